@@ -1,0 +1,31 @@
+"""Hand real work to an AI agent without handing it authority."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from remit.errors import InvalidProject, NotAllowed, Refused, RemitError, Unreachable, UsageError
+
+if TYPE_CHECKING:
+    from remit.client import Client
+    from remit.tools.decorators import effect, read
+
+__all__ = [
+    "Client",
+    "InvalidProject",
+    "NotAllowed",
+    "Refused",
+    "RemitError",
+    "Unreachable",
+    "UsageError",
+    "effect",
+    "read",
+]
+
+# Loaded on first use: the workflow sandbox and `remit --help` import this package.
+_HOMES = {"Client": "remit.client", "effect": "remit.tools.decorators", "read": "remit.tools.decorators"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'remit' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,27 @@
+"""Options and help headings that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from remit.project import Project
+
+WRITE = "Write specs"
+RUN = "Run and decide"
+LOOK = "Look"
+GOVERN = "Govern"
+OPERATE = "Operate"
+
+Spec = Annotated[str, typer.Argument(metavar="SPEC", help="A spec's name or path.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Inputs = Annotated[list[str] | None, typer.Option("-i", "--input", metavar="NAME=VALUE", help="One input.")]
+InputsFile = Annotated[Path | None, typer.Option("--inputs", metavar="FILE", help="Inputs as JSON or YAML.")]
+Person = Annotated[str, typer.Option("--as", metavar="NAME", help="Who you are. Recorded as your claim.")]
+
+
+def open_project(context: typer.Context) -> "Project":
+    from remit.project import Project
+
+    return Project.find(context.obj)

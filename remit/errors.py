@@ -1,0 +1,52 @@
+"""The errors that Remit explains to a person, each with its exit code."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from remit.model.diagnostics import Diagnostic
+
+
+class Refused(Exception):
+    """Raised by a tool to say that it certainly did nothing."""
+
+
+class RemitError(Exception):
+    """A failure with a message for a person and, where there is one, the way out."""
+
+    exit_code = 1
+
+    def __init__(self, message: str, *, help: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.help = help
+
+
+class NotAllowed(RemitError):
+    """The request was understood and refused."""
+
+
+class UsageError(RemitError):
+    """Wrong arguments or inputs."""
+
+    exit_code = 2
+
+
+class NotFound(UsageError):
+    """No run, request or spec has that name."""
+
+
+class InvalidProject(RemitError):
+    """A spec, remit.yaml or a tools module is broken."""
+
+    exit_code = 3
+
+    def __init__(self, diagnostics: Sequence["Diagnostic"]) -> None:
+        super().__init__("\n".join(str(diagnostic) for diagnostic in diagnostics))
+        self.diagnostics = tuple(diagnostics)
+
+
+class Unreachable(RemitError):
+    """Temporal, the database, a tool's server or a model's provider does not answer."""
+
+    exit_code = 5

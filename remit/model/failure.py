@@ -1,0 +1,62 @@
+"""What can go wrong in a run, and what a contract says to do about it."""
+
+from typing import Literal
+
+from remit.model.base import Value
+from remit.model.conditions import Sentence
+
+Cause = Literal[
+    "unmet precondition",
+    "cancelled",
+    "missing information",
+    "denied action",
+    "approval refused",
+    "tool failure",
+    "forbidden action",
+    "unknown outcome",
+    "verification failure",
+    "stale state",
+    "broken invariant",
+    "limit reached",
+    "no progress",
+    "approval expired",
+    "failed step",
+    "conflict",
+    "suspended",
+]
+Action = Literal[
+    "continue", "fail", "undo", "stop", "escalate", "request clarification", "retry", "skip", "suspend"
+]  # fmt: skip
+
+# Every cause that is not listed here stops, and is covered by `any other failure`.
+DEFAULT_ACTIONS: dict[Cause, Action] = {
+    "unmet precondition": "fail",
+    "cancelled": "fail",
+    "missing information": "request clarification",
+    "denied action": "continue",
+    "approval refused": "continue",
+    "tool failure": "continue",
+    "forbidden action": "continue",
+    "unknown outcome": "escalate",
+}
+
+
+class Response(Value):
+    action: Action
+    role: str | None = None  # of `escalate`
+    times: int = 1  # of `retry`
+
+
+class FailureRule(Sentence):
+    cause: Cause | Literal["any other failure"]
+    precondition: int | None = None  # index of the one precondition that it is about
+    response: Response
+
+
+def response_to(rules: tuple[FailureRule, ...], cause: Cause, precondition: int | None = None) -> Response:
+    """The most specific rule decides; without one, the default."""
+    wanted: list[tuple[str, int | None]] = [(cause, precondition), (cause, None)]
+    if cause not in DEFAULT_ACTIONS:
+        wanted.append(("any other failure", None))
+    stated = {(str(rule.cause), rule.precondition): rule.response for rule in rules}
+    return next((stated[key] for key in wanted if key in stated), Response(action=DEFAULT_ACTIONS.get(cause, "stop")))

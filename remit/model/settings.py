@@ -1,0 +1,28 @@
+"""The parts of remit.yaml that configure a deployment rather than a contract."""
+
+from remit.model.base import Value
+
+
+class Role(Value):
+    members: tuple[str, ...] = ()
+    respond_within: float | None = None  # seconds, after which `fallback` may decide too
+    fallback: str | None = None
+    queue_limit: int | None = None  # open requests, past which new runs wait
+    email: tuple[str, ...] = ()
+
+
+class Publishing(Value):
+    approver: str
+
+
+class Settings(Value):
+    roles: dict[str, Role] = {}
+    timezone: str = "UTC"
+    trust_signals: bool = False
+    judge: str | None = None  # PROVIDER:NAME, for goals judged by a model
+    lease_wait: float = 300  # seconds
+    publishing: Publishing | None = None
+    suspend_on: tuple[str, ...] = ()  # kinds of incident that suspend their spec
+
+    def members(self, role: str) -> tuple[str, ...]:
+        return self.roles[role].members if role in self.roles else ()

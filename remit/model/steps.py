@@ -1,0 +1,80 @@
+"""The numbered steps of a contract."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from remit.model.base import Value
+from remit.model.conditions import Condition, Each, Expr, Sentence
+
+
+class CallTemplate(Value):
+    tool: str
+    args: dict[str, Expr] = {}
+
+
+class Callee(Value):
+    """A spec that a step runs, pinned. `inputs` includes those that pass down by name."""
+
+    spec: str
+    version: str
+    edition: str
+    inputs: dict[str, Expr] = {}
+
+
+class BaseStep(Sentence):
+    guard: Condition | None = None
+
+
+class Work(BaseStep):
+    """The executor's step. `calls` is None for plain guidance, and empty for a step that needs no call."""
+
+    kind: Literal["work"] = "work"
+    calls: tuple[CallTemplate, ...] | None = None
+
+
+class Run(BaseStep):
+    kind: Literal["run"] = "run"
+    callee: Callee
+
+
+class Parallel(BaseStep):
+    kind: Literal["parallel"] = "parallel"
+    callees: tuple[Callee, ...]
+
+
+class ForEach(BaseStep):
+    kind: Literal["for-each"] = "for-each"
+    each: Each
+    where: Condition | None = None
+    callee: Callee
+    at_a_time: int = 10
+
+
+class Repeat(BaseStep):
+    kind: Literal["repeat"] = "repeat"
+    callee: Callee
+    until: Condition
+    times: int
+    apart: float = 0
+
+
+class Wait(BaseStep):
+    kind: Literal["wait"] = "wait"
+    until: Condition
+    at_most: float
+
+
+class AskRole(BaseStep):
+    kind: Literal["ask"] = "ask"
+    role: str
+    task: str
+
+
+Step = Annotated[Work | Run | Parallel | ForEach | Repeat | Wait | AskRole, Field(discriminator="kind")]
+
+
+def callees_of(step: Step) -> tuple[Callee, ...]:
+    if isinstance(step, Parallel):
+        return step.callees
+    return (step.callee,) if isinstance(step, Run | ForEach | Repeat) else ()

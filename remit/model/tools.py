@@ -1,0 +1,34 @@
+"""What a tool declares about itself. A contract pins this."""
+
+from typing import Literal
+
+from remit.model.base import JsonObject, Value
+
+DEFAULT_TIMEOUT = 30.0
+
+
+class Recovery(Value):
+    """What can be done when nobody knows whether a call landed."""
+
+    timeout: float = DEFAULT_TIMEOUT
+    idempotent: bool = False
+    lookup: bool = False
+    settle: float | None = None
+
+
+class ToolSpec(Value):
+    name: str
+    kind: Literal["read", "effect"]
+    description: str = ""
+    parameters: JsonObject  # JSON Schema of the arguments, without operation_id
+    returns: JsonObject | None = None  # JSON Schema of the result, where known
+    recovery: Recovery = Recovery()
+    undo: Recovery | None = None  # None: irreversible
+    resource: str | None = None  # CEL over args, naming what to lease
+    changes: tuple[str, ...] | None = None  # None: any fact
+    predicts: dict[str, str] = {}  # fact -> CEL for its value afterwards
+    sensitive: tuple[str, ...] = ()  # arguments that can be redacted from the record
+
+    @property
+    def irreversible(self) -> bool:
+        return self.kind == "effect" and self.undo is None
