@@ -1,0 +1,82 @@
+"""What an engineer declares about a tool, whether by decorator or in remit.yaml."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool
+
+from remit.model.base import JsonObject, Value
+from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
+from remit.tools.results import as_json
+from remit.tools.schemas import subschemas
+from remit.tools.toolbox import ToolError
+
+Timeout = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
+Settle = Annotated[float, Field(ge=0, strict=True, allow_inf_nan=False)]
+
+
+class Recoverable(Value):
+    """The declarations that an undo has too."""
+
+    idempotent: StrictBool = False
+    timeout: Timeout | None = None
+    settle: Settle | None = None
+
+    def recovery(self, *, lookup: bool, timeout: float = DEFAULT_TIMEOUT) -> Recovery:
+        return Recovery(timeout=self.timeout or timeout, idempotent=self.idempotent, lookup=lookup, settle=self.settle)
+
+
+class Declarations(Recoverable):
+    resource: str | None = None
+    changes: tuple[str, ...] | None = None
+    predicts: dict[str, str] | None = None
+    sensitive: tuple[str, ...] = ()
+
+    def spec(
+        self,
+        name: str,
+        kind: Literal["read", "effect"],
+        *,
+        description: str,
+        parameters: JsonObject,
+        returns: JsonObject | None,
+        lookup: bool = False,
+        undo: Recovery | None = None,
+    ) -> ToolSpec:
+        arguments = parameters.get("properties", {})
+        for argument in self.sensitive:
+            if argument not in arguments:
+                raise ToolError(f"`{name}` has no argument `{argument}` to be sensitive", suggest(argument, arguments))
+        for fact in self.predicts or {}:
+            if self.changes is not None and fact not in self.changes:
+                raise ToolError(f"`{name}` predicts `{fact}`, which is not in its `changes`", "add it to `changes`")
+        return ToolSpec(
+            name=name,
+            kind=kind,
+            description=as_json(description),
+            parameters=_hashable(parameters),
+            returns=returns and _hashable(returns),
+            recovery=self.recovery(lookup=lookup),
+            undo=undo,
+            resource=self.resource,
+            changes=self.changes,
+            predicts=self.predicts or {},
+            sensitive=self.sensitive,
+        )
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    names = sorted(known)
+    if close := get_close_matches(name, names, n=1):
+        return f"did you mean `{close[0]}`?"
+    return "there are: " + ", ".join(f"`{each}`" for each in names[:20]) if names else "there are none"
+
+
+def _hashable(schema: JsonObject) -> JsonObject:
+    """Bounds such as an int64's are too large for canonical JSON as integers, but must stay numbers."""
+    for part in subschemas(schema):
+        for key in ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"):
+            if isinstance(part.get(key), int) and abs(part[key]) >= 2**53:
+                part[key] = float(part[key])
+    return dict(as_json(schema))

@@ -1,0 +1,150 @@
+"""Python functions as tools."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from types import ModuleType
+
+from pydantic import ValidationError
+
+from remit.model.base import Json, JsonObject
+from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
+from remit.tools.declarations import Declarations
+from remit.tools.decorators import Function, Mark, mark_of
+from remit.tools.loop import in_thread, submit
+from remit.tools.results import as_json, as_receipt, found
+from remit.tools.signatures import Binder, arguments_of, helper_binder, name_of, problems, result_of
+from remit.tools.toolbox import Tool, ToolError
+
+
+@dataclass(frozen=True)
+class _Call:
+    function: Function
+    bind: Binder
+    finish: Callable[[object], Json]
+
+    def start(self, args: JsonObject, operation_id: str, result: Json) -> Future[Json]:
+        async def run_async() -> Json:
+            return self.finish(await self.function(**self.bind(args, operation_id, result)))
+
+        def run() -> Json:
+            value = self.function(**self.bind(args, operation_id, result))
+            # A lambda or a plain wrapper around an async function has done nothing until this is awaited.
+            return self.finish(submit(value).result() if inspect.isawaitable(value) else value)
+
+        return submit(run_async()) if inspect.iscoroutinefunction(self.function) else in_thread(run)
+
+
+@dataclass(frozen=True)
+class _Sender:
+    call: _Call
+    finder: _Call | None
+
+    def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+        return self.call.start(args, operation_id, result)
+
+    def lookup(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+        if self.finder is None:
+            raise LookupError(f"`{name_of(self.call.function)}` has no lookup")
+        return self.finder.start(args, operation_id, result)
+
+
+@dataclass(frozen=True)
+class _Tool(_Sender):
+    spec: ToolSpec
+    undoer: _Sender | None
+
+
+def tools_of(source: ModuleType | Iterable[Function]) -> list[Tool]:
+    """The tools among a module's names, or those functions as tools. An effect's undo is no tool of its own."""
+    if isinstance(source, ModuleType):
+        functions = [value for value in vars(source).values() if mark_of(value)]
+    else:
+        functions = list(source)
+    undos = [mark.undo for function in functions if (mark := mark_of(function))]
+    tools: dict[str, Tool] = {}
+    for function in dict.fromkeys(functions):
+        if function in undos:
+            continue
+        try:
+            if name_of(function) in tools:
+                raise ToolError(f"two tools are named `{name_of(function)}`", "rename one of them")
+            tools[name_of(function)] = _tool(function)
+        except ToolError as error:
+            error.file, error.line = _place(function)
+            raise
+    return list(tools.values())
+
+
+def place_of(tool: Tool) -> tuple[str | None, int | None]:
+    """The file and line of a Python tool."""
+    return _place(tool.call.function) if isinstance(tool, _Tool) else (None, None)
+
+
+def _place(function: Function) -> tuple[str | None, int | None]:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (None, None)
+
+
+def _tool(function: Function) -> _Tool:
+    name, mark = name_of(function), mark_of(function)
+    if mark is None:
+        raise ToolError(f"`{name}` is not marked as a tool", "decorate it with @read or @effect")
+    if not name.isidentifier():
+        raise ToolError(f"a tool needs a name, and `{name}` is none", "define it with `def`")
+    declared = _declarations(name, mark)
+    parameters, bind = arguments_of(function)
+    undoer, undo = _undo(mark.undo, declared.timeout or DEFAULT_TIMEOUT) if mark.undo is not None else (None, None)
+    spec = declared.spec(
+        name,
+        mark.kind,
+        description=inspect.getdoc(function) or "",
+        parameters=parameters,
+        returns=result_of(function),
+        lookup=mark.lookup is not None,
+        undo=undo,
+    )
+    call = _Call(function, bind, as_json) if mark.kind == "read" else _Call(_eager(function), bind, as_receipt)
+    return _Tool(call, _finder(mark.lookup), spec, undoer)
+
+
+def _declarations(name: str, mark: Mark) -> Declarations:
+    for key, helper in (("lookup", mark.lookup), ("undo", mark.undo)):
+        if helper is not None and not callable(helper):
+            raise ToolError(f"`{key}` of `{name}` is not a function", f"pass the function itself: {key}=my_function")
+    for key in ("changes", "sensitive"):
+        if isinstance(text := mark.declared.get(key), str):
+            raise ToolError(f"`{key}` of `{name}` must be a list", f'write {key}=["{text}"]')
+    try:
+        return Declarations(**mark.declared)
+    except ValidationError as error:
+        raise ToolError(f"a declaration of `{name}` is wrong: {problems(error)}") from error
+
+
+def _undo(function: Function, timeout: float) -> tuple[_Sender, Recovery]:
+    name, mark = name_of(function), mark_of(function) or Mark("effect", {})
+    if mark.kind == "read":
+        raise ToolError(f"`{name}` is a read, so it can't be an undo", "remove its @read")
+    declared = _declarations(name, mark)
+    if mark.undo or declared.resource or declared.changes is not None or declared.predicts or declared.sensitive:
+        raise ToolError(
+            f"`{name}` is an undo, which declares only `idempotent`, `lookup`, `settle` and `timeout`",
+            "for it to be a tool as well, call it from a separate undo function",
+        )
+    call = _Call(_eager(function), helper_binder(function, first="result"), as_receipt)
+    return _Sender(call, _finder(mark.lookup)), declared.recovery(lookup=mark.lookup is not None, timeout=timeout)
+
+
+def _finder(function: Function | None) -> _Call | None:
+    if function is None:
+        return None
+    if (mark := mark_of(function)) and mark.kind == "effect":
+        raise ToolError(f"`{name_of(function)}` is an effect, so it can't be a lookup", "a lookup must change nothing")
+    return _Call(_eager(function), helper_binder(function, first="operation_id"), found)
+
+
+def _eager(function: Function) -> Function:
+    if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+        raise ToolError(f"`{name_of(function)}` yields, so calling it does nothing", "return the result instead")
+    return function
