@@ -1,0 +1,132 @@
+"""CEL's strict operators, over one kind of number. Each takes the project's zone, for text that stands for a time."""
+
+import math
+import operator
+from collections.abc import Callable
+from datetime import datetime, timedelta, tzinfo
+from typing import Any
+
+from remit.expressions.errors import Misfit
+from remit.expressions.values import NUMBERS, Day, Maybe, double, finite, instant, moment, unsuited, whole
+
+MAX_SIZE = 10_000_000  # of text or a list that an expression builds
+ORDERED = (str, bool, bytes, timedelta)
+
+Binary = Callable[[Any, Any, tzinfo], Any]
+
+
+def equal(left: Any, right: Any, zone: tzinfo) -> bool:
+    kind = type(left)
+    if kind is type(right):
+        if kind is list:
+            return len(left) == len(right) and all(equal(a, b, zone) for a, b in zip(left, right, strict=True))
+        if kind is dict:
+            return left.keys() == right.keys() and all(equal(item, right[key], zone) for key, item in left.items())
+        if kind is Maybe:
+            return left.present == right.present and equal(left.value, right.value, zone)
+        return bool(left == right)
+    if kind in NUMBERS and type(right) in NUMBERS:
+        return bool(left == right)
+    return _are_times(left, right) and instant(moment(left, zone)) == instant(moment(right, zone))
+
+
+def _are_times(left: Any, right: Any) -> bool:
+    """Two timestamps, or one and text."""
+    if isinstance(left, datetime):
+        return isinstance(right, datetime | str)
+    return isinstance(right, datetime) and isinstance(left, str)
+
+
+def _ordering(compare: Callable[[Any, Any], bool]) -> Binary:
+    def apply(left: Any, right: Any, zone: tzinfo) -> bool:
+        kind = type(left)
+        if (kind in NUMBERS and type(right) in NUMBERS) or (kind is type(right) and kind in ORDERED):
+            return compare(left, right)
+        if _are_times(left, right):
+            return compare(moment(left, zone), moment(right, zone))
+        raise unsuited(left, right)
+
+    return apply
+
+
+def member(item: Any, among: Any, zone: tzinfo) -> bool:
+    if type(among) is dict:
+        return type(item) in (str, *NUMBERS) and item in among
+    if type(among) is not list:
+        raise unsuited(item, among)
+    if type(item) is str and item in among:
+        return True
+    return any(equal(item, other, zone) for other in among)
+
+
+def add(left: Any, right: Any, zone: tzinfo) -> Any:
+    if type(left) in NUMBERS and type(right) in NUMBERS:
+        return finite(double(left) + double(right))
+    if type(left) is type(right) and type(left) in (str, list, bytes):
+        if len(left) + len(right) > MAX_SIZE:
+            raise Misfit(f"the result is longer than {MAX_SIZE:,}")
+        return left + right
+    if type(left) is timedelta and isinstance(right, datetime | timedelta):
+        left, right = right, left
+    if type(right) is timedelta and isinstance(left, datetime | timedelta):
+        # Whole days move a date along the calendar, so that a clock change can't make it the day before.
+        keeps_kind = type(left) is not Day or not right % timedelta(days=1)
+        return (left if keeps_kind else instant(left)) + right  # type: ignore[arg-type]
+    raise unsuited(left, right)
+
+
+def subtract(left: Any, right: Any, zone: tzinfo) -> Any:
+    if type(left) in NUMBERS and type(right) in NUMBERS:
+        return finite(double(left) - double(right))
+    if type(right) is timedelta and isinstance(left, datetime | timedelta):
+        return add(left, -right, zone)
+    if _are_times(left, right):
+        return moment(left, zone) - moment(right, zone)
+    raise unsuited(left, right)
+
+
+def _divisor(value: Any) -> float:
+    if double(value) == 0:
+        raise Misfit("it divides by zero")
+    return double(value)
+
+
+def index(container: Any, key: Any, zone: tzinfo) -> Any:
+    if container is None:
+        raise unsuited(container, key)
+    found = optional_index(container, key, zone)
+    if type(container) is Maybe:
+        return found
+    if not found.present:
+        raise Misfit("there is no such key" if type(container) is dict else "the index is out of range")
+    return found.value
+
+
+def optional_index(container: Any, key: Any, zone: tzinfo) -> Maybe:
+    if type(container) is Maybe:
+        return optional_index(container.value, key, zone) if container.present else container
+    if type(container) is dict and type(key) in (str, *NUMBERS):
+        return Maybe(key in container, container.get(key))
+    if type(container) is list and type(key) in NUMBERS:
+        return Maybe(True, container[whole(key)]) if 0 <= whole(key) < len(container) else Maybe(False)
+    if container is None:
+        return Maybe(False)
+    raise unsuited(container, key)
+
+
+BINARY: dict[str, Binary] = {
+    "==": equal,
+    "!=": lambda left, right, zone: not equal(left, right, zone),
+    "<": _ordering(operator.lt),
+    "<=": _ordering(operator.le),
+    ">": _ordering(operator.gt),
+    ">=": _ordering(operator.ge),
+    "in": member,
+    "+": add,
+    "-": subtract,
+    "*": lambda left, right, zone: finite(double(left) * double(right)),
+    "/": lambda left, right, zone: finite(double(left) / _divisor(right)),
+    "%": lambda left, right, zone: math.fmod(double(left), _divisor(right)),
+    "[]": index,
+    "[?]": optional_index,
+}

@@ -1,0 +1,122 @@
+"""Evaluating a contract's expressions on a run's facts."""
+
+from collections.abc import Mapping
+from datetime import UTC, tzinfo
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from remit.expressions.errors import ExpressionError, Failure, Fault, Misfit
+from remit.expressions.parser import parse
+from remit.expressions.program import Local, Names, TooMuchWork, not_boolean, program_for
+from remit.expressions.values import moment, to_json
+from remit.model.base import Json, JsonObject
+from remit.model.conditions import Condition, Expr, Facts
+from remit.model.contract import Contract, InputType
+from remit.model.decisions import Context
+
+
+class RunNames(Names):
+    """Looks each name up when it is first used."""
+
+    contract: Contract
+    facts: Facts
+    context: Context
+
+    def __missing__(self, name: str) -> Any:
+        value: Any
+        if name in self.contract.facts or name in self.facts:
+            value = self._fact(name)
+        elif name == "inputs":
+            value = self._inputs()
+        elif name == "now":
+            value = self.context.now.astimezone(UTC)
+        elif name == "history":
+            value = list(self.context.history)
+        elif name in ("principal", "steps"):
+            value = getattr(self.context, name)
+        else:
+            return super().__missing__(name)
+        self[name] = value
+        return value
+
+    def _fact(self, name: str) -> Json:
+        observation, fact = self.facts.get(name), self.contract.facts.get(name)
+        if observation is None:
+            raise Fault(f"the fact `{name}` has not been read")
+        if observation.error is not None:
+            raise Fault(f"the fact `{name}` could not be read")  # the tool's own message may quote private data
+        if fact and fact.fresh is not None and (self.context.now - observation.at).total_seconds() > fact.fresh:
+            raise Fault(f"the fact `{name}` is stale: it is more than {fact.fresh:g} seconds old")
+        return observation.value
+
+    def _inputs(self) -> JsonObject:
+        inputs = self.context.inputs
+        for declared in self.contract.inputs:
+            if declared.type.kind in ("date", "time", "list") and declared.name in inputs:
+                try:
+                    inputs = {**inputs, declared.name: _typed(inputs[declared.name], declared.type, self.zone)}
+                except Misfit as cause:
+                    raise Fault(f"the input `{declared.name}` is unusable: {cause}") from None
+        return inputs
+
+
+def _typed(value: Json, declared: InputType, zone: tzinfo) -> Any:
+    if declared.item and isinstance(value, list):
+        return [_typed(item, declared.item, zone) for item in value]
+    return moment(value, zone) if declared.kind in ("date", "time") and value is not None else value
+
+
+class Scope:
+    """What expressions can see. A fact that is missing, unreadable or stale is unknown: using it is a `Failure`."""
+
+    def __init__(self, contract: Contract, facts: Facts, context: Context, /, **variables: Json) -> None:
+        self._variables = variables
+        self._names = names = RunNames(variables)
+        names.contract, names.facts, names.context = contract, facts, context
+        names.zone = ZoneInfo(contract.timezone)
+
+    def with_(self, /, **variables: Json) -> "Scope":
+        names = self._names
+        return Scope(names.contract, names.facts, names.context, **{**self._variables, **variables})
+
+    def evaluate(self, expr: Expr) -> Json | Failure:
+        """As JSON: a timestamp is ISO 8601 text, and a duration is seconds."""
+        return _as_json(_run(expr.source, self._names, expr.bound))
+
+    def test(self, expr: Expr) -> bool | Failure:
+        """Anything but true or false is a failure."""
+        value = _run(expr.source, self._names, expr.bound)
+        if value is True or value is False or type(value) is Failure:
+            return value
+        return Failure(str(not_boolean(value, parse(expr.source))))
+
+    def holds(self, condition: Condition) -> bool | Failure:
+        """`!guard || check`."""
+        applies = True if condition.guard is None else self.test(condition.guard)
+        if applies is False:
+            return True
+        outcome = self.test(condition.check)
+        return outcome if applies is True or outcome is True else applies
+
+
+def evaluate(source: str, variables: Mapping[str, Json]) -> Json | Failure:
+    """Evaluate outside any contract, in UTC."""
+    names = Names(variables)
+    names.zone = UTC
+    return _as_json(_run(source, names, {}))
+
+
+def _run(source: str, names: Names, local: Local) -> Any:
+    try:
+        return program_for(source)(names, local)
+    except (Fault, TooMuchWork, ExpressionError) as error:
+        return Failure(str(error))
+    except RecursionError:
+        return Failure("a value is nested too deeply")
+
+
+def _as_json(value: Any) -> Json | Failure:
+    try:
+        return value if type(value) is Failure else to_json(value)
+    except (Misfit, RecursionError):
+        return Failure("the result can't be written as JSON")

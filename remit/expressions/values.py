@@ -1,0 +1,139 @@
+"""What expressions compute with: JSON, bytes, timestamps, durations and optionals."""
+
+import base64
+import math
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Any
+
+from remit.expressions.errors import Misfit
+from remit.model.base import Json
+
+EXACT = 2**53 - 1  # up to here, a double holds every whole number
+NUMBERS = (int, float)  # to be tested with `type(x) in`, since a bool is an int
+UNFIT_TEXT = re.compile("[\x00\ud800-\udfff]")
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d\Z")
+
+
+class Day(datetime):
+    """The start of a calendar day in the project's zone. It leaves an expression as a plain date."""
+
+
+@dataclass(frozen=True)
+class Maybe:
+    """CEL's optional."""
+
+    present: bool
+    value: Any = None
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What `type(x)` gives."""
+
+    name: str
+
+
+KIND_NAMES: dict[type, str] = {
+    type(None): "null",
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    str: "text",
+    bytes: "bytes",
+    list: "list",
+    dict: "map",
+    datetime: "timestamp",
+    Day: "timestamp",
+    timedelta: "duration",
+    Maybe: "optional",
+    Kind: "type",
+}
+TYPE_NAMES = {
+    **dict.fromkeys(["int", "uint", "double"], Kind("number")),
+    **{name: Kind(name) for name in ("bytes", "list", "map")},
+    "bool": Kind("boolean"),
+    "string": Kind("text"),
+    "null_type": Kind("null"),
+}
+
+
+def kind_of(value: Any) -> str:
+    return KIND_NAMES.get(type(value), "something that is not JSON")
+
+
+def unsuited(*values: Any) -> Misfit:
+    return Misfit(f"it does not apply to {' and '.join(kind_of(value) for value in values)}")
+
+
+def double(value: Any) -> float:
+    """A number, ready for arithmetic."""
+    if type(value) is float:
+        return value
+    if type(value) is not int:
+        raise Misfit(f"it needs a number, not {kind_of(value)}")
+    if abs(value) > EXACT:
+        raise Misfit("a whole number is too large for exact arithmetic")
+    return float(value)
+
+
+def finite(value: float) -> float:
+    if not math.isfinite(value):
+        raise Misfit("the result is not a finite number")
+    return value
+
+
+def whole(value: Any) -> int:
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return int(value)
+    raise Misfit("it needs a whole number")
+
+
+def start_of(day: date, zone: tzinfo) -> Day:
+    return Day(day.year, day.month, day.day, tzinfo=zone)
+
+
+def moment(value: Any, zone: tzinfo) -> datetime:
+    """A timestamp, from itself or from ISO 8601 text. All but a `Day` are in UTC, so Python compares instants."""
+    if isinstance(value, datetime):
+        return value
+    if type(value) is not str:
+        raise unsuited(value)
+    try:
+        if ISO_DAY.match(value):
+            return start_of(date.fromisoformat(value), zone)
+        parsed = datetime.fromisoformat(value)
+        return (parsed if parsed.tzinfo else parsed.replace(tzinfo=zone)).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise Misfit("the text is not an ISO 8601 date or time") from None
+
+
+def instant(value: datetime) -> datetime:
+    """The same moment as a plain timestamp in UTC."""
+    return datetime.combine(value.date(), value.timetz()).astimezone(UTC)
+
+
+def to_json(value: Any) -> Json:
+    match value:
+        case None | bool() | str() | int():
+            return value
+        case float():
+            return int(value) if finite(value).is_integer() and abs(value) <= EXACT else value
+        case list():
+            return [to_json(item) for item in value]
+        case dict():
+            return {str(to_json(key)): to_json(item) for key, item in value.items()}
+        case Day():
+            return value.date().isoformat()
+        case datetime():
+            return value.isoformat().replace("+00:00", "Z")
+        case timedelta():
+            return to_json(value.total_seconds())
+        case bytes():
+            return base64.b64encode(value).decode()
+        case Maybe():
+            return to_json(value.value)
+        case Kind():
+            return value.name
+    raise unsuited(value)
