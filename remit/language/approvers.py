@@ -1,0 +1,35 @@
+"""Roles, as sentences name them."""
+
+from remit.language.mistakes import Mistake, quote, suggest
+from remit.language.words import count, form, key
+from remit.model.contract import Approver
+from remit.model.settings import Settings
+
+SEVERAL = form(r"(\S+) of (.+)")
+
+
+def find_role(text: str, settings: Settings) -> str | None:
+    if text in settings.roles:
+        return text
+    spellings = {key(role): role for role in settings.roles}
+    return spellings.get(key(text)) or spellings.get(key(text).removeprefix("the "))
+
+
+def role_named(text: str, settings: Settings) -> str:
+    if role := find_role(text, settings):
+        return role
+    help = suggest(text, settings.roles, "add it under `roles:` in remit.yaml")
+    raise Mistake("unknown-role", f"there is no role {quote(text)}", help)
+
+
+def approver(text: str, settings: Settings) -> Approver:
+    """From `ROLE` or `N of ROLE`."""
+    several = None if find_role(text, settings) else SEVERAL.fullmatch(text)
+    if not several or not (several[1][0].isdigit() or find_role(several[2], settings)):
+        return Approver(role=role_named(text, settings))
+    needed, role = count(several[1]), role_named(several[2], settings)
+    members = len(set(settings.members(role)))
+    if 0 < members < needed:
+        message = f"this needs {needed} people, and `{role}` has {members}"
+        raise Mistake("too-few-members", message, "ask for fewer, or add members under `roles:` in remit.yaml")
+    return Approver(role=role, count=needed)

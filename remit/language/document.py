@@ -1,0 +1,192 @@
+"""A spec's Markdown, sorted into its lists. Every bullet lands in one of them or is an error."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from remit.language.bullets import Bullet
+from remit.language.mistakes import Mistake, Place, Report, closest, one_of, quote
+from remit.language.words import INVISIBLE, key
+
+LARGEST_SPEC = 256 * 1024  # characters
+LONGEST_BULLET = 2_000  # characters, code aside
+DEEPEST_LEVEL = 20  # a list in a list is two levels
+
+PRECONDITIONS, GOALS, STEPS = SECTIONS = ("Where We Are", "Where We Need to Be", "How We Get There")
+LABELS = ("Inputs", "Outputs", "Permissions", "Always", "Assume", "Limits", "Failure")
+HEADINGS = {key(name): name for name in (*SECTIONS, *LABELS)}
+PLAIN_NAMES = {"preconditions": PRECONDITIONS, "goals": GOALS, "steps": STEPS}
+
+# With indented code and HTML off, neither indentation nor a tag can hide a bullet.
+MARKDOWN = MarkdownIt("commonmark", {"html": False, "maxNesting": DEEPEST_LEVEL + 10}).disable("code")
+
+FRONT_MATTER = re.compile(r"\A(\s*)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+CODE_OR_COMMENT = re.compile(r"`[^`\n]*`|<!--.*?(-->|\Z)", re.DOTALL)
+TYPED_BULLET = re.compile(r"^([ \t>]*)(?:[\u2022\u25e6\u25aa\u25cf\u2023\u00b7\uf0b7]\s*|[\u2013\u2014]\s+)")
+MARGIN = re.compile(r"^[\s>]*(?:[-*+]|#+|[0-9]+[.)])?\s*")
+LIST_ITEM = re.compile(r"[\s>]*(?:[-*+]|[0-9]{1,9}[.)])\s")
+HEADING_NUMBER = re.compile(r"^(?:[0-9]+(?:\.[0-9]+)*[.):]?|[ivx]+[.)])\s*(?:[-\u2013\u2014]\s*)?")
+
+
+@dataclass
+class Document:
+    title: str = ""
+    front_matter: str = ""
+    front_matter_line: int = 1
+    lists: dict[str, list[Bullet]] = field(default_factory=lambda: defaultdict(list))  # by section or label
+    headings: dict[str, int] = field(default_factory=dict)  # the line of each that is there
+    prose: list[tuple[str | None, Bullet]] = field(default_factory=list)  # with the section or label that it is under
+    fenced: list[Bullet] = field(default_factory=list)  # what looks like a bullet in a code block
+
+
+def read_document(text: str, file: str, report: Report) -> Document:
+    """Raises Mistake if it can't be read at all."""
+    if len(text) > LARGEST_SPEC:
+        message = f"this spec is longer than {LARGEST_SPEC:,} characters"
+        raise Mistake("too-large", message, "split it into specs that run one another")
+    document = Document()
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    if front := FRONT_MATTER.match(text):
+        document.front_matter, document.front_matter_line = front[2], front[1].count("\n") + 2
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+    elif re.match(r"\s*---[ \t]*\n\s*\w+:", text):
+        raise Mistake("bad-front-matter", "the front matter never ends", "close it with a line of `---`")
+    _Sorter(document, file, report).sort(MARKDOWN.parse(_prepared(text, file)))
+    return document
+
+
+def _prepared(text: str, file: str) -> str:
+    """The same lines without comments, with typed bullets made real, and with each label as a heading."""
+
+    def uncomment(match: re.Match[str]) -> str:
+        if match[1] == "":
+            place = Place(file, text.count("\n", 0, match.start()) + 1)
+            raise Mistake("unclosed-comment", "this comment never ends", "close it with `-->`", place)
+        return "\n" * match[0].count("\n") if match[1] else match[0]
+
+    lines = CODE_OR_COMMENT.sub(uncomment, text).split("\n")
+    lines = [MARGIN.sub(lambda margin: re.sub(r"[^\S\t]", " ", margin[0]), line.strip(INVISIBLE)) for line in lines]
+    lines = [TYPED_BULLET.sub(r"\1- ", line) for line in lines]
+    list_follows = False
+    for index in reversed(range(len(lines))):
+        line, starts_block = lines[index], index == 0 or not lines[index - 1].strip()
+        if _is_label(line, starts_block=starts_block, list_follows=list_follows):
+            lines[index] = "###### " + line.lstrip(" \t>")
+        if line.strip():
+            list_follows = bool(LIST_ITEM.match(line))
+    return "\n".join(lines)
+
+
+def _is_label(line: str, *, starts_block: bool, list_follows: bool) -> bool:
+    """Also a misspelt or unknown one, so that its bullets are not taken for those of the list above."""
+    words = re.sub(r"[*_]", "", line).strip(" \t>").strip()
+    if not words or len(words) > 40 or LIST_ITEM.match(line) or words.startswith("#") or "`" in words:
+        return False
+    name, marked = _heading_key(words), words.endswith(":") or line.strip().endswith(("**", "__"))
+    if name in HEADINGS:
+        return marked or (list_follows and (starts_block or words[0].isupper()) and not words.endswith("."))
+    if not (marked and list_follows):
+        return False
+    return bool(closest(name, HEADINGS, 0.8)) or (len(name.split()) <= 2 and (starts_block or words[0].isupper()))
+
+
+def _heading_key(text: str) -> str:
+    return re.sub(r"^\W+|\W+$", "", HEADING_NUMBER.sub("", key(text)))
+
+
+class _Sorter:
+    def __init__(self, document: Document, file: str, report: Report) -> None:
+        self.document = document
+        self.file = file
+        self.report = report
+        self.section: str | None = None
+        self.under: str | None = None  # the section or label that the next bullet belongs to
+        self.unknown: Bullet | None = None  # the heading above, where it is none of Remit's
+        self.open_lists: list[Token] = []
+        self.bulleted = False  # the label has had a list without numbers
+
+    def sort(self, tokens: list[Token]) -> None:
+        for index, token in enumerate(tokens):
+            place = Place(self.file, token.map[0] + 1 if token.map else 1)
+            if token.level > DEEPEST_LEVEL:
+                raise Mistake("too-deep", "lists or quotes are nested too deeply here", "flatten them", place)
+            if token.type.endswith("_list_open"):
+                self.open_list(token)
+            elif token.type.endswith("_list_close"):
+                self.open_lists.pop()
+            elif token.type == "list_item_open" and tokens[index + 1].type != "paragraph_open":
+                message = "this bullet does not start with a sentence"
+                self.report.error(place, "empty-bullet", message, "write one, or remove the bullet")
+            elif token.type == "fence":
+                self.fence(token, place)
+            elif token.type == "inline":
+                piece = Bullet.of(token.children or (), place)
+                if tokens[index - 1].type == "heading_open":
+                    self.heading(piece, tokens[index - 1].tag)
+                elif index > 1 and tokens[index - 2].type == "list_item_open":
+                    with self.report.at(place):
+                        self.bullet(piece)
+                else:
+                    self.document.prose.append((self.under, piece))
+
+    def open_list(self, token: Token) -> None:
+        if not self.open_lists and token.type == "bullet_list_open":
+            self.bulleted = True
+        elif not self.open_lists and self.section == STEPS and self.bulleted and not self.document.lists[STEPS]:
+            self.under = self.under and STEPS
+        self.open_lists.append(token)
+
+    def heading(self, heading: Bullet, tag: str) -> None:
+        text = heading.plain(heading.words)
+        name = HEADINGS.get(_heading_key(text))
+        if self.section and PLAIN_NAMES.get(_heading_key(text)) == self.section:
+            name = self.section
+        if not self.document.title and not self.document.headings and name not in SECTIONS and tag == "h1":
+            self.document.title = text
+            return
+        if name is None and (name := closest(_heading_key(text), HEADINGS.values(), 0.8)):
+            kind = "heading" if name in SECTIONS else "label"
+            message = f"{quote(text.rstrip(':'))} is not a {kind} that Remit knows"
+            self.report.error(heading.place, f"unknown-{kind}", message, f"did you mean `{name}`?")
+        self.under, self.unknown, self.bulleted = name, None if name else heading, False
+        if name is None:
+            self.document.prose.append((None, heading))
+            return
+        self.document.headings.setdefault(name, heading.place.line)
+        if name in SECTIONS:
+            self.section = name
+
+    def bullet(self, bullet: Bullet) -> None:
+        shown = quote(bullet.plain(bullet.words))
+        if len(bullet.words) > LONGEST_BULLET:
+            message = f"this bullet is longer than {LONGEST_BULLET:,} characters"
+            raise Mistake("too-large", message, "split it, and move explanations to a paragraph")
+        if self.unknown:
+            name = self.unknown.plain(self.unknown.words).rstrip(":")
+            message = f"{quote(name)} is not a heading or label that Remit knows, so its bullets would not be enforced"
+            help = one_of(name, HEADINGS.values()).rstrip("?") + ("?" if closest(name, HEADINGS) else "")
+            raise Mistake("unknown-heading", message, f"{help} (notes go in paragraphs)", self.unknown.place)
+        if self.under is None:
+            help = "move it under " + ", ".join(map(quote, SECTIONS)) + " or a label; notes go in paragraphs"
+            raise Mistake("stray-bullet", f"{shown} is in no section, so nothing would enforce it", help)
+        if self.under == STEPS and len(self.open_lists) > 1:
+            help = "make it a numbered step of its own, move it under a label, or write it as a paragraph"
+            raise Mistake("stray-bullet", f"{shown} is nested in a step, so nothing would enforce it", help)
+        if self.under == STEPS and self.open_lists[0].type != "ordered_list_open":
+            help = "number it if it is a step; otherwise put a label such as `Permissions:` above it"
+            raise Mistake("stray-bullet", f"{shown} is under no label, so nothing would enforce it", help)
+        self.document.lists[self.under].append(bullet)
+
+    def fence(self, token: Token, place: Place) -> None:
+        lines = token.content.splitlines()
+        if token.map and token.map[1] - token.map[0] < token.content.count("\n") + 2:
+            message = "this code block never ends, so it hides what follows"
+            self.report.error(place, "unclosed-code", message, f"close it with a line of {token.markup}")
+            return
+        for offset, line in enumerate(lines, 1):
+            if item := LIST_ITEM.match(line):
+                inline = MARKDOWN.parseInline(line[item.end() :])[0]
+                self.document.fenced.append(Bullet.of(inline.children or (), Place(self.file, place.line + offset)))

@@ -1,0 +1,109 @@
+"""The `Inputs:` list."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import Any, Literal
+
+from remit.language.bullets import CODE, Bullet
+from remit.language.draft import Draft
+from remit.language.mistakes import Mistake, one_of, quote
+from remit.language.words import NAME, count, form, number
+from remit.model.base import Json
+from remit.model.contract import Input, InputType
+
+KINDS: tuple[Any, ...] = ("text", "number", "integer", "boolean", "date", "time")
+INPUT = form(rf"({NAME}|{CODE}): ?(.+?)(?:, ?(?:(optional)|(asked when needed)|default:? (.+)))?")
+CHOICE = form(r"one of:? (.+)")
+LIST = form(r"list of (.+)")
+ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
+QUALIFIERS = ("optional", "asked when needed", "default VALUE")
+DEEPEST_LIST = 4
+
+
+def declare_inputs(draft: Draft, bullets: Iterable[Bullet], text: str) -> None:
+    # A name typed in another case means the one that the expressions use.
+    used = set(re.findall(rf"\binputs\.({NAME})", text))
+    for bullet in bullets:
+        with draft.report.at(bullet.place):
+            declared = _input(bullet)
+            name = declared.name
+            if name not in used and name not in draft.vocabulary.input_names and not bullet.words.startswith("`"):
+                spellings = sorted(n for n in used | draft.vocabulary.input_names if n.casefold() == name.casefold())
+                name = next(iter(spellings), name)
+            if name in draft.inputs:
+                message = f"the input `{name}` is already declared on line {draft.inputs[name].line}"
+                raise Mistake("repeated-name", message, "keep one of the two")
+            draft.inputs[name] = declared.model_copy(update={"name": name})
+
+
+def _input(bullet: Bullet) -> Input:
+    match = INPUT.fullmatch(bullet.words)
+    if not match or not re.fullmatch(NAME, name := bullet.plain(match[1])):
+        help = "write `name: TYPE`, with a name of letters, digits and underscores, like `order_id: text`"
+        raise Mistake("bad-input", f"{quote(bullet.plain(bullet.words))} is not an input", help)
+    kind = _type(bullet.plain(match[2]))
+    presence: Literal["required", "optional", "default", "asked"] = (
+        "optional" if match[3] else "asked" if match[4] else "default" if match[5] else "required"
+    )
+    default = _value(bullet.plain(match[5]), kind) if match[5] else None
+    return Input(text=bullet.text, line=bullet.place.line, name=name, type=kind, presence=presence, default=default)
+
+
+def _type(text: str, depth: int = 0) -> InputType:
+    if (match := LIST.fullmatch(text)) and depth < DEEPEST_LIST:
+        return InputType(kind="list", item=_type(match[1], depth + 1))
+    if match := CHOICE.fullmatch(text):
+        choices = tuple(dict.fromkeys(_items(re.sub(r",? or (?=[^,\"']+$)", ", ", match[1]))))
+        if any(re.fullmatch(r"optional|asked when needed|default .+", choice, re.IGNORECASE) for choice in choices):
+            raise Mistake("bad-input", "an input takes one qualifier, at its end", one_of("", QUALIFIERS))
+        return InputType(kind="choice", choices=choices)
+    word = text.casefold().removesuffix("s") if depth else text.casefold()
+    if word in KINDS:
+        return InputType(kind=KINDS[KINDS.index(word)])
+    head, _, rest = text.partition(",")
+    if head.casefold() in KINDS:
+        raise Mistake("bad-input", f"{quote(rest.strip())} can't follow a type", one_of(rest.strip(), QUALIFIERS))
+    raise Mistake("unknown-type", f"{quote(text)} is not a type", one_of(text, [*KINDS, "one of a, b", "list of TYPE"]))
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def _items(text: str) -> list[str]:
+    return [_unquoted(item.strip()) for item in ITEM.findall(text) if item.strip()]
+
+
+def _value(text: str, wanted: InputType) -> Json:
+    if wanted.item:
+        return [_value(item, wanted.item) for item in _items(text.removeprefix("[").removesuffix("]"))]
+    text = _unquoted(text)
+    if wanted.kind == "text":
+        return text
+    if wanted.kind == "number":
+        return number(text)
+    if wanted.kind == "integer":
+        return count(text, least=-(2**53))
+    if wanted.kind in ("date", "time"):
+        try:
+            return date.fromisoformat(text).isoformat() if wanted.kind == "date" else _time(text)
+        except ValueError:
+            help = "write it like `2030-01-31`" if wanted.kind == "date" else "write it like `2030-01-31T09:00:00Z`"
+            raise Mistake("bad-input", f"the default {quote(text)} is not a {wanted.kind}", help) from None
+    known: dict[str, Json] = {"true": True, "yes": True, "false": False, "no": False}
+    if wanted.kind == "choice":
+        known = {choice.casefold(): choice for choice in wanted.choices}
+    if text.casefold() not in known:
+        raise Mistake("bad-input", f"the default {quote(text)} is not a value of this input", one_of(text, known))
+    return known[text.casefold()]
+
+
+def _time(text: str) -> str:
+    return datetime.fromisoformat(text.upper()).isoformat()
+
+
+def spell_type(kind: InputType) -> str:
+    if kind.item:
+        return f"list of {spell_type(kind.item)}"
+    return "one of " + ", ".join(kind.choices) if kind.choices else kind.kind

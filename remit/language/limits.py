@@ -1,0 +1,147 @@
+"""The `Limits:` list: the run's own budgets, and caps on calls."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from remit.language.bullets import CODE, Bullet
+from remit.language.draft import Draft
+from remit.language.mistakes import Mistake, closest, one_of, quote
+from remit.language.vocabulary import Code
+from remit.language.words import COUNTS, NUMBER, count, duration, form, number
+from remit.model.base import JsonObject
+from remit.model.conditions import Sentence
+from remit.model.contract import Budgets, CallLimit
+from remit.model.tools import ToolSpec
+
+N = rf"({NUMBER}|{'|'.join(COUNTS)})"
+WORD = rf"({CODE}|[\w.-]+)"
+
+
+def _amount(text: str) -> float:
+    value = COUNTS.get(text.casefold()) or number(text)
+    if value < 0:
+        raise Mistake("bad-number", f"{quote(text)} is less than nothing", "use zero or more")
+    return float(value)
+
+
+BUDGETS: dict[str, tuple[re.Pattern[str], Callable[[str], Any]]] = {
+    "proposals": (form(rf"at most {N} proposals?"), count),
+    "idle_proposals": (form(rf"at most {N} proposals? without progress"), count),
+    "tokens": (form(rf"at most {N} tokens?"), count),
+    "dollars": (form(rf"at most {N}(?: dollars?)? of model spend"), _amount),
+    "seconds": (form(r"finish within (.+)"), duration),
+    "finish_by": (form(rf"finish by ({CODE})"), Code),
+    "approval_seconds": (form(r"approvals expire after (.+)"), duration),
+    "question_seconds": (form(r"questions expire after (.+)"), duration),
+    "escalation_seconds": (form(r"escalations expire after (.+)"), duration),
+    "accept_provisional": (form(r"(provisional results are accepted)"), bool),
+}
+CAP = form(rf"at most {N} (?:calls? (?:of|to)|{WORD} in) {WORD}((?:,| ).*)?")
+QUALIFIER = form(rf",? ?(?:per (.+?)(?=,| for each | across |$)|for each {WORD}|(across all runs))")
+EXAMPLES = (
+    "At most N proposals",
+    "At most N proposals without progress",
+    "At most N tokens",
+    "At most N dollars of model spend",
+    "At most N calls of TOOL",
+    "At most N ARGUMENT in TOOL",
+    "Finish within DURATION",
+    "Finish by CEL",
+    "Approvals expire after DURATION",
+    "Questions expire after DURATION",
+    "Escalations expire after DURATION",
+    "Provisional results are accepted",
+)
+
+
+def is_limit(words: str) -> bool:
+    return bool(CAP.fullmatch(words)) or any(pattern.fullmatch(words) for pattern, _ in BUDGETS.values())
+
+
+def read_limits(draft: Draft, bullets: Iterable[Bullet]) -> tuple[Budgets, list[CallLimit]]:
+    values: dict[str, Any] = {}
+    stated: dict[str, Sentence] = {}
+    caps = []
+    for bullet in bullets:
+        with draft.report.at(bullet.place):
+            budget = _budget(draft, bullet)
+            if budget is None:
+                caps.append(_cap(draft, bullet))
+            elif values.setdefault(budget[0], budget[1]) != budget[1]:
+                message = f"line {stated[budget[0]].line} already sets this limit to something else"
+                raise Mistake("repeated-limit", message, "keep one of the two")
+            else:
+                stated.setdefault(budget[0], Sentence(text=bullet.text, line=bullet.place.line))
+    return Budgets(**values, stated=stated), caps
+
+
+def _budget(draft: Draft, bullet: Bullet) -> tuple[str, Any] | None:
+    for name, (pattern, read) in BUDGETS.items():
+        if match := pattern.fullmatch(bullet.words):
+            value = read(bullet.plain(match[1]))
+            return name, draft.expr(value, draft.at_entry) if isinstance(value, Code) else value
+    return None
+
+
+def _cap(draft: Draft, bullet: Bullet) -> CallLimit:
+    match = CAP.fullmatch(bullet.words)
+    if not match:
+        text = bullet.plain(bullet.words)
+        nearest = closest(re.sub(NUMBER, " N", text).replace("  ", " "), EXAMPLES, 0.5)
+        help = f"did you mean `{nearest}`?" if nearest else one_of(text, EXAMPLES)
+        raise Mistake("bad-limit", f"{quote(text)} is not a limit", help)
+    tool = draft.use_tool(_spelling(bullet.plain(match[3]), draft.catalogue.tools))
+    argument = _argument(tool, bullet.plain(match[2]), summed=True) if match[2] else None
+    return CallLimit(
+        text=bullet.text,
+        line=bullet.place.line,
+        tool=tool.name,
+        at_most=_amount(match[1]) if argument else count(match[1], least=0),
+        argument=argument,
+        **_qualifiers(bullet, tool, match[4] or ""),
+    )
+
+
+def _qualifiers(bullet: Bullet, tool: ToolSpec, words: str) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    while words:
+        match = QUALIFIER.match(words)
+        name = match and ("window" if match[1] else "for_each" if match[2] else "shared")
+        if not match or not name or name in found:
+            text = bullet.plain(words.lstrip(", "))
+            help = one_of(text, ("per DURATION", "for each ARGUMENT", "across all runs"))
+            raise Mistake("bad-limit", f"{quote(text)} can't follow this limit", f"{help} (each at most once)")
+        if match[1]:
+            found[name] = duration(bullet.plain(match[1]))
+        else:
+            found[name] = _argument(tool, bullet.plain(match[2]), summed=False) if match[2] else True
+        words = words[match.end() :]
+    return found
+
+
+def _spelling(name: str, known: Iterable[str]) -> str:
+    if name in known:
+        return name
+    matches = [other for other in known if other.casefold() == name.casefold()]
+    return matches[0] if len(matches) == 1 else name
+
+
+def _argument(tool: ToolSpec, typed: str, *, summed: bool) -> str:
+    known = tool.parameters.get("properties", {})
+    name = _spelling(typed, known)
+    if name not in known:
+        raise Mistake("unknown-argument", f"`{tool.name}` has no argument {quote(name)}", one_of(name, known))
+    if summed and not _may_be_number(known[name]):
+        message = f"the `{name}` of `{tool.name}` is not a number, so it can't be summed"
+        raise Mistake("bad-limit", message, f"name a numeric argument, or write `At most N calls of {tool.name}`")
+    return name
+
+
+def _may_be_number(schema: JsonObject | bool) -> bool:
+    if isinstance(schema, bool):
+        return schema
+    if options := schema.get("anyOf") or schema.get("oneOf"):
+        return any(map(_may_be_number, options))
+    kinds = schema.get("type", "number")
+    return bool({"number", "integer"} & set(kinds if isinstance(kinds, list) else [kinds]))

@@ -1,0 +1,145 @@
+"""The numbered steps."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from remit.language.approvers import find_role, role_named
+from remit.language.bullets import CODE, LINK, Bullet
+from remit.language.children import Children
+from remit.language.conditions import clause, guarded, splits
+from remit.language.draft import Draft, Setting, meaning_of
+from remit.language.mistakes import Mistake, closest, quote
+from remit.language.vocabulary import Code
+from remit.language.words import NAME, count, duration, form, key
+from remit.model.conditions import Each
+from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, Step, Wait, Work
+
+ARGUMENT = rf"({NAME}|{CODE}) ?= ?({CODE})"
+AND = r"(?:,? and |, ?)"
+PAIR = rf"(?:{NAME}|{CODE}) ?= ?{CODE}"
+CALLEE = rf"{LINK}(?:,? with {PAIR}(?:{AND}{PAIR})*)?"
+
+RUN = form(rf"run ({CALLEE})")
+PARALLEL = form(rf"in parallel[,:]? run ({CALLEE}(?:{AND}(?:run )?{CALLEE})+)")
+FOR_EACH = form(
+    rf"for each ({NAME}|{CODE}) in ({CODE}|{NAME})(?:,? where (.+?))?,? run ({CALLEE})(?:,? (\S+) at a time)?"
+)
+REPEAT = form(rf"repeat ({CALLEE}),? until (.+?),? at most (?:(\S+) times?|(once|twice))(?:,? (.+) apart)?")
+WAIT = form(r"wait until (.+),? at most (.+)")
+ASK = form(r"ask (.+)")
+
+SHAPES = {
+    "run": "Run [Title](name.spec) with NAME = `CEL`",
+    "in": "In parallel, run [One](one.spec) and [Two](two.spec)",
+    "for": "For each NAME in `CEL` where CONDITION, run [Title](name.spec) with NAME = `CEL`, N at a time",
+    "repeat": "Repeat [Title](name.spec) until CONDITION, at most N times, DURATION apart",
+    "wait": "Wait until CONDITION, at most DURATION",
+}
+MEANT_AS_OWN = form(rf"wait until .*|(?:run|repeat|in parallel,? run|for each .* run) (?:{LINK}.*|{CODE}(?: with .*)?)")
+
+
+def is_own_step(bullet: Bullet, words: str) -> bool:
+    has_spec = any(bullet.link(mark)[1].endswith(".spec") for mark in re.findall(LINK, words))
+    return has_spec and any(pattern.fullmatch(words) for pattern in (RUN, PARALLEL, FOR_EACH, REPEAT))
+
+
+def read_steps(draft: Draft, bullets: Sequence[Bullet], children: Children) -> list[Step]:
+    steps = []
+    for done, bullet in enumerate(bullets):
+        with draft.report.at(bullet.place):
+            steps.append(_StepReader(draft, bullet, children, Setting(done)).read())
+    return steps
+
+
+class _StepReader:
+    def __init__(self, draft: Draft, bullet: Bullet, children: Children, setting: Setting) -> None:
+        self.draft = draft
+        self.bullet = bullet
+        self.children = children
+        self.setting = setting
+        self.common: dict[str, Any] = {"text": bullet.text, "line": bullet.place.line}
+
+    def read(self) -> Step:
+        draft, bullet, words = self.draft, self.bullet, self.bullet.words
+        if bullet.plain(words) not in draft.vocabulary.steps and (parts := guarded(draft.vocabulary, bullet, words)):
+            self.common["guard"] = clause(draft, bullet, parts[0], self.setting)
+            words = parts[1]
+        forms: dict[re.Pattern[str], Callable[[re.Match[str]], Step | None]] = {
+            RUN: self.run,
+            PARALLEL: self.parallel,
+            FOR_EACH: self.for_each,
+            REPEAT: self.repeat,
+            WAIT: self.wait,
+            ASK: self.ask,
+        }
+        for pattern, read in forms.items():
+            if (match := pattern.fullmatch(words)) and (step := read(match)):
+                return step
+        return self.work(words)
+
+    def callee(self, words: str, setting: Setting) -> Callee:
+        given = {}
+        for typed, mark in re.findall(ARGUMENT, words):
+            name = self.bullet.plain(typed)
+            if name in given:
+                raise Mistake("repeated-name", f"{quote(name)} is given twice", "keep one of the two")
+            given[name] = self.draft.expr(Code(self.bullet.code(mark)), setting)
+        return self.children.callee(self.bullet.link(words[0])[1], given)
+
+    def run(self, match: re.Match[str]) -> Step:
+        return Run(**self.common, callee=self.callee(match[1], self.setting))
+
+    def parallel(self, match: re.Match[str]) -> Step:
+        callees = re.findall(CALLEE, match[1], re.IGNORECASE)
+        return Parallel(**self.common, callees=tuple(self.callee(words, self.setting) for words in callees))
+
+    def for_each(self, match: re.Match[str]) -> Step:
+        draft, bullet = self.draft, self.bullet
+        each = Each(name=bullet.plain(match[1]), of=draft.expr(Code(bullet.plain(match[2])), self.setting))
+        draft.vocabulary.claim(each.name)
+        inside = Setting(self.setting.steps_done, {each.name: draft.catalogue.item_schema(each.of)})
+        where = clause(draft, bullet, match[3], inside) if match[3] else None
+        step = ForEach(**self.common, each=each, where=where, callee=self.callee(match[4], inside))
+        return step.model_copy(update={"at_a_time": count(bullet.plain(match[5]))}) if match[5] else step
+
+    def repeat(self, match: re.Match[str]) -> Step:
+        return Repeat(
+            **self.common,
+            callee=self.callee(match[1], self.setting),
+            # It is tested after each round, so it can see that round's result.
+            until=clause(self.draft, self.bullet, match[2], Setting(self.setting.steps_done + 1)),
+            times=count(self.bullet.plain(match[3] or match[4])),
+            apart=duration(self.bullet.plain(match[5])) if match[5] else 0,
+        )
+
+    def wait(self, match: re.Match[str]) -> Step:
+        until = clause(self.draft, self.bullet, re.sub(r",?(?: for)?$", "", match[1]), self.setting)
+        return Wait(**self.common, until=until, at_most=duration(self.bullet.plain(match[2])))
+
+    def ask(self, match: re.Match[str]) -> Step | None:
+        settings, text = self.draft.settings, self.bullet.plain(match[0])
+        ways = [(self.bullet.plain(who), self.bullet.shown(task)) for who, task in splits(match[1], " to ")]
+        for who, task in ways:
+            if role := find_role(who, settings):
+                return AskRole(**self.common, role=role, task=task)
+        if ways and text not in self.draft.vocabulary.steps:
+            who = ways[0][0]
+            # `Ask the customer to ...` is guidance, but `Ask legl to ...` is a misspelt role.
+            if " " not in who or closest(key(who).removeprefix("the "), settings.roles, 0.8):
+                role_named(who, settings)
+        return None
+
+    def work(self, words: str) -> Step:
+        draft, bullet, text = self.draft, self.bullet, self.bullet.plain(words)
+        if found := draft.vocabulary.steps.find(text):
+            calls = tuple(draft.call(entry, self.setting, found[1]) for entry in meaning_of(found[0]))
+            return Work(**self.common, calls=calls)
+        names_spec = any(bullet.link(mark)[1].casefold().endswith(".spec") for mark in re.findall(LINK, words))
+        if names_spec or MEANT_AS_OWN.fullmatch(words) or re.search(r"\w\.spec\b", text):
+            first = closest(text.split()[0], SHAPES) or "run"
+            raise Mistake("bad-step", f"{quote(text)} is not a step that Remit can run", f"write: {SHAPES[first]}")
+        if nearest := draft.vocabulary.steps.nearest(text, 0.9):
+            message = f"{quote(text)} is only guidance, because it is not a phrase from `steps:`"
+            draft.report.warn(bullet.place, "unresolved-step", message, f"did you mean {quote(nearest)}?")
+        return Work(**self.common)

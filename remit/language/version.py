@@ -1,0 +1,63 @@
+"""Naming a contract by what it means."""
+
+import json
+
+from pydantic import BaseModel
+
+from remit.expressions import canonical
+from remit.language.words import key
+from remit.model.base import Json, digest
+from remit.model.conditions import Expr, Sentence
+from remit.model.contract import Budgets, Contract, Goal, InputType, Rule
+from remit.model.steps import AskRole, Callee, Work
+from remit.model.tools import ToolSpec
+
+NOT_MEANING = ("name", "version", "file", "title", "text")
+ORDER_FREE = ("started_by", "inputs", "outputs", "assumptions", "goals", "rules", "invariants", "limits", "failure")
+
+
+def version_of(contract: Contract) -> str:
+    meaning = {name: _meaning(getattr(contract, name)) for name in Contract.model_fields if name not in NOT_MEANING}
+    meaning["closing"] = [_meaning(goal.closing) for goal in contract.goals if goal.closing]
+    # The first unmet precondition decides the response, so their order counts where responses differ.
+    ordered = any(rule.precondition is not None for rule in contract.failure)
+    for name in ORDER_FREE if ordered else (*ORDER_FREE, "preconditions"):
+        meaning[name] = _unordered(meaning[name])
+    return digest(meaning)
+
+
+def _unordered(items: list[Json]) -> list[str]:
+    return sorted({json.dumps(item, sort_keys=True) for item in items})
+
+
+def _meaning(value: object) -> Json:
+    if isinstance(value, Expr):
+        return [canonical(value.source), value.bound]
+    if isinstance(value, ToolSpec):
+        declared = value.model_dump(mode="json") | {"changes": value.changes and sorted(value.changes)}
+        declared["resource"] = value.resource and canonical(value.resource)
+        declared["predicts"] = {fact: canonical(source) for fact, source in value.predicts.items()}
+        return json.dumps(declared, sort_keys=True)
+    if isinstance(value, BaseModel):
+        return _model_meaning(value)
+    if isinstance(value, dict):
+        return {name: _meaning(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_meaning(item) for item in value]
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def _model_meaning(value: BaseModel) -> Json:
+    left_out = ("text", "line") if isinstance(value, Sentence) else ("edition",) if isinstance(value, Callee) else ()
+    meaning = {name: _meaning(getattr(value, name)) for name in type(value).model_fields if name not in left_out}
+    if (isinstance(value, Goal) and value.condition is None) or (isinstance(value, Work) and value.calls is None):
+        meaning["words"] = key(value.text).replace(" (", "(")
+    elif isinstance(value, AskRole):
+        meaning["task"] = key(value.task)
+    elif isinstance(value, Rule):
+        meaning["tools"] = sorted(value.tools)
+    elif isinstance(value, InputType):
+        meaning["choices"] = sorted(value.choices)
+    elif isinstance(value, Budgets):
+        meaning["stated"] = sorted(value.stated)
+    return meaning

@@ -1,0 +1,230 @@
+"""The team's words: the facts, conditions, actions, steps, causes and responses of remit.yaml."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from remit.expressions import ExpressionError, references
+from remit.language.approvers import approver, role_named
+from remit.language.mistakes import Mistake, Place, Report, one_of, quote
+from remit.language.phrases import Phrase, Phrasebook
+from remit.language.responses import CAUSES, built_in_response, unknown_response
+from remit.language.strict_yaml import Node
+from remit.language.words import NAME, key, straighten_code, tidy, without_stop
+from remit.model.contract import Approver
+from remit.model.failure import Response
+from remit.model.settings import Settings
+
+T = TypeVar("T")
+
+SECTIONS = ("facts", "conditions", "actions", "steps", "causes", "responses")
+BUILT_IN_NAMES = ("inputs", "now", "principal", "steps", "args", "history")
+CEL_WORDS = re.compile(
+    "true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var"
+    "|void|while|int|uint|double|bool|string|bytes|list|map|type|null_type"
+)
+
+
+@dataclass(frozen=True)
+class Code:
+    """CEL, and where it was written. Without a place, it is in the sentence being read."""
+
+    source: str
+    place: Place | None = None
+
+
+@dataclass(frozen=True)
+class CallEntry:
+    tool: str
+    args: dict[str, Code]
+    place: Place
+
+
+@dataclass(frozen=True)
+class FactEntry:
+    call: CallEntry
+    for_each: tuple[str, Code] | None
+    fresh: float | None
+    as_of: Code | None
+    agrees: Code | None
+    private: bool
+    sensitive: bool
+
+
+@dataclass(frozen=True)
+class ConditionEntry:
+    check: Code
+    closing: CallEntry | None = None
+
+
+@dataclass(frozen=True)
+class ActionEntry:
+    tools: dict[str, Place]
+    when: Code | None = None
+    approver: Approver | None = None
+    needs_no_approval: bool = False
+
+
+@dataclass(frozen=True)
+class CauseEntry:
+    cause: str
+    unmet: str | None = None  # the precondition that it is about
+
+
+@dataclass
+class Vocabulary:
+    settings: Settings = field(default_factory=Settings)
+    facts: dict[str, FactEntry | None] = field(default_factory=dict)  # None: broken, and reported
+    conditions: Phrasebook[ConditionEntry] = field(default_factory=Phrasebook)
+    actions: Phrasebook[ActionEntry] = field(default_factory=Phrasebook)
+    steps: Phrasebook[tuple[CallEntry, ...]] = field(default_factory=Phrasebook)
+    causes: Phrasebook[CauseEntry] = field(default_factory=Phrasebook)
+    responses: Phrasebook[Response] = field(default_factory=Phrasebook)
+    input_names: set[str] = field(default_factory=set)  # every `inputs.NAME` that its expressions use
+
+    def claim(self, name: str) -> None:
+        """Raises unless `name` is free for a placeholder or a loop variable."""
+        _claim(name, self.facts)
+
+
+def _claim(name: str, facts: Mapping[str, object]) -> None:
+    if not re.fullmatch(NAME, name) or CEL_WORDS.fullmatch(name):
+        help = "use letters, digits and underscores, and no word that CEL reserves"
+        raise Mistake("bad-name", f"{quote(name)} can't be a name in CEL", help)
+    if name in BUILT_IN_NAMES or name in facts:
+        hidden = "the fact" if name in facts else "the built-in"
+        raise Mistake("shadowed-name", f"`{name}` would hide {hidden} of that name", "choose another name")
+
+
+def read_vocabulary(sections: Mapping[str, Mapping[str, Node]], settings: Settings, report: Report) -> Vocabulary:
+    """`sections` holds the entries of each of SECTIONS."""
+    return _Reader(Vocabulary(settings), report).read(sections)
+
+
+@dataclass
+class _Reader:
+    vocabulary: Vocabulary
+    report: Report
+
+    def read(self, sections: Mapping[str, Mapping[str, Node]]) -> Vocabulary:
+        vocabulary = self.vocabulary
+        vocabulary.facts = dict.fromkeys(name for name in sections["facts"] if name not in BUILT_IN_NAMES)
+        for name, node in sections["facts"].items():
+            with self.report.at(node.place):
+                _claim(name, {})
+                vocabulary.facts[name] = self.fact(node)
+        self.fill(vocabulary.conditions, sections["conditions"], self.condition)
+        self.fill(vocabulary.actions, sections["actions"], self.action)
+        self.fill(vocabulary.steps, sections["steps"], self.step)
+        self.fill(vocabulary.causes, sections["causes"], self.cause)
+        self.fill(vocabulary.responses, sections["responses"], self.response)
+        self.refuse_shadows(vocabulary.causes.phrases.values(), lambda text: key(text) in CAUSES)
+        self.refuse_shadows(vocabulary.responses.phrases.values(), lambda text: bool(built_in_response(text)))
+        return vocabulary
+
+    def fill(self, book: Phrasebook[T], entries: Mapping[str, Node], meaning: Callable[[Node], T]) -> None:
+        for text, node in entries.items():
+            with self.report.at(node.place):
+                phrase = Phrase[T](text, node.place)
+                book.add(phrase)
+                for placeholder in phrase.placeholders:
+                    self.vocabulary.claim(placeholder.name)
+                phrase.meaning = meaning(node)
+
+    def refuse_shadows(self, phrases: Iterable[Phrase[T]], is_built_in: Callable[[str], bool]) -> None:
+        for phrase in phrases:
+            if is_built_in(phrase.text):
+                message = f"{quote(phrase.text)} already has a meaning in Remit"
+                self.report.error(phrase.place, "shadowed-name", message, "choose other words")
+
+    def code(self, node: Node, source: str | None = None) -> Code:
+        source = straighten_code(source or node.text())
+        if not node.quoted and source.casefold() in ("true", "false"):
+            source = source.casefold()
+        try:
+            paths = references(source)
+        except ExpressionError as error:
+            raise Mistake("bad-expression", error.message, error.help, node.place) from None
+        self.vocabulary.input_names.update(path[1] for path in paths if path[0] == "inputs" and len(path) > 1)
+        return Code(source, node.place)
+
+    def argument(self, node: Node) -> Code:
+        if isinstance(node.value, list | dict):
+            return Code(self.literal(node), node.place)
+        return Code("null", node.place) if node.value is None else self.code(node)
+
+    def literal(self, node: Node) -> str:
+        """A YAML list or mapping whose leaves are CEL, as one expression."""
+        if isinstance(node.value, list):
+            return "[" + ", ".join(self.argument(item).source for item in node.value) + "]"
+        return "{" + ", ".join(f"{k!r}: {self.argument(item).source}" for k, item in node.entries().items()) + "}"
+
+    def call(self, fields: Mapping[str, Node], verb: str) -> CallEntry:
+        given = fields["with"].entries() if "with" in fields else {}
+        args = {name: self.argument(node) for name, node in given.items()}
+        return CallEntry(fields[verb].text(), args, fields[verb].place)
+
+    def fact(self, node: Node) -> FactEntry:
+        fields = node.fields(("read", "with", "for_each", "fresh", "as_of", "agrees", "private", "sensitive"), "read")
+        return FactEntry(
+            call=self.call(fields, "read"),
+            for_each=self.each(fields["for_each"]) if "for_each" in fields else None,
+            fresh=fields["fresh"].seconds() if "fresh" in fields else None,
+            as_of=self.code(fields["as_of"]) if "as_of" in fields else None,
+            agrees=self.code(fields["agrees"]) if "agrees" in fields else None,
+            private="private" in fields and fields["private"].flag(),
+            sensitive="sensitive" in fields and fields["sensitive"].flag(),
+        )
+
+    def each(self, node: Node) -> tuple[str, Code]:
+        match = re.fullmatch(rf"({NAME})\s+in\s+(.+)", node.text(), re.DOTALL)
+        if not match:
+            raise node.wrong("`NAME in CEL`", "write it like `for_each: invoice in invoices`")
+        self.vocabulary.claim(match[1])
+        return match[1], self.code(node, match[2])
+
+    def condition(self, node: Node) -> ConditionEntry:
+        if not isinstance(node.value, dict):
+            return ConditionEntry(self.code(node))
+        fields = node.fields(("check", "finally"), "check")
+        closing = self.call(fields["finally"].fields(("call", "with"), "call"), "call") if "finally" in fields else None
+        return ConditionEntry(self.code(fields["check"]), closing)
+
+    def action(self, node: Node) -> ActionEntry:
+        fields = node.fields(("tools", "when", "approval"), "tools")
+        tools = {item.text(): item.place for item in fields["tools"].items()}
+        if not tools:
+            raise fields["tools"].wrong("at least one tool", "write it like `tools: [send_email]`")
+        when = self.code(fields["when"]) if "when" in fields else None
+        if "approval" not in fields:
+            return ActionEntry(tools, when)
+        if key(fields["approval"].text()) == "none":
+            return ActionEntry(tools, when, needs_no_approval=True)
+        try:
+            return ActionEntry(tools, when, approver(tidy(fields["approval"].text()), self.vocabulary.settings))
+        except Mistake as mistake:
+            mistake.place = fields["approval"].place
+            raise
+
+    def step(self, node: Node) -> tuple[CallEntry, ...]:
+        if isinstance(node.value, str) and key(node.value) == "none":
+            return ()
+        if not node.value or isinstance(node.value, str):
+            raise node.wrong("a call, a list of calls or `none`", "write it like `{call: TOOL, with: {NAME: CEL}}`")
+        return tuple(self.call(item.fields(("call", "with"), "call"), "call") for item in node.items())
+
+    def cause(self, node: Node) -> CauseEntry:
+        if isinstance(node.value, dict):
+            unmet = node.fields(("unmet",), "unmet")["unmet"]
+            return CauseEntry("unmet precondition", without_stop(tidy(unmet.text())))
+        if key(node.text()) not in CAUSES:
+            raise Mistake("unknown-cause", f"{quote(node.text())} is not a cause", one_of(node.text(), CAUSES))
+        return CauseEntry(key(node.text()))
+
+    def response(self, node: Node) -> Response:
+        response = built_in_response(without_stop(tidy(node.text())))
+        if response is None:
+            raise unknown_response(node.text(), ())
+        role = response.role and role_named(response.role, self.vocabulary.settings)
+        return response.model_copy(update={"role": role})

@@ -1,0 +1,226 @@
+"""The project: what commands, workers and the web page ask for settings, tools and contracts."""
+
+import os
+import threading
+from collections.abc import Iterable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from remit.errors import InvalidProject, NotFound, UsageError
+from remit.language import Catalogue, Compiled, Vocabulary, compile_spec
+from remit.language.children import DEEPEST_NESTING, too_deep
+from remit.language.document import LARGEST_SPEC
+from remit.language.mistakes import Mistake, Place, Report, in_order, quote, suggest
+from remit.model.contract import Contract
+from remit.model.diagnostics import Diagnostic
+from remit.model.settings import Settings
+from remit.project.configuration import read_configuration
+from remit.project.files import CONFIGURATION, find_specs, read_text, shown
+from remit.project.toolbox import open_toolbox
+
+if TYPE_CHECKING:
+    from remit.tools import Toolbox
+
+
+class Project:
+    """Files are read once; make a new Project to see edits. Safe to share between threads."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.state_dir = self.root / ".remit"
+        self._configuration = read_configuration(self.root)
+        self._lock = threading.RLock()
+        self._tools: tuple[Toolbox, dict[str, Place]] | None = None
+        self._compiled: dict[Path, Compiled] = {}
+        self._compiling: list[Path] = []
+
+    @staticmethod
+    def root_of(folder: Path | str) -> Path:
+        """The nearest folder, from this one upward, that has a remit.yaml."""
+        start = Path(folder).resolve()
+        if not start.is_dir():
+            raise UsageError(f"{folder} is not a folder", help="give `-C` the project's folder")
+        for candidate in (start, *start.parents):
+            if (candidate / CONFIGURATION).exists():
+                return candidate
+        message = f"there is no {CONFIGURATION} in {start} or above it"
+        help = "run `remit init` to start a project, or name one with `-C DIR`"
+        if (start / "remit.yml").exists():
+            help = f"rename remit.yml to {CONFIGURATION}"
+        raise InvalidProject([Diagnostic(code="no-project", file=CONFIGURATION, line=1, message=message, help=help)])
+
+    @classmethod
+    def find(cls, folder: Path | str = ".") -> "Project":
+        project = cls(cls.root_of(folder))
+        _raise_errors(project._configuration.report.diagnostics)
+        return project
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        _raise_errors(self._configuration.report.diagnostics)
+        return self._configuration.vocabulary
+
+    @property
+    def settings(self) -> Settings:
+        return self.vocabulary.settings
+
+    @property
+    def tools(self) -> "Toolbox":
+        return self._open_tools()[0]
+
+    def close(self) -> None:
+        """Ends the tools' servers and threads, if any were started."""
+        with self._lock:
+            if self._tools:
+                self._tools[0].close()
+            self._tools = None
+
+    def spec_names(self) -> list[str]:
+        return list(self._specs)
+
+    def contract(self, name_or_path: str | Path) -> Contract:
+        return self.family(name_or_path)[0]
+
+    def family(self, name_or_path: str | Path) -> list[Contract]:
+        """The spec's contract, then that of every spec below it."""
+        return self._family(self._compile(self._locate(name_or_path)))
+
+    def compile_text(self, text: str, name: str, file: str | None = None) -> Contract:
+        return self.family_of_text(text, name, file)[0]
+
+    def family_of_text(self, text: str, name: str, file: str | None = None) -> list[Contract]:
+        """As `family`, for a spec that need not be saved. Its links start from `file`."""
+        with self._lock:
+            return self._family(self._compile_text(text, name, self.root / (file or f"{name}.spec")))
+
+    def check(self, names: Iterable[str | Path] = ()) -> tuple[list[Contract], list[Diagnostic]]:
+        """Compiles and proves the named specs, or all. Raises only for a name that no spec has."""
+        from remit.proofs import prove
+
+        diagnostics = list(self._configuration.report.diagnostics)
+        if not self._configuration.whole:
+            return [], in_order(diagnostics)
+        try:
+            diagnostics += self._catalogue.report.diagnostics
+        except InvalidProject as error:
+            return [], in_order([*diagnostics, *error.diagnostics])
+        usable = not diagnostics
+        paths = self._paths_to_check(list(names), diagnostics)
+        contracts, proved = [], set()
+        for compiled in map(self._compile, paths):
+            diagnostics += compiled.diagnostics
+            if compiled.contract and usable:
+                contracts.append(compiled.contract)
+                family = {**compiled.below, compiled.contract.name: compiled.contract}
+                for contract in family.values():
+                    if contract.file not in proved:
+                        proved.add(contract.file)
+                        diagnostics += prove(contract, family)
+        return contracts, in_order(diagnostics)
+
+    def _paths_to_check(self, names: list[str | Path], diagnostics: list[Diagnostic]) -> list[Path]:
+        paths = []
+        for name in names:
+            try:
+                paths.append(self._locate(name))
+            except InvalidProject as error:
+                diagnostics += error.diagnostics
+        if not names:
+            diagnostics += self._catalogue.check_unused().diagnostics
+            for name, same in self._specs.items():
+                paths += same
+                if len(same) > 1:
+                    diagnostics.append(self._ambiguity(name).model_copy(update={"severity": "warning"}))
+        return list(dict.fromkeys(paths))
+
+    def _open_tools(self) -> "tuple[Toolbox, dict[str, Place]]":
+        with self._lock:
+            if self._tools is None:
+                self._tools = open_toolbox(self._configuration.tools, self.root)
+            return self._tools
+
+    @cached_property
+    def _catalogue(self) -> Catalogue:
+        toolbox, places = self._open_tools()
+        return Catalogue(self._configuration.vocabulary, toolbox.specs, places)
+
+    @cached_property
+    def _specs(self) -> dict[str, list[Path]]:
+        return find_specs(self.root)
+
+    def _family(self, compiled: Compiled) -> list[Contract]:
+        shared = [*self._configuration.report.diagnostics, *self._catalogue.report.diagnostics]
+        _raise_errors([*shared, *compiled.diagnostics])
+        assert compiled.contract, "a spec fails only with a diagnostic"
+        return [compiled.contract, *compiled.below.values()]
+
+    def _locate(self, name_or_path: str | Path) -> Path:
+        name = str(name_or_path)
+        if name not in self._specs and (name.casefold().endswith(".spec") or isinstance(name_or_path, Path)):
+            for path in (Path(name), self.root / name):
+                if _is_file(path):
+                    return Path(os.path.normpath(path.parent.resolve() / path.name))
+            name = name.removesuffix(".spec")
+        if name not in self._specs:
+            known = "use one of " + ", ".join(map(quote, list(self._specs)[:20])) if self._specs else "write one"
+            raise NotFound(f"there is no spec {quote(str(name_or_path))}", help=suggest(name, self._specs, known))
+        if len(self._specs[name]) > 1:
+            raise InvalidProject([self._ambiguity(name)])
+        return self._specs[name][0]
+
+    def _ambiguity(self, name: str) -> Diagnostic:
+        first, second, *_ = (shown(path, self.root) for path in self._specs[name])
+        message = f"{quote(name)} names both {first} and {second}"
+        return Diagnostic(code="ambiguous-spec", file=second, line=1, message=message, help="rename one of them")
+
+    def _compile(self, path: Path) -> Compiled:
+        with self._lock:
+            if path in self._compiled:
+                return self._compiled[path]
+            report, compiled = Report(), None
+            with report.at(Place(shown(path, self.root), 1)):
+                compiled = self._compile_text(read_text(path, LARGEST_SPEC), path.stem, path)
+            compiled = compiled or Compiled(None, tuple(report.diagnostics))
+            # Too deep from where it was reached says nothing of the spec by itself.
+            if not (self._compiling and any(found.code == "too-deep" for found in compiled.diagnostics)):
+                self._compiled[path] = compiled
+            return compiled
+
+    def _compile_text(self, text: str, name: str, path: Path) -> Compiled:
+        catalogue, file = self._catalogue, shown(path, self.root)
+        self._compiling.append(path)
+        try:
+            return compile_spec(text, name=name, file=file, catalogue=catalogue, resolve=partial(self._child, path))
+        finally:
+            self._compiling.pop()
+
+    def _child(self, parent: Path, target: str) -> Compiled:
+        target = target.partition("#")[0]
+        path = Path(os.path.normpath(parent.parent / target))
+        if not (target.casefold().endswith(".spec") and _is_file(path)):
+            name = Path(target).name.removesuffix(".spec")
+            if name not in self._specs or "://" in target:
+                help = suggest(f"{name}.spec", (f"{other}.spec" for other in self._specs), "write that spec")
+                raise Mistake("unknown-spec", f"there is no spec {quote(target)}", help)
+            if len(self._specs[name]) > 1:
+                raise Mistake("ambiguous-spec", self._ambiguity(name).message, "link to one by its path from here")
+            path = self._specs[name][0]
+        if path in self._compiling:
+            cycle = " -> ".join(step.stem for step in (*self._compiling[self._compiling.index(path) :], path))
+            raise Mistake("cycle", f"these specs run each other: {cycle}", "remove a link; use `Repeat` for a loop")
+        if len(self._compiling) >= DEEPEST_NESTING:
+            raise too_deep()
+        return self._compile(path)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):  # a name too long, or with a null in it
+        return False
+
+
+def _raise_errors(diagnostics: Iterable[Diagnostic]) -> None:
+    if errors := [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]:
+        raise InvalidProject(in_order(errors))
