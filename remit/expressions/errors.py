@@ -23,5 +23,9 @@ class Fault(Exception):
     """A `Failure` on its way out of an evaluation."""
 
 
+class UnknownFact(Fault):
+    """The expression used a fact that is unread, unreadable or stale."""
+
+
 class Misfit(Exception):
     """An operator or function can't use its values. Whoever called it adds the place and raises a `Fault`."""

@@ -5,14 +5,16 @@ from datetime import UTC, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from remit.expressions.errors import ExpressionError, Failure, Fault, Misfit
+from remit.expressions.errors import ExpressionError, Failure, Fault, Misfit, UnknownFact
 from remit.expressions.parser import parse
-from remit.expressions.program import Local, Names, TooMuchWork, not_boolean, program_for
+from remit.expressions.program import Names, TooMuchWork, not_boolean, program_for
 from remit.expressions.values import moment, to_json
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr, Facts
 from remit.model.contract import Contract, InputType
 from remit.model.decisions import Context
+
+FAULTS = (Fault, TooMuchWork, ExpressionError, RecursionError)
 
 
 class RunNames(Names):
@@ -42,11 +44,11 @@ class RunNames(Names):
     def _fact(self, name: str) -> Json:
         observation, fact = self.facts.get(name), self.contract.facts.get(name)
         if observation is None:
-            raise Fault(f"the fact `{name}` has not been read")
+            raise UnknownFact(f"the fact `{name}` has not been read")
         if observation.error is not None:
-            raise Fault(f"the fact `{name}` could not be read")  # the tool's own message may quote private data
+            raise UnknownFact(f"the fact `{name}` could not be read")  # the tool's own message may quote private data
         if fact and fact.fresh is not None and (self.context.now - observation.at).total_seconds() > fact.fresh:
-            raise Fault(f"the fact `{name}` is stale: it is more than {fact.fresh:g} seconds old")
+            raise UnknownFact(f"the fact `{name}` is stale: it is more than {fact.fresh:g} seconds old")
         return observation.value
 
     def _inputs(self) -> JsonObject:
@@ -81,11 +83,17 @@ class Scope:
 
     def evaluate(self, expr: Expr) -> Json | Failure:
         """As JSON: a timestamp is ISO 8601 text, and a duration is seconds."""
-        return _as_json(_run(expr.source, self._names, expr.bound))
+        return _as_json(self._run(expr))
+
+    def fact(self, name: str) -> Json | Failure:
+        try:
+            return self._names[name]
+        except Fault as fault:
+            return Failure(str(fault))
 
     def test(self, expr: Expr) -> bool | Failure:
         """Anything but true or false is a failure."""
-        value = _run(expr.source, self._names, expr.bound)
+        value = self._run(expr)
         if value is True or value is False or type(value) is Failure:
             return value
         return Failure(str(not_boolean(value, parse(expr.source))))
@@ -98,21 +106,29 @@ class Scope:
         outcome = self.test(condition.check)
         return outcome if applies is True or outcome is True else applies
 
+    def _run(self, expr: Expr) -> Any:
+        try:
+            return program_for(expr.source)(self._names, expr.bound)
+        except FAULTS as fault:
+            facts = self._names.contract.facts
+            # Even "is null" or "has no such key" would say something of a private fact.
+            if type(fault) is not UnknownFact and any(name in facts and facts[name].private for name in expr.facts):
+                return Failure(f"`{expr.source}` can't be worked out")
+            return _failure(fault)
+
 
 def evaluate(source: str, variables: Mapping[str, Json]) -> Json | Failure:
     """Evaluate outside any contract, in UTC."""
     names = Names(variables)
     names.zone = UTC
-    return _as_json(_run(source, names, {}))
-
-
-def _run(source: str, names: Names, local: Local) -> Any:
     try:
-        return program_for(source)(names, local)
-    except (Fault, TooMuchWork, ExpressionError) as error:
-        return Failure(str(error))
-    except RecursionError:
-        return Failure("a value is nested too deeply")
+        return _as_json(program_for(source)(names, {}))
+    except FAULTS as fault:
+        return _failure(fault)
+
+
+def _failure(fault: Exception) -> Failure:
+    return Failure("a value is nested too deeply" if isinstance(fault, RecursionError) else str(fault))
 
 
 def _as_json(value: Any) -> Json | Failure:

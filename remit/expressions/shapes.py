@@ -25,7 +25,7 @@ def shape_of(schema: Any, root: JsonObject | None = None, depth: int = 0) -> Sha
     if root is None or "$defs" in schema:
         root = schema
     if "$ref" in schema:
-        return None if "properties" in schema else shape_of(_resolve(schema["$ref"], root), root, depth + 1)
+        return None if "properties" in schema else shape_of(resolve(schema["$ref"], root), root, depth + 1)
     if alternatives := schema.get("anyOf") or schema.get("oneOf"):
         return None if "properties" in schema else _union([shape_of(one, root, depth + 1) for one in alternatives])
     kinds = schema.get("type", "object" if "properties" in schema else None)
@@ -35,7 +35,7 @@ def shape_of(schema: Any, root: JsonObject | None = None, depth: int = 0) -> Sha
     return tuple(Form({**schema, "type": kind}, root) for kind in listed if kind != "null")
 
 
-def _resolve(reference: str, root: JsonObject) -> Any:
+def resolve(reference: str, root: JsonObject) -> Any:
     if not reference.startswith("#"):
         return None
     target: Any = root

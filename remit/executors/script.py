@@ -1,0 +1,61 @@
+"""A scripted executor's file: JSON Lines, one proposal to a line."""
+
+import json
+from pathlib import Path
+
+from remit.errors import UsageError
+from remit.expressions.values import UNFIT_TEXT
+from remit.model.base import Json, JsonObject
+from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
+
+MAX_BYTES = 20_000_000
+FORMS = 'each line is one of {"call": "tool", "args": {...}}, {"ask": "..."}, {"abstain": "..."} and {"done": "..."}'
+SAYINGS: dict[str, type[Ask | Abstain | Done]] = {"ask": Ask, "abstain": Abstain, "done": Done}
+
+
+def read_script(path: Path | str) -> tuple[Proposal, ...]:
+    """The proposals as they are written. A call's arguments are the gate's to judge, however wrong they are."""
+    path = Path(path)
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UsageError(f"{path} is larger than {MAX_BYTES:,} bytes", help="split the script")
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise UsageError(f"can't read the script {path}: {error.strerror}", help=FORMS) from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8 text", help="save it as UTF-8") from None
+    proposals = []
+    for number, line in enumerate(text.split("\n"), 1):  # not splitlines, which also splits at U+2028 inside text
+        try:
+            if line.strip():
+                proposals.append(_proposal(json.loads(line, object_pairs_hook=without_repeats)))
+        except json.JSONDecodeError as error:
+            raise UsageError(f"{path}:{number}: not JSON: {error.msg}, at column {error.colno}", help=FORMS) from None
+        except RecursionError:
+            raise UsageError(f"{path}:{number}: nested too deeply", help=FORMS) from None
+        except ValueError as error:
+            raise UsageError(f"{path}:{number}: {error}", help=FORMS) from None
+    return tuple(proposals)
+
+
+def without_repeats(pairs: list[tuple[str, Json]]) -> JsonObject:
+    """For `json.loads`, which would otherwise keep the last of two values silently."""
+    found: JsonObject = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key `{key}` is given twice")
+        found[key] = value
+    return found
+
+
+def _proposal(entry: Json) -> Proposal:
+    kinds = [key for key in entry if key == "call" or key in SAYINGS] if isinstance(entry, dict) else []
+    if len(kinds) != 1:
+        raise ValueError("a line needs exactly one of `call`, `ask`, `abstain` and `done`")
+    kind, text = kinds[0], entry[kinds[0]]
+    for key in entry:
+        if key != kind and (kind, key) != ("call", "args"):
+            raise ValueError(f"`{key}` does not belong with `{kind}`")
+    if not isinstance(text, str) or UNFIT_TEXT.search(text):
+        raise ValueError(f"`{kind}` must be text")
+    return Call(tool=text, args=entry.get("args", {})) if kind == "call" else SAYINGS[kind](text=text)

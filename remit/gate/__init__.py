@@ -1,0 +1,20 @@
+"""The gate: allows a call, denies it, or asks a person. Pure."""
+
+from remit.gate.arguments import InvalidArguments, normalise
+from remit.gate.decision import decide, restrict
+from remit.gate.inputs import parse_inputs
+from remit.gate.limits import Charge, charges
+from remit.gate.policy import in_play
+from remit.gate.predictions import predict
+
+__all__ = [
+    "Charge",
+    "InvalidArguments",
+    "charges",
+    "decide",
+    "in_play",
+    "normalise",
+    "parse_inputs",
+    "predict",
+    "restrict",
+]

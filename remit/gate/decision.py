@@ -1,0 +1,188 @@
+"""Deciding one call. Doubt never widens authority: a rule that fails restricts, and does not permit."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from remit.expressions import Failure, Scope
+from remit.gate.arguments import InvalidArguments, normalise
+from remit.gate.limits import ZERO, excess
+from remit.gate.policy import Policy, lightness, policy_for
+from remit.gate.predictions import predict
+from remit.gate.screening import recordable
+from remit.model.base import Json, JsonObject, digest
+from remit.model.conditions import Fact, Facts, Sentence
+from remit.model.contract import Approver, Contract, Rule
+from remit.model.decisions import Call, Context, Decision
+from remit.model.tools import ToolSpec
+
+
+class Reason(NamedTuple):
+    text: str
+    line: int = 0  # of the sentence that matched, if one did
+
+
+class Match(NamedTuple):
+    rule: Rule
+    doubt: Failure | None
+
+
+def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> Decision:
+    tool, policy = contract.tools.get(call.tool), policy_for(contract, call.tool)
+    expected = policy.expected or context.closing
+    if tool is None or not (expected or policy.prohibitions or policy.asks):
+        name = recordable(call.tool[:200])
+        outside = Reason(f"`{name}` is not a tool of this contract")
+        return _denial(name, recordable(call.args), [outside], policy, forbidden=True)
+    try:
+        args = normalise(tool, call.args)
+    except InvalidArguments as error:
+        banned = [_cite(rule) for rule in policy.prohibitions if not rule.when]
+        reasons = [*banned, Reason(f"Invalid arguments: {error}")]
+        return _denial(tool.name, recordable(call.args), reasons, policy, forbidden=bool(banned) or not expected)
+
+    scope = Scope(contract, facts, context, args=args)
+    if prohibitions := _matches(policy.prohibitions, scope):
+        return _denial(tool.name, args, _restricting(prohibitions), policy, forbidden=True)
+
+    permissions = _matches(policy.permissions, scope)
+    grounds, approvers = _authority(policy, permissions, tool, args, scope, closing=context.closing)
+    breaches = _breaches(policy, args, scope, context)
+    if not grounds:
+        doubts = [
+            Reason(f"{rule.text} (taken not to apply, as {doubt.reason})") for rule, doubt in permissions if doubt
+        ]
+        breaches += [Reason(f"No permission covers this call of `{tool.name}`"), *doubts]
+    if breaches:
+        return _denial(tool.name, args, breaches, policy, forbidden=not expected)
+
+    if asks := _matches(policy.asks, scope):
+        grounds += _restricting(asks)
+        approvers += [ask.rule.approver for ask in asks]
+    return _decision(tool.name, args, "escalate" if approvers else "allow", grounds, approvers=_merged(approvers))
+
+
+def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Facts, context: Context) -> Decision:
+    """Narrow a child's decision by one ancestor, on that ancestor's own facts and context."""
+    if decision.decision == "deny":
+        return decision
+    policy, args = policy_for(ancestor, tool.name), decision.args
+    scope = Scope(ancestor, facts, context, args=args)
+
+    def attributed(reasons: list[Reason]) -> tuple[str, ...]:
+        return tuple(f"{reason.text} (in {ancestor.name})" for reason in reasons)
+
+    prohibitions = _restricting(_matches(policy.prohibitions, scope))
+    if reasons := prohibitions or _breaches(policy, args, scope, context):
+        denial = _decision(tool.name, args, "deny", reasons, forbidden=bool(prohibitions))
+        return denial.model_copy(update={"because": attributed(reasons)})
+
+    # A child needs no permission from above. So here one that needs approval restricts, and doubt makes it match.
+    permissions = _matches(policy.permissions, scope)
+    needed = _matches(policy.asks, scope)
+    if not any(rule.approver is None and doubt is None for rule, doubt in permissions):
+        guarded = [match for match in permissions if match.rule.approver]
+        certain = [match for match in guarded if match.doubt is None]
+        needed += [min(certain, key=lambda match: lightness(match.rule))] if certain else guarded
+    if not needed:
+        return decision
+    approvers = _merged([*decision.approvers, *(match.rule.approver for match in needed)])
+    because = decision.because + attributed(_restricting(needed))
+    return decision.model_copy(update={"decision": "escalate", "approvers": approvers, "because": because})
+
+
+def _matches(rules: list[Rule], scope: Scope) -> list[Match]:
+    """The rules that match or might."""
+    found = []
+    for rule in rules:
+        doubt = None
+        for expr in rule.when:
+            outcome = scope.test(expr)
+            if outcome is False:
+                break
+            if outcome is not True:
+                doubt = doubt or outcome
+        else:
+            found.append(Match(rule, doubt))
+    return found
+
+
+def _authority(
+    policy: Policy, permissions: list[Match], tool: ToolSpec, args: JsonObject, scope: Scope, *, closing: bool
+) -> tuple[list[Reason], list[Approver | None]]:
+    """What permits the call, if anything does, and whose approval that needs."""
+    if closing:
+        return [Reason("It is the closing call of a goal")], []
+    certain = [rule for rule, doubt in permissions if doubt is None]
+    if free := [_cite(rule) for rule in certain if rule.approver is None]:
+        return free, []
+    if tool.kind == "read":
+        for fact in policy.open_facts:
+            if _reads_the_same(fact, tool, args, scope):
+                return [Reason(f"It reads the fact `{fact.name}`")], []
+    if not certain:
+        return [], []
+    lightest = min(certain, key=lightness)
+    return [_cite(lightest)], [lightest.approver]
+
+
+def _reads_the_same(fact: Fact, tool: ToolSpec, args: JsonObject, scope: Scope) -> bool:
+    scopes: Iterable[Scope] = [scope]
+    if (each := fact.for_each) is not None:
+        items = scope.evaluate(each.of)
+        scopes = (scope.with_(**{each.name: item}) for item in (items if isinstance(items, list) else []))
+    for one in scopes:
+        try:
+            # A `Failure` among the values is not JSON, so it is refused too.
+            theirs = normalise(tool, {name: one.evaluate(expr) for name, expr in fact.args.items()})
+        except InvalidArguments:
+            continue
+        if theirs == args and digest(theirs) == digest(args):  # to Python alone, True is 1
+            return True
+    return False
+
+
+def _breaches(policy: Policy, args: JsonObject, scope: Scope, context: Context) -> list[Reason]:
+    """The limits and invariants that the call would break."""
+    reasons = []
+    for position, limit in policy.limits:
+        if why := excess(limit, args, context.usage.get(position, ZERO)):
+            reasons.append(_cite(limit, why))
+    if not policy.invariants:
+        return reasons
+    predicted = predict(policy.predictions, scope)
+    afterwards = scope.with_(**predicted)
+    for invariant in policy.invariants:
+        read = [predicted.get(name) for expr in invariant.expressions for name in expr.facts]
+        outcome = next((value for value in read if type(value) is Failure), None) or afterwards.holds(invariant)
+        if outcome is False:
+            reasons.append(_cite(invariant, "this call would break it"))
+        elif outcome is not True:
+            reasons.append(_cite(invariant, f"this call might break it, as {outcome.reason}"))
+    return reasons
+
+
+def _cite(sentence: Sentence, remark: str | None = None) -> Reason:
+    return Reason(f"{sentence.text} ({remark})" if remark else sentence.text, sentence.line)
+
+
+def _restricting(matches: list[Match]) -> list[Reason]:
+    return [_cite(rule, f"taken to apply, as {doubt.reason}" if doubt else None) for rule, doubt in matches]
+
+
+def _merged(approvers: list[Approver | None]) -> tuple[Approver, ...]:
+    """One entry for each role, with the largest count that anything asked for."""
+    by_count = sorted(filter(None, approvers), key=lambda approver: (approver.role or "", approver.count))
+    return tuple({approver.role: approver for approver in by_count}.values())
+
+
+def _denial(tool: str, args: Json, reasons: list[Reason], policy: Policy, *, forbidden: bool) -> Decision:
+    instead = tuple([rule.text for rule in policy.permissions])
+    return _decision(tool, args, "deny", reasons, forbidden=forbidden, instead=instead)
+
+
+def _decision(
+    tool: str, args: Json, decision: Literal["allow", "deny", "escalate"], reasons: list[Reason], **details: Json
+) -> Decision:
+    because = [reason.text for reason in reasons]
+    lines = [reason.line for reason in reasons if reason.line]
+    return Decision(tool=tool, args=args, decision=decision, because=tuple(because), lines=tuple(lines), **details)

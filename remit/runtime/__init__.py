@@ -1,0 +1,1 @@
+"""Observing facts, the effect protocol, requests and reconciliation. Knows nothing of Temporal."""

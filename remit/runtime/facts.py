@@ -1,0 +1,127 @@
+"""Reading a contract's facts from the real systems."""
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from remit.expressions import Failure, Scope
+from remit.expressions.values import instant, moment
+from remit.gate import InvalidArguments, normalise
+from remit.gate.screening import recordable
+from remit.model.base import Json, JsonObject
+from remit.model.conditions import Expr, Fact, Facts, Observation
+from remit.model.contract import Contract
+from remit.model.decisions import Context
+from remit.tools import Toolbox
+
+READS_AT_A_TIME = 8  # for one `for_each` fact
+
+
+class Unreadable(Exception):
+    """Why a fact is unknown."""
+
+
+def observe(
+    contract: Contract,
+    tools: Toolbox,
+    context: Context,
+    expressions: Iterable[Expr],
+    *,
+    args: JsonObject | None = None,
+    known: Facts | None = None,
+) -> Facts:
+    """`known`, and a fresh reading of every other fact that the expressions reach.
+
+    A fact that can't be read has an `error`. One that needs `args` is left out when there are none.
+    """
+    facts = dict(known or {})
+    variables = {} if args is None else {"args": args}
+    for fact in reached(contract, expressions):
+        if fact.name not in facts and (args is not None or not needs_args(fact)):
+            facts[fact.name] = _read(contract, fact, tools, Scope(contract, facts, context, **variables), context.now)
+    return facts
+
+
+def contradiction(contract: Contract, facts: Facts, context: Context) -> str | None:
+    """The first fact whose `agrees` is false, as a sentence."""
+    scope = Scope(contract, facts, context)
+    for fact in contract.facts.values():
+        if fact.agrees and fact.name in facts and scope.test(fact.agrees) is False:
+            others = " and ".join(f"`{name}`" for name in fact.agrees.facts if name != fact.name)
+            return f"The fact `{fact.name}` contradicts {others or 'what is known'}: `{fact.agrees.source}` is false."
+    return None
+
+
+def reached(contract: Contract, expressions: Iterable[Expr]) -> list[Fact]:
+    """The facts behind the expressions, each after those that it needs."""
+    names: set[str] = set()
+    waiting = list(expressions)
+    while waiting:
+        for name in waiting.pop().facts:
+            if name not in names and (fact := contract.facts.get(name)):
+                names.add(name)
+                waiting += [*_needs(fact), *([fact.agrees] if fact.agrees else [])]
+    return [fact for name, fact in contract.facts.items() if name in names]
+
+
+def needs_args(fact: Fact) -> bool:
+    return any("args" in expr.uses for expr in _needs(fact))
+
+
+def _needs(fact: Fact) -> list[Expr]:
+    return [expr for expr in (*fact.args.values(), fact.for_each and fact.for_each.of, fact.as_of) if expr]
+
+
+def _read(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope, now: datetime) -> Observation:
+    args: Json = None
+    try:
+        if fact.for_each is None:
+            args = _arguments(contract, fact, scope)
+            value = _call(tools, fact.tool, args)
+        else:
+            items = _value(scope, fact.for_each.of, "its `for_each`")
+            if not isinstance(items, list):
+                raise Unreadable(f"`{fact.for_each.of.source}` is not a list")
+            args = [_arguments(contract, fact, scope.with_(**{fact.for_each.name: item})) for item in items]
+            value = _call_each(tools, fact.tool, args)
+        at = now if value is None else _time_of(contract, fact, scope.with_(**{fact.name: value}), now)
+    except Unreadable as error:
+        return Observation(error=recordable(str(error)[:2000]), tool=fact.tool, args=args, at=now)
+    return Observation(value=value, tool=fact.tool, args=args, at=at)
+
+
+def _value(scope: Scope, expr: Expr, part: str) -> Json:
+    value = scope.evaluate(expr)
+    if isinstance(value, Failure):
+        raise Unreadable(f"{part} is unknown: {value.reason}")
+    return value
+
+
+def _arguments(contract: Contract, fact: Fact, scope: Scope) -> JsonObject:
+    args = {name: _value(scope, expr, f"its argument `{name}`") for name, expr in fact.args.items()}
+    try:
+        return normalise(contract.tools[fact.tool], args)
+    except InvalidArguments as error:
+        raise Unreadable(f"`{fact.tool}` can't be called: {error}") from None
+
+
+def _call(tools: Toolbox, tool: str, args: JsonObject) -> Json:
+    try:
+        return tools.read(tool, args)
+    except Exception as error:  # a tool is anybody's code
+        raise Unreadable(f"`{tool}` failed: {type(error).__name__}: {error}".removesuffix(": ")) from error
+
+
+def _call_each(tools: Toolbox, tool: str, calls: list[JsonObject]) -> list[Json]:
+    # At the first failure, `map` cancels the reads that have not started.
+    with ThreadPoolExecutor(READS_AT_A_TIME, thread_name_prefix="remit-fact") as pool:
+        return list(pool.map(lambda args: _call(tools, tool, args), calls))
+
+
+def _time_of(contract: Contract, fact: Fact, scope: Scope, now: datetime) -> datetime:
+    if fact.as_of is None:
+        return now
+    stamp = _value(scope, fact.as_of.model_copy(update={"source": f"timestamp({fact.as_of.source}\n)"}), "its `as_of`")
+    # A source whose clock runs ahead must not keep its data fresh for longer.
+    return min(instant(moment(stamp, ZoneInfo(contract.timezone))), now)
