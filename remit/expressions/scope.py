@@ -91,6 +91,10 @@ class Scope:
         except Fault as fault:
             return Failure(str(fault))
 
+    def knows(self, name: str) -> bool:
+        """Whether the fact has been read, and is fresh."""
+        return not isinstance(self.fact(name), Failure)
+
     def test(self, expr: Expr) -> bool | Failure:
         """Anything but true or false is a failure."""
         value = self._run(expr)
