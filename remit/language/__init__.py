@@ -3,6 +3,7 @@
 from remit.language.catalogue import Catalogue
 from remit.language.children import Compiled
 from remit.language.compiler import compile_spec
+from remit.language.explanation import Row, explain
 from remit.language.vocabulary import Vocabulary
 
-__all__ = ["Catalogue", "Compiled", "Vocabulary", "compile_spec"]
+__all__ = ["Catalogue", "Compiled", "Row", "Vocabulary", "compile_spec", "explain"]

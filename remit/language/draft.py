@@ -73,6 +73,8 @@ class Draft:
         named = sorted({path[1] for path in paths if path[0] == "inputs" and len(path) > 1})
         if code.place is None:
             self._refuse_misspelt_inputs(named)
+        if ("inputs",) in paths:
+            named = sorted({*named, *self.inputs})
         inputs = {"type": "object", "properties": {name: self._input_schema(name) for name in named}}
         expr = self.catalogue.analyse(code, {**ALWAYS_IN_SCOPE, "inputs": inputs, **setting.variables}, bound)
         self.include(expr, setting)

@@ -28,7 +28,7 @@ def declare_inputs(draft: Draft, bullets: Iterable[Bullet], text: str) -> None:
         with draft.report.at(bullet.place):
             declared = _input(bullet)
             name = declared.name
-            if name not in used and name not in draft.vocabulary.input_names and not bullet.words.startswith("`"):
+            if name not in used and name not in draft.vocabulary.input_names:
                 spellings = sorted(n for n in used | draft.vocabulary.input_names if n.casefold() == name.casefold())
                 name = next(iter(spellings), name)
             if name in draft.inputs:

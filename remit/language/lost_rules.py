@@ -1,4 +1,4 @@
-"""Finding rules where nothing would enforce them: in a paragraph, a code block, a step, or the end of another bullet."""
+"""Finding rules that nothing would enforce: in a paragraph, a code block, a step, or the end of another bullet."""
 
 import re
 
@@ -61,6 +61,10 @@ def _check_paragraph(vocabulary: Vocabulary, paragraph: Bullet, under: str | Non
         lost_step = under == STEPS and start > 0 and NUMBERED.match(words)
         if lost_step or _is_rule(vocabulary, paragraph, words, under):
             raise _lost(paragraph, words, start, "is not a bullet")
+    for offset, line in enumerate(lines):
+        for sentence in re.split(r"(?<=[.!?]) ", line)[1:]:
+            if len(sentence) <= LONGEST_RULE and _is_directive(vocabulary, paragraph, without_stop(sentence)):
+                raise _lost(paragraph, sentence, offset, "is not a bullet")
 
 
 def _stands_alone(lines: list[str], index: int) -> bool:

@@ -32,7 +32,7 @@ class Project:
         self._configuration = read_configuration(self.root)
         self._lock = threading.RLock()
         self._tools: tuple[Toolbox, dict[str, Place]] | None = None
-        self._compiled: dict[Path, Compiled] = {}
+        self._compiled: dict[tuple[Path, int], Compiled] = {}  # by depth too, where the depth was the mistake
         self._compiling: list[Path] = []
 
     @staticmethod
@@ -176,15 +176,15 @@ class Project:
 
     def _compile(self, path: Path) -> Compiled:
         with self._lock:
-            if path in self._compiled:
-                return self._compiled[path]
+            depth = len(self._compiling)
+            if known := self._compiled.get((path, -1)) or self._compiled.get((path, depth)):
+                return known
             report, compiled = Report(), None
             with report.at(Place(shown(path, self.root), 1)):
                 compiled = self._compile_text(read_text(path, LARGEST_SPEC), path.stem, path)
             compiled = compiled or Compiled(None, tuple(report.diagnostics))
-            # Too deep from where it was reached says nothing of the spec by itself.
-            if not (self._compiling and any(found.code == "too-deep" for found in compiled.diagnostics)):
-                self._compiled[path] = compiled
+            is_too_deep = any(found.code == "too-deep" for found in compiled.diagnostics)
+            self._compiled[path, depth if is_too_deep else -1] = compiled
             return compiled
 
     def _compile_text(self, text: str, name: str, path: Path) -> Compiled:

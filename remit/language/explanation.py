@@ -1,0 +1,269 @@
+"""What each sentence of a spec became, and the defaults that nobody wrote."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+
+from remit.language.document import GOALS, PRECONDITIONS, STEPS
+from remit.language.inputs import spell_type
+from remit.language.responses import ANY_OTHER, CAUSES
+from remit.language.words import spell_duration, spell_number
+from remit.model.base import Value
+from remit.model.conditions import Condition, Expr, Fact, Sentence
+from remit.model.contract import Approver, Budgets, CallLimit, Contract, Goal, Input, Rule
+from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
+from remit.model.steps import AskRole, Callee, CallTemplate, ForEach, Parallel, Repeat, Run, Step, Wait, callees_of
+from remit.model.tools import ToolSpec
+
+RESPONSES = {
+    "continue": "go on; the executor is told",
+    "fail": "fail; effects stand",
+    "undo": "undo the run's effects, newest first, then fail",
+    "stop": "fail if no effect stands, else escalate",
+    "request clarification": "ask a person",
+    "skip": "skip it, as having nothing to do",
+    "suspend": "suspend this spec, for all runs",
+}
+
+
+class Row(Value):
+    section: str
+    line: int | None  # None for what the spec does not say itself
+    sentence: str
+    became: str
+
+
+def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
+    """With `family`, the contracts below it, an invariant's row covers their effects too."""
+    below = {other.name: other for other in family}
+    said: dict[str, list[tuple[Sentence, str]]] = {
+        "Front matter": list(_front_matter(contract)),
+        "Inputs": [(given, _input(given)) for given in contract.inputs],
+        PRECONDITIONS: [(c, f"checked at entry: {_condition(c)}") for c in contract.preconditions],
+        "Assume": [(c, f"taken as true by proofs, checked at entry: {_condition(c)}") for c in contract.assumptions],
+        GOALS: [(goal, _goal(goal, contract)) for goal in contract.goals],
+        "Outputs": [(out, f"computed at verification: {_expr(out.value)}") for out in contract.outputs],
+        STEPS: [(s, (f"only if {_condition(s.guard)}: " if s.guard else "") + _step(s)) for s in contract.steps],
+        "Permissions": [(rule, _rule(rule, contract)) for rule in contract.rules] + [_unsaid("Any other call", "deny")],
+        "Always": [(c, f"{_condition(c)}; {_protection(c, contract, below)}") for c in contract.invariants],
+        "Limits": [(limit, _limit(limit)) for limit in contract.limits] + list(_budgets(contract.budgets)),
+        "Failure": [(rule, _failure(rule, contract)) for rule in contract.failure] + list(_default_responses(contract)),
+        "Facts": [_unsaid(name, _fact(fact)) for name, fact in contract.facts.items()],
+        "Effects": [_unsaid(name, _effect(tool)) for name, tool in _effects(contract, below).items()],
+    }
+    return [
+        Row(section=section, line=sentence.line or None, sentence=sentence.text, became=became)
+        for section, pairs in said.items()
+        for sentence, became in sorted(pairs, key=lambda pair: (not pair[0].line, pair[0].line))
+    ]
+
+
+def _unsaid(subject: str, became: str) -> tuple[Sentence, str]:
+    return Sentence(text=subject), became
+
+
+def _expr(expr: Expr) -> str:
+    values = ", ".join(f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in expr.bound.items())
+    return f"`{' '.join(expr.source.splitlines())}`" + (f" with {values}" if values else "")
+
+
+def _condition(condition: Condition) -> str:
+    return (f"if {_expr(condition.guard)}, " if condition.guard else "") + _expr(condition.check)
+
+
+def _arguments(name: str, args: Mapping[str, Expr]) -> str:
+    return name + "(" + ", ".join(f"{argument} = {_expr(expr)}" for argument, expr in args.items()) + ")"
+
+
+def _call(call: CallTemplate) -> str:
+    return _arguments(call.tool, call.args)
+
+
+def _callee(callee: Callee) -> str:
+    return f"{_arguments(callee.spec, callee.inputs)}, version {callee.version[:12]}"
+
+
+def _front_matter(contract: Contract) -> Iterator[tuple[Sentence, str]]:
+    yield _unsaid("owner", contract.owner or "none: an escalation goes to any operator")
+    yield _unsaid("started_by", ", ".join(contract.started_by) or "anyone")
+    yield _unsaid("risk", contract.risk)
+    if contract.expires:
+        yield _unsaid("expires", f"no new runs after {contract.expires}")
+    if contract.executor:
+        yield _unsaid("executor", contract.executor)
+    if schedule := contract.schedule:
+        yield _unsaid("schedule", f"`{schedule.cron}` in {schedule.timezone or contract.timezone}")
+    if contract.review_share:
+        yield _unsaid("review", f"{contract.review_share * 100:g}% of completed runs go to the owner afterwards")
+
+
+def _input(given: Input) -> str:
+    presence = {
+        "required": "required",
+        "optional": "null if not given",
+        "default": f"{json.dumps(given.default, ensure_ascii=False)} if not given",
+        "asked": "asked for when needed",
+    }[given.presence]
+    return f"{spell_type(given.type)}, {presence}" + ("" if given.line else " (used, but not declared)")
+
+
+def _goal(goal: Goal, contract: Contract) -> str:
+    if goal.condition:
+        became = f"verified on facts read afresh: {_condition(goal.condition)}"
+        if goal.closing:
+            became += f"; once the other goals are verified, Remit itself calls {_call(goal.closing)}"
+            became += ", which is irreversible" if contract.tools[goal.closing.tool].irreversible else ""
+        return became
+    if goal.judge:
+        return f"judged by a member of {goal.judge}"
+    then = "which this spec accepts" if contract.budgets.accept_provisional else "so a person judges it too"
+    return f"judged by a model: provisional, {then}"
+
+
+def _step(step: Step) -> str:
+    match step:
+        case Run():
+            return f"Remit runs {_callee(step.callee)}"
+        case Parallel():
+            return "Remit runs, at the same time, " + " and ".join(map(_callee, step.callees))
+        case ForEach():
+            where = f" where {_condition(step.where)}" if step.where else ""
+            items = f"for each {step.each.name} in {_expr(step.each.of)}{where}"
+            return f"{items}, Remit runs {_callee(step.callee)}, {step.at_a_time} at a time"
+        case Repeat():
+            apart = f", {spell_duration(step.apart)} apart" if step.apart else ""
+            return (
+                f"Remit runs {_callee(step.callee)} until {_condition(step.until)}, at most {step.times} times{apart}"
+            )
+        case Wait():
+            return f"Remit waits until {_condition(step.until)}, at most {spell_duration(step.at_most)}"
+        case AskRole():
+            return f"Remit gives {step.role} a task, and waits: {step.task}"
+    if step.calls is None:
+        return "guidance for a model or a person; not enforced, and the `steps` executor can't do it"
+    return "the `steps` executor proposes " + ", then ".join(map(_call, step.calls)) if step.calls else "no call needed"
+
+
+def _approver(approver: Approver) -> str:
+    if approver.role is None:
+        return "the requester's confirmation"
+    return "approval from " + (f"{approver.count} of " if approver.count > 1 else "") + approver.role
+
+
+def _rule(rule: Rule, contract: Contract) -> str:
+    tools = ", ".join(name + (" (irreversible)" if contract.tools[name].irreversible else "") for name in rule.tools)
+    calls = tools + (" when " + " and ".join(map(_expr, rule.when)) if rule.when else "")
+    if rule.kind == "may not":
+        return f"deny {calls}, whatever else permits it"
+    if rule.approver is None:
+        return f"allow {calls}"
+    words = rule.text.casefold()
+    written = words.startswith("must ask") or (
+        rule.kind == "may" and ("with approval from" in words or "with confirmation from" in words)
+    )
+    approval = _approver(rule.approver) + ("" if written else " (set by the action's `approval:` in remit.yaml)")
+    return f"allow {calls}, after {approval}" if rule.kind == "may" else f"require {approval} for {calls}"
+
+
+def _effects(contract: Contract, below: Mapping[str, Contract]) -> dict[str, ToolSpec]:
+    """Those that the contract, or one that it runs, may use."""
+    effects, waiting, seen = {}, [contract], {contract.name}
+    for member in waiting:
+        names = [tool for rule in member.rules if rule.kind == "may" for tool in rule.tools]
+        names += [goal.closing.tool for goal in member.goals if goal.closing]
+        effects |= {name: member.tools[name] for name in names if member.tools[name].kind == "effect"}
+        for name in (callee.spec for step in member.steps for callee in callees_of(step)):
+            if name in below and name not in seen:
+                seen.add(name)
+                waiting.append(below[name])
+    return effects
+
+
+def _protection(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> str:
+    named = {name for expr in invariant.expressions for name in expr.facts}
+    needed: set[str] = set()  # to read those: a prediction for one of these says nothing of what is then read
+    for name in reversed(contract.facts):
+        if name in named | needed:
+            fact = contract.facts[name]
+            parts = [*fact.args.values(), *([fact.for_each.of] if fact.for_each else [])]
+            needed.update(other for part in parts for other in part.facts)
+    prevented, detected = [], []
+    for name, tool in _effects(contract, below).items():
+        changed = {fact for fact in named | needed if tool.changes is None or fact in tool.changes}
+        if changed and changed <= contract.predictions.get(name, {}).keys() - needed:
+            prevented.append(name)
+        elif changed:
+            detected.append(name)
+    if any(callee.spec not in below for step in contract.steps for callee in callees_of(step)):
+        detected.append("any other effect of the specs that it runs")
+    findings = []
+    if prevented:
+        findings.append(f"a breach by {', '.join(prevented)} is prevented, by its `predicts`")
+    if detected:
+        findings.append(f"a breach by {', '.join(detected)} is only detected, after the effect")
+    return "; ".join(findings) or "no permitted effect changes it; a breach from outside is only detected"
+
+
+def _limit(limit: CallLimit) -> str:
+    counted = f"the sum of {limit.argument} in {limit.tool}" if limit.argument else f"the calls of {limit.tool}"
+    parts = [f"deny a call that takes {counted} past {spell_number(limit.at_most)}"]
+    parts += [f"in any {spell_duration(limit.window)}"] if limit.window else []
+    parts += [f"for each {limit.for_each}"] if limit.for_each else []
+    return ", ".join([*parts, "across all runs" if limit.shared else "in this run"])
+
+
+def _budgets(budgets: Budgets) -> Iterator[tuple[Sentence, str]]:
+    meanings = {
+        "proposals": ("Proposals", f"`limit reached` after {budgets.proposals:,} proposals"),
+        "idle_proposals": ("Progress", f"`no progress` after {budgets.idle_proposals:,} proposals without any"),
+        "tokens": ("Tokens", f"`limit reached` after {budgets.tokens:,} tokens"),
+        "dollars": ("Model spend", f"`limit reached` after ${spell_number(budgets.dollars)} of model spend"),
+        "seconds": ("Time", f"`limit reached` after {spell_duration(budgets.seconds)}"),
+        "approval_seconds": ("Approvals", f"approvals and judgements wait {spell_duration(budgets.approval_seconds)}"),
+        "question_seconds": ("Questions", f"questions wait {spell_duration(budgets.question_seconds)}"),
+        "escalation_seconds": ("Escalations", f"escalations wait {spell_duration(budgets.escalation_seconds)}"),
+    }
+    if budgets.finish_by:
+        meanings["finish_by"] = ("Deadline", f"`limit reached` at {_expr(budgets.finish_by)}")
+    if budgets.accept_provisional:
+        meanings["accept_provisional"] = ("Provisional results", "a run may complete on a model's judgement")
+    for name, (subject, became) in meanings.items():
+        yield (budgets.stated[name], became) if name in budgets.stated else _unsaid(subject, f"{became} (default)")
+
+
+def _response(response: Response, contract: Contract) -> str:
+    if response.action == "escalate":
+        return f"escalate to {response.role or contract.owner or 'any operator'}"
+    if response.action == "retry":
+        return "retry once" if response.times == 1 else f"retry up to {response.times} times"
+    return RESPONSES[response.action]
+
+
+def _failure(rule: FailureRule, contract: Contract) -> str:
+    about = "" if rule.precondition is None else f" ({contract.preconditions[rule.precondition].text.rstrip('.')})"
+    return f"on {rule.cause}{about}: {_response(rule.response, contract)}"
+
+
+def _default_responses(contract: Contract) -> Iterator[tuple[Sentence, str]]:
+    stated = {rule.cause for rule in contract.failure if rule.precondition is None}
+    for cause in CAUSES:
+        if cause not in stated and (cause in DEFAULT_ACTIONS or cause == ANY_OTHER):
+            response = Response(action=DEFAULT_ACTIONS.get(cause, "stop"))
+            yield _unsaid(cause.capitalize(), f"{_response(response, contract)} (default)")
+
+
+def _fact(fact: Fact) -> str:
+    parts = [f"read by {_arguments(fact.tool, fact.args)}"]
+    parts += [f"for each {fact.for_each.name} in {_expr(fact.for_each.of)}"] if fact.for_each else []
+    parts += [f"stale after {spell_duration(fact.fresh)}"] if fact.fresh else []
+    parts += [f"as of {_expr(fact.as_of)}"] if fact.as_of else []
+    parts += [f"must agree: {_expr(fact.agrees)}"] if fact.agrees else []
+    parts += ["never shown to an executor"] if fact.private else []
+    return ", ".join([*parts, "sensitive"] if fact.sensitive else parts)
+
+
+def _effect(tool: ToolSpec) -> str:
+    recovery = tool.recovery
+    unknown = "it is resent" if recovery.idempotent else "it is looked up" if recovery.lookup else "a person is asked"
+    changes = "any fact" if tool.changes is None else ", ".join(tool.changes) or "no fact"
+    undo = "irreversible" if tool.irreversible else "can be undone"
+    return f"{undo}; changes {changes}; if its outcome is unknown, {unknown}"
