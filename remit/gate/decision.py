@@ -15,6 +15,8 @@ from remit.model.contract import Approver, Contract, Rule
 from remit.model.decisions import Call, Context, Decision
 from remit.model.tools import ToolSpec
 
+INVALID = "Invalid arguments"
+
 
 class Reason(NamedTuple):
     text: str
@@ -37,7 +39,7 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
         args = normalise(tool, call.args)
     except InvalidArguments as error:
         banned = [_cite(rule) for rule in policy.prohibitions if not rule.when]
-        reasons = [*banned, Reason(f"Invalid arguments: {error}")]
+        reasons = [*banned, Reason(f"{INVALID}: {error}")]
         return _denial(tool.name, recordable(call.args), reasons, policy, forbidden=bool(banned) or not expected)
 
     scope = Scope(contract, facts, context, args=args)

@@ -1,0 +1,1 @@
+"""Help with writing specs: trying them out, testing and drafting them."""

@@ -1,0 +1,82 @@
+"""`decide`: what the gate would say."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from remit.cli.given import gather_inputs
+from remit.cli.options import WRITE, AsJson, Inputs, InputsFile, Spec, open_project
+from remit.cli.output import note, print_json, say
+from remit.errors import UsageError
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from remit.model.decisions import Decision
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=WRITE)
+def decide(
+    context: typer.Context,
+    spec: Spec,
+    script: Annotated[Path, typer.Option("--script", metavar="FILE", help="The calls, as JSON Lines.")],
+    pairs: Inputs = None,
+    inputs_file: InputsFile = None,
+    now: Annotated[str | None, typer.Option("--now", metavar="TIME", help="Decide as at this ISO time.")] = None,
+    person: Annotated[str, typer.Option("--as", metavar="NAME", help="The `principal` that rules see.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Show what the gate would say to each call. Facts are read; no effect is sent."""
+    from remit.authoring.dry_run import decide_calls
+    from remit.executors.script import read_script
+    from remit.gate import parse_inputs
+    from remit.model.decisions import Call, Context
+
+    with closing(open_project(context)) as project:
+        contract = project.contract(spec)
+        inputs = parse_inputs(contract, gather_inputs(pairs, inputs_file))
+        # As with a spec's path, the current folder is tried first, then the project's.
+        proposals = read_script(script if script.exists() else project.root / script)
+        calls = [proposal for proposal in proposals if isinstance(proposal, Call)]
+        situation = Context(inputs=inputs, now=_moment(now, contract.timezone), principal=person)
+        decisions, problems = decide_calls(contract, project.tools, situation, calls)
+    for problem in problems:
+        note(f"warning: {problem}")
+    if as_json:
+        print_json([decision.model_dump(mode="json") for decision in decisions])
+        return
+    for decision in decisions:
+        _show(decision)
+    if not decisions:
+        say(f"{script} has no calls")
+
+
+def _moment(text: str | None, zone: str) -> "datetime":
+    from datetime import UTC, datetime
+    from zoneinfo import ZoneInfo
+
+    from remit.expressions.errors import Misfit
+    from remit.expressions.values import instant, moment
+
+    try:
+        return datetime.now(UTC) if text is None else instant(moment(text.strip(), ZoneInfo(zone)))
+    except (Misfit, OverflowError):
+        raise UsageError(f"--now `{text}` is not a time", help="write it like 2026-03-31T14:00") from None
+
+
+def _show(decision: "Decision") -> None:
+    args = json.dumps(decision.args, ensure_ascii=False)
+    tool = json.dumps(decision.tool, ensure_ascii=False)[1:-1]
+    say(f"{decision.decision:<9} {tool} {args if len(args) <= 300 else args[:300] + '...'}")
+    remarks = list(decision.because)
+    remarks += [
+        f"needs: {one.count} of {one.role}" if one.role else "needs: the requester" for one in decision.approvers
+    ]
+    remarks += [f"instead: {sentence}" for sentence in decision.instead]
+    for remark in remarks:
+        say(f"{'':10}{' '.join(remark.split())}")
