@@ -23,9 +23,12 @@ class Configuration:
     whole: bool  # every part of every file was understood, so that specs can be checked without false alarms
 
 
-def read_configuration(root: Path) -> Configuration:
+def read_configuration(root: Path, added: dict[str, Node] | None = None) -> Configuration:
+    """`added` holds sections to read as if a file with them were included."""
     files = _Files(root)
     files.read_all()
+    for name, node in (added or {}).items():
+        files.take(name, node, root / CONFIGURATION)
     settings = read_settings(files.settings, files.sections["roles"], files.report)
     vocabulary = read_vocabulary(files.sections, settings, files.report)
     return Configuration(vocabulary, files.tools, files.report, files.whole)
