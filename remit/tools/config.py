@@ -42,15 +42,20 @@ class RemoteEffect(Declarations):
 class McpServer(Value):
     command: tuple[Text, ...] = ()
     env: dict[str, Text] = {}
+    inherit: tuple[str, ...] = ()  # names or patterns of further environment variables to pass on
     url: str | None = None
     headers: dict[str, Text] = {}
+
+    @property
+    def name(self) -> str:
+        return f"the MCP server `{self.url or ' '.join(self.command)}`"
 
     @model_validator(mode="after")
     def _one_transport(self) -> Self:
         if bool(self.command) == bool(self.url):
             raise ValueError("give either `command` or `url`")
-        if self.headers if self.command else self.env:
-            raise ValueError("`env` goes with `command`, and `headers` with `url`")
+        if self.headers if self.command else self.env or self.inherit:
+            raise ValueError("`env` and `inherit` go with `command`, and `headers` with `url`")
         return self
 
 

@@ -41,4 +41,12 @@ def _load(source: ToolSource, root: Path, connections: ExitStack) -> list[Tool]:
         if not tools:
             raise ToolError(f"`{source.python}` has no tools", "decorate its functions with @read or @effect")
         return tools
-    raise ToolError("MCP and OpenAPI tools can't be loaded yet")
+    # Imported here: each takes longer to import than a small project takes to check.
+    if source.mcp is not None:
+        from remit.tools.mcp import mcp_tools
+
+        return mcp_tools(source, source.mcp, root, connections)
+    from remit.tools.openapi import openapi_tools
+
+    assert source.openapi is not None
+    return openapi_tools(source, source.openapi, root, connections)
