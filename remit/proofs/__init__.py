@@ -1,0 +1,34 @@
+"""Proofs about contracts, with Z3. Pure. Z3 is imported on first use, and by one thread at a time."""
+
+import threading
+from collections.abc import Mapping
+
+from remit.model.conditions import Condition, Fact
+from remit.model.contract import Contract
+from remit.model.diagnostics import Diagnostic
+
+__all__ = ["goals_contradict", "prove"]
+
+_lock = threading.Lock()
+
+
+def prove(
+    contract: Contract, contracts: Mapping[str, Contract], vocabulary: Mapping[str, Fact] = {}
+) -> list[Diagnostic]:
+    """`contracts` holds every spec below it. `vocabulary` says what the facts in a tool's `changes` are."""
+    with _lock:
+        from remit.proofs import consistency
+        from remit.proofs.family import Family
+        from remit.proofs.process import check_process
+
+        family = Family(contract, contracts, vocabulary)
+        errors = consistency.contradictions(contract, family) or check_process(contract, family)
+        return [*errors, *consistency.permissions(contract), *consistency.races(contract, family)]
+
+
+def goals_contradict(contract: Contract, precondition: Condition) -> bool:
+    """True only if it is proved that the precondition is false wherever the goals hold."""
+    with _lock:
+        from remit.proofs import consistency
+
+        return consistency.goals_contradict(contract, precondition)

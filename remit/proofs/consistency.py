@@ -1,0 +1,149 @@
+"""Checks of a contract against itself: contradictions, useless permissions, invariants at risk, and races."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import z3
+
+from remit.model.conditions import Condition, Sentence
+from remit.model.contract import Contract, Rule
+from remit.model.diagnostics import Diagnostic
+from remit.model.steps import Parallel, callees_of
+from remit.model.tools import ToolSpec
+from remit.proofs import witness
+from remit.proofs.calls import Gate
+from remit.proofs.family import Family
+from remit.proofs.values import Formula
+from remit.proofs.wording import listed, quoted, situation
+from remit.proofs.world import WAITING, Place, Reach, overlap
+
+Claim = tuple[Condition, Formula]
+
+
+def goals_contradict(contract: Contract, precondition: Condition) -> bool:
+    place = Place.entry(contract)
+    return place.theory.ask(place.holds(precondition), place.all_hold(_goals(contract))) == "impossible"
+
+
+def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
+    """The start and the end are different states, but for the facts that nothing in the run can change."""
+    start = Place.entry(contract)
+    reach = Reach({WAITING: None}) if family.involves_a_person(contract) else family.reach(contract)
+    middle, end = (start.at(start.state.changed(reach).later()) for _ in range(2))
+    is_process = any(map(callees_of, contract.steps))  # whose assumptions may come true on the way
+
+    def at(place: Place, conditions: Sequence[Condition]) -> list[Claim]:
+        return [(condition, place.holds(condition)) for condition in conditions]
+
+    first = at(start, [*contract.invariants, *contract.preconditions])
+    first += at(middle if is_process else start, contract.assumptions)
+    last = at(end, [*family.lasting_invariants(contract), *_goals(contract)])
+    if not _clash(start, first + last):
+        return []
+    alone = [(clash, when) for claims, when in ((first, "start"), (last, "finish")) if (clash := _clash(start, claims))]
+    found = []
+    for clash, when in alone or [(_clash(start, first + last), "finish")]:
+        sentences = sorted({condition.line: condition for condition, _ in clash}.values(), key=lambda each: each.line)
+        phrases = listed(map(quoted, sentences))
+        message = f"{phrases} can never hold" + (" together" if len(sentences) > 1 else "") + f", so no run can {when}"
+        help = "change or remove one of them" if len(sentences) > 1 else "check the expression behind it"
+        if not alone:
+            message += ": nothing that this spec may do changes what they are about"
+            help = "permit a tool that changes it, or add the fact to that tool's `changes`; or " + help
+        line = sentences[-1].line
+        found.append(Diagnostic(code="contradiction", file=contract.file, line=line, message=message, help=help))
+    return list(dict.fromkeys(found))
+
+
+def _clash(place: Place, claims: list[Claim]) -> list[Claim]:
+    """Some of them that can't all hold, none needlessly; or none."""
+
+    def is_impossible(some: list[Claim]) -> bool:
+        return place.theory.ask(*(formula for _, formula in some)) == "impossible"
+
+    if not claims or not is_impossible(claims):
+        return []
+    for claim in claims:
+        if is_impossible(fewer := [other for other in claims if other is not claim]):
+            claims = fewer
+    return claims
+
+
+def _goals(contract: Contract) -> list[Condition]:
+    return [goal.condition for goal in contract.goals if goal.condition]
+
+
+def permissions(contract: Contract) -> Iterator[Diagnostic]:
+    """Preconditions can be spent, so a permission is judged without them."""
+    rules = [rule for rule in contract.rules if rule.kind == "may"]
+    tools = dict.fromkeys(tool for rule in rules for tool in rule.tools)
+    gates = {tool: Gate(Place.entry(contract), contract.tools[tool]) for tool in tools}
+    for rule in rules:
+        if found := _useless(rule, [gates[tool] for tool in rule.tools]):
+            yield found
+    for gate in gates.values():
+        for invariant in gate.invariants:
+            yield from _at_risk(gate, invariant)
+
+
+def _useless(rule: Rule, gates: list[Gate]) -> Diagnostic | None:
+    def never(*, despite_bans: bool) -> bool:
+        return all(
+            gate.theory.ask(gate.valid, gate.matches(rule), despite_bans or z3.Not(gate.forbids)) == "impossible"
+            for gate in gates
+        )
+
+    if not never(despite_bans=False):
+        return None
+    bans = dict.fromkeys(quoted(ban) for gate in gates for ban in gate.rules("may not"))
+    reason = "no valid call meets its condition" if never(despite_bans=True) else f"{listed(bans)} always wins over it"
+    message = f"{quoted(rule)} can never apply: {reason}"
+    return _warning("unusable-permission", gates[0].contract, rule, message, "correct it, or remove it")
+
+
+def _at_risk(gate: Gate, invariant: Condition) -> Iterator[Diagnostic]:
+    """Reported only with a confirmed example, since the gate denies such a call in any case."""
+    place, contract = gate.place, gate.contract
+    permitted = z3.And(gate.valid, z3.Or(*map(gate.matches, gate.rules("may"))), z3.Not(gate.forbids))
+    breaks = [permitted, place.all_hold(contract.invariants), z3.Not(gate.keeps(invariant))]
+    breaks += map(gate.stays_within, gate.limits)
+    if gate.theory.ask(*breaks) != "possible":
+        return
+    if example := witness.find(gate.theory, breaks, [place.holds(each) for each in contract.preconditions]):
+        call = f"{gate.tool.name} {json.dumps(example.json(gate.args), ensure_ascii=False, sort_keys=True)}"
+        found = listed(situation(example, place, invariant.expressions))
+        message = (
+            f"a permitted call could break {quoted(invariant)}, and will be denied: for example {call} when {found}"
+        )
+        help = "nothing needs doing; to tell the executor in advance, add the same condition to the permission"
+        yield _warning("invariant-at-risk", contract, invariant, message, help)
+
+
+def races(contract: Contract, family: Family) -> Iterator[Diagnostic]:
+    for position, step in enumerate(contract.steps, 1):
+        if not isinstance(step, Parallel):
+            continue
+        for one, other in combinations((family.contracts[callee.spec] for callee in step.callees), 2):
+            pairs = ((a, b) for a in family.effects(one).values() for b in family.effects(other).values())
+            if race := next(((a, b, what) for a, b in pairs if (what := _both_change(family, a, b))), None):
+                a, b, what = race
+                message = (
+                    f"in step {position}, `{one.name}` (with `{a.name}`) and `{other.name}` (with `{b.name}`) "
+                    f"may change {what} at the same time, without a lease"
+                )
+                help = "give both tools a `resource`, narrow their `changes`, or run the two one after the other"
+                yield _warning("parallel-conflict", contract, step, message, help)
+
+
+def _both_change(family: Family, a: ToolSpec, b: ToolSpec) -> str | None:
+    if a.resource and b.resource:
+        return None
+    first, second = (family.reach_of_tools([tool]).tools[tool.name] for tool in (a, b))
+    if first is None or second is None:
+        return None if () in (first, second) else "the same thing"
+    return next((f"`{fact.name}`" for fact in first for other in second if overlap(fact, other)), None)
+
+
+def _warning(code: str, contract: Contract, at: Sentence, message: str, help: str) -> Diagnostic:
+    return Diagnostic(severity="warning", code=code, file=contract.file, line=at.line, message=message, help=help)

@@ -1,0 +1,191 @@
+"""Proving that a condition follows from what is known, and saying why when it doesn't."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import z3
+
+from remit.model.conditions import Condition, Fact
+from remit.model.diagnostics import Diagnostic
+from remit.model.steps import AskRole, ForEach, Step, callees_of
+from remit.proofs import witness
+from remit.proofs.family import Family
+from remit.proofs.values import ALWAYS, Formula
+from remit.proofs.wording import listed, quoted, situation
+from remit.proofs.world import WAITING, Change, Place, Reach, reached
+
+MOST_PHRASES = 3
+
+
+@dataclass(frozen=True)
+class Need:
+    """A child's precondition as step `position` starts it or, one past the last step, a goal."""
+
+    place: Place
+    condition: Condition
+    parent: Place
+    position: int
+    given: Formula = ALWAYS
+
+    @property
+    def claim(self) -> Formula:
+        return self.place.holds(self.condition)
+
+    @property
+    def facts(self) -> list[Fact]:
+        return reached(self.place.contract, self.condition.expressions)
+
+
+class Knowledge:
+    def __init__(self, entry: Place, family: Family) -> None:
+        self.entry, self.family = entry, family
+        self.contract, self.theory = entry.contract, entry.theory
+        self.formulas: list[Formula] = []
+        self.diagnostics: list[Diagnostic] = []
+        self._phrases: list[tuple[Place, Condition]] = []
+
+    @property
+    def has_errors(self) -> bool:
+        return any(found.severity == "error" for found in self.diagnostics)
+
+    def has_failed(self, step: Step) -> bool:
+        return any(found.line == step.line for found in self.diagnostics)
+
+    def add(self, formula: Formula) -> None:
+        self.formulas.append(formula)
+
+    def learn(self, place: Place, conditions: Iterable[Condition], when: Formula = ALWAYS) -> None:
+        for condition in conditions:
+            self.add(z3.Implies(when, place.holds(condition)))
+            self._phrases.append((place, condition))
+
+    def person_before(self, position: int) -> int:
+        """The position of the latest `Ask` before this one, or 0."""
+        steps = enumerate(self.contract.steps[: position - 1], 1)
+        return max((at for at, step in steps if isinstance(step, AskRole)), default=0)
+
+    def meet(self, need: Need) -> bool:
+        """Whether it is proved. If not, it is reported."""
+        known = [*self.formulas, need.given]
+        answer = self.theory.ask(*known, z3.Not(need.claim))
+        if answer != "impossible" and self.contract.assumptions:
+            known = self._with_assumptions(known, need)
+            answer = self.theory.ask(*known, z3.Not(need.claim))
+        if answer == "impossible":
+            return True
+        later, is_goal = self._established_later(need), need.position > len(self.contract.steps)
+        if later is None and (person := self._person_for(need)):
+            self.diagnostics += [] if is_goal else [self._left_to_a_person(need, person)]
+            return False
+        example = witness.find(self.theory, [*known, z3.Not(need.claim)]) if answer == "possible" else None
+        verdict = "may not hold" if example else "could not be proved"
+        if is_goal:
+            code, line = "unproved-goal", need.condition.line
+            claim = f"the goal {quoted(need.condition)} {verdict} after the last step"
+        else:
+            code, line = "unproved-precondition", self.contract.steps[need.position - 1].line
+            claim = f"{self._needs(need)}, and that {verdict} when it starts"
+        message = f"{claim}: {self._cause(need, known)}." + (self._example(need, example) if example else "")
+        found = Diagnostic(code=code, file=self.contract.file, line=line, message=message, help=self._help(need, later))
+        self.diagnostics.append(found)
+        return False
+
+    def _with_assumptions(self, known: list[Formula], need: Need) -> list[Formula]:
+        """An assumption that is known to be false at this point would prove anything, so it is not used."""
+        for place in (need.parent, self.entry):
+            for assumption in self.contract.assumptions:
+                if self.theory.ask(*known, place.holds(assumption)) == "possible":
+                    known = [*known, place.holds(assumption)]
+        return known
+
+    def _changes(self, need: Need) -> list[Change]:
+        return [change for change in need.place.state.changes if change.reach.touches(need.facts)]
+
+    def _person_for(self, need: Need) -> int:
+        """An `Ask` that could see to it: no tool may change its facts afterwards."""
+        person = self.person_before(need.position)
+        after = (change for change in self._changes(need) if change.position > person)
+        return person if need.facts and all(WAITING in change.reach.tools for change in after) else 0
+
+    def _established_later(self, need: Need) -> int | None:
+        """A later step whose own goals imply it."""
+        state = need.place.state.changed(Reach({WAITING: None}))
+        claim, parent = need.place.at(state).holds(need.condition), need.parent.at(state)
+        for position, step in enumerate(self.contract.steps[need.position :], need.position + 1):
+            for callee in () if isinstance(step, ForEach) else callees_of(step):
+                contract = self.family.contracts[callee.spec]
+                if self.family.reach(contract).touches(need.facts):
+                    goals = [goal.condition for goal in contract.goals if goal.condition]
+                    promised = parent.child(callee, contract).all_hold(goals)
+                    if self.theory.ask(promised) == "possible" and self.theory.proves([promised], claim):
+                        return position
+        return None
+
+    def _needs(self, need: Need) -> str:
+        child, condition = need.place.contract, need.condition
+        return (
+            f"step {need.position} runs `{child.name}`, which needs {quoted(condition)} ({child.file}:{condition.line})"
+        )
+
+    def _cause(self, need: Need, known: list[Formula]) -> str:
+        """Names the change before which it still held, or else the last one that bears on it."""
+        state, changes = need.place.state, self._changes(need)
+        for change in reversed(changes):
+            before = replace(state, changes=state.changes[: state.changes.index(change)])
+            if self.theory.proves(known, need.place.at(before).holds(need.condition)):
+                return f"it holds earlier, but {self._may_change(change, need)}"
+        reason = (
+            "nothing before it establishes that" if need.position <= len(self.contract.steps) else "no step ensures it"
+        )
+        by_tools = [change for change in changes if WAITING not in change.reach.tools]
+        return f"{reason}, and {self._may_change(by_tools[-1], need)}" if by_tools else reason
+
+    def _may_change(self, change: Change, need: Need) -> str:
+        fact, tool = next(change.reach.changing(need.facts))
+        step = self.contract.steps[change.position - 1]
+        who = f"step {change.position}, {quoted(step)},"
+        if change.alongside:
+            who = f"another run in step {change.position}"
+        elif change.position == need.position:
+            who = f"an earlier round of step {change.position}"
+        if tool.startswith(WAITING):
+            return f"{who} waits for `{fact.name}` to change"
+        undeclared = "" if change.reach.tools[tool] is not None else " (it declares no `changes`)"
+        return f"{who} may change `{fact.name}` with the tool `{tool}`{undeclared}"
+
+    def _example(self, need: Need, example: witness.Witness) -> str:
+        current = {need.place.name(fact.name).get_id() for fact in need.facts}
+        phrases = {
+            quoted(condition): None
+            for place, condition in self._phrases
+            if any(place.name(name).get_id() in current for expr in condition.expressions for name in expr.facts)
+            and example.is_true(place.holds(condition))
+        }
+        found = situation(example, need.place, need.condition.expressions)
+        shown = list(phrases)[-MOST_PHRASES:]
+        though = f", while {listed(shown)} {'holds' if len(shown) == 1 else 'hold'}" if shown else ""
+        return f" For example, {listed(found)}{though}." if found else ""
+
+    def _help(self, need: Need, later: int | None) -> str:
+        phrase = quoted(need.condition)
+        ways = [
+            f"add a step that establishes {phrase} (`Wait until` does)",
+            "write it under `Assume:`, to have it checked at run time",
+            "or have a person see to it, with a step `Ask ROLE to ...`",
+        ]
+        if later is not None:
+            ways[0] = f"step {later}, {quoted(self.contract.steps[later - 1])}, establishes it: move that step earlier"
+        if need.position <= len(self.contract.steps):
+            child = need.place.contract.name
+            ways.append(f"if `{child}` has nothing to do without it, give that spec `Unmet precondition: skip`")
+        return "; ".join(ways)
+
+    def _left_to_a_person(self, need: Need, person: int) -> Diagnostic:
+        return Diagnostic(
+            severity="warning",
+            code="left-to-a-person",
+            file=self.contract.file,
+            line=self.contract.steps[need.position - 1].line,
+            message=f"{self._needs(need)}; only the person asked in step {person} can see to that",
+            help="it is checked when the step starts; to wait for it instead, add a step `Wait until` before this one",
+        )

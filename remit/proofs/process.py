@@ -1,0 +1,216 @@
+"""Walks a contract's steps, keeping what is known after each, and has each child's needs and each goal proved."""
+
+from functools import reduce
+from operator import or_
+
+import z3
+
+from remit.model.conditions import Condition
+from remit.model.contract import Contract, Goal
+from remit.model.diagnostics import Diagnostic
+from remit.model.failure import response_to
+from remit.model.steps import Callee, ForEach, Parallel, Repeat, Step, Wait, Work, callees_of
+from remit.proofs import values
+from remit.proofs.family import Family
+from remit.proofs.obligations import Knowledge, Need
+from remit.proofs.values import ALWAYS, FAIL, Formula, Term, V
+from remit.proofs.wording import quoted
+from remit.proofs.world import Place, Reach, reached
+
+
+def check_process(contract: Contract, family: Family) -> list[Diagnostic]:
+    if all(isinstance(step, Work) for step in contract.steps):
+        return []  # the work is the executor's, and the goals are for the verifier
+    return Walk(contract, family).check()
+
+
+class Walk:
+    def __init__(self, contract: Contract, family: Family) -> None:
+        self.contract, self.family = contract, family
+        self.here = Place.entry(contract)
+        self.theory = self.here.theory
+        self.known = Knowledge(self.here, family)
+        self.results: dict[int, Term] = {}  # `steps`
+        self.position = 0
+        self.tolerant = response_to(contract.failure, "failed step").action in ("continue", "skip")
+
+    def check(self) -> list[Diagnostic]:
+        self.known.learn(self.here, [*self.contract.preconditions, *self.contract.invariants])
+        invariants, counts = self.family.lasting_invariants(self.contract), []
+        for self.position, step in enumerate(self.contract.steps, 1):
+            self._move_on()
+            self._take(step, self._guard(step))
+            self.known.learn(self.here, invariants)
+            counts.append(len(self.known.formulas))
+        self.position += 1
+        self._move_on()
+        if not self.known.has_errors and self.theory.ask(*self.known.formulas) == "impossible":
+            return [*self.known.diagnostics, self._dead_end(counts)]
+        for goal in self.contract.goals:
+            if goal.condition and not self._is_for_the_verifier(goal, goal.condition):
+                self.known.meet(Need(self.here, goal.condition, self.here, self.position))
+        return self.known.diagnostics
+
+    def _move_on(self) -> None:
+        self.here = self.here.at(self.here.state.later())
+        if self.contract.reads_steps:
+            self.here = self.here.with_(steps=self.theory.map_of(self.results))
+
+    def _guard(self, step: Step) -> Formula:
+        if step.guard is None:
+            return ALWAYS
+        runs = self.here.holds(step.guard)
+        if self.known.person_before(self.position) and self.theory.ask(*self.known.formulas, runs) == "impossible":
+            self.here = self.here.unsettled(step.guard, self.position)  # it is there to see what that person did
+        if not self.tolerant:
+            self.known.add(V.is_Bool(self.here.outcome(step.guard)))  # or else the step fails
+        return self.here.holds(step.guard)
+
+    def _take(self, step: Step, runs: Formula) -> None:
+        result = self.results[self.position] = self.theory.json(f"result of step {self.position}")
+        self.theory.law(V.is_List(result) if isinstance(step, ForEach | Parallel) else V.is_Map(result))
+        if isinstance(step, Wait):
+            self.here = self.here.unsettled(step.until, self.position, runs)
+            self.known.learn(self.here, [step.until], self._completes(result, runs))
+        elif isinstance(step, Repeat):
+            self._repeat(step, runs, result)
+        elif isinstance(step, ForEach):
+            self._for_each(step, runs)
+        elif callees := callees_of(step):
+            results = [result]
+            if isinstance(step, Parallel):
+                results = [self.theory.item(result, z3.IntVal(index)) for index in range(len(callees))]
+            self._run(callees, runs, results)
+        else:
+            self._change(self.family.reach_of_step(self.contract, step), runs)
+
+    def _change(self, reach: Reach, when: Formula) -> None:
+        self.here = self.here.at(self.here.state.changed(reach, self.position, when))
+
+    def _exit_is(self, result: Term, exit: str) -> Formula:
+        return self.theory.field(result, self.theory.constant("exit")) == self.theory.constant(exit)
+
+    def _completes(self, result: Term, runs: Formula, skips: Formula | None = None) -> Formula:
+        """Whether the step ended well. Where a failure stops the run, only the runs that go on matter."""
+        completes = self._exit_is(result, "complete")
+        self.known.add(z3.Implies(completes, runs))
+        if not self.tolerant:
+            self.known.add(z3.Implies(runs, completes if skips is None else z3.Or(completes, skips)))
+        return completes
+
+    def _run(self, callees: tuple[Callee, ...], runs: Formula, results: list[Term]) -> None:
+        """Side by side: whatever one of them may change, it may change before, during or after each of the others."""
+        reaches = [self.family.reach(self.family.contracts[callee.spec]) for callee in callees]
+        others = [reduce(or_, reaches[:index] + reaches[index + 1 :], Reach()) for index in range(len(callees))]
+        children = [self._start(callee, self.here, reach, runs) for callee, reach in zip(callees, others, strict=True)]
+        outcomes = []
+        for child, reach, result in zip(children, reaches, results, strict=True):
+            skips, late = self._skips(child, result)
+            outcomes.append(self._completes(result, runs, skips))
+            self.known.learn(child, child.contract.preconditions, outcomes[-1])
+            self._change(reach, runs if skips is None or late else z3.And(runs, z3.Not(skips)))
+        ends = []
+        for child, reach, result, completes in zip(children, others, results, outcomes, strict=True):
+            ends.append(self.here.state.changed(reach, self.position, runs, alongside=True).later(child.state))
+            self._finish(child.at(ends[-1]), result, completes)
+        self.here = self.here.at(self.here.state.later(*ends))
+
+    def _start(self, callee: Callee, scope: Place, alongside: Reach, given: Formula) -> Place:
+        """Has the child's preconditions proved, in order, and returns the child as it begins."""
+        contract = self.family.contracts[callee.spec]
+        passed = scope.child(callee, contract)
+
+        def child() -> Place:
+            return passed.at(self.here.state.changed(alongside, self.position, alongside=True).later())
+
+        entry, met = child(), []
+        for index, condition in enumerate(contract.preconditions):
+            need = Need(entry, condition, scope.at(entry.state), self.position, z3.And(given, entry.all_hold(met)))
+            if not _is_skippable(contract, index) and not self.known.meet(need):
+                # Go on as if it had been seen to, so that one mistake is reported once.
+                self.here = self.here.at(passed.at(self.here.state).unsettled(condition, self.position).state)
+                entry = child()
+            met.append(condition)
+        return entry
+
+    def _skips(self, child: Place, result: Term) -> tuple[Formula | None, bool]:
+        """Whether the child ends as skipped, if it can; and whether that may be after it has done something."""
+        contract, skips = child.contract, self._exit_is(result, "skipped")
+        if contract.assumptions and _is_skippable(contract, None):
+            return skips, True
+        optional = [each for index, each in enumerate(contract.preconditions) if _is_skippable(contract, index)]
+        return (z3.And(skips, z3.Not(child.all_hold(optional))) if optional else None), False
+
+    def _finish(self, child: Place, result: Term, completes: Formula) -> None:
+        goals = [goal.condition for goal in child.contract.goals if goal.condition]
+        self.known.learn(child, [*goals, *self.family.lasting_invariants(child.contract)], completes)
+        if not self.contract.reads_steps:
+            return
+        for part, entries in (
+            ("inputs", self.theory.contents_of(child.inputs)),
+            ("outputs", {output.name: child.value(output.value) for output in child.contract.outputs}),
+        ):
+            held = self.theory.field(result, self.theory.constant(part))
+            self.known.add(z3.Implies(completes, z3.And(V.is_Map(result), V.is_Map(held))))
+            for name, value in entries.items():
+                is_plain = z3.And(values.is_json(value), value != FAIL)
+                passed = self.theory.field(held, self.theory.constant(name))
+                self.known.add(z3.Implies(z3.And(completes, is_plain), passed == value))
+
+    def _for_each(self, step: ForEach, runs: Formula) -> None:
+        """One item stands for all. The other items' runs are its siblings, and nothing is established."""
+        items, index = self.here.value(step.each.of), self.theory.index()
+        item = self.theory.item(items, index)
+        as_json = z3.If(values.is_json(item), item, self.theory.json("as json", item))
+        scope = self.here.with_(**{step.each.name: as_json})
+        chosen = z3.And(runs, values.in_range(items, index), scope.all_hold([step.where] if step.where else []))
+        reach = self.family.reach_of_step(self.contract, step)
+        self._start(step.callee, scope, reach, chosen)
+        self._change(reach, runs)
+
+    def _repeat(self, step: Repeat, runs: Formula, result: Term) -> None:
+        """The first round starts from what is known, and a later one from what the round before it left."""
+        reach = self.family.reach_of_step(self.contract, step)
+        self._start(step.callee, self.here, Reach(), z3.And(runs, z3.Not(self.here.holds(step.until))))
+        if step.times > 1 and not self.known.has_failed(step):
+            before, count = self.here, len(self.known.formulas)
+            self._change(reach, ALWAYS)
+            earlier = self.here.child(step.callee, self.family.contracts[step.callee.spec])
+            outcome = self.theory.json(f"a round of step {self.position}")
+            skips, late = self._skips(earlier, outcome)
+            self._change(reach, ALWAYS if skips is None or late else z3.Not(skips))
+            self._finish(earlier.at(self.here.state.later()), outcome, self._completes(outcome, ALWAYS, skips))
+            self.known.learn(self.here, self.family.lasting_invariants(self.contract))
+            self.here = self.here.unsettled(step.until, self.position)
+            self._start(step.callee, self.here, Reach(), z3.And(runs, z3.Not(self.here.holds(step.until))))
+            self.here = before
+            del self.known.formulas[count:]
+        self._change(reach, runs)
+        self.here = self.here.unsettled(step.until, self.position, runs)
+        if not self.tolerant:
+            self.known.learn(self.here, [step.until], z3.And(runs, z3.Not(self._exit_is(result, "exhausted"))))
+
+    def _is_for_the_verifier(self, goal: Goal, condition: Condition) -> bool:
+        """Whether something that promises nothing could be what establishes the goal."""
+        if goal.closing or any({"steps", "history"} & set(expr.uses) for expr in condition.expressions):
+            return True
+        facts = reached(self.contract, condition.expressions)
+        open_ended = (step for step in self.contract.steps if isinstance(step, Work | ForEach))
+        return any(self.family.reach_of_step(self.contract, step).touches(facts) for step in open_ended)
+
+    def _dead_end(self, counts: list[int]) -> Diagnostic:
+        stuck = (self.theory.ask(*self.known.formulas[:count]) == "impossible" for count in counts)
+        position = next((position for position, is_stuck in enumerate(stuck, 1) if is_stuck), len(counts))
+        step = self.contract.steps[position - 1]
+        return Diagnostic(
+            code="contradiction",
+            file=self.contract.file,
+            line=step.line,
+            message=f"step {position}, {quoted(step)}, can never finish: what it must bring about contradicts what "
+            "is known by then",
+            help="check this spec's preconditions and invariants against the step's goals, and its tools' `changes`",
+        )
+
+
+def _is_skippable(contract: Contract, precondition: int | None) -> bool:
+    return response_to(contract.failure, "unmet precondition", precondition).action == "skip"

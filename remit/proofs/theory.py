@@ -1,0 +1,255 @@
+"""One conversation with Z3: the terms made so far, what is true of them in every world, and questions about them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import IntEnum
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+import z3
+
+from remit.expressions.errors import Misfit
+from remit.expressions.values import EXACT, Day, moment
+from remit.model.conditions import Expr
+from remit.proofs import values
+from remit.proofs.values import FAIL, FALSE, NULL, TRUE, Formula, Term, V, is_json
+
+EFFORT = 3_000_000  # Z3's own count of work, which is the same on every machine
+SECONDS = 10  # for the rare case in which Z3 fails to count
+MOST_INSTANCES = 400  # of one kind of universal statement
+HIGHEST_CHARACTER = "\U0002ffff"  # that Z3 has
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MICROSECOND = timedelta(microseconds=1)
+
+Answer = Literal["possible", "impossible", "unknown"]
+
+
+class Wish(IntEnum):
+    """What makes an example a good one. The last is given up first. No proof rests on any."""
+
+    REAL = 0
+    SCHEMA = 1
+    READABLE = 2
+    ORDINARY = 3
+    TIDY = 4
+
+
+@dataclass(frozen=True)
+class Application:
+    """`result` is the CEL `source` worked out on `args`, which it names p0, p1 and so on."""
+
+    source: str
+    args: tuple[Term, ...]
+    result: Term
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`term` stands for the expression where its names are `names`."""
+
+    expr: Expr
+    names: Mapping[str, Term]
+    term: Term
+
+
+class Universal:
+    """Statements about every index, key or number, applied to just those that occur. Z3 then needs no quantifier."""
+
+    def __init__(self) -> None:
+        self._statements: list[Callable[[Term], Formula]] = []
+        self._subjects: dict[int, Term] = {}
+        self._pending: list[tuple[Callable[[Term], Formula], Term]] = []
+        self._made = 0
+
+    def state(self, statement: Callable[[Term], Formula]) -> None:
+        self._statements.append(statement)
+        self._pending += [(statement, subject) for subject in self._subjects.values()]
+
+    def include(self, subject: Term) -> None:
+        if subject.get_id() not in self._subjects:
+            self._subjects[subject.get_id()] = subject
+            self._pending += [(statement, subject) for statement in self._statements]
+
+    def instances(self) -> list[Formula]:
+        pending, self._pending = self._pending[: MOST_INSTANCES - self._made], []
+        self._made += len(pending)
+        return [statement(subject) for statement, subject in pending]
+
+
+class Theory:
+    def __init__(self, timezone: str) -> None:
+        self.zone = ZoneInfo(timezone)
+        self.solver = z3.SimpleSolver()
+        self.solver.set(rlimit=EFFORT, timeout=SECONDS * 1000)
+        self.indices, self.keys, self.numbers = Universal(), Universal(), Universal()
+        # By a term's id. Each table also holds the term, since Z3 reuses the id of one that is freed.
+        self.leaves: dict[int, Term] = {}
+        self.literals: dict[int, tuple[Term, Any]] = {}
+        self.contents: dict[int, tuple[Term, Any]] = {}  # a list's or a map's terms, where all are known
+        self.applications: dict[int, Application] = {}
+        self.fields: dict[int, tuple[Term, Term]] = {}
+        self.items: dict[int, tuple[Term, Any]] = {}
+        # For examples only.
+        self.readings: list[Reading] = []
+        self.wishes: list[tuple[Wish, Term, Callable[[], Formula]]] = []
+        self.read_as_times: list[tuple[Term, Formula]] = []
+        self.texts: set[str] = set()
+        self._serial = count()
+
+    def ask(self, *formulas: Formula) -> Answer:
+        """Whether they can all be true."""
+        self.settle()
+        self.solver.push()
+        try:
+            self.solver.add(*formulas)
+            answer = self.solver.check()
+        finally:
+            self.solver.pop()
+        return "impossible" if answer == z3.unsat else "possible" if answer == z3.sat else "unknown"
+
+    def proves(self, known: Sequence[Formula], claim: Formula) -> bool:
+        return self.ask(*known, z3.Not(claim)) == "impossible"
+
+    def settle(self) -> None:
+        for _ in range(2):  # a loop within a loop
+            for universal in (self.indices, self.keys, self.numbers):
+                self.solver.add(*universal.instances())
+
+    def law(self, *formulas: Formula) -> None:
+        self.solver.add(*formulas)
+
+    def wish(self, rank: Wish, about: Term, build: Callable[[], Formula]) -> None:
+        self.wishes.append((rank, about, build))
+
+    def serial(self) -> int:
+        return next(self._serial)
+
+    def flag(self) -> Formula:
+        return z3.Bool(f"flag {self.serial()}")
+
+    def index(self) -> Any:
+        index = z3.Int(f"index {self.serial()}")
+        self.indices.include(index)
+        return index
+
+    def unknown(self, name: str, *args: Term) -> Term:
+        """A value that depends only on the name and the arguments."""
+        term = _function(name, len(args))(*args)
+        self._admit(term)
+        return term
+
+    def json(self, name: str, *args: Term) -> Term:
+        """The same, for a value from outside."""
+        term = _function(name, len(args))(*args)
+        if self._admit(term):
+            self.law(is_json(term))
+        return term
+
+    def _admit(self, term: Term) -> bool:
+        if term.get_id() in self.leaves:
+            return False
+        self.leaves[term.get_id()] = term
+        self.law(values.well_formed(term))
+        return True
+
+    def field(self, of: Term, key: Term) -> Term:
+        """Meaningful where `of` is a map."""
+        term = values.field(of, key)
+        if self._admit(term):
+            self.fields[term.get_id()] = (of, key)
+            self.keys.include(key)
+            self.law(_field_laws(of, term))
+        return term
+
+    def item(self, of: Term, index: Any) -> Term:
+        """Meaningful where the index is in range."""
+        term = values.item(of, index)
+        if self._admit(term):
+            self.items[term.get_id()] = (of, index)
+            self.law(_item_laws(of, term))
+        return term
+
+    def map_of(self, entries: Mapping[Any, Term]) -> Term:
+        """It has no other key, nor one whose value is a failure."""
+        term = V.Map(z3.Function(f"map {list(entries)!a}", *[V] * len(entries), values.Ref)(*entries.values()))
+        if self._admit(term):
+            self.contents[term.get_id()] = (term, dict(entries))
+            keys = [self.constant(key) for key in entries]
+            self.law(*(self.field(term, key) == value for key, value in zip(keys, entries.values(), strict=True)))
+            self.law(values.only_json(term) == z3.And(*map(is_json, entries.values())))
+            self.law(values.length(term) == z3.Sum(0, *(z3.If(value == FAIL, 0, 1) for value in entries.values())))
+        return term
+
+    def list_of(self, items: Sequence[Term]) -> Term:
+        """Meaningful where no item is a failure."""
+        term = V.List(z3.Function(f"list {len(items)}", *[V] * len(items), values.Ref)(*items))
+        if self._admit(term):
+            self.contents[term.get_id()] = (term, list(items))
+            self.law(values.length(term) == len(items), values.only_json(term) == z3.And(*map(is_json, items)))
+            for index, value in enumerate(items):
+                self.law(z3.Or(value == FAIL, self.item(term, z3.IntVal(index)) == value))
+        return term
+
+    def contents_of(self, term: Term) -> Any:
+        return self.contents.get(term.get_id(), (term, None))[1]
+
+    def constant(self, value: Any) -> Term:
+        term = self._constant(value)
+        self.literals[term.get_id()] = (term, value)
+        return term
+
+    def _constant(self, value: Any) -> Term:
+        match value:
+            case None:
+                return NULL
+            case bool():
+                return TRUE if value else FALSE
+            case int() | float() if isinstance(value, float) or abs(value) <= EXACT:
+                return V.Num(values.real(value))
+            case str():
+                return self._text(value)
+            case datetime():
+                return V.Time(_seconds(value - EPOCH), isinstance(value, Day))
+            case timedelta():
+                return V.Span(_seconds(value))
+            case list() if len(value) <= MOST_INSTANCES:
+                return self.list_of([self.constant(each) for each in value])
+            case dict() if all(isinstance(key, str) for key in value):
+                return self.map_of({key: self.constant(each) for key, each in value.items()})
+        return self.unknown(f"constant {value!a}")
+
+    def _text(self, text: str) -> Term:
+        if any(character > HIGHEST_CHARACTER for character in text):
+            return V.Text(z3.String(f"text {text!a}"))
+        string = z3.StringVal("".join(f"\\u{{{ord(character):x}}}" for character in text))
+        if text not in self.texts:
+            self.texts.add(text)
+            try:
+                self.law(values.parsed(string) == self._constant(moment(text, self.zone)))
+            except Misfit:
+                self.law(values.parsed(string) == FAIL)
+        return V.Text(string)
+
+
+@lru_cache(maxsize=4096)
+def _function(name: str, arity: int) -> Any:
+    return z3.Function(ascii(name), *[V] * (arity + 1))
+
+
+def _seconds(span: timedelta) -> Any:
+    return values.real(Fraction(span // MICROSECOND, 10**6))
+
+
+@values.template
+def _field_laws(of: Term, value: Term) -> Formula:
+    counted = z3.Implies(z3.And(V.is_Map(of), value != FAIL), values.length(of) > 0)
+    return z3.And(z3.Implies(values.only_json(of), is_json(value)), counted)
+
+
+@values.template
+def _item_laws(of: Term, value: Term) -> Formula:
+    return z3.And(z3.Implies(values.only_json(of), is_json(value)), value != FAIL)

@@ -1,0 +1,261 @@
+"""Points in a run, and what a contract's expressions stand for at each."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import z3
+
+from remit.expressions import parse, references
+from remit.expressions.tree import Call, Literal, Loop
+from remit.expressions.values import TYPE_NAMES
+from remit.model.conditions import Condition, Expr, Fact
+from remit.model.contract import Contract
+from remit.model.steps import Callee
+from remit.proofs import kinds, values
+from remit.proofs.theory import Reading, Theory, Wish
+from remit.proofs.translate import READ, strictly, translate
+from remit.proofs.values import ALWAYS, FAIL, FALSE, NULL, TRUE, Formula, Term, V
+
+WAITING = "waiting for "  # in place of a tool's name, where it is the world that changes a fact
+
+
+def overlap(one: Fact, other: Fact) -> bool:
+    """Whether two facts may be the same reading: they use one tool, and no argument is two different constants."""
+    if one.tool != other.tool:
+        return False
+    pairs = (
+        (parse(expr.source), parse(other.args[name].source)) for name, expr in one.args.items() if name in other.args
+    )
+    return not any(
+        isinstance(a, Literal) and isinstance(b, Literal) and type(a.value) is type(b.value) and a != b
+        for a, b in pairs
+    )
+
+
+def reached(contract: Contract, expressions: Iterable[Expr]) -> list[Fact]:
+    """The facts that the expressions name, and those that their arguments need."""
+    names = list(dict.fromkeys(name for expr in expressions for name in expr.facts))
+    for name in names:  # grows as it is walked
+        names += {other: None for expr in arguments(contract.facts[name]) for other in expr.facts if other not in names}
+    return [contract.facts[name] for name in names]
+
+
+def arguments(fact: Fact) -> list[Expr]:
+    return [*fact.args.values(), *([fact.for_each.of] if fact.for_each else [])]
+
+
+@dataclass(frozen=True)
+class Reach:
+    """What something may change: for each of its tools, the facts, or None for all of them."""
+
+    tools: Mapping[str, tuple[Fact, ...] | None] = field(default_factory=dict)
+
+    def __or__(self, other: "Reach") -> "Reach":
+        return Reach({**self.tools, **other.tools})
+
+    def changing(self, facts: Iterable[Fact]) -> Iterator[tuple[Fact, str]]:
+        """Each of these facts that may change, with a tool that can change it."""
+        for fact in facts:
+            for tool, changed in self.tools.items():
+                if changed is None or any(overlap(fact, other) for other in changed):
+                    yield fact, tool
+
+    def touches(self, facts: Iterable[Fact]) -> bool:
+        return any(self.changing(facts))
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """From here on, and if `when`, nothing is known of the facts within its reach."""
+
+    serial: int
+    reach: Reach
+    when: Formula
+    position: int  # of the step
+    alongside: bool = False  # by something that runs at the same time
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    theory: Theory
+    now: Term
+    changes: tuple[Change, ...] = ()
+
+    @staticmethod
+    def first(theory: Theory) -> "State":
+        now = theory.unknown(f"now {theory.serial()}")
+        theory.law(kinds.KINDS["time"](now))
+        return State(theory, now)
+
+    def later(self, *also_after: "State") -> "State":
+        now = State.first(self.theory).now
+        self.theory.law(*(V.instant(now) >= V.instant(state.now) for state in (self, *also_after)))
+        return replace(self, now=now)
+
+    def changed(self, reach: Reach, position: int = 0, when: Formula = ALWAYS, *, alongside: bool = False) -> "State":
+        change = Change(self.theory.serial(), reach, when, position, alongside)
+        return replace(self, changes=(*self.changes, change)) if reach.tools else self
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """One run of a contract, in one state. It is to the prover what a `Scope` is to the evaluator."""
+
+    contract: Contract
+    state: State
+    inputs: Term
+    run: str = ""  # tells apart the principals and histories of different runs
+    variables: Mapping[str, Term] = field(default_factory=dict)
+
+    @staticmethod
+    def entry(contract: Contract, state: State | None = None) -> "Place":
+        """With any inputs. In one theory, two contracts share the inputs that they declare alike."""
+        state = state or State.first(Theory(contract.timezone))
+        inputs = {
+            each.name: kinds.free_input(state.theory, each, f"input {each.name} {each.type!r} {each.presence}")
+            for each in contract.inputs
+        }
+        return Place(contract, state, state.theory.map_of(inputs))
+
+    @property
+    def theory(self) -> Theory:
+        return self.state.theory
+
+    def at(self, state: State) -> "Place":
+        return replace(self, state=state)
+
+    def with_(self, /, **variables: Term) -> "Place":
+        return replace(self, variables={**self.variables, **variables})
+
+    def child(self, callee: Callee, contract: Contract) -> "Place":
+        inputs = {}
+        own = {f"inputs.{each.name}": each for each in self.contract.inputs}
+        for wanted in contract.inputs:
+            if (expr := callee.inputs.get(wanted.name)) is not None:
+                source, given = own.get(expr.source), self.value(expr)
+                alike = (
+                    source is not None
+                    and source.type == wanted.type
+                    and source.presence in ("required", wanted.presence)
+                )
+                inputs[wanted.name] = given if alike else kinds.passed_input(self.theory, wanted, given)
+            elif wanted.presence == "default":
+                inputs[wanted.name] = kinds.passed_input(self.theory, wanted, self.theory.constant(wanted.default))
+            else:
+                inputs[wanted.name] = NULL if wanted.presence == "optional" else FAIL
+        return Place(contract, self.state, self.theory.map_of(inputs), run=str(self.theory.serial()))
+
+    def value(self, expr: Expr) -> Term:
+        if id(expr) not in self._readings:
+            free = sorted({path[0] for path in references(expr.source)} - expr.bound.keys())
+            names = {name: self.name(name) for name in free}
+            bound = {name: self.theory.constant(value) for name, value in expr.bound.items()}
+            term = translate(self.theory, parse(expr.source), (names | bound).__getitem__)
+            self._readings[id(expr)] = Reading(expr, names, term)
+            self.theory.readings.append(self._readings[id(expr)])
+        return self._readings[id(expr)].term
+
+    def outcome(self, condition: Condition) -> Term:
+        check = self.value(condition.check)
+        if condition.guard is None:
+            return check
+        return values.disjunction(values.negation(self.value(condition.guard)), check)
+
+    def holds(self, condition: Condition) -> Formula:
+        return self.outcome(condition) == TRUE
+
+    def all_hold(self, conditions: Iterable[Condition]) -> Formula:
+        return z3.And(*map(self.holds, conditions))
+
+    def certainly(self, expressions: Iterable[Expr]) -> Formula:
+        return z3.And(*(self.value(expr) == TRUE for expr in expressions))
+
+    def possibly(self, expressions: Iterable[Expr]) -> Formula:
+        return z3.And(*(self.value(expr) != FALSE for expr in expressions))
+
+    def name(self, name: str) -> Term:
+        theory = self.theory
+        if name in self.variables:
+            return self.variables[name]
+        if name in self.contract.facts:
+            if name not in self._facts:
+                self._facts[name] = self._fact(self.contract.facts[name])
+            return self._facts[name]
+        if name in ("inputs", "now"):
+            return self.inputs if name == "inputs" else self.state.now
+        if name == "principal":
+            return self._of_kind(theory.json(f"principal {self.run}"), V.is_Text)
+        if name in ("history", "steps"):
+            # They grow as the run goes on.
+            grown = theory.json(f"{name} {self.run}", self.state.now)
+            return self._of_kind(grown, V.is_List if name == "history" else V.is_Map)
+        return theory.constant(TYPE_NAMES[name]) if name in TYPE_NAMES else FAIL
+
+    def unsettled(self, condition: Condition, position: int, when: Formula = ALWAYS) -> "Place":
+        """After the world has been left to make the condition true: the fields that it reads may be anything."""
+        paths = {path for expr in condition.expressions for path in references(expr.source)}
+        facts = tuple(self.contract.facts[name] for expr in condition.expressions for name in expr.facts)
+        after = self.at(self.state.changed(Reach({WAITING: facts} if facts else {}), position, when).later())
+        for fact in facts:
+            read = [path[1:2] for other in facts if overlap(fact, other) for path in paths if path[0] == other.name]
+            if all(read) and not _arguments_change(self.contract, fact, facts):
+                self._keep_other_fields(self.name(fact.name), after.name(fact.name), {path[0] for path in read})
+        return after
+
+    def _keep_other_fields(self, before: Term, after: Term, changed: set[str]) -> None:
+        theory, keys = self.theory, [self.theory.constant(key) for key in sorted(changed)]
+        theory.law(z3.Implies(V.is_Map(before), V.is_Map(after)))
+        theory.keys.state(
+            lambda key: z3.Or(
+                z3.Not(V.is_Map(before)),
+                *(key == other for other in keys),
+                theory.field(after, key) == theory.field(before, key),
+            )
+        )
+
+    @cached_property
+    def _readings(self) -> dict[int, Reading]:
+        return {}
+
+    @cached_property
+    def _facts(self) -> dict[str, Term]:
+        return {}
+
+    def _of_kind(self, term: Term, kind: z3.FuncDeclRef) -> Term:
+        self.theory.law(kind(term))
+        return term
+
+    def _fact(self, fact: Fact) -> Term:
+        """The tool's answer to the arguments, since the last change that reached the fact."""
+        changes = [change for change in self.state.changes if change.reach.touches([fact])]
+        certain = max((index for index, change in enumerate(changes) if change.when.eq(ALWAYS)), default=-1)
+        term = self._read(fact, changes[certain].serial if certain >= 0 else -1)
+        for change in changes[certain + 1 :]:
+            term = z3.If(change.when, self._read(fact, change.serial), term)
+        return term
+
+    def _read(self, fact: Fact, since: int) -> Term:
+        theory, tool, names = self.theory, self.contract.tools[fact.tool], sorted(fact.args)
+        function = f"{READ}{fact.tool}({', '.join(names)}) since {since}"
+        schemas = tool.parameters.get("properties", {})
+        if (each := fact.for_each) is None:
+            args = [kinds.as_argument(theory, schemas.get(name), self.value(fact.args[name])) for name in names]
+            answer = theory.json(function, *args)
+            term = strictly(theory, args, answer)
+        else:
+            call = Call(function, tuple(parse(fact.args[name].source) for name in names))
+            answer = term = translate(theory, Loop("map", parse(each.of.source), each.name, call), self.name)
+            theory.law(values.is_json(term))
+        theory.wish(Wish.READABLE, answer, lambda: z3.And(term != FAIL, answer != NULL))
+        if tool.returns:
+            schema = tool.returns if each is None else {"items": tool.returns}
+            root = tool.returns
+            theory.wish(Wish.SCHEMA, answer, lambda: kinds.conforms(theory, answer, schema, root))
+        return term
+
+
+def _arguments_change(contract: Contract, fact: Fact, changed: tuple[Fact, ...]) -> bool:
+    """Whether the fact may be about something else once time has passed and those facts have changed."""
+    needs = arguments(fact)
+    return any(expr.uses for expr in needs) or Reach({WAITING: changed}).touches(reached(contract, needs))
