@@ -1,0 +1,1 @@
+"""Views of contracts for the people who review them."""
