@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictBool
+from pydantic import Field
 
 from remit.model.base import JsonObject, Value
 from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
@@ -12,14 +12,14 @@ from remit.tools.results import as_json
 from remit.tools.schemas import subschemas
 from remit.tools.toolbox import ToolError
 
-Timeout = Annotated[float, Field(gt=0, strict=True, allow_inf_nan=False)]
-Settle = Annotated[float, Field(ge=0, strict=True, allow_inf_nan=False)]
+Timeout = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Settle = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class Recoverable(Value):
     """The declarations that an undo has too."""
 
-    idempotent: StrictBool = False
+    idempotent: bool = False
     timeout: Timeout | None = None
     settle: Settle | None = None
 
