@@ -1,6 +1,10 @@
 """The parts of remit.yaml that configure a deployment rather than a contract."""
 
+from typing import Literal
+
 from remit.model.base import Value
+
+IncidentKind = Literal["forbidden action", "broken invariant", "duplicate", "failed undo", "unattended handoff"]
 
 
 class Role(Value):
@@ -22,7 +26,7 @@ class Settings(Value):
     judge: str | None = None  # PROVIDER:NAME, for goals judged by a model
     lease_wait: float = 300  # seconds
     publishing: Publishing | None = None
-    suspend_on: tuple[str, ...] = ()  # kinds of incident that suspend their spec
+    suspend_on: tuple[IncidentKind, ...] = ()  # kinds of incident that suspend their spec
 
     def members(self, role: str) -> tuple[str, ...]:
         return self.roles[role].members if role in self.roles else ()
