@@ -125,6 +125,21 @@ class Contract(Value):
     predictions: dict[str, dict[str, Expr]] = {}
 
     @cached_property
+    def reads_steps(self) -> bool:
+        """Whether any expression uses `steps[N]`."""
+        return _uses_steps(self)
+
+    @cached_property
     def edition(self) -> str:
         """Names this exact text as well as its meaning."""
         return digest(self.model_dump(mode="json"))
+
+
+def _uses_steps(part: object) -> bool:
+    if isinstance(part, Expr):
+        return "steps" in part.uses
+    if isinstance(part, Value):
+        return any(_uses_steps(value) for _, value in part)
+    if isinstance(part, dict):
+        return any(map(_uses_steps, part.values()))
+    return isinstance(part, tuple) and any(map(_uses_steps, part))

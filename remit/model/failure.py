@@ -29,7 +29,7 @@ Action = Literal[
 ]  # fmt: skip
 
 # Every cause that is not listed here stops, and is covered by `any other failure`.
-DEFAULT_ACTIONS: dict[Cause, Action] = {
+DEFAULT_ACTIONS: dict[str, Action] = {
     "unmet precondition": "fail",
     "cancelled": "fail",
     "missing information": "request clarification",
@@ -53,7 +53,7 @@ class FailureRule(Sentence):
     response: Response
 
 
-def response_to(rules: tuple[FailureRule, ...], cause: Cause, precondition: int | None = None) -> Response:
+def response_to(rules: tuple[FailureRule, ...], cause: str, precondition: int | None = None) -> Response:
     """The most specific rule decides; without one, the default."""
     wanted: list[tuple[str, int | None]] = [(cause, precondition), (cause, None)]
     if cause not in DEFAULT_ACTIONS:

@@ -1,1 +1,1 @@
-"""Observing facts, the effect protocol, requests and reconciliation. Knows nothing of Temporal."""
+"""The moves of a run, each a function of the ledger and the tools. Nothing here knows of Temporal."""

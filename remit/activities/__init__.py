@@ -1,0 +1,5 @@
+"""The runtime's moves as Temporal activities."""
+
+from remit.activities.wrappers import Activities
+
+__all__ = ["Activities"]

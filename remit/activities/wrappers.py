@@ -1,0 +1,83 @@
+"""Each activity runs one function of the runtime on a thread, and says which failures are worth a retry."""
+
+import asyncio
+import contextvars
+import logging
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor
+from typing import Any, get_args
+
+from temporalio import activity
+from temporalio.exceptions import ApplicationError
+
+from remit.errors import RemitError
+from remit.ledger import LedgerUnavailable
+from remit.model.base import JsonObject, Value
+from remit.model.moves import Activity, Admission, Arrival, Notice, Ticket
+from remit.model.progress import Actor, Trouble
+from remit.runtime import engine, steering
+from remit.runtime.admission import TEMPORAL
+from remit.runtime.sending import describe
+from remit.runtime.services import Services
+from remit.runtime.tick import Overtaken
+
+HEARTBEAT_SECONDS = 2
+TRIES_AFTER_A_FAULT = 5
+log = logging.getLogger(__name__)
+
+
+class Activities:
+    def __init__(self, services: Services, threads: Executor, *, searchable: bool) -> None:
+        self._services = services
+        self._threads = threads
+        self._searchable = searchable
+
+    def all(self) -> list[Callable[[JsonObject], Awaitable[Any]]]:
+        work = {"admit": self._admit, "notice": self._notice} | dict.fromkeys(get_args(Activity), self._perform)
+        return [self._define(name, function) for name, function in work.items()]
+
+    def _admit(self, message: JsonObject, execution: str) -> Value:
+        standing = engine.admit(self._services, Arrival.model_validate(message), execution)
+        return Admission(standing=standing, searchable=self._searchable)
+
+    def _perform(self, message: JsonObject, execution: str) -> Value:
+        return engine.perform(self._services, Ticket.model_validate(message), execution)
+
+    def _notice(self, message: JsonObject, execution: str) -> None:
+        notice = Notice.model_validate(message)
+        if notice.kind == "signal":
+            steering.take_signal(self._services, notice)
+        elif notice.kind == "cancel":
+            steering.cancel(self._services, notice.run, Actor(name=TEMPORAL, door="temporal"))
+        else:
+            engine.abandon(self._services, notice.run, Trouble(cause="fault", reason=f"Remit failed: {notice.body}"))
+
+    def _define(
+        self, name: str, work: Callable[[JsonObject, str], Value | None]
+    ) -> Callable[[JsonObject], Awaitable[Any]]:
+        @activity.defn(name=name)
+        async def run(message: Any) -> Any:
+            info = activity.info()
+            running = asyncio.get_running_loop().run_in_executor(
+                self._threads, contextvars.copy_context().run, work, message, info.workflow_run_id or ""
+            )
+            while not info.is_local and not (await asyncio.wait([running], timeout=HEARTBEAT_SECONDS))[0]:
+                activity.heartbeat()
+            try:
+                answer = await running
+            except Exception as error:  # noqa: BLE001  # raised again, in a form that is safe to keep in a history
+                raise _for_temporal(error, name, info.attempt) from None
+            return answer and answer.model_dump(mode="json", exclude_defaults=True)
+
+        return run
+
+
+def _for_temporal(error: Exception, name: str, attempt: int) -> ApplicationError:
+    """Without its cause, since a history is readable by anyone who can reach Temporal."""
+    if isinstance(error, LedgerUnavailable | Overtaken):
+        return ApplicationError(describe(error), type=type(error).__name__)
+    if isinstance(error, RemitError):
+        # At admission it is a refusal. Later it is this worker's set-up, such as its tools, which can be put right.
+        return ApplicationError(describe(error), type=type(error).__name__, non_retryable=name == "admit")
+    log.error("%s failed", name, exc_info=error)
+    return ApplicationError(describe(error), type="Fault", non_retryable=attempt >= TRIES_AFTER_A_FAULT)

@@ -1,0 +1,5 @@
+"""Starting, steering and following runs."""
+
+from remit.client.client import Client
+
+__all__ = ["Client"]

@@ -1,0 +1,171 @@
+"""The Python door. Each change is written to the ledger first, and then its workflow is woken."""
+
+import asyncio
+import getpass
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from remit.client.connection import Connection
+from remit.executors.script import read_script
+from remit.ledger import requests, runs
+from remit.ledger.requests import Verb
+from remit.ledger.runs import Run
+from remit.model.base import Json
+from remit.model.contract import Contract
+from remit.model.decisions import Proposal
+from remit.model.progress import Actor
+from remit.project import Project
+from remit.runtime import deciding, steering, views
+from remit.runtime.admission import create_run, draft_run
+from remit.runtime.deciding import Choice
+from remit.runtime.edit import find_run
+from remit.runtime.services import Services
+from remit.runtime.views import RequestView, RunSummary, RunView
+
+POLL = (0.02, 0.5)  # seconds between looks at a run, at first and at most
+
+# A bare name is the claim of whoever can write the ledger, who is an operator. None is the account's own name.
+Person = str | Actor | None
+
+
+class Client:
+    """A project's runs. Temporal is reached, and the embedded server started, only when something needs it."""
+
+    def __init__(
+        self, project: str | Path | Services = ".", *, connection: Connection | None = None, door: str = "python"
+    ) -> None:
+        self.services = project if isinstance(project, Services) else Services(Project.find(project))
+        self.connection = connection or Connection(self.services.project.state_dir)
+        self._door = door
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.services.project.close()
+        self.services.ledger.close()
+
+    async def start(
+        self,
+        spec: str | Path,
+        inputs: Mapping[str, Json] | None = None,
+        *,
+        executor: str | None = None,
+        script: Sequence[Proposal] | None = None,
+        id: str | None = None,
+        by: Person = None,
+    ) -> str:
+        """Returns the run's id. The same id and inputs name the run that exists; with other inputs it is an error."""
+        run, family, proposals = await asyncio.to_thread(self._draft, spec, inputs or {}, executor, script, id, by)
+        await self.connection.temporal()
+        run = await asyncio.to_thread(create_run, self.services, run, family, proposals)
+        if run.execution is None and not run.ended:
+            await self.connection.start(run, self.services.task_queue)
+        return run.id
+
+    async def show(self, run: str) -> RunView:
+        return await asyncio.to_thread(self._view, run)
+
+    async def follow(self, run: str) -> AsyncIterator[RunView]:
+        """Each new view of the run, until it ends or needs a person."""
+        last, pause = None, POLL[0]
+        while last is None or not (last.exit or last.needs_person):
+            if last is not None:
+                await asyncio.sleep(pause)
+            view = await self.show(run)
+            pause = min(pause * 1.2, POLL[1])
+            if view != last:
+                yield (last := view)
+
+    async def wait(self, run: str) -> RunView:
+        """Until the run ends or needs a person."""
+        async for view in self.follow(run):
+            last = view
+        return last
+
+    async def runs(
+        self, *, spec: str | None = None, state: str | None = None, before: str | None = None, limit: int = 50
+    ) -> list[RunSummary]:
+        """Newest first, from before the run `before`. Children are listed only when a spec is named."""
+
+        def read() -> list[Run]:
+            with self.services.ledger.reading() as db:
+                mark = find_run(db, before) if before else None
+                return runs.newest(db, spec=spec, state=state, with_children=bool(spec), before=mark, limit=limit)
+
+        return [views.summary_of(run) for run in await asyncio.to_thread(read)]
+
+    async def inbox(self, *, limit: int | None = None) -> list[RequestView]:
+        """Open requests, riskiest and oldest first."""
+
+        def read() -> list[RequestView]:
+            with self.services.ledger.reading() as db:
+                return [views.request_view(request) for request in requests.inbox(db, limit)]
+
+        return await asyncio.to_thread(read)
+
+    async def decide(
+        self,
+        request: str,
+        verb: Verb,
+        *,
+        by: str | Actor,
+        text: str | None = None,
+        edits: Mapping[str, Json] | None = None,
+        result: Json = None,
+    ) -> str:
+        """Approve, reject, answer or resolve a request. Returns the id of its run."""
+        choice = Choice(verb=verb, text=text, edits=dict(edits or {}), result=result)
+        decided = await asyncio.to_thread(deciding.decide, self.services, request, self._actor(by), choice)
+        await self._wake([decided.run_id])
+        return decided.run_id
+
+    async def cancel(self, run: str, *, undo: bool = False, by: Person = None) -> None:
+        await self._wake(await asyncio.to_thread(steering.cancel, self.services, run, self._actor(by), undo=undo))
+
+    async def amend(self, run: str, inputs: Mapping[str, Json], *, by: Person = None) -> None:
+        await self._wake(await asyncio.to_thread(steering.amend, self.services, run, self._actor(by), inputs))
+
+    async def submit(self, run: str, proposal: Proposal, *, by: Person = None) -> int:
+        """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""
+        turn = await asyncio.to_thread(steering.submit, self.services, run, self._actor(by), proposal)
+        await self._wake([run])
+        return turn
+
+    def _draft(
+        self,
+        spec: str | Path,
+        inputs: Mapping[str, Json],
+        executor: str | None,
+        script: Sequence[Proposal] | None,
+        run_id: str | None,
+        by: Person,
+    ) -> tuple[Run, list[Contract], Sequence[Proposal]]:
+        project = self.services.project
+        family = project.family(spec)
+        if script is not None:
+            executor = "script"
+        elif (chosen := executor or family[0].executor or "").startswith("script"):
+            path = Path(chosen.partition(":")[2])
+            script = read_script(path if executor and path.exists() else project.root / path)
+        principal = self._actor(by).name
+        run = draft_run(self.services, family, inputs, principal=principal, executor=executor, run_id=run_id)
+        return run, family, script or ()
+
+    def _view(self, run_id: str) -> RunView:
+        with self.services.ledger.reading() as db:
+            run = find_run(db, run_id)
+            return views.view_of(db, run, self.services.contract(db, run.edition))
+
+    def _actor(self, by: Person) -> Actor:
+        if isinstance(by, Actor):
+            return by
+        return Actor(name=getpass.getuser() if by is None else by, door=self._door, operator=True)
+
+    async def _wake(self, run_ids: Iterable[str]) -> None:
+        def workflows() -> list[str]:
+            with self.services.ledger.reading() as db:
+                return [run.workflow_id for run in (find_run(db, run_id) for run_id in run_ids) if not run.ended]
+
+        await asyncio.gather(*map(self.connection.wake, await asyncio.to_thread(workflows)))

@@ -1,0 +1,102 @@
+"""Reaching Temporal: the server that the SDK's own settings name, or else the project's embedded one."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote
+
+from temporalio.client import Client as TemporalClient
+from temporalio.common import WorkflowIDReusePolicy
+from temporalio.envconfig import ClientConfig
+from temporalio.exceptions import WorkflowAlreadyStartedError
+from temporalio.service import RPCError, RPCStatusCode
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_fixed
+
+from remit.embedded import EmbeddedServer
+from remit.errors import Unreachable
+from remit.ledger.runs import Run
+from remit.model.moves import WAKE_SIGNAL
+from remit.workflows.stubs import as_text
+
+CONNECT_SECONDS = 10
+log = logging.getLogger(__name__)
+
+
+class Connection:
+    def __init__(self, state_dir: Path, announce: Callable[[str], None] = log.info) -> None:
+        self._config = ClientConfig.load_client_connect_config()
+        self._server = None if self._config.get("target_host") else EmbeddedServer(state_dir)
+        self._announce = announce
+        self._client: TemporalClient | None = None
+        self._connecting = asyncio.Lock()
+
+    @property
+    def is_embedded(self) -> bool:
+        return self._server is not None
+
+    async def temporal(self) -> TemporalClient:
+        async with self._connecting:
+            if self._client is None:
+                self._client = await self._connect()
+            return self._client
+
+    def link(self, workflow_id: str) -> str | None:
+        """To the run in Temporal's Web UI, where that is known."""
+        address = self._server.running() if self._server else None
+        ui = os.environ.get("REMIT_TEMPORAL_UI") or (address.ui if address else None)
+        namespace = quote(self._config.get("namespace") or "default", safe="")
+        return f"{ui.rstrip('/')}/namespaces/{namespace}/workflows/{quote(workflow_id, safe='')}" if ui else None
+
+    async def start(self, run: Run, task_queue: str) -> None:
+        """Safe to repeat."""
+        try:
+            await (await self.temporal()).start_workflow(
+                run.spec,
+                id=run.workflow_id,
+                task_queue=task_queue,
+                id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
+                static_summary=as_text(f"{run.spec}: run {run.id}, by {run.executor}"),
+                request_eager_start=True,
+            )
+        except WorkflowAlreadyStartedError:
+            log.debug("the workflow of %s was started already", run.id)
+        except RPCError as error:
+            raise Unreachable(
+                f"Temporal did not start the run `{run.id}`: {error.message}",
+                help=f"a worker will start it once Temporal answers, unless you `remit cancel {run.id}`",
+            ) from error
+
+    async def wake(self, workflow_id: str) -> bool:
+        """Whether the workflow is there. The news is in the ledger, so a worker sends a failed signal again."""
+        try:
+            await (await self.temporal()).get_workflow_handle(workflow_id).signal(WAKE_SIGNAL)
+        except RPCError as error:
+            if error.status == RPCStatusCode.NOT_FOUND:
+                return False
+            log.warning("could not signal %s: %s", workflow_id, error.message)
+        return True
+
+    async def _connect(self) -> TemporalClient:
+        config = self._config.copy()
+        if self._server is not None:
+            was_running = self._server.running()
+            address = was_running or await asyncio.to_thread(self._server.start)
+            if not was_running:
+                self._announce(
+                    f"Started the embedded Temporal server; its Web UI is {address.ui}. `remit down` stops it."
+                )
+            config = {"target_host": address.target}
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(RuntimeError), stop=stop_after_attempt(3), wait=wait_fixed(0.5), reraise=True
+        )
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                client: TemporalClient = await retrying(TemporalClient.connect, **config)
+        except (RuntimeError, ValueError, TimeoutError) as error:
+            raise Unreachable(
+                f"Temporal does not answer at {config['target_host']}: {str(error)[:300] or 'timed out'}",
+                help="check TEMPORAL_ADDRESS, or unset it to use the embedded server",
+            ) from error
+        return client

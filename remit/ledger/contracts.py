@@ -1,0 +1,58 @@
+"""Stored contracts, and which one is active for each spec."""
+
+import time
+
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows, json_field
+from remit.model.contract import Contract
+
+
+class Stored(SQLModel):
+    edition: str = Field(primary_key=True)
+    spec: str = Field(index=True)
+    version: str
+    stored_at: float
+    contract: Contract = json_field(Contract)
+
+
+class StoredRow(Stored, table=True):
+    __tablename__ = "remit_contracts"
+
+
+class Active(SQLModel):
+    spec: str = Field(primary_key=True)
+    edition: str
+
+
+class ActiveRow(Active, table=True):
+    __tablename__ = "remit_active"
+
+
+_stored = Rows(Stored, StoredRow)
+_active = Rows(Active, ActiveRow)
+
+
+def store(db: Db, contract: Contract) -> None:
+    stored = Stored(
+        edition=contract.edition, spec=contract.name, version=contract.version, stored_at=time.time(), contract=contract
+    )
+    _stored.add_new(db, stored)
+
+
+def get(db: Db, edition: str) -> Contract:
+    stored = _stored.get(db, edition)
+    if stored is None:
+        raise LookupError(f"the ledger has no contract {edition}")
+    return stored.contract
+
+
+def activate(db: Db, contract: Contract) -> None:
+    active = Active(spec=contract.name, edition=contract.edition)
+    if not _active.add_new(db, active):
+        _active.save(db, active)
+
+
+def active_edition(db: Db, spec: str) -> str | None:
+    active = _active.get(db, spec)
+    return active.edition if active else None

@@ -1,0 +1,124 @@
+"""Opening the ledger on SQLite or PostgreSQL, and its transactions."""
+
+import os
+import secrets
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+from sqlalchemy import URL, Engine, create_engine, event, exc, func, make_url, select
+from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_random
+
+from remit.errors import Unreachable, UsageError
+from remit.ledger import meta, schema
+from remit.ledger.rows import Db as Db
+from remit.ledger.signing import Signer
+
+BUSY_SECONDS = 30
+# A frozen worker must not hold its locks for ever.
+POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=15000 -c lock_timeout=30000"
+
+
+class LedgerUnavailable(Unreachable):
+    """The database failed. Whether the last transaction committed is not known."""
+
+
+class Ledger:
+    def __init__(self, state_dir: Path, url: str | None = None) -> None:
+        state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.engine = _engine(url or os.environ.get("REMIT_DATABASE_URL"), state_dir)
+        self._sqlite = self.engine.dialect.name == "sqlite"
+        # SQLite has one writer; queueing here is much quicker than its sleep-and-retry.
+        self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
+        with self.reading() as db:
+            current = schema.is_current(db)
+            found = meta.get(db, "id") if current else None
+        if found is None:
+            with self.writing() as db:
+                lock(db, "schema")
+                schema.upgrade(db)
+                found = meta.set_default(db, "id", secrets.token_hex(6))
+        self.id = found
+        self.signer = Signer(state_dir)
+
+    @contextmanager
+    def reading(self) -> Iterator[Db]:
+        try:
+            with self.engine.connect() as db:
+                yield db
+        except exc.TimeoutError as error:
+            raise LedgerUnavailable("every connection to the ledger is busy") from error
+        except exc.DBAPIError as error:
+            outage = isinstance(error, exc.OperationalError | exc.InterfaceError) or error.connection_invalidated
+            if not outage and type(error) is not exc.DatabaseError:
+                raise
+            place = self.engine.url.set(query={}).render_as_string(hide_password=True)
+            raise LedgerUnavailable(
+                f"the ledger at {place} can't be used: {str(error.orig).strip()}",
+                help="check that the database is running, and REMIT_DATABASE_URL if you set it",
+            ) from error
+
+    @contextmanager
+    def writing(self) -> Iterator[Db]:
+        with self._writer, self.reading() as db:
+            if self._sqlite:
+                db.exec_driver_sql("BEGIN IMMEDIATE")
+            yield db
+            db.commit()
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def lock(db: Db, name: str) -> None:
+    """Hold `name` until the transaction ends. On SQLite a writer already holds everything."""
+    if db.dialect.name == "postgresql":
+        db.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
+
+
+def _engine(given: str | None, state_dir: Path) -> Engine:
+    wrong = UsageError(
+        "REMIT_DATABASE_URL names no database that Remit can use",
+        help="write postgresql://USER:PASSWORD@HOST/NAME, or unset it for SQLite in .remit/",
+    )
+    try:
+        url = make_url(given) if given else URL.create("sqlite", database=str(state_dir / "ledger.db"))
+    except (exc.ArgumentError, ValueError) as error:
+        raise wrong from error
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        options = " ".join([POSTGRES_OPTIONS, *url.normalized_query.get("options", ())])
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_size=8,
+            max_overflow=8,
+            pool_pre_ping=True,
+            hide_parameters=True,
+            connect_args={"connect_timeout": 5, "options": options},
+        )
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise wrong
+    engine = create_engine(
+        url,
+        pool_size=8,
+        max_overflow=-1,
+        pool_use_lifo=True,
+        hide_parameters=True,
+        connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
+    )
+    event.listen(engine, "connect", _tune_sqlite)
+    return engine
+
+
+@retry(
+    # Switching a new file to WAL fails at once, without waiting, if another process is doing the same.
+    retry=retry_if_exception_message(match="database is locked"),
+    wait=wait_random(0.01, 0.1),
+    stop=stop_after_delay(BUSY_SECONDS),
+    reraise=True,
+)
+def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA journal_mode=WAL")
+    # An intent must survive a power cut, or its effect could be sent twice.
+    connection.execute("PRAGMA synchronous=FULL")

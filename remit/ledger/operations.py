@@ -1,0 +1,104 @@
+"""Each call that was gated, and what became of it. An effect's row is its intent."""
+
+from typing import Literal
+
+from sqlalchemy import Index, select
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.ledger.runs import Run, in_tree
+from remit.model.base import Json, JsonObject
+
+
+class Operation(SQLModel):
+    id: str = Field(primary_key=True)
+    run_id: str
+    root_id: str = Field(index=True)
+    serial: int
+    turn: int | None = None
+    edition: str  # of the contract that pins its tool
+    kind: Literal["read", "effect", "undo"] = text_field()
+    undoes: str | None = None
+    tool: str
+    args: Json = json_field()
+    reversible: bool = False
+    created_at: float
+
+    decision: Literal["allow", "deny", "escalate"] = text_field()
+    because: tuple[str, ...] = json_field(tuple[str, ...])
+    approved_by: tuple[str, ...] = json_field(tuple[str, ...], default=())
+    resource: str | None = None
+    charged: bool = False
+    allowed_until: float | None = None
+
+    attempts: int = 0
+    resends: int = 0  # that Remit has set out to make, sent or not
+    shadowed: bool = False  # an attempt before the last may have landed, or still may
+    lookup_error: str | None = None
+    claimed_tick: int | None = None
+    sender: str | None = None  # the process that made the last attempt
+    sent_at: float | None = None
+    ended_at: float | None = None  # when that attempt was known to be over
+
+    # "unknown" from the moment that an attempt is claimed; None while nothing can have happened.
+    outcome: Literal["unknown", "committed", "refused", "undone"] | None = text_field(default=None)
+    error: str | None = None
+    settled_at: float | None = None
+    result: Json = json_field(default=None)
+
+
+class OperationRow(Operation, table=True):
+    __tablename__ = "remit_operations"
+    __table_args__ = (
+        Index("ix_remit_operations_of_run", "run_id", "serial", unique=True),
+        Index("ix_remit_operations_by_outcome", "outcome", "sent_at"),
+    )
+
+
+_rows = Rows(Operation, OperationRow)
+_c = _rows.c
+get, add, save = _rows.get, _rows.add, _rows.save
+_WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
+
+
+def of_run(db: Db, run_id: str) -> list[Operation]:
+    """Without their results, which can be large."""
+    return _rows.fetch(db, _WITHOUT_RESULTS.where(_c.run_id == run_id).order_by(_c.serial))
+
+
+def of_turn(db: Db, run_id: str, turn: int) -> Operation | None:
+    return next(iter(_rows.where(db, _c.run_id == run_id, _c.turn == turn, order=[_c.serial.desc()], limit=1)), None)
+
+
+def history(db: Db, run_id: str) -> tuple[JsonObject, ...]:
+    """Successful reads and standing effects."""
+    found = select(_c.tool, _c.args, _c.result).where(_c.run_id == run_id, _c.outcome == "committed", _c.kind != "undo")
+    return tuple(dict(row) for row in db.execute(found.order_by(_c.serial)).mappings())
+
+
+def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
+    found = select(_c.tool, _c.args).where(_c.run_id == run_id, _c.outcome == "committed", _c.kind == "effect")
+    return tuple(dict(row) for row in db.execute(found.order_by(_c.serial.desc()).limit(limit)).mappings())[::-1]
+
+
+def effects_below(db: Db, run: Run) -> list[Operation]:
+    """Effects and undos that happened or may have, of the run and every run below it, oldest first, without results."""
+    found = _WITHOUT_RESULTS.where(
+        in_tree(run, _c.run_id, _c.root_id), _c.kind != "read", _c.outcome.is_not(None), _c.outcome != "refused"
+    )
+    return _rows.fetch(db, found.order_by(_c.sent_at, _c.serial))
+
+
+def next_to_undo(db: Db, run: Run) -> Operation | None:
+    """One that is in doubt, if there is any; otherwise the newest that stands and can be undone."""
+    below = in_tree(run, _c.run_id, _c.root_id)
+    found = _rows.where(db, below, _c.kind != "read", _c.outcome == "unknown", limit=1) or _rows.where(
+        db, below, _c.reversible, _c.outcome == "committed", order=[_c.sent_at.desc(), _c.serial.desc()], limit=1
+    )
+    return found[0] if found else None
+
+
+def in_doubt(db: Db, *, sent_after: float, limit: int) -> list[Operation]:
+    return _rows.where(
+        db, _c.outcome == "unknown", _c.kind != "read", _c.sent_at > sent_after, order=[_c.sent_at], limit=limit
+    )

@@ -1,0 +1,83 @@
+"""Requests to people. One changes only under its run's lock, so it closes once."""
+
+from typing import Literal
+
+from sqlalchemy import Index, func, select
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.ledger.runs import Run, in_tree
+from remit.model.base import Json, JsonObject
+from remit.model.conditions import Facts
+from remit.model.contract import Approver
+from remit.model.progress import Vote
+
+Kind = Literal["approval", "question", "unknown-outcome", "judgement", "escalation", "task"]
+Verb = Literal["approve", "reject", "answer", "happened", "did-not-happen", "retry", "undo", "fail"]
+RISKS = {"low": 0, "medium": 1, "high": 2}
+
+
+class Request(SQLModel):
+    id: str = Field(primary_key=True)
+    run_id: str = Field(index=True)
+    root_id: str = Field(index=True)
+    spec: str
+    kind: Kind = text_field()
+    role: str | None = None  # who is awaited; None: the requester or an operator
+    risk: int = 1
+    opened_at: float
+    deadline: float | None = None
+
+    text: str  # Remit's own words
+    claim: str | None = None  # the executor's
+    verbs: tuple[Verb, ...] = json_field(tuple[Verb, ...])
+    input: str | None = None  # that the answer fills in
+    operation_id: str | None = Field(default=None, index=True)
+    tool: str | None = None
+    args: Json = json_field(default=None)
+    reversible: bool | None = None
+    digest: str | None = None
+    because: tuple[str, ...] = json_field(tuple[str, ...], default=())
+    facts: Facts = json_field(Facts, default_factory=dict)
+    approvers: tuple[Approver, ...] = json_field(tuple[Approver, ...], default=())
+    votes: tuple[Vote, ...] = json_field(tuple[Vote, ...], default=())
+
+    status: Literal["open", "decided", "expired", "void"] = text_field(default="open")
+    closed_at: float | None = None
+    verb: Verb | None = text_field(default=None)
+    decided_by: str | None = None
+    answer: str | None = None
+    edited_args: JsonObject | None = json_field(default=None)
+
+
+class RequestRow(Request, table=True):
+    __tablename__ = "remit_requests"
+    __table_args__ = (Index("ix_remit_requests_inbox", "status", "risk", "opened_at"),)
+
+
+_rows = Rows(Request, RequestRow)
+_c = _rows.c
+get, add, save = _rows.get, _rows.add, _rows.save
+_OPEN = _c.status == "open"
+
+
+def of_run(db: Db, run_id: str) -> list[Request]:
+    return _rows.where(db, _c.run_id == run_id, order=[_c.opened_at])
+
+
+def open_below(db: Db, run: Run) -> list[Request]:
+    return _rows.where(db, in_tree(run, _c.run_id, _c.root_id), _c.closed_at.is_(None), order=[_c.opened_at])
+
+
+def open_about(db: Db, operation_id: str) -> Request | None:
+    about = _c.operation_id == operation_id
+    return next(iter(_rows.where(db, about, _c.kind == "unknown-outcome", _c.closed_at.is_(None))), None)
+
+
+def inbox(db: Db, limit: int | None = None) -> list[Request]:
+    """Riskiest first, then oldest."""
+    return _rows.where(db, _OPEN, order=[_c.risk.desc(), _c.opened_at], limit=limit)
+
+
+def count_open(db: Db, role: str) -> int:
+    return db.scalar(select(func.count()).where(_OPEN, _c.role == role)) or 0

@@ -1,0 +1,96 @@
+"""Moves plain values in and out of SQLModel tables, without the cost of an ORM session."""
+
+from collections.abc import Sequence
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Connection, Dialect, Executable, Insert, Table, Text, TypeDecorator, bindparam
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlmodel import Field, SQLModel
+
+Db: TypeAlias = Connection
+T = TypeVar("T", bound=SQLModel)
+
+
+class JsonText(TypeDecorator[Any]):
+    """A typed value stored as JSON text, which both databases keep exactly as written."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+        self.adapter: TypeAdapter[Any] = TypeAdapter(shape)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else self.adapter.dump_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self.adapter.validate_json(value)
+
+
+def json_field(shape: Any = Any, **options: Any) -> Any:
+    return Field(sa_type=JsonText(shape), nullable=True, **options)  # type: ignore[call-overload]  # an instance works
+
+
+def text_field(**options: Any) -> Any:
+    """For a Literal, which SQLModel can't map by itself."""
+    return Field(sa_type=Text, **options)
+
+
+def table_of(row: type[SQLModel]) -> Table:
+    return SQLModel.metadata.tables[str(row.__tablename__)]
+
+
+def insert_new(db: Db, table: Table) -> Insert:
+    """An insert that leaves an existing row alone, and returns a row only if it made one."""
+    insert = postgresql.insert if db.dialect.name == "postgresql" else sqlite.insert
+    return insert(table).on_conflict_do_nothing().returning(*table.primary_key)
+
+
+class Rows(Generic[T]):
+    """The common statements on one table, built once."""
+
+    def __init__(self, value: type[T], row: type[SQLModel]) -> None:
+        self.value = value
+        self.table = table_of(row)
+        self.c = self.table.c
+        self.keys = [column.name for column in self.table.primary_key]
+        keyed = [self.c[name] == bindparam(f"key_{name}") for name in self.keys]
+        self._get = self.table.select().where(*keyed)
+        self._lock = self._get.with_for_update()
+        self._insert = self.table.insert()
+        self._update = self.table.update().where(*keyed)
+
+    def get(self, db: Db, *key: object, lock: bool = False) -> T | None:
+        found = self.fetch(db, self._lock if lock else self._get, **self._keyed(key))
+        return found[0] if found else None
+
+    def fetch(self, db: Db, statement: Executable, **parameters: object) -> list[T]:
+        validate = self.value.__pydantic_validator__.validate_python
+        return [validate(dict(row)) for row in db.execute(statement, parameters).mappings()]
+
+    def where(
+        self,
+        db: Db,
+        *conditions: ColumnElement[bool],
+        order: Sequence[ColumnElement[Any]] = (),
+        limit: int | None = None,
+    ) -> list[T]:
+        return self.fetch(db, self.table.select().where(*conditions).order_by(*order).limit(limit))
+
+    def add(self, db: Db, *values: T) -> None:
+        if values:
+            db.execute(self._insert, [vars(value) for value in values])
+
+    def add_new(self, db: Db, value: T) -> bool:
+        return db.execute(insert_new(db, self.table), vars(value)).first() is not None
+
+    def save(self, db: Db, value: T, columns: Sequence[str] | None = None) -> None:
+        fields = vars(value)
+        changed = {name: fields[name] for name in columns or fields if name not in self.keys}
+        db.execute(self._update, changed | self._keyed([fields[name] for name in self.keys]))
+
+    def _keyed(self, key: Sequence[object]) -> dict[str, object]:
+        return {f"key_{name}": part for name, part in zip(self.keys, key, strict=True)}

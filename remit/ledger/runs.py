@@ -1,0 +1,144 @@
+"""Runs, and the tree that they form."""
+
+from typing import Literal
+
+from sqlalchemy import ColumnElement, Index, and_, bindparam, func, or_, select, true, tuple_
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.record import Head
+from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.model.base import JsonObject
+from remit.model.moves import Exit, Move, State, Verification
+from remit.model.progress import Handoff, Progress
+
+# A child's id is its parent's, this mark, and its place. Users' own ids can't contain it.
+CHILD_MARK = "~"
+
+
+class Run(SQLModel):
+    id: str = Field(primary_key=True)
+    workflow_id: str = Field(unique=True)
+    execution: str | None = None  # Temporal's id for the one execution that may move it
+    spec: str
+    version: str
+    edition: str
+    principal: str
+    executor: str
+    origin: str  # digest of the spec and inputs that it was started with
+    inputs: JsonObject = json_field()
+    revision: int = 0  # of the inputs
+    created_at: float
+
+    root_id: str = Field(index=True)
+    parent_id: str | None = None
+    position: int = 0  # of the parent's step, from 1
+    round: int = 0
+    item: int = 0
+
+    state: State = text_field(default="pending")
+    tick: int = 0
+    move: Move | None = json_field(Move)
+    moved_at: float
+    progress: Progress = json_field(Progress, default_factory=Progress)
+    cancel: Literal["stop", "undo"] | None = text_field(default=None)  # asked for, and not yet acted on
+    head: Head = json_field(Head, default_factory=Head)
+
+    ended: bool = False
+    exit: Exit | None = text_field(default=None)
+    verification: Verification | None = text_field(default=None)
+    outputs: JsonObject | None = json_field(default=None)
+    handoff: Handoff | None = json_field(Handoff, default=None)
+
+
+class RunRow(Run, table=True):
+    __tablename__ = "remit_runs"
+    __table_args__ = (
+        Index("ix_remit_runs_children", "parent_id", "ended", "item"),
+        Index("ix_remit_runs_newest", "parent_id", "created_at", "id"),
+        Index("ix_remit_runs_by_spec", "spec", "created_at", "id"),
+        Index("ix_remit_runs_by_state", "state", "created_at", "id"),
+        Index("ix_remit_runs_live", "ended", "id"),
+    )
+
+
+_rows = Rows(Run, RunRow)
+_c = _rows.c
+get, add, add_new, save = _rows.get, _rows.add, _rows.add_new, _rows.save
+
+_BY_WORKFLOW = _rows.table.select().where(_c.workflow_id == bindparam("workflow"))
+_UNFINISHED = (
+    select(_c.id, _c.spec, _c.workflow_id)
+    .where(_c.parent_id == bindparam("parent"), _c.ended == False)  # noqa: E712  # `NOT ended` would miss the index
+    .order_by(_c.item)
+    .limit(bindparam("most"))
+)
+
+
+def in_tree(run: Run, run_id: ColumnElement[str], root_id: ColumnElement[str]) -> ColumnElement[bool]:
+    """Selects rows, of any table with these two columns, that belong to the run or to a run below it."""
+    below = or_(run_id == run.id, run_id.startswith(run.id + CHILD_MARK, autoescape=True))
+    return and_(root_id == run.root_id, true() if run.parent_id is None else below)
+
+
+def by_workflow(db: Db, workflow_id: str) -> Run | None:
+    return next(iter(_rows.fetch(db, _BY_WORKFLOW, workflow=workflow_id)), None)
+
+
+def ancestors(db: Db, run: Run) -> list[Run]:
+    """Nearest first."""
+    parent = get(db, run.parent_id) if run.parent_id else None
+    return [parent, *ancestors(db, parent)] if parent else []
+
+
+def children(db: Db, parent_id: str, position: int | None = None) -> list[Run]:
+    at = true() if position is None else _c.position == position
+    return _rows.where(db, _c.parent_id == parent_id, at, order=[_c.position, _c.round, _c.item])
+
+
+def unfinished_children(db: Db, parent_id: str, most: int) -> list[tuple[str, str, str]]:
+    """The id, spec and workflow id of the first few."""
+    return [(row[0], row[1], row[2]) for row in db.execute(_UNFINISHED, {"parent": parent_id, "most": most})]
+
+
+def count_children(db: Db, parent_id: str) -> dict[tuple[int, str], int]:
+    """By step position and state."""
+    counts = select(_c.position, _c.state, func.count()).where(_c.parent_id == parent_id)
+    return {(row[0], row[1]): row[2] for row in db.execute(counts.group_by(_c.position, _c.state))}
+
+
+def unstarted_children(db: Db, parent_id: str) -> list[str]:
+    return list(db.scalars(select(_c.id).where(_c.parent_id == parent_id, ~_c.ended, _c.execution.is_(None))))
+
+
+def cancel_below(db: Db, run: Run) -> list[str]:
+    """Asks every unfinished run below to stop, and returns those that have a workflow to wake."""
+    asked = db.execute(
+        _rows.table.update()
+        .where(in_tree(run, _c.id, _c.root_id), _c.id != run.id, ~_c.ended)
+        .values(cancel=func.coalesce(_c.cancel, "stop"))
+        .returning(_c.id, _c.execution)
+    )
+    return [run_id for run_id, execution in asked if execution]
+
+
+def live_after(db: Db, run_id: str, limit: int) -> list[Run]:
+    return _rows.where(db, _c.ended == False, _c.id > run_id, order=[_c.id], limit=limit)  # noqa: E712  # as above
+
+
+def newest(
+    db: Db,
+    *,
+    spec: str | None = None,
+    state: str | None = None,
+    with_children: bool = False,
+    before: Run | None = None,
+    limit: int | None = None,
+) -> list[Run]:
+    conditions: list[ColumnElement[bool]] = [] if with_children else [_c.parent_id.is_(None)]
+    if spec:
+        conditions.append(_c.spec == spec)
+    if state:
+        conditions.append(_c.state == state)
+    if before:
+        conditions.append(tuple_(_c.created_at, _c.id) < (before.created_at, before.id))
+    return _rows.where(db, *conditions, order=[_c.created_at.desc(), _c.id.desc()], limit=limit)

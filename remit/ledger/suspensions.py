@@ -1,0 +1,41 @@
+"""The kill switch: specs and tools whose effects are stopped."""
+
+from collections.abc import Iterable
+
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows
+
+EVERYTHING = "everything"
+
+
+class Suspension(SQLModel):
+    scope: str = Field(primary_key=True)  # "spec NAME", "tool NAME" or EVERYTHING
+    by: str
+    reason: str
+    at: float
+
+    def __str__(self) -> str:
+        return f"{self.scope} was suspended by {self.by}" + (f": {self.reason}" if self.reason else "")
+
+
+class SuspensionRow(Suspension, table=True):
+    __tablename__ = "remit_suspensions"
+
+
+_rows = Rows(Suspension, SuspensionRow)
+add_new = _rows.add_new
+_ALL = _rows.table.select()
+
+
+def in_force(db: Db) -> list[Suspension]:
+    return _rows.fetch(db, _ALL)
+
+
+def covering(db: Db, specs: Iterable[str], tool: str | None = None) -> Suspension | None:
+    scopes = {EVERYTHING, f"tool {tool}" if tool else EVERYTHING, *(f"spec {spec}" for spec in specs)}
+    return next((suspension for suspension in in_force(db) if suspension.scope in scopes), None)
+
+
+def lift(db: Db, scope: str) -> bool:
+    return db.execute(_rows.table.delete().where(_rows.c.scope == scope)).rowcount > 0

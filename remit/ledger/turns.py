@@ -1,0 +1,64 @@
+"""An executor's proposals in order, each with what it was told. Those not yet taken are the run's queue."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows, json_field
+from remit.model.decisions import Proposal
+from remit.model.turns import Feedback, Turn
+
+
+class StoredTurn(SQLModel):
+    run_id: str = Field(primary_key=True)
+    number: int = Field(primary_key=True)
+    batch: int
+    key: str | None = None  # tells a repeated submission from a new one
+    proposal: Proposal = json_field(Proposal)
+    feedback: Feedback | None = json_field(Feedback, default=None)
+
+    def turn(self) -> Turn:
+        return Turn(number=self.number, batch=self.batch, proposal=self.proposal, feedback=self.feedback)
+
+
+class TurnRow(StoredTurn, table=True):
+    __tablename__ = "remit_turns"
+
+
+_rows = Rows(StoredTurn, TurnRow)
+_c = _rows.c
+
+
+def get(db: Db, run_id: str, number: int) -> Turn | None:
+    found = _rows.get(db, run_id, number)
+    return found.turn() if found else None
+
+
+def count(db: Db, run_id: str) -> int:
+    return db.scalar(select(func.max(_c.number)).where(_c.run_id == run_id)) or 0
+
+
+def enqueue(db: Db, run_id: str, proposals: Sequence[Proposal], key: str | None = None) -> int:
+    """Returns the number of the first."""
+    first = count(db, run_id) + 1
+    numbered = enumerate(proposals, first)
+    _rows.add(db, *(StoredTurn(run_id=run_id, number=n, batch=first, key=key, proposal=p) for n, p in numbered))
+    return first
+
+
+def latest_with_key(db: Db, run_id: str, key: str) -> Turn | None:
+    found = _rows.where(db, _c.run_id == run_id, _c.key == key, order=[_c.number.desc()], limit=1)
+    return found[0].turn() if found else None
+
+
+def tell(db: Db, run_id: str, number: int, feedback: Feedback) -> None:
+    db.execute(_rows.table.update().where(_c.run_id == run_id, _c.number == number), {"feedback": feedback})
+
+
+def drop_unanswered(db: Db, run_id: str, feedback: Feedback) -> None:
+    db.execute(_rows.table.update().where(_c.run_id == run_id, _c.feedback.is_(None)), {"feedback": feedback})
+
+
+def after(db: Db, run_id: str, number: int) -> list[Turn]:
+    return [found.turn() for found in _rows.where(db, _c.run_id == run_id, _c.number > number, order=[_c.number])]

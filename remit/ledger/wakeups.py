@@ -1,0 +1,46 @@
+"""Notes that a run has news. One stays until the run has looked, so a lost signal can be sent again."""
+
+import time
+import uuid
+
+from sqlalchemy import bindparam, select
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows
+
+
+class Wakeup(SQLModel):
+    id: str = Field(primary_key=True)
+    run_id: str = Field(index=True)
+    at: float
+
+
+class WakeupRow(Wakeup, table=True):
+    __tablename__ = "remit_wakeups"
+
+
+_rows = Rows(Wakeup, WakeupRow)
+_c = _rows.c
+_CLEAR = _rows.table.delete().where(_c.run_id == bindparam("run"))
+
+
+def add(db: Db, *run_ids: str) -> None:
+    _rows.add(db, *(Wakeup(id=uuid.uuid4().hex, run_id=run_id, at=time.time()) for run_id in run_ids))
+
+
+def clear(db: Db, run_id: str) -> bool:
+    """Whether there were any."""
+    return db.execute(_CLEAR, {"run": run_id}).rowcount > 0
+
+
+def pending(db: Db, run_id: str) -> bool:
+    return db.scalar(select(_c.id).where(_c.run_id == run_id).limit(1)) is not None
+
+
+def postpone_overdue(db: Db, before: float, until: float) -> set[str]:
+    """The runs to signal again. No other worker gets them before `until`."""
+    return set(db.scalars(_rows.table.update().where(_c.at < before).values(at=until).returning(_c.run_id)))
+
+
+def any_overdue(db: Db, before: float) -> bool:
+    return db.scalar(select(_c.id).where(_c.at < before).limit(1)) is not None

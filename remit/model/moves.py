@@ -1,0 +1,97 @@
+"""What the workflow and its activities say to each other. Small, and free of users' data."""
+
+from typing import Literal
+
+from remit.model.base import Json, Value
+
+State = Literal["pending", "ready", "executing", "escalated", "compensating", "completed", "failed"]
+Exit = Literal["complete", "partial", "abstain", "timeout", "budget", "conflict", "failure", "cancelled"]
+Verification = Literal["verified", "provisional", "rejected", "escalated"]
+Activity = Literal[
+    "enter",
+    "propose",
+    "consult",
+    "gate",
+    "dispatch",
+    "record",
+    "reconcile",
+    "check",
+    "collect",
+    "plan",
+    "gather",
+    "verify",
+    "judge",
+    "undo",
+    "finish",
+]
+
+WAKE_SIGNAL = "wake"
+SEARCH_ATTRIBUTES = ("RemitState", "RemitVerification", "RemitExit")
+
+
+class Child(Value):
+    run: str
+    spec: str
+    workflow_id: str
+
+
+class Move(Value):
+    """What a run does next: keep `children` running, wait, then call the activity `do`."""
+
+    do: Activity
+    summary: str = ""
+    wait: float = 0  # seconds at most; a signal or a child's end cuts it short, so `do` must bear being early
+    request: str | None = None  # the request that it waits on
+    children: tuple[Child, ...] = ()
+
+
+class Receipt(Value):
+    """How one attempt at an operation went."""
+
+    operation: str
+    attempt: int
+    outcome: Literal["committed", "refused", "unknown"]
+    result: Json = None
+    error: str | None = None
+    ended: bool = True  # false when the deadline passed with the call still running
+
+
+class Ticket(Value):
+    """Entitles an activity to make a run's move number `tick`, once."""
+
+    run: str
+    tick: int
+    receipt: Receipt | None = None  # one that the ledger could not take yet
+
+
+class Standing(Value):
+    """Where a run is after a move. It has ended when there is no next one."""
+
+    ticket: Ticket
+    move: Move | None
+    state: State
+    verification: Verification | None = None
+    exit: Exit | None = None
+
+
+class Arrival(Value):
+    """A workflow execution that asks to carry a run."""
+
+    spec: str
+    workflow_id: str
+    continues: str | None = None  # the execution before, after continue-as-new
+    inputs: Json = None  # used only when no Remit client made the run
+
+
+class Admission(Value):
+    standing: Standing
+    searchable: bool  # whether the namespace has Remit's search attributes
+
+
+class Notice(Value):
+    """Something that reached the workflow from outside Remit's doors."""
+
+    run: str
+    key: str  # the same for each delivery of it
+    kind: Literal["signal", "cancel", "crash"]
+    body: Json = None

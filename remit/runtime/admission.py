@@ -1,0 +1,163 @@
+"""Making a run: who asks, for which contract, with which inputs."""
+
+import re
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from remit.errors import NotAllowed, NotFound, UsageError
+from remit.gate import parse_inputs
+from remit.ledger import Db, contracts, runs, suspensions, turns
+from remit.ledger.runs import Run
+from remit.model.base import Json, JsonObject, digest
+from remit.model.contract import Contract
+from remit.model.decisions import Done, Proposal
+from remit.model.moves import Move
+from remit.model.steps import Work, callees_of
+from remit.runtime.edit import Edit, find_run
+from remit.runtime.people import check_name, is_member
+from remit.runtime.services import Services
+
+TEMPORAL = "temporal"  # the principal of a run that a Schedule or another Temporal client started
+RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]{0,79}")
+EXECUTOR = re.compile(r"steps|human|mcp|script(:.*)?|model:[^:\s]+:\S+")
+
+
+def draft_run(
+    services: Services,
+    family: Sequence[Contract],
+    given: Mapping[str, Json],
+    *,
+    principal: str,
+    executor: str | None = None,
+    run_id: str | None = None,
+) -> Run:
+    """Checks all that needs no server, and stores nothing. `family` is the contract, then every contract below it."""
+    contract = family[0]
+    inputs = parse_inputs(contract, given)
+    check_name(principal)
+    if run_id is not None and not RUN_ID.fullmatch(run_id):
+        raise UsageError(f"`{run_id}` can't be a run's id", help="use up to 80 letters, digits and . _ : -")
+    executor = executor or contract.executor or "steps"
+    check_executor(services, contract, executor, {member.edition: member for member in family})
+    run_id = run_id or f"{contract.name[:40] if RUN_ID.fullmatch(contract.name) else 'run'}-{secrets.token_hex(5)}"
+    return new_run(contract, run_id, services.workflow_id(run_id), inputs, principal, executor)
+
+
+def create_run(services: Services, run: Run, family: Sequence[Contract], script: Sequence[Proposal] = ()) -> Run:
+    """Stores a drafted run. If one with its id, spec and inputs exists, returns that one instead."""
+    with services.ledger.writing() as db:
+        if not runs.add_new(db, run):
+            return _same_run(find_run(db, run.id), run.origin)
+        put_in_force(services, db, family)
+        _admit(services, db, run, family[0])
+        if run.executor.startswith("script"):
+            turns.enqueue(db, run.id, [*script, *([] if script and isinstance(script[-1], Done) else [Done()])])
+        return run
+
+
+def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None:
+    """Makes the first contract the one that its spec's name starts."""
+    if contracts.active_edition(db, family[0].name) != family[0].edition:
+        for contract in sorted(family, key=lambda member: member.edition):
+            contracts.store(db, contract)
+        contracts.activate(db, family[0])
+
+
+def create_for_workflow(services: Services, db: Db, spec: str, workflow_id: str, given: Json) -> Run:
+    """For a workflow that was started by name. Nothing but the inputs is taken from its caller."""
+    edition = contracts.active_edition(db, spec)
+    if edition is None:
+        raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
+    if not isinstance(given, dict | None):
+        raise UsageError("a workflow's one argument is an object of the spec's inputs")
+    contract = services.contract(db, edition)
+    executor = contract.executor or "steps"
+    check_executor(services, contract, executor, {})
+    run_id = f"temporal-{digest(workflow_id)[:12]}"
+    run = new_run(contract, run_id, workflow_id, parse_inputs(contract, given or {}), TEMPORAL, executor)
+    if runs.add_new(db, run):
+        _admit(services, db, run, contract)
+    return find_run(db, run_id)
+
+
+def new_run(
+    contract: Contract, run_id: str, workflow_id: str, inputs: JsonObject, principal: str, executor: str
+) -> Run:
+    now = time.time()
+    return Run(
+        id=run_id,
+        workflow_id=workflow_id,
+        spec=contract.name,
+        version=contract.version,
+        edition=contract.edition,
+        principal=principal,
+        executor=executor,
+        origin=digest([contract.name, inputs]),
+        inputs=inputs,
+        created_at=now,
+        root_id=run_id,
+        move=Move(do="enter", summary="Check the preconditions"),
+        moved_at=now,
+    )
+
+
+def record_admission(edit: Edit) -> None:
+    fields = {"spec", "version", "edition", "principal", "executor", "inputs", "parent_id"}
+    edit.record("admitted", **edit.run.model_dump(include=fields))
+
+
+def executor_of_child(child: Contract, parents: str) -> str:
+    return child.executor or ("steps" if parents.startswith("script") else parents)
+
+
+def check_executor(services: Services, contract: Contract, executor: str, family: Mapping[str, Contract]) -> None:
+    if not EXECUTOR.fullmatch(executor) or not executor.isprintable():
+        raise UsageError(
+            f"`{executor}` is not an executor", help="use steps, script:FILE, model:PROVIDER:NAME, human or mcp"
+        )
+    if executor.startswith("model:"):
+        services.model(executor.removeprefix("model:")).check()
+    for step in contract.steps:
+        if executor == "steps" and isinstance(step, Work) and step.calls is None:
+            raise UsageError(
+                f"{contract.file}:{step.line}: the `steps` executor has no call for `{step.text}`",
+                help="add the phrase under `steps:` in remit.yaml, or choose another executor with --executor",
+            )
+    below = {callee.edition for step in contract.steps for callee in callees_of(step)}
+    for child in (family[edition] for edition in below if edition in family):
+        check_executor(services, child, executor_of_child(child, executor), family)
+
+
+def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
+    if contract.expires and datetime.now(ZoneInfo(contract.timezone)).date() > contract.expires:
+        return f"`{contract.name}` expired on {contract.expires}"
+    suspension = suspensions.covering(db, [contract.name])
+    return str(suspension) if suspension else None
+
+
+def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
+    if reason := closed_to_new_runs(db, contract):
+        raise NotAllowed(f"no run can start: {reason}")
+    schedule = contract.schedule
+    scheduled = run.principal == TEMPORAL and schedule and run.inputs == parse_inputs(contract, schedule.inputs)
+    allowed = any(is_member(services.settings, run.principal, role) for role in contract.started_by)
+    if contract.started_by and not (allowed or scheduled):
+        raise NotAllowed(
+            f"{run.principal} may not start `{contract.name}`",
+            help=f"it is started by {' or '.join(contract.started_by)}",
+        )
+    edit = Edit(services, db, run)
+    record_admission(edit)
+    edit.save()
+
+
+def _same_run(existing: Run, origin: str) -> Run:
+    if existing.origin != origin:
+        raise UsageError(
+            f"the run `{existing.id}` exists, with another spec or other inputs",
+            help=f"choose another id, or correct it with `remit amend {existing.id}`",
+        )
+    return existing

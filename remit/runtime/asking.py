@@ -1,0 +1,68 @@
+"""Opening and closing requests to people."""
+
+import secrets
+from typing import Any, Literal
+
+from remit.ledger import requests
+from remit.ledger.requests import RISKS, Kind, Request, Verb
+from remit.model.moves import Move
+from remit.runtime.edit import Edit
+
+VERBS: dict[Kind, tuple[Verb, ...]] = {
+    "approval": ("approve", "reject"),
+    "judgement": ("approve", "reject"),
+    "question": ("answer",),
+    "task": ("answer",),
+    "unknown-outcome": ("happened", "did-not-happen"),
+    "escalation": ("retry", "undo", "fail"),
+}
+
+
+def ask(edit: Edit, kind: Kind, text: str, *, role: str | None, within: float | None, **details: Any) -> Request:
+    request = Request(
+        id=f"req-{secrets.token_hex(6)}",
+        run_id=edit.run.id,
+        root_id=edit.run.root_id,
+        spec=edit.run.spec,
+        kind=kind,
+        role=role,
+        risk=RISKS[edit.contract.risk],
+        opened_at=edit.now,
+        deadline=None if within is None else edit.now + within,
+        text=text,
+        **{"verbs": VERBS[kind], **details},
+    )
+    requests.add(edit.db, request)
+    edit.record("request", **request.model_dump(include={"id", "kind", "role", "text", "deadline", "digest"}))
+    return request
+
+
+def awaiting(edit: Edit, request: Request) -> Move:
+    assert request.deadline is not None
+    if request.kind != "task":
+        edit.run.state = "escalated"
+    return Move(
+        do="collect",
+        summary=f"Waiting for {request.role or 'a person'}: {request.kind} {request.id}",
+        wait=max(request.deadline - edit.now, 0.05),
+        request=request.id,
+    )
+
+
+def close(edit: Edit, request: Request, status: Literal["decided", "expired", "void"], why: str = "") -> None:
+    request.status, request.closed_at = status, edit.now
+    requests.save(edit.db, request)
+    edit.record("request-closed", id=request.id, status=status, why=why)
+
+
+def withdraw_requests(edit: Edit, why: str) -> list[Request]:
+    """Voids the run's open requests, except about an unknown outcome, which must be settled whatever the run does."""
+    voided = [
+        request
+        for request in requests.of_run(edit.db, edit.run.id)
+        if request.status == "open" and request.kind != "unknown-outcome"
+    ]
+    for request in voided:
+        close(edit, request, "void", why)
+    edit.progress.task = None
+    return voided

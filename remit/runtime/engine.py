@@ -1,0 +1,156 @@
+"""Making a run's moves for its workflow. Each is made once, however often it is asked for."""
+
+import time
+from collections.abc import Callable
+
+from remit.ledger import runs, wakeups
+from remit.ledger.runs import Run
+from remit.model.moves import Activity, Arrival, Move, Standing, Ticket
+from remit.model.progress import Trouble
+from remit.runtime import (
+    collecting,
+    compensation,
+    composition,
+    ending,
+    entry,
+    gating,
+    proposing,
+    reconciling,
+    sending,
+    verifying,
+)
+from remit.runtime.admission import create_for_workflow, record_admission
+from remit.runtime.edit import Edit, editing, editing_in, find_run
+from remit.runtime.failures import respond
+from remit.runtime.interruptions import bound_by_deadline, interrupt
+from remit.runtime.services import Services
+from remit.runtime.tick import REREAD_AFTER, InputNeeded, Overtaken, Reread, Tick
+
+MOVES: dict[Activity, Callable[[Tick], None]] = {
+    "enter": entry.enter,
+    "propose": proposing.propose,
+    "consult": proposing.consult,
+    "gate": gating.gate,
+    "dispatch": sending.dispatch,
+    "reconcile": reconciling.reconcile,
+    "check": entry.check,
+    "collect": collecting.collect,
+    "plan": composition.plan,
+    "gather": composition.gather,
+    "verify": verifying.verify_goals,
+    "judge": verifying.judge,
+    "undo": compensation.undo,
+    "finish": ending.finish,
+}
+REMEMBERED_EXECUTIONS = 10
+LARGEST_CARRIED_RECEIPT = 1_000_000  # characters; Temporal's own limit is 2 MiB
+
+
+def admit(services: Services, arrival: Arrival, execution: str) -> Standing:
+    with services.ledger.writing() as db:
+        run = runs.by_workflow(db, arrival.workflow_id) or create_for_workflow(
+            services, db, arrival.spec, arrival.workflow_id, arrival.inputs
+        )
+        with editing_in(services, db, run.id) as edit:
+            run = edit.run
+            if run.execution is None and run.parent_id and not run.ended:
+                record_admission(edit)
+            if run.execution in (None, arrival.continues):
+                _hand_to(edit, execution)
+            else:
+                _take_over(edit, execution)
+    return standing(run, at_once=True)
+
+
+def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
+    if ticket.receipt is not None:
+        return standing(sending.record_receipt(services, ticket.run, ticket.tick, ticket.receipt).run, at_once=True)
+    while True:
+        with services.ledger.reading() as db:
+            run = find_run(db, ticket.run)
+            tick = Tick(services, db, run) if run.move is not None else None
+        if tick is not None and run.execution != execution:
+            return _meet_stranger(services, run.id, execution)
+        if tick is None or run.tick != ticket.tick:
+            return standing(run, at_once=True)  # this move was made already; what it waited for may have come since
+        try:
+            _make_move(tick)
+        except Overtaken:
+            continue
+        except sending.Unrecorded as unrecorded:
+            return _carrying(run, unrecorded)
+        assert tick.after is not None
+        return standing(tick.after)
+
+
+def standing(run: Run, *, at_once: bool = False) -> Standing:
+    move = run.move
+    if move is not None and move.wait:
+        wait = 0 if at_once else move.wait
+        if bound_by_deadline(run.progress, move):
+            wait = min(wait, max((run.progress.deadline or 0) - time.time(), 0.05))
+        move = move.model_copy(update={"wait": wait})
+    ticket = Ticket(run=run.id, tick=run.tick)
+    return Standing(ticket=ticket, move=move, state=run.state, verification=run.verification, exit=run.exit)
+
+
+def abandon(services: Services, run_id: str, trouble: Trouble) -> Run:
+    """Ends a run whose workflow can't. Its children are cancelled, and only an operation in doubt keeps its lease."""
+    with editing(services, run_id) as edit:
+        if not edit.run.ended:
+            edit.record("trouble", cause=trouble.cause, reason=trouble.reason, response="fail")
+            composition.stop_children(edit)
+            ending.end(edit, trouble)
+            edit.then(None)
+        wakeups.clear(edit.db, run_id)
+    return edit.run
+
+
+def _make_move(tick: Tick) -> None:
+    if interrupt(tick):
+        return
+    try:
+        MOVES[tick.move.do](tick)
+    except Reread:
+        with tick.edit() as edit:
+            failed = edit.progress.setbacks
+            edit.then(tick.move.model_copy(update={"wait": REREAD_AFTER[failed]}))
+            edit.progress.setbacks = failed + 1
+    except InputNeeded as needed:
+        with tick.edit() as edit:
+            reason = f"what is `{needed.name}`?"
+            edit.then(respond(edit, Trouble(cause="missing information", reason=reason, input=needed.name)))
+
+
+def _meet_stranger(services: Services, run_id: str, execution: str) -> Standing:
+    with editing(services, run_id) as edit:
+        _take_over(edit, execution)
+    return standing(edit.run, at_once=True)
+
+
+def _take_over(edit: Edit, execution: str) -> None:
+    """After a reset the workflow is behind the ledger. It sends nothing more until a person has looked."""
+    run, progress = edit.run, edit.progress
+    if run.ended or run.execution == execution:
+        return
+    if execution in progress.retired:
+        raise Overtaken  # a straggler from before the reset; Temporal will not take its answer either
+    _hand_to(edit, execution)
+    edit.record("reset", execution=execution)
+    progress.reset = True
+    if progress.in_doubt and run.move is not None and run.move.do != "reconcile":
+        edit.then(Move(do="reconcile", summary="Find out what became of the last effect"))
+
+
+def _hand_to(edit: Edit, execution: str) -> None:
+    if edit.run.execution is not None:
+        edit.progress.retired = [*edit.progress.retired, edit.run.execution][-REMEMBERED_EXECUTIONS:]
+    edit.run.execution = execution
+
+
+def _carrying(run: Run, unrecorded: sending.Unrecorded) -> Standing:
+    receipt = unrecorded.receipt
+    if len(receipt.model_dump_json()) > LARGEST_CARRIED_RECEIPT:
+        receipt = receipt.model_copy(update={"result": {"lost": "too large to carry while the ledger was down"}})
+    ticket = Ticket(run=run.id, tick=run.tick, receipt=receipt)
+    return Standing(ticket=ticket, move=Move(do="record", summary="Record a receipt"), state=run.state)

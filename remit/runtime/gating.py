@@ -1,0 +1,239 @@
+"""Putting the call in hand before the gate, on fresh facts, and reserving what an allow needs."""
+
+import random
+from collections.abc import Sequence
+from decimal import Decimal
+
+from remit.expressions import Failure, evaluate
+from remit.gate import InvalidArguments, decide, in_play, normalise, restrict
+from remit.ledger import leases, meters, operations, suspensions
+from remit.ledger.leases import Lease
+from remit.ledger.operations import Operation
+from remit.model.base import JsonObject, digest
+from remit.model.decisions import Call, Decision
+from remit.model.moves import Move
+from remit.model.progress import Action, Trouble
+from remit.model.tools import ToolSpec
+from remit.model.turns import Feedback
+from remit.runtime import conditions
+from remit.runtime.asking import ask, awaiting
+from remit.runtime.edit import Edit
+from remit.runtime.failures import respond
+from remit.runtime.holds import let_go, operation_id
+from remit.runtime.outcomes import after_outcome, await_person
+from remit.runtime.people import still_needed
+from remit.runtime.tick import Sight, Tick, expressions_of
+from remit.runtime.usage import Usage
+
+ALLOW_SECONDS = 30
+LONGEST_LEASE_POLL = 5
+
+
+def gate(tick: Tick) -> None:
+    action = tick.progress.action
+    assert action is not None and isinstance(action.proposal, Call)
+    call, contract = action.proposal, tick.contract
+    tool = contract.tools.get(call.tool)
+    args = _valid_arguments(tool, call)
+    is_effect = tool is not None and args is not None and tool.kind == "effect"
+    resource = evaluate(tool.resource, {"args": args}) if tool and tool.resource and is_effect else None
+    leased = None if resource is None or isinstance(resource, Failure) else str(resource)
+    if leased is not None and not _take_lease(tick, action, leased):
+        return
+
+    guarded = [*conditions.unspent(contract, tick.progress).values(), *contract.invariants] if is_effect else []
+    sights = [tick.look([*in_play(contract, call.tool), *expressions_of(guarded)], args=args)]
+    for line in tick.ancestors:
+        reach = [*in_play(line[1], call.tool), *expressions_of(line[1].invariants if is_effect else ())]
+        sights.append(tick.look(reach, args=args, through=line))
+
+    with tick.edit() as edit:
+        ruling = _Ruling(edit, tool, args, sights, leased)
+        edit.then(ruling.conclude(resource if isinstance(resource, Failure) else None))
+
+
+def lease_or_wait(edit: Edit, operation: str, resource: str, retry: Move) -> Move | None:
+    """None once the operation holds the lease. Otherwise the move that waits for it, or gives up."""
+    progress = edit.progress
+    progress.operation = operation
+    if leases.take(edit.db, Lease(resource=resource, operation_id=operation, run_id=edit.run.id, taken_at=edit.now)):
+        progress.lease_since = None
+        return None
+    progress.lease_since = progress.lease_since or edit.now
+    waited = edit.now - progress.lease_since
+    if waited < edit.services.settings.lease_wait:
+        pause = min(0.1 + waited / 4, LONGEST_LEASE_POLL) * random.uniform(0.5, 1)
+        return retry.model_copy(update={"wait": pause, "summary": "Waiting for another run's lease"})
+    holder = leases.get(edit.db, resource)
+    reason = (
+        f"`{resource}` was still held by {f'run {holder.run_id}' if holder else 'another run'} after {waited:.0f} s"
+    )
+    return respond(edit, Trouble(cause="conflict", reason=reason))
+
+
+def _take_lease(tick: Tick, action: Action, resource: str) -> bool:
+    with tick.edit() as edit:
+        move = lease_or_wait(edit, operation_id(tick.services, tick.run.id, action.serial), resource, tick.move)
+        if move is not None:
+            edit.then(move)
+    return move is None
+
+
+def _valid_arguments(tool: ToolSpec | None, call: Call) -> JsonObject | None:
+    try:
+        return normalise(tool, call.args) if tool else None
+    except InvalidArguments:
+        return None  # the gate denies the call, and says why
+
+
+class _Ruling:
+    """One decision and its consequences, inside the transaction that holds the meters."""
+
+    def __init__(
+        self, edit: Edit, tool: ToolSpec | None, args: JsonObject | None, sights: Sequence[Sight], resource: str | None
+    ) -> None:
+        action = edit.progress.action
+        assert action is not None and isinstance(action.proposal, Call)
+        self.edit, self.tool, self.sights, self.resource = edit, tool, sights, resource
+        self.action, self.call = action, action.proposal
+        self.id = edit.progress.operation = operation_id(edit.services, edit.run.id, action.serial)
+        self.earlier = operations.get(edit.db, self.id) if action.gated else None
+        self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in sights] if args is not None else []
+        self.amounts: dict[str, Decimal] = {m: amount for u in self.usages for m, amount in u.amounts.items()}
+
+    def conclude(self, no_resource: Failure | None) -> Move:
+        edit, earlier = self.edit, self.earlier
+        if earlier is not None and earlier.outcome in ("committed", "refused"):
+            return after_outcome(edit, earlier)  # its receipt came while it was being gated for a resend
+        meters.hold(edit.db, self.amounts)
+        if earlier is not None and earlier.charged:
+            meters.refund(edit.db, self.id)
+
+        ruled, grounds = self._decide()
+        trouble = None if ruled.forbidden else self._obstacle(no_resource)
+        decision = ruled
+        if trouble is not None:
+            decision = ruled.model_copy(update={"decision": "deny", "because": (trouble.reason,)})
+        bound = digest([edit.run.id, edit.run.version, ruled.tool, ruled.args])
+        valid = self.action.votes_digest == bound and edit.now < self.action.votes_expire
+        votes = self.action.votes if valid else ()
+        approved = decision.decision == "escalate" and bool(votes) and not still_needed(decision.approvers, votes)
+        if approved:
+            decision = decision.model_copy(update={"decision": "allow"})
+        operation = self._store(decision, tuple(vote.person for vote in votes) if approved else ())
+        edit.record(
+            "decision",
+            operation=self.id,
+            call=self.call,
+            gate=ruled,
+            grounds=grounds,
+            obstacle=trouble and trouble.reason,
+            votes=votes if approved else (),
+            decision=decision.decision,
+        )
+
+        if decision.decision == "allow":
+            edit.progress.held = list(conditions.unspent(edit.contract, edit.progress))
+            return Move(do="dispatch", summary=f"Call {decision.tool}")
+        if operation.outcome == "unknown":
+            return await_person(edit, operation)
+        if decision.decision == "escalate":
+            return self._ask_approval(decision, bound, valid)
+        reason = f"{_shown(decision.tool)} was denied: {'; '.join(decision.because)}"
+        denial = Trouble(cause="forbidden action" if decision.forbidden else "denied action", reason=reason)
+        advice = f" You may: {' '.join(decision.instead)}" if decision.instead and not trouble else ""
+        return respond(edit, trouble or denial, Feedback(status="denied", message=" ".join(decision.because) + advice))
+
+    def _decide(self) -> tuple[Decision, list[JsonObject]]:
+        """The decision, and all that is needed to compute it again."""
+        grounds = []
+        for index, sight in enumerate(self.sights):
+            usage = self.usages[index].so_far(self.edit.db, self.edit.now) if self.usages else {}
+            context = sight.context.model_copy(update={"usage": usage, "closing": self.action.closing and index == 0})
+            if index == 0:
+                decision = decide(sight.contract, self.call, sight.facts, context)
+            elif self.tool is not None and decision.decision != "deny":
+                decision = restrict(sight.contract, decision, self.tool, sight.facts, context)
+            grounds.append({"edition": sight.run.edition, "facts": sight.facts, "context": context})
+        return decision, grounds
+
+    def _obstacle(self, no_resource: Failure | None) -> Trouble | None:
+        """What stops an effect even where the contract permits it."""
+        if self.tool is None or self.tool.kind != "effect" or not self.usages:
+            return None
+        if no_resource is not None:
+            return Trouble(cause="denied action", reason=f"its resource can't be named: {no_resource.reason}")
+        suspension = suspensions.covering(self.edit.db, (sight.run.spec for sight in self.sights), self.tool.name)
+        if suspension is not None:
+            return Trouble(cause="suspended", reason=str(suspension))
+        return (
+            conditions.conflict(self.sights[0])
+            or conditions.stale_state(self.sights[0], self.edit.progress)
+            or conditions.broken_invariant(self.sights)
+        )
+
+    def _store(self, decision: Decision, approved_by: tuple[str, ...]) -> Operation:
+        edit, allowed = self.edit, decision.decision == "allow"
+        operation = self.earlier or Operation(
+            id=self.id,
+            run_id=edit.run.id,
+            root_id=edit.run.root_id,
+            serial=self.action.serial,
+            turn=self.action.turn,
+            edition=edit.run.edition,
+            kind=self.tool.kind if self.tool else "effect",
+            tool=_shown(decision.tool),
+            args=decision.args,
+            reversible=self.tool is not None and self.tool.undo is not None,
+            created_at=edit.now,
+            decision=decision.decision,
+            because=decision.because,
+        )
+        if allowed or operation.outcome is None:  # a refused resend doesn't rewrite the allow of the first send
+            operation.decision, operation.because = decision.decision, decision.because
+            operation.approved_by = approved_by
+        operation.resource = self.resource
+        operation.allowed_until = self._allowed_until() if allowed else None
+        operation.charged = bool(self.amounts) and (allowed or operation.outcome == "unknown")
+        if operation.charged:
+            meters.charge(edit.db, self.id, self.amounts, edit.now)
+        (operations.save if self.earlier else operations.add)(edit.db, operation)
+        self.action.gated = True
+        return operation
+
+    def _allowed_until(self) -> float:
+        """An allow lasts no longer than the facts behind it stay fresh."""
+        stale_at = [
+            seen.at.timestamp() + fresh
+            for sight in self.sights
+            for name, seen in sight.facts.items()
+            if (fresh := sight.contract.facts[name].fresh) is not None and sight.scope.knows(name)
+        ]
+        return min([self.edit.now + ALLOW_SECONDS, *stale_at])
+
+    def _ask_approval(self, decision: Decision, bound: str, keep_votes: bool) -> Move:
+        edit = self.edit
+        let_go(edit)
+        votes = self.action.votes if keep_votes else ()
+        request = ask(
+            edit,
+            "approval",
+            f"Approve {decision.tool}?",
+            role=still_needed(decision.approvers, votes)[0].role,
+            within=min(sight.contract.budgets.approval_seconds for sight in self.sights),
+            operation_id=self.id,
+            tool=decision.tool,
+            args=decision.args,
+            reversible=self.tool is not None and not self.tool.irreversible,
+            digest=bound,
+            because=decision.because,
+            facts=self.sights[0].public_facts,
+            approvers=decision.approvers,
+            votes=votes,
+        )
+        return awaiting(edit, request)
+
+
+def _shown(tool: str) -> str:
+    """An executor can name any tool that it likes, in any characters."""
+    return tool[:200] if tool.isprintable() else ascii(tool[:200])

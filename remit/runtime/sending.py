@@ -1,0 +1,172 @@
+"""Sending an allowed operation: claim the attempt in the ledger, call the tool, record the receipt."""
+
+import logging
+import threading
+from concurrent.futures import Future, wait
+
+from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential
+
+from remit.errors import Refused
+from remit.ledger import LedgerUnavailable, leases, operations, suspensions, wakeups
+from remit.ledger.operations import Operation
+from remit.model.base import Json
+from remit.model.failure import Response
+from remit.model.moves import Move, Receipt
+from remit.model.progress import Trouble
+from remit.runtime.course import onward
+from remit.runtime.edit import Edit, editing
+from remit.runtime.failures import respond
+from remit.runtime.outcomes import after_outcome, apply_receipt
+from remit.runtime.pinning import pinned_tool, recovery_in, sender_for
+from remit.runtime.processes import this_process
+from remit.runtime.services import Services
+from remit.runtime.tick import Tick
+from remit.tools import Sender
+from remit.tools.secrets import scrub
+
+MOST_LAPSES = 10
+LONGEST_ERROR = 2000
+LATE_RECEIPT_PATIENCE = 3600
+log = logging.getLogger(__name__)
+
+
+class Unrecorded(Exception):
+    """The ledger failed after the tool was called. The workflow carries the receipt until it can be recorded."""
+
+    def __init__(self, receipt: Receipt) -> None:
+        super().__init__(receipt.operation)
+        self.receipt = receipt
+
+
+def dispatch(tick: Tick) -> None:
+    services = tick.services
+    services.tools  # noqa: B018  # loading them can be slow, and must not happen under the lock
+    with tick.edit() as edit:
+        operation = operations.get(edit.db, edit.progress.operation)
+        assert operation is not None
+        pinned = pinned_tool(services, edit.db, operation)
+        sender = sender_for(services, pinned, operation)
+        instead = _claim(tick, edit, operation, sender)
+        if instead is not None:
+            edit.then(instead)
+            return
+        original = operations.get(edit.db, operation.undoes) if operation.undoes else None
+
+    assert sender is not None
+    call = sender.send(operation.args, operation.id, original.result if original else None)
+    timeout = recovery_in(pinned, operation).timeout
+    if wait([call], timeout).done:
+        receipt = _receipt(operation, call)
+    else:
+        error = f"it gave no answer within {timeout:g} s"
+        receipt = Receipt(
+            operation=operation.id, attempt=operation.attempts, outcome="unknown", error=error, ended=False
+        )
+        if operation.kind != "read":
+            call.add_done_callback(lambda _: _report_late(services, operation, call))
+    try:
+        tick.after = record_receipt(services, tick.run.id, tick.number, receipt).run
+    except LedgerUnavailable as failure:
+        raise Unrecorded(receipt) from failure
+
+
+def record_receipt(services: Services, run_id: str, tick: int, receipt: Receipt) -> Edit:
+    """A receipt is always kept. It moves the run only if the run is still on the move that sent it."""
+    with editing(services, run_id) as edit:
+        operation = apply_receipt(edit, receipt, source="tool")
+        if edit.run.tick == tick:
+            edit.then(_after_attempt(edit, operation))
+        else:
+            wakeups.add(edit.db, run_id)
+    return edit
+
+
+def _claim(tick: Tick, edit: Edit, operation: Operation, sender: Sender | None) -> Move | None:
+    """None if this attempt may go ahead, in which case its intent commits with the transaction."""
+    if operation.outcome in ("committed", "refused"):
+        return after_outcome(edit, operation)
+    if operation.claimed_tick == tick.number and operation.kind != "read":
+        return _after_attempt(edit, operation)  # an earlier try at this move got as far as the claim
+    if sender is None:
+        if operation.outcome == "unknown":
+            return _after_attempt(edit, operation)
+        reason = f"this worker's `{operation.tool}` is missing, or differs from the one in the run's contract"
+        return respond(edit, Trouble(cause="tool changed", reason=reason, response=Response(action="escalate")))
+    if not _allow_stands(tick, edit, operation):
+        return _lapse(edit, operation)
+    operation.shadowed = operation.outcome == "unknown" and operation.kind != "read"
+    operation.outcome, operation.attempts, operation.claimed_tick = "unknown", operation.attempts + 1, tick.number
+    operation.sender, operation.sent_at, operation.ended_at = this_process(), edit.now, None
+    operations.save(edit.db, operation)
+    edit.progress.in_doubt = operation.kind != "read"
+    edit.record("intent", operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
+    return None
+
+
+def _allow_stands(tick: Tick, edit: Edit, operation: Operation) -> bool:
+    if operation.allowed_until is None or edit.now > operation.allowed_until:
+        return False
+    if operation.resource is not None and not leases.holds(edit.db, operation.resource, operation.id):
+        return False
+    run, progress = edit.run, edit.progress
+    if operation.kind != "undo":
+        overdue = progress.deadline is not None and edit.now > progress.deadline
+        if run.cancel or run.revision != progress.revision or overdue:
+            return False
+    specs = [run.spec, *(above.spec for above, _ in tick.ancestors)]
+    return operation.kind == "read" or suspensions.covering(edit.db, specs, operation.tool) is None
+
+
+def _lapse(edit: Edit, operation: Operation) -> Move:
+    operation.allowed_until = None
+    operations.save(edit.db, operation, ["allowed_until"])
+    edit.record("lapsed", operation=operation.id)
+    if operation.outcome == "unknown" and operation.kind != "read":
+        return _after_attempt(edit, operation)
+    action = edit.progress.action
+    if action is not None:
+        action.lapses += 1
+        if action.lapses > MOST_LAPSES:
+            reason = f"the facts behind {operation.tool} went stale each time before it could be sent"
+            return respond(edit, Trouble(cause="stale state", reason=reason))
+    return onward(edit)
+
+
+def _after_attempt(edit: Edit, operation: Operation) -> Move:
+    if operation.outcome in ("committed", "refused"):
+        return after_outcome(edit, operation)
+    return Move(do="reconcile", summary=f"Find out whether {operation.tool} happened")
+
+
+def _receipt(operation: Operation, call: Future[Json]) -> Receipt:
+    failure = call.exception()
+    if failure is None:
+        return Receipt(operation=operation.id, attempt=operation.attempts, outcome="committed", result=call.result())
+    refused = isinstance(failure, Refused)
+    return Receipt(
+        operation=operation.id,
+        attempt=operation.attempts,
+        outcome="refused" if refused else "unknown",
+        error=describe(failure),
+    )
+
+
+def describe(failure: BaseException) -> str:
+    text = str(failure) if isinstance(failure, Refused) else f"{type(failure).__name__}: {failure}"
+    return scrub(text)[:LONGEST_ERROR].replace("\0", "\\0").encode(errors="backslashreplace").decode()
+
+
+def _report_late(services: Services, operation: Operation, call: Future[Json]) -> None:
+    def report() -> None:
+        with editing(services, operation.run_id) as edit:
+            apply_receipt(edit, _receipt(operation, call), source="late receipt")
+            wakeups.add(edit.db, operation.run_id)
+
+    patiently = Retrying(
+        retry=retry_if_exception_type(LedgerUnavailable),
+        wait=wait_exponential(max=10),
+        stop=stop_after_delay(LATE_RECEIPT_PATIENCE),
+        before_sleep=lambda _: log.warning("can't record the late receipt of %s yet", operation.id),
+    )
+    # Its own thread, since an async tool's callback runs on the loop that all such tools share.
+    threading.Thread(target=patiently, args=[report], daemon=True).start()

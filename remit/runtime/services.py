@@ -1,0 +1,60 @@
+"""What a run's moves need from outside."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Protocol
+
+from remit.ledger import Db, Ledger, contracts
+from remit.model.contract import Contract
+from remit.model.settings import Settings
+from remit.model.turns import Briefing, Judgement, Reply
+from remit.project import Project
+from remit.tools import Toolbox
+
+CACHED_CONTRACTS = 512
+
+
+class Model(Protocol):
+    def check(self) -> None: ...
+    def propose(self, briefing: Briefing) -> Reply: ...
+    def judge(self, goal_text: str, briefing: Briefing, /) -> Judgement: ...
+
+
+@lru_cache(maxsize=32)
+def named_model(name: str) -> Model:
+    from remit.executors.model import ModelExecutor
+
+    return ModelExecutor(name)
+
+
+class Services:
+    def __init__(
+        self, project: Project, ledger: Ledger | None = None, models: Callable[[str], Model] = named_model
+    ) -> None:
+        self.project = project
+        self.ledger = ledger or Ledger(project.state_dir)
+        self.model = models
+        self._contracts: dict[str, Contract] = {}
+
+    @property
+    def settings(self) -> Settings:
+        return self.project.settings
+
+    @property
+    def tools(self) -> Toolbox:
+        return self.project.tools
+
+    @property
+    def task_queue(self) -> str:
+        return f"remit-{self.ledger.id}"
+
+    def workflow_id(self, run_id: str) -> str:
+        return f"{run_id}@{self.task_queue}"
+
+    def contract(self, db: Db, edition: str) -> Contract:
+        contract = self._contracts.get(edition)
+        if contract is None:
+            if len(self._contracts) >= CACHED_CONTRACTS:
+                self._contracts.clear()
+            contract = self._contracts[edition] = contracts.get(db, edition)
+        return contract

@@ -1,0 +1,134 @@
+"""What can be done to a run from outside: cancel it, correct its inputs, or submit its next proposal."""
+
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from remit.errors import NotAllowed, RemitError, UsageError
+from remit.gate import InvalidArguments, normalise, parse_inputs
+from remit.ledger import meta, requests, turns, wakeups
+from remit.model.base import Json, digest
+from remit.model.decisions import Call, Proposal
+from remit.model.moves import Notice
+from remit.model.progress import Actor
+from remit.runtime.asking import close
+from remit.runtime.children import stop_descendants
+from remit.runtime.deciding import Choice, decide, find_request
+from remit.runtime.edit import Edit, editing
+from remit.runtime.services import Services
+
+MOST_QUEUED = 20
+LARGEST_PROPOSAL = 1_000_000  # characters
+
+
+def cancel(services: Services, run_id: str, actor: Actor, *, undo: bool = False) -> list[str]:
+    """Returns the runs to wake. From this commit on, none of them can claim an effect."""
+    with editing(services, run_id) as edit:
+        if edit.run.ended:
+            if undo and edit.run.exit != "cancelled":
+                raise NotAllowed(f"the run `{run_id}` has ended, so nothing can be undone through it")
+            return []
+        edit.run.cancel = "undo" if undo or edit.run.cancel == "undo" else "stop"
+        edit.record("cancel", person=actor, undo=undo)
+        _void_approvals(edit, "the run was cancelled")
+        wakeups.add(edit.db, run_id)
+        return [run_id, *stop_descendants(edit)]
+
+
+def amend(services: Services, run_id: str, actor: Actor, given: Mapping[str, Json]) -> list[str]:
+    if not given:
+        raise UsageError("there is nothing to amend", help="give at least one -i NAME=VALUE")
+    with editing(services, run_id) as edit:
+        run, progress = edit.run, edit.progress
+        if run.ended or run.cancel or progress.ending or progress.cancelled:
+            raise NotAllowed(f"the run `{run_id}` has ended or is ending, and can't be amended")
+        if run.parent_id is not None:
+            raise NotAllowed(f"the inputs of `{run_id}` come from its parent", help=f"amend `{run.root_id}`")
+        inputs = parse_inputs(edit.contract, {**run.inputs, **given})
+        changed = {name for name, value in inputs.items() if name not in run.inputs or run.inputs[name] != value}
+        if not changed:
+            return []
+        # A precondition was spent on the old inputs; on new ones it must hold again.
+        progress.spent = [
+            index
+            for index in progress.spent
+            if all(changed.isdisjoint(part.inputs) for part in edit.contract.preconditions[index].expressions)
+        ]
+        run.inputs, run.revision = inputs, run.revision + 1
+        _involve(edit, actor)
+        edit.record("amend", person=actor, inputs=inputs)
+        _void_approvals(edit, "the run's inputs were amended")
+        wakeups.add(edit.db, run_id)
+        return [run_id, *stop_descendants(edit)]
+
+
+def submit(services: Services, run_id: str, actor: Actor, proposal: Proposal) -> int:
+    """Queues a person's or outside agent's proposal and returns its turn.
+
+    An effect that was submitted before, and is pending or has happened, is not queued again: its own turn is returned.
+    """
+    if len(proposal.model_dump_json()) > LARGEST_PROPOSAL:
+        raise UsageError(f"a proposal is at most {LARGEST_PROPOSAL:,} characters")
+    with editing(services, run_id) as edit:
+        if edit.run.executor not in ("human", "mcp"):
+            raise NotAllowed(f"the run `{run_id}` has the executor `{edit.run.executor}`, and takes no proposals")
+        key, is_effect = _identity(edit, proposal)
+        earlier = turns.latest_with_key(edit.db, run_id, key)
+        if earlier and (earlier.feedback is None or (is_effect and earlier.feedback.status in ("ok", "unknown"))):
+            return earlier.number
+        if edit.run.ended or edit.progress.ending:
+            raise NotAllowed(f"the run `{run_id}` has ended")
+        if turns.count(edit.db, run_id) - edit.progress.turn >= MOST_QUEUED:
+            raise NotAllowed(f"{MOST_QUEUED} proposals are waiting already", help="wait for their answers")
+        number = turns.enqueue(edit.db, run_id, [proposal], key)
+        _involve(edit, actor)
+        edit.record("submitted", person=actor, turn=number)
+        wakeups.add(edit.db, run_id)
+        return number
+
+
+def take_signal(services: Services, notice: Notice) -> None:
+    """Anyone who can reach Temporal can signal, so a signal decides nothing unless the project trusts it."""
+    with editing(services, notice.run) as edit:
+        seen = f"signal {notice.run} {notice.key}"
+        if meta.get(edit.db, seen) is not None:
+            return
+        meta.put(edit.db, seen, "")
+        trusted = services.settings.trust_signals
+        edit.record("signal", body=notice.body, trusted=trusted)
+    if not trusted:
+        return
+    try:
+        body = dict(notice.body)
+        request_id, actor = body.pop("request"), Actor(name=body.pop("as"), door="signal")
+        choice = Choice.model_validate({"verb": body.pop("decision"), **body}, strict=True)
+        with services.ledger.reading() as db:
+            if find_request(db, str(request_id)).run_id != notice.run:
+                raise NotAllowed("that request belongs to another run")
+        decide(services, request_id, actor, choice)
+    except (TypeError, ValueError, KeyError, ValidationError, NotAllowed, UsageError) as error:
+        why = error.message if isinstance(error, RemitError) else "it is not an object of request, decision and as"
+        with editing(services, notice.run) as edit:
+            edit.record("refused-signal", why=why)
+
+
+def _identity(edit: Edit, proposal: Proposal) -> tuple[str, bool]:
+    """Two spellings of one call are one call. Also, whether it is an effect."""
+    tool = edit.contract.tools.get(proposal.tool) if isinstance(proposal, Call) else None
+    if tool is not None and isinstance(proposal, Call):
+        try:
+            return digest([tool.name, normalise(tool, proposal.args)]), tool.kind == "effect"
+        except InvalidArguments:
+            pass  # it is queued as it is, and the gate says what is wrong with it
+    return digest(proposal.model_dump_json()), False
+
+
+def _involve(edit: Edit, actor: Actor) -> None:
+    if actor.name not in edit.progress.involved:
+        edit.progress.involved.append(actor.name)
+
+
+def _void_approvals(edit: Edit, why: str) -> None:
+    for request in requests.of_run(edit.db, edit.run.id):
+        if request.status == "open" and request.kind in ("approval", "judgement"):
+            close(edit, request, "void", why)

@@ -1,0 +1,164 @@
+"""Runs and requests as people and programs see them."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from remit.ledger import Db, operations, requests, runs, wakeups
+from remit.ledger.operations import Operation
+from remit.ledger.requests import Kind, Request, Verb
+from remit.ledger.runs import Run
+from remit.model.base import Json, JsonObject, Value
+from remit.model.conditions import Facts
+from remit.model.contract import Approver, Contract
+from remit.model.moves import Exit, State, Verification
+from remit.model.progress import Handoff
+from remit.model.turns import GoalState
+from remit.runtime.interruptions import bound_by_deadline
+
+
+class ActionView(Value):
+    tool: str
+    args: Json
+    decision: Literal["allow", "deny", "escalate"]
+    outcome: Literal["committed", "refused", "unknown", "undone"] | None
+    kind: Literal["read", "effect"]
+    operation: str
+    because: tuple[str, ...]
+    approved_by: tuple[str, ...]
+    reversible: bool
+    error: str | None
+    at: datetime
+
+
+class RequestView(Value):
+    id: str
+    kind: Kind
+    role: str | None
+    run: str
+    spec: str
+    status: str
+    text: str
+    claim: str | None  # the executor's words, which prove nothing
+    verbs: tuple[Verb, ...]
+    tool: str | None
+    args: Json
+    reversible: bool | None
+    because: tuple[str, ...]
+    facts: Facts
+    approvers: tuple[Approver, ...]
+    approved_by: tuple[str, ...]
+    opened_at: datetime
+    deadline: datetime | None
+
+
+class StepView(Value):
+    position: int
+    text: str
+    state: str  # pending, running, done, skipped, exhausted or failed
+    children: dict[str, int]  # how many are in each state
+
+
+class RunSummary(Value):
+    id: str
+    spec: str
+    version: str
+    state: State
+    verification: Verification | None
+    exit: Exit | None
+    principal: str
+    executor: str
+    inputs: JsonObject
+    parent: str | None
+    workflow_id: str
+    started_at: datetime
+    ended_at: datetime | None
+
+
+class RunView(RunSummary):
+    actions: tuple[ActionView, ...]
+    waiting: tuple[RequestView, ...]  # its own open requests, and those of the runs below it
+    needs_person: bool  # nothing more will happen until one of those is decided
+    doing: str | None
+    steps: tuple[StepView, ...]
+    goals: tuple[GoalState, ...]
+    outputs: JsonObject | None
+    used: dict[str, float]
+    handoff: Handoff | None
+
+
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def summary_of(run: Run) -> RunSummary:
+    return RunSummary(
+        **run.model_dump(include=set(RunSummary.model_fields)),
+        parent=run.parent_id,
+        started_at=moment(run.created_at),
+        ended_at=moment(run.moved_at) if run.ended else None,
+    )
+
+
+def view_of(db: Db, run: Run, contract: Contract) -> RunView:
+    progress = run.progress
+    counts = runs.count_children(db, run.id)
+    return RunView(
+        **dict(summary_of(run)),
+        actions=tuple(_action(found) for found in operations.of_run(db, run.id) if found.kind != "undo"),
+        needs_person=needs_person(db, run),
+        waiting=tuple(request_view(request) for request in requests.open_below(db, run)),
+        doing=run.move.summary if run.move else None,
+        steps=tuple(
+            StepView(
+                position=position,
+                text=step.text,
+                state=progress.step_states.get(position, "pending"),
+                children={state: count for (at, state), count in counts.items() if at == position},
+            )
+            for position, step in enumerate(contract.steps, 1)
+        ),
+        goals=progress.goals,
+        outputs=run.outputs,
+        used={"proposals": progress.proposals, "tokens": progress.tokens, "dollars": progress.dollars},
+        handoff=run.handoff,
+    )
+
+
+def request_view(request: Request) -> RequestView:
+    shared = {name: getattr(request, name) for name in RequestView.model_fields.keys() & Request.model_fields.keys()}
+    return RequestView.model_validate(
+        shared
+        | {
+            "run": request.run_id,
+            "approved_by": [vote.person for vote in request.votes],
+            "opened_at": moment(request.opened_at),
+            "deadline": request.deadline and moment(request.deadline),
+        }
+    )
+
+
+def needs_person(db: Db, run: Run) -> bool:
+    move = run.move
+    if move is None or run.cancel or (move.request is None and not move.children) or wakeups.pending(db, run.id):
+        return False
+    if move.request is None:
+        children = (runs.get(db, child.run) for child in move.children)
+        return all(child is not None and needs_person(db, child) for child in children)
+    request = requests.get(db, move.request)
+    assert request is not None
+    now = datetime.now(UTC).timestamp()
+    run_deadline = run.progress.deadline if bound_by_deadline(run.progress, move) else None
+    unexpired = all(deadline is None or now < deadline for deadline in (request.deadline, run_deadline))
+    return request.status == "open" and unexpired
+
+
+def _action(operation: Operation) -> ActionView:
+    under_way = operation.outcome == "unknown" and operation.error is None
+    return ActionView.model_validate(
+        operation.model_dump(include=set(ActionView.model_fields))
+        | {
+            "outcome": None if under_way else operation.outcome,
+            "operation": operation.id,
+            "at": moment(operation.created_at),
+        }
+    )

@@ -1,0 +1,73 @@
+"""Running a worker for as long as a block lasts."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+
+from temporalio.api.enums.v1 import IndexedValueType
+from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest, ListSearchAttributesRequest
+from temporalio.client import Client as TemporalClient
+from temporalio.service import RPCError
+from temporalio.worker import UnsandboxedWorkflowRunner, Worker
+
+from remit.activities import Activities
+from remit.client import Client
+from remit.model.moves import SEARCH_ATTRIBUTES
+from remit.worker.sweeping import Sweeper
+from remit.workflows import SpecRun
+
+SLOTS = 64  # for each kind of activity
+CACHED_WORKFLOWS = 500
+GRACE = timedelta(minutes=10)  # for effects under way when the worker is told to stop
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def working(client: Client, *, slots: int = SLOTS) -> AsyncIterator[None]:
+    """On the way out it takes no new work, and lets its effects finish."""
+    services = client.services
+    await asyncio.to_thread(lambda: services.tools)  # a broken tools module is reported before any work is taken
+    temporal = await client.connection.temporal()
+    searchable = await _register_search_attributes(temporal)
+    with ThreadPoolExecutor(2 * slots, "remit-move") as threads:
+        worker = Worker(
+            temporal,
+            task_queue=services.task_queue,
+            workflows=[SpecRun],
+            workflow_runner=UnsandboxedWorkflowRunner(),
+            activities=Activities(services, threads, searchable=searchable).all(),
+            max_concurrent_activities=slots,
+            max_concurrent_local_activities=slots,
+            max_cached_workflows=CACHED_WORKFLOWS,
+            # Commands bring workers that soon leave, and their runs should not wait long for another.
+            sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
+            graceful_shutdown_timeout=GRACE,
+        )
+        async with worker:
+            sweeping = asyncio.create_task(Sweeper(client).run())
+            try:
+                yield
+            finally:
+                sweeping.cancel()
+                with suppress(asyncio.CancelledError):
+                    await sweeping
+
+
+async def _register_search_attributes(temporal: TemporalClient) -> bool:
+    """A workflow that set one that its namespace lacks would be stuck, so without them it sets none."""
+    operator, namespace = temporal.operator_service, temporal.namespace
+    try:
+        known = await operator.list_search_attributes(ListSearchAttributesRequest(namespace=namespace))
+        missing = [name for name in SEARCH_ATTRIBUTES if name not in known.custom_attributes]
+        if missing:
+            keywords = dict.fromkeys(missing, IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD)
+            await operator.add_search_attributes(
+                AddSearchAttributesRequest(namespace=namespace, search_attributes=keywords)
+            )
+    except RPCError as error:
+        log.warning("runs will have no search attributes, as they could not be registered: %s", error.message)
+        return False
+    return True

@@ -1,0 +1,118 @@
+"""Keeping the ledger and Temporal in step where a crash, a lost signal or an operator has parted them."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+
+from temporalio.client import WorkflowExecutionStatus
+from temporalio.service import RPCError, RPCStatusCode
+
+from remit.client import Client
+from remit.errors import Unreachable
+from remit.ledger import operations, runs, wakeups
+from remit.ledger.runs import Run
+from remit.model.progress import Trouble
+from remit.runtime.edit import find_run
+from remit.runtime.engine import abandon
+from remit.runtime.reconciling import reconcile_abandoned
+
+SIGNAL_OVERDUE = 1  # seconds
+SIGNAL_AGAIN = 5
+QUIET = 3  # seconds without a move, after which a run's workflow is worth asking about
+PAGE = 25
+ALIVE = (WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.CONTINUED_AS_NEW)
+log = logging.getLogger(__name__)
+
+
+class Sweeper:
+    """Every sweep is safe to repeat, and to run on many workers at once."""
+
+    def __init__(self, client: Client) -> None:
+        self._services = client.services
+        self._ledger = client.services.ledger
+        self._connection = client.connection
+        self._after_run = ""
+        self._after_send = 0.0
+
+    async def run(self) -> None:
+        await asyncio.gather(
+            every(0.5, self.resend_signals), every(2, self.check_workflows), every(5, self.look_up_abandoned)
+        )
+
+    async def resend_signals(self) -> None:
+        for run in await asyncio.to_thread(self._unwoken):
+            if not await self._connection.wake(run.workflow_id):
+                await self._check(run)
+
+    async def check_workflows(self) -> None:
+        def page() -> list[Run]:
+            with self._ledger.reading() as db:
+                return runs.live_after(db, self._after_run, PAGE)
+
+        found = await asyncio.to_thread(page)
+        self._after_run = found[-1].id if len(found) == PAGE else ""
+        for run in found:
+            if time.time() - run.moved_at > QUIET:
+                await self._check(run)
+
+    async def look_up_abandoned(self) -> None:
+        def look_up() -> None:
+            with self._ledger.reading() as db:
+                found = operations.in_doubt(db, sent_after=self._after_send, limit=PAGE)
+                left = [each for each in found if find_run(db, each.run_id).progress.operation != each.id]
+            self._after_send = (found[-1].sent_at or 0) if len(found) == PAGE else 0
+            for operation in left:
+                reconcile_abandoned(self._services, operation)
+
+        await asyncio.to_thread(look_up)
+
+    def _unwoken(self) -> list[Run]:
+        now = time.time()
+        with self._ledger.reading() as db:
+            if not wakeups.any_overdue(db, now - SIGNAL_OVERDUE):
+                return []
+        with self._ledger.writing() as db:
+            due = [find_run(db, run) for run in wakeups.postpone_overdue(db, now - SIGNAL_OVERDUE, now + SIGNAL_AGAIN)]
+            for run in due:
+                if run.ended:
+                    wakeups.clear(db, run.id)
+        return [run for run in due if not run.ended]
+
+    async def _check(self, run: Run) -> None:
+        if run.execution is None and run.parent_id is not None and not await asyncio.to_thread(self._is_due, run):
+            return
+        handle = (await self._connection.temporal()).get_workflow_handle(run.workflow_id)
+        try:
+            described = await handle.describe()
+        except RPCError as error:
+            if error.status != RPCStatusCode.NOT_FOUND:
+                raise
+            if run.execution is not None:
+                await self._abandon(run, "Temporal no longer has its workflow")
+            elif run.parent_id is None:  # whoever made it died before starting it
+                await self._connection.start(run, self._services.task_queue)
+            return
+        if described.status not in ALIVE:
+            await self._abandon(run, f"its workflow is {described.status.name.lower() if described.status else 'gone'}")
+        elif run.execution is not None and described.run_id != run.execution:
+            await self._connection.wake(run.workflow_id)  # a reset workflow may be asleep on an old timer
+
+    def _is_due(self, child: Run) -> bool:
+        with self._ledger.reading() as db:
+            move = find_run(db, child.parent_id or "").move
+        return move is not None and any(due.run == child.id for due in move.children)
+
+    async def _abandon(self, run: Run, reason: str) -> None:
+        await asyncio.to_thread(abandon, self._services, run.id, Trouble(cause="abandoned", reason=reason))
+
+
+async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            await chore()
+        except (Unreachable, RPCError) as error:
+            log.warning("%s will be tried again: %s", chore.__name__, error)
+        except Exception:
+            log.exception("%s failed", chore.__name__)
+        await asyncio.sleep(seconds)

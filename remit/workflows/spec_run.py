@@ -1,0 +1,140 @@
+"""The one workflow class. Each spec is a workflow type that it serves."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from temporalio import workflow
+from temporalio.common import RawValue, SearchAttributeKey, WorkflowIDReusePolicy
+from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
+
+from remit.model.moves import SEARCH_ATTRIBUTES, WAKE_SIGNAL, Arrival, Child, Move, Notice, Standing
+from remit.workflows import stubs
+
+KEYS = [SearchAttributeKey.for_keyword(name) for name in SEARCH_ATTRIBUTES]
+LONGEST_SIGNAL = 4000  # bytes of it that are read
+MOST_UNREAD_SIGNALS = 100
+
+
+# No sandbox: the import contracts keep this package pure, and a sandbox would be rebuilt for every run.
+@workflow.defn(dynamic=True, sandboxed=False)
+class SpecRun:
+    """Waits, starts children and calls activities, as each move says. All that it must remember is in the ledger."""
+
+    def __init__(self) -> None:
+        self._woken = False
+        self._unread: list[tuple[str, str, Any]] = []  # key, kind, body
+        self._children: set[str] = set()
+        self._searchable = False
+        self._published: list[str | None] = [None] * len(KEYS)
+
+    @workflow.run
+    async def run(self, arguments: Sequence[RawValue]) -> dict[str, Any]:
+        course = asyncio.create_task(self._follow(arguments))
+        while True:
+            try:
+                return await asyncio.shield(course)
+            except asyncio.CancelledError:
+                if course.done() or workflow.cancellation_reason() is None:
+                    raise
+                # A cancel is one more piece of news: an effect under way is still seen to its end.
+                self._hear("cancel", None)
+
+    @workflow.signal(dynamic=True)
+    def signal(self, name: str, arguments: Sequence[RawValue]) -> None:
+        if name == WAKE_SIGNAL:
+            self._woken = True
+        elif len(self._unread) < MOST_UNREAD_SIGNALS:
+            self._hear("signal", _decoded(arguments, LONGEST_SIGNAL))
+
+    async def _follow(self, arguments: Sequence[RawValue]) -> dict[str, Any]:
+        info = workflow.info()
+        admission = await stubs.admit(
+            Arrival(
+                spec=info.workflow_type,
+                workflow_id=info.workflow_id,
+                continues=info.continued_run_id,
+                inputs=_decoded(arguments),
+            )
+        )
+        standing, self._searchable = admission.standing, admission.searchable
+        try:
+            while standing.move is not None:
+                standing = await self._make(standing, standing.move)
+        except (ActivityError, ApplicationError) as error:
+            # Only a fault in Remit gets here. The run must not look alive in the ledger.
+            await stubs.notify(Notice(run=standing.ticket.run, key="", kind="crash", body=str(error.cause or error)))
+            raise
+        self._publish(standing)
+        result = {"id": standing.ticket.run, **standing.model_dump(include={"state", "verification", "exit"})}
+        if standing.state == "failed":
+            message = f"exit {standing.exit}; see `remit show {standing.ticket.run}`"
+            raise ApplicationError(message, result, type="RunFailed", non_retryable=True)
+        return result
+
+    async def _make(self, standing: Standing, move: Move) -> Standing:
+        info = workflow.info()
+        if info.is_continue_as_new_suggested() and not self._unread and standing.ticket.receipt is None:
+            workflow.continue_as_new(args=[])
+        if move.wait or move.do in stubs.REGULAR:
+            self._publish(standing)
+        await asyncio.gather(*(self._start(child) for child in move.children if child.run not in self._children))
+        if move.wait:
+            with suppress(TimeoutError):
+                await workflow.wait_condition(
+                    lambda: self._woken, timeout=move.wait, timeout_summary=stubs.as_text(move.summary)
+                )
+        # Cleared before the ledger is read, so that news which comes after the read is not slept through.
+        self._woken = False
+        while self._unread:
+            key, kind, body = self._unread.pop(0)
+            await stubs.notify(
+                Notice.model_validate({"run": standing.ticket.run, "key": key, "kind": kind, "body": body})
+            )
+        return await stubs.make(move, standing.ticket)
+
+    async def _start(self, child: Child) -> None:
+        self._children.add(child.run)
+        # One that this execution did not start wakes it through the ledger instead.
+        with suppress(WorkflowAlreadyStartedError):
+            handle = await workflow.start_child_workflow(
+                child.spec,
+                id=child.workflow_id,
+                id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
+                # The ledger cancels children and the parent awaits them, so they can outlive a continue-as-new.
+                parent_close_policy=workflow.ParentClosePolicy.ABANDON,
+                static_summary=stubs.as_text(f"{child.spec}: run {child.run}"),
+            )
+            handle.add_done_callback(self._child_ended)
+
+    def _child_ended(self, handle: "asyncio.Task[Any]") -> None:
+        if not handle.cancelled():
+            handle.exception()  # how it ended is read from the ledger
+        self._woken = True
+
+    def _hear(self, kind: str, body: Any) -> None:
+        self._unread.append((workflow.uuid4().hex, kind, body))
+        self._woken = True
+
+    def _publish(self, standing: Standing) -> None:
+        values = [standing.state, standing.verification, standing.exit]
+        changed = zip(KEYS, values, self._published, strict=True)
+        updates = [key.value_set(value) for key, value, before in changed if value and value != before]
+        if self._searchable and updates:
+            workflow.upsert_search_attributes(updates)
+            self._published = list(values)
+
+
+def _decoded(arguments: Sequence[RawValue], most: int | None = None) -> Any:
+    """By hand, since the SDK would drop a signal, or retry a start for ever, if it could not decode it."""
+    if not arguments or not arguments[0].payload.data:
+        return None
+    text = arguments[0].payload.data[:most].decode(errors="replace")
+    try:
+        value = json.loads(text)
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        return text[:LONGEST_SIGNAL]
+    return value if text.count("[") + text.count("{") < 200 or most is None else text

@@ -1,0 +1,68 @@
+import os
+from contextlib import AsyncExitStack
+
+import pytest
+
+from tests.support.shop_project import Shop
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="run the tests that use a ledger, on PostgreSQL")
+
+
+def pytest_configure(config):
+    for name in [name for name in os.environ if name.startswith(("TEMPORAL_", "REMIT_"))]:
+        del os.environ[name]
+    os.environ["TEMPORAL_CONFIG_FILE"] = os.devnull
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--postgres"):
+        items[:] = [item for item in items if "database" in item.fixturenames]
+
+
+@pytest.fixture(scope="session")
+def temporal_server(tmp_path_factory):
+    from remit.embedded import EmbeddedServer
+
+    server = EmbeddedServer(tmp_path_factory.mktemp("temporal"))
+    yield server.start()
+    server.stop()
+
+
+@pytest.fixture
+def temporal(temporal_server, monkeypatch):
+    """Points Remit, and any process that the test starts, at the shared server. Each project has its own queue."""
+    monkeypatch.setenv("TEMPORAL_ADDRESS", temporal_server.target)
+    return temporal_server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import Postgres
+
+    server = Postgres("fsync=off")
+    server.start()
+    yield server
+    server.remove()
+
+
+@pytest.fixture
+def database(request, monkeypatch):
+    """A test that asks for this runs on SQLite, and again on PostgreSQL under --postgres."""
+    if request.config.getoption("--postgres"):
+        monkeypatch.setenv("REMIT_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+
+
+@pytest.fixture
+def shop_files(tmp_path, database):
+    """The shop project in a folder of its own, with nothing running."""
+    return Shop(tmp_path / "shop")
+
+
+@pytest.fixture
+async def shop(shop_files, temporal):
+    """The shop project on a real server. Its first `start` opens the project and brings a worker."""
+    async with AsyncExitStack() as shop_files.stack:
+        yield shop_files
+        await shop_files.stop_worker()
