@@ -27,5 +27,9 @@ class UnknownFact(Fault):
     """The expression used a fact that is unread, unreadable or stale."""
 
 
+class TooMuchWork(Exception):
+    """Not a `Fault`, so that no enclosing loop carries on past it."""
+
+
 class Misfit(Exception):
     """An operator or function can't use its values. Whoever called it adds the place and raises a `Fault`."""

@@ -59,8 +59,11 @@ def in_order(zone: tzinfo, items: list[Any], keys: list[Any]) -> list[Any]:
     less = BINARY["<"]
     for key in keys[:1]:
         less(key, key, zone)  # a lone item must be orderable too
-    rank = cmp_to_key(lambda a, b: -1 if less(keys[a], keys[b], zone) else 0)
-    return [items[position] for position in sorted(range(len(items)), key=rank)]
+
+    def compare(a: int, b: int) -> int:
+        return -1 if less(keys[a], keys[b], zone) else 0
+
+    return [items[position] for position in sorted(range(len(items)), key=cmp_to_key(compare))]
 
 
 def _extreme(position: int, zone: tzinfo, *values: Any) -> Any:

@@ -21,7 +21,8 @@ def call(function: str, *values: Any, method: bool = False, doubles: bool = Fals
         with _lock:
             outcome = _program(function, terms, method).eval(data=data)
             if outcome.type().name() != "ERROR":
-                return outcome.plain_value()
+                result = outcome.plain_value()
+                return bytes(result) if isinstance(result, bytearray) else result
     except (RuntimeError, ValueError, OverflowError):
         pass  # reported below, since the library's own message may quote the values
     raise Misfit(f"it fails on this {' and '.join(kind_of(value) for value in values)}")
@@ -59,8 +60,8 @@ def _program(function: str, terms: tuple[str, ...], method: bool) -> Any:
 
 @cache
 def _environment() -> Any:
-    from cel_expr_python import cel
-    from cel_expr_python.ext import ext_encoders, ext_math, ext_strings
+    from cel_expr_python import cel  # type: ignore[import-untyped]
+    from cel_expr_python.ext import ext_encoders, ext_math, ext_strings  # type: ignore[import-untyped]
 
     return cel.NewEnv(
         variables={f"a{position}": cel.Type.DYN for position in range(MOST_ARGUMENTS)},

@@ -18,6 +18,8 @@ Binary = Callable[[Any, Any, tzinfo], Any]
 def equal(left: Any, right: Any, zone: tzinfo) -> bool:
     kind = type(left)
     if kind is type(right):
+        if kind is str:
+            return left == right  # type: ignore[no-any-return]
         if kind is list:
             return len(left) == len(right) and all(equal(a, b, zone) for a, b in zip(left, right, strict=True))
         if kind is dict:
@@ -50,8 +52,8 @@ def _ordering(compare: Callable[[Any, Any], bool]) -> Binary:
 
 
 def member(item: Any, among: Any, zone: tzinfo) -> bool:
-    if type(among) is dict:
-        return type(item) in (str, *NUMBERS) and item in among
+    if type(among) is dict and type(item) in (str, bool, *NUMBERS):
+        return type(item) is not bool and item in among
     if type(among) is not list:
         raise unsuited(item, among)
     if type(item) is str and item in among:

@@ -49,8 +49,8 @@ def canonical(source: str) -> str:
 
 @cache
 def _parser() -> Any:
-    from cel_expr_python import cel
-    from cel_expr_python.ext import ext_optional
+    from cel_expr_python import cel  # type: ignore[import-untyped]
+    from cel_expr_python.ext import ext_optional  # type: ignore[import-untyped]
 
     # Unexpanded, `all` and its kin stay recognisable.
     config = cel.NewEnvConfigFromYaml("stdlib: {disable_macros: true}")

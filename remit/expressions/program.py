@@ -9,14 +9,14 @@ from datetime import tzinfo
 from functools import lru_cache
 from typing import Any
 
-from remit.expressions.errors import ExpressionError, Fault, Misfit
+from remit.expressions.errors import ExpressionError, Fault, Misfit, TooMuchWork
 from remit.expressions.functions import FUNCTIONS, METHODS, in_order
 from remit.expressions.operators import BINARY
 from remit.expressions.parser import parse
 from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, render
 from remit.expressions.values import NUMBERS, TYPE_NAMES, Maybe, kind_of
 
-MAX_TURNS = 50_000_000  # of a loop and all the loops inside it
+MAX_TURNS = 20_000_000  # of a loop and all the loops inside it
 TURNS = "#turns"  # no expression can spell this name
 
 
@@ -87,9 +87,10 @@ def _truth(value: Any, node: Node) -> bool:
 
 def _select(node: Select) -> Program:
     operand, field = _build(node.operand), node.field
+    name = node.operand.name if isinstance(node.operand, Name) else None  # the commonest case, so it skips a call
 
     def run(names: Names, local: Local) -> Any:
-        value = operand(names, local)
+        value = names[name] if name and name not in local else operand(names, local)
         try:
             return value[field]
         except KeyError:
@@ -141,7 +142,7 @@ def _logic(node: Call) -> Program:
     settling = node.function == "||"
     neutral = not settling
 
-    def run(names: Names, local: Local) -> bool:
+    def run(names: Names, local: Local) -> Any:
         fault = None
         for program, term in terms:
             try:
@@ -210,11 +211,7 @@ def _loop(node: Loop) -> Program:
     return run
 
 
-class TooMuchWork(Exception):
-    """Not a `Fault`, so that no enclosing loop carries on past it."""
-
-
-def _quantify(node: Loop, body: Program, items: Iterable[Any], names: Names, inner: Local) -> bool:
+def _quantify(node: Loop, body: Program, items: Iterable[Any], names: Names, inner: Local) -> Any:
     """`exists` is `||` over the items, and `all` is `&&`."""
     settling, fault, variable = node.kind == "exists", None, node.variable
     for inner[variable] in items:

@@ -9,9 +9,10 @@ from typing import Any
 from remit.expressions.values import NUMBERS, Maybe, to_json
 
 # A token runs on through letters and digits, and through any of these marks when a letter or digit follows.
-JOINERS = r"[-.@+/:,'’=?&#%~\\]"  # noqa: RUF001
-STARTS = rf"(?<![\w@])(?<!\w{JOINERS})(?<!\w{JOINERS}{{2}})(?<!\w{JOINERS}{{3}})"
-ENDS = rf"(?![\u0300-\u036f]|{JOINERS}*\w)"
+# A comma joins only digits.
+JOINERS = r"[-.@+/:'’=?&#%~\\]"  # noqa: RUF001
+STARTS = rf"(?<![\w@])(?<!\w{JOINERS})(?<!\w{JOINERS}{{2}})(?<!\w{JOINERS}{{3}})(?!(?<=\d,)\d)"
+ENDS = rf"(?![\u0300-\u036f]|{JOINERS}*\w|(?<=\d),\d)"
 NUMBER = re.compile(rf"{STARTS}(?<![-.])-?(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+)?{ENDS}")
 
 

@@ -5,9 +5,9 @@ from datetime import UTC, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from remit.expressions.errors import ExpressionError, Failure, Fault, Misfit, UnknownFact
+from remit.expressions.errors import ExpressionError, Failure, Fault, Misfit, TooMuchWork, UnknownFact
 from remit.expressions.parser import parse
-from remit.expressions.program import Names, TooMuchWork, not_boolean, program_for
+from remit.expressions.program import Names, not_boolean, program_for
 from remit.expressions.values import moment, to_json
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr, Facts

@@ -113,7 +113,7 @@ class Builder:
                 return _first_of([self.build({"allOf": [rest, one]} if rest else one) for one in schema[keyword]])
         declared = schema.get("type")
         kinds = [declared] if isinstance(declared, str) else declared
-        containers = {dict: self._object(schema), list: self._array(schema)}
+        containers: dict[type, Shaper] = {dict: self._object(schema), list: self._array(schema)}
         return _typed(kinds, containers)
 
     def _array(self, schema: JsonObject) -> Shaper:

@@ -1,5 +1,6 @@
 """`decide`: what the gate would say."""
 
+import getpass
 import json
 from contextlib import closing
 from pathlib import Path
@@ -28,7 +29,7 @@ def decide(
     pairs: Inputs = None,
     inputs_file: InputsFile = None,
     now: Annotated[str | None, typer.Option("--now", metavar="TIME", help="Decide as at this ISO time.")] = None,
-    person: Annotated[str, typer.Option("--as", metavar="NAME", help="The `principal` that rules see.")] = "",
+    person: Annotated[str | None, typer.Option("--as", metavar="NAME", help="The principal; else you.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show what the gate would say to each call. Facts are read; no effect is sent."""
@@ -43,7 +44,7 @@ def decide(
         # As with a spec's path, the current folder is tried first, then the project's.
         proposals = read_script(script if script.exists() else project.root / script)
         calls = [proposal for proposal in proposals if isinstance(proposal, Call)]
-        situation = Context(inputs=inputs, now=_moment(now, contract.timezone), principal=person)
+        situation = Context(inputs=inputs, now=_moment(now, contract.timezone), principal=person or getpass.getuser())
         decisions, problems = decide_calls(contract, project.tools, situation, calls)
     for problem in problems:
         note(f"warning: {problem}")

@@ -1,0 +1,1 @@
+"""Measurements of Remit beside its peers."""
