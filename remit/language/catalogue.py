@@ -1,12 +1,14 @@
 """A vocabulary checked against the tools: what every spec of a project is compiled with."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from remit.expressions import ExpressionError, analyse, references
 from remit.language.mistakes import Mistake, Place, Report, Reported, one_of, quote, suggest
-from remit.language.vocabulary import BUILT_IN_NAMES, CallEntry, Code, FactEntry, Vocabulary
+from remit.language.phrases import Phrase
+from remit.language.vocabulary import CallEntry, Code, FactEntry, Vocabulary
 from remit.model.base import JsonObject
 from remit.model.conditions import Each, Expr, Fact
 from remit.model.tools import ToolSpec
@@ -28,7 +30,7 @@ class Catalogue:
         self.predictions: dict[str, dict[str, Expr]] = {}
         self._analysed: dict[str, Expr] = {}
         self._compile_facts()
-        self._check_phrases()
+        self._check_tool_names()
         for tool in tools.values():
             self._check_declarations(tool, places.get(tool.name, Place("remit.yaml", 1)))
 
@@ -63,7 +65,7 @@ class Catalogue:
         if memo not in self._analysed:
             if not {*named, *used, *values}.issuperset(names):
                 # Probably a misspelling, and the suggestion needs every name.
-                named, used = list(self.vocabulary.facts), dict(variables)
+                named, used, values = list(self.vocabulary.facts), dict(variables), bound or {}
             in_scope = {name: self.schema(name) for name in named} | used
             try:
                 self._analysed[memo] = analyse(code.source, facts=self.facts, variables=in_scope, bound=values)
@@ -104,20 +106,24 @@ class Catalogue:
         for name in order:
             with self.report.at(entries[name].call.place):
                 self.facts[name] = self._fact(name, entries[name])
-        # These may name the fact itself, or one that is read after it.
-        in_scope = {**ALWAYS_IN_SCOPE, "args": None}
-        for name, fact in list(self.facts.items()):
-            entry = entries[name]
-            with self.report.at(entry.call.place):
-                as_of = entry.as_of and self.analyse(entry.as_of, in_scope)
-                agrees = entry.agrees and self.analyse(entry.agrees, in_scope)
-                self.facts[name] = fact.model_copy(update={"as_of": as_of, "agrees": agrees})
+                self._add_check(name, "as_of", entries[name].as_of)
+        for name in list(self.facts):
+            with self.report.at(entries[name].call.place):
+                self._add_check(name, "agrees", entries[name].agrees)
+
+    def _add_check(self, name: str, field: str, code: Code | None) -> None:
+        """These come after the fact's own definition because they may name it."""
+        if code:
+            expr = self.analyse(code, {**ALWAYS_IN_SCOPE, "args": None})
+            self.facts[name] = self.facts[name].model_copy(update={field: expr})
 
     def _order(self, entries: Mapping[str, FactEntry]) -> list[str]:
         needs: dict[str, list[str]] = {}
         for name, entry in sorted(entries.items()):
             codes = [*entry.call.args.values(), *(entry.for_each[1:] if entry.for_each else ())]
             needs[name] = sorted({path[0] for code in codes for path in self.paths(code) if path[0] in entries})
+            if entry.as_of:
+                needs[name] += sorted({path[0] for path in self.paths(entry.as_of)} & entries.keys() - {name})
         while True:
             try:
                 return [name for name in TopologicalSorter(needs).static_order() if name in needs]
@@ -155,7 +161,7 @@ class Catalogue:
             return None
         return {**schema["items"], "$defs": schema.get("$defs", {})}
 
-    def _check_phrases(self) -> None:
+    def _check_tool_names(self) -> None:
         vocabulary = self.vocabulary
         calls = [call for phrase in vocabulary.steps.phrases.values() for call in phrase.meaning or ()]
         calls += [p.meaning.closing for p in vocabulary.conditions.phrases.values() if p.meaning and p.meaning.closing]
@@ -192,16 +198,37 @@ class Catalogue:
                     raise
                 self.predictions.setdefault(tool.name, {})[name] = predicted
 
-    def check_unused(self) -> Report:
-        """Checks every phrase's CEL, as far as that can be done without a spec."""
+    def check_phrases(self) -> Report:
+        """Checks the CEL of every phrase, used or not, as far as that can be done without a spec."""
         report, vocabulary = Report(), self.vocabulary
-        codes = [p.meaning.check for p in vocabulary.conditions.phrases.values() if p.meaning]
-        for code in codes:
-            with report.at(code.place or Place("remit.yaml", 1)):
-                # Any other name may be a placeholder, or the variable of a `For each`.
-                free = {path[0] for path in self.paths(code) if path[0] not in vocabulary.facts}
-                self.analyse(code, dict.fromkeys([*BUILT_IN_NAMES, *sorted(free)]))
+
+        def check(phrase: Phrase[Any], codes: Iterable[Code], variables: Variables) -> None:
+            bound = dict.fromkeys(placeholder.name for placeholder in phrase.placeholders)
+            for code in codes:
+                with report.at(phrase.place):
+                    self.analyse(code, {**ALWAYS_IN_SCOPE, **variables}, bound)
+
+        for condition in vocabulary.conditions.phrases.values():
+            if entry := condition.meaning:
+                # Any other name may be the variable of a `For each`.
+                free = {path[0] for path in self.paths(entry.check)} - vocabulary.facts.keys()
+                check(condition, [entry.check], dict.fromkeys(sorted(free)))
+                check(condition, entry.closing.args.values() if entry.closing else (), {})
+        for action in vocabulary.actions.phrases.values():
+            if action.meaning and action.meaning.when and action.meaning.tools.keys() <= self.tools.keys():
+                check(action, [action.meaning.when], rule_variables([self.tools[t] for t in action.meaning.tools]))
+        for step in vocabulary.steps.phrases.values():
+            check(step, [code for call in step.meaning or () for code in call.args.values()], {})
         return report
+
+
+def rule_variables(tools: Sequence[ToolSpec]) -> Variables:
+    """What only a permission can see. For several tools, `args` has any name that one of them has."""
+    if len(tools) == 1:
+        return {"args": tools[0].parameters, "history": None}
+    names: JsonObject = {name: {} for tool in tools for name in tool.parameters.get("properties", {})}
+    is_open = any(tool.parameters.get("additionalProperties") for tool in tools)
+    return {"args": {"type": "object", "properties": names, "additionalProperties": is_open}, "history": None}
 
 
 def expressions_of(fact: Fact) -> list[Expr]:

@@ -7,7 +7,7 @@ from remit.language.approvers import role_named
 from remit.language.bullets import CODE, Bullet
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, quote
-from remit.language.vocabulary import Code, Vocabulary
+from remit.language.vocabulary import BUILT_IN_NAMES, Code, Vocabulary
 from remit.language.words import NAME, form, key
 from remit.model.conditions import Condition, Expr
 from remit.model.contract import Goal, Output
@@ -56,7 +56,16 @@ def check(draft: Draft, bullet: Bullet, words: str, setting: Setting) -> Expr:
         return draft.expr(Code(source), setting)
     text = bullet.plain(words)
     if found := draft.vocabulary.conditions.find(text):
-        return draft.expr(meaning_of(found[0]).check, setting, found[1])
+        code = meaning_of(found[0]).check
+        try:
+            return draft.expr(code, setting, found[1])
+        except Mistake as mistake:
+            # A condition may be sound elsewhere, where a loop's variable is in scope, so say where it was used.
+            known = {*BUILT_IN_NAMES, *setting.variables, *found[1]}
+            names = {path[0] for path in draft.catalogue.paths(code)} - known
+            if mistake.place and any(name not in draft.vocabulary.facts for name in names):
+                mistake.message += f" (used at {bullet.place})"
+            raise
     help = draft.vocabulary.conditions.help(text, "conditions")
     if JUDGED.fullmatch(words):
         help = "only a goal can be judged; state this as a phrase from `conditions:` or as `CEL`"

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from remit.language.bullets import Bullet
-from remit.language.mistakes import Mistake, Place, Report, closest, one_of, quote
+from remit.language.mistakes import Mistake, Place, Report, closest, quote, suggest
 from remit.language.words import INVISIBLE, key
 
 LARGEST_SPEC = 256 * 1024  # characters
@@ -18,6 +18,7 @@ DEEPEST_LEVEL = 20  # a list in a list is two levels
 PRECONDITIONS, GOALS, STEPS = SECTIONS = ("Where We Are", "Where We Need to Be", "How We Get There")
 LABELS = ("Inputs", "Outputs", "Permissions", "Always", "Assume", "Limits", "Failure")
 HEADINGS = {key(name): name for name in (*SECTIONS, *LABELS)}
+EVERY_HEADING = ", ".join(map(quote, HEADINGS.values()))
 PLAIN_NAMES = {"preconditions": PRECONDITIONS, "goals": GOALS, "steps": STEPS}
 
 # With indented code and HTML off, neither indentation nor a tag can hide a bullet.
@@ -28,6 +29,7 @@ CODE_OR_COMMENT = re.compile(r"`[^`\n]*`|<!--.*?(-->|\Z)", re.DOTALL)
 TYPED_BULLET = re.compile(r"^([ \t>]*)(?:[\u2022\u25e6\u25aa\u25cf\u2023\u00b7\uf0b7]\s*|[\u2013\u2014]\s+)")
 MARGIN = re.compile(r"^[\s>]*(?:[-*+]|#+|[0-9]+[.)])?\s*")
 LIST_ITEM = re.compile(r"[\s>]*(?:[-*+]|[0-9]{1,9}[.)])\s")
+FENCE = re.compile(r"[\s>]*(`{3,}+|~{3,}+)[^`]*")
 HEADING_NUMBER = re.compile(r"^(?:[0-9]+(?:\.[0-9]+)*[.):]?|[ivx]+[.)])\s*(?:[-\u2013\u2014]\s*)?")
 
 
@@ -47,6 +49,8 @@ def read_document(text: str, file: str, report: Report) -> Document:
     if len(text) > LARGEST_SPEC:
         message = f"this spec is longer than {LARGEST_SPEC:,} characters"
         raise Mistake("too-large", message, "split it into specs that run one another")
+    if re.search("[\ud800-\udfff]", text + file):
+        raise Mistake("unreadable-file", "this spec, or its name, is not valid Unicode", "save it as UTF-8")
     document = Document()
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     if front := FRONT_MATTER.match(text):
@@ -59,7 +63,7 @@ def read_document(text: str, file: str, report: Report) -> Document:
 
 
 def _prepared(text: str, file: str) -> str:
-    """The same lines without comments, with typed bullets made real, and with each label as a heading."""
+    """The same lines without comments, with bullets made real and unindented, and with each label as a heading."""
 
     def uncomment(match: re.Match[str]) -> str:
         if match[1] == "":
@@ -69,15 +73,40 @@ def _prepared(text: str, file: str) -> str:
 
     lines = CODE_OR_COMMENT.sub(uncomment, text).split("\n")
     lines = [MARGIN.sub(lambda margin: re.sub(r"[^\S\t]", " ", margin[0]), line.strip(INVISIBLE)) for line in lines]
-    lines = [TYPED_BULLET.sub(r"\1- ", line) for line in lines]
+    outside = _outside_fences(lines)
+    first_step: int | None = None  # the indentation of the first numbered item under this heading
+    for index in outside:
+        line = TYPED_BULLET.sub(r"\1- ", lines[index])
+        indent = len(line) - len(line.lstrip())
+        if line.lstrip().startswith("#"):
+            first_step = None
+        elif LIST_ITEM.match(line) and line[indent].isdigit():
+            first_step = indent if first_step is None else first_step
+            line = line[min(indent, first_step) :]
+        elif LIST_ITEM.match(line):
+            line = line[indent:]
+        lines[index] = line
     list_follows = False
-    for index in reversed(range(len(lines))):
+    for index in reversed(outside):
         line, starts_block = lines[index], index == 0 or not lines[index - 1].strip()
         if _is_label(line, starts_block=starts_block, list_follows=list_follows):
             lines[index] = "###### " + line.lstrip(" \t>")
         if line.strip():
             list_follows = bool(LIST_ITEM.match(line))
     return "\n".join(lines)
+
+
+def _outside_fences(lines: list[str]) -> list[int]:
+    outside, opened = [], ""
+    for index, line in enumerate(lines):
+        fence = FENCE.fullmatch(line)
+        if not opened and not fence:
+            outside.append(index)
+        elif fence and not opened:
+            opened = fence[1]
+        elif fence and fence[1].startswith(opened):
+            opened = ""
+    return outside
 
 
 def _is_label(line: str, *, starts_block: bool, list_follows: bool) -> bool:
@@ -94,7 +123,8 @@ def _is_label(line: str, *, starts_block: bool, list_follows: bool) -> bool:
 
 
 def _heading_key(text: str) -> str:
-    return re.sub(r"^\W+|\W+$", "", HEADING_NUMBER.sub("", key(text)))
+    words = re.search(r"\w(?:.*\w)?", HEADING_NUMBER.sub("", key(text)))
+    return words[0] if words else ""
 
 
 class _Sorter:
@@ -167,13 +197,13 @@ class _Sorter:
         if self.unknown:
             name = self.unknown.plain(self.unknown.words).rstrip(":")
             message = f"{quote(name)} is not a heading or label that Remit knows, so its bullets would not be enforced"
-            help = one_of(name, HEADINGS.values()).rstrip("?") + ("?" if closest(name, HEADINGS) else "")
-            raise Mistake("unknown-heading", message, f"{help} (notes go in paragraphs)", self.unknown.place)
+            help = suggest(name, HEADINGS.values(), f"use one of {EVERY_HEADING}, or write notes as paragraphs")
+            raise Mistake("unknown-heading", message, help, self.unknown.place)
         if self.under is None:
             help = "move it under " + ", ".join(map(quote, SECTIONS)) + " or a label; notes go in paragraphs"
             raise Mistake("stray-bullet", f"{shown} is in no section, so nothing would enforce it", help)
         if self.under == STEPS and len(self.open_lists) > 1:
-            help = "make it a numbered step of its own, move it under a label, or write it as a paragraph"
+            help = "unindent it to make it a step of its own, or write it as a paragraph"
             raise Mistake("stray-bullet", f"{shown} is nested in a step, so nothing would enforce it", help)
         if self.under == STEPS and self.open_lists[0].type != "ordered_list_open":
             help = "number it if it is a step; otherwise put a label such as `Permissions:` above it"

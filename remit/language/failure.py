@@ -92,6 +92,6 @@ def _check_pairing(rule: FailureRule, causes: Sequence[str]) -> None:
         if action not in actions_for(cause):
             possible = [a for a in actions_for(cause) if all(a in actions_for(other) for other in causes)]
             covered = f", which `{ANY_OTHER}` covers" if rule.cause == ANY_OTHER else ""
-            why = ": the effect may have happened, and may not" if cause == "unknown outcome" else ""
+            why = ": nobody knows whether the effect happened" if cause == "unknown outcome" else ""
             message = f"`{action}` can't be the response to `{cause}`{covered}{why}"
             raise Mistake("bad-pairing", message, "use one of " + ", ".join(map(quote, possible)))

@@ -111,7 +111,7 @@ def _qualifiers(bullet: Bullet, tool: ToolSpec, words: str) -> dict[str, Any]:
         if not match or not name or name in found:
             text = bullet.plain(words.lstrip(", "))
             help = one_of(text, ("per DURATION", "for each ARGUMENT", "across all runs"))
-            raise Mistake("bad-limit", f"{quote(text)} can't follow this limit", f"{help} (each at most once)")
+            raise Mistake("bad-limit", f"{quote(text)} can't follow this limit", "give it only once" if match else help)
         if match[1]:
             found[name] = duration(bullet.plain(match[1]))
         else:

@@ -2,6 +2,7 @@
 
 import re
 
+from remit.language.approvers import find_role
 from remit.language.bullets import CODE, Bullet
 from remit.language.conditions import JUDGED, guarded, inline_code, is_condition, splits
 from remit.language.document import GOALS, HEADINGS, PRECONDITIONS, STEPS, Document
@@ -12,7 +13,7 @@ from remit.language.limits import is_limit
 from remit.language.mistakes import Mistake, Place, quote
 from remit.language.permissions import MAY, MAY_NOT, MUST_ASK, is_action, split_action
 from remit.language.responses import built_in_response
-from remit.language.steps import WAIT, is_own_step
+from remit.language.steps import ASK, WAIT, is_own_step
 from remit.language.vocabulary import Vocabulary
 from remit.language.words import NAME, form, key, without_stop
 
@@ -100,6 +101,14 @@ def _is_directive(vocabulary: Vocabulary, bullet: Bullet, words: str) -> bool:
     )
 
 
+def _is_step(vocabulary: Vocabulary, bullet: Bullet, words: str) -> bool:
+    if parts := guarded(vocabulary, bullet, words):
+        words = parts[1] if is_condition(vocabulary, bullet, parts[0]) else words
+    if ask := ASK.fullmatch(words):
+        return any(find_role(bullet.plain(who), vocabulary.settings) for who, _ in splits(ask[1], " to "))
+    return bullet.plain(words) in vocabulary.steps or bool(WAIT.fullmatch(words))
+
+
 def _is_rule(vocabulary: Vocabulary, bullet: Bullet, words: str, under: str | None) -> bool:
     if len(words) > LONGEST_RULE:
         return False
@@ -113,7 +122,7 @@ def _is_rule(vocabulary: Vocabulary, bullet: Bullet, words: str, under: str | No
         return True
     if under == "Inputs" and DECLARATION.fullmatch(words):
         return True
-    if under == STEPS and (bullet.plain(words) in vocabulary.steps or WAIT.fullmatch(words)):
+    if under == STEPS and _is_step(vocabulary, bullet, words):
         return True
     if (parts := guarded(vocabulary, bullet, words)) and is_condition(vocabulary, bullet, parts[0]):
         words = parts[1]
@@ -121,6 +130,6 @@ def _is_rule(vocabulary: Vocabulary, bullet: Bullet, words: str, under: str | No
         # `See: notes.txt` is context wherever it stands, but a comparison never is.
         listed = under in (PRECONDITIONS, GOALS, "Always", "Assume", "Outputs")
         root = re.match(NAME, source)
-        named = bool(root) and root is not None and (root[0] in vocabulary.facts or root[0] in ("inputs", "steps"))
+        named = root is not None and (root[0] in vocabulary.facts or root[0] in ("inputs", "steps"))
         return bool(re.search(r"[=!]=|[<>]|&&|\|\||^!| in ", source)) or (listed and (named or "(" in source))
     return bullet.plain(words) in vocabulary.conditions or is_own_step(bullet, words)

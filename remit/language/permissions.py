@@ -1,10 +1,10 @@
 """The `Permissions:` list."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from remit.language.approvers import approver
 from remit.language.bullets import CODE, Bullet
+from remit.language.catalogue import rule_variables
 from remit.language.conditions import check, is_condition, splits
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
@@ -13,7 +13,6 @@ from remit.language.words import form
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Approver, Rule
-from remit.model.tools import ToolSpec
 
 MAY_NOT = form(r"may not (.+)")
 MUST_ASK = form(r"must ask (.+?) before they (.+)")
@@ -86,28 +85,22 @@ def _action(draft: Draft, bullet: Bullet, words: str) -> tuple[ActionEntry, tupl
         tools = [draft.use_tool(bullet.plain(call[1]))]
         action = ActionEntry({tools[0].name: bullet.place})
     else:
-        raise _unresolved(draft.vocabulary, bullet.plain(head))
-    setting = Setting(draft.at_end.steps_done, {"args": _arguments(tools), "history": None})
+        restricts = MAY_NOT.fullmatch(bullet.words) or MUST_ASK.fullmatch(bullet.words)
+        raise _unresolved(draft.vocabulary, bullet.plain(head), permits=not restricts)
+    setting = Setting(draft.at_end.steps_done, rule_variables(tools))
     when = [draft.expr(action.when, setting, bound)] if action.when else []
     if condition:
         when.append(check(draft, bullet, condition, setting))
     return action, tuple(when)
 
 
-def _unresolved(vocabulary: Vocabulary, text: str) -> Mistake:
+def _unresolved(vocabulary: Vocabulary, text: str, *, permits: bool) -> Mistake:
     for head, ending in splits(text, ", "):
         if head in vocabulary.actions:
             nearest = closest(ending, ENDINGS, 0.5)
-            help = f"did you mean `{nearest}`? Only `May` takes it" if nearest else "add a condition with `when`"
+            help = f"did you mean `{nearest}`?" if nearest else "add a condition with `when`"
+            if APPROVAL_WORDS.match(ending) and not permits:
+                help = "only `May` takes an approval, and it ends the sentence"
             return Mistake("bad-permission", f"{quote(ending)} can't follow this action", help)
     help = vocabulary.actions.help(text, "actions")
     return Mistake("unresolved-action", f"nothing says which tools {quote(text)} covers", help)
-
-
-def _arguments(tools: Sequence[ToolSpec]) -> JsonObject:
-    """The schema of `args`. For several tools, any name that one of them has."""
-    if len(tools) == 1:
-        return tools[0].parameters
-    names = [name for tool in tools for name in tool.parameters.get("properties", {})]
-    is_open = any(tool.parameters.get("additionalProperties") for tool in tools)
-    return {"type": "object", "properties": {name: {} for name in names}, "additionalProperties": is_open}

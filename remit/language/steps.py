@@ -36,7 +36,10 @@ SHAPES = {
     "repeat": "Repeat [Title](name.spec) until CONDITION, at most N times, DURATION apart",
     "wait": "Wait until CONDITION, at most DURATION",
 }
-MEANT_AS_OWN = form(rf"wait until .*|(?:run|repeat|in parallel,? run|for each .* run) (?:{LINK}.*|{CODE}(?: with .*)?)")
+MEANT_AS_OWN = form(
+    rf"wait until .*|\w+ until .*, at most .*"
+    rf"|(?:run|repeat|in parallel,? run|for each .* run) (?:{LINK}.*|{CODE}(?: with .*)?)"
+)
 
 
 def is_own_step(bullet: Bullet, words: str) -> bool:

@@ -25,7 +25,7 @@ DURATION_PART = re.compile(rf"(?:({NUMBER}) ?|({'|'.join(COUNTS)}) )?([a-z]+)(?:
 INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 TYPOGRAPHY = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e\u2010\u2011", "'''\"\"\"--", INVISIBLE)
 STRING_OR_SPACE = re.compile(
-    r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+    r"""("(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?)"""
     r"|[\u201c\u201d]([^\u201c\u201d]*)[\u201c\u201d]|[\u2018\u2019]([^\u2018\u2019]*)[\u2018\u2019]|[^\S\n]"
 )
 

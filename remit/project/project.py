@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -96,8 +96,6 @@ class Project:
 
     def check(self, names: Iterable[str | Path] = ()) -> tuple[list[Contract], list[Diagnostic]]:
         """Compiles and proves the named specs, or all. Raises only for a name that no spec has."""
-        from remit.proofs import prove
-
         diagnostics = list(self._configuration.report.diagnostics)
         if not self._configuration.whole:
             return [], in_order(diagnostics)
@@ -116,7 +114,7 @@ class Project:
                 for contract in family.values():
                     if contract.file not in proved:
                         proved.add(contract.file)
-                        diagnostics += prove(contract, family)
+                        diagnostics += _prove(contract, family)
         return contracts, in_order(diagnostics)
 
     def _paths_to_check(self, names: list[str | Path], diagnostics: list[Diagnostic]) -> list[Path]:
@@ -127,7 +125,7 @@ class Project:
             except InvalidProject as error:
                 diagnostics += error.diagnostics
         if not names:
-            diagnostics += self._catalogue.check_unused().diagnostics
+            diagnostics += self._catalogue.check_phrases().diagnostics
             for name, same in self._specs.items():
                 paths += same
                 if len(same) > 1:
@@ -157,8 +155,10 @@ class Project:
 
     def _locate(self, name_or_path: str | Path) -> Path:
         name = str(name_or_path)
-        if name not in self._specs and (name.casefold().endswith(".spec") or isinstance(name_or_path, Path)):
-            for path in (Path(name), self.root / name):
+        if name not in self._specs and name.casefold().endswith(".spec"):
+            here = Path.cwd()
+            for folder in (here, self.root) if here.is_relative_to(self.root) else (self.root, here):
+                path = folder / name
                 if _is_file(path):
                     return Path(os.path.normpath(path.parent.resolve() / path.name))
             name = name.removesuffix(".spec")
@@ -212,6 +212,12 @@ class Project:
         if len(self._compiling) >= DEEPEST_NESTING:
             raise too_deep()
         return self._compile(path)
+
+
+def _prove(contract: Contract, family: Mapping[str, Contract]) -> list[Diagnostic]:
+    from remit.proofs import prove
+
+    return prove(contract, family)
 
 
 def _is_file(path: Path) -> bool:

@@ -39,7 +39,7 @@ def _setting(name: str, node: Node, named: Settings) -> Any:
     if name == "lease_wait":
         return node.seconds()
     if name == "suspend_on":
-        return [item.text() for item in node.items()]
+        return [key(item.text()) for item in node.items()]
     if name == "publishing":
         return node.data() | {"approver": role_named(node.fields(("approver",), "approver")["approver"].text(), named)}
     if name == "judge" and ":" not in node.text():

@@ -1,0 +1,58 @@
+"""The examples and tables of docs/language.md and docs/project.md."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from remit.language.responses import ACTIONS, ANY_OTHER, CAUSES, actions_for
+from remit.model.failure import response_to
+from remit.project import Project
+from tests.support.library import GOAL, LIBRARY, write
+
+DOCS = Path(__file__).parents[2] / "docs"
+LANGUAGE = (DOCS / "language.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    root = tmp_path_factory.mktemp("docs")
+    shutil.copy(LIBRARY / "tools.py", root)
+    parts = re.findall(r"(?ms)^```yaml\n(.*?)^```", (DOCS / "project.md").read_text(encoding="utf-8"))
+    specs = dict(re.findall(r"(?ms)^```markdown (\S+)\n(.*?)^```", LANGUAGE))
+    return Project.find(write(root, {"remit.yaml": "".join(parts), **specs}))
+
+
+def rows(heading):
+    table = LANGUAGE.split(heading)[1].split("\n\n")[0]
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()[2:]]
+
+
+def test_the_first_example_passes_check(project):
+    contracts, diagnostics = project.check(["fine"])
+    assert (len(contracts), diagnostics) == (1, [])
+
+
+def test_the_steps_example_has_every_form(project):
+    kinds = [step.kind for step in project.contract("settle").steps]
+    assert kinds == ["run", "run", "for-each", "parallel", "repeat", "wait", "ask"]
+
+
+def test_every_limit_in_the_table_compiles(project):
+    sentences = [re.match(r"(`+)(.*?) ?\1(?!`)", row[0])[2] for row in rows("| Sentence | Default |")]
+    contract = project.compile_text(GOAL + "Limits:\n" + "".join(f"- {text}\n" for text in sentences), "limits")
+    assert len(contract.budgets.stated) + len(contract.limits) == len(sentences) == 12
+
+
+def test_the_table_of_causes_is_the_compilers():
+    documented = {
+        cause: (default, set(filter(None, refused.split(", "))))
+        for causes, default, refused in rows("| Cause | Default | Can't be |")
+        for cause in re.findall("`(.*?)`", causes)
+    }
+    assert documented == {
+        cause: (response_to((), cause).action, set(ACTIONS) - set(actions_for(cause)))
+        for cause in CAUSES
+        if cause != ANY_OTHER
+    }

@@ -1,0 +1,3 @@
+tools:
+  - pyton: tools.py
+  - tools.py

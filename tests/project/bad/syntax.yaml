@@ -1,0 +1,3 @@
+conditions:
+  It is fine: "true"
+  {who} is told: "true"

@@ -1,0 +1,2 @@
+roles:
+	desk: [ida]
