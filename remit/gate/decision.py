@@ -82,9 +82,11 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
     permissions = _matches(policy.permissions, scope)
     needed = _matches(policy.asks, scope)
     if not any(rule.approver is None and doubt is None for rule, doubt in permissions):
+        # A call beyond all of its permissions must not be easier than one within them.
+        beyond = [Match(rule, None) for rule in policy.permissions if rule.approver]
         guarded = [match for match in permissions if match.rule.approver]
         certain = [match for match in guarded if match.doubt is None]
-        needed += [min(certain, key=lambda match: lightness(match.rule))] if certain else guarded
+        needed += [min(certain, key=lambda match: lightness(match.rule))] if certain else guarded or beyond
     if not needed:
         return decision
     approvers = _merged([*decision.approvers, *(match.rule.approver for match in needed)])
