@@ -102,8 +102,7 @@ async def _confirm(connection: Connection, tool: types.Tool, timeout: float) -> 
 def _wraps_result(tool: types.Tool) -> bool:
     """Structured content had to be an object, so the Python SDKs put any other value under `result`."""
     schema: JsonObject = tool.output_schema or {}
-    marked = str(schema.get("title")).endswith("Output") or "x-fastmcp-wrap-result" in schema
-    return marked and list(schema.get("properties", ())) == ["result"]
+    return list(schema.get("properties", ())) == ["result"]
 
 
 def _value(tool: types.Tool, result: types.CallToolResult) -> Json:

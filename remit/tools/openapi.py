@@ -32,7 +32,7 @@ def openapi_tools(source: ToolSource, settings: OpenApiService, root: Path, conn
     operations = []
     where = "the document"
     try:
-        url = settings.url or next(iter(document.get("servers") or ()), {}).get("url", "")
+        url = settings.url or (document["servers"][0]["url"] if document.get("servers") else "")
         if not settings.url and not re.fullmatch(r"https?://[^{}]+", url):
             raise ToolError(f"`{settings.spec}` doesn't say where the service is", "add `url`, beside `spec`")
         service = _Service(url, settings.headers)

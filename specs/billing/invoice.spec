@@ -31,5 +31,5 @@ Always:
 - We never bill more than was worked.
 
 Failure:
-- Already invoiced: skip.
+- Unmet precondition: skip.
 - Verification failure: undo.

@@ -20,7 +20,7 @@ conditions:
 actions:
   invoice up to {limit:number}:
     tools: [issue_invoice]
-    when: args.timesheet_id == inputs.timesheet_id && args.amount > 0 && args.amount <= limit
+    when: args.timesheet_id == inputs.timesheet_id && args.amount == timesheet.amount && args.amount <= limit
   send finance the summary:
     tools: [send_summary]
     when: args.month == period.month && args.total == round(sum(invoices.map(bill, bill.amount)), 2)
@@ -36,6 +36,3 @@ steps:
       month: period.month
       total: round(sum(invoices.map(bill, bill.amount)), 2)
       held_back: period.timesheets.filter(each, each.disputed).map(each, each.id)
-
-causes:
-  Already invoiced: {unmet: The timesheet has no invoice yet}
