@@ -12,6 +12,7 @@ from remit.language import Catalogue, Compiled, Vocabulary, compile_spec
 from remit.language.children import DEEPEST_NESTING, too_deep
 from remit.language.document import LARGEST_SPEC
 from remit.language.mistakes import Mistake, Place, Report, in_order, quote, suggest
+from remit.model.conditions import Fact
 from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
@@ -114,7 +115,7 @@ class Project:
                 for contract in family.values():
                     if contract.file not in proved:
                         proved.add(contract.file)
-                        diagnostics += _prove(contract, family)
+                        diagnostics += _prove(contract, family, self._catalogue.facts)
         return contracts, in_order(diagnostics)
 
     def _paths_to_check(self, names: list[str | Path], diagnostics: list[Diagnostic]) -> list[Path]:
@@ -214,10 +215,10 @@ class Project:
         return self._compile(path)
 
 
-def _prove(contract: Contract, family: Mapping[str, Contract]) -> list[Diagnostic]:
+def _prove(contract: Contract, family: Mapping[str, Contract], facts: Mapping[str, Fact]) -> list[Diagnostic]:
     from remit.proofs import prove
 
-    return prove(contract, family)
+    return prove(contract, family, facts)
 
 
 def _is_file(path: Path) -> bool:
