@@ -18,6 +18,8 @@ Spec = Annotated[str, typer.Argument(metavar="SPEC", help="A spec's name or path
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Inputs = Annotated[list[str] | None, typer.Option("-i", "--input", metavar="NAME=VALUE", help="One input.")]
 InputsFile = Annotated[Path | None, typer.Option("--inputs", metavar="FILE", help="Inputs as JSON or YAML.")]
+RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, as `remit runs` lists it.")]
+Detach = Annotated[bool, typer.Option("--detach", help="Return at once, without following the run.")]
 Person = Annotated[str, typer.Option("--as", metavar="NAME", help="Who you are. Recorded as your claim.")]
 
 
