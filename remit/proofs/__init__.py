@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
+from remit.proofs.difference import Difference
 
-__all__ = ["goals_contradict", "prove"]
+__all__ = ["Difference", "compare", "goals_contradict", "prove"]
 
 _lock = threading.Lock()
 
@@ -32,3 +33,13 @@ def goals_contradict(contract: Contract, precondition: Condition) -> bool:
         from remit.proofs import consistency
 
         return consistency.goals_contradict(contract, precondition)
+
+
+def compare(
+    old: Contract, new: Contract, old_family: Mapping[str, Contract] = {}, new_family: Mapping[str, Contract] = {}
+) -> Difference:
+    """The families hold the specs below each, by name. Without them, a change in a child is unknown."""
+    with _lock:
+        from remit.proofs.comparison import Comparison
+
+        return Difference.of(Comparison(old_family, new_family).findings(old, new))

@@ -17,6 +17,8 @@ from remit.proofs.theory import Theory, Wish
 from remit.proofs.values import FAIL, Formula, Term, V
 from remit.proofs.world import Place, arguments
 
+SCALARS = ("string", "number", "integer", "boolean")
+
 
 class Gate:
     """In one theory, all gates are asked about the same call."""
@@ -104,12 +106,12 @@ class Gate:
             return unsure == values.TRUE
         given = {name: self.place.value(expr) for name, expr in sorted(fact.args.items())}
         same = [theory.field(self.args, theory.constant(name)) == value for name, value in given.items()]
-        types = [kinds.TYPES.get(str(schemas.get(name, {}).get("type"))) for name in given]
+        types = [schemas.get(name, {}).get("type") for name in given]
         unsure = theory.unknown(f"reads {list(given)}", self.args, *given.values())
-        if given.keys() != schemas.keys() or not all(kind and kind not in (V.is_List, V.is_Map) for kind in types):
+        if given.keys() != schemas.keys() or not all(kind in SCALARS for kind in types):
             theory.wish(Wish.REAL, unsure, lambda: (unsure == values.TRUE) == z3.And(*same))
             return unsure == values.TRUE
-        as_given = z3.And(*(kind(value) for kind, value in zip(types, given.values(), strict=True) if kind))
+        as_given = z3.And(*(kinds.TYPES[kind](value) for kind, value in zip(types, given.values(), strict=True)))
         theory.wish(Wish.REAL, unsure, lambda: z3.Or(as_given, unsure != values.TRUE))
         return z3.If(as_given, z3.And(*same), unsure == values.TRUE)
 
@@ -150,8 +152,8 @@ def _merged(theory: Theory, current: Term, predicted: Term) -> Term:
     theory.law(V.is_Map(merged))
 
     def overlaid(key: Term) -> Formula:
-        value = theory.field(new, key)
-        return theory.field(merged, key) == z3.If(value == FAIL, theory.field(current, key), value)
+        value = values.field(new, key)
+        return values.field(merged, key) == z3.If(value == FAIL, values.field(current, key), value)
 
     theory.keys.state(overlaid)
     keeps = values.cases((current == FAIL, FAIL), (V.is_Map(current), merged), otherwise=new)

@@ -11,9 +11,9 @@ from remit.model.contract import Contract, Rule
 from remit.model.diagnostics import Diagnostic
 from remit.model.steps import Parallel, callees_of
 from remit.model.tools import ToolSpec
-from remit.proofs import witness
 from remit.proofs.calls import Gate
 from remit.proofs.family import Family
+from remit.proofs.search import find_example
 from remit.proofs.values import Formula
 from remit.proofs.wording import listed, quoted, situation
 from remit.proofs.world import WAITING, Place, Reach, overlap
@@ -110,7 +110,7 @@ def _at_risk(gate: Gate, invariant: Condition) -> Iterator[Diagnostic]:
     breaks += map(gate.stays_within, gate.limits)
     if gate.theory.ask(*breaks) != "possible":
         return
-    if example := witness.find(gate.theory, breaks, [place.holds(each) for each in contract.preconditions]):
+    if example := find_example(gate.theory, breaks, [place.holds(each) for each in contract.preconditions]):
         call = f"{gate.tool.name} {json.dumps(example.json(gate.args), ensure_ascii=False, sort_keys=True)}"
         found = listed(situation(example, place, invariant.expressions))
         message = (

@@ -8,9 +8,10 @@ import z3
 from remit.model.conditions import Condition, Fact
 from remit.model.diagnostics import Diagnostic
 from remit.model.steps import AskRole, ForEach, Step, callees_of
-from remit.proofs import witness
 from remit.proofs.family import Family
+from remit.proofs.search import find_example
 from remit.proofs.values import ALWAYS, Formula
+from remit.proofs.witness import Witness
 from remit.proofs.wording import listed, quoted, situation
 from remit.proofs.world import WAITING, Change, Place, Reach, reached
 
@@ -77,7 +78,7 @@ class Knowledge:
         if later is None and (person := self._person_for(need)):
             self.diagnostics += [] if is_goal else [self._left_to_a_person(need, person)]
             return False
-        example = witness.find(self.theory, [*known, z3.Not(need.claim)]) if answer == "possible" else None
+        example = find_example(self.theory, [*known, z3.Not(need.claim)]) if answer == "possible" else None
         verdict = "may not hold" if example else "could not be proved"
         if is_goal:
             code, line = "unproved-goal", need.condition.line
@@ -153,7 +154,7 @@ class Knowledge:
         undeclared = "" if change.reach.tools[tool] is not None else " (it declares no `changes`)"
         return f"{who} may change `{fact.name}` with the tool `{tool}`{undeclared}"
 
-    def _example(self, need: Need, example: witness.Witness) -> str:
+    def _example(self, need: Need, example: Witness) -> str:
         current = {need.place.name(fact.name).get_id() for fact in need.facts}
         phrases = {
             quoted(condition): None

@@ -6,13 +6,13 @@ from typing import Any
 import z3
 
 from remit.proofs import loops, values
-from remit.proofs.theory import Theory, Wish
+from remit.proofs.theory import TextTest, Theory, Wish, opaque
 from remit.proofs.values import DAY, FAIL, FALSE, TRUE, Formula, Term, V, both, cases, either
 
-TEXT_TESTS: dict[str, Callable[[Any, Any], Formula]] = {
-    "contains": z3.Contains,
-    "startsWith": lambda text, part: z3.PrefixOf(part, text),
-    "endsWith": lambda text, part: z3.SuffixOf(part, text),
+TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
+    "contains": str.__contains__,
+    "startsWith": str.startswith,
+    "endsWith": str.endswith,
 }
 COMPARISONS = {"==": values.equal, "<": values.less, "<=": values.at_most}
 
@@ -22,8 +22,8 @@ def apply(theory: Theory, function: str, args: list[Term], rest: Term) -> Term |
     match function, args:
         case "==" | "<" | "<=", [a, b]:
             _as_times(theory, a, b)
-            theory.numbers.include(a)
-            theory.numbers.include(b)
+            theory.compared.include(a)
+            theory.compared.include(b)
             return COMPARISONS[function](a, b, rest)
         case "+" | "-", [a, b]:
             _as_times(theory, a, b)
@@ -35,13 +35,17 @@ def apply(theory: Theory, function: str, args: list[Term], rest: Term) -> Term |
             return cases((V.is_Num(a), V.Num(-V.number(a))), (V.is_Fail(a), FAIL), otherwise=rest)
         case "size", [a]:
             theory.wish(Wish.ORDINARY, a, lambda: V.is_List(a))
+            theory.law(z3.Implies(z3.And(V.is_Text(a), values.length(a) == 0), a == theory.constant("")))
+            theory.measured.append(a)
             return values.size(a, rest)
         case "in", [a, b]:
             return _member(theory, a, b, rest)
         case "[]", [a, b]:
             return _index(theory, a, b, rest)
         case "contains" | "startsWith" | "endsWith", [a, b]:
-            return z3.If(both(V.is_Text, a, b), V.Bool(TEXT_TESTS[function](V.text(a), V.text(b))), FAIL)
+            if isinstance(part := theory.literals.get(b.get_id(), (b, None))[1], str):
+                _text_test(theory, TextTest(function, a, part, rest == TRUE))
+            return z3.If(both(V.is_Text, a, b), V.Bool(rest == TRUE), FAIL)
         case "date" | "timestamp", [a]:
             _as_time(theory, a, values.ALWAYS)
             return z3.If(z3.Or(V.is_Num(a), V.is_Other(a)), rest, values.moment(a))
@@ -62,6 +66,22 @@ def or_value(theory: Theory, of: Term, name: str, default: Term, rest: Term) -> 
     value = theory.field(of, theory.constant(name))
     present = z3.If(value == FAIL, default, value)
     return cases((V.is_Map(of), present), (V.is_Null(of), default), (V.is_Other(of), rest), otherwise=FAIL)
+
+
+def _text_test(theory: Theory, test: TextTest) -> None:
+    """Ties it to the other tests and to the constants: what ends with `@a.com` ends with `.com`."""
+
+    def on(other: Term) -> Formula:
+        text = theory.literals.get(other.get_id(), (other, None))[1]
+        passes = TEXT_TESTS[test.function](text, test.part) if isinstance(text, str) else None
+        return values.ALWAYS if passes is None else z3.Implies(test.subject == other, test.passes == passes)
+
+    theory.compared.state(on)
+    for other in theory.text_tests:
+        for one, two in ((test, other), (other, test)):
+            if two.function in (one.function, "contains") and TEXT_TESTS[two.function](one.part, two.part):
+                theory.law(z3.Implies(z3.And(one.subject == two.subject, one.passes), two.passes))
+    theory.text_tests.append(test)
 
 
 def _as_times(theory: Theory, a: Term, b: Term) -> None:
@@ -94,10 +114,10 @@ def _slip(theory: Theory, operator: str, a: Term, b: Term) -> Any:
 def _rounds(theory: Theory, exact: Any, a: Term, b: Term) -> None:
     """Arithmetic is on doubles: all that is known of a result is that it is the exact one, rounded."""
     result = values.rounded(exact)
-    theory.law(values.rounding_laws(exact))
-    theory.numbers.state(lambda number: values.never_rounds_past(exact, number))
+    theory.law(values.rounds_closely(exact), values.is_finite(a), values.is_finite(b))
+    theory.compared.state(lambda number: values.never_rounds_past(exact, number))
     for number in (a, b, theory.constant(0)):
-        theory.numbers.include(number)
+        theory.compared.include(number)
     theory.wish(Wish.ORDINARY, a, lambda: result == exact)
 
 
@@ -116,7 +136,7 @@ def _scale(theory: Theory, operator: str, a: Term, b: Term, rest: Term) -> Term:
 
 def _member(theory: Theory, a: Term, among: Term, rest: Term) -> Term:
     def matches(other: Term) -> Term:
-        return values.equal(a, other, theory.unknown("p0 == p1", a, other))
+        return values.equal(a, other, opaque("p0 == p1", a, other))
 
     plain = both(values.is_json, a, among)
     listed = theory.contents_of(among)

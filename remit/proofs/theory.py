@@ -21,7 +21,6 @@ from remit.proofs.values import FAIL, FALSE, NULL, TRUE, Formula, Term, V, is_js
 EFFORT = 3_000_000  # Z3's own count of work, which is the same on every machine
 SECONDS = 10  # for the rare case in which Z3 fails to count
 MOST_INSTANCES = 400  # of one kind of universal statement
-HIGHEST_CHARACTER = "\U0002ffff"  # that Z3 has
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 
@@ -56,8 +55,18 @@ class Reading:
     term: Term
 
 
+@dataclass(frozen=True)
+class TextTest:
+    """`subject.function(part)`, for `contains`, `startsWith` or `endsWith`."""
+
+    function: str
+    subject: Term
+    part: str
+    passes: Formula
+
+
 class Universal:
-    """Statements about every index, key or number, applied to just those that occur. Z3 then needs no quantifier."""
+    """Statements about every index, key or compared value, applied to just those that occur. Z3 then needs no quantifier."""
 
     def __init__(self) -> None:
         self._statements: list[Callable[[Term], Formula]] = []
@@ -85,19 +94,21 @@ class Theory:
         self.zone = ZoneInfo(timezone)
         self.solver = z3.SimpleSolver()
         self.solver.set(rlimit=EFFORT, timeout=SECONDS * 1000)
-        self.indices, self.keys, self.numbers = Universal(), Universal(), Universal()
+        self.indices, self.keys, self.compared = Universal(), Universal(), Universal()
         # By a term's id. Each table also holds the term, since Z3 reuses the id of one that is freed.
         self.leaves: dict[int, Term] = {}
         self.literals: dict[int, tuple[Term, Any]] = {}
         self.contents: dict[int, tuple[Term, Any]] = {}  # a list's or a map's terms, where all are known
-        self.applications: dict[int, Application] = {}
+        self.texts: dict[str, Term] = {}
+        self.applications: dict[tuple[str | int, ...], Application] = {}
         self.fields: dict[int, tuple[Term, Term]] = {}
         self.items: dict[int, tuple[Term, Any]] = {}
         # For examples only.
         self.readings: list[Reading] = []
         self.wishes: list[tuple[Wish, Term, Callable[[], Formula]]] = []
         self.read_as_times: list[tuple[Term, Formula]] = []
-        self.texts: set[str] = set()
+        self.measured: list[Term] = []
+        self.text_tests: list[TextTest] = []
         self._serial = count()
 
     def ask(self, *formulas: Formula) -> Answer:
@@ -116,7 +127,7 @@ class Theory:
 
     def settle(self) -> None:
         for _ in range(2):  # a loop within a loop
-            for universal in (self.indices, self.keys, self.numbers):
+            for universal in (self.indices, self.keys, self.compared):
                 self.solver.add(*universal.instances())
 
     def law(self, *formulas: Formula) -> None:
@@ -137,14 +148,14 @@ class Theory:
         return index
 
     def unknown(self, name: str, *args: Term) -> Term:
-        """A value that depends only on the name and the arguments."""
-        term = _function(name, len(args))(*args)
+        """An opaque value that is worth looking into."""
+        term = opaque(name, *args)
         self._admit(term)
         return term
 
     def json(self, name: str, *args: Term) -> Term:
         """The same, for a value from outside."""
-        term = _function(name, len(args))(*args)
+        term = opaque(name, *args)
         if self._admit(term):
             self.law(is_json(term))
         return term
@@ -175,6 +186,7 @@ class Theory:
 
     def map_of(self, entries: Mapping[Any, Term]) -> Term:
         """It has no other key, nor one whose value is a failure."""
+        entries = dict(sorted(entries.items()))
         term = V.Map(z3.Function(f"map {list(entries)!a}", *[V] * len(entries), values.Ref)(*entries.values()))
         if self._admit(term):
             self.contents[term.get_id()] = (term, dict(entries))
@@ -223,16 +235,19 @@ class Theory:
         return self.unknown(f"constant {value!a}")
 
     def _text(self, text: str) -> Term:
-        if any(character > HIGHEST_CHARACTER for character in text):
-            return V.Text(z3.String(f"text {text!a}"))
-        string = z3.StringVal("".join(f"\\u{{{ord(character):x}}}" for character in text))
         if text not in self.texts:
-            self.texts.add(text)
+            term = self.texts[text] = V.Text(z3.Const(f"text {len(self.texts)}", values.Words))
             try:
-                self.law(values.parsed(string) == self._constant(moment(text, self.zone)))
+                time = self._constant(moment(text, self.zone))
             except Misfit:
-                self.law(values.parsed(string) == FAIL)
-        return V.Text(string)
+                time = FAIL
+            self.law(_text_laws(term, z3.IntVal(len(self.texts)), z3.IntVal(len(text)), time))
+        return self.texts[text]
+
+
+def opaque(name: str, *args: Term) -> Term:
+    """A value of which all that is known is that it depends only on the name and the arguments."""
+    return _function(name, len(args))(*args)
 
 
 @lru_cache(maxsize=4096)
@@ -253,3 +268,9 @@ def _field_laws(of: Term, value: Term) -> Formula:
 @values.template
 def _item_laws(of: Term, value: Term) -> Formula:
     return z3.And(z3.Implies(values.only_json(of), is_json(value)), value != FAIL)
+
+
+@values.template
+def _text_laws(text: Term, serial: Any, size: Any, time: Term) -> Formula:
+    which = z3.Function("which text", V, z3.IntSort())  # so that no two are equal
+    return z3.And(which(text) == serial, values.length(text) == size, values.parsed(V.text(text)) == time)

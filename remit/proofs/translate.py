@@ -9,7 +9,7 @@ from remit.expressions.errors import Fault
 from remit.expressions.program import Names, TooMuchWork, program_for
 from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, children, render
 from remit.proofs import loops, operators, values
-from remit.proofs.theory import Application, Theory
+from remit.proofs.theory import Application, Theory, opaque
 from remit.proofs.values import FAIL, Term, V
 
 READ = "read "  # begins the name of a call that stands for a tool's answer; no expression can spell it
@@ -54,9 +54,9 @@ def translate(theory: Theory, node: Node, lookup: Lookup) -> Term:
     holes: list[Node] = []
     source = render(_abstract_parts(node, {}, holes))
     parts = [term(hole) for hole in holes]
-    result = theory.unknown(source, *parts)
-    if result.get_id() not in theory.applications:
-        theory.applications[result.get_id()] = Application(source, tuple(parts), result)
+    result, key = theory.unknown(source, *parts), (source, *(part.get_id() for part in parts))
+    if key not in theory.applications:
+        theory.applications[key] = Application(source, tuple(parts), result)
         if isinstance(node, Loop):
             loops.describe(theory, node.kind, term(node.over), given(node.variable, node.body), result)
     return result
@@ -78,7 +78,7 @@ def _list(theory: Theory, items: list[Term]) -> Term:
 
 def _map(theory: Theory, entries: dict[str, Term]) -> Term:
     result, keys = theory.map_of(entries), [theory.constant(key) for key in entries]
-    theory.keys.state(lambda key: z3.Or(*(key == own for own in keys), theory.field(result, key) == FAIL))
+    theory.keys.state(lambda key: z3.Or(*(key == own for own in keys), values.field(result, key) == FAIL))
     return strictly(theory, list(entries.values()), result)
 
 
@@ -107,12 +107,13 @@ def _call(theory: Theory, function: str, args: list[Term], *, method: bool = Fal
         known = {name: theory.literals[each.get_id()][1] for name, each in zip(names, args, strict=True)}
         value = evaluate(theory, source, known)
         return FAIL if value is FAILED else theory.constant(value)
-    rest = theory.unknown(source, *args)
-    if rest.get_id() not in theory.applications:
+    key = (source, *(each.get_id() for each in args))
+    if key not in theory.applications:
+        rest = opaque(source, *args)
         modelled = operators.apply(theory, function, args, rest)
-        result = strictly(theory, args, rest) if modelled is None else modelled
-        theory.applications[rest.get_id()] = Application(source, tuple(args), result)
-    return theory.applications[rest.get_id()].result
+        result = strictly(theory, args, theory.unknown(source, *args)) if modelled is None else modelled
+        theory.applications[key] = Application(source, tuple(args), result)
+    return theory.applications[key].result
 
 
 def _field(theory: Theory, of: Term, name: str) -> Term:
@@ -123,7 +124,7 @@ def _field(theory: Theory, of: Term, name: str) -> Term:
 def _select(theory: Theory, of: Term, name: str) -> Term:
     if isinstance(theory.contents_of(of), dict):
         return _field(theory, of, name)
-    return _selected(of, _field(theory, of, name), theory.unknown(f"field {name!a}", of))
+    return _selected(of, _field(theory, of, name), opaque(f"field {name!a}", of))
 
 
 @values.template

@@ -19,12 +19,13 @@ Formula: TypeAlias = Any  # a Z3 boolean
 z3.Z3_enable_concurrent_dec_ref(z3.main_ctx().ref())
 
 Ref = z3.DeclareSort("Ref")  # which list, map or other thing
+Words = z3.DeclareSort("Words")  # which text; Z3's own strings make every question many times slower
 _sort = z3.Datatype("V")
 _sort.declare("Fail")
 _sort.declare("Null")
 _sort.declare("Bool", ("truth", z3.BoolSort()))
 _sort.declare("Num", ("number", z3.RealSort()))
-_sort.declare("Text", ("text", z3.StringSort()))
+_sort.declare("Text", ("text", Words))
 _sort.declare("Time", ("instant", z3.RealSort()), ("whole_day", z3.BoolSort()))
 _sort.declare("Span", ("seconds", z3.RealSort()))
 _sort.declare("List", ("list", Ref))
@@ -37,9 +38,9 @@ ALWAYS = z3.BoolVal(True)
 
 field = z3.Function("field", V, V, V)  # of a map, by key; FAIL where it has none
 item = z3.Function("item", V, z3.IntSort(), V)
-length = z3.Function("length", V, z3.IntSort())  # of a list or a map
+length = z3.Function("length", V, z3.IntSort())  # of a list, a map or text
 only_json = z3.Function("only_json", V, z3.BoolSort())  # of a list or a map
-parsed = z3.Function("parsed", z3.StringSort(), V)  # text as a timestamp
+parsed = z3.Function("parsed", Words, V)  # text as a timestamp
 rounded = z3.Function("rounded", z3.RealSort(), z3.RealSort())  # to the nearest double
 
 EXACT = 2**53
@@ -95,9 +96,8 @@ def is_json(a: Term) -> Formula:
 @template
 def well_formed(a: Term) -> Formula:
     return z3.And(
-        z3.Implies(V.is_Num(a), within(V.number(a), LARGEST)),
         z3.Implies(V.is_Time(a), z3.And(V.instant(a) >= FIRST_INSTANT - DAY, V.instant(a) <= LAST_INSTANT + DAY)),
-        z3.Implies(is_container(a), z3.And(length(a) >= 0, length(a) < 2**40)),
+        z3.And(length(a) >= 0, length(a) < 2**40),
     )
 
 
@@ -165,7 +165,7 @@ def equal(a: Term, b: Term, rest: Term) -> Term:
 
 
 def _ordering(compare: Callable[[Any, Any], Formula]) -> Callable[..., Term]:
-    """The order of two texts is left to `rest`: Z3 is slow and unsure there."""
+    """The order of two texts is left to `rest`."""
 
     def build(a: Term, b: Term, rest: Term) -> Term:
         return cases(
@@ -190,10 +190,14 @@ def double(exact: Any) -> Term:
 
 
 @template
-def rounding_laws(exact: Any) -> Formula:
+def is_finite(a: Term) -> Formula:
+    return z3.Implies(V.is_Num(a), within(V.number(a), LARGEST))
+
+
+@template
+def rounds_closely(exact: Any) -> Formula:
     error = z3.If(exact < 0, -exact, exact) / EXACT + real(2.0**-64)
-    is_exact = z3.And(z3.IsInt(exact), within(exact, EXACT))
-    return z3.And(within(rounded(exact) - exact, error), z3.Implies(is_exact, rounded(exact) == exact))
+    return within(rounded(exact) - exact, error)
 
 
 @template
@@ -220,7 +224,7 @@ def _span(seconds: Any, rest: Term) -> Term:
 def add(a: Term, b: Term, slip: Any, rest: Term) -> Term:
     return cases(
         (both(V.is_Num, a, b), double(V.number(a) + V.number(b))),
-        (both(V.is_Text, a, b), V.Text(z3.Concat(V.text(a), V.text(b)))),
+        (both(V.is_Text, a, b), z3.If(V.is_Text(rest), rest, FAIL)),
         (both(V.is_Span, a, b), _span(V.seconds(a) + V.seconds(b), rest)),
         (z3.And(V.is_Time(a), V.is_Span(b)), _moved(a, V.seconds(b), slip, rest)),
         (z3.And(V.is_Span(a), V.is_Time(b)), _moved(b, V.seconds(a), slip, rest)),
@@ -244,8 +248,7 @@ def subtract(a: Term, b: Term, slip: Any, rest: Term) -> Term:
 @template
 def size(a: Term, rest: Term) -> Term:
     return cases(
-        (is_container(a), V.Num(z3.ToReal(length(a)))),
-        (V.is_Text(a), V.Num(z3.ToReal(z3.Length(V.text(a))))),
+        (z3.Or(is_container(a), V.is_Text(a)), V.Num(z3.ToReal(length(a)))),
         (V.is_Other(a), rest),
         otherwise=FAIL,
     )

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import z3
 
-from remit.expressions import parse, references
+from remit.expressions import canonical, parse, references
 from remit.expressions.tree import Call, Literal, Loop
 from remit.expressions.values import TYPE_NAMES
 from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import Contract
 from remit.model.steps import Callee
 from remit.proofs import kinds, values
-from remit.proofs.theory import Reading, Theory, Wish
+from remit.proofs.theory import Reading, Theory, Wish, opaque
 from remit.proofs.translate import READ, strictly, translate
 from remit.proofs.values import ALWAYS, FAIL, FALSE, NULL, TRUE, Formula, Term, V
 
@@ -109,13 +109,10 @@ class Place:
     variables: Mapping[str, Term] = field(default_factory=dict)
 
     @staticmethod
-    def entry(contract: Contract, state: State | None = None) -> "Place":
-        """With any inputs. In one theory, two contracts share the inputs that they declare alike."""
-        state = state or State.first(Theory(contract.timezone))
-        inputs = {
-            each.name: kinds.free_input(state.theory, each, f"input {each.name} {each.type!r} {each.presence}")
-            for each in contract.inputs
-        }
+    def entry(contract: Contract) -> "Place":
+        """With any inputs, in a theory of its own."""
+        state = State.first(Theory(contract.timezone))
+        inputs = {each.name: kinds.free_input(state.theory, each, f"input {each.name}") for each in contract.inputs}
         return Place(contract, state, state.theory.map_of(inputs))
 
     @property
@@ -127,6 +124,15 @@ class Place:
 
     def with_(self, /, **variables: Term) -> "Place":
         return replace(self, variables={**self.variables, **variables})
+
+    def under(self, other: Contract) -> "Place":
+        """The same run, with the same inputs, as another version of the contract sees it."""
+        own = self.theory.contents_of(self.inputs)
+        inputs = {
+            each.name: own[each.name] if each.name in own else kinds.free_input(self.theory, each, f"input {each.name}")
+            for each in other.inputs
+        }
+        return replace(self, contract=other, inputs=self.theory.map_of(inputs))
 
     def child(self, callee: Callee, contract: Contract) -> "Place":
         inputs = {}
@@ -210,7 +216,7 @@ class Place:
             lambda key: z3.Or(
                 z3.Not(V.is_Map(before)),
                 *(key == other for other in keys),
-                theory.field(after, key) == theory.field(before, key),
+                values.field(after, key) == values.field(before, key),
             )
         )
 
@@ -247,6 +253,10 @@ class Place:
             call = Call(function, tuple(parse(fact.args[name].source) for name in names))
             answer = term = translate(theory, Loop("map", parse(each.of.source), each.name, call), self.name)
             theory.law(values.is_json(term))
+        if fact.fresh is not None:
+            age = V.number(opaque(f"age by {fact.as_of and canonical(fact.as_of.source)}", answer))
+            theory.wish(Wish.REAL, answer, lambda: age == 0)
+            term = z3.If(age > values.real(fact.fresh), FAIL, term)
         theory.wish(Wish.READABLE, answer, lambda: z3.And(term != FAIL, answer != NULL))
         if tool.returns:
             schema = tool.returns if each is None else {"items": tool.returns}

@@ -1,0 +1,64 @@
+"""How one version of a contract differs from another, by meaning."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from remit.model.base import JsonObject, Value
+
+Authority = Literal["same", "narrower", "wider", "unknown"]
+Goals = Literal["same", "stronger", "weaker", "unknown"]
+Way = Literal["wider", "unknown", "weaker", "unknown goals", "narrower", "stronger", "note"]
+
+LABELS: dict[Way, str] = {
+    "wider": "Wider",
+    "weaker": "Weaker",
+    "unknown": "Unknown",
+    "unknown goals": "Unknown",
+    "narrower": "Narrower",
+    "stronger": "Stronger",
+    "note": "Also",
+}
+AUTHORITY: dict[Way, Authority] = {"wider": "wider", "unknown": "unknown", "narrower": "narrower"}
+GOALS: dict[Way, Goals] = {"weaker": "weaker", "unknown goals": "unknown", "stronger": "stronger"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    way: Way
+    text: str
+    example: JsonObject | None = None
+
+
+class Difference(Value):
+    """A version that is wider in one way and narrower in another is wider."""
+
+    authority: Authority
+    goals: Goals
+    examples: tuple[JsonObject, ...] = ()  # calls that the new version lets through more easily
+    changes: tuple[str, ...] = ()  # sentences, the gravest first
+
+    @property
+    def widens(self) -> bool:
+        return self.authority in ("wider", "unknown") or self.goals in ("weaker", "unknown")
+
+    @staticmethod
+    def of(findings: Iterable[Finding]) -> "Difference":
+        found = sorted(findings, key=lambda finding: list(LABELS).index(finding.way))
+        examples = [finding.example for finding in found if finding.example]
+        return Difference(
+            authority=next((AUTHORITY[each.way] for each in found if each.way in AUTHORITY), "same"),
+            goals=next((GOALS[each.way] for each in found if each.way in GOALS), "same"),
+            examples=tuple(each for index, each in enumerate(examples) if each not in examples[:index]),
+            changes=tuple(dict.fromkeys(f"{LABELS[each.way]}: {each.text}." for each in found)),
+        )
+
+    @staticmethod
+    def overall(parts: Collection["Difference"]) -> "Difference":
+        """Of several specs together."""
+        return Difference(
+            authority=next((way for way in AUTHORITY.values() if any(part.authority == way for part in parts)), "same"),
+            goals=next((way for way in GOALS.values() if any(part.goals == way for part in parts)), "same"),
+            examples=tuple(example for part in parts for example in part.examples),
+            changes=tuple(change for part in parts for change in part.changes),
+        )
