@@ -12,6 +12,7 @@ from remit.language.mistakes import Mistake, Place, Report, closest, quote, sugg
 from remit.language.words import INVISIBLE, key
 
 LARGEST_SPEC = 256 * 1024  # characters
+MOST_LINES = 5_000
 LONGEST_BULLET = 2_000  # characters, code aside
 DEEPEST_LEVEL = 20  # a list in a list is two levels
 
@@ -46,8 +47,8 @@ class Document:
 
 def read_document(text: str, file: str, report: Report) -> Document:
     """Raises Mistake if it can't be read at all."""
-    if len(text) > LARGEST_SPEC:
-        message = f"this spec is longer than {LARGEST_SPEC:,} characters"
+    if len(text) > LARGEST_SPEC or max(text.count("\n"), text.count("\r")) > MOST_LINES:
+        message = f"this spec is longer than {LARGEST_SPEC:,} characters or {MOST_LINES:,} lines"
         raise Mistake("too-large", message, "split it into specs that run one another")
     if re.search("[\ud800-\udfff]", text + file):
         raise Mistake("unreadable-file", "this spec, or its name, is not valid Unicode", "save it as UTF-8")

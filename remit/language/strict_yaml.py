@@ -13,6 +13,8 @@ from remit.model.base import Json
 MOST_VALUES = 200_000  # with aliases expanded
 DEEPEST = 32
 NULLS = ("", "~", "null", "Null", "NULL")
+# Where YAML needs a real space, and text copied from a web page has a no-break one.
+PASTED_SPACE = re.compile(r"""^[-\u00a0 ]+(?:[^:"'\n]*:\u00a0+)?|^[^:"'\n]*:\u00a0+""", re.MULTILINE)
 QUOTING = "check the indentation, and put quotes around text that holds `: ` or starts with one of { [ ! ' \" * & %"
 
 
@@ -91,12 +93,16 @@ def unknown_key(name: str, node: Node, allowed: Collection[str]) -> Mistake:
 
 def read_yaml(text: str, file: str, report: Report, first_line: int = 1) -> Node:
     """Raises Mistake if it can't be read at all; lesser mistakes go to the report."""
+    text = PASTED_SPACE.sub(lambda match: match[0].replace("\u00a0", " "), text)
     try:
         return _Reader(text, file, report, first_line).document()
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if error.context_mark and "scanning" in str(error.context) else error.problem_mark
         line = min(mark.line if mark else 0, text.rstrip().count("\n"))
-        help = "indent with spaces, not tabs" if "\t" in text.split("\n")[line] else QUOTING
+        typed = text.split("\n")[line]
+        help = "indent with spaces, not tabs" if "\t" in typed else QUOTING
+        if typed.startswith("```"):
+            help = "remove the code fence that was copied with it"
         raise Mistake("bad-yaml", f"this is not YAML: {error.problem}", help, Place(file, first_line + line)) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(int(error.character))), 0))

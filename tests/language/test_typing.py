@@ -119,13 +119,14 @@ def test_a_damaged_spec_compiles_or_has_a_diagnostic(edits):
     ("text", "code"),
     [
         (GOAL + "words " * 50_000, "too-large"),
+        (GOAL + "1. Wait.\n" * 5_001, "too-large"),
         (GOAL + "1. " + "word " * 500, "too-large"),
         (GOAL + "> " * 200 + "- May not bar the member.", "too-deep"),
         (GOAL + "Always:\n- `" + "(" * 900 + "true" + ")" * 900 + "`", "bad-expression"),
         ("---\nrisk: low\n" + GOAL, "bad-front-matter"),
         ("", "no-goal"),
     ],
-    ids=["spec", "bullet", "quotes", "expression", "front matter", "empty"],
+    ids=["spec", "lines", "bullet", "quotes", "expression", "front matter", "empty"],
 )
 def test_a_spec_past_a_limit_is_refused(text, code):
     assert code in dict(mistakes(lambda: compiled(text)))

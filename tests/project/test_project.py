@@ -130,3 +130,9 @@ def test_a_step_that_is_nearly_a_phrase_or_not_permitted_is_a_warning(tmp_path):
     spec = write(tmp_path, {"near.spec": GOAL + "1. Tell the membr.\n2. Charge 5.\n"}) / "near.spec"
     found = {(found.severity, found.code, found.line) for found in library().check([spec])[1]}
     assert found >= {("warning", "unresolved-step", 7), ("warning", "unpermitted-step", 8)}
+
+
+def test_no_break_spaces_from_a_web_page_read_as_spaces(tmp_path):
+    pasted = "roles:\n  desk:\n    - ida\ntimezone: Europe/Oslo\n".replace(" ", "\u00a0")
+    settings = project(tmp_path, {"remit.yaml": pasted}).settings
+    assert (settings.members("desk"), settings.timezone) == (("ida",), "Europe/Oslo")

@@ -2,6 +2,7 @@
 
 import os
 import re
+from difflib import unified_diff
 from functools import cache
 from pathlib import Path
 
@@ -38,9 +39,10 @@ def write(root, files):
 
 
 def assert_expected(case, lines):
-    """Compares with the file beside `case`. With REMIT_REWRITE_EXPECTED=1 it is rewritten, to be read in the diff."""
+    """Compares with the file beside `case`. With REWRITE_EXPECTED=1 it is rewritten, to be read in the diff."""
     text = "".join(f"{line}\n" for line in lines).replace(f"{case.parent}{os.sep}", "")
     text = re.sub(r"version [0-9a-f]{12}", "version ...", text)
-    if os.environ.get("REMIT_REWRITE_EXPECTED"):
+    if os.environ.get("REWRITE_EXPECTED"):
         case.with_suffix(".expected").write_text(text, encoding="utf-8")
-    assert text == case.with_suffix(".expected").read_text(encoding="utf-8")
+    expected = case.with_suffix(".expected").read_text(encoding="utf-8")
+    assert text == expected, "\n".join(unified_diff(expected.splitlines(), text.splitlines(), lineterm=""))
