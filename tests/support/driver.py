@@ -1,0 +1,146 @@
+"""Drives runs of the shop project as their workflows would, but in this thread, with no Temporal and no waiting."""
+
+import time
+from concurrent.futures import wait
+
+from remit.ledger import Ledger, incidents, leases, operations, record, requests
+from remit.model.moves import Arrival
+from remit.model.progress import Actor
+from remit.project import Project
+from remit.runtime import deciding, engine, sending, steering, views
+from remit.runtime.admission import create_run, draft_run
+from remit.runtime.edit import find_run
+from remit.runtime.services import Services
+
+MOST_MOVES = 2000
+
+
+def person(name):
+    return Actor(name=name, door="test", operator=True)
+
+
+class Driver:
+    """Change the shop's files before the first `start`. Only `time.time` is skipped: facts keep the real time."""
+
+    def __init__(self, shop, monkeypatch):
+        self.shop = shop
+        self.standings = {}
+        self.executions = {}
+        self._opened = []
+        self._skipped = 0
+        self._hangs = 0
+        real_time = time.time
+        monkeypatch.setattr(time, "time", lambda: real_time() + self._skipped)
+        monkeypatch.setattr(sending, "wait", self._wait_for_tool)
+
+    @property
+    def services(self):
+        return self._opened[-1] if self._opened else self.reopen()
+
+    def reopen(self):
+        """As a new worker would, with the project's files as they are now."""
+        project = Project.find(self.shop.root)
+        self._opened.append(Services(project, Ledger(project.state_dir)))
+        return self.services
+
+    def close(self):
+        self.shop.release()
+        for services in self._opened:
+            services.project.close()
+            services.ledger.close()
+
+    def skip(self, seconds):
+        self._skipped += seconds
+
+    def start(self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam"):
+        inputs = {"order_id": order, "amount": amount} if inputs is None else inputs
+        family, executor = self.services.project.family(spec), None if script is None else "script"
+        draft = draft_run(self.services, family, inputs, principal=by, executor=executor)
+        run = create_run(self.services, draft, family, script or ())
+        self.admit(run.id)
+        return run.id
+
+    def admit(self, run_id, execution="first"):
+        """A second execution is what a reset in Temporal brings."""
+        run = self.read(find_run, run_id)
+        self.executions[run_id] = execution
+        arrival = Arrival(spec=run.spec, workflow_id=run.workflow_id)
+        self.standings[run_id] = engine.admit(self.services, arrival, execution)
+
+    def step(self, run_id):
+        """Makes one move, at once, and returns the next."""
+        standing = engine.perform(self.services, self.standings[run_id].ticket, self.executions[run_id])
+        self.standings[run_id] = standing
+        return standing.move
+
+    def advance(self, run_id, *, to=None):
+        """Until the run ends, needs a person, or is about to make the move `to`."""
+        for _ in range(MOST_MOVES):
+            move = self.step(run_id)
+            if move is None or move.do == to or (move.wait and self._needs_person(run_id)):
+                return self.show(run_id)
+            for child in move.children:
+                if child.run not in self.standings:
+                    self.admit(child.run)
+                self.advance(child.run)
+            if not move.children and move.request is None:
+                self.skip(move.wait)
+        raise AssertionError(f"{run_id} is going round in circles, at {move}")
+
+    def run(self, *arguments, **options):
+        return self.advance(self.start(*arguments, **options))
+
+    def show(self, run_id):
+        with self.services.ledger.reading() as db:
+            run = find_run(db, run_id)
+            return views.view_of(db, run, self.services.contract(db, run.edition))
+
+    def decide(self, run, verb, by="ana", **options):
+        """Decides the run's first open request, and follows the run on."""
+        deciding.decide(self.services, run.waiting[0].id, person(by), deciding.Choice(verb=verb, **options))
+        return self.advance(run.id)
+
+    def cancel(self, run_id, *, undo=False):
+        steering.cancel(self.services, run_id, person("sam"), undo=undo)
+
+    def amend(self, run_id, **inputs):
+        steering.amend(self.services, run_id, person("sam"), inputs)
+
+    def release(self, run_id):
+        """Lets a call that hangs go on, and returns once its late receipt is recorded."""
+        self.shop.release()
+        give_up = time.monotonic() + 30
+        while not any('"late receipt"' in entry.body for entry in self.read(record.entries, run_id)):
+            assert time.monotonic() < give_up
+            time.sleep(0.01)
+
+    def read(self, query, *arguments):
+        with self.services.ledger.reading() as db:
+            return query(db, *arguments)
+
+    def operations(self, run_id):
+        return self.read(operations.of_run, run_id)
+
+    @property
+    def leases(self):
+        return [lease.resource for lease in self.read(leases.held)]
+
+    @property
+    def inbox(self):
+        return self.read(requests.inbox)
+
+    @property
+    def incidents(self):
+        return [incident.kind for incident in self.read(incidents.newest)]
+
+    def _needs_person(self, run_id):
+        return self.read(lambda db: views.needs_person(db, find_run(db, run_id)))
+
+    def _wait_for_tool(self, calls, timeout):
+        """A call times out as soon as the shop says that it hangs, and never otherwise."""
+        while not (waited := wait(calls, 0.02)).done:
+            if self.shop.log.count("hanging") > self._hangs:
+                self._hangs += 1
+                self.skip(timeout)
+                break
+        return waited
