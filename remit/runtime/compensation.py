@@ -1,6 +1,6 @@
 """Undoing a run's effects and those of the runs below it, newest first."""
 
-from remit.ledger import operations, suspensions
+from remit.ledger import operations, requests, suspensions
 from remit.ledger.operations import Operation
 from remit.model.failure import Response
 from remit.model.moves import Move
@@ -28,6 +28,9 @@ def _next(tick: Tick, edit: Edit) -> Move:
         if effect is None:
             return Move(do="finish", summary="Hand over")
         if effect.outcome == "unknown":
+            if effect.run_id != edit.run.id and requests.open_about(edit.db, effect.id) is None:
+                # Only its own run's lock makes it safe to ask, and that run has just settled it or is about to ask.
+                return Move(do="undo", summary=f"Waiting for run {effect.run_id}", wait=1)
             return await_person(edit, effect)  # an undo must not overtake its effect
         operation = _begin(edit, effect)
 

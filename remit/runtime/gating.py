@@ -1,16 +1,18 @@
 """Putting the call in hand before the gate, on fresh facts, and reserving what an allow needs."""
 
 import random
+import time
 from collections.abc import Sequence
 from decimal import Decimal
 
 from remit.expressions import Failure, evaluate
 from remit.gate import InvalidArguments, decide, in_play, normalise, restrict
-from remit.ledger import leases, meters, operations, suspensions
+from remit.ledger import leases, meters, operations, requests, suspensions
 from remit.ledger.leases import Lease
 from remit.ledger.operations import Operation
 from remit.model.base import JsonObject, digest
 from remit.model.decisions import Call, Decision
+from remit.model.failure import Response
 from remit.model.moves import Move
 from remit.model.progress import Action, Trouble
 from remit.model.tools import ToolSpec
@@ -47,8 +49,9 @@ def gate(tick: Tick) -> None:
         reach = [*in_play(line[1], call.tool), *expressions_of(line[1].invariants if is_effect else ())]
         sights.append(tick.look(reach, args=args, through=line))
 
+    read_at = time.time()
     with tick.edit() as edit:
-        ruling = _Ruling(edit, tool, args, sights, leased)
+        ruling = _Ruling(edit, tool, args, sights, leased, read_at)
         edit.then(ruling.conclude(resource if isinstance(resource, Failure) else None))
 
 
@@ -68,7 +71,9 @@ def lease_or_wait(edit: Edit, operation: str, resource: str, retry: Move) -> Mov
     reason = (
         f"`{resource}` was still held by {f'run {holder.run_id}' if holder else 'another run'} after {waited:.0f} s"
     )
-    return respond(edit, Trouble(cause="conflict", reason=reason))
+    # The spec's own response could be to undo, which is what is waiting.
+    response = Response(action="escalate") if progress.undoing else None
+    return respond(edit, Trouble(cause="conflict", reason=reason, response=response))
 
 
 def _take_lease(tick: Tick, action: Action, resource: str) -> bool:
@@ -90,12 +95,18 @@ class _Ruling:
     """One decision and its consequences, inside the transaction that holds the meters."""
 
     def __init__(
-        self, edit: Edit, tool: ToolSpec | None, args: JsonObject | None, sights: Sequence[Sight], resource: str | None
+        self,
+        edit: Edit,
+        tool: ToolSpec | None,
+        args: JsonObject | None,
+        sights: Sequence[Sight],
+        resource: str | None,
+        read_at: float,
     ) -> None:
         action = edit.progress.action
         assert action is not None and isinstance(action.proposal, Call)
         self.edit, self.tool, self.sights, self.resource = edit, tool, sights, resource
-        self.action, self.call = action, action.proposal
+        self.action, self.call, self.args, self.read_at = action, action.proposal, args, read_at
         self.id = edit.progress.operation = operation_id(edit.services, edit.run.id, action.serial)
         self.earlier = operations.get(edit.db, self.id) if action.gated else None
         self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in sights] if args is not None else []
@@ -104,6 +115,7 @@ class _Ruling:
     def conclude(self, no_resource: Failure | None) -> Move:
         edit, earlier = self.edit, self.earlier
         if earlier is not None and earlier.outcome in ("committed", "refused"):
+            leases.release(edit.db, self.id)
             return after_outcome(edit, earlier)  # its receipt came while it was being gated for a resend
         meters.hold(edit.db, self.amounts)
         if earlier is not None and earlier.charged:
@@ -167,10 +179,21 @@ class _Ruling:
         if suspension is not None:
             return Trouble(cause="suspended", reason=str(suspension))
         return (
-            conditions.conflict(self.sights[0])
+            self._doubted_twin()
+            or conditions.conflict(self.sights[0])
             or conditions.stale_state(self.sights[0], self.edit.progress)
             or conditions.broken_invariant(self.sights)
         )
+
+    def _doubted_twin(self) -> Trouble | None:
+        """A step that is tried again has a new run, which must not repeat what the last one may have done."""
+        db, run = self.edit.db, self.edit.run
+        for asked in requests.open_below(db, self.sights[-1].run) if run.parent_id else ():
+            same = (asked.kind, asked.tool, asked.args) == ("unknown-outcome", self.call.tool, self.args)
+            if same and asked.run_id != run.id:
+                reason = f"nobody knows yet whether run {asked.run_id} made this very call; see {asked.id}"
+                return Trouble(cause="conflict", reason=reason)
+        return None
 
     def _store(self, decision: Decision, approved_by: tuple[str, ...]) -> Operation:
         edit, allowed = self.edit, decision.decision == "allow"
@@ -209,7 +232,7 @@ class _Ruling:
             for name, seen in sight.facts.items()
             if (fresh := sight.contract.facts[name].fresh) is not None and sight.scope.knows(name)
         ]
-        return min([self.edit.now + ALLOW_SECONDS, *stale_at])
+        return min([self.read_at + ALLOW_SECONDS, *stale_at])
 
     def _ask_approval(self, decision: Decision, bound: str, keep_votes: bool) -> Move:
         edit = self.edit

@@ -50,10 +50,12 @@ def ask_outcome(edit: Edit, operation: Operation) -> Request:
         operation.error = "its worker never reported back"
         operations.save(edit.db, operation, ["error"])
     what = f"the undo of {operation.tool}" if operation.kind == "undo" else operation.tool
+    # A person who finds nothing at the destination must know that it may yet arrive.
+    caution = "" if operation.ended_at else " The call may still be running: stop its worker before you say no."
     return ask(
         edit,
         "unknown-outcome",
-        f"Did {what} happen? Remit can't tell: {operation.error}. Its operation id is {operation.id}.",
+        f"Did {what} happen? Remit can't tell: {operation.error}. Its operation id is {operation.id}.{caution}",
         role=response_to(edit.contract.failure, "unknown outcome").role or edit.contract.owner,
         within=None,
         operation_id=operation.id,

@@ -34,6 +34,9 @@ def apply_receipt(edit: Edit, receipt: Receipt, *, source: str) -> Operation:
         if _contradicts(edit, operation, latest):
             text = f"attempt {receipt.attempt} at {operation.tool} landed after it was taken not to have"
             incidents.report(edit, "duplicate", f"{text}; check operation {operation.id} for a duplicate")
+        if operation.outcome is None and edit.progress.operation == operation.id:
+            edit.progress.in_doubt = True  # nothing may interrupt before the run has taken this in
+            edit.then(Move(do="reconcile", summary=f"Take in the late receipt of {operation.tool}"))
         if operation.outcome not in ("committed", "undone"):
             _settle(edit, operation, "committed", source, result=receipt.result)
         elif operation.result is None:
@@ -134,9 +137,10 @@ def _settle(
 
 def _contradicts(edit: Edit, operation: Operation, latest: bool) -> bool:
     """Whether a commit comes after Remit acted on the belief that there was none."""
-    if operation.kind == "read" or recovery_of(edit, operation).idempotent:
+    if operation.kind == "read":
         return False
-    return not latest or (operation.outcome is None and edit.progress.operation != operation.id)
+    given_up = operation.outcome == "refused" or (operation.outcome is None and edit.progress.operation != operation.id)
+    return given_up or not (latest or recovery_of(edit, operation).idempotent)
 
 
 def _close_question(edit: Edit, operation: Operation, source: str) -> None:

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from remit.ledger import operations
+from remit.ledger import operations, requests
 from remit.ledger.operations import Operation
 from remit.model.base import Json
 from remit.model.moves import Move, Receipt
@@ -62,12 +62,15 @@ def inquire(services: Services, operation_id: str) -> Inquiry:
         operation = operations.get(db, operation_id)
         assert operation is not None and operation.sender is not None
         pinned = pinned_tool(services, db, operation)
+        original = operations.get(db, operation.undoes) if operation.undoes else None
     recovery, sender = recovery_in(pinned, operation), sender_for(services, pinned, operation)
     known = (operation.attempts, time.time(), provably_dead(operation.sender))
     if operation.outcome != "unknown" or not recovery.lookup or sender is None:
         return Inquiry(*known)
     try:
-        found = sender.lookup(operation.args, operation.id).result(recovery.timeout)
+        found = sender.lookup(operation.args, operation.id, original.result if original else None).result(
+            recovery.timeout
+        )
     except Exception as failure:  # noqa: BLE001  # a lookup is the user's code; its failure is recorded as such
         return Inquiry(*known, error=describe(failure))
     return Inquiry(*known, answered=True, found=found)
@@ -105,7 +108,7 @@ def _while_unknown(tick: Tick, edit: Edit, operation: Operation) -> Move:
     if operation.ended_at is None and edit.now < operation.sent_at + recovery.timeout:
         return look_again  # it may simply be running still, on another worker
     if recovery.idempotent and operation.attempts < MOST_ATTEMPTS and _may_resend(edit, operation):
-        return _resend(edit, operation, recovery)
+        return _resend(tick, edit, operation, recovery)
     last_sign = operation.ended_at or operation.sent_at + recovery.timeout
     if recovery.lookup and edit.now < last_sign + (recovery.settle or 0) + LOOKING_SECONDS:
         return look_again
@@ -120,20 +123,24 @@ def _may_resend(edit: Edit, operation: Operation) -> bool:
     return not progress.reset and operation.resends <= 2 * MOST_ATTEMPTS and (operation.kind == "undo" or not overtaken)
 
 
-def _resend(edit: Edit, operation: Operation, recovery: Recovery) -> Move:
+def _resend(tick: Tick, edit: Edit, operation: Operation, recovery: Recovery) -> Move:
     """If the first attempt landed, the gate would see its result and refuse; so a recent allow is used again."""
     assert operation.sent_at is not None
     recent = edit.now < operation.sent_at + recovery.timeout + RESEND_SECONDS
     if operation.kind == "effect" and (operation.allowed_until is None or not recent):
         return onward(edit)
-    operation.allowed_until = edit.now + RESEND_SECONDS
-    operations.save(edit.db, operation, ["allowed_until"])
+    contracts = [tick.contract, *(contract for _, contract in tick.ancestors)]
+    perishable = any(fact.fresh is not None for contract in contracts for fact in contract.facts.values())
+    if operation.kind == "undo" or not perishable:  # an allow is never stretched past a fact's `fresh`
+        operation.allowed_until = edit.now + RESEND_SECONDS
+        operations.save(edit.db, operation, ["allowed_until"])
     return Move(do="dispatch", summary=f"Resend {operation.tool}", wait=LOOK_EVERY * operation.attempts)
 
 
 def _after_absence(tick: Tick, edit: Edit, operation: Operation) -> Move:
     edit.progress.in_doubt = False
-    if operation.attempts < MOST_ATTEMPTS or tick.move.request is not None:
+    asked = requests.get(edit.db, tick.move.request) if tick.move.request else None
+    if operation.attempts < MOST_ATTEMPTS or (asked is not None and asked.status == "decided"):
         return onward(edit)
     operation.outcome, operation.settled_at = "refused", edit.now
     operation.error = f"{operation.attempts} attempts failed, the last because {operation.error}"

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 
+from temporalio.api.errordetails.v1 import NamespaceNotFoundFailure
 from temporalio.client import WorkflowExecutionStatus
 from temporalio.service import RPCError, RPCStatusCode
 
@@ -86,7 +87,11 @@ class Sweeper:
         try:
             described = await handle.describe()
         except RPCError as error:
-            if error.status != RPCStatusCode.NOT_FOUND:
+            # A missing namespace has the same status, and says nothing about the run.
+            details = error.grpc_status.details
+            if error.status != RPCStatusCode.NOT_FOUND or any(
+                d.Is(NamespaceNotFoundFailure.DESCRIPTOR) for d in details
+            ):
                 raise
             if run.execution is not None:
                 await self._abandon(run, "Temporal no longer has its workflow")
