@@ -39,7 +39,7 @@ def temporal(temporal_server, monkeypatch):
 
 @pytest.fixture(scope="session")
 def postgres():
-    from tests.support.postgres import Postgres
+    from benchmarks.postgres import Postgres
 
     server = Postgres("fsync=off")
     server.start()

@@ -48,8 +48,9 @@ class Launch(BaseModel):
 
 
 class EmbeddedServer:
-    def __init__(self, state_dir: Path) -> None:
+    def __init__(self, state_dir: Path, first_ports: tuple[int, int] | None = None) -> None:
         self.state_dir = state_dir.resolve()
+        self._first_ports = first_ports
         self.log = self.state_dir / "temporal.log"
         self._launch_file = self.state_dir / "temporal.json"
         self._lock_file = self.state_dir / "temporal.lock"
@@ -83,7 +84,8 @@ class EmbeddedServer:
     def _start(self, binary: Path) -> Address:
         self._end_processes()  # left by a command that died while starting it: two must never share the database
         previous = self._last_launch()
-        wanted = previous.ports if previous else USUAL_PORTS  # the same ports let live workers reconnect
+        # The same ports let live workers reconnect.
+        wanted = previous.ports if previous else self._first_ports or USUAL_PORTS
         for _ in range(ATTEMPTS):
             launch = self._launch(binary, _free_ports(wanted))
             if self._comes_up(launch):
