@@ -1,6 +1,7 @@
 """Writing to a terminal. Text from users, tools and agents passes through `plain` and so stays text."""
 
 import json
+import os
 import re
 import sys
 from typing import Any
@@ -29,6 +30,9 @@ def note(text: object) -> None:
 
 def reserve_stdout() -> None:
     """Keep standard output for `print_json`: whatever a tool prints goes to standard error."""
+    global _stdout
+    _stdout = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # for the programs that a tool runs
     sys.stdout = sys.stderr
 
 

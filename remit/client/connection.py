@@ -42,8 +42,8 @@ class Connection:
                 self._client = await self._connect()
             return self._client
 
-    def link(self, workflow_id: str) -> str | None:
-        """To the run in Temporal's Web UI, where that is known."""
+    def link(self, workflow_id: str = "") -> str | None:
+        """To the run in Temporal's Web UI, or to the list of them, where that is known."""
         address = self._server.running() if self._server else None
         ui = os.environ.get("REMIT_TEMPORAL_UI") or (address.ui if address else None)
         namespace = quote(self._config.get("namespace") or "default", safe="")

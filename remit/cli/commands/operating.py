@@ -1,0 +1,62 @@
+"""`up`, `down` and `worker`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from remit.cli.options import OPERATE
+from remit.cli.output import say
+
+if TYPE_CHECKING:
+    from remit.client import Client
+
+app = typer.Typer()
+
+
+@app.command(rich_help_panel=OPERATE)
+def up(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="For the inbox and API; 0 is any.")] = 8400,
+    person: Annotated[str | None, typer.Option("--as", metavar="NAME", help="Whom the link signs in.")] = None,
+) -> None:
+    """Run everything on this machine: the embedded server, a worker, and the inbox and API."""
+    import getpass
+
+    from remit.cli.duty import on_duty
+    from remit.cli.session import first_of, stop_signals, with_client
+    from remit.cli.watching import watch_embedded
+    from remit.web.serving import serve
+
+    async def everything(client: "Client") -> None:
+        with stop_signals() as stop:
+            async with on_duty(client):
+                watches = [watch_embedded(client)] if client.connection.is_embedded else []
+                web = serve(client, port=port, announce=say, sign_in_as=person or getpass.getuser())
+                await first_of(web, stop, *watches)
+
+    with_client(context.obj, everything)
+
+
+@app.command(rich_help_panel=OPERATE)
+def down(context: typer.Context) -> None:
+    """Stop the embedded Temporal server. Its runs are kept."""
+    from remit.embedded import EmbeddedServer
+    from remit.project import Project
+
+    # Not `Project.find`: a broken remit.yaml must not keep a server alive.
+    stopped = EmbeddedServer(Project.root_of(context.obj) / ".remit").stop()
+    say("Stopped the embedded Temporal server. Its runs are kept." if stopped else "No embedded server is running.")
+
+
+@app.command(rich_help_panel=OPERATE)
+def worker(context: typer.Context) -> None:
+    """Run one worker until SIGTERM or Ctrl-C, then let its effects finish."""
+    from remit.cli.duty import on_duty
+    from remit.cli.session import stop_signals, with_client
+
+    async def work(client: "Client") -> None:
+        with stop_signals() as stop:
+            async with on_duty(client):
+                await stop
+
+    with_client(context.obj, work)

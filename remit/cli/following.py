@@ -1,0 +1,123 @@
+"""Following a run until it ends or needs a person."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import typer
+
+from remit.cli import report
+from remit.cli.lines import Line, Screen
+from remit.cli.live import live_view
+from remit.cli.output import note, print_json
+from remit.cli.prompts import Prompter
+from remit.cli.session import first_of, invocation, stop_signals, with_client
+from remit.cli.trace import Trace
+from remit.cli.watching import watch_server
+from remit.client import Client
+from remit.runtime.views import RequestView, RunView
+from remit.worker import working
+from remit.worker.sweeping import Sweeper
+
+WAITING = 4
+POLL = (0.03, 0.5)  # seconds between looks, after news and at most
+
+# Decides a request on the spot. False leaves it open.
+Decider = Callable[[RequestView], Awaitable[bool]]
+
+
+def act_and_follow(
+    folder: Path, act: Callable[[Client], Awaitable[str]], *, as_json: bool, detach: bool = False, retell: bool = False
+) -> None:
+    """`act` does a command's own work, and names the run. With `retell`, what the run did before is shown too."""
+
+    async def command(client: Client) -> int:
+        since, remit = 0 if retell else time.time(), invocation(folder)
+        run = await client.show(await act(client))
+        screen, interrupted = None if as_json else Screen(), None
+        if screen:
+            screen.write([*report.heading(run, client.connection.link(run.workflow_id)), *[Line()] * (not detach)])
+        if not detach:
+            decider = Prompter(client, screen) if screen and has_terminal() else None
+            run, interrupted = await Follower(client, run.id, screen, decider, since=since).follow()
+        if screen:
+            screen.write(report.outcome(run, remit))
+        else:
+            print_json(run.model_dump(mode="json"))
+        if not run.exit and (detach or interrupted):
+            needs = f"It moves only while a worker runs: `{remit} up`, or " if client.connection.is_embedded else ""
+            note(f"The run stays open. {needs}`{remit} wait {run.id}` follows it.")
+        return 0 if detach else interrupted or exit_code(run)
+
+    raise typer.Exit(with_client(folder, command))
+
+
+def has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def exit_code(run: RunView) -> int:
+    return {"completed": 0, "failed": 1}.get(run.state, WAITING)
+
+
+class Follower:
+    def __init__(
+        self, client: Client, run_id: str, screen: Screen | None, decider: Decider | None, *, since: float = 0
+    ) -> None:
+        self._client = client
+        self._run_id = run_id
+        self._screen = screen
+        self._decider = decider
+        self._trace = Trace(client.services, run_id, since=since)
+
+    async def follow(self) -> tuple[RunView, int | None]:
+        """The run as it is left and, if a signal cut this short, the exit code for that."""
+        client, interrupted = self._client, None
+        if not (await client.show(self._run_id)).exit:
+            await Sweeper(client).check_workflows()
+            with stop_signals() as stop:
+                async with AsyncExitStack() as stack:
+                    if client.connection.is_embedded:
+                        await stack.enter_async_context(working(client))
+                    await first_of(self._attend(), watch_server(client), stop)
+                interrupted = stop.result() if stop.done() else None
+        run = await client.show(self._run_id)
+        await self._tell()
+        return run, None if run.exit else interrupted
+
+    async def _attend(self) -> None:
+        left: set[str] = set()
+        while not (run := await self._until_still()).exit:
+            request = next((request for request in run.waiting if request.id not in left), None)
+            if request is None or self._decider is None:
+                return
+            await first_of(self._put(self._decider, request, left), self._decided_elsewhere(request))
+
+    async def _until_still(self) -> RunView:
+        with live_view(self._screen.console if self._screen else None) as draw:
+            pause = POLL[0]
+            while True:
+                run = await self._client.show(self._run_id)
+                pause = POLL[0] if await self._tell() else min(pause * 1.2, POLL[1])
+                if run.exit or run.needs_person:
+                    return run
+                draw(run)
+                await asyncio.sleep(pause)
+
+    async def _put(self, decider: Decider, request: RequestView, left: set[str]) -> None:
+        if not await decider(request):
+            left.add(request.id)
+
+    async def _decided_elsewhere(self, request: RequestView) -> None:
+        while request.id in {waiting.id for waiting in (await self._client.show(self._run_id)).waiting}:
+            await asyncio.sleep(POLL[1])
+
+    async def _tell(self) -> bool:
+        if self._screen is None:
+            return False
+        lines = await asyncio.to_thread(self._trace.news)
+        self._screen.write(lines)
+        return bool(lines)

@@ -1,0 +1,96 @@
+"""Putting a request to the person at the terminal."""
+
+import asyncio
+import os
+import sys
+import threading
+from concurrent.futures import Future
+
+from remit.cli.edits import parse_result, typed_edits
+from remit.cli.lines import Line, Screen, one_line
+from remit.cli.report import request_lines
+from remit.client import Client
+from remit.errors import NotAllowed, UsageError
+from remit.ledger.requests import Verb
+from remit.runtime.views import RequestView
+
+LONGEST_LINE = 65_536
+
+
+class Prompter:
+    def __init__(self, client: Client, screen: Screen) -> None:
+        self._client = client
+        self._screen = screen
+        self._typing: Future[bytes] | None = None
+
+    async def __call__(self, request: RequestView) -> bool:
+        """False if they leave it for later."""
+        self._screen.write([Line(), *request_lines(request), Line()])
+        try:
+            while choice := await self._choose(request):
+                try:
+                    await self._decide(request, choice)
+                except (NotAllowed, UsageError) as error:
+                    self._screen.write([Line("refused", error.message)])
+                else:
+                    self._screen.write([Line()])
+                    return True
+        except EOFError:
+            print()
+        return False
+
+    async def _choose(self, request: RequestView) -> str | None:
+        choices: list[str] = list(request.verbs)
+        if request.kind == "approval":
+            choices.insert(1, "edit")
+        while typed := (await self._ask(f"{', '.join(choices).capitalize()}, or Enter for later?")).casefold():
+            if len(meant := [choice for choice in choices if choice.startswith(typed.replace(" ", "-"))]) == 1:
+                return meant[0]
+        return None
+
+    async def _decide(self, request: RequestView, choice: str) -> None:
+        verb: Verb = next((verb for verb in request.verbs if verb == choice), "approve")
+        pairs, text, result = [], None, None
+        if choice == "edit":
+            while pair := await self._ask("NAME=VALUE, or Enter when that is all:"):
+                pairs.append(pair)
+            if not pairs:
+                raise UsageError("nothing was edited")
+        elif choice == "answer":
+            text = await self._ask("Your answer:")
+        elif choice == "reject":
+            text = await self._ask("Why? (optional)") or None
+        elif choice == "happened":
+            result = parse_result(await self._ask("Its result as JSON, which an undo may need (optional):") or None)
+        edits = typed_edits(self._client, request.id, pairs)
+        members = self._client.services.settings.members(request.role or "")
+        person = await self._ask("Who are you?" + (f" ({request.role}: {', '.join(members[:10])})" if members else ""))
+        await self._client.decide(request.id, verb, by=person, text=text, edits=edits, result=result)
+
+    async def _ask(self, question: str) -> str:
+        print(one_line(question), end=" ", flush=True)
+        # A read can't be cancelled, so one that an abandoned question left serves the next.
+        if self._typing is None or self._typing.done():
+            self._typing = _read_line()
+        try:
+            typed = await asyncio.shield(asyncio.wrap_future(self._typing))
+        except asyncio.CancelledError:
+            print()
+            raise
+        if not typed:
+            raise EOFError
+        return typed.decode(errors="replace").strip()
+
+
+def _read_line() -> Future[bytes]:
+    """Not `input`, whose lock on standard input would stop the interpreter from exiting."""
+    line: Future[bytes] = Future()
+
+    def read() -> None:
+        try:
+            line.set_result(os.read(sys.stdin.fileno(), LONGEST_LINE))
+        except OSError:  # the terminal has gone
+            line.set_result(b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    return line

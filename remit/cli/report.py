@@ -1,0 +1,144 @@
+"""A run, or a request, as lines for a person."""
+
+from collections.abc import Iterator, Sequence
+
+from remit.cli.lines import Line, call_text, labelled, pairs_text, relative, value_text
+from remit.model.conditions import Observation
+from remit.model.progress import Effect, Handoff
+from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, StepView
+
+DECISIONS = {"allow": "allowed", "deny": "denied", "escalate": "held"}
+MOST_EFFECTS = 20
+MOST_REQUESTS = 5
+LONGEST_FACT = 200
+
+
+def whole_run(run: RunView, remit: str, link: str | None) -> Iterator[Line]:
+    yield from heading(run, link)
+    yield Line("started", f"by {run.principal}, {relative(run.started_at)}; version {run.version[:12]}")
+    if run.parent:
+        yield Line("part of", run.parent)
+    if run.used["tokens"]:
+        yield Line("used", f"{run.used['tokens']:,.0f} tokens, ${run.used['dollars']:.2f}")
+    if run.steps:
+        yield Line()
+        yield from (Line(step.state, f"{step.position}. {step.text}{_children(step)}") for step in run.steps)
+    if run.actions:
+        yield Line()
+        for action in run.actions:
+            yield from _action(action)
+    yield from outcome(run, remit)
+
+
+def heading(run: RunSummary, link: str | None) -> Iterator[Line]:
+    yield Line("run", f"{run.id} ({run.spec})")
+    if run.inputs:
+        yield Line("inputs", pairs_text(run.inputs))
+    yield Line("executor", "scripted: it plays its lines whatever the answers" if _is_scripted(run) else run.executor)
+    if link:
+        yield Line("temporal", link, whole=True)
+
+
+def outcome(run: RunView, remit: str) -> Iterator[Line]:
+    """Where the run stands, and what to type next. `remit` is how the command is called from here."""
+    yield Line()
+    if run.handoff is None:
+        yield Line(run.state, run.doing or "")
+    else:
+        result = ", ".join(filter(None, [run.verification, f"exit {run.exit}"]))
+        yield Line(run.state, f"{result}: {run.handoff.reason}")
+    for goal in run.goals:
+        remarks = "; ".join(filter(None, [goal.judged_by and f"judged by {goal.judged_by}", goal.reason]))
+        yield Line(goal.status, goal.text + (f" ({remarks})" if remarks else ""))
+    if run.outputs:
+        yield Line("outputs", pairs_text(run.outputs))
+    if run.handoff is not None:
+        yield from _handoff(run.handoff)
+    for request in run.waiting[:MOST_REQUESTS]:
+        yield Line()
+        yield from request_with_commands(request, remit)
+    if len(run.waiting) > MOST_REQUESTS:
+        yield Line("and", f"{len(run.waiting) - MOST_REQUESTS:,} more requests: {remit} inbox")
+
+
+def request_lines(request: RequestView) -> Iterator[Line]:
+    """An approval binds to its arguments, so they are shown in full."""
+    yield Line("waiting", f"for {_awaited(request)}: {request.text}")
+    yield Line("request", f"{request.id} ({request.kind}, in run {request.run})")
+    if request.tool is not None:
+        undo = {True: " (can be undone)", False: " (can't be undone)", None: ""}[request.reversible]
+        yield Line("call", request.tool + undo)
+        yield from (Line("", f"  {name} = {value_text(value, most=None)}") for name, value in request.args.items())
+    yield from labelled("because", request.because)
+    yield from labelled("facts", (_fact(name, seen) for name, seen in request.facts.items()))
+    if request.approved_by:
+        yield Line("so far", f"approved by {', '.join(request.approved_by)}")
+    if request.claim:
+        yield claim(request.claim)
+    if request.deadline:
+        yield Line("expires", relative(request.deadline))
+
+
+def request_with_commands(request: RequestView, remit: str) -> Iterator[Line]:
+    def command(verb: str) -> str:
+        if verb in ("approve", "reject"):
+            return f"{remit} {verb} {request.id} --as NAME"
+        if verb == "answer":
+            return f"{remit} answer {request.id} TEXT --as NAME"
+        return f"{remit} resolve {request.id} --{verb} --as NAME"
+
+    yield from request_lines(request)
+    yield from (line._replace(whole=True) for line in labelled("next", map(command, request.verbs)))
+
+
+def _awaited(request: RequestView) -> str:
+    if request.role:
+        return request.role
+    if request.kind == "approval":
+        return "the requester"
+    return "the requester or an operator" if request.kind in ("question", "task") else "an operator"
+
+
+def claim(text: str) -> Line:
+    return Line("claim", f"{value_text(text, most=2000)} (the executor's words, not evidence)")
+
+
+def _fact(name: str, seen: Observation) -> str:
+    value = f"is unreadable: {seen.error}" if seen.error else f"= {value_text(seen.value, most=LONGEST_FACT)}"
+    return f"{name} {value} (read {relative(seen.at)})"
+
+
+def _is_scripted(run: RunSummary) -> bool:
+    return run.executor.startswith("script")
+
+
+def _children(step: StepView) -> str:
+    counts = ", ".join(f"{count:,} {state}" for state, count in sorted(step.children.items()))
+    return f" ({counts})" if sum(step.children.values()) > 1 else ""
+
+
+def _action(action: ActionView) -> Iterator[Line]:
+    after = [action.approved_by and f"approved by {', '.join(action.approved_by)}", action.outcome, action.error]
+    result = "; ".join(str(part) for part in after if part)
+    yield Line(DECISIONS[action.decision], call_text(action.tool, action.args) + (f": {result}" if result else ""))
+    yield from (Line("", f"  {sentence}") for sentence in action.because)
+
+
+def _handoff(handoff: Handoff) -> Iterator[Line]:
+    yield from _effects("standing", handoff.standing) or [Line("standing", "no effects")]
+    yield from _effects("undone", handoff.undone)
+    yield from _effects("unknown", handoff.unknown)
+    yield from labelled("unanswered", handoff.questions)
+    if handoff.account:
+        yield claim(handoff.account)
+    if handoff.next:
+        yield Line("next", f"{handoff.next} takes it from here")
+
+
+def _effects(label: str, effects: Sequence[Effect]) -> list[Line]:
+    texts = [
+        call_text(effect.tool, effect.args) + ("" if effect.reversible else ", irreversible")
+        for effect in effects[:MOST_EFFECTS]
+    ]
+    more = len(effects) - MOST_EFFECTS
+    return labelled(label, [*texts, f"and {more:,} more, which --json lists"] if more > 0 else texts)

@@ -1,0 +1,61 @@
+"""Noticing that a run can't move: its server has gone, or nothing polls its queue."""
+
+import asyncio
+import time
+from datetime import timedelta
+
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+from temporalio.service import RPCError
+
+from remit.cli.output import note
+from remit.client import Client
+from remit.embedded import EmbeddedServer
+from remit.errors import Unreachable
+
+LOOK_EVERY = 1  # seconds
+LONGEST_OUTAGE = 30
+LONGEST_POLL = 90  # a live worker polls again within a minute
+
+
+async def watch_server(client: Client) -> None:
+    """Ends only by raising."""
+    await (watch_embedded(client) if client.connection.is_embedded else _watch_external(client))
+
+
+async def watch_embedded(client: Client) -> None:
+    server = EmbeddedServer(client.services.project.state_dir)
+    while server.running():
+        await asyncio.sleep(LOOK_EVERY)
+    raise Unreachable(
+        "the embedded Temporal server has stopped", help="no run is lost: `remit wait RUN` or `remit up` carries on"
+    )
+
+
+async def _watch_external(client: Client) -> None:
+    answered, warned = time.monotonic(), False
+    while True:
+        await asyncio.sleep(LOOK_EVERY)
+        try:
+            polled = await _is_polled(client)
+        except RPCError as error:
+            if time.monotonic() - answered > LONGEST_OUTAGE:
+                message = f"Temporal has not answered for {LONGEST_OUTAGE} seconds: {error.message}"
+                raise Unreachable(message, help="no run is lost: `remit wait RUN` follows it again") from error
+            continue
+        answered = time.monotonic()
+        if not polled and not warned:
+            note(f"No worker is polling the queue {client.services.task_queue}. Start one with `remit worker`.")
+        warned = not polled
+
+
+async def _is_polled(client: Client) -> bool:
+    temporal = await client.connection.temporal()
+    request = DescribeTaskQueueRequest(
+        namespace=temporal.namespace,
+        task_queue=TaskQueue(name=client.services.task_queue),
+        task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
+    )
+    queue = await temporal.workflow_service.describe_task_queue(request, timeout=timedelta(seconds=5))
+    return any(time.time() - poller.last_access_time.seconds < LONGEST_POLL for poller in queue.pollers)
