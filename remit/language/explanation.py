@@ -166,7 +166,8 @@ def _rule(rule: Rule, contract: Contract) -> str:
 
 def _effects(contract: Contract, below: Mapping[str, Contract]) -> dict[str, ToolSpec]:
     """Those that the contract, or one that it runs, may use."""
-    effects, waiting, seen = {}, [contract], {contract.name}
+    effects: dict[str, ToolSpec] = {}
+    waiting, seen = [contract], {contract.name}
     for member in waiting:
         names = [tool for rule in member.rules if rule.kind == "may" for tool in rule.tools]
         names += [goal.closing.tool for goal in member.goals if goal.closing]

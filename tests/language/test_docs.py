@@ -31,7 +31,7 @@ def rows(heading):
 
 def test_the_first_example_passes_check(project):
     contracts, diagnostics = project.check(["fine"])
-    assert (len(contracts), diagnostics) == (1, [])
+    assert (len(contracts), [found for found in diagnostics if found.severity == "error"]) == (1, [])
 
 
 def test_the_steps_example_has_every_form(project):

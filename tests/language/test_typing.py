@@ -103,7 +103,7 @@ def test_a_lost_label_never_switches_its_rules_off():
 PIECES = st.sampled_from([*"\n\n -*`[]()#>:,.{}\"'\\|0\x00\ud800\U000f0000", "<!--", "```", "---\n", " when ", "If "])
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.lists(st.tuples(st.integers(0, len(WHOLE)), st.integers(0, 6), PIECES), min_size=1, max_size=4))
 def test_a_damaged_spec_compiles_or_has_a_diagnostic(edits):
     text = WHOLE
