@@ -1,17 +1,17 @@
 """The record: for each run, a hash chain of entries whose head is signed."""
 
 import hashlib
-import json
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import Text
 from sqlmodel import Field, SQLModel
 
-from remit.ledger import meta
+from remit.ledger import meta, pieces
+from remit.ledger.parts import MARK, REFERENCE, Packer, Piece, canonical, unpack
 from remit.ledger.rows import Db, Rows
 from remit.ledger.signing import Signer
-from remit.model.base import Json, JsonObject, Value
+from remit.model.base import JsonObject, Value
 
 # The chain for what belongs to no run, such as a suspension. No run can have this id.
 PROJECT = "(project)"
@@ -21,6 +21,7 @@ class Head(Value):
     length: int = 0
     hash: str = ""
     signature: str = ""
+    seed: str = ""  # of the salts, where the record is sealed; never exported, and replaced by an erasure
 
 
 class Entry(SQLModel):
@@ -39,10 +40,6 @@ class EntryRow(Entry, table=True):
 _rows = Rows(Entry, EntryRow)
 
 
-def canonical(value: Json) -> str:
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False)
-
-
 def entry_hash(previous: str, run_id: str, number: int, at: float, kind: str, body: str) -> str:
     return hashlib.sha256((canonical([previous, run_id, number, at, kind]) + body).encode()).hexdigest()
 
@@ -53,18 +50,20 @@ def head_message(run_id: str, length: int, last_hash: str) -> bytes:
 
 def append(db: Db, signer: Signer, run_id: str, head: Head, events: Sequence[tuple[str, JsonObject]]) -> Head:
     """The caller holds the lock on `head`, and stores the new one."""
+    signer.prepare(db)
     if head.length and signer.sign(head_message(run_id, head.length, head.hash)) != head.signature:
         # Signing on in silence would vouch for whatever was done to the chain.
-        events = [("unsigned-head", head.model_dump()), *events]
+        events = [("unsigned-head", head.model_dump(exclude={"seed"})), *events]
     at, number, last = round(time.time(), 6), head.length, head.hash
-    entries = []
+    entries, packer = [], Packer(head.seed)
     for kind, event in events:
         number += 1
-        body = canonical(event)
+        body = packer.pack(event)
         last = entry_hash(last, run_id, number, at, kind, body)
         entries.append(Entry(run_id=run_id, number=number, at=at, kind=kind, body=body, hash=last))
     _rows.add(db, *entries)
-    return Head(length=number, hash=last, signature=signer.sign(head_message(run_id, number, last)))
+    pieces.keep(db, run_id, packer.pieces)
+    return Head(length=number, hash=last, signature=signer.sign(head_message(run_id, number, last)), seed=head.seed)
 
 
 def append_to_project(db: Db, signer: Signer, kind: str, body: JsonObject) -> None:
@@ -72,5 +71,31 @@ def append_to_project(db: Db, signer: Signer, kind: str, body: JsonObject) -> No
     meta.put(db, "record", append(db, signer, PROJECT, head, [(kind, body)]).model_dump_json())
 
 
-def entries(db: Db, run_id: str, *, after: int = 0, limit: int | None = None) -> list[Entry]:
-    return _rows.where(db, _rows.c.run_id == run_id, _rows.c.number > after, order=[_rows.c.number], limit=limit)
+def project_head(db: Db) -> Head:
+    return Head.model_validate_json(meta.get(db, "record") or "{}")
+
+
+def entries(
+    db: Db, run_id: str, *, after: int = 0, limit: int | None = None, kinds: Collection[str] | None = None
+) -> list[Entry]:
+    """Ready to read: each body is whole, with "[erased]" for what was erased."""
+    found = raw_entries(db, run_id, after=after, limit=limit, kinds=kinds)
+    packed = [entry for entry in found if MARK in entry.body]
+    known: dict[str, Piece] = {}
+    texts = [entry.body for entry in packed]
+    while wanted := {digest for text in texts for _, digest in REFERENCE.findall(text)} - known.keys():
+        fetched = pieces.fetch(db, run_id, wanted)
+        known |= fetched
+        texts = [piece.text for piece in fetched.values() if MARK in piece.text]
+    for entry in packed:
+        entry.body = unpack(entry.body, known.get)
+    return found
+
+
+def raw_entries(
+    db: Db, run_id: str, *, after: int = 0, limit: int | None = None, kinds: Collection[str] | None = None
+) -> list[Entry]:
+    """As they were hashed: large and sealed values are references."""
+    c = _rows.c
+    of_kind = [] if kinds is None else [c.kind.in_(kinds)]
+    return _rows.where(db, c.run_id == run_id, c.number > after, *of_kind, order=[c.number], limit=limit)

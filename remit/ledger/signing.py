@@ -9,18 +9,48 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from filelock import FileLock
 
 from remit.errors import UsageError
+from remit.ledger import meta
+from remit.ledger.rows import Db
+
+# Kept only to notice a lost or swapped key file. Whoever can forge a record can change this too.
+NOTED_KEY = "public key"
+WAY_OUT = (
+    "restore the key, or point REMIT_SIGNING_KEY_FILE at it; "
+    "if it is lost for good, `remit audit key --replace --as NAME` starts a new one"
+)
 
 
 class Signer:
     def __init__(self, state_dir: Path) -> None:
         given = os.environ.get("REMIT_SIGNING_KEY_FILE")
         self.path = Path(given) if given else state_dir / "signing.key"
+        self._checked = False
+
+    def prepare(self, db: Db) -> None:
+        """Makes a key for a ledger that never had one, and refuses any but the ledger's own."""
+        if self._checked:
+            return
+        noted = meta.get(db, NOTED_KEY)
+        if noted is None:
+            self._generate()
+        elif self.public_key != noted:
+            raise UsageError(f"{self.path} is not the key that this ledger is signed with", help=WAY_OUT)
+        self._checked = noted is not None
+        if noted is None and meta.set_default(db, NOTED_KEY, self.public_key) != self.public_key:
+            self.prepare(db)  # another machine came first, with another key
+
+    def adopt(self, db: Db) -> str | None:
+        """Makes the key file the ledger's key, creating it if need be. Returns the public key noted before."""
+        noted = meta.get(db, NOTED_KEY, lock=True)
+        self._generate()
+        meta.put(db, NOTED_KEY, self.public_key)
+        return noted
 
     @cached_property
     def _key(self) -> Ed25519PrivateKey:
+        if not self.path.exists():
+            raise UsageError(f"the ledger's signing key is missing: there is no {self.path}", help=WAY_OUT)
         try:
-            if not self.path.exists():
-                self._generate()
             key = load_pem_private_key(self.path.read_bytes(), password=None)
             if not isinstance(key, Ed25519PrivateKey):
                 raise ValueError("it is of another kind")
@@ -39,12 +69,15 @@ class Signer:
         return self._key.sign(message).hex()
 
     def _generate(self) -> None:
-        with FileLock(f"{self.path}.lock"):
-            if self.path.exists():
-                return
-            draft = self.path.with_suffix(".new")
-            draft.touch(mode=0o600)
-            draft.write_bytes(
-                Ed25519PrivateKey.generate().private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
-            )
-            draft.replace(self.path)
+        if self.path.exists():
+            return
+        key = Ed25519PrivateKey.generate().private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+        try:
+            with FileLock(f"{self.path}.lock"):
+                if not self.path.exists():
+                    draft = self.path.with_suffix(".new")
+                    draft.touch(mode=0o600)
+                    draft.write_bytes(key)
+                    draft.replace(self.path)
+        except OSError as error:
+            raise UsageError(f"a signing key can't be written to {self.path}: {error.strerror}") from error

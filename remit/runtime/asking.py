@@ -33,7 +33,8 @@ def ask(edit: Edit, kind: Kind, text: str, *, role: str | None, within: float | 
         **{"verbs": VERBS[kind], **details},
     )
     requests.add(edit.db, request)
-    edit.record("request", **request.model_dump(include={"id", "kind", "role", "text", "deadline", "digest"}))
+    recorded = {"id", "kind", "role", "text", "deadline", "digest", "claim", "verbs", "input", "operation_id"}
+    edit.record("request", **request.model_dump(include=recorded))
     return request
 
 

@@ -1,5 +1,6 @@
 """One transaction on one run: its row is locked, and its record is extended as the transaction commits."""
 
+import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from remit.ledger import Db, record, runs
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.moves import Move
+from remit.model.steps import callees_of
 from remit.runtime.services import Services
 
 
@@ -39,11 +41,24 @@ class Edit:
     def save(self) -> None:
         run = self.run
         if self._events:
+            if not run.head.length and self._is_in_marked_tree():
+                run.head = record.Head(seed=secrets.token_hex(32))
             run.head = record.append(self.db, self.services.ledger.signer, run.id, run.head, self._events)
             self._events = []
         # Progress is changed in place; every other field is replaced.
         changed = [name for name, value in vars(run).items() if value is not self._before[name]]
         runs.save(self.db, run, [*changed, "progress"])
+
+    def _is_in_marked_tree(self) -> bool:
+        """Values pass up and down a tree of runs, so one marked argument or fact seals the records of all."""
+        root = self.run if self.run.parent_id is None else find_run(self.db, self.run.root_id)
+        editions = [root.edition]
+        for edition in editions:
+            contract = self.services.contract(self.db, edition)
+            if any(part.sensitive for part in (*contract.tools.values(), *contract.facts.values())):
+                return True
+            editions += {callee.edition for step in contract.steps for callee in callees_of(step)} - set(editions)
+        return False
 
 
 def find_run(db: Db, run_id: str, *, lock: bool = False) -> Run:

@@ -41,6 +41,20 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_remit_contracts_spec"), ["spec"], unique=False)
 
     op.create_table(
+        "remit_efforts",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("version", sa.String(), nullable=True),
+        sa.Column("person", sa.String(), nullable=False),
+        sa.Column("at", sa.Float(), nullable=False),
+        sa.Column("seconds", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    with op.batch_alter_table("remit_efforts", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_remit_efforts_at"), ["at"], unique=False)
+
+    op.create_table(
         "remit_entries",
         sa.Column("run_id", sa.String(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
@@ -50,6 +64,21 @@ def upgrade() -> None:
         sa.Column("hash", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("run_id", "number"),
     )
+    op.create_table(
+        "remit_handoffs",
+        sa.Column("run_id", sa.String(), nullable=False),
+        sa.Column("spec", sa.String(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("role", sa.String(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("since", sa.Float(), nullable=False),
+        sa.Column("by", sa.String(), nullable=True),
+        sa.Column("note", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("run_id"),
+    )
+    with op.batch_alter_table("remit_handoffs", schema=None) as batch_op:
+        batch_op.create_index("ix_remit_handoffs_waiting", ["status", "role", "since"], unique=False)
+
     op.create_table(
         "remit_incidents",
         sa.Column("id", sa.String(), nullable=False),
@@ -122,6 +151,14 @@ def upgrade() -> None:
         batch_op.create_index("ix_remit_operations_of_run", ["run_id", "serial"], unique=True)
         batch_op.create_index(batch_op.f("ix_remit_operations_root_id"), ["root_id"], unique=False)
 
+    op.create_table(
+        "remit_pieces",
+        sa.Column("run_id", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("salt", sa.String(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("run_id", "digest"),
+    )
     op.create_table(
         "remit_requests",
         sa.Column("id", sa.String(), nullable=False),

@@ -1,0 +1,40 @@
+"""What is known of the time that people spent: when they opened a request, or what they say that it took."""
+
+from typing import Literal
+
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows, text_field
+
+
+class Effort(SQLModel):
+    id: str = Field(primary_key=True)
+    kind: Literal["opened", "handling", "authoring"] = text_field()
+    subject: str  # a request's id; for authoring, a spec's name
+    version: str | None = None  # for authoring
+    person: str
+    at: float = Field(index=True)
+    seconds: float = 0
+
+
+class EffortRow(Effort, table=True):
+    __tablename__ = "remit_efforts"
+
+
+_rows = Rows(Effort, EffortRow)
+
+
+def put(db: Db, effort: Effort) -> None:
+    if not _rows.add_new(db, effort):
+        _rows.save(db, effort)
+
+
+def note_opened(db: Db, request_id: str, person: str, at: float) -> None:
+    """Only a person's first look counts."""
+    _rows.add_new(
+        db, Effort(id=f"opened {request_id} {person}", kind="opened", subject=request_id, person=person, at=at)
+    )
+
+
+def since(db: Db, at: float) -> list[Effort]:
+    return _rows.where(db, _rows.c.at >= at, order=[_rows.c.at])
