@@ -1,6 +1,7 @@
 """Ending a run, with its exit and its handoff."""
 
-from remit.ledger import operations, requests, turns, wakeups
+from remit.ledger import handoffs, operations, requests, turns, wakeups
+from remit.ledger.handoffs import Custody
 from remit.ledger.operations import Operation
 from remit.model.moves import Exit
 from remit.model.progress import Effect, Handoff, Trouble
@@ -63,6 +64,12 @@ def end(edit: Edit, trouble: Trouble | None, sight: Sight | None = None) -> None
     run.state = "failed" if trouble else "completed"
     run.exit = "abstain" if skipped else _exit(edit, trouble, bool(standing))
     edit.record("exit", **run.model_dump(include={"state", "exit", "verification", "outputs"}), handoff=run.handoff)
+    # A child that was cancelled is covered by its parent's handoff.
+    if run.handoff.next and not (run.parent_id and run.exit == "cancelled"):
+        custody = Custody(
+            run_id=run.id, spec=run.spec, reason=run.handoff.reason, role=edit.contract.owner, since=edit.now
+        )
+        handoffs.add_new(edit.db, custody)
     if run.parent_id is not None:
         wakeups.add(edit.db, run.parent_id)
 

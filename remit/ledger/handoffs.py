@@ -1,0 +1,36 @@
+"""Who has a failed run now. A row changes only under its run's lock."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from sqlalchemy import Index, false, or_
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows, text_field
+
+
+class Custody(SQLModel):
+    run_id: str = Field(primary_key=True)
+    spec: str
+    reason: str  # why the run ended
+    role: str | None = None  # None: an operator
+    status: Literal["open", "accepted", "rejected"] = text_field(default="open")
+    since: float
+    by: str | None = None  # who last acted on it
+    note: str | None = None
+
+
+class CustodyRow(Custody, table=True):
+    __tablename__ = "remit_handoffs"
+    __table_args__ = (Index("ix_remit_handoffs_waiting", "status", "role", "since"),)
+
+
+_rows = Rows(Custody, CustodyRow)
+_c = _rows.c
+get, add_new, save = _rows.get, _rows.add_new, _rows.save
+
+
+def waiting_for(db: Db, roles: Collection[str], *, operator: bool, limit: int) -> list[Custody]:
+    """Oldest first."""
+    theirs = or_(_c.role.in_(roles), _c.role.is_(None) if operator else false())
+    return _rows.where(db, _c.status == "open", theirs, order=[_c.since], limit=limit)
