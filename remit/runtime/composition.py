@@ -64,12 +64,13 @@ def gather(tick: Tick) -> None:
 def _begin(edit: Edit, step: Step, sight: Sight) -> Move:
     progress, position = edit.progress, edit.progress.position + 1
     if progress.step_began is None:
+        progress.step_states[position] = "running"
         runs_now = step.guard is None or _truth(sight.scope, step.guard)
         edit.record("step", position=position, text=step.text, skipped=not runs_now, facts=sight.facts)
         if not runs_now:
             end_step(edit, "skipped", [] if step.kind in ("for-each", "parallel") else own_result("skipped"))
             return onward(edit)
-        progress.step_began, progress.step_states[position] = edit.now, "running"
+        progress.step_began = edit.now
     if isinstance(step, Work):
         give_floor(edit, position)
         return onward(edit)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from remit.expressions import Failure
-from remit.model.conditions import Condition, Expr
+from remit.model.conditions import Condition
 from remit.model.contract import Contract
 from remit.model.progress import Progress, Trouble
 from remit.model.steps import callees_of
-from remit.runtime.facts import contradiction
+from remit.runtime.facts import contradiction, reached
 from remit.runtime.tick import Sight
 
 
@@ -67,22 +67,14 @@ def spent_by(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> list[
     contract, spent = sight.contract, []
     for index in held:
         condition = contract.preconditions[index]
-        reached = facts_reached(contract, condition.expressions)
-        if sight.scope.holds(condition) is True or not reached:
+        behind = {fact.name for fact in reached(contract, condition.expressions)}
+        if sight.scope.holds(condition) is True or not behind:
             continue
-        if not reached.isdisjoint(changes):
+        if not behind.isdisjoint(changes):
             spent.append(index)
-        elif all(sight.scope.knows(name) for name in reached):
+        elif all(sight.scope.knows(name) for name in behind):
             from remit.proofs import goals_contradict
 
             if goals_contradict(contract, condition):
                 spent.append(index)
     return spent
-
-
-def facts_reached(contract: Contract, expressions: Iterable[Expr]) -> set[str]:
-    reached = {name for expression in expressions for name in expression.facts}
-    for name in list(reached):
-        fact = contract.facts[name]
-        reached |= facts_reached(contract, [*fact.args.values(), *([fact.for_each.of] if fact.for_each else [])])
-    return reached

@@ -61,6 +61,8 @@ def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: f
         return f"it is {request.status}" + (f" by {request.decided_by}" if request.decided_by else "")
     if request.deadline is not None and now >= request.deadline:
         return "it has expired"
+    if run.cancel and request.kind != "unknown-outcome":
+        return "its run is being cancelled"
     vote = _vote(settings, run, request, actor, now)
     if request.kind == "approval":
         if any(same_person(actor.name, earlier.person) for earlier in request.votes):

@@ -52,7 +52,9 @@ def with_model(tick: Tick, request: Callable[[], T]) -> T | None:
             failed = edit.progress.setbacks
             edit.record("model-failure", error=str(failure), retryable=failure.retryable)
             if failure.retryable and failed < len(MODEL_RETRY_AFTER):
-                edit.then(tick.move.model_copy(update={"wait": MODEL_RETRY_AFTER[failed]}))
+                edit.then(
+                    tick.move.model_copy(update={"wait": max(MODEL_RETRY_AFTER[failed], failure.retry_after or 0)})
+                )
                 edit.progress.setbacks = failed + 1
             else:
                 edit.then(respond(edit, Trouble(cause="executor failure", reason=str(failure))))

@@ -24,7 +24,11 @@ async def test_an_approved_call_is_gated_again_and_sent(shop):
 async def test_three_approvals_answered_out_of_order_each_reach_their_own_action(shop):
     first, second, third = [await shop.run(order, amount) for order, amount in [("A2", 201), ("A4", 202), ("A5", 203)]]
 
-    answered = [await shop.decide(third, "approve"), await shop.decide(first, "reject"), await shop.decide(second, "approve")]
+    answered = [
+        await shop.decide(third, "approve"),
+        await shop.decide(first, "reject"),
+        await shop.decide(second, "approve"),
+    ]
 
     assert [run.state for run in answered] == ["completed", "failed", "completed"]
     assert shop.sql("select order_id, amount from refunds") == [("A5", 203), ("A4", 202)]
@@ -100,7 +104,9 @@ async def test_a_bare_signal_decides_only_where_the_project_trusts_signals(shop,
     shop.add("remit.yaml", f"trust_signals: {str(trusted).lower()}\n")
     run = await shop.run("A2", 400)
 
-    await (await shop.workflow(run.id)).signal("decision", {"request": run.waiting[0].id, "as": "ana", "decision": "approve"})
+    await (await shop.workflow(run.id)).signal(
+        "decision", {"request": run.waiting[0].id, "as": "ana", "decision": "approve"}
+    )
     await until(lambda: shop.entries(run.id, "person" if trusted else "signal"))
     await shop.client.wait(run.id)
 
