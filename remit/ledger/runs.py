@@ -95,6 +95,12 @@ def children(db: Db, parent_id: str, position: int | None = None) -> list[Run]:
     return _rows.where(db, _c.parent_id == parent_id, at, order=[_c.position, _c.round, _c.item])
 
 
+def some_children(db: Db, parent_id: str, most: int) -> list[Run]:
+    """Those that did not complete come first."""
+    order = [_c.state == "completed", _c.position, _c.round, _c.item]
+    return _rows.where(db, _c.parent_id == parent_id, order=order, limit=most)
+
+
 def unfinished_children(db: Db, parent_id: str, most: int) -> list[tuple[str, str, str]]:
     """The id, spec and workflow id of the first few."""
     return [(row[0], row[1], row[2]) for row in db.execute(_UNFINISHED, {"parent": parent_id, "most": most})]
