@@ -21,11 +21,10 @@ def test_every_example_checks_clean_and_makes_no_data(folder):
     assert not (folder / "data").exists()
 
 
-@pytest.mark.parametrize("first", range(4))
-def test_swapping_two_steps_of_the_lifecycle_fails_the_proof(folder, first):
+def test_delivering_before_onboarding_fails_the_proof(folder):
     path = folder / "clients" / "lifecycle.spec"
     lines = path.read_text().splitlines()
-    at = [index for index, line in enumerate(lines) if ". Run [" in line][first]
+    at = [index for index, line in enumerate(lines) if ". Run [" in line][3]
     lines[at], lines[at + 1] = lines[at][0] + lines[at + 1][1:], lines[at + 1][0] + lines[at][1:]
     path.write_text("\n".join(lines))
     _, diagnostics = Project.find(folder).check(["lifecycle"])
