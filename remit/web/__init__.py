@@ -1,0 +1,1 @@
+"""The HTTP door: an API for programs and pages for people, under the same rules."""

@@ -1,0 +1,1 @@
+"""The JSON API. Each module has a `router`, which is served under /api behind a login."""

@@ -1,0 +1,64 @@
+"""Puts the application together. Each module in `api/` and `pages/` has a `router`, and is found by being there."""
+
+import asyncio
+import pkgutil
+from collections import Counter
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+from types import ModuleType
+
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from remit.client import Client
+from remit.web import api, oidc, pages
+from remit.web.guard import Guard, check_csrf
+from remit.web.identity import Identities
+from remit.web.problems import AsciiJson, Problem, explain_errors
+from remit.web.settings import LOOPBACK, WebSettings
+
+# Only for the OpenAPI document: it is the guard that checks the token.
+BEARER = HTTPBearer(auto_error=False, description="A personal token, from `remit token create`.")
+
+
+def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
+    """`hosts`: the names that it answers to, besides that of its public address."""
+    settings = settings or WebSettings.from_environment()
+    identities = Identities(client.services, settings)
+    app = FastAPI(
+        title="Remit",
+        version=version("remit"),
+        openapi_url=None,
+        default_response_class=AsciiJson,
+        dependencies=[Depends(check_csrf)],
+        generate_unique_id_function=lambda route: route.name,
+        max_body_size=settings.web_max_body,
+        redirect_slashes=False,
+    )
+    app.state.client, app.state.settings, app.state.identities = client, settings, identities
+    app.state.closing, app.state.streams = asyncio.Event(), Counter()
+    explain_errors(app)
+
+    for module in _modules(api):
+        app.include_router(
+            module.router,
+            prefix="/api",
+            dependencies=[Depends(BEARER)],
+            responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
+        )
+    for module in _modules(pages):
+        app.include_router(module.router, include_in_schema=False)
+    app.state.nav = sorted(module.NAV for module in _modules(pages) if hasattr(module, "NAV"))
+    if settings.oidc_issuer:
+        oidc.install(app, settings, identities)
+
+    app.add_middleware(Guard, identities=identities, settings=settings)
+    public = [settings.web_url.host] if settings.web_url and settings.web_url.host else []
+    app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*hosts, *public], www_redirect=False)
+    return app
+
+
+def _modules(package: ModuleType) -> list[ModuleType]:
+    return [import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__)]

@@ -1,0 +1,130 @@
+"""Fields for a tool's arguments and a spec's inputs, and reading what was typed into them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+from pydantic import ValidationError
+
+from remit.errors import UsageError
+from remit.expressions.shapes import resolve
+from remit.language.inputs import spell_type
+from remit.model.base import Json, JsonObject
+from remit.model.contract import Input
+from remit.model.tools import ToolSpec
+from remit.web.orders import Order
+from remit.web.rendering import as_text, visible
+
+T = TypeVar("T", bound=Order)
+PREFIX = "value:"  # keeps an argument's name apart from the form's own
+LONG = 60  # characters, past which a field has several lines
+PROSE = ("body", "text", "message", "content", "description")
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    value: str = ""
+    hint: str = ""
+    required: bool = False
+    is_text: bool = True  # otherwise what is typed is JSON
+    numeric: bool = False
+    choices: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return PREFIX + visible(self.name)
+
+    @property
+    def is_long(self) -> bool:
+        return "\n" in self.value or len(self.value) > LONG or self.name in PROSE
+
+
+def argument_fields(tool: ToolSpec, values: Mapping[str, Json]) -> list[Field]:
+    listed, fields = tool.parameters.get("properties", {}), []
+    for name in {**listed, **values}:
+        options = _alternatives(listed.get(name), tool.parameters)
+        kinds = {kind for option in options for kind in _listed(option.get("type"))} - {"null"}
+        value = values.get(name)
+        choices = (
+            ["true", "false"] if kinds == {"boolean"} else [as_text(c) for o in options for c in o.get("enum", ())]
+        )
+        hint = options[0].get("description") or ("JSON" if kinds & {"array", "object"} else "")
+        fields.append(
+            Field(
+                name=name,
+                value="" if value is None else as_text(value),
+                hint=hint,
+                required=name in tool.parameters.get("required", ()),
+                is_text=isinstance(value, str) or (value is None and "string" in kinds),
+                numeric=bool(kinds) and kinds <= {"number", "integer"},
+                choices=tuple(choices),
+            )
+        )
+    return fields
+
+
+def input_fields(inputs: tuple[Input, ...], values: Mapping[str, Json]) -> list[Field]:
+    """The contract gives typed text its type, so every field is text."""
+    return [
+        Field(
+            name=one.name,
+            value="" if (value := values.get(one.name, one.default)) is None else as_text(value),
+            hint="" if one.type.kind in ("text", "choice", "boolean") else spell_type(one.type),
+            required=one.presence == "required",
+            numeric=one.type.kind in ("number", "integer"),
+            choices=("true", "false") if one.type.kind == "boolean" else one.type.choices,
+        )
+        for one in inputs
+    ]
+
+
+def changed(fields: list[Field], typed: Mapping[str, str]) -> JsonObject:
+    """Only what differs from how the page showed it, so that an untouched value stays exactly as it was."""
+    return {
+        field.name: parsed(field, typed)
+        for field in fields
+        if field.key in typed and typed[field.key] != visible(field.value)
+    }
+
+
+def parsed(field: Field, typed: Mapping[str, str]) -> Json:
+    return typed[field.key] if field.is_text else json_or_text(typed[field.key] or "null")
+
+
+def json_or_text(text: str) -> Json:
+    """What is not JSON goes on as text, and the tool's schema says what it should have been."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def order_of(kind: type[T], /, **fields: Any) -> T:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UsageError(f"{'.'.join(map(str, first['loc'])) or 'the form'}: {first['msg']}") from None
+
+
+def _alternatives(schema: Any, root: JsonObject) -> list[JsonObject]:
+    schema = schema if isinstance(schema, dict) else {}
+    options = [schema, *schema.get("anyOf", ()), *schema.get("oneOf", ())]
+    options += [resolve(option["$ref"], root) for option in options if isinstance(option, dict) and "$ref" in option]
+    return [option for option in options if isinstance(option, dict)]
+
+
+def _listed(kind: str | list[str] | None) -> list[str]:
+    return [kind] if isinstance(kind, str) else kind or []
+
+
+async def _typed(request: Request) -> dict[str, str]:
+    """A browser sends each line break as CRLF."""
+    form = await request.form()
+    return {key: value.replace("\r\n", "\n") for key, value in form.items() if isinstance(value, str)}
+
+
+Typed = Annotated[dict[str, str], Depends(_typed)]

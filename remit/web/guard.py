@@ -1,0 +1,126 @@
+"""What every request passes before any route: a login, a rate limit and an origin check. New routes start closed."""
+
+import asyncio
+import hmac
+import time
+from urllib.parse import quote, urlsplit
+
+from fastapi import HTTPException
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import SlidingWindowCounterRateLimiter
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from remit.errors import Unreachable
+from remit.web.identity import Identities
+from remit.web.problems import explained, problem
+from remit.web.settings import WebSettings
+
+UNMETERED = frozenset({"/health", "/static/remit.css"})
+PUBLIC = UNMETERED | {"/sign-in", "/sign-in/oidc", "/sign-in/oidc/callback"}
+RUN_TOKEN_DOORS = frozenset({"/mcp", "/mcp/"})  # they check tokens themselves
+SAFE_METHODS = ("GET", "HEAD")
+HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self' data:; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "x-frame-options": "DENY",
+    "referrer-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "cache-control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, identities: Identities, settings: WebSettings) -> None:
+        self._app, self._identities, self._settings = app, identities, settings
+        self._limiter = SlidingWindowCounterRateLimiter(MemoryStorage())
+        self._headers = HEADERS | ({"strict-transport-security": "max-age=31536000"} if settings.is_secure else {})
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        if scope["type"] != "http":
+            await send({"type": "websocket.close"})
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in self._headers.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        request = Request(scope)
+        try:
+            refusal = await self._refusal(request)
+        except Unreachable as error:
+            refusal = explained(request, error)
+        await (refusal or self._app)(scope, receive, send_with_headers)
+
+    async def _refusal(self, request: Request) -> Response | None:
+        path, settings = request.scope["path"], self._settings
+        if path in UNMETERED:
+            return None
+        if path in RUN_TOKEN_DOORS:
+            return self._too_fast(request, settings.web_rate, "agent", self._identities.address(request))
+        caller = request.state.caller = await asyncio.to_thread(self._identities.of, request)
+        if caller is None:
+            slowed = self._too_fast(request, settings.web_anonymous_rate, "address", self._identities.address(request))
+        else:
+            slowed = self._too_fast(request, settings.web_rate, "person", caller.actor.name.casefold())
+        if slowed:
+            return slowed
+        if caller is None and path not in PUBLIC:
+            return _ask_to_sign_in(request)
+        if request.method not in SAFE_METHODS and self._is_from_another_site(request):
+            return problem(request, 403, "this request came from another site")
+        return None
+
+    def _too_fast(self, request: Request, rate: int, *who: str) -> Response | None:
+        limit = RateLimitItemPerMinute(rate)
+        if self._limiter.hit(limit, *who):
+            return None
+        wait = max(1, round(self._limiter.get_window_stats(limit, *who).reset_time - time.time()))
+        message = f"more than {rate:,} requests in a minute"
+        return problem(request, 429, message, help=f"try again in {wait} s", headers={"retry-after": str(wait)})
+
+    def _is_from_another_site(self, request: Request) -> bool:
+        if site := request.headers.get("sec-fetch-site"):
+            return site not in ("same-origin", "none")
+        origin = request.headers.get("origin")
+        own = (self._settings.origin, *(f"{scheme}://{request.headers.get('host')}" for scheme in ("http", "https")))
+        return origin is not None and origin not in own
+
+
+async def check_csrf(request: Request) -> None:
+    """A change made on a cookie or a proxy's word must carry the value that only Remit's own pages hold."""
+    if request.method in SAFE_METHODS or request.scope["path"] in PUBLIC or request.state.caller.csrf is None:
+        return
+    given = request.headers.get("x-csrf-token") or (await request.form()).get("csrf")
+    expected = request.state.caller.csrf.encode()
+    if not isinstance(given, str) or not hmac.compare_digest(given.encode(errors="replace"), expected):
+        raise HTTPException(403, "this form is out of date, or came from another site; reload the page")
+
+
+def local_path(target: str | None) -> str:
+    """Where to go after signing in. Never another site."""
+    target = target or "/"
+    is_plain = target.isascii() and target.isprintable() and "\\" not in target and " " not in target
+    return target if is_plain and target[0] == "/" and target[:2] != "//" and not urlsplit(target).netloc else "/"
+
+
+def _ask_to_sign_in(request: Request) -> Response:
+    path = request.scope["path"]
+    if "text/html" in request.headers.get("accept", "") and not path.startswith("/api/"):
+        back = request.method == "GET" and path != "/"
+        return RedirectResponse("/sign-in" + (f"?next={quote(quote(path))}" if back else ""), 303)
+    help = "send `Authorization: Bearer TOKEN`, with a personal token from `remit token create`"
+    return problem(request, 401, "you are not signed in", help=help, headers={"www-authenticate": "Bearer"})

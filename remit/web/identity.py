@@ -1,0 +1,107 @@
+"""Who is calling: by a bearer token, a trusted proxy's header or a session."""
+
+import hmac
+import secrets
+from dataclasses import dataclass
+from ipaddress import IPv6Address, ip_address
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from remit.errors import NotAllowed, UsageError
+from remit.ledger import meta
+from remit.model.progress import Actor
+from remit.runtime import tokens
+from remit.runtime.admission import TEMPORAL
+from remit.runtime.people import check_name, is_member, same_person
+from remit.runtime.services import Services
+from remit.runtime.tokens import Token
+from remit.web.settings import WebSettings
+
+OPERATORS = "operators"
+
+
+@dataclass(frozen=True)
+class Caller:
+    actor: Actor
+    csrf: str | None  # None for a bearer token, which no browser sends by itself
+    session: str | None = None  # its id
+
+
+class Identities:
+    def __init__(self, services: Services, settings: WebSettings) -> None:
+        self._services, self._settings = services, settings
+        # Cookies ignore ports, so two projects on one machine need different names.
+        self.cookie = f"{'__Host-' if settings.is_secure else ''}remit-{services.ledger.id}"
+        with services.ledger.writing() as db:
+            self._key = meta.set_default(db, "web key", secrets.token_hex(32)).encode()
+
+    def of(self, request: Request) -> Caller | None:
+        """A token that opens nothing is never made up for by a cookie."""
+        proxied = self._named_by_proxy(request)
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        secret = secret.strip()
+        # A proxy may pass on a bearer token of its own.
+        if scheme.lower() == "bearer" and (proxied is None or secret.startswith(tokens.PREFIX)):
+            token = tokens.identify(self._services, secret)
+            return self._caller(token.person, "api", csrf=None) if token else None
+        if proxied is not None:
+            return self._caller(proxied, "proxy", csrf=self.derive(f"proxy {proxied}"))
+        cookie = request.cookies.get(self.cookie)
+        session = tokens.identify(self._services, cookie, use="session") if cookie else None
+        return self._caller(session.person, "web", self.derive(session.id), session) if session else None
+
+    def derive(self, purpose: str) -> str:
+        """A secret that every web process on this ledger agrees on."""
+        return hmac.new(self._key, purpose.encode(), "sha256").hexdigest()
+
+    def open_session(
+        self, response: Response, person: str, *, parent: Token | None = None, operator: bool = False
+    ) -> None:
+        if not _is_a_person(person):
+            raise NotAllowed("that name can't sign in")
+        lifetime = self._settings.web_session_hours * 3600
+        secret = tokens.issue(
+            self._services, person=person, lifetime=lifetime, use="session", parent=parent, operator=operator
+        )
+        secure = self._settings.is_secure
+        response.set_cookie(self.cookie, secret, max_age=int(lifetime), httponly=True, samesite="lax", secure=secure)
+
+    def close_session(self, response: Response, caller: Caller) -> None:
+        if caller.session:
+            tokens.revoke(self._services, caller.session)
+        response.delete_cookie(self.cookie, httponly=True, secure=self._settings.is_secure)
+
+    def address(self, request: Request) -> str:
+        """Behind a trusted proxy, the address that the proxy saw."""
+        forwarded = ",".join(request.headers.getlist("x-forwarded-for")).rpartition(",")[2].strip()
+        peer = request.client.host if request.client else ""
+        return forwarded[:64] if forwarded and self._is_from_proxy(request) else peer
+
+    def _caller(self, name: str | None, door: str, csrf: str | None, session: Token | None = None) -> Caller | None:
+        if name is None or not _is_a_person(name):
+            return None
+        operator = bool(session and session.operator) or is_member(self._services.settings, name, OPERATORS)
+        return Caller(Actor(name=name, door=door, operator=operator), csrf, session.id if session else None)
+
+    def _named_by_proxy(self, request: Request) -> str | None:
+        header = self._settings.proxy_header
+        names = request.headers.getlist(header) if header and self._is_from_proxy(request) else []
+        # With two, the proxy added its own to one that the browser sent.
+        return names[0].encode("latin-1").decode(errors="surrogateescape") if len(names) == 1 else None
+
+    def _is_from_proxy(self, request: Request) -> bool:
+        try:
+            peer = ip_address(request.client.host if request.client else "")
+        except ValueError:
+            return False
+        peer = (isinstance(peer, IPv6Address) and peer.ipv4_mapped) or peer
+        return any(peer in network for network in self._settings.proxy_addresses)
+
+
+def _is_a_person(name: str) -> bool:
+    try:
+        check_name(name)
+    except UsageError:
+        return False
+    return not same_person(name, TEMPORAL)  # who would own every scheduled run

@@ -1,0 +1,69 @@
+"""Health, the pages' two files, and signing in and out."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from starlette.responses import FileResponse, RedirectResponse, Response
+
+from remit.ledger import meta
+from remit.runtime import tokens
+from remit.web.forms import Typed
+from remit.web.guard import local_path
+from remit.web.rendering import render
+
+router = APIRouter()
+STATIC = Path(__file__).parent.parent / "static"
+BRIEFLY = {"cache-control": "private, max-age=300"}
+
+
+@router.get("/health")
+def health(request: Request) -> dict[str, str]:
+    with request.app.state.client.services.ledger.reading() as db:
+        meta.get(db, "id")
+    return {"status": "ok"}
+
+
+@router.get("/static/remit.css")
+def stylesheet() -> Response:
+    return FileResponse(STATIC / "remit.css", media_type="text/css", headers=BRIEFLY)
+
+
+@router.get("/static/remit.js")
+def script() -> Response:
+    return FileResponse(STATIC / "remit.js", media_type="text/javascript", headers=BRIEFLY)
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request, link: str | None = None, next: str = "/") -> Response:
+    if link is None:
+        return _form(request, next)
+    services = request.app.state.client.services
+    token = tokens.identify(services, link, use="link")
+    if token is None or token.person is None or not tokens.revoke(services, token.id):
+        return _form(request, next, "That link has been used or has expired. Restart `remit up` for a new one.")
+    response = RedirectResponse(local_path(next), 303)
+    request.app.state.identities.open_session(response, token.person, operator=token.operator)
+    return response
+
+
+@router.post("/sign-in")
+def sign_in(request: Request, typed: Typed) -> Response:
+    token = tokens.identify(request.app.state.client.services, typed.get("token", "").strip())
+    if token is None or token.person is None:
+        return _form(request, typed.get("next"), "That is not a personal token, or it has expired or been revoked.")
+    response = RedirectResponse(local_path(typed.get("next")), 303)
+    request.app.state.identities.open_session(response, token.person, parent=token)
+    return response
+
+
+@router.post("/sign-out")
+def sign_out(request: Request) -> Response:
+    response = RedirectResponse("/sign-in", 303)
+    request.app.state.identities.close_session(response, request.state.caller)
+    return response
+
+
+def _form(request: Request, next: str | None, refusal: str | None = None) -> Response:
+    oidc = request.app.state.settings.oidc_issuer is not None
+    status = 401 if refusal else 200
+    return render(request, "sign_in.html", status=status, next=local_path(next), refusal=refusal, oidc=oidc)

@@ -1,0 +1,92 @@
+"""Specs: each one's text beside what it enforces, and a form to start it."""
+
+import asyncio
+import re
+import secrets
+from dataclasses import dataclass, field
+from typing import Any
+
+from fastapi import APIRouter, Request
+from markupsafe import Markup
+from starlette.responses import RedirectResponse, Response
+
+from remit.errors import RemitError
+from remit.language import Row
+from remit.model.contract import Contract
+from remit.review.graph_svg import svg
+from remit.web import catalogue
+from remit.web.desk import AnyonesDesk, Desk
+from remit.web.forms import Typed, changed, input_fields, order_of
+from remit.web.orders import Start
+from remit.web.problems import status_of
+from remit.web.rendering import Nav, render
+
+router = APIRouter()
+NAV = Nav(30, "Specs", "/specs")
+SETTLE_SECONDS = 1.5
+
+
+@dataclass
+class Passage:
+    """Lines of a spec that belong together, and what they became."""
+
+    line: int
+    text: str
+    became: list[str] = field(default_factory=list)
+
+
+@router.get("/specs")
+def specs_page(request: Request, desk: AnyonesDesk) -> Response:
+    return render(request, "specs.html", specs=catalogue.summaries(desk))
+
+
+@router.get("/specs/{spec}")
+def spec_page(request: Request, desk: AnyonesDesk, spec: str) -> Response:
+    return render(request, "spec.html", **_gather(desk, desk.family(spec)), pinned_by=None)
+
+
+@router.get("/runs/{run}/spec")
+def pinned_spec_page(request: Request, desk: AnyonesDesk, run: str) -> Response:
+    with desk.services.ledger.reading() as db:
+        family = catalogue.pinned_family(desk.services, db, desk.run(db, run).edition)
+    return render(request, "spec.html", **_gather(desk, family), pinned_by=run)
+
+
+@router.post("/specs/{spec}")
+async def start_on_page(request: Request, desk: AnyonesDesk, spec: str, typed: Typed) -> Response:
+    family = await asyncio.to_thread(desk.family, spec)
+    try:
+        inputs = changed(input_fields(family[0].inputs, {}), typed)
+        order = order_of(Start, spec=spec, inputs=inputs, executor=typed.get("executor") or None)
+        run, _ = await desk.start(order, typed.get("key", "").encode(errors="replace").decode())
+    except RemitError as error:
+        shown = await asyncio.to_thread(_gather, desk, family)
+        return render(request, "spec.html", status=status_of(error), error=error, typed=typed, pinned_by=None, **shown)
+    await desk.settled(run, SETTLE_SECONDS)
+    return RedirectResponse(f"/runs/{run}", 303)
+
+
+def _gather(desk: Desk, family: list[Contract]) -> dict[str, Any]:
+    spec = catalogue.detail(desk, family)
+    return {
+        "spec": spec,
+        "passages": _passages(spec.text, spec.enforces),
+        "unsaid": [row for row in spec.enforces if row.line is None],
+        "fields": input_fields(spec.inputs, {}),
+        "key": secrets.token_hex(16),  # a second tap on Start finds the first run
+        "graph": Markup(svg(family[0], {member.name: member for member in family})),
+    }
+
+
+def _passages(text: str, rows: list[Row]) -> list[Passage]:
+    passages: list[Passage] = []
+    goes_on = False
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
+        became = [row.became for row in rows if row.line == number]
+        is_heading = line.startswith("#")
+        if line.strip() and goes_on and not became and not is_heading and (line[0] == " " or not passages[-1].became):
+            passages[-1].text += f"\n{line}"
+        elif line.strip():
+            passages.append(Passage(number, line, became))
+        goes_on = bool(line.strip()) and not is_heading
+    return passages

@@ -1,0 +1,163 @@
+"""Reading runs, requests and specs as one person. The API and the pages both look through this."""
+
+import re
+import time
+from collections.abc import Iterator
+from itertools import islice
+from typing import Generic, TypeVar
+
+from remit.errors import NotAllowed, NotFound, UsageError
+from remit.ledger import Db, handoffs, record, requests, runs, turns
+from remit.ledger.handoffs import Custody
+from remit.ledger.requests import RISKS, Request
+from remit.ledger.runs import Run
+from remit.model.base import Value
+from remit.model.contract import Contract
+from remit.model.turns import Briefing, Turn
+from remit.runtime import views
+from remit.runtime.briefing import brief
+from remit.runtime.tick import Tick
+from remit.runtime.views import RequestView, RunSummary, RunView
+from remit.web.access import Access
+from remit.web.privacy import Veil
+from remit.web.trace import Event, event_of
+
+T = TypeVar("T")
+SCANNED = 500  # runs looked at for one page, however few of them the person may see
+CURSOR = re.compile(r"([0-9]{1,12}\.[0-9]{1,12})_([!-~]*)")
+RISK_NAMES = {rank: name for name, rank in RISKS.items()}
+
+
+class Page(Value, Generic[T]):
+    items: list[T]
+    next: str | None  # the cursor of the next page; None on the last
+
+
+class InboxItem(RequestView):
+    title: str  # of its spec
+    risk: str
+    principal: str
+    executor: str
+    late: bool  # past its role's response target
+    fallback: str | None  # the role that may decide it too, once it is late
+    why_not: str | None  # why the caller can't decide it; None if they can
+
+
+class RunDetail(RunView):
+    custody: Custody | None  # who has the handoff now
+
+
+class Reader(Access):
+    def show(self, run_id: str) -> RunDetail:
+        with self.services.ledger.reading() as db:
+            return self.detail(db, self.run(db, run_id))
+
+    def detail(self, db: Db, run: Run) -> RunDetail:
+        view = views.view_of(db, run, self.services.contract(db, run.edition))
+        waiting = tuple(self.veil(db, runs.get(db, one.run) or run).over(one) for one in view.waiting)
+        custody = handoffs.get(db, run.id)
+        return self.veil(db, run).over(RunDetail(**dict(view) | {"waiting": waiting}, custody=custody))
+
+    def runs(self, *, spec: str | None, state: str | None, cursor: str | None, limit: int) -> Page[RunSummary]:
+        """Newest first. Children are listed only when a spec is named."""
+        place = CURSOR.fullmatch(cursor or "")
+        if (cursor and not place) or not (spec or "").isprintable():
+            raise UsageError("that is not a cursor or a spec that this list gave", help="start from the first page")
+        last = Run.model_construct(created_at=float(place[1]), id=place[2]) if place else None
+        found: list[Run] = []
+        with self.services.ledger.reading() as db:
+            for _ in range(0, SCANNED + limit, limit + 1):
+                batch = runs.newest(db, spec=spec, state=state, with_children=bool(spec), before=last, limit=limit + 1)
+                found += [run for run in batch if self.may_see(db, run)]
+                if len(found) > limit:
+                    following = f"{found[limit - 1].created_at!r}_{found[limit - 1].id}"
+                    break
+                if len(batch) <= limit:
+                    following = None
+                    break
+                last = batch[-1]
+                following = f"{last.created_at!r}_"  # without the id, which they may not be meant to see
+        return Page(items=[views.summary_of(run) for run in found[:limit]], next=following)
+
+    def inbox(self, *, mine: bool | None, cursor: str | None, limit: int) -> Page[InboxItem]:
+        """Riskiest first, then oldest. `mine`: only those that they can decide, or only those that they can't."""
+        with self.services.ledger.reading() as db:
+            after = _rank(self.request(db, cursor)[0]) if cursor else None
+            waiting = [one for one in sorted(requests.inbox(db), key=_rank) if after is None or _rank(one) > after]
+            found = list(islice(self._items(db, waiting, mine), limit + 1))
+        return Page(items=found[:limit], next=found[limit - 1].id if len(found) > limit else None)
+
+    def show_request(self, request_id: str) -> InboxItem:
+        with self.services.ledger.reading() as db:
+            return self.item(db, *self.request(db, request_id))
+
+    def item(self, db: Db, request: Request, run: Run) -> InboxItem:
+        role = self.services.settings.roles.get(request.role or "")
+        view = views.request_view(request)
+        waited = time.time() - request.opened_at
+        item = InboxItem(
+            **dict(view),
+            title=self.services.contract(db, run.edition).title or run.spec,
+            risk=RISK_NAMES[request.risk],
+            principal=run.principal,
+            executor=run.executor,
+            late=request.status == "open" and bool(role and role.respond_within and waited > role.respond_within),
+            fallback=role.fallback if role else None,
+            why_not=self.why_not_decide(run, request),
+        )
+        return self.veil(db, run).over(item)
+
+    def handoffs(self, limit: int) -> list[Custody]:
+        with self.services.ledger.reading() as db:
+            return handoffs.waiting_for(db, self.roles, operator=self.actor.operator, limit=limit)
+
+    def events(self, run_id: str, *, after: int, limit: int) -> tuple[list[Event], Run]:
+        with self.services.ledger.reading() as db:
+            run = self.run(db, run_id)
+            veil = self.veil(db, run)
+            return [veil.over(event_of(one)) for one in record.entries(db, run.id, after=after, limit=limit)], run
+
+    def briefing(self, run_id: str) -> Briefing:
+        """What a person sees as executor. The facts are read now."""
+        with self.services.ledger.reading() as db:
+            run = self.run(db, run_id)
+            if reason := self.why_not_work(db, run):
+                raise NotAllowed(f"you can't work on this run: {reason}")
+            tick, veil = Tick(self.services, db, run), self.veil(db, run)
+        return veil.over(brief(tick))
+
+    def turn(self, run_id: str, number: int) -> Turn:
+        with self.services.ledger.reading() as db:
+            turn = turns.get(db, self.run(db, run_id).id, number)
+        if turn is None:
+            raise NotFound(f"the run has no proposal {number}")
+        return turn
+
+    def family(self, name: str) -> list[Contract]:
+        """By name alone: the network never names a file."""
+        project = self.services.project
+        is_anyone = self.actor.operator or bool(self.roles)
+        family = project.family(name) if is_anyone and name in project.spec_names() else None
+        if family is None or not self.may_read(family[0]):
+            raise NotFound("there is no such spec, or your roles don't let you see it")
+        return family
+
+    def _items(self, db: Db, waiting: list[Request], mine: bool | None) -> Iterator[InboxItem]:
+        for request in waiting:
+            if mine and not self._might_be_for_them(request):
+                continue
+            run = runs.get(db, request.run_id)
+            assert run is not None
+            if mine in (None, self.why_not_decide(run, request) is None) and self.may_see(db, run):
+                yield self.item(db, request, run)
+
+    def _might_be_for_them(self, request: Request) -> bool:
+        """A quick test that spares loading the run of every other role's request."""
+        return None in (request.role, *(seat.role for seat in request.approvers)) or self._is_asked(request)
+
+    def veil(self, db: Db, run: Run) -> Veil:
+        return Veil(run, self.services.contract(db, run.edition), self.actor)
+
+
+def _rank(request: Request) -> tuple[int, float, str]:
+    return -request.risk, request.opened_at, request.id

@@ -1,0 +1,105 @@
+"""Filling in templates. Whatever is put in a page is escaped, and characters that can't be seen are spelt out."""
+
+import json
+import re
+import time
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+from urllib.parse import quote
+from zoneinfo import ZoneInfo
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from remit.language.words import spell_duration, spell_number
+
+# Control characters other than tab and newline, those that reorder a line, and those that take no room.
+UNSEEN = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
+    "\U000e0000-\U000e007f]"
+)
+SPANS = ((172_800, 86_400, "days"), (7_200, 3_600, "hours"), (60, 60, "min"), (0, 1, "s"))  # from, unit, word
+
+
+class Nav(NamedTuple):
+    """A pages module that has one as `NAV` is linked from every page."""
+
+    order: int
+    label: str
+    path: str
+    operators_only: bool = False
+
+
+def render(request: Request, template: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
+    state, caller = request.app.state, getattr(request.state, "caller", None)
+    links = [link for link in state.nav if caller and (caller.actor.operator or not link.operators_only)]
+    zone = ZoneInfo(state.client.services.settings.timezone)
+    shared = {"caller": caller, "nav": links, "path": request.scope["path"], "zone": zone, "error": None, "typed": {}}
+    return HTMLResponse(_templates.get_template(template).render(shared | values), status)
+
+
+def visible(text: str) -> str:
+    return UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def as_text(value: Any) -> str:
+    """A JSON value as a person would type it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _finalize(value: Any) -> Any:
+    return Markup(visible(value)) if isinstance(value, Markup) else visible(str(value))
+
+
+def _code_spans(text: str) -> Markup:
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _span(seconds: float) -> str:
+    _, unit, word = next(span for span in SPANS if abs(seconds) >= span[0])
+    return f"{abs(seconds) // unit:,.0f} {word}"
+
+
+def _instant(moment: datetime | float) -> datetime:
+    return moment if isinstance(moment, datetime) else datetime.fromtimestamp(moment, UTC)
+
+
+@pass_context
+def _clock(context: Context, moment: datetime | float, form: str = "%d %b %Y, %H:%M %Z") -> str:
+    return _instant(moment).astimezone(context["zone"]).strftime(form)
+
+
+@pass_context
+def _ago(context: Context, moment: datetime | float) -> Markup:
+    gone = time.time() - _instant(moment).timestamp()
+    words = "just now" if abs(gone) < 5 else f"{_span(gone)} ago" if gone > 0 else f"in {_span(gone)}"
+    exact = _instant(moment).isoformat(timespec="seconds")
+    return Markup('<time datetime="{}" title="{}">{}</time>').format(exact, _clock(context, moment), words)
+
+
+_templates = Environment(
+    loader=PackageLoader("remit.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=_finalize,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= {
+    "ago": _ago,
+    "as_text": as_text,
+    "clock": _clock,
+    "code_spans": _code_spans,
+    "duration": spell_duration,
+    "number": spell_number,
+    "segment": lambda text: quote(text, safe=""),
+    "sentence": lambda text: text[:1].upper() + text[1:],
+    "span": _span,
+}

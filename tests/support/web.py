@@ -1,0 +1,70 @@
+"""The web door of a shop project: in process, or on a real port."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager, suppress
+
+import httpx
+
+from remit.runtime import tokens
+from remit.web.app import create_app
+from remit.web.serving import serve
+from remit.web.settings import WebSettings
+
+HTML = {"accept": "text/html"}
+ROLES = "  support: [sam, sue]\n  legal: [lee]\n  operators: [olga]\n"
+
+
+def give_roles(shop):
+    """sam starts runs, finance approves them, support owns them, and legal has nothing to do with them."""
+    shop.change("remit.yaml", "  support: [sam, sue]\n", ROLES)
+    shop.change("specs/refund.spec", "# Give", "---\nowner: support\nstarted_by: support\n---\n# Give")
+
+
+class Web:
+    def __init__(self, shop, **environment):
+        self.shop, self.services = shop, shop.client.services
+        self.app = create_app(shop.client, WebSettings.from_environment(environment))
+
+    def token(self, person, lifetime=600):
+        return tokens.issue(self.services, person=person, lifetime=lifetime)
+
+    def nobody(self, address="127.0.0.1", base_url="http://localhost", **headers):
+        transport = httpx.ASGITransport(self.app, client=(address, 50000))
+        return httpx.AsyncClient(transport=transport, base_url=base_url, headers=headers)
+
+    def api(self, person):
+        return self.nobody(authorization=f"Bearer {self.token(person)}")
+
+    async def browser(self, person=None, token=None):
+        """Signed in by cookie. `csrf` is the value that its forms carry."""
+        browser = self.nobody(**HTML)
+        signed_in = await browser.post("/sign-in", data={"token": token or self.token(person)})
+        assert signed_in.status_code == 303
+        browser.csrf = csrf_of(await browser.get("/"))
+        return browser
+
+
+def csrf_of(page):
+    return re.search(r'name="csrf" value="(\w+)"', page.text)[1]
+
+
+async def post(browser, path, values=(), **fields):
+    """Sends a form, and follows on to the next page. `values` are its arguments or inputs."""
+    data = {"csrf": browser.csrf, **fields, **{f"value:{name}": value for name, value in dict(values).items()}}
+    return await browser.post(path, data=data, follow_redirects=True)
+
+
+@asynccontextmanager
+async def serving(client, *, port=0, sign_in_as=None):
+    """Yields the addresses that were announced."""
+    lines = asyncio.Queue()
+    task = asyncio.create_task(serve(client, port=port, announce=lines.put_nowait, sign_in_as=sign_in_as))
+    try:
+        async with asyncio.timeout(30):
+            announced = [(await lines.get()).split()[-1] for _ in range(2 if sign_in_as else 1)]
+        yield announced
+    finally:
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
