@@ -1,6 +1,5 @@
-"""The time of one whole decision, beside Cedar on the same rules. Run with `python -m benchmarks.gate_speed`."""
+"""The time of one whole decision, beside Cedar on the same rules."""
 
-import json
 import re
 import time
 from collections.abc import Callable
@@ -163,7 +162,3 @@ def measure(rounds: int = 200, repeats: int = 5) -> dict[str, float]:
         "gate_1000_vs_10": round(medians["gate_1000"] / medians["gate"], 3),
         **{f"{name}_microseconds": round(value, 1) for name, value in medians.items()},
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(measure(), indent=2))

@@ -1,0 +1,1 @@
+"""A small project on a server of its own, which the speed and scale benchmarks share."""

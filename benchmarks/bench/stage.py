@@ -1,0 +1,35 @@
+"""Sets the project up in a scratch folder, and takes it down again."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from remit import Client
+from remit.embedded import EmbeddedServer
+
+
+@contextmanager
+def staged() -> Iterator[Path]:
+    """The project's folder. Until the block ends, this process and those it starts use its Temporal server."""
+    with tempfile.TemporaryDirectory(prefix="remit-bench-") as scratch:
+        root = Path(shutil.copytree(Path(__file__).parent, Path(scratch) / "project"))
+        server = EmbeddedServer(Path(scratch) / "temporal", first_ports=(0, 0))
+        os.environ["TEMPORAL_ADDRESS"] = server.start().target
+        try:
+            yield root
+        finally:
+            del os.environ["TEMPORAL_ADDRESS"]
+            server.stop()
+
+
+async def result_of(client: Client, run_id: str) -> Any:
+    """Waits as a peer's caller does, on the workflow's result, and insists that it is verified."""
+    temporal = await client.connection.temporal()
+    result = await temporal.get_workflow_handle(client.services.workflow_id(run_id)).result()
+    if result["verification"] != "verified":
+        raise AssertionError(f"the run {run_id} ended as {result}")
+    return result

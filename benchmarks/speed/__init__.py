@@ -1,0 +1,1 @@
+"""Remit beside its peers, on one server in one run."""
