@@ -57,10 +57,10 @@ class Rewriter:
         if isinstance(value, list):
             return self.listed([self.rewrite(item) for item in value])
         if _is_ordinary(value):
-            return {name: self._field(name, item) for name, item in value.items()}
+            return {name: self.field(name, item) for name, item in value.items()}
         return self.datum(value) if isinstance(value, str | dict) else value
 
-    def _field(self, name: str, value: Json) -> Json:
+    def field(self, name: str, value: Json) -> Json:
         if value is None or (name in OWN_WORDS and MARK not in canonical(value)):
             return value
         if name in NAMED_DATA and _is_ordinary(value):

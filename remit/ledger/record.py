@@ -9,7 +9,7 @@ from sqlmodel import Field, SQLModel
 
 from remit.ledger import meta, pieces
 from remit.ledger.parts import MARK, REFERENCE, Packer, Piece, canonical, unpack
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Columns, Db, Rows
 from remit.ledger.signing import Signer
 from remit.model.base import JsonObject, Value
 
@@ -24,7 +24,7 @@ class Head(Value):
     seed: str = ""  # of the salts, where the record is sealed; never exported, and replaced by an erasure
 
 
-class Entry(SQLModel):
+class Entry(Columns):
     run_id: str = Field(primary_key=True)
     number: int = Field(primary_key=True)
     at: float

@@ -1,7 +1,7 @@
 """The key that signs records. It lives outside the database, so that writing there is not enough to forge one."""
 
 import os
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -25,6 +25,8 @@ class Signer:
         given = os.environ.get("REMIT_SIGNING_KEY_FILE")
         self.path = Path(given) if given else state_dir / "signing.key"
         self._checked = False
+        # Each head is signed when it is made, and again to check it before it is extended.
+        self.sign = lru_cache(maxsize=4096)(self._sign)
 
     def prepare(self, db: Db) -> None:
         """Makes a key for a ledger that never had one, and refuses any but the ledger's own."""
@@ -65,7 +67,7 @@ class Signer:
     def public_key(self) -> str:
         return self._key.public_key().public_bytes_raw().hex()
 
-    def sign(self, message: bytes) -> str:
+    def _sign(self, message: bytes) -> str:
         return self._key.sign(message).hex()
 
     def _generate(self) -> None:

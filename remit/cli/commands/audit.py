@@ -1,0 +1,174 @@
+"""`remit audit`: verify, export and erase records, and show their key."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from remit.cli.options import GOVERN, AsJson, Person, open_project
+from remit.cli.output import note, print_json, reserve_stdout, say
+from remit.errors import InvalidProject, RemitError, UsageError
+
+if TYPE_CHECKING:
+    from remit.ledger import Ledger
+    from remit.review.audit import Audit
+
+app = typer.Typer()
+audit = typer.Typer(no_args_is_help=True, help="Verify, export or erase the record of what happened.")
+app.add_typer(audit, name="audit", rich_help_panel=GOVERN)
+
+RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
+MOST_SHOWN = 50
+OWN_KEY_ONLY = (
+    "It was checked only against the key inside it, which shows that it is consistent, not who made it. "
+    "Give the signer's key with --public-key."
+)
+
+
+@audit.command()
+def verify(
+    context: typer.Context,
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="An export; else the whole ledger.")] = None,
+    public_keys: Annotated[
+        list[str] | None, typer.Option("--public-key", metavar="HEX_OR_FILE", help="A key to trust; may be repeated.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check that nothing was altered, and that every decision follows from its recorded grounds."""
+    from remit.review.audit import read_export, verify_export, verify_ledger
+    from remit.review.audit.keys import read_public_key
+
+    keys = [read_public_key(given) for given in public_keys or ()]
+    source = "given" if keys else "project"
+    if file is None:
+        with closing(_ledger(context)) as ledger:
+            found = verify_ledger(ledger, keys)
+    else:
+        export = read_export(file)
+        keys = keys or _project_key(context)
+        source = source if keys else "embedded"
+        found = verify_export(export, keys or [export.public_key])
+    if as_json:
+        findings = [finding._asdict() for finding in found.findings]
+        print_json({"ok": found.ok, "key": source, **vars(found), "findings": findings})
+    else:
+        _show(found)
+    if source == "embedded":
+        (note if as_json else say)(OWN_KEY_ONLY)
+    raise typer.Exit(0 if found.ok else 1)
+
+
+@audit.command()
+def export(
+    context: typer.Context,
+    run_id: RunId,
+    redact: Annotated[bool, typer.Option("--redact", help="Leave out marked values and their echoes.")] = False,
+    _as_json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
+) -> None:
+    """Write a run's record as JSON, with its contracts and the runs below it."""
+    from remit.review.audit import export_run
+
+    reserve_stdout()
+    with closing(_ledger(context)) as ledger:
+        exported = export_run(ledger, run_id, redact=redact)
+    if redact and not any(run["redacted"] for run in exported["runs"]):
+        note("warning: nothing was redacted: the record holds no value that is marked as sensitive")
+    print_json(exported)
+
+
+@audit.command()
+def erase(context: typer.Context, run_id: RunId, person: Person, as_json: AsJson = False) -> None:
+    """Erase an ended run's marked values, and their echoes, from the ledger. It can't be undone."""
+    from remit.model.progress import Actor
+    from remit.review.audit import erase
+    from remit.runtime.services import Services
+
+    services = Services(open_project(context))
+    with closing(services.ledger):
+        erased = erase(services, run_id, Actor(name=person, door="cli", operator=True))
+    if not erased.purged:
+        raise RemitError(
+            "the values are erased, but a reader kept SQLite from emptying its log, where they may linger",
+            help="run this again when nothing else is using the ledger",
+        )
+    if as_json:
+        print_json({"run": run_id, "runs": erased.runs, "values": erased.values})
+    else:
+        say(f"Erased {_count(erased.values, 'value')} from {_count(erased.runs, 'run')}. The erasure is recorded.")
+
+
+@audit.command()
+def key(
+    context: typer.Context,
+    replace: Annotated[bool, typer.Option("--replace", help="Go on with the key file as it is, or a new one.")] = False,
+    person: Annotated[str | None, typer.Option("--as", metavar="NAME", help="Who replaces it.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the public key that the records are signed with."""
+    from remit.ledger import record
+    from remit.model.progress import Actor
+    from remit.runtime.people import check_name
+
+    if replace and person is None:
+        raise UsageError("replacing the key is recorded", help="say who you are with --as NAME")
+    with closing(_ledger(context)) as ledger, ledger.writing() as db:
+        signer = ledger.signer
+        if replace and person is not None:
+            check_name(person)
+            if (before := signer.adopt(db)) not in (None, signer.public_key):
+                actor = Actor(name=person, door="cli", operator=True).model_dump()
+                record.append_to_project(db, signer, "key-replaced", {"person": actor, "before": before})
+                note("Earlier records keep the old key: give `remit audit verify` both, each with --public-key.")
+        signer.prepare(db)
+    if as_json:
+        print_json({"public_key": signer.public_key, "algorithm": "Ed25519"})
+    else:
+        say(signer.public_key)
+
+
+def _ledger(context: typer.Context) -> "Ledger":
+    """A record can be checked even while remit.yaml is broken."""
+    from remit.ledger import Ledger
+    from remit.project import Project
+
+    return Ledger(Project(Project.root_of(context.obj)).state_dir)
+
+
+def _project_key(context: typer.Context) -> list[str]:
+    from remit.ledger.signing import Signer
+    from remit.project import Project
+
+    try:
+        signer = Signer(Project(Project.root_of(context.obj)).state_dir)
+    except InvalidProject:
+        return []
+    if not signer.path.exists():
+        raise UsageError(
+            f"this project has no signing key to check the export against: there is no {signer.path}",
+            help="give the signer's public key with --public-key",
+        )
+    return [signer.public_key]
+
+
+def _show(found: "Audit") -> None:
+    from remit.cli.lines import one_line
+
+    for finding in found.findings[:MOST_SHOWN]:
+        say(one_line(finding))
+    if len(found.findings) > MOST_SHOWN:
+        say(f"... and {len(found.findings) - MOST_SHOWN:,} more; --json lists all")
+    verdict = "Verified" if found.ok else f"FAILED, with {_count(len(found.findings), 'finding')}"
+    counts = [
+        _count(found.runs, "run"),
+        f"{found.entries:,} entries",
+        f"{_count(found.recomputed, 'decision')} recomputed",
+    ]
+    counts += [f"{found.not_recomputable:,} not recomputable"] if found.not_recomputable else []
+    counts += [f"{_count(found.erased, 'value')} erased"] if found.erased else []
+    counts += [f"{_count(found.redacted, 'value')} redacted"] if found.redacted else []
+    say(f"{verdict}: {', '.join(counts)}.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

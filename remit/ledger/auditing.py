@@ -1,0 +1,93 @@
+"""Queries for checking a ledger that may have been tampered with, and for erasing from it."""
+
+import json
+import pkgutil
+from collections.abc import Callable, Collection
+from importlib import import_module
+
+from sqlalchemy import Column, Table, Text, select, type_coerce
+from sqlmodel import AutoString, SQLModel
+
+import remit.ledger
+from remit.ledger.contracts import StoredRow
+from remit.ledger.database import Ledger
+from remit.ledger.operations import Operation, OperationRow
+from remit.ledger.pieces import PieceRow
+from remit.ledger.record import EntryRow
+from remit.ledger.requests import RequestRow
+from remit.ledger.rows import Db, JsonText, Rows, table_of
+from remit.ledger.runs import RunRow
+from remit.ledger.turns import TurnRow
+from remit.model.base import Json
+
+_RUNS, _CONTRACTS = table_of(RunRow), table_of(StoredRow)
+_operations = Rows(Operation, OperationRow)
+
+
+def hold_still(db: Db) -> None:
+    """From here on the connection sees one moment of the ledger, however workers go on writing. Call it first."""
+    sqlite = db.dialect.name == "sqlite"
+    db.exec_driver_sql("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+
+
+def mentioned_runs(db: Db) -> set[str]:
+    """Every run that has left a trace, whether or not it still has a row."""
+    traces = [table_of(row).c.run_id for row in (EntryRow, PieceRow, OperationRow, RequestRow, TurnRow)]
+    return {str(run_id) for column in (_RUNS.c.id, *traces) for run_id in db.scalars(select(column).distinct())}
+
+
+def members(db: Db, root_id: str) -> list[str]:
+    """Parents before their children."""
+    return sorted(db.scalars(select(_RUNS.c.id).where(_RUNS.c.root_id == root_id)))
+
+
+def operations_with_results(db: Db, run_id: str) -> list[Operation]:
+    return _operations.where(db, _operations.c.run_id == run_id)
+
+
+def contract_text(db: Db, edition: str) -> str | None:
+    """As stored, so that its digest doesn't depend on this release's models."""
+    return db.scalar(select(type_coerce(_CONTRACTS.c.contract, Text)).where(_CONTRACTS.c.edition == edition))
+
+
+def scrub(db: Db, run_id: str, clean: Callable[[str, Json], Json]) -> None:
+    """Passes each text and JSON field of the run's rows, by name, through `clean`: in every table but the record."""
+    for table, owner in _tables_of_runs():
+        keys = list(table.primary_key)
+        fields = [column for column in table.c if _may_hold_data(column)]
+        as_stored = [type_coerce(column, Text).label(column.name) for column in fields]
+        for row in db.execute(select(*keys, *as_stored).where(owner == run_id)).mappings().all():
+            changes = {}
+            for column in fields:
+                stored, is_json = row[column.name], isinstance(column.type, JsonText)
+                value = json.loads(stored) if is_json and stored is not None else stored
+                if (cleaned := clean(column.name, value)) != value:
+                    changes[column.name] = type_coerce(json.dumps(cleaned) if is_json else cleaned, Text)
+            if changes:
+                db.execute(table.update().where(*(key == row[key.name] for key in keys)).values(changes))
+
+
+def purge_files(ledger: Ledger) -> bool:
+    """Rewrites SQLite's files, whose free pages and log keep old rows. False if a reader was in the way."""
+    if ledger.engine.dialect.name != "sqlite":
+        return True
+    with ledger.reading() as db:
+        db.exec_driver_sql("VACUUM")
+        return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+
+
+def _tables_of_runs() -> Collection[tuple[Table, Column[str]]]:
+    # Found, not listed, so that a new table can't be forgotten.
+    for module in pkgutil.iter_modules(remit.ledger.__path__):
+        import_module(f"remit.ledger.{module.name}")
+    record = (table_of(EntryRow), table_of(PieceRow))
+    ours = [table for name, table in SQLModel.metadata.tables.items() if name.startswith("remit_")]
+    return [
+        (_RUNS, _RUNS.c.id),
+        *((table, table.c.run_id) for table in ours if "run_id" in table.c and table not in record),
+    ]
+
+
+def _may_hold_data(column: Column[str]) -> bool:
+    names_something = column.primary_key or column.name.endswith(("_id", "_by")) or column.name == "head"
+    return isinstance(column.type, Text | AutoString | JsonText) and not names_something
