@@ -13,7 +13,7 @@ from temporalio.exceptions import ApplicationError
 from remit.errors import RemitError
 from remit.ledger import LedgerUnavailable
 from remit.model.base import JsonObject, Value
-from remit.model.moves import Activity, Admission, Arrival, Notice, Ticket
+from remit.model.moves import Activity, Admission, Arrival, Notice, Standing, Ticket
 from remit.model.progress import Actor, Trouble
 from remit.runtime import engine, steering
 from remit.runtime.admission import TEMPORAL
@@ -38,10 +38,17 @@ class Activities:
 
     def _admit(self, message: JsonObject, execution: str) -> Value:
         standing = engine.admit(self._services, Arrival.model_validate(message), execution)
-        return Admission(standing=standing, searchable=self._searchable)
+        return Admission(standing=self._go_on(standing, execution), searchable=self._searchable)
 
     def _perform(self, message: JsonObject, execution: str) -> Value:
-        return engine.perform(self._services, Ticket.model_validate(message), execution)
+        return self._go_on(engine.perform(self._services, Ticket.model_validate(message), execution), execution)
+
+    def _go_on(self, standing: Standing, execution: str) -> Standing:
+        """A check is made by the activity that led to it, which saves a round trip through the workflow."""
+        move = standing.move
+        if move is not None and move.do in ("enter", "check") and not move.wait:
+            return engine.perform(self._services, standing.ticket, execution)
+        return standing
 
     def _notice(self, message: JsonObject, execution: str) -> None:
         notice = Notice.model_validate(message)

@@ -8,17 +8,20 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import URL, Engine, create_engine, event, exc, func, make_url, select
+from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
 from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_random
 
 from remit.errors import Unreachable, UsageError
 from remit.ledger import meta, schema
+from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db as Db
 from remit.ledger.signing import Signer
 
 BUSY_SECONDS = 30
 # A frozen worker must not hold its locks for ever.
 POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=15000 -c lock_timeout=30000"
+_BEGIN = Prepared(text("BEGIN IMMEDIATE"))
+_LOCK = Prepared(text("select pg_advisory_xact_lock(hashtextextended(:name, 0))"))
 
 
 class LedgerUnavailable(Unreachable):
@@ -63,8 +66,9 @@ class Ledger:
     @contextmanager
     def writing(self) -> Iterator[Db]:
         with self._writer, self.reading() as db:
+            db.begin()
             if self._sqlite:
-                db.exec_driver_sql("BEGIN IMMEDIATE")
+                _BEGIN.run(db)
             yield db
             db.commit()
 
@@ -75,7 +79,7 @@ class Ledger:
 def lock(db: Db, name: str) -> None:
     """Hold `name` until the transaction ends. On SQLite a writer already holds everything."""
     if db.dialect.name == "postgresql":
-        db.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
+        _LOCK.run(db, {"name": name})
 
 
 def _engine(given: str | None, state_dir: Path) -> Engine:
@@ -104,6 +108,7 @@ def _engine(given: str | None, state_dir: Path) -> Engine:
         pool_size=8,
         max_overflow=-1,
         pool_use_lifo=True,
+        paramstyle="named",
         hide_parameters=True,
         connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
     )

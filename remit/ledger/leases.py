@@ -3,6 +3,7 @@
 from sqlalchemy import bindparam
 from sqlmodel import Field, SQLModel
 
+from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db, Rows
 
 
@@ -19,7 +20,7 @@ class LeaseRow(Lease, table=True):
 
 _rows = Rows(Lease, LeaseRow)
 get = _rows.get
-_RELEASE = _rows.table.delete().where(_rows.c.operation_id == bindparam("operation"))
+_RELEASE = Prepared(_rows.table.delete().where(_rows.c.operation_id == bindparam("operation")))
 
 
 def take(db: Db, lease: Lease) -> bool:
@@ -32,7 +33,7 @@ def holds(db: Db, resource: str, operation_id: str) -> bool:
 
 
 def release(db: Db, operation_id: str) -> None:
-    db.execute(_RELEASE, {"operation": operation_id})
+    _RELEASE.run(db, {"operation": operation_id})
 
 
 def held(db: Db) -> list[Lease]:

@@ -7,6 +7,7 @@ from sqlalchemy import Index, bindparam
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.database import lock
+from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db, Rows
 
 
@@ -26,8 +27,9 @@ class ChargeRow(Charge, table=True):
 
 _rows = Rows(Charge, ChargeRow)
 _c = _rows.c
-_LAST = _rows.table.select().where(_c.meter == bindparam("name")).order_by(_c.at.desc(), _c.number.desc()).limit(1)
-_LAST_BEFORE = _LAST.where(_c.at <= bindparam("since"))
+_NEWEST = _rows.table.select().where(_c.meter == bindparam("name")).order_by(_c.at.desc(), _c.number.desc()).limit(1)
+_LAST = Prepared(_NEWEST)
+_LAST_BEFORE = Prepared(_NEWEST.where(_c.at <= bindparam("since")))
 
 
 def hold(db: Db, meters: Iterable[str]) -> None:

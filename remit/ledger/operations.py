@@ -2,15 +2,16 @@
 
 from typing import Literal
 
-from sqlalchemy import Index, select
-from sqlmodel import Field, SQLModel
+from sqlalchemy import Index, bindparam, select
+from sqlmodel import Field
 
-from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.ledger.prepared import Prepared
+from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject
 
 
-class Operation(SQLModel):
+class Operation(Columns):
     id: str = Field(primary_key=True)
     run_id: str
     root_id: str = Field(index=True)
@@ -59,6 +60,8 @@ _rows = Rows(Operation, OperationRow)
 _c = _rows.c
 get, add, save = _rows.get, _rows.add, _rows.save
 _WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
+_EFFECTS = _WITHOUT_RESULTS.where(_c.kind != "read", _c.outcome != "refused").order_by(_c.sent_at, _c.serial)
+_EFFECTS_OF_ROOT = Prepared(_EFFECTS.where(_c.root_id == bindparam("root")))
 
 
 def of_run(db: Db, run_id: str) -> list[Operation]:
@@ -83,10 +86,9 @@ def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
 
 def effects_below(db: Db, run: Run) -> list[Operation]:
     """Effects and undos that happened or may have, of the run and every run below it, oldest first, without results."""
-    found = _WITHOUT_RESULTS.where(
-        in_tree(run, _c.run_id, _c.root_id), _c.kind != "read", _c.outcome.is_not(None), _c.outcome != "refused"
-    )
-    return _rows.fetch(db, found.order_by(_c.sent_at, _c.serial))
+    if run.parent_id is None:
+        return _rows.fetch(db, _EFFECTS_OF_ROOT, root=run.id)
+    return _rows.fetch(db, _EFFECTS.where(in_tree(run, _c.run_id, _c.root_id)))
 
 
 def next_to_undo(db: Db, run: Run) -> Operation | None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import Text
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
 from remit.ledger import meta, pieces
 from remit.ledger.parts import MARK, REFERENCE, Packer, Piece, canonical, unpack

@@ -3,13 +3,22 @@
 from collections.abc import Sequence
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Dialect, Executable, Insert, Table, Text, TypeDecorator, bindparam
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import Field, SQLModel
 
+from remit.ledger.prepared import Prepared
+
 Db: TypeAlias = Connection
 T = TypeVar("T", bound=SQLModel)
+
+
+class Columns(SQLModel):
+    """The fields of a table's rows, as a plain value. SQLModel's own ways of making and changing one are slow."""
+
+    __init__ = BaseModel.__init__  # type: ignore[assignment]  # no table is ever instantiated
+    __setattr__ = object.__setattr__  # type: ignore[assignment]
 
 
 class JsonText(TypeDecorator[Any]):
@@ -22,12 +31,13 @@ class JsonText(TypeDecorator[Any]):
         super().__init__()
         self.shape = shape
         self.adapter: TypeAdapter[Any] = TypeAdapter(shape)
+        self.adapter.rebuild()
 
-    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
-        return None if value is None else self.adapter.dump_json(value).decode()
+    def process_bind_param(self, value: Any, dialect: Dialect | None = None) -> str | None:
+        return None if value is None else self.adapter.serializer.to_json(value).decode()
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else self.adapter.validate_json(value)
+    def process_result_value(self, value: str | None, dialect: Dialect | None = None) -> Any:
+        return None if value is None else self.adapter.validator.validate_json(value)
 
 
 def json_field(shape: Any = Any, **options: Any) -> Any:
@@ -57,19 +67,25 @@ class Rows(Generic[T]):
         self.table = table_of(row)
         self.c = self.table.c
         self.keys = [column.name for column in self.table.primary_key]
-        keyed = [self.c[name] == bindparam(f"key_{name}") for name in self.keys]
-        self._get = self.table.select().where(*keyed)
-        self._lock = self._get.with_for_update()
-        self._insert = self.table.insert()
-        self._update = self.table.update().where(*keyed)
+        self._json = {column.name: column.type for column in self.c if isinstance(column.type, JsonText)}
+        self._by_key = [self.c[name] == bindparam(f"key_{name}") for name in self.keys]
+        self._get = Prepared(self.table.select().where(*self._by_key))
+        self._lock = Prepared(self.table.select().where(*self._by_key).with_for_update())
+        self._insert = Prepared(self.table.insert())
+        self._insert_new: dict[str, Prepared] = {}
+        self._updates: dict[tuple[str, ...], Prepared] = {}
 
     def get(self, db: Db, *key: object, lock: bool = False) -> T | None:
         found = self.fetch(db, self._lock if lock else self._get, **self._keyed(key))
         return found[0] if found else None
 
-    def fetch(self, db: Db, statement: Executable, **parameters: object) -> list[T]:
+    def fetch(self, db: Db, statement: Executable | Prepared, **parameters: object) -> list[T]:
         validate = self.value.__pydantic_validator__.validate_python
-        return [validate(dict(row)) for row in db.execute(statement, parameters).mappings()]
+        if not isinstance(statement, Prepared):
+            return [validate(dict(row)) for row in db.execute(statement, parameters).mappings()]
+        cursor = statement.run(db, parameters)
+        names = [column[0] for column in cursor.description]
+        return [validate(self._decoded(dict(zip(names, row, strict=True)))) for row in cursor.fetchall()]
 
     def where(
         self,
@@ -82,15 +98,30 @@ class Rows(Generic[T]):
 
     def add(self, db: Db, *values: T) -> None:
         if values:
-            db.execute(self._insert, [vars(value) for value in values])
+            self._insert.run(db, *(self._encoded(dict(vars(value))) for value in values))
 
     def add_new(self, db: Db, value: T) -> bool:
-        return db.execute(insert_new(db, self.table), vars(value)).first() is not None
+        if db.dialect.name not in self._insert_new:
+            self._insert_new[db.dialect.name] = Prepared(insert_new(db, self.table))
+        return bool(self._insert_new[db.dialect.name].run(db, self._encoded(dict(vars(value)))).fetchall())
 
     def save(self, db: Db, value: T, columns: Sequence[str] | None = None) -> None:
         fields = vars(value)
         changed = {name: fields[name] for name in columns or fields if name not in self.keys}
-        db.execute(self._update, changed | self._keyed([fields[name] for name in self.keys]))
+        names = tuple(changed)
+        if names not in self._updates:
+            self._updates[names] = Prepared(self.table.update().where(*self._by_key), names)
+        self._updates[names].run(db, self._encoded(changed) | self._keyed([fields[name] for name in self.keys]))
 
     def _keyed(self, key: Sequence[object]) -> dict[str, object]:
         return {f"key_{name}": part for name, part in zip(self.keys, key, strict=True)}
+
+    def _encoded(self, fields: dict[str, Any]) -> dict[str, Any]:
+        for name in self._json.keys() & fields.keys():
+            fields[name] = self._json[name].process_bind_param(fields[name])
+        return fields
+
+    def _decoded(self, fields: dict[str, Any]) -> dict[str, Any]:
+        for name in self._json.keys() & fields.keys():
+            fields[name] = self._json[name].process_result_value(fields[name])
+        return fields

@@ -3,10 +3,11 @@
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Index, and_, bindparam, func, or_, select, true, tuple_
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field
 
+from remit.ledger.prepared import Prepared
 from remit.ledger.record import Head
-from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
 from remit.model.base import JsonObject
 from remit.model.moves import Exit, Move, State, Verification
 from remit.model.progress import Handoff, Progress
@@ -15,7 +16,7 @@ from remit.model.progress import Handoff, Progress
 CHILD_MARK = "~"
 
 
-class Run(SQLModel):
+class Run(Columns):
     id: str = Field(primary_key=True)
     workflow_id: str = Field(unique=True)
     execution: str | None = None  # Temporal's id for the one execution that may move it
@@ -65,8 +66,8 @@ _rows = Rows(Run, RunRow)
 _c = _rows.c
 get, add, add_new, save = _rows.get, _rows.add, _rows.add_new, _rows.save
 
-_BY_WORKFLOW = _rows.table.select().where(_c.workflow_id == bindparam("workflow"))
-_UNFINISHED = (
+_BY_WORKFLOW = Prepared(_rows.table.select().where(_c.workflow_id == bindparam("workflow")))
+_UNFINISHED = Prepared(
     select(_c.id, _c.spec, _c.workflow_id)
     .where(_c.parent_id == bindparam("parent"), _c.ended == False)  # noqa: E712  # `NOT ended` would miss the index
     .order_by(_c.item)
@@ -103,7 +104,7 @@ def some_children(db: Db, parent_id: str, most: int) -> list[Run]:
 
 def unfinished_children(db: Db, parent_id: str, most: int) -> list[tuple[str, str, str]]:
     """The id, spec and workflow id of the first few."""
-    return [(row[0], row[1], row[2]) for row in db.execute(_UNFINISHED, {"parent": parent_id, "most": most})]
+    return list(_UNFINISHED.run(db, {"parent": parent_id, "most": most}))
 
 
 def count_children(db: Db, parent_id: str) -> dict[tuple[int, str], int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from sqlmodel import Field, SQLModel
 
+from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db, Rows
 
 EVERYTHING = "everything"
@@ -25,7 +26,7 @@ class SuspensionRow(Suspension, table=True):
 
 _rows = Rows(Suspension, SuspensionRow)
 add_new = _rows.add_new
-_ALL = _rows.table.select()
+_ALL = Prepared(_rows.table.select())
 
 
 def in_force(db: Db) -> list[Suspension]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlmodel import Field, SQLModel
 
+from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db, Rows, json_field
 from remit.model.decisions import Proposal
 from remit.model.turns import Feedback, Turn
@@ -28,6 +29,9 @@ class TurnRow(StoredTurn, table=True):
 
 _rows = Rows(StoredTurn, TurnRow)
 _c = _rows.c
+_OF_RUN = _c.run_id == bindparam("run")
+_COUNT = Prepared(select(func.max(_c.number)).where(_OF_RUN))
+_AFTER = Prepared(_rows.table.select().where(_OF_RUN, _c.number > bindparam("after")).order_by(_c.number))
 
 
 def get(db: Db, run_id: str, number: int) -> Turn | None:
@@ -36,7 +40,7 @@ def get(db: Db, run_id: str, number: int) -> Turn | None:
 
 
 def count(db: Db, run_id: str) -> int:
-    return db.scalar(select(func.max(_c.number)).where(_c.run_id == run_id)) or 0
+    return _COUNT.run(db, {"run": run_id}).fetchall()[0][0] or 0
 
 
 def enqueue(db: Db, run_id: str, proposals: Sequence[Proposal], key: str | None = None) -> int:
@@ -53,7 +57,7 @@ def latest_with_key(db: Db, run_id: str, key: str) -> Turn | None:
 
 
 def tell(db: Db, run_id: str, number: int, feedback: Feedback) -> None:
-    db.execute(_rows.table.update().where(_c.run_id == run_id, _c.number == number), {"feedback": feedback})
+    _rows.save(db, StoredTurn.model_construct(run_id=run_id, number=number, feedback=feedback), ["feedback"])
 
 
 def drop_unanswered(db: Db, run_id: str, feedback: Feedback) -> None:
@@ -61,4 +65,4 @@ def drop_unanswered(db: Db, run_id: str, feedback: Feedback) -> None:
 
 
 def after(db: Db, run_id: str, number: int) -> list[Turn]:
-    return [found.turn() for found in _rows.where(db, _c.run_id == run_id, _c.number > number, order=[_c.number])]
+    return [found.turn() for found in _rows.fetch(db, _AFTER, run=run_id, after=number)]

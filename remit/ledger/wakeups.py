@@ -6,6 +6,7 @@ import uuid
 from sqlalchemy import bindparam, select
 from sqlmodel import Field, SQLModel
 
+from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db, Rows
 
 
@@ -21,16 +22,15 @@ class WakeupRow(Wakeup, table=True):
 
 _rows = Rows(Wakeup, WakeupRow)
 _c = _rows.c
-_CLEAR = _rows.table.delete().where(_c.run_id == bindparam("run"))
+_CLEAR = Prepared(_rows.table.delete().where(_c.run_id == bindparam("run")))
 
 
 def add(db: Db, *run_ids: str) -> None:
     _rows.add(db, *(Wakeup(id=uuid.uuid4().hex, run_id=run_id, at=time.time()) for run_id in run_ids))
 
 
-def clear(db: Db, run_id: str) -> bool:
-    """Whether there were any."""
-    return db.execute(_CLEAR, {"run": run_id}).rowcount > 0
+def clear(db: Db, run_id: str) -> None:
+    _CLEAR.run(db, {"run": run_id})
 
 
 def pending(db: Db, run_id: str) -> bool:

@@ -59,6 +59,7 @@ def admit(services: Services, arrival: Arrival, execution: str) -> Standing:
                 _hand_to(edit, execution)
             else:
                 _take_over(edit, execution)
+    services.latest.keep(run)
     return standing(run, at_once=True)
 
 
@@ -66,9 +67,8 @@ def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
     if ticket.receipt is not None:
         return standing(sending.record_receipt(services, ticket.run, ticket.tick, ticket.receipt).run, at_once=True)
     while True:
-        with services.ledger.reading() as db:
-            run = find_run(db, ticket.run)
-            tick = Tick(services, db, run) if run.move is not None else None
+        run = services.latest.take(ticket, execution) or _read(services, ticket.run)
+        tick = Tick(services, None, run) if run.move is not None else None
         if tick is not None and run.execution != execution:
             return _meet_stranger(services, run.id, execution)
         if tick is None or run.tick != ticket.tick:
@@ -80,6 +80,7 @@ def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
         except sending.Unrecorded as unrecorded:
             return _carrying(run, unrecorded)
         assert tick.after is not None
+        services.latest.keep(tick.after)
         return standing(tick.after)
 
 
@@ -104,6 +105,11 @@ def abandon(services: Services, run_id: str, trouble: Trouble) -> Run:
             edit.then(None)
         wakeups.clear(edit.db, run_id)
     return edit.run
+
+
+def _read(services: Services, run_id: str) -> Run:
+    with services.ledger.reading() as db:
+        return find_run(db, run_id)
 
 
 def _make_move(tick: Tick) -> None:

@@ -1,6 +1,7 @@
 """What a run's moves need from outside."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import lru_cache
 from typing import Protocol
 
@@ -9,6 +10,7 @@ from remit.model.contract import Contract
 from remit.model.settings import Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
+from remit.runtime.latest import LatestRuns
 from remit.tools import Toolbox
 
 CACHED_CONTRACTS = 512
@@ -34,6 +36,7 @@ class Services:
         self.project = project
         self.ledger = ledger or Ledger(project.state_dir)
         self.model = models
+        self.latest = LatestRuns()
         self._contracts: dict[str, Contract] = {}
 
     @property
@@ -51,10 +54,15 @@ class Services:
     def workflow_id(self, run_id: str) -> str:
         return f"{run_id}@{self.task_queue}"
 
-    def contract(self, db: Db, edition: str) -> Contract:
+    def reading(self, db: Db | None) -> AbstractContextManager[Db]:
+        """The caller's connection if it has one, since a second must not be opened inside a transaction."""
+        return self.ledger.reading() if db is None else nullcontext(db)
+
+    def contract(self, db: Db | None, edition: str) -> Contract:
         contract = self._contracts.get(edition)
         if contract is None:
             if len(self._contracts) >= CACHED_CONTRACTS:
                 self._contracts.clear()
-            contract = self._contracts[edition] = contracts.get(db, edition)
+            with self.reading(db) as reader:
+                contract = self._contracts[edition] = contracts.get(reader, edition)
         return contract

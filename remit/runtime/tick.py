@@ -60,7 +60,7 @@ def expressions_of(conditions: Iterable[Condition | None]) -> list[Expr]:
 
 
 class Tick:
-    def __init__(self, services: Services, db: Db, run: Run) -> None:
+    def __init__(self, services: Services, db: Db | None, run: Run) -> None:
         assert run.move is not None
         self.services = services
         self.run = run
@@ -68,7 +68,10 @@ class Tick:
         self.move: Move = run.move
         self.progress = run.progress
         self.contract = services.contract(db, run.edition)
-        self.ancestors = [(above, services.contract(db, above.edition)) for above in runs.ancestors(db, run)]
+        self.ancestors: list[tuple[Run, Contract]] = []
+        if run.parent_id is not None:
+            with services.reading(db) as reader:
+                self.ancestors = [(one, services.contract(reader, one.edition)) for one in runs.ancestors(reader, run)]
         self.after: Run | None = None  # as the last transaction left it
 
     @contextmanager
