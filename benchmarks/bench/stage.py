@@ -17,13 +17,24 @@ def staged() -> Iterator[Path]:
     """The project's folder. Until the block ends, this process and those it starts use its Temporal server."""
     with tempfile.TemporaryDirectory(prefix="remit-bench-") as scratch:
         root = Path(shutil.copytree(Path(__file__).parent, Path(scratch) / "project"))
-        server = EmbeddedServer(Path(scratch) / "temporal", first_ports=(0, 0))
+        server = _server(root)
         os.environ["TEMPORAL_ADDRESS"] = server.start().target
         try:
             yield root
         finally:
             del os.environ["TEMPORAL_ADDRESS"]
             server.stop()
+
+
+def server_of(root: Path) -> int:
+    """The process id of the project's Temporal server."""
+    address = _server(root).running()
+    assert address is not None
+    return address.pid
+
+
+def _server(root: Path) -> EmbeddedServer:
+    return EmbeddedServer(root.with_name("temporal"), first_ports=(0, 0))
 
 
 async def result_of(client: Client, run_id: str) -> Any:

@@ -1,12 +1,14 @@
-"""Five effects on a dictionary. Tools that cost nothing leave only the overhead to be measured."""
+"""Tools that cost nothing leave only the overhead to be measured."""
 
 import os
 import time
 from collections import defaultdict
+from pathlib import Path
 
-from remit import effect, read
+from remit import Refused, effect, read
 
 done: defaultdict[str, list[str]] = defaultdict(list)
+STAMPS = Path(__file__).with_name("stamps")
 DELAY = float(os.environ.get("BENCHMARK_TOOL_SECONDS", "0"))
 
 
@@ -54,3 +56,24 @@ def notify(job: str) -> str:
 
 
 EFFECTS = (reserve, charge, pack, ship, notify)
+
+
+@read
+def list_jobs(batch: str, count: int) -> list[str]:
+    """The jobs of a batch."""
+    return [f"{batch}-{number}" for number in range(count)]
+
+
+@read
+def is_stamped(job: str) -> bool:
+    """Whether the job has its stamp. It is a file, so that every worker sees it."""
+    return (STAMPS / job).exists()
+
+
+@effect(idempotent=True, changes=["stamped"], timeout=10)
+def stamp(job: str) -> None:
+    """Stamps the job, unless it is the seventh of its batch."""
+    if job.endswith("-7"):
+        raise Refused("the seventh job is always out of stock")
+    STAMPS.mkdir(exist_ok=True)
+    (STAMPS / job).touch()

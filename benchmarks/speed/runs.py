@@ -34,7 +34,10 @@ async def measure(root: Path, *, rounds: int, at_once: int, bursts: int) -> dict
 
             return run
 
-        steps = {"remit": remit("steps"), "bare": await stack.enter_async_context(bare(await client.connection.temporal()))}
+        steps = {
+            "remit": remit("steps"),
+            "bare": await stack.enter_async_context(bare(await client.connection.temporal())),
+        }
         loops = {
             "remit": remit("model:scripted:instant"),
             "pydantic_ai": await stack.enter_async_context(pydantic_ai_agent(os.environ["TEMPORAL_ADDRESS"])),

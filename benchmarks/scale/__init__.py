@@ -1,0 +1,1 @@
+"""How Remit holds up as runs, turns, records, workers and collections grow."""

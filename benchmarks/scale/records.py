@@ -1,0 +1,80 @@
+"""Reads that people and the gate wait for, on two ledgers of different sizes. Each is one real run, copied."""
+
+import asyncio
+import shutil
+import sqlite3
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+from benchmarks.bench.stage import result_of
+from remit import Client
+from remit.ledger import meters
+from remit.worker import working
+
+SIZES = (100_000, 1_000_000)
+OPEN, ROUNDS = 20, 200
+# For each table: the column that names the run, and those that must differ between copies.
+COPIED = {
+    "remit_runs": ("id", ("id", "root_id", "workflow_id")),
+    "remit_entries": ("run_id", ("run_id",)),
+    "remit_operations": ("run_id", ("id", "run_id", "root_id")),
+    "remit_requests": ("run_id", ("id", "run_id", "root_id", "operation_id")),
+}
+Read = Callable[[], Awaitable[object]]
+
+
+async def measure(root: Path) -> dict[str, float]:
+    async with Client(root) as client, working(client):
+        for number in range(OPEN + 1):
+            run = await client.wait(await client.start("approve", {"job": f"job{number}"}))
+        await result_of(client, await client.decide(run.waiting[0].id, "approve", by="ana"))
+    small, large = (_reads(Path(shutil.copytree(root, f"{root}-{size}")), run.id, size) for size in SIZES)
+
+    figures = {}
+    for name in small:
+        samples = [(await _timed(small[name]), await _timed(large[name])) for _ in range(ROUNDS)]
+        few, many = (median(column) for column in zip(*samples, strict=True))
+        figures |= {f"{name}_1m_ms": round(many * 1000, 2), f"{name}_1m_vs_100k": round(many / few, 2)}
+    return figures
+
+
+def _reads(root: Path, run: str, entries: int) -> dict[str, Read]:
+    meter = _grow(root / ".remit" / "ledger.db", run, entries)
+    client = Client(root)
+
+    def check_limit() -> object:
+        with client.services.ledger.reading() as db:
+            return meters.used(db, meter, time.time() - 86_400)
+
+    return {
+        "inbox": client.inbox,
+        "run_list": client.runs,
+        "show": lambda: client.show(run),
+        "limit_check": lambda: asyncio.to_thread(check_limit),
+    }
+
+
+def _grow(ledger: Path, run: str, entries: int) -> str:
+    """Every copy is also charged to the shared limit, within its window. Returns that meter."""
+    with closing(sqlite3.connect(ledger)) as db, db:
+        (each,) = db.execute("select count(*) from remit_entries where run_id = ?", [run]).fetchone()
+        db.execute("create temp table copies (n integer primary key)")
+        db.executemany("insert into copies values (?)", ((n,) for n in range(1, entries // each + 1)))
+        for table, (owner, distinct) in COPIED.items():
+            names = [row[1] for row in db.execute(f"pragma table_info({table})")]
+            columns = ", ".join(f"\"{name}\" || '-' || n" if name in distinct else f'"{name}"' for name in names)
+            db.execute(f"insert into {table} select {columns} from copies, {table} where {owner} = ?", [run])
+        db.execute(
+            "insert into remit_charges (meter, number, operation_id, at, amount, total) "
+            "select meter, number + n, operation_id || '-' || n, at, amount, total + n from copies, remit_charges"
+        )
+        return str(db.execute("select meter from remit_charges").fetchone()[0])
+
+
+async def _timed(read: Read) -> float:
+    started = time.perf_counter()
+    await read()
+    return time.perf_counter() - started
