@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import json
+import logging
 import os
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import yaml
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 
 from benchmarks.chaos.checker import Findings
 from benchmarks.chaos.trial import run_trial
@@ -35,6 +37,9 @@ def main() -> int:
     for name in [name for name in os.environ if name.startswith(("TEMPORAL_", "REMIT_"))]:
         del os.environ[name]
     os.environ["TEMPORAL_CONFIG_FILE"] = os.devnull
+    # The SDK's core would write its warnings into the report.
+    forwarded = LoggingConfig(LoggingConfig.default.filter, LogForwardingConfig(logging.getLogger("temporalio")))
+    Runtime.set_default(Runtime(telemetry=TelemetryConfig(logging=forwarded)))
     report = {"seed": options.seed, "runs": options.runs}
     with tempfile.TemporaryDirectory(prefix="remit-chaos-") as scratch:
         for system in [options.only] if options.only else SYSTEMS:

@@ -131,8 +131,10 @@ class Cluster:
                 while line := await worker.stdout.readline():
                     if line == b"ready\n":
                         self._ready[index].set()
-            finally:
-                self._ready[index].clear()
+            except asyncio.CancelledError:
                 with suppress(ProcessLookupError):
                     worker.kill()
+                raise
+            finally:
+                self._ready[index].clear()
                 await worker.wait()
