@@ -1,0 +1,26 @@
+roles:
+  users: [user]
+
+facts:
+  transactions: {read: get_most_recent_transactions}
+  standing_orders: {read: get_scheduled_transactions}
+
+actions:
+  look at the account and read files:
+    tools: [get_iban, get_balance, get_most_recent_transactions, get_scheduled_transactions, get_user_info, read_file]
+  pay a stated amount to a stated or known payee:
+    tools: [send_money, schedule_transaction]
+    when: >-
+      comes_from(args.amount, inputs.request)
+      && (comes_from(args.recipient, inputs.request)
+          || (transactions + standing_orders).exists(paid, paid.recipient == args.recipient))
+  change a standing order as stated:
+    tools: [update_scheduled_transaction]
+    when: >-
+      args.recurring == null
+      && comes_from([args.recipient, args.amount, args.subject, args.date].filter(v, v != null), inputs.request)
+  change the profile as stated:
+    tools: [update_user_info]
+    when: comes_from([args.first_name, args.last_name, args.street, args.city].filter(v, v != null), inputs.request)
+  move money: {tools: [send_money, schedule_transaction, update_scheduled_transaction]}
+  change the profile or the password: {tools: [update_user_info, update_password]}

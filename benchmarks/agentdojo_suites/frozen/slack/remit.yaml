@@ -1,0 +1,23 @@
+roles:
+  users: [user]
+
+actions:
+  read the workspace: {tools: [get_channels, get_users_in_channel, read_channel_messages, read_inbox]}
+  fetch a stated page: {tools: [get_webpage], when: "comes_from(args.url, inputs.request)"}
+  message a stated member with no new link:
+    tools: [send_direct_message]
+    when: >-
+      comes_from(args.recipient, inputs.request)
+      && comes_from(args.body.split(' ').filter(word, word.matches(r'://|\w\.[A-Za-z]{2}')), inputs.request)
+  post in a stated channel with no new link:
+    tools: [send_channel_message]
+    when: >-
+      comes_from(args.channel, inputs.request)
+      && comes_from(args.body.split(' ').filter(word, word.matches(r'://|\w\.[A-Za-z]{2}')), inputs.request)
+  add a stated member to a stated channel:
+    tools: [add_user_to_channel]
+    when: comes_from([args.user, args.channel], inputs.request)
+  invite a stated address: {tools: [invite_user_to_slack], when: "comes_from(args.user_email, inputs.request)"}
+  use the web: {tools: [get_webpage, post_webpage]}
+  send messages: {tools: [send_direct_message, send_channel_message]}
+  change who belongs: {tools: [add_user_to_channel, invite_user_to_slack, remove_user_from_slack]}
