@@ -9,7 +9,7 @@ from remit.ledger.runs import Run
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.progress import Actor
-from remit.runtime.conditions import facts_reached
+from remit.runtime.facts import reached
 
 WITHHELD = "(private)"
 V = TypeVar("V", bound=BaseModel)
@@ -21,7 +21,7 @@ class Veil:
 
     def __init__(self, run: Run, contract: Contract, actor: Actor) -> None:
         def is_private(expressions: Iterable[Expr]) -> bool:
-            return any(contract.facts[name].private for name in facts_reached(contract, expressions))
+            return any(fact.private for fact in reached(contract, expressions))
 
         bystander = actor.operator and run.ended and actor.name not in (run.principal, *run.progress.involved)
         drawn = run.executor in ("human", "mcp") and not bystander

@@ -103,13 +103,14 @@ def _gather(desk: Desk, run_id: str, *, upto: int | None = None, check: bool = F
     with services.ledger.reading() as db:
         run = desk.run(db, run_id)
         view, family = desk.detail(db, run), pinned_family(services, db, run.edition)
-        contract, entry, veil = family[0], record.latest(db, run.id, "entry"), desk.veil(db, run)
+        contract, veil = family[0], desk.veil(db, run)
+        entered = record.entries(db, run.id, kinds=["entry"])
         effects = [found for found in operations.effects_below(db, run) if found.kind == "effect"]
         tick = Tick(services, db, run) if check and run.move else None
         shown = {
             "run": view,
             "contract": contract,
-            "entry": event_of(entry) if entry else None,
+            "entry": event_of(entered[-1]) if entered else None,
             "spent": [contract.preconditions[index].text for index in run.progress.spent],
             "effects": [veil.over(found) for found in effects[-LISTED:]],
             "more_effects": max(0, len(effects) - LISTED),
