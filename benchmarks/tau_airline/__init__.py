@@ -1,0 +1,1 @@
+"""Recorded runs of tau-bench's airline agent, replayed through Remit."""
