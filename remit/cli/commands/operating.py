@@ -16,7 +16,7 @@ app = typer.Typer()
 @app.command(rich_help_panel=OPERATE)
 def up(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="For the inbox and API; 0 is any.")] = 8400,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="For the inbox and API; 0 is any.")] = 8420,
     person: Annotated[str | None, typer.Option("--as", metavar="NAME", help="Whom the link signs in.")] = None,
 ) -> None:
     """Run everything on this machine: the embedded server, a worker, and the inbox and API."""
