@@ -89,9 +89,8 @@ def numeral(theory: Theory, value: Term) -> Term:
     return z3.If(V.is_Text(value), number, value)
 
 
-def as_argument(theory: Theory, schema: Any, value: Term) -> Term:
+def as_argument(theory: Theory, kind: str, value: Term) -> Term:
     """The value as a read tool would get it, or a failure where the tool's schema certainly refuses it."""
-    kind = schema.get("type") if isinstance(schema, dict) else None
     if kind in ("number", "integer"):
         number = numeral(theory, value)
         return cases((TYPES[kind](number), number), (_is_exotic(value), value), otherwise=FAIL)
@@ -116,7 +115,7 @@ def _is(theory: Theory, kind: InputType, value: Term) -> Formula:
 
 
 def conforms(theory: Theory, value: Term, schema: Any, root: JsonObject, depth: int = 0) -> Formula:
-    """True of every value that the schema accepts, its defaults filled in. Keywords that it doesn't know are ignored."""
+    """True of every value that the schema accepts, its defaults filled in. Other keywords are ignored."""
     if not isinstance(schema, dict) or depth > DEEPEST:
         return ALWAYS
 

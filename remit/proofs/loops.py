@@ -1,4 +1,4 @@
-"""What is known of a loop over a list. Over a map, nothing is."""
+"""What is known of a loop over a list, or over a map's keys."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import z3
 
 from remit.proofs.theory import Theory, Wish
-from remit.proofs.values import FAIL, FALSE, TRUE, Formula, Term, V, in_range, is_container, is_json, length
+from remit.proofs.values import FAIL, FALSE, TRUE, Formula, Term, V, is_container, is_json, length, template
 
 SHORT = 2  # the most items that a list in an example has, where that is enough
 
@@ -21,6 +21,7 @@ def describe(theory: Theory, kind: str, over: Term, body: Body, result: Term) ->
     def on(index: Any) -> Term:
         return body(theory.item(over, index))
 
+    theory.indices.include(z3.IntVal(0))
     if kind in ("all", "exists"):
         _quantifier(theory, over, on, result, *((FALSE, TRUE) if kind == "all" else (TRUE, FALSE)))
     elif kind == "map":
@@ -29,13 +30,18 @@ def describe(theory: Theory, kind: str, over: Term, body: Body, result: Term) ->
         _filter(theory, over, body, on, result)
 
 
+@template
+def _visits(over: Term, index: Any) -> Formula:
+    return z3.And(is_container(over), index >= 0, index < length(over))
+
+
 def _some(theory: Theory, over: Term, when: Formula, statement: Callable[[Any], Formula]) -> None:
     index = theory.index()
-    theory.law(z3.Implies(z3.And(V.is_List(over), when), z3.And(in_range(over, index), statement(index))))
+    theory.law(z3.Implies(z3.And(is_container(over), when), z3.And(_visits(over, index), statement(index))))
 
 
 def _every(theory: Theory, over: Term, statement: Callable[[Any], Formula]) -> None:
-    theory.indices.state(lambda index: z3.Implies(in_range(over, index), statement(index)))
+    theory.indices.state(lambda index: z3.Implies(_visits(over, index), statement(index)))
 
 
 def _quantifier(theory: Theory, over: Term, on: Body, result: Term, settling: Term, neutral: Term) -> None:

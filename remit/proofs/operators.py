@@ -48,10 +48,13 @@ def apply(theory: Theory, function: str, args: list[Term], rest: Term) -> Term |
             return z3.If(both(V.is_Text, a, b), V.Bool(rest == TRUE), FAIL)
         case "date" | "timestamp", [a]:
             _as_time(theory, a, values.ALWAYS)
-            return z3.If(z3.Or(V.is_Num(a), V.is_Other(a)), rest, values.moment(a))
+            counted = z3.And(function == "timestamp", z3.Or(V.is_Num(a), V.is_Other(a)), V.is_Time(rest))
+            return z3.If(counted, rest, values.moment(a))
         case "days", [a]:
             whole = z3.And(V.is_Num(a), z3.IsInt(V.number(a)), values.within(V.number(a), 10**6))
-            return cases((whole, V.Span(V.number(a) * DAY)), (V.is_Num(a), rest), otherwise=FAIL)
+            return cases(
+                (whole, V.Span(V.number(a) * DAY)), (z3.And(V.is_Num(a), V.is_Span(rest)), rest), otherwise=FAIL
+            )
         case "round", [a, *_]:
             theory.wish(Wish.ORDINARY, rest, lambda: z3.And(V.is_Num(a), rest == a))
             theory.law(z3.Or(rest == FAIL, both(V.is_Num, a, rest)))

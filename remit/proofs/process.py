@@ -37,12 +37,11 @@ class Walk:
     def check(self) -> list[Diagnostic]:
         self.known.learn(self.here, [*self.contract.preconditions, *self.contract.invariants])
         invariants, counts = self.family.lasting_invariants(self.contract), []
-        for self.position, step in enumerate(self.contract.steps, 1):
+        for step in self.contract.steps:
             self._move_on()
             self._take(step, self._guard(step))
             self.known.learn(self.here, invariants)
             counts.append(len(self.known.formulas))
-        self.position += 1
         self._move_on()
         if not self.known.has_errors and self.theory.ask(*self.known.formulas) == "impossible":
             return [*self.known.diagnostics, self._dead_end(counts)]
@@ -52,6 +51,7 @@ class Walk:
         return self.known.diagnostics
 
     def _move_on(self) -> None:
+        self.position += 1
         self.here = self.here.at(self.here.state.later())
         if self.contract.reads_steps:
             self.here = self.here.with_(steps=self.theory.map_of(self.results))

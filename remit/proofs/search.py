@@ -104,10 +104,13 @@ def _rounder(theory: Theory, term: Term, found: Term) -> Iterator[Formula]:
     if found.num_args() == 0 or not z3.is_rational_value(found.arg(0)):
         return
     near = found.arg(0).as_fraction()
-    if found.decl().name() == "Num" and abs(near) < values.EXACT:
+    if abs(near) >= values.LARGEST:
+        return
+    if found.decl().name() == "Num":
         small = [near] if near in (0, 1) else [1, *(power for power in (100, 1000, 10_000) if power < near / 2)]
-        for number in dict.fromkeys([*small, math.ceil(near), math.floor(near), round(float(near), 2)]):
-            yield term == theory.constant(float(number))
+        doubles = [float(near), *(math.nextafter(near, towards) for towards in (math.inf, -math.inf))]
+        for number in dict.fromkeys(map(float, [*small, math.ceil(near), math.floor(near), round(near, 2), *doubles])):
+            yield term == theory.constant(number)
     elif found.decl().name() == "Time" and THESE_YEARS[0] <= near <= THESE_YEARS[1]:
         time = datetime.fromtimestamp(math.floor(near), theory.zone)
         for moved in (start_of(time, theory.zone), start_of(time + timedelta(days=1), theory.zone), instant(time)):
@@ -129,7 +132,7 @@ def _ordinary(theory: Theory) -> list[tuple[Wish, Formula]]:
         wishes.append((Wish.TIDY, z3.Implies(when, _plain(values.moment(term)))))
     wishes += [(Wish.TIDY, wish) for wish in _familiar_words(theory)]
     for each in theory.applications.values():
-        wishes.append((Wish.READABLE, each.result != FAIL))
+        wishes.append((Wish.READABLE, z3.Not(z3.Or(each.result == FAIL, V.is_Other(each.result)))))
         if each.source == "p0 == p1":
             wishes.append((Wish.ORDINARY, _comparable(*each.args)))
     return wishes

@@ -66,7 +66,7 @@ class TextTest:
 
 
 class Universal:
-    """Statements about every index, key or compared value, applied to just those that occur. Z3 then needs no quantifier."""
+    """Statements about every index, key or compared value, applied to just those that occur. So no quantifier."""
 
     def __init__(self) -> None:
         self._statements: list[Callable[[Term], Formula]] = []

@@ -8,11 +8,12 @@ import z3
 from remit.expressions.errors import Fault
 from remit.expressions.program import Names, TooMuchWork, program_for
 from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, children, render
-from remit.proofs import loops, operators, values
+from remit.proofs import kinds, loops, operators, values
 from remit.proofs.theory import Application, Theory, opaque
 from remit.proofs.values import FAIL, Term, V
 
 READ = "read "  # begins the name of a call that stands for a tool's answer; no expression can spell it
+ARGUMENT = f"{READ}argument of type "
 FAILED = object()
 LOGIC = {"&&": values.conjunction, "||": values.disjunction, "!": values.negation, "?:": values.choice}
 
@@ -99,6 +100,8 @@ def _call(theory: Theory, function: str, args: list[Term], *, method: bool = Fal
         return values.negation(_call(theory, "==", args))
     if function in (">", ">="):
         return _call(theory, function.replace(">", "<"), args[::-1])
+    if function.startswith(ARGUMENT):
+        return kinds.as_argument(theory, function.removeprefix(ARGUMENT), *args)
     if function.startswith(READ):
         return strictly(theory, args, theory.json(function, *args))
     names = [f"p{index}" for index in range(len(args))]

@@ -37,7 +37,7 @@ FAIL, NULL, TRUE, FALSE = V.Fail, V.Null, V.Bool(True), V.Bool(False)
 ALWAYS = z3.BoolVal(True)
 
 field = z3.Function("field", V, V, V)  # of a map, by key; FAIL where it has none
-item = z3.Function("item", V, z3.IntSort(), V)
+item = z3.Function("item", V, z3.IntSort(), V)  # of a list; or of a map, one of its keys
 length = z3.Function("length", V, z3.IntSort())  # of a list, a map or text
 only_json = z3.Function("only_json", V, z3.BoolSort())  # of a list or a map
 parsed = z3.Function("parsed", Words, V)  # text as a timestamp
@@ -212,12 +212,13 @@ def _moved(a: Term, seconds: Any, slip: Any, rest: Term) -> Term:
     """A date moves by calendar days, so a clock change can put it off by `slip`."""
     stays_day = z3.And(V.whole_day(a), z3.IsInt(seconds / DAY))
     to = V.instant(a) + seconds + z3.If(stays_day, slip, 0)
-    inside = z3.And(to > FIRST_INSTANT + DAY, to < LAST_INSTANT - DAY, V.instant(a) >= FIRST_INSTANT)
+    starts_inside = z3.Or(stays_day, z3.Not(V.whole_day(a)), V.instant(a) >= FIRST_INSTANT)
+    inside = z3.And(starts_inside, to > FIRST_INSTANT + DAY, to < LAST_INSTANT - DAY)
     return z3.If(z3.Or(inside, z3.Not(V.is_Fail(rest))), V.Time(to, stays_day), FAIL)
 
 
 def _span(seconds: Any, rest: Term) -> Term:
-    return z3.If(within(seconds, LONGEST_SPAN), V.Span(seconds), rest)
+    return z3.If(z3.Or(within(seconds, LONGEST_SPAN), rest != FAIL), V.Span(seconds), FAIL)
 
 
 @template

@@ -14,7 +14,7 @@ from remit.model.contract import Contract
 from remit.model.steps import Callee
 from remit.proofs import kinds, values
 from remit.proofs.theory import Reading, Theory, Wish, opaque
-from remit.proofs.translate import READ, strictly, translate
+from remit.proofs.translate import ARGUMENT, READ, strictly, translate
 from remit.proofs.values import ALWAYS, FAIL, FALSE, NULL, TRUE, Formula, Term, V
 
 WAITING = "waiting for "  # in place of a tool's name, where it is the world that changes a fact
@@ -245,12 +245,14 @@ class Place:
         theory, tool, names = self.theory, self.contract.tools[fact.tool], sorted(fact.args)
         function = f"{READ}{fact.tool}({', '.join(names)}) since {since}"
         schemas = tool.parameters.get("properties", {})
+        types = {name: str(schema.get("type")) for name, schema in schemas.items() if isinstance(schema, dict)}
         if (each := fact.for_each) is None:
-            args = [kinds.as_argument(theory, schemas.get(name), self.value(fact.args[name])) for name in names]
+            args = [kinds.as_argument(theory, types.get(name, ""), self.value(fact.args[name])) for name in names]
             answer = theory.json(function, *args)
             term = strictly(theory, args, answer)
         else:
-            call = Call(function, tuple(parse(fact.args[name].source) for name in names))
+            given = (Call(ARGUMENT + types.get(name, ""), (parse(fact.args[name].source),)) for name in names)
+            call = Call(function, tuple(given))
             answer = term = translate(theory, Loop("map", parse(each.of.source), each.name, call), self.name)
             theory.law(values.is_json(term))
         if fact.fresh is not None:
