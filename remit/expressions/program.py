@@ -197,6 +197,8 @@ def _loop(node: Loop) -> Program:
         items = over(names, local)
         if type(items) not in (list, dict):
             raise Fault(f"`{render(node.over)}` is {kind_of(items)}, not a list")
+        if type(items) is dict:
+            items = sorted(items, key=str)  # the record keeps no order of keys, so no decision may depend on one
         inner = {TURNS: [0], **local}
         inner[TURNS][0] += len(items)
         if inner[TURNS][0] > MAX_TURNS:
