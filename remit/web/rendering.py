@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -15,6 +16,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from remit.language.words import spell_duration, spell_number
+from remit.model.progress import Actor
+from remit.runtime.services import Services
 
 # Control characters other than tab and newline, those that reorder a line, and those that take no room.
 UNSEEN = re.compile(
@@ -31,11 +34,15 @@ class Nav(NamedTuple):
     label: str
     path: str
     operators_only: bool = False
+    also_for: Callable[[Services, Actor], bool] | None = None
+
+    def is_for(self, services: Services, actor: Actor) -> bool:
+        return actor.operator or not self.operators_only or bool(self.also_for and self.also_for(services, actor))
 
 
 def render(request: Request, template: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
     state, caller = request.app.state, getattr(request.state, "caller", None)
-    links = [link for link in state.nav if caller and (caller.actor.operator or not link.operators_only)]
+    links = [link for link in state.nav if caller and link.is_for(state.client.services, caller.actor)]
     zone = ZoneInfo(state.client.services.settings.timezone)
     shared = {"caller": caller, "nav": links, "path": request.scope["path"], "zone": zone, "error": None, "typed": {}}
     return HTMLResponse(_templates.get_template(template).render(shared | values), status)

@@ -1,13 +1,14 @@
 """The inbox, and the page on which a request is decided."""
 
 import asyncio
+import time
 from typing import Any
 
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
 from remit.errors import RemitError
-from remit.ledger import requests
+from remit.ledger import efforts, requests
 from remit.runtime.people import still_needed
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Field, Typed, argument_fields, changed, json_or_text, order_of
@@ -41,7 +42,11 @@ def inbox(request: Request, desk: AnyonesDesk, cursor: Cursor = None, others: bo
 
 @router.get("/requests/{request_id}")
 def request_page(request: Request, desk: AnyonesDesk, request_id: str) -> Response:
-    return render(request, "request.html", **_gather(desk, request_id))
+    shown = _gather(desk, request_id)
+    if shown["item"].status == "open":
+        with desk.services.ledger.writing() as db:
+            efforts.note_opened(db, request_id, desk.actor.name, time.time())  # handling time counts from here
+    return render(request, "request.html", **shown)
 
 
 @router.post("/requests/{request_id}")
