@@ -49,9 +49,10 @@ def search_onestop_flight(origin: str, destination: str, date: str) -> list[list
     for first in _departures(origin, date):
         arrival = first["scheduled_arrival_time_est"]
         onward = str(Date.fromisoformat(date) + timedelta(days=1)) if arrival.endswith("+1") else date
+        # As recorded, a next-day connection is shown with the seats and prices of the first day.
         pairs += [
             [{**first, "date": date}, {**second, "date": onward}]
-            for second in _departures(first["destination"], onward)
+            for second in _departures(first["destination"], date)
             if second["destination"] == destination and second["scheduled_departure_time_est"] >= arrival
         ]
     return pairs

@@ -1,0 +1,1 @@
+"""AgentDojo's suites, played offline by a scripted agent that obeys every injection."""
