@@ -28,6 +28,13 @@ def hold_still(db: Db) -> None:
     """From here on the connection sees one moment of the ledger, however workers go on writing. Call it first."""
     sqlite = db.dialect.name == "sqlite"
     db.exec_driver_sql("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    allow_pauses(db)
+
+
+def allow_pauses(db: Db) -> None:
+    """A worker's transaction that pauses is ended; an audit's may think for a while between statements."""
+    if db.dialect.name == "postgresql":
+        db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '10min'")
 
 
 def mentioned_runs(db: Db) -> set[str]:

@@ -55,7 +55,7 @@ class Edit:
         editions = [root.edition]
         for edition in editions:
             contract = self.services.contract(self.db, edition)
-            if any(part.sensitive for part in (*contract.tools.values(), *contract.facts.values())):
+            if any(t.sensitive for t in contract.tools.values()) or any(f.sensitive for f in contract.facts.values()):
                 return True
             editions += {callee.edition for step in contract.steps for callee in callees_of(step)} - set(editions)
         return False

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from remit.cli.options import GOVERN, AsJson, Person, open_project
-from remit.cli.output import note, print_json, reserve_stdout, say
+from remit.cli.output import note, print_json, say
 from remit.errors import InvalidProject, RemitError, UsageError
 
 if TYPE_CHECKING:
@@ -69,7 +69,6 @@ def export(
     """Write a run's record as JSON, with its contracts and the runs below it."""
     from remit.review.audit import export_run
 
-    reserve_stdout()
     with closing(_ledger(context)) as ledger:
         exported = export_run(ledger, run_id, redact=redact)
     if redact and not any(run["redacted"] for run in exported["runs"]):

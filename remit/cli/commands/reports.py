@@ -41,7 +41,7 @@ def report(
         raise UsageError("give --csv or --json, not both")
     project = open_project(context)
     zone = ZoneInfo(project.settings.timezone)
-    start, end = (when and max(when.replace(tzinfo=zone).timestamp(), 0) for when in (since, before))
+    start, end = (max(when.replace(tzinfo=zone).timestamp(), 0) if when else None for when in (since, before))
     with closing(Ledger(project.state_dir)) as ledger:
         found = report(ledger, Selection(start or 0, end, [plain(name) for name in specs] if specs else None))
     if as_json:

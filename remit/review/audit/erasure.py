@@ -29,6 +29,7 @@ class Erasure(NamedTuple):
 def erase(services: Services, run_id: str, actor: Actor) -> Erasure:
     check_name(actor.name)
     with services.ledger.writing() as db:
+        auditing.allow_pauses(db)
         root = find_run(db, run_id, lock=True)
         _check_settled(db, root)
         marks, chains = marks_of(db, root.id)

@@ -60,7 +60,10 @@ class ExportedRun(Strict):
     redacted: list[str]
 
     def chain(self) -> Chain:
-        entries = [Entry(run_id=self.id, **dict(entry) | {"body": canonical(entry.body)}) for entry in self.entries]
+        entries = [
+            Entry(run_id=self.id, number=e.number, at=e.at, kind=e.kind, body=canonical(e.body), hash=e.hash)
+            for e in self.entries
+        ]
         pieces = {digest: Piece(found.salt, canonical(found.value)) for digest, found in self.values.items()}
         return Chain(self.id, Head(**dict(self.head)), entries, pieces)
 

@@ -5,8 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from remit.ledger import Db, auditing, contracts, runs, turns
+from remit.gate import parse_inputs
+from remit.ledger import Db, auditing, contracts, requests, runs, turns
 from remit.ledger.parts import DATA, ERASED, MARK, REFERENCE, Piece, Rewriter, canonical
+from remit.ledger.requests import Request
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
@@ -26,7 +28,8 @@ class Marks(Rewriter):
         self._facts = {fact.name for one in self.family for fact in one.facts.values() if fact.sensitive}
         self._names: set[str] = set()  # the contracts' own, which are no secret
         for contract in self.family:
-            self._names |= {*contract.tools, *contract.facts, *(p.name for p in (*contract.inputs, *contract.outputs))}
+            self._names |= {*contract.tools, *contract.facts}
+            self._names |= {given.name for given in contract.inputs} | {output.name for output in contract.outputs}
             for tool in contract.tools.values():
                 self._arguments[tool.name] |= set(tool.sensitive)
                 self._names |= set(tool.parameters.get("properties", ()))
@@ -55,6 +58,14 @@ class Marks(Rewriter):
             for expr in (args[name] for name in self._arguments[tool] & args.keys() if not args[name].facts):
                 for name in expr.inputs:
                     self._add(inputs.get(name))
+
+    def collect_answers(self, contract: Contract, asked: Iterable[Request]) -> None:
+        """An answer may spell an input in another way, as `$4,000` does 4000."""
+        for request in asked:
+            if request.input and request.answer not in (None, ERASED):
+                typed = parse_inputs(contract, {request.input: request.answer}, partial=True)[request.input]
+                if self.datum(typed) == ERASED:
+                    self._add(request.answer)
 
     def hide_exactly(self, value: Json) -> None:
         self._exact.add(canonical(value))
@@ -132,6 +143,8 @@ def marks_of(db: Db, root_id: str) -> tuple[Marks, list[Chain]]:
         # An approval's digest has no salt, so a guess at the arguments could be tested against it.
         for digest in filter(None, (event.body["digest"] for event in chain.of_kind("request"))):
             marks.hide_exactly(digest)
+    for run in members if marks.declared else ():
+        marks.collect_answers(family[run.edition], requests.of_run(db, run.id))
     return marks, chains
 
 

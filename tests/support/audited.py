@@ -1,0 +1,68 @@
+"""A shop with marked values and a process, and ways to tamper with its ledger."""
+
+import json
+
+from sqlalchemy import inspect, text
+
+from remit.ledger import record
+from remit.review.audit import verify_ledger
+
+PROCESS = """# Settle a complaint
+## Where We Are
+- The order is on file.
+
+Inputs:
+- order_id: text
+- amount: number
+## Where We Need to Be
+- The order is on file.
+## How We Get There
+1. Run [Refund](refund.spec).
+
+Permissions:
+- Must ask finance before they email anyone.
+"""
+
+
+def add_process(shop):
+    (shop.root / "specs/settle.spec").write_text(PROCESS)
+
+
+def mark_email(shop, *names):
+    shop.change("tools.py", '@effect(changes=["emails"],', f'@effect(sensitive={list(names)!r}, changes=["emails"],')
+
+
+def sql(driver, statement, **values):
+    with driver.services.ledger.writing() as db:
+        result = db.execute(text(statement), values)
+        return result.all() if result.returns_rows else None
+
+
+def everything(driver):
+    """Every row of every table and, on SQLite, every byte of its files."""
+    ledger = driver.services.ledger
+    rows = [sql(driver, f"select * from {table}") for table in inspect(ledger.engine).get_table_names()]
+    files = (driver.shop.root / ".remit").glob("ledger.db*")
+    dump = "".join(str(cell) for table in rows for row in table for cell in row)
+    return dump + "".join(file.read_bytes().decode("latin-1") for file in files)
+
+
+def findings(driver):
+    return verify_ledger(driver.services.ledger).findings
+
+
+def number_of(driver, run_id, kind, index=0):
+    return [entry.number for entry in driver.read(record.entries, run_id) if entry.kind == kind][index]
+
+
+def rewrite(driver, run_id, change, *, sign):
+    """Gives `change` the run's (kind, body) pairs, and stores what it leaves under hashes that follow."""
+    events = [(entry.kind, json.loads(entry.body)) for entry in driver.read(record.entries, run_id)]
+    change(events)
+    sql(driver, "delete from remit_entries where run_id = :run", run=run_id)
+    ledger = driver.services.ledger
+    with ledger.writing() as db:
+        head = record.append(db, ledger.signer, run_id, record.Head(), events)
+    if sign:
+        sql(driver, "update remit_runs set head = :head where id = :run", head=head.model_dump_json(), run=run_id)
+    return head
