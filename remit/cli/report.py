@@ -64,7 +64,7 @@ def outcome(run: RunView, remit: str) -> Iterator[Line]:
 def request_lines(request: RequestView) -> Iterator[Line]:
     """An approval binds to its arguments, so they are shown in full."""
     yield Line("waiting", f"for {_awaited(request)}: {request.text}")
-    yield Line("request", f"{request.id} ({request.kind}, in run {request.run})")
+    yield Line("request", f"{request.id} ({request.kind}{request.run and f', in run {request.run}'})")
     if request.tool is not None:
         undo = {True: " (can be undone)", False: " (can't be undone)", None: ""}[request.reversible]
         yield Line("call", request.tool + undo)

@@ -1,14 +1,14 @@
 """The Python door. Each change is written to the ledger first, and then its workflow is woken."""
 
 import asyncio
-import getpass
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
 from remit.client.connection import Connection
+from remit.client.governing import Governing, Person
 from remit.executors.script import read_script
-from remit.ledger import requests, runs
+from remit.ledger import publications, requests, runs
 from remit.ledger.requests import Verb
 from remit.ledger.runs import Run
 from remit.model.base import Json
@@ -16,20 +16,18 @@ from remit.model.contract import Contract
 from remit.model.decisions import Proposal
 from remit.model.progress import Actor
 from remit.project import Project
-from remit.runtime import deciding, steering, views
+from remit.runtime import deciding, publication_views, publishing, steering, views
 from remit.runtime.admission import create_run, draft_run
 from remit.runtime.deciding import Choice
 from remit.runtime.edit import find_run
+from remit.runtime.published import family_to_run
 from remit.runtime.services import Services
 from remit.runtime.views import RequestView, RunSummary, RunView
 
 POLL = (0.02, 0.5)  # seconds between looks at a run, at first and at most
 
-# A bare name is the claim of whoever can write the ledger, who is an operator. None is the account's own name.
-Person = str | Actor | None
 
-
-class Client:
+class Client(Governing):
     """A project's runs. Temporal is reached, and the embedded server started, only when something needs it."""
 
     def __init__(
@@ -97,11 +95,12 @@ class Client:
         return [views.summary_of(run) for run in await asyncio.to_thread(read)]
 
     async def inbox(self, *, limit: int | None = None) -> list[RequestView]:
-        """Open requests, riskiest and oldest first."""
+        """Open requests: those to publish, then the runs' own, riskiest and oldest first."""
 
         def read() -> list[RequestView]:
             with self.services.ledger.reading() as db:
-                return [views.request_view(request) for request in requests.inbox(db, limit)]
+                to_publish = map(publication_views.request_view, publishing.waiting(db))
+                return [*to_publish, *map(views.request_view, requests.inbox(db, limit))][:limit]
 
         return await asyncio.to_thread(read)
 
@@ -115,8 +114,10 @@ class Client:
         edits: Mapping[str, Json] | None = None,
         result: Json = None,
     ) -> str:
-        """Approve, reject, answer or resolve a request. Returns the id of its run."""
+        """Approve, reject, answer or resolve a request. Returns the id of its run, or of its publication."""
         choice = Choice(verb=verb, text=text, edits=dict(edits or {}), result=result)
+        if request.startswith(publications.PREFIX):
+            return (await asyncio.to_thread(publishing.decide, self.services, request, self._actor(by), choice)).id
         decided = await asyncio.to_thread(deciding.decide, self.services, request, self._actor(by), choice)
         await self._wake([decided.run_id])
         return decided.run_id
@@ -143,7 +144,7 @@ class Client:
         by: Person,
     ) -> tuple[Run, list[Contract], Sequence[Proposal]]:
         project = self.services.project
-        family = project.family(spec)
+        family = family_to_run(self.services, spec)
         if script is not None:
             executor = "script"
         elif (chosen := executor or family[0].executor or "").startswith("script"):
@@ -157,11 +158,6 @@ class Client:
         with self.services.ledger.reading() as db:
             run = find_run(db, run_id)
             return views.view_of(db, run, self.services.contract(db, run.edition))
-
-    def _actor(self, by: Person) -> Actor:
-        if isinstance(by, Actor):
-            return by
-        return Actor(name=getpass.getuser() if by is None else by, door=self._door, operator=True)
 
     async def _wake(self, run_ids: Iterable[str]) -> None:
         def workflows() -> list[str]:

@@ -1,6 +1,7 @@
 """Stored contracts, and which one is active for each spec."""
 
 import time
+from collections.abc import Collection
 
 from sqlmodel import Field, SQLModel
 
@@ -56,3 +57,19 @@ def activate(db: Db, contract: Contract) -> None:
 def active_edition(db: Db, spec: str) -> str | None:
     active = _active.get(db, spec)
     return active.edition if active else None
+
+
+def deactivate(db: Db, spec: str) -> None:
+    db.execute(_active.table.delete().where(_active.c.spec == spec))
+
+
+def deactivate_others(db: Db, specs: Collection[str]) -> None:
+    db.execute(_active.table.delete().where(_active.c.spec.not_in(specs)))
+
+
+def has_spec(db: Db, spec: str) -> bool:
+    return bool(_stored.where(db, _stored.c.spec == spec, limit=1))
+
+
+def newest(db: Db, limit: int) -> list[Contract]:
+    return [found.contract for found in _stored.where(db, order=[_stored.c.stored_at.desc()], limit=limit)]

@@ -28,6 +28,11 @@ class LedgerUnavailable(Unreachable):
     """The database failed. Whether the last transaction committed is not known."""
 
 
+class _OpenConnections(threading.local):
+    def __init__(self) -> None:
+        self.all: list[Db] = []
+
+
 class Ledger:
     def __init__(self, state_dir: Path, url: str | None = None) -> None:
         state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -35,6 +40,7 @@ class Ledger:
         self._sqlite = self.engine.dialect.name == "sqlite"
         # SQLite has one writer; queueing here is much quicker than its sleep-and-retry.
         self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
+        self._open = _OpenConnections()
         with self.reading() as db:
             current = schema.is_current(db)
             found = meta.get(db, "id") if current else None
@@ -50,7 +56,11 @@ class Ledger:
     def reading(self) -> Iterator[Db]:
         try:
             with self.engine.connect() as db:
-                yield db
+                (opened := self._open.all).append(db)
+                try:
+                    yield db
+                finally:
+                    opened.remove(db)
         except exc.TimeoutError as error:
             raise LedgerUnavailable("every connection to the ledger is busy") from error
         except exc.DBAPIError as error:
@@ -71,6 +81,10 @@ class Ledger:
                 _BEGIN.run(db)
             yield db
             db.commit()
+
+    def glancing(self) -> AbstractContextManager[Db]:
+        """For a read by code that can't know whether its thread is in a transaction: that one, if there is one."""
+        return nullcontext(self._open.all[-1]) if self._open.all else self.reading()
 
     def close(self) -> None:
         self.engine.dispose()

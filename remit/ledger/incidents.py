@@ -1,5 +1,7 @@
 """Things that a spec's owner must hear of."""
 
+from collections.abc import Collection
+
 from sqlalchemy import ColumnElement
 from sqlmodel import Field, SQLModel
 
@@ -14,6 +16,9 @@ class Incident(SQLModel):
     text: str
     owner: str | None = None
     at: float = Field(index=True)
+    acknowledged_by: str | None = None
+    acknowledged_at: float | None = Field(default=None, index=True)
+    note: str | None = None
 
 
 class IncidentRow(Incident, table=True):
@@ -21,11 +26,21 @@ class IncidentRow(Incident, table=True):
 
 
 _rows = Rows(Incident, IncidentRow)
-add = _rows.add
+get, add, save = _rows.get, _rows.add, _rows.save
 
 
-def newest(db: Db, *, run_id: str | None = None, spec: str | None = None, limit: int | None = None) -> list[Incident]:
-    conditions: list[ColumnElement[bool]] = []
+def newest(
+    db: Db,
+    *,
+    run_id: str | None = None,
+    spec: str | None = None,
+    owners: Collection[str] | None = None,
+    only_open: bool = False,
+    limit: int | None = None,
+) -> list[Incident]:
+    conditions: list[ColumnElement[bool]] = [_rows.c.acknowledged_at.is_(None)] if only_open else []
+    if owners is not None:
+        conditions.append(_rows.c.owner.in_(owners))
     if run_id:
         conditions.append(_rows.c.run_id == run_id)
     if spec:

@@ -12,7 +12,7 @@ from remit.model.conditions import Facts
 from remit.model.contract import Approver
 from remit.model.progress import Vote
 
-Kind = Literal["approval", "question", "unknown-outcome", "judgement", "escalation", "task"]
+Kind = Literal["approval", "question", "unknown-outcome", "judgement", "escalation", "task", "review"]
 Verb = Literal["approve", "reject", "answer", "happened", "did-not-happen", "retry", "undo", "fail"]
 RISKS = {"low": 0, "medium": 1, "high": 2}
 
@@ -59,6 +59,7 @@ _rows = Rows(Request, RequestRow)
 _c = _rows.c
 get, add, save = _rows.get, _rows.add, _rows.save
 _OPEN = _c.status == "open"
+_AWAITED = _c.kind != "review"  # no run waits for a review
 
 
 def of_run(db: Db, run_id: str) -> list[Request]:
@@ -66,7 +67,8 @@ def of_run(db: Db, run_id: str) -> list[Request]:
 
 
 def open_below(db: Db, run: Run) -> list[Request]:
-    return _rows.where(db, in_tree(run, _c.run_id, _c.root_id), _c.closed_at.is_(None), order=[_c.opened_at])
+    below = in_tree(run, _c.run_id, _c.root_id)
+    return _rows.where(db, below, _c.closed_at.is_(None), _AWAITED, order=[_c.opened_at])
 
 
 def open_about(db: Db, operation_id: str) -> Request | None:
@@ -80,4 +82,4 @@ def inbox(db: Db, limit: int | None = None) -> list[Request]:
 
 
 def count_open(db: Db, role: str) -> int:
-    return db.scalar(select(func.count()).where(_OPEN, _c.role == role)) or 0
+    return db.scalar(select(func.count()).where(_OPEN, _AWAITED, _c.role == role)) or 0

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from sqlmodel import Field, SQLModel
 
+from remit.ledger import meta
 from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db, Rows
 
@@ -25,7 +26,7 @@ class SuspensionRow(Suspension, table=True):
 
 
 _rows = Rows(Suspension, SuspensionRow)
-add_new = _rows.add_new
+get, add_new = _rows.get, _rows.add_new
 _ALL = Prepared(_rows.table.select())
 
 
@@ -34,9 +35,21 @@ def in_force(db: Db) -> list[Suspension]:
 
 
 def covering(db: Db, specs: Iterable[str], tool: str | None = None) -> Suspension | None:
-    scopes = {EVERYTHING, f"tool {tool}" if tool else EVERYTHING, *(f"spec {spec}" for spec in specs)}
+    scopes = _scopes(specs, tool)
     return next((suspension for suspension in in_force(db) if suspension.scope in scopes), None)
 
 
-def lift(db: Db, scope: str) -> bool:
-    return db.execute(_rows.table.delete().where(_rows.c.scope == scope)).rowcount > 0
+def lift(db: Db, scope: str, at: float) -> bool:
+    lifted = db.execute(_rows.table.delete().where(_rows.c.scope == scope)).rowcount > 0
+    if lifted:
+        meta.put(db, f"resumed {scope}", repr(at))
+    return lifted
+
+
+def last_lifted(db: Db, specs: Iterable[str], tool: str) -> float:
+    """When a suspension that covered this call last ended; 0 if none ever did."""
+    return max(float(meta.get(db, f"resumed {scope}") or 0) for scope in _scopes(specs, tool))
+
+
+def _scopes(specs: Iterable[str], tool: str | None) -> set[str]:
+    return {EVERYTHING, f"tool {tool}" if tool else EVERYTHING, *(f"spec {spec}" for spec in specs)}

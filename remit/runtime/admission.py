@@ -9,15 +9,17 @@ from zoneinfo import ZoneInfo
 
 from remit.errors import NotAllowed, NotFound, UsageError
 from remit.gate import parse_inputs
-from remit.ledger import Db, contracts, runs, suspensions, turns
+from remit.ledger import Db, contracts, publications, runs, suspensions, turns
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.decisions import Done, Proposal
 from remit.model.moves import Move
 from remit.model.steps import Work, callees_of
+from remit.runtime.authority import lock_publishing
 from remit.runtime.edit import Edit, find_run
 from remit.runtime.people import check_name, is_member
+from remit.runtime.published import check_model, why_unauthorised
 from remit.runtime.services import Services
 
 TEMPORAL = "temporal"  # the principal of a run that a Schedule or another Temporal client started
@@ -41,6 +43,7 @@ def draft_run(
     if run_id is not None and not RUN_ID.fullmatch(run_id):
         raise UsageError(f"`{run_id}` can't be a run's id", help="use up to 80 letters, digits and . _ : -")
     executor = executor or contract.executor or "steps"
+    check_model(services, contract, executor)
     check_executor(services, contract, executor, {member.edition: member for member in family})
     run_id = run_id or f"{contract.name[:40] if RUN_ID.fullmatch(contract.name) else 'run'}-{secrets.token_hex(5)}"
     return new_run(contract, run_id, services.workflow_id(run_id), inputs, principal, executor)
@@ -59,11 +62,18 @@ def create_run(services: Services, run: Run, family: Sequence[Contract], script:
 
 
 def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None:
-    """Makes the first contract the one that its spec's name starts."""
-    if contracts.active_edition(db, family[0].name) != family[0].edition:
-        for contract in sorted(family, key=lambda member: member.edition):
-            contracts.store(db, contract)
-        contracts.activate(db, family[0])
+    """Makes the first contract the one that its spec's name starts. With publishing on, only publishing can."""
+    if contracts.active_edition(db, family[0].name) == family[0].edition:
+        return
+    lock_publishing(db)
+    if refusal := why_unauthorised(services, db, family[0]):
+        raise refusal
+    for contract in sorted(family, key=lambda member: member.edition):
+        contracts.store(db, contract)
+    contracts.activate(db, family[0])
+    if (published := publications.active(db, family[0].name)) and published.edition != family[0].edition:
+        published.state, published.note, published.changed_at = "superseded", "by its edited file", time.time()
+        publications.save(db, published)
 
 
 def create_for_workflow(services: Services, db: Db, spec: str, workflow_id: str, given: Json) -> Run:
@@ -131,14 +141,20 @@ def check_executor(services: Services, contract: Contract, executor: str, family
         check_executor(services, child, executor_of_child(child, executor), family)
 
 
+def has_expired(contract: Contract) -> bool:
+    return contract.expires is not None and datetime.now(ZoneInfo(contract.timezone)).date() > contract.expires
+
+
 def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
-    if contract.expires and datetime.now(ZoneInfo(contract.timezone)).date() > contract.expires:
+    if has_expired(contract):
         return f"`{contract.name}` expired on {contract.expires}"
     suspension = suspensions.covering(db, [contract.name])
     return str(suspension) if suspension else None
 
 
 def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
+    if refusal := why_unauthorised(services, db, contract):
+        raise refusal
     if reason := closed_to_new_runs(db, contract):
         raise NotAllowed(f"no run can start: {reason}")
     schedule = contract.schedule

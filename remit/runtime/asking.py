@@ -11,6 +11,7 @@ from remit.runtime.edit import Edit
 VERBS: dict[Kind, tuple[Verb, ...]] = {
     "approval": ("approve", "reject"),
     "judgement": ("approve", "reject"),
+    "review": ("approve", "reject"),
     "question": ("answer",),
     "task": ("answer",),
     "unknown-outcome": ("happened", "did-not-happen"),
@@ -26,11 +27,10 @@ def ask(edit: Edit, kind: Kind, text: str, *, role: str | None, within: float | 
         spec=edit.run.spec,
         kind=kind,
         role=role,
-        risk=RISKS[edit.contract.risk],
         opened_at=edit.now,
         deadline=None if within is None else edit.now + within,
         text=text,
-        **{"verbs": VERBS[kind], **details},
+        **{"verbs": VERBS[kind], "risk": RISKS[edit.contract.risk], **details},
     )
     requests.add(edit.db, request)
     recorded = {"id", "kind", "role", "text", "deadline", "digest", "claim", "verbs", "input", "operation_id"}

@@ -15,10 +15,9 @@ from remit.model.settings import Settings
 from remit.runtime.asking import close
 from remit.runtime.edit import Edit, editing_in
 from remit.runtime.outcomes import apply_receipt, mark_absent
-from remit.runtime.people import check_name, roles_of, same_person, still_needed
+from remit.runtime.people import check_name, check_text, roles_of, same_person, still_needed
 from remit.runtime.services import Services
 
-LONGEST_ANSWER = 20_000
 COMMANDS = {"approve": "approve", "reject": "reject", "answer": "answer"}
 
 
@@ -39,9 +38,7 @@ def find_request(db: Db, request_id: str) -> Request:
 def decide(services: Services, request_id: str, actor: Actor, choice: Choice) -> Request:
     """A decision that is refused is recorded too, and the request stays open."""
     check_name(actor.name)
-    text = choice.text or ""
-    if len(text) > LONGEST_ANSWER or "\0" in text or text != text.encode(errors="replace").decode():
-        raise UsageError(f"an answer or reason is plain text of at most {LONGEST_ANSWER:,} characters")
+    check_text(choice.text or "")
     refusal: NotAllowed | UsageError | None = None
     with services.ledger.writing() as db, editing_in(services, db, find_request(db, request_id).run_id) as edit:
         request = find_request(db, request_id)  # again, now that nobody else can change it
@@ -114,7 +111,7 @@ def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice) -> None:
 
 
 def _vote(settings: Settings, run: Run, request: Request, actor: Actor, now: float) -> Vote:
-    own_work = request.kind in ("approval", "judgement") and _is_involved(run, actor)
+    own_work = request.kind in ("approval", "judgement", "review") and _is_involved(run, actor)
     roles = () if own_work else roles_of(settings, actor.name, waited=now - request.opened_at)
     return Vote(person=actor.name, roles=roles, requester=same_person(actor.name, run.principal), at=now)
 

@@ -9,6 +9,7 @@ from remit.model.turns import Feedback
 from remit.runtime.asking import withdraw_requests
 from remit.runtime.edit import Edit
 from remit.runtime.holds import let_go
+from remit.runtime.sampling import offer_for_review
 from remit.runtime.tick import Sight, Tick
 from remit.verifier import goal_expressions, verify
 
@@ -63,6 +64,8 @@ def end(edit: Edit, trouble: Trouble | None, sight: Sight | None = None) -> None
     run.ended, run.cancel = True, None
     run.state = "failed" if trouble else "completed"
     run.exit = "abstain" if skipped else _exit(edit, trouble, bool(standing))
+    if trouble is None:
+        offer_for_review(edit)
     edit.record("exit", **run.model_dump(include={"state", "exit", "verification", "outputs"}), handoff=run.handoff)
     # A child that was cancelled is covered by its parent's handoff.
     if run.handoff.next and not (run.parent_id and run.exit == "cancelled"):

@@ -128,6 +128,9 @@ class _Ruling:
             decision = ruled.model_copy(update={"decision": "deny", "because": (trouble.reason,)})
         bound = digest([edit.run.id, edit.run.version, ruled.tool, ruled.args])
         valid = self.action.votes_digest == bound and edit.now < self.action.votes_expire
+        if self.action.votes:  # a yes from before a suspension was lifted is no yes
+            lifted = suspensions.last_lifted(edit.db, [sight.run.spec for sight in self.sights], ruled.tool)
+            self.action.votes = tuple(vote for vote in self.action.votes if vote.at > lifted)
         votes = self.action.votes if valid else ()
         approved = decision.decision == "escalate" and bool(votes) and not still_needed(decision.approvers, votes)
         if approved:

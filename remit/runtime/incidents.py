@@ -1,17 +1,20 @@
 """Reporting incidents, and the suspensions that they can set off."""
 
 import secrets
-from typing import Literal
+import time
 
+from remit.errors import NotAllowed, NotFound
 from remit.ledger import incidents, record, suspensions
 from remit.ledger.incidents import Incident
 from remit.ledger.suspensions import Suspension
+from remit.model.progress import Actor
+from remit.model.settings import IncidentKind, Settings
 from remit.runtime.edit import Edit
+from remit.runtime.people import check_name, check_text, is_member
+from remit.runtime.services import Services
 
-Kind = Literal["forbidden action", "broken invariant", "duplicate", "failed undo", "unattended handoff"]
 
-
-def report(edit: Edit, kind: Kind, text: str) -> None:
+def report(edit: Edit, kind: IncidentKind, text: str) -> None:
     incident = Incident(
         id=f"inc-{secrets.token_hex(6)}",
         run_id=edit.run.id,
@@ -31,3 +34,25 @@ def suspend_spec(edit: Edit, reason: str) -> None:
     suspension = Suspension(scope=f"spec {edit.run.spec}", by=f"run {edit.run.id}", reason=reason, at=edit.now)
     if suspensions.add_new(edit.db, suspension):
         record.append_to_project(edit.db, edit.services.ledger.signer, "suspended", suspension.model_dump())
+
+
+def is_for(settings: Settings, incident: Incident, actor: Actor) -> bool:
+    """An incident goes to its spec's owner. An operator may always act, so that none is stranded."""
+    return actor.operator or (incident.owner is not None and is_member(settings, actor.name, incident.owner))
+
+
+def acknowledge(services: Services, incident_id: str, actor: Actor, note: str = "") -> Incident:
+    """Says that a person has it in hand. It lifts no suspension."""
+    check_name(actor.name)
+    check_text(note)
+    with services.ledger.writing() as db:
+        incident = incidents.get(db, incident_id, lock=True) if incident_id.isprintable() else None
+        if incident is None or not is_for(services.settings, incident, actor):
+            raise NotFound("there is no such incident, or it is not yours", help="`remit incidents` lists them")
+        if incident.acknowledged_by is not None:
+            raise NotAllowed(f"{incident.acknowledged_by} has acknowledged it already")
+        incident.acknowledged_by, incident.acknowledged_at, incident.note = actor.name, time.time(), note or None
+        incidents.save(db, incident)
+        body = {"id": incident.id, "run": incident.run_id, "person": actor.model_dump(), "note": note}
+        record.append_to_project(db, services.ledger.signer, "incident-acknowledged", body)
+        return incident

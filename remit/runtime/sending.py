@@ -114,6 +114,10 @@ def _allow_stands(tick: Tick, edit: Edit, operation: Operation) -> bool:
         if run.cancel or run.revision != progress.revision or overdue:
             return False
     specs = [run.spec, *(above.spec for above, _ in tick.ancestors)]
+    if operation.approved_by and progress.action is not None:
+        lifted = suspensions.last_lifted(edit.db, specs, operation.tool)
+        if any(vote.at <= lifted for vote in progress.action.votes):
+            return False
     return operation.kind == "read" or suspensions.covering(edit.db, specs, operation.tool) is None
 
 

@@ -1,15 +1,17 @@
 """What a run's moves need from outside."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
 from typing import Protocol
 
+from remit.errors import InvalidProject
 from remit.ledger import Db, Ledger, contracts
 from remit.model.contract import Contract
 from remit.model.settings import Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
+from remit.runtime import authority
 from remit.runtime.latest import LatestRuns
 from remit.tools import Toolbox
 
@@ -38,10 +40,22 @@ class Services:
         self.model = models
         self.latest = LatestRuns()
         self._contracts: dict[str, Contract] = {}
+        self._authorised: tuple[str, Settings] | None = None
+        with suppress(InvalidProject):  # raised again by whatever needs the settings; a suspension does not
+            if project.settings.publishing:
+                authority.switch_on(self.ledger, project.settings)
 
     @property
     def settings(self) -> Settings:
-        return self.project.settings
+        """Those in force. The ledger is asked every time, since another process may have had a change approved."""
+        with self.ledger.glancing() as db:
+            held = authority.held(db)
+        if not held:
+            return self.project.settings
+        known = self._authorised
+        if known is None or known[0] != held:
+            known = self._authorised = held, authority.overlay(self.project.settings, held)
+        return known[1]
 
     @property
     def tools(self) -> Toolbox:

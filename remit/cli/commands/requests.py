@@ -31,7 +31,7 @@ def approve(
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
-    """Approve a call, or judge that a goal is met."""
+    """Approve a call or a new version, or judge that a goal is met."""
     _decide(context, request, "approve", person, text=reason, edits=edits or (), detach=detach, as_json=as_json)
 
 
@@ -44,7 +44,7 @@ def reject(
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
-    """Reject a call, judge that a goal is not met, or decline a task."""
+    """Reject a call or a new version, judge that a goal is not met, or decline a task."""
     _decide(context, request, "reject", person, text=reason, detach=detach, as_json=as_json)
 
 
@@ -105,7 +105,14 @@ def _decide(
     from remit.cli.edits import parse_result, typed_edits
     from remit.cli.following import act_and_follow
     from remit.ledger import LedgerUnavailable
+    from remit.ledger.publications import PREFIX
     from remit.ledger.runs import CHILD_MARK
+
+    if request.startswith(PREFIX):
+        from remit.cli.publications import decide_publication
+
+        decide_publication(context, request, verb, person, text=text, edited=bool(edits), as_json=as_json)
+        return
 
     async def decide(client: "Client") -> str:
         edited, receipt = typed_edits(client, request, edits), parse_result(result)

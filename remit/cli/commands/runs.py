@@ -6,6 +6,7 @@ import typer
 
 from remit.cli.given import gather_inputs
 from remit.cli.options import RUN, AsJson, Detach, Inputs, InputsFile, RunId, Spec
+from remit.cli.output import note
 
 if TYPE_CHECKING:
     from remit.client import Client
@@ -35,8 +36,11 @@ def run(
     inputs = gather_inputs(pairs, inputs_file)
 
     from remit.cli.following import act_and_follow
+    from remit.runtime.published import unpublished_edits
 
     async def start(client: "Client") -> str:
+        if remark := unpublished_edits(client.services, spec):
+            note(remark)
         return await client.start(spec, inputs, executor=executor, id=run_id, by=person)
 
     act_and_follow(context.obj, start, as_json=as_json, detach=detach, retell=True)

@@ -88,9 +88,13 @@ def upgrade() -> None:
         sa.Column("text", sa.String(), nullable=False),
         sa.Column("owner", sa.String(), nullable=True),
         sa.Column("at", sa.Float(), nullable=False),
+        sa.Column("acknowledged_by", sa.String(), nullable=True),
+        sa.Column("acknowledged_at", sa.Float(), nullable=True),
+        sa.Column("note", sa.String(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     with op.batch_alter_table("remit_incidents", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_remit_incidents_acknowledged_at"), ["acknowledged_at"], unique=False)
         batch_op.create_index(batch_op.f("ix_remit_incidents_at"), ["at"], unique=False)
         batch_op.create_index(batch_op.f("ix_remit_incidents_run_id"), ["run_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_remit_incidents_spec"), ["spec"], unique=False)
@@ -159,6 +163,29 @@ def upgrade() -> None:
         sa.Column("text", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("run_id", "digest"),
     )
+    op.create_table(
+        "remit_publications",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("spec", sa.String(), nullable=False),
+        sa.Column("version", sa.String(), nullable=False),
+        sa.Column("edition", sa.String(), nullable=False),
+        sa.Column("prompt", sa.String(), nullable=True),
+        sa.Column("settings", sa.Text(), nullable=True),
+        sa.Column("base", sa.String(), nullable=True),
+        sa.Column("changes", sa.Text(), nullable=True),
+        sa.Column("author", sa.String(), nullable=False),
+        sa.Column("at", sa.Float(), nullable=False),
+        sa.Column("role", sa.String(), nullable=True),
+        sa.Column("deadline", sa.Float(), nullable=True),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("decided_by", sa.String(), nullable=True),
+        sa.Column("note", sa.String(), nullable=True),
+        sa.Column("changed_at", sa.Float(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    with op.batch_alter_table("remit_publications", schema=None) as batch_op:
+        batch_op.create_index("ix_remit_publications_by_state", ["state", "spec"], unique=False)
+
     op.create_table(
         "remit_requests",
         sa.Column("id", sa.String(), nullable=False),

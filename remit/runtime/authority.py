@@ -1,0 +1,102 @@
+"""The settings that grant authority. Once publishing is on they are the ledger's, and no longer remit.yaml's."""
+
+import json
+import secrets
+import time
+from collections.abc import Iterator
+
+from remit.errors import UsageError
+from remit.ledger import Db, Ledger, contracts, meta, publications, record
+from remit.ledger.database import lock
+from remit.ledger.publications import PREFIX, SETTINGS, Publication
+from remit.model.base import Json, JsonObject, digest
+from remit.model.settings import Role, Settings
+
+GOVERNED = ("publishing", "roles", "trust_signals", "judge", "suspend_on")
+KEY = "authorised settings"
+
+
+def governed_part(settings: Settings) -> JsonObject:
+    return settings.model_dump(mode="json", include=set(GOVERNED))
+
+
+def held(db: Db) -> str:
+    """As JSON. Empty while publishing is off."""
+    return meta.get(db, KEY) or ""
+
+
+def hold(db: Db, part: JsonObject) -> None:
+    meta.put(db, KEY, json.dumps(part) if part["publishing"] else "")
+
+
+def overlay(written: Settings, text: str) -> Settings:
+    authorised = Settings.model_validate_json(text)
+    return written.model_copy(update={name: getattr(authorised, name) for name in GOVERNED})
+
+
+def lock_publishing(db: Db) -> None:
+    """Held by whatever changes an active version, a request to publish or the authorised settings."""
+    lock(db, "publishing")
+
+
+def check_approver(settings: Settings) -> None:
+    if settings.publishing and not settings.members(settings.publishing.approver):
+        raise UsageError(
+            f"nobody is in `{settings.publishing.approver}`, so nothing could ever be published",
+            help="give that role its members under `roles:` in remit.yaml",
+        )
+
+
+def switch_on(ledger: Ledger, written: Settings) -> None:
+    """The first settings with `publishing:` need no approval, since there is nobody yet to give it."""
+    with ledger.reading() as db:
+        if held(db):
+            return
+    check_approver(written)
+    with ledger.writing() as db:
+        lock_publishing(db)
+        if held(db):
+            return
+        part, now = governed_part(written), time.time()
+        hold(db, part)
+        contracts.deactivate_others(db, [found.spec for found in publications.in_state(db, "active")])
+        if earlier := publications.active(db, SETTINGS):
+            earlier.state, earlier.changed_at = "superseded", now
+            publications.save(db, earlier)
+        first = settings_publication(part, author="remit.yaml")
+        first.state, first.note = "active", "publishing was switched on"
+        publications.add(db, first)
+        record.append_to_project(db, ledger.signer, "publishing-on", {"id": first.id, "settings": part})
+
+
+def new_id() -> str:
+    return PREFIX + secrets.token_hex(6)
+
+
+def settings_publication(part: JsonObject, *, author: str) -> Publication:
+    name, now = digest(part), time.time()
+    return Publication(
+        id=new_id(), spec=SETTINGS, version=name, edition=name, settings=part, author=author, at=now, changed_at=now
+    )
+
+
+def changes_of(old: Settings, new: Settings) -> Iterator[str]:
+    was, now = governed_part(old), governed_part(new)
+    for name in GOVERNED:
+        if name != "roles" and was[name] != now[name]:
+            yield f"`{name}` was {_shown(was[name])} and is {_shown(now[name])}."
+    for name in sorted(old.roles.keys() | new.roles.keys()):
+        if (name in old.roles) != (name in new.roles):
+            yield f"The role `{name}` is {'new' if name in new.roles else 'gone'}."
+        before, after = old.roles.get(name, Role()), new.roles.get(name, Role())
+        if joined := sorted(set(after.members) - set(before.members)):
+            yield f"The role `{name}` now includes {', '.join(joined)}."
+        if left := sorted(set(before.members) - set(after.members)):
+            yield f"The role `{name}` no longer includes {', '.join(left)}."
+        for (field, earlier), (_, later) in zip(before, after, strict=True):
+            if field != "members" and earlier != later:
+                yield f"`{field}` of the role `{name}` was {_shown(earlier)} and is {_shown(later)}."
+
+
+def _shown(value: Json) -> str:
+    return "not set" if value is None else json.dumps(value, ensure_ascii=False)
