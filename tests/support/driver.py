@@ -1,5 +1,6 @@
 """Drives runs of the shop project as their workflows would, but in this thread, with no Temporal and no waiting."""
 
+import json
 import time
 from concurrent.futures import wait
 
@@ -95,10 +96,10 @@ class Driver:
             run = find_run(db, run_id)
             return views.view_of(db, run, self.services.contract(db, run.edition))
 
-    def decide(self, run, verb, by="ana", **options):
+    def decide(self, run, verb, by="ana", *, to=None, **options):
         """Decides the run's first open request, and follows the run on."""
         deciding.decide(self.services, run.waiting[0].id, person(by), deciding.Choice(verb=verb, **options))
-        return self.advance(run.id)
+        return self.advance(run.id, to=to)
 
     def cancel(self, run_id, *, undo=False):
         steering.cancel(self.services, run_id, person("sam"), undo=undo)
@@ -110,13 +111,16 @@ class Driver:
         """Lets a call that hangs go on, and returns once its late receipt is recorded."""
         self.shop.release()
         give_up = time.monotonic() + 30
-        while not any('"late receipt"' in entry.body for entry in self.read(record.entries, run_id)):
+        while not any(receipt["source"] == "late receipt" for receipt in self.entries(run_id, "receipt")):
             assert time.monotonic() < give_up
             time.sleep(0.01)
 
     def read(self, query, *arguments):
         with self.services.ledger.reading() as db:
             return query(db, *arguments)
+
+    def entries(self, run_id, kind):
+        return [json.loads(entry.body) for entry in self.read(record.entries, run_id) if entry.kind == kind]
 
     def operations(self, run_id):
         return self.read(operations.of_run, run_id)
