@@ -48,9 +48,7 @@ def argument_fields(tool: ToolSpec, values: Mapping[str, Json]) -> list[Field]:
         options = _alternatives(listed.get(name), tool.parameters)
         kinds = {kind for option in options for kind in _listed(option.get("type"))} - {"null"}
         value = values.get(name)
-        choices = (
-            ["true", "false"] if kinds == {"boolean"} else [as_text(c) for o in options for c in o.get("enum", ())]
-        )
+        allowed = [True, False] if kinds == {"boolean"} else [one for kind in options for one in kind.get("enum", ())]
         hint = options[0].get("description") or ("JSON" if kinds & {"array", "object"} else "")
         fields.append(
             Field(
@@ -60,7 +58,7 @@ def argument_fields(tool: ToolSpec, values: Mapping[str, Json]) -> list[Field]:
                 required=name in tool.parameters.get("required", ()),
                 is_text=isinstance(value, str) or (value is None and "string" in kinds),
                 numeric=bool(kinds) and kinds <= {"number", "integer"},
-                choices=tuple(choices),
+                choices=tuple(as_text(one) for one in allowed if one is not None),
             )
         )
     return fields

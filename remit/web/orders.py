@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from remit.gate.screening import flaw
 from remit.ledger.requests import Verb
@@ -13,6 +13,8 @@ from remit.runtime.people import LONGEST_ANSWER
 
 
 class Order(Value):
+    model_config = ConfigDict(defer_build=False)
+
     @model_validator(mode="before")
     @classmethod
     def _is_sound(cls, given: Any) -> Any:

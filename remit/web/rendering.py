@@ -71,7 +71,7 @@ def _code_spans(text: str) -> Markup:
 
 def _span(seconds: float) -> str:
     _, unit, word = next(span for span in SPANS if abs(seconds) >= span[0])
-    return f"{abs(seconds) // unit:,.0f} {word}"
+    return f"{abs(seconds) / unit:,.0f} {word}"
 
 
 def _instant(moment: datetime | float) -> datetime:

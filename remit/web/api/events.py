@@ -9,6 +9,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Request
 from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
+from starlette.responses import StreamingResponse
 
 from remit.errors import NotFound
 from remit.web.desk import AnyonesDesk, Desk
@@ -41,7 +42,12 @@ async def _one_of_their_streams(request: Request, desk: AnyonesDesk) -> AsyncIte
         streams[desk.actor.name] -= 1
 
 
-@router.get("/runs/{run}/events", response_class=EventSourceResponse, dependencies=[Depends(_one_of_their_streams)])
+@router.get(
+    "/runs/{run}/events",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"text/event-stream": {}}}},
+    dependencies=[Depends(_one_of_their_streams)],
+)
 async def stream_events(
     request: Request,
     desk: AnyonesDesk,
