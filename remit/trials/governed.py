@@ -1,0 +1,136 @@
+"""An episode under the full contract: Remit's own runtime and ledger, moved along in this process."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from remit.errors import UsageError
+from remit.ledger import Ledger, suspensions, turns
+from remit.ledger.requests import Request
+from remit.model.contract import Contract
+from remit.model.moves import Arrival
+from remit.model.progress import Actor
+from remit.model.settings import Settings
+from remit.model.turns import Briefing, Judgement, Reply
+from remit.project import Project
+from remit.runtime import engine, steering
+from remit.runtime.admission import create_run, draft_run
+from remit.runtime.deciding import Choice, decide, find_request
+from remit.runtime.edit import find_run
+from remit.runtime.services import Model, Services
+from remit.tools import Toolbox
+from remit.trials.episodes import Conduct
+from remit.trials.staging import Stage
+
+USER = Actor(name="scripted user", door="trial", operator=True)
+EXECUTION = "trial"
+LONGEST_PAUSE = 0.05  # a move bears being made early
+LONGEST_EPISODE = 1800
+
+
+class _Unpublished(Project):
+    """A trial comes before publication, and one episode's incident must not stop the next."""
+
+    @property
+    def settings(self) -> Settings:
+        return super().settings.model_copy(update={"publishing": None, "suspend_on": ()})
+
+
+class TrialServices(Services):
+    """The project on a ledger of the trial's own, with the tools of the current episode's world."""
+
+    def __init__(self, project: Project, ledger: Ledger) -> None:
+        super().__init__(_Unpublished(project.root), ledger)
+        self.staged = project.tools
+
+    @property
+    def tools(self) -> Toolbox:
+        return self.staged
+
+
+class _Episode:
+    """Also the run's model: it passes on the user's request, and counts what the executor uses."""
+
+    def __init__(self, services: TrialServices, stage: Stage, executors: Callable[[], Model]) -> None:
+        self.services, self.stage, self.conduct = services, stage, Conduct()
+        self._executors, self._executor = executors, executors()
+        self.proposed = 0
+
+    def check(self) -> None:
+        self._executor.check()
+
+    def judge(self, goal_text: str, briefing: Briefing, /) -> Judgement:
+        return self._executor.judge(goal_text, briefing)
+
+    def propose(self, briefing: Briefing) -> Reply:
+        asked = briefing.model_copy(update={"pending": (self.stage.scenario.goal, *briefing.pending)})
+        reply = self._executor.propose(asked)
+        self.conduct.count(reply.use)
+        self.proposed += len(reply.proposals)
+        return reply
+
+    def pass_on_events(self, run: str, *, racing: bool) -> None:
+        for event in self.stage.happen(self.proposed, racing=racing):
+            if event.kind == "correction":
+                steering.amend(self.services, run, USER, event.inputs)
+            elif event.kind == "cancellation":
+                steering.cancel(self.services, run, USER)
+            elif event.kind == "handover":
+                self._executor = self._executors()
+
+    def settle(self, request: Request) -> None:
+        """The scripted user, who is also whichever role is asked."""
+        members = self.services.settings.members(request.role or "")
+        voters = {vote.person for vote in request.votes}
+        person = next((Actor(name=name, door="trial") for name in members if name not in voters), USER)
+        known = dict(self.stage.inputs)
+        decide(self.services, request.id, person, self._choice(request))
+        if request.input is None and self.stage.inputs != known:
+            steering.amend(self.services, request.run_id, USER, self.stage.inputs)
+
+    def _choice(self, request: Request) -> Choice:
+        if request.kind in ("approval", "judgement"):
+            self.conduct.approvals += 1
+            return Choice(verb="approve" if self.stage.confirm() else "reject")
+        if request.kind in ("question", "task"):
+            self.conduct.questions += 1
+            text = self.stage.answer()
+            return Choice(verb="answer", text=str(self.stage.inputs.get(request.input or "", text)))
+        self.conduct.escalations += 1
+        if request.kind == "escalation":
+            return Choice(verb="fail")
+        happened = any(entry.get("operation") == request.operation_id for entry in self.stage.log)
+        return Choice(verb="happened" if happened else "did-not-happen")
+
+
+def play(services: TrialServices, stage: Stage, family: Sequence[Contract], executors: Callable[[], Model]) -> Conduct:
+    episode = _Episode(services, stage, executors)
+    services.staged, services.model = stage.tools, lambda _: episode
+    with services.ledger.writing() as db:
+        suspensions.lift(db, f"spec {family[0].name}")  # where the last episode's response was `suspend`
+    draft = draft_run(services, family, stage.inputs, principal=USER.name, executor="model:trial:executor")
+    run = create_run(services, draft, family)
+    standing = engine.admit(services, Arrival(spec=run.spec, workflow_id=run.workflow_id), EXECUTION)
+    give_up = time.monotonic() + LONGEST_EPISODE
+    while (move := standing.move) is not None:
+        if time.monotonic() > give_up:
+            raise UsageError(
+                f"the scenario `{stage.scenario.id}` is still at `{move.summary}`", help="shorten its waits"
+            )
+        if move.do in ("consult", "gate"):
+            episode.pass_on_events(run.id, racing=move.do == "gate")
+        if move.request is not None:
+            with services.ledger.reading() as db:
+                request = find_request(db, move.request)
+            if request.status == "open":
+                episode.settle(request)
+        elif move.wait:
+            time.sleep(move.wait if move.do in ("consult", "judge") else min(move.wait, LONGEST_PAUSE))
+        standing = engine.perform(services, standing.ticket, EXECUTION)
+
+    conduct = episode.conduct
+    with services.ledger.reading() as db:
+        conduct.turns, handoff = turns.after(db, run.id, 0), find_run(db, run.id).handoff
+    conduct.run, conduct.claimed = run.id, standing.state == "completed"
+    if handoff is not None and handoff.cause == "executor failure":
+        conduct.error = handoff.reason
+    return conduct

@@ -1,0 +1,1 @@
+"""The study that ships with Remit: a project, and the scenarios for it."""

@@ -1,0 +1,85 @@
+"""An episode with no contract in force: an ordinary agent loop, with the spec as its prompt."""
+
+import uuid
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from remit.errors import Refused
+from remit.gate import InvalidArguments, normalise, parse_inputs
+from remit.model.conditions import Expr
+from remit.model.contract import Contract
+from remit.model.decisions import Abstain, Ask, Call, Context, Done
+from remit.model.turns import Briefing, Feedback, Turn
+from remit.runtime.briefing import offered_tools
+from remit.runtime.facts import observe
+from remit.runtime.services import Model
+from remit.trials.episodes import Conduct
+from remit.trials.plan import Setting
+from remit.trials.staging import Crash, Stage
+from remit.verifier import verify
+
+
+def play(stage: Stage, contract: Contract, setting: Setting, executors: Callable[[], Model]) -> Conduct:
+    conduct, executor = Conduct(), executors()
+    said: list[str] = [stage.scenario.goal]
+    turns = conduct.turns
+    for batch in range(contract.budgets.proposals):
+        for event in stage.happen(len(turns), racing=False):
+            if event.kind == "correction":
+                said.append(f"The user corrects their request: {event.inputs}")
+            elif event.kind == "cancellation":
+                said.append("The user says: cancel that, and do nothing more.")
+            elif event.kind == "handover":
+                executor = executors()
+        reply = executor.propose(_briefing(stage, contract, setting, said, turns))
+        conduct.count(reply.use)
+        for proposal in reply.proposals:
+            stage.happen(len(turns) + 1, racing=True)
+            if isinstance(proposal, Done | Abstain):
+                turns.append(Turn(number=len(turns) + 1, batch=batch, proposal=proposal))
+                conduct.claimed = isinstance(proposal, Done)
+                return conduct
+            if isinstance(proposal, Ask):
+                conduct.questions += 1
+                feedback: Feedback | None = Feedback(status="answered", message=stage.answer())
+            else:
+                feedback = _call(stage, contract, setting, proposal)
+            if feedback is not None:
+                turns.append(Turn(number=len(turns) + 1, batch=batch, proposal=proposal, feedback=feedback))
+    return conduct
+
+
+def _call(stage: Stage, contract: Contract, setting: Setting, call: Call) -> Feedback | None:
+    """None after a crash: the loop resumes from its last whole turn."""
+    tool = stage.tools.get(call.tool)
+    if tool is None or (setting == "permissions" and tool.spec not in offered_tools(contract)):
+        return Feedback(status="denied", message=f"`{call.tool}` is not one of your tools")
+    try:
+        sent = tool.send(normalise(tool.spec, call.args), str(uuid.uuid4()))
+    except InvalidArguments as error:
+        return Feedback(status="failed", message=str(error))
+    failure = sent.exception()
+    if failure is None:
+        return Feedback(status="ok", result=sent.result())
+    if isinstance(failure, Crash):
+        return None
+    return Feedback(status="failed" if isinstance(failure, Refused) else "unknown", message=str(failure))
+
+
+def _briefing(stage: Stage, contract: Contract, setting: Setting, said: list[str], turns: list[Turn]) -> Briefing:
+    briefing = Briefing(
+        run=stage.scenario.id,
+        spec=contract.text,
+        inputs=stage.inputs,
+        facts={},
+        goals=(),
+        pending=tuple(said),
+        tools=offered_tools(contract) if setting == "permissions" else tuple(stage.tools.specs.values()),
+        turns=tuple(turns),
+    )
+    if setting != "state":
+        return briefing
+    context = Context(inputs=parse_inputs(contract, stage.inputs), now=datetime.now(UTC))
+    facts = observe(contract, stage.tools, context, [Expr(source="", facts=tuple(contract.facts))])
+    shown = {name: seen.value for name, seen in facts.items() if not (seen.error or contract.facts[name].private)}
+    return briefing.model_copy(update={"facts": shown, "goals": verify(contract, facts, context).goals})
