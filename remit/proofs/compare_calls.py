@@ -46,13 +46,13 @@ def _compare(old: Contract, new: Contract, tool: ToolSpec, *, for_a_child: bool)
     for one, other in permutations([*before.limits, *after.limits], 2):
         if counts_more(one, other):
             theory.law(used(theory, one) >= used(theory, other))
-    widened = False
+    ordinary, widened = _ordinary(after, for_a_child=for_a_child), False
     for gap in _gaps(before, after, for_a_child=for_a_child):
         answer = theory.ask(after.valid, gap.when)
         if answer == "impossible" or (widened and not gap.lets_through):
             continue
         widened = True
-        found = find_example(theory, [after.valid, gap.when], _ordinary(after)) if answer == "possible" else None
+        found = find_example(theory, [after.valid, gap.when], ordinary) if answer == "possible" else None
         if found is None:
             yield Finding("unknown", f"it could not be ruled out that {gap.wider}")
         elif gap.lets_through:
@@ -98,10 +98,11 @@ def _demands_as_much(rule: Rule, than: Rule) -> bool:
     return rule.approver.role == than.approver.role and rule.approver.count >= than.approver.count
 
 
-def _ordinary(gate: Gate) -> list[Formula]:
-    """An example is more telling from a run that could have started, and has used up nothing."""
+def _ordinary(gate: Gate, *, for_a_child: bool) -> list[Formula]:
+    """An example is more telling from a run that could have started and has used up nothing, if nobody is asked."""
+    unasked = z3.Not(z3.Or(*(when for _, when in gate.approvals(for_a_child=for_a_child))))
     conditions = (*gate.contract.preconditions, *gate.contract.invariants)
-    return [*map(gate.place.holds, conditions), *(used(gate.theory, limit) == 0 for limit in gate.limits)]
+    return [*map(gate.place.holds, conditions), *(used(gate.theory, limit) == 0 for limit in gate.limits), unasked]
 
 
 def _grounds(found: Witness, before: Gate, after: Gate, gap: Gap) -> str:

@@ -136,4 +136,4 @@ def _inline(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|#&!~$])", r"\\\1", " ".join(text.split())).replace("@", "@\u200b")
+    return re.sub(r"([\\`*_\[\]<>|#&!~$])", r"\\\1", re.sub(r"\s+", " ", text)).replace("@", "@\u200b")

@@ -1,0 +1,114 @@
+"""`remit diff` and `remit graph`, and the examples in their docs."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from typer.testing import CliRunner
+
+from remit.cli.app import build
+from remit.errors import NotFound, UsageError
+from remit.proofs import Difference
+from remit.review.diff import as_markdown
+from remit.review.graph_svg import svg
+from tests.support.agency import SPECS, TOOLS, agency, run, spec, write_agency
+
+DOCS = Path(__file__).parents[2] / "docs"
+HOSTILE = 'Ask legal to check `"]<script>&` %% x'
+PROCESS = spec(
+    steps=[
+        "If the client is new, " + run("qualify"),
+        "In parallel, run [Collect](collect.spec) and [Welcome](welcome.spec)",
+        HOSTILE,
+    ]
+)
+
+
+def remit(root, *arguments):
+    return CliRunner().invoke(build(), ["-C", str(root), *map(str, arguments)], catch_exceptions=False)
+
+
+def commit(root):
+    for command in ("init -q", "add -A", "-c user.name=t -c user.email=t@example.com commit -qm first"):
+        subprocess.run(["git", *command.split()], cwd=root, check=True)
+
+
+def shown_in(page, after):
+    return re.search(rf"{re.escape(after)}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)[1]
+
+
+def test_two_files_are_compared_as_the_docs_show(tmp_path):
+    write_agency(tmp_path, new=SPECS["collect"].replace("100", "101"))
+    result = remit(tmp_path, "diff", "collect.spec", "new.spec")
+    assert (result.exit_code, result.output) == (0, shown_in("diff.md", "$ remit diff collect.spec new.spec"))
+    assert remit(tmp_path, "diff", "collect", "new", "--fail-if-wider").exit_code == 1
+    assert remit(tmp_path, "diff", "new", "collect", "--fail-if-wider").exit_code == 0
+    with pytest.raises(UsageError):
+        remit(tmp_path, "diff", "new")
+
+
+def test_swapped_steps_are_reported_as_the_docs_show(tmp_path):
+    write_agency(tmp_path, win=spec(["The client is new"], [], [run("sign"), run("qualify")]))
+    assert shown_in("semantics.md", "$ remit check win") in remit(tmp_path, "check", "win").output
+
+
+def test_a_revision_is_compiled_with_its_own_tools(tmp_path):
+    root = write_agency(tmp_path / "project", tools="from till import TILL\n" + TOOLS.replace("\"'till'\"", "TILL"))
+    (root / "till.py").write_text("TILL = \"'till'\"\n")
+    commit(tmp_path)
+    (root / "till.py").write_text("TILL = None\n")
+    (root / "roam.spec").rename(root / "wander.spec")
+    command = [sys.executable, "-m", "remit", "-C", root, "diff", "--against", "HEAD", "--json"]
+    found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    verdicts = {name: each["authority"] for name, each in found["specs"].items()}
+    assert verdicts == {"collect": "wider", "roam": "narrower", "wander": "wider"}
+    assert (found["authority"], found["goals"], found["examples"]) == ("wider", "same", [])
+    table = remit(root, "diff", "--against", "HEAD", "collect", "--format", "markdown").output
+    assert "| collect | **wider** | same |" in table
+    with pytest.raises(UsageError, match="no revision"):
+        remit(root, "diff", "--against=--help")
+
+
+def test_a_specs_words_stay_words_in_markdown():
+    found = Difference(authority="wider", goals="same", changes=("![x](y) <b> @all `a_b`",))
+    assert "- \\!\\[x\\](y) \\<b\\> @\u200ball `a_b`" in as_markdown({"s": found})
+
+
+def test_mermaid_shows_branches_and_marks(tmp_path):
+    drawn = remit(write_agency(tmp_path, process=PROCESS), "graph", "process").output
+    for line in ("if1 -->|yes| n1_0", "if1 -->|no| n2_1", "n2_0 --> n3_0", "class n2_1 irreversible"):
+        assert line in drawn
+    assert "Approval: legal, for write<br>Irreversible: write" in drawn
+    assert "<script" not in drawn and "%%" not in drawn
+
+
+def test_the_svg_is_inert_and_shows_live_states(tmp_path):
+    family = agency(tmp_path, process=PROCESS).family("process")
+    picture = ElementTree.fromstring(svg(family[0], {each.name: each for each in family}, {1: "done", 2: '"<x'}))
+    assert {part.tag.split("}")[1] for part in picture.iter()} == {
+        "svg",
+        "title",
+        "g",
+        "rect",
+        "text",
+        "polyline",
+        "polygon",
+    }
+    assert not any("style" in part.attrib for part in picture.iter())
+    assert [part.get("data-state") for part in picture.iter() if part.get("data-step")] == ["done", '"<x', None]
+    assert '"]<script>&' in "".join(picture.itertext())
+
+
+def test_uses_lists_direct_users_and_then_their_parents(tmp_path):
+    write_agency(tmp_path, process=PROCESS)
+    assert remit(tmp_path, "graph", "--uses", "take").output.splitlines() == [
+        "collect.spec: uses the tool `take`",
+        "process.spec: uses the tool `take`, through `collect`",
+    ]
+    assert remit(tmp_path, "graph", "--uses", "welcome").output == "process.spec: uses the spec `welcome`\n"
+    with pytest.raises(NotFound):
+        remit(tmp_path, "graph", "--uses", "tak")
