@@ -29,11 +29,11 @@ def typed_edits(client: Client, request_id: str, pairs: Sequence[str]) -> JsonOb
             raise UsageError(f"the edit `{pair[:80]}` is not NAME=VALUE", help="write it like amount=250")
         if name in edits:
             raise UsageError(f"`{name}` is edited twice", help="give it once")
-        edits[name] = _typed(tool, request.args, name, text)
+        edits[name] = typed_value(tool, request.args, name, text)
     return edits
 
 
-def _typed(tool: ToolSpec, args: JsonObject, name: str, text: str) -> Json:
+def typed_value(tool: ToolSpec, args: JsonObject, name: str, text: str) -> Json:
     """Text where the argument takes text, and otherwise JSON. One that takes anything keeps the kind that it has."""
     try:
         parsed = json.loads(text, object_pairs_hook=without_repeats)

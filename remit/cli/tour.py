@@ -67,9 +67,7 @@ def show_example(name: str, wanted: Path) -> int:
             if server.stop():
                 say("The embedded Temporal server has been stopped.")
         elif server.running():
-            say(
-                f"The embedded Temporal server is still running, for its Web UI. To stop it:\n  {invocation(folder)} down"
-            )
+            say(f"The Temporal server is still running, for its Web UI. To stop it:\n  {invocation(folder)} down")
     return code
 
 

@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from remit.cli.lines import Line, call_text, pairs_text, value_text
 from remit.cli.report import DECISIONS, claim
-from remit.ledger import record
+from remit.ledger import Db, record
 from remit.model.base import JsonObject
 from remit.model.contract import Contract
 from remit.runtime.edit import find_run
@@ -17,38 +18,47 @@ PAST = {"approve": "approved", "reject": "rejected", "answer": "answered"}
 TOLD_TROUBLES = ("denied action", "forbidden action", "approval refused", "verification failure", "tool failure")
 
 
+@dataclass
+class _Followed:
+    contract: Contract
+    depth: int
+    read: int = 0  # entries
+    undos: set[str] = field(default_factory=set)  # operations
+
+
 class Trace:
     def __init__(self, services: Services, run_id: str, *, since: float = 0) -> None:
         self._services = services
         self._since = since
-        self._places = {run_id: (0, 0)}  # of each run that has not ended: its depth, and the last entry read
+        with services.ledger.reading() as db:
+            self._open = {run_id: self._follow(db, run_id, 0)}
 
     def news(self) -> list[Line]:
         """What the run, and the runs below it, have recorded since the last call."""
         told: list[tuple[float, Line]] = []
-        unread = list(self._places)
+        unread = list(self._open.items())
         with self._services.ledger.reading() as db:
-            for run_id in unread:
-                depth, after = self._places[run_id]
-                for entry in record.entries(db, run_id, after=after):
-                    body = json.loads(entry.body)
-                    if run_id in self._places:
-                        self._places[run_id] = (depth, entry.number)
+            for run_id, run in unread:
+                for entry in record.entries(db, run_id, after=run.read):
+                    body, run.read = json.loads(entry.body), entry.number
                     if entry.kind == "exit":
-                        self._places.pop(run_id, None)
+                        del self._open[run_id]
+                    elif entry.kind == "undo":
+                        run.undos.add(body["operation"])
                     elif entry.kind == "children" and len(body["runs"]) <= MOST_CHILDREN_TOLD:
-                        self._places |= dict.fromkeys(body["runs"], (depth + 1, 0))
-                        unread += body["runs"]
+                        children = {child: self._follow(db, child, run.depth + 1) for child in body["runs"]}
+                        self._open |= children
+                        unread += children.items()
                     if entry.at >= self._since:
-                        if entry.kind == "verification":
-                            lines = _verification(body, self._services.contract(db, find_run(db, run_id).edition))
-                        else:
-                            lines = _lines(entry.kind, body, is_child=depth > 0)
-                        told += [(entry.at, line._replace(depth=depth)) for line in lines]
+                        told += [(entry.at, line._replace(depth=run.depth)) for line in _lines(entry.kind, body, run)]
         return [line for _, line in sorted(told, key=lambda pair: pair[0])]
 
+    def _follow(self, db: Db, run_id: str, depth: int) -> _Followed:
+        return _Followed(self._services.contract(db, find_run(db, run_id).edition), depth)
 
-def _lines(kind: str, body: JsonObject, *, is_child: bool) -> Iterator[Line]:
+
+def _lines(kind: str, body: JsonObject, run: _Followed) -> Iterator[Line]:
+    is_child = run.depth > 0
     match kind:
         case "admitted" if is_child:
             yield Line("run", call_text(body["spec"], body["inputs"]))
@@ -66,7 +76,9 @@ def _lines(kind: str, body: JsonObject, *, is_child: bool) -> Iterator[Line]:
         case "decision":
             yield from _decision(body)
         case "receipt":
-            yield Line(body["outcome"], body["tool"] + (f": {body['error']}" if body["error"] else ""))
+            yield from _receipt(body, run)
+        case "verification":
+            yield from _verification(body, run.contract)
         case "undo":
             yield Line("undoing", body["tool"])
         case "person":
@@ -90,6 +102,16 @@ def _decision(body: JsonObject) -> Iterator[Line]:
         yield Line("", "  gated again after the approval, on fresh facts")
     else:
         yield from (Line("", f"  {why}") for why in ([body["obstacle"]] if body["obstacle"] else ruled["because"]))
+
+
+def _receipt(body: JsonObject, run: _Followed) -> Iterator[Line]:
+    tool = run.contract.tools.get(body["tool"])
+    if body["outcome"] != "committed":
+        yield Line(body["outcome"], f"{body['tool']}: {body['error']}")
+    elif body["operation"] in run.undos:
+        yield Line("undone", body["tool"])
+    elif tool is None or tool.kind == "effect":
+        yield Line("committed", body["tool"])
 
 
 def _verification(body: JsonObject, contract: Contract) -> Iterator[Line]:

@@ -1,0 +1,46 @@
+import asyncio
+
+from remit import Client
+from remit.client.schedules import Schedules
+from tests.support.shop_project import Shop, until
+
+TITLE = "# Give money back"
+FRONT = '---\nschedule: {cron: "0 9 1 * *", timezone: Europe/Paris, inputs: {order_id: A1, amount: 30}}\n---\n'
+
+
+def test_sync_creates_updates_and_removes_and_keeps_a_pause(temporal, remit, shop_files):
+    def sync():
+        return remit("schedule", "sync").words
+
+    shop_files.change("specs/refund.spec", TITLE, FRONT + TITLE)
+    assert remit("schedule", "pause", "refund").code == 2
+    assert [sync(), sync()] == ["created refund", "unchanged refund"]
+    assert "paused" in remit("schedule", "pause", "refund").out
+
+    shop_files.change("specs/refund.spec", "0 9 1", "30 9 2")
+    assert sync() == "updated refund"
+    (listed,) = remit("schedule", "list", "--json").json
+    assert (listed["cron"], listed["paused"]) == ("30 9 2 * *", True)
+    assert remit("schedule", "resume", "refund", "--json").json["next"][8:16] in ("02T07:30", "02T08:30")
+
+    shop_files.change("specs/refund.spec", "is delivered", "is deliverd")
+    assert (remit("schedule", "sync").code, "30 9 2" in remit("schedule", "list").out) == (3, True)
+
+    shop_files.change("specs/refund.spec", "is deliverd", "is delivered")
+    shop_files.change("specs/refund.spec", "schedule:", "risk: low\n# schedule:")
+    assert (sync(), remit("schedule", "list", "--json").json) == ("removed refund", [])
+
+
+async def test_a_triggered_schedule_completes_a_run_and_belongs_to_its_project(shop, tmp_path):
+    shop.change("specs/refund.spec", TITLE, FRONT + TITLE)
+    client = await shop.open()
+    await Schedules(client).sync()
+    async with Client(Shop(tmp_path / "other").root) as other:
+        assert await Schedules(other).sync() == {}
+    (schedule,) = await Schedules(client).all()
+
+    await (await client.connection.temporal()).get_schedule_handle(schedule.id).trigger()
+    (started,) = await until(client.runs)
+    run = await asyncio.wait_for(client.wait(started.id), 60)
+
+    assert (run.principal, run.verification, shop.refunds) == ("temporal", "verified", [30])
