@@ -60,10 +60,9 @@ async def serving(client, *, port=0, sign_in_as=None):
     """Yields the addresses that were announced."""
     lines = asyncio.Queue()
     task = asyncio.create_task(serve(client, port=port, announce=lines.put_nowait, sign_in_as=sign_in_as))
+    task.add_done_callback(lambda _: lines.put_nowait(None))  # a failure to start is raised below
     try:
-        async with asyncio.timeout(30):
-            announced = [(await lines.get()).split()[-1] for _ in range(2 if sign_in_as else 1)]
-        yield announced
+        yield [(await lines.get()).split()[-1] for _ in range(2 if sign_in_as else 1)]
     finally:
         task.cancel()
         with suppress(asyncio.CancelledError):

@@ -1,0 +1,61 @@
+import os
+import shutil
+
+import httpx
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.shop_project import call
+from tests.support.web import serving
+
+PHONE = {"width": 375, "height": 667}
+
+
+@pytest.fixture
+def chromium():
+    found = shutil.which("chromium")
+    if found is None and os.environ.get("CI") != "true":
+        pytest.skip("chromium is not on PATH")
+    assert found, "CI needs chromium on PATH"
+    return found
+
+
+async def test_an_approver_on_a_phone_signs_in_edits_approves_and_sees_it_verified(chromium, shop, web):
+    expect.set_options(timeout=60_000)
+    async with serving(shop.client) as (url,), async_playwright() as playwright:
+        bearer = {"authorization": f"Bearer {web.token('sam')}"}
+        async with httpx.AsyncClient(base_url=url, headers=bearer, trust_env=False, timeout=90) as sam:
+            order = {"spec": "refund", "inputs": {"order_id": "A2", "amount": 400}, "executor": "human", "id": "r1"}
+            (await sam.post("/api/runs?wait=60", json=order)).raise_for_status()
+            for proposal in [
+                call("issue_refund", order_id="A2", amount=900, reason="<b>goodwill</b>"),
+                call("send_email", order_id="A2", to="a2@example.com", body="Refunded."),
+            ]:
+                await sam.post("/api/runs/r1/proposals?wait=60", json={"proposal": proposal.model_dump()})
+
+            browser = await playwright.chromium.launch(executable_path=chromium)
+            page = await browser.new_page(viewport=PHONE, is_mobile=True, has_touch=True)
+            complaints = []
+            page.on("console", lambda message: complaints.append(message.text))
+            page.on("pageerror", lambda error: complaints.append(error))
+
+            await page.goto(url)
+            await page.get_by_label("Personal token").fill(web.token("ana"))
+            await page.keyboard.press("Enter")
+            await page.get_by_role("link", name="issue_refund").tap()
+            await expect(page.get_by_role("button", name="Approve", exact=True)).to_be_in_viewport()
+            await expect(page.locator(".action .pairs")).to_contain_text("<b>goodwill</b>")
+            await page.get_by_text("Edit before approving").tap()
+            await page.get_by_label("amount").fill("400")
+            await expect(page.get_by_role("button", name="Approve", exact=True)).to_be_hidden()
+            widths = [await page.evaluate("document.documentElement.scrollWidth")]
+            await page.get_by_role("button", name="Approve as edited").tap()
+            await expect(page.get_by_role("status")).to_contain_text("You approved")
+
+            # The run ends only now, so the page has to learn of it by itself.
+            await sam.post("/api/runs/r1/proposals", json={"proposal": {"kind": "done"}})
+            await expect(page.locator("#heading")).to_contain_text("Verified")
+            widths.append(await page.evaluate("document.documentElement.scrollWidth"))
+            await browser.close()
+
+    assert (shop.refunds, widths, complaints) == ([400], [PHONE["width"]] * 2, [])

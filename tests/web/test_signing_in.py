@@ -1,0 +1,181 @@
+import socket
+import sys
+import time
+
+import httpx
+import pytest
+from typer.testing import CliRunner
+
+from remit import UsageError
+from remit.cli.app import build
+from remit.runtime import tokens
+from remit.web import serving as serving_module
+from remit.web.settings import WebSettings
+from tests.support.oidc_provider import CLIENT, SECRET, Provider, new_key
+from tests.support.web import Web, csrf_of, post, serving
+
+PROXY = {"REMIT_PROXY_HEADER": "X-Forwarded-User", "REMIT_PROXY_ADDRESSES": "10.0.0.0/24, 10.1.1.1"}
+
+
+async def test_a_token_is_kept_hashed_and_revoking_it_ends_its_sessions(shop, door):
+    web = await door(worker=False)
+
+    def remit(*arguments):
+        return CliRunner().invoke(build(), ["-C", str(shop.root), "token", *arguments], catch_exceptions=False).stdout
+
+    secret = remit("create", "ana", "--expires", "2h", "--label", "phone").strip()
+    api, browser = web.nobody(authorization=f"Bearer {secret}"), await web.browser(token=secret)
+    assert (await api.get("/api/me")).json() == {"name": "ana", "roles": ["finance"], "operator": False}
+    assert secret.encode() not in b"".join(file.read_bytes() for file in (shop.root / ".remit").glob("ledger*"))
+    token_id, status, *_, person, label = remit("list").split()
+    assert (status, person, label) == ("live", "ana", "phone")
+
+    remit("revoke", token_id)
+
+    assert [(await client.get("/api/me")).status_code for client in (api, browser)] == [401, 401]
+    assert "revoked" in remit("list")
+    with pytest.raises(UsageError, match="not a duration"):
+        remit("create", "ana", "--expires", "soon")
+
+
+async def test_a_session_ends_when_its_token_expires_or_it_signs_out(door, monkeypatch):
+    web = await door(worker=False)
+    leaving, staying = await web.browser("ana"), await web.browser(token=web.token("ben", lifetime=60))
+    copied = web.nobody()
+    copied.cookies.update(leaving.cookies)
+
+    await post(leaving, "/sign-out")
+    assert [(await client.get("/api/me")).status_code for client in (copied, staying)] == [401, 200]
+
+    later = time.time() + 61
+    monkeypatch.setattr(tokens, "time", type("Clock", (), {"time": lambda: later}))
+    assert (await staying.get("/api/me")).status_code == 401
+
+
+async def test_the_announced_link_signs_an_operator_in_once_on_a_free_port(shop, door, monkeypatch):
+    await door(worker=False)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(UsageError, match="can't listen"):
+            await serving_module.serve(shop.client, port=port, announce=print)
+        monkeypatch.setattr(serving_module, "DEFAULT_PORT", port)
+
+        async with (
+            serving(shop.client, port=port, sign_in_as="zed") as (url, link),
+            httpx.AsyncClient(base_url=url, trust_env=False) as http,
+        ):
+            as_bearer = await http.get("/api/me", headers={"authorization": f"Bearer {link.partition('=')[2]}"})
+            first, me, again = await http.get(link), await http.get("/api/me"), await http.get(link)
+            renamed = await http.get("/api/me", headers={"host": "other.example"})
+
+    assert not url.endswith(f":{port}")
+    assert [found.status_code for found in (as_bearer, first, again, renamed)] == [401, 303, 401, 400]
+    assert "HttpOnly" in first.headers["set-cookie"]
+    assert me.json() == {"name": "zed", "roles": [], "operator": True}
+
+
+async def test_signing_in_leads_only_to_this_site(door):
+    web = await door(worker=False)
+    elsewhere = ["//other.example", "https://other.example", "/\\other.example", "/\t/other.example"]
+    for target, expected in {"/runs/r1": "/runs/r1", **dict.fromkeys(elsewhere, "/")}.items():
+        response = await web.nobody().post("/sign-in", data={"token": web.token("ana"), "next": target})
+        assert response.headers["location"] == expected
+
+
+async def test_a_proxys_header_counts_only_from_its_own_address(shop, door):
+    web = await door(worker=False, **PROXY)
+    ana = {"x-forwarded-user": "ana"}
+
+    assert (await web.nobody("10.0.0.7", **ana).get("/api/me")).json()["roles"] == ["finance"]
+    refused = [
+        await web.nobody("10.0.1.7", **ana, **{"x-forwarded-for": "10.0.0.7"}).get("/api/me"),
+        await web.nobody("10.0.0.7").get("/api/me", headers=[("x-forwarded-user", name) for name in ("olga", "ana")]),
+        await web.nobody("10.0.0.7").get("/api/me", headers={"x-forwarded-user": "Temporal"}),
+        await Web(shop).nobody("10.0.0.7", **ana).get("/api/me"),
+    ]
+    assert [response.status_code for response in refused] == [401] * 4
+
+    sam = web.nobody("10.1.1.1", **{"x-forwarded-user": "sam"})
+    order = {"spec": "refund", "inputs": {"order_id": "A1", "amount": 5}}
+    csrf = {"x-csrf-token": csrf_of(await sam.get("/specs/refund"))}
+    assert (await sam.post("/api/runs", json=order)).status_code == 403
+    assert (await sam.post("/api/runs", json=order, headers=csrf)).status_code == 201
+
+
+async def test_bodies_and_rates_have_limits(door):
+    web = await door(worker=False, REMIT_WEB_RATE="3", REMIT_WEB_ANONYMOUS_RATE="2", REMIT_WEB_MAX_BODY="1000")
+    sam, nobody = web.api("sam"), web.nobody()
+
+    async def chunks():
+        for _ in range(20):
+            yield b" " * 100
+
+    assert (await sam.post("/api/runs", json={"spec": "x" * 1000})).status_code == 413
+    assert (await sam.post("/api/runs", content=chunks())).status_code == 413
+    # Twice the limit is past it wherever a minute's boundary falls.
+    for client, first in ((sam, 200), (nobody, 401)):
+        responses = [await client.get("/api/me") for _ in range(6)]
+        assert (responses[0].status_code, responses[-1].status_code) == (first, 429)
+        assert int(responses[-1].headers["retry-after"]) > 0
+    assert (await web.api("ana").get("/api/me")).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("environment", "message"),
+    [
+        ({"REMIT_PROXY_HEADER": "X-User"}, "go together"),
+        (PROXY | {"REMIT_PROXY_ADDRESSES": "everyone"}, "REMIT_PROXY_ADDRESSES is not valid"),
+        ({"REMIT_WEB_RATE": "0"}, "REMIT_WEB_RATE is not valid"),
+        ({"REMIT_WEB_URL": "https://example.com/remit"}, "root of a host"),
+        ({"REMIT_OIDC_ISSUER": "http://id.example", "REMIT_OIDC_CLIENT_ID": "a"}, "needs https"),
+    ],
+)
+def test_a_wrong_setting_is_named(environment, message):
+    with pytest.raises(UsageError, match=message):
+        WebSettings.from_environment(environment)
+
+
+@pytest.fixture
+def provider():
+    with Provider() as running:
+        running.settings = {
+            "REMIT_OIDC_ISSUER": running.url,
+            "REMIT_OIDC_CLIENT_ID": CLIENT,
+            "REMIT_OIDC_CLIENT_SECRET": SECRET,
+            "REMIT_WEB_URL": "https://remit.test",
+        }
+        yield running
+        running.shutdown()
+
+
+async def test_oidc_signs_in_only_whom_the_provider_vouches_for(shop, door, provider):
+    shop.change("remit.yaml", "[ana,", "[ana@example.com,")
+    web = await door(worker=False, **provider.settings)
+    ana = {"email": "ana@example.com", "email_verified": True}
+
+    async def sign_in(claims, *, in_another_browser=False):
+        provider.claims, browser = claims, web.nobody(base_url="https://remit.test")
+        leaving = await browser.get("/sign-in/oidc", params={"next": "/runs"})
+        callback = (await http.get(leaving.headers["location"])).headers["location"]
+        if in_another_browser:
+            browser.cookies.clear()
+        return await browser.get(callback), await browser.get("/api/me")
+
+    async with httpx.AsyncClient(trust_env=False) as http:
+        back, me = await sign_in(ana)
+        flaws = [{"email_verified": False}, {"aud": "other"}, {"iss": "https://id.example"}, {"nonce": "x"}, {"exp": 1}]
+        refused = [await sign_in(ana | flaw) for flaw in flaws]
+        refused += [await sign_in({}), await sign_in(ana, in_another_browser=True)]
+        provider.signing_key = new_key()
+        refused.append(await sign_in(ana))
+
+    assert (back.headers["location"], me.json()["roles"]) == ("/runs", ["finance"])
+    assert any(line.startswith("__Host-") and "Secure" in line for line in back.headers.get_list("set-cookie"))
+    assert [(back.status_code, me.status_code) for back, me in refused] == [(403, 401)] * 8
+
+
+async def test_oidc_without_its_extra_says_how_to_install_it(door, provider, monkeypatch):
+    monkeypatch.setitem(sys.modules, "authlib.integrations.starlette_client", None)
+    with pytest.raises(UsageError, match="Authlib is not installed") as raised:
+        await door(worker=False, **provider.settings)
+    assert "remit[oidc]" in raised.value.help
