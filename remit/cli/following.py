@@ -77,7 +77,7 @@ class Follower:
         """The run as it is left and, if a signal cut this short, the exit code for that."""
         client, interrupted = self._client, None
         if not (await client.show(self._run_id)).exit:
-            await Sweeper(client).check_workflows()
+            await Sweeper(client).check_run(self._run_id)  # its workflow may have been terminated
             with stop_signals() as stop:
                 async with AsyncExitStack() as stack:
                     if client.connection.is_embedded:

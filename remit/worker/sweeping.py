@@ -57,6 +57,15 @@ class Sweeper:
             if time.time() - run.moved_at > QUIET:
                 await self._check(run)
 
+    async def check_run(self, run_id: str) -> None:
+        def find() -> Run:
+            with self._ledger.reading() as db:
+                return find_run(db, run_id)
+
+        run = await asyncio.to_thread(find)
+        if not run.ended:
+            await self._check(run)
+
     async def look_up_abandoned(self) -> None:
         def look_up() -> None:
             with self._ledger.reading() as db:

@@ -1,11 +1,13 @@
 """The commands that follow a run, and those that look at one."""
 
+import asyncio
 import getpass
 import json
 import re
 import shlex
 
 import pytest
+from temporalio.client import Client
 
 from tests.support.command_line import refund
 
@@ -109,3 +111,15 @@ def test_an_executors_words_stay_text_and_are_marked(remit, shop_files):
     assert ran.code == 1
     assert "[bold]Paid" in ran.out and "not evidence" in ran.out
     assert "\x1b" not in ran.out and "\ncompleted" not in ran.out
+
+
+def test_wait_notices_that_a_waiting_runs_workflow_was_terminated(remit, temporal_server):
+    run = remit(*refund("A2", 400), "--json").json
+
+    async def terminate():
+        await (await Client.connect(temporal_server.target)).get_workflow_handle(run["workflow_id"]).terminate()
+
+    asyncio.run(terminate())
+    waited = remit("wait", run["id"], "--json")
+
+    assert (waited.code, waited.json["exit"], waited.json["waiting"]) == (1, "cancelled", [])
