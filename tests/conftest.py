@@ -8,6 +8,7 @@ from tests.support.shop_project import Shop
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="run the tests that use a ledger, on PostgreSQL")
+    parser.addoption("--record", action="store_true", help="write this release's files for tests/upgrades")
 
 
 def pytest_configure(config):
@@ -17,6 +18,7 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
+    items[:] = [item for item in items if ("recording" in item.fixturenames) == config.getoption("--record")]
     if config.getoption("--postgres"):
         items[:] = [item for item in items if "database" in item.fixturenames]
 

@@ -106,7 +106,8 @@ def play(services: TrialServices, stage: Stage, family: Sequence[Contract], exec
     episode = _Episode(services, stage, executors)
     services.staged, services.model = stage.tools, lambda _: episode
     with services.ledger.writing() as db:
-        suspensions.lift(db, f"spec {family[0].name}")  # where the last episode's response was `suspend`
+        # The last episode may have ended in the response `suspend`.
+        suspensions.lift(db, f"spec {family[0].name}", time.time())
     draft = draft_run(services, family, stage.inputs, principal=USER.name, executor="model:trial:executor")
     run = create_run(services, draft, family)
     standing = engine.admit(services, Arrival(spec=run.spec, workflow_id=run.workflow_id), EXECUTION)

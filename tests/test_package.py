@@ -1,0 +1,41 @@
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+import remit
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "specs/README.md"]
+
+
+def test_the_public_names_are_the_promised_ones():
+    assert {name: callable(getattr(remit, name)) for name in remit.__all__} == dict.fromkeys(
+        [
+            "Client",
+            "InvalidProject",
+            "NotAllowed",
+            "Refused",
+            "RemitError",
+            "Unreachable",
+            "UsageError",
+            "effect",
+            "read",
+        ],
+        True,
+    )
+    methods = {name for name, _ in inspect.getmembers(remit.Client, inspect.isfunction)}
+    assert methods >= {"start", "show", "follow", "wait", "runs", "inbox", "decide", "cancel", "amend", "submit"}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_every_link_in_the_docs_leads_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
