@@ -62,6 +62,10 @@ def run_suites(project: Project, names: Sequence[str] = ()) -> list[Suite]:
     return [_suite(contract, scenarios) for contract, scenarios in planned]
 
 
+def has_scenarios(project: Project, contract: Contract) -> bool:
+    return bool(_files_beside(project.root / contract.file))
+
+
 def _files_beside(spec: Path) -> list[Path]:
     return [file for suffix in SUFFIXES if (file := spec.with_name(spec.stem + suffix)).exists()]
 

@@ -179,7 +179,12 @@ def _effects(contract: Contract, below: Mapping[str, Contract]) -> dict[str, Too
     return effects
 
 
-def _protection(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> str:
+def only_detected(invariant: Condition, contract: Contract, family: Iterable[Contract]) -> list[str]:
+    """The effects that could break it before Remit knows."""
+    return _threats(invariant, contract, {other.name: other for other in family})[1]
+
+
+def _threats(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> tuple[list[str], list[str]]:
     named = {name for expr in invariant.expressions for name in expr.facts}
     needed: set[str] = set()  # to read those: a prediction for one of these says nothing of what is then read
     for name in reversed(contract.facts):
@@ -196,6 +201,11 @@ def _protection(invariant: Condition, contract: Contract, below: Mapping[str, Co
             detected.append(name)
     if any(callee.spec not in below for step in contract.steps for callee in callees_of(step)):
         detected.append("any other effect of the specs that it runs")
+    return prevented, detected
+
+
+def _protection(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> str:
+    prevented, detected = _threats(invariant, contract, below)
     findings = []
     if prevented:
         findings.append(f"a breach by {', '.join(prevented)} is prevented, by its `predicts`")

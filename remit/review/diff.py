@@ -38,7 +38,9 @@ def difference(old: Sequence[Contract], new: Sequence[Contract]) -> Difference:
 
 def decisions_on(example: JsonObject, old: Contract, new: Contract) -> tuple[Decision, Decision]:
     """What the gate says to the example under each version."""
-    return _decide(old, example, example.get("old_facts", example["facts"])), _decide(new, example, example["facts"])
+    return _decide(old, example, example["old_facts" if "old_facts" in example else "facts"]), _decide(
+        new, example, example["facts"]
+    )
 
 
 def is_lighter(old: Decision, new: Decision) -> bool:
@@ -111,7 +113,12 @@ def as_markdown(differences: Mapping[str, Difference]) -> str:
         )
         lines.append(f"| {_escaped(name)} | {' | '.join(verdicts)} |")
     for name, found in differences.items():
-        lines += ["", f"### {_escaped(name)}", "", *(f"- {_inline(each)}" for each in found.changes or ["No change."])]
+        lines += [
+            "",
+            f"### {_escaped(name)}",
+            "",
+            *(f"- {inline_markdown(each)}" for each in found.changes or ["No change."]),
+        ]
         for example in found.examples:
             # An indented block has no closing mark that the text could imitate.
             lines += ["", "Example:", "", *(f"    {' '.join(line.splitlines())}" for line in _example(example))]
@@ -129,7 +136,7 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, sort_keys=True)
 
 
-def _inline(text: str) -> str:
+def inline_markdown(text: str) -> str:
     """Code spans stay; the rest is escaped, so that a spec's words can't become a link, an image or a mention."""
     parts = re.split(r"(?<!`)(`[^`]+`)(?!`)", " ".join(text.split()))
     return "".join(part if index % 2 else _escaped(part) for index, part in enumerate(parts))

@@ -58,6 +58,7 @@ def _check_tool(services: Services, name: str) -> None:
         tools = {tool.name: tool for contract in contracts.newest(db, 200) for tool in contract.tools.values()}
     if name not in tools:
         try:
+            services.project.vocabulary  # noqa: B018  # raises if remit.yaml is broken
             tools |= services.tools.specs
         except (InvalidProject, Unreachable):
             return

@@ -1,0 +1,90 @@
+"""Every way in which a contract can commit the organisation to something."""
+
+from collections.abc import Iterator, Sequence
+
+from remit.language.words import spell_duration
+from remit.model.base import Value
+from remit.model.contract import Approver, Contract
+from remit.model.tools import ToolSpec
+
+
+class Surface(Value):
+    spec: str
+    actor: str
+    object: str
+    operation: str
+    precondition: tuple[str, ...]
+    approval: tuple[str, ...]
+    reversibility: str
+    atomicity: str
+    receipt: str
+    recovery: str
+
+
+def effects_of(contract: Contract) -> list[ToolSpec]:
+    """Those that it may make itself."""
+    names = [tool for rule in contract.rules if rule.kind == "may" for tool in rule.tools]
+    names += [goal.closing.tool for goal in contract.goals if goal.closing]
+    return [contract.tools[name] for name in dict.fromkeys(names) if contract.tools[name].kind == "effect"]
+
+
+def is_recoverable(tool: ToolSpec) -> bool:
+    """Whether Remit can settle an unknown outcome without a person."""
+    return tool.recovery.idempotent or tool.recovery.lookup
+
+
+def always_needs_approval(contract: Contract, tool: str) -> bool:
+    rules = [rule for rule in contract.rules if tool in rule.tools]
+    permits = [rule for rule in rules if rule.kind == "may"]
+    closes = any(goal.closing and goal.closing.tool == tool for goal in contract.goals)
+    asked = any(rule.kind == "must ask" and not rule.when for rule in rules)
+    return asked or (not closes and all(rule.approver for rule in permits))
+
+
+def surfaces(family: Sequence[Contract]) -> list[Surface]:
+    return [_surface(member, tool, family) for member in family for tool in effects_of(member)]
+
+
+def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract]) -> Surface:
+    rules = [rule for rule in contract.rules if tool.name in rule.tools]
+    closing = [goal for goal in contract.goals if goal.closing and goal.closing.tool == tool.name]
+    actors = [f"the executor ({contract.executor or 'steps, unless a run names another'})"] if rules else []
+    conditions = [
+        *(rule.text for rule in rules if rule.kind != "must ask"),
+        *(f"Every other goal is verified, before: {goal.text}" for goal in closing),
+        *(one.text for one in (*contract.preconditions, *contract.invariants)),
+        *(limit.text for limit in contract.limits if limit.tool == tool.name),
+    ]
+    if contract is not family[0]:
+        conditions.append("The restrictions and approvals of each spec above it.")
+    arguments = ", ".join(tool.parameters.get("properties", ())) or "no argument"
+    fields = ", ".join((tool.returns or {}).get("properties", ()))
+    return Surface(
+        spec=contract.name,
+        actor=" or ".join(actors + (["Remit itself"] if closing else [])),
+        object=f"`{tool.resource}`" if tool.resource else f"undeclared; it takes {arguments}",
+        operation=tool.name,
+        precondition=tuple(conditions),
+        approval=tuple(_approvals(contract, tool.name)) or ("none",),
+        reversibility="irreversible" if tool.irreversible else "can be undone, by a new effect",
+        atomicity="one call, in no transaction with others; "
+        + ("its object is leased until the outcome is known" if tool.resource else "no lease, so runs may race"),
+        receipt="the tool's result, on the run's record" + (f": {fields}" if fields else ""),
+        recovery=_recovery(tool),
+    )
+
+
+def _approvals(contract: Contract, tool: str) -> Iterator[str]:
+    for rule in contract.rules:
+        if rule.approver and tool in rule.tools:
+            yield f"{_who(rule.approver)}: {rule.text}"
+
+
+def _who(approver: Approver) -> str:
+    return f"{approver.count} of {approver.role}" if approver.role else "the requester"
+
+
+def _recovery(tool: ToolSpec) -> str:
+    recovery = tool.recovery
+    way = "resent with the same id" if recovery.idempotent else "looked up" if recovery.lookup else "put to a person"
+    return f"an unknown outcome (an error, or no answer in {spell_duration(recovery.timeout)}) is {way}"
