@@ -201,7 +201,8 @@ def test_a_retried_step_does_not_repeat_a_call_that_its_last_run_may_have_made(d
     head = f"## Where We Are\n\n- The order is on file.\n\n{sections}\n\n"
     child = "1. Write to the customer.\n\nPermissions:\n- May email the customer, without approval.\n"
     shop.add("specs/notify.spec", f"# Notify\n\n{head}{child}\nFailure:\n- Unknown outcome: fail.\n")
-    shop.add("specs/outer.spec", f"# Outer\n\n{head}1. Run [Notify](notify.spec) with order_id = `inputs.order_id`.\n\nFailure:\n- Failed step: retry once.\n")
+    step = "1. Run [Notify](notify.spec) with order_id = `inputs.order_id`.\n"
+    shop.add("specs/outer.spec", f"# Outer\n\n{head}{step}\nFailure:\n- Failed step: retry once.\n")
     shop.fault("send_email", "fail after")
 
     run = driver.run(spec="outer", inputs={"order_id": "A1"})
