@@ -227,7 +227,7 @@ def rule_variables(tools: Sequence[ToolSpec]) -> Variables:
     if len(tools) == 1:
         return {"args": tools[0].parameters, "history": None}
     names: JsonObject = {name: {} for tool in tools for name in tool.parameters.get("properties", {})}
-    is_open = any(tool.parameters.get("additionalProperties") for tool in tools)
+    is_open = any(tool.parameters.get("additionalProperties", "properties" not in tool.parameters) for tool in tools)
     return {"args": {"type": "object", "properties": names, "additionalProperties": is_open}, "history": None}
 
 
