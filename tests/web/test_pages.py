@@ -76,6 +76,7 @@ async def test_the_run_page_and_the_spec_page_tell_the_whole_story(shop, web, mo
 
 async def test_a_person_as_executor_meets_the_gate_and_the_verifier_and_no_private_fact(shop, door):
     shop.change("remit.yaml", "  orders: {read: list_orders}", "  orders: {read: list_orders, private: true}")
+    shop.change("remit.yaml", "{read: order_tags,", "{read: order_tags, private: true,")
     shop.change("remit.yaml", "tag: \"'closed'\"", "tag: 'orders[4].email'")
     shop.change("remit.yaml", "\"'closed' in tags\"", "size(tags) > 0")
     shop.change("specs/refund.spec", "- The order is on file.", "- The order is on file.\n- `size(orders) > 0`")
