@@ -15,6 +15,7 @@ EXAMPLES = 12  # of each operation, valid and invalid
 
 async def test_schemathesis_finds_no_server_error_and_no_undescribed_response(shop, door, monkeypatch):
     monkeypatch.setenv("REMIT_WEB_RATE", "100000")
+    monkeypatch.setenv("REMIT_WEB_ANONYMOUS_RATE", "100000")  # some invalid cases leave out the token
     shop.change("remit.yaml", "[olga]", "[olga, sam]")
     web = await door()
     failed, task = await shop.run(script=[Abstain(text="no")]), await shop.run(executor="human")
