@@ -4,6 +4,7 @@ import time
 
 from remit.errors import NotFound
 from remit.ledger import Db, handoffs, requests, runs
+from remit.ledger.publications import Publication
 from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model.contract import Contract
@@ -52,7 +53,14 @@ class Access:
         return self._is_named_in(db, run) or any(self._is_named_in(db, above) for above in runs.ancestors(db, run))
 
     def may_read(self, contract: Contract) -> bool:
-        return self.actor.operator or self.may_start(contract) or not self.roles.isdisjoint(roles_named(contract))
+        if self.actor.operator or self.may_start(contract) or not self.roles.isdisjoint(roles_named(contract)):
+            return True
+        publishing = self.services.settings.publishing
+        return publishing is not None and publishing.approver in self.roles
+
+    def may_see_publication(self, found: Publication) -> bool:
+        involved = any(same_person(self.actor.name, name) for name in (found.author, found.decided_by) if name)
+        return self.actor.operator or found.role in self.roles or involved
 
     def may_start(self, contract: Contract) -> bool:
         if contract.started_by:

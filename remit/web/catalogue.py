@@ -2,12 +2,10 @@
 
 from remit.errors import InvalidProject, NotFound
 from remit.language import Row, explain
-from remit.ledger import Db
 from remit.model.base import Value
 from remit.model.contract import Contract, Input
-from remit.model.steps import callees_of
 from remit.runtime.admission import closed_to_new_runs
-from remit.runtime.services import Services
+from remit.runtime.published import why_unauthorised
 from remit.web.reader import Reader
 
 
@@ -42,7 +40,8 @@ def summaries(reader: Reader) -> list[SpecSummary]:
 
 def summary(reader: Reader, contract: Contract) -> SpecSummary:
     with reader.services.ledger.reading() as db:
-        closed = closed_to_new_runs(db, contract)
+        refusal = why_unauthorised(reader.services, db, contract)
+        closed = refusal.message if refusal else closed_to_new_runs(db, contract)
     return SpecSummary(
         name=contract.name,
         title=contract.title,
@@ -59,12 +58,3 @@ def summary(reader: Reader, contract: Contract) -> SpecSummary:
 def detail(reader: Reader, family: list[Contract]) -> SpecDetail:
     contract = family[0]
     return SpecDetail(**dict(summary(reader, contract)), text=contract.text, enforces=explain(contract, family))
-
-
-def pinned_family(services: Services, db: Db, edition: str) -> list[Contract]:
-    """A stored contract, then every contract below it."""
-    editions = [edition]
-    for known in editions:
-        below = (callee.edition for step in services.contract(db, known).steps for callee in callees_of(step))
-        editions += [one for one in dict.fromkeys(below) if one not in editions]
-    return [services.contract(db, known) for known in editions]

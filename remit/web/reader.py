@@ -4,18 +4,20 @@ import re
 import time
 from collections.abc import Iterator
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from remit.errors import NotAllowed, NotFound, UsageError
 from remit.ledger import Db, handoffs, record, requests, runs, turns
 from remit.ledger.handoffs import Custody
+from remit.ledger.publications import Publication
 from remit.ledger.requests import RISKS, Request
 from remit.ledger.runs import Run
 from remit.model.base import Value
 from remit.model.contract import Contract
 from remit.model.turns import Briefing, Turn
-from remit.runtime import views
+from remit.runtime import publication_views, publishing, views
 from remit.runtime.briefing import brief
+from remit.runtime.published import published_family
 from remit.runtime.tick import Tick
 from remit.runtime.views import RequestView, RunSummary, RunView
 from remit.web.access import Access
@@ -63,7 +65,9 @@ class Reader(Access):
         place = CURSOR.fullmatch(cursor or "")
         if (cursor and not place) or not (spec or "").isprintable():
             raise UsageError("that is not a cursor or a spec that this list gave", help="start from the first page")
-        last = Run.model_construct(created_at=float(place[1]), id=place[2]) if place else None
+        mark: dict[str, Any] = {"created_at": float(place[1]), "id": place[2]} if place else {}
+        last = Run.model_construct(**mark) if mark else None
+        following: str | None
         found: list[Run] = []
         with self.services.ledger.reading() as db:
             for _ in range(0, SCANNED + limit, limit + 1):
@@ -85,7 +89,21 @@ class Reader(Access):
             after = _rank(self.request(db, cursor)[0]) if cursor else None
             waiting = [one for one in sorted(requests.inbox(db), key=_rank) if after is None or _rank(one) > after]
             found = list(islice(self._items(db, waiting, mine), limit + 1))
-        return Page(items=found[:limit], next=found[limit - 1].id if len(found) > limit else None)
+            to_publish = [] if cursor else filter(self.may_see_publication, publishing.waiting(db))
+            first = [one for one in map(self.publication_item, to_publish) if mine in (None, one.why_not is None)]
+        return Page(items=first + found[:limit], next=found[limit - 1].id if len(found) > limit else None)
+
+    def publication_item(self, found: Publication) -> InboxItem:
+        return InboxItem(
+            **dict(publication_views.request_view(found)),
+            title="remit.yaml" if found.settings else found.spec,
+            risk="medium",
+            principal=found.author,
+            executor="",
+            late=False,
+            fallback=None,
+            why_not=publishing.why_not(self.services.settings, found, self.actor),
+        )
 
     def show_request(self, request_id: str) -> InboxItem:
         with self.services.ledger.reading() as db:
@@ -137,7 +155,9 @@ class Reader(Access):
         """By name alone: the network never names a file."""
         project = self.services.project
         is_anyone = self.actor.operator or bool(self.roles)
-        family = project.family(name) if is_anyone and name in project.spec_names() else None
+        family = published_family(self.services, name) if is_anyone and not name.casefold().endswith(".spec") else None
+        if family is None and is_anyone and name in project.spec_names():
+            family = project.family(name)
         if family is None or not self.may_read(family[0]):
             raise NotFound("there is no such spec, or your roles don't let you see it")
         return family

@@ -43,7 +43,7 @@ class Nav(NamedTuple):
 def render(request: Request, template: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
     state, caller = request.app.state, getattr(request.state, "caller", None)
     links = [link for link in state.nav if caller and link.is_for(state.client.services, caller.actor)]
-    zone = ZoneInfo(state.client.services.settings.timezone)
+    zone = ZoneInfo(state.client.services.project.settings.timezone)
     shared = {"caller": caller, "nav": links, "path": request.scope["path"], "zone": zone, "error": None, "typed": {}}
     return HTMLResponse(_templates.get_template(template).render(shared | values), status)
 

@@ -13,6 +13,7 @@ FOR_ANYONE = {
     *("GET /", "GET /runs", "GET /specs", "GET /static/remit.js", "POST /sign-out"),
     *("GET /api/me", "GET /api/openapi.json", "GET /api/runs", "GET /api/specs"),
     *("GET /api/requests", "GET /api/handoffs"),
+    *("GET /incidents", "GET /api/incidents", "GET /api/suspensions"),
 }
 # Sound bodies, so that it is the caller who is refused.
 BODIES = {
@@ -21,6 +22,7 @@ BODIES = {
     "/api/runs/{run}/proposals": {"proposal": {"kind": "done"}},
     "/api/runs/{run}/handoff": {"verb": "accept"},
     "/api/requests/{request_id}/decision": {"verb": "approve"},
+    "/api/requests/pub-{suffix}/decision": {"verb": "approve"},
 }
 FORM = {"verb": "approve", "kind": "done", "value:amount": "5", "value:order_id": "A1"}
 

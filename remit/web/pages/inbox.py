@@ -10,6 +10,7 @@ from starlette.responses import RedirectResponse, Response
 from remit.errors import RemitError
 from remit.ledger import efforts, requests
 from remit.runtime.people import still_needed
+from remit.web import governing
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Field, Typed, argument_fields, changed, json_or_text, order_of
 from remit.web.orders import Decide
@@ -35,6 +36,7 @@ def inbox(request: Request, desk: AnyonesDesk, cursor: Cursor = None, others: bo
         page=desk.inbox(mine=not others, cursor=cursor, limit=PAGE),
         others=others,
         handoffs=[] if others else desk.handoffs(PAGE),
+        incidents=governing.own_incidents(desk, only_open=True, limit=PAGE),
         queues=queues,
         roleless=not desk.roles and not desk.actor.operator,
     )

@@ -17,9 +17,9 @@ from remit.model.moves import State
 from remit.review.graph_svg import svg
 from remit.runtime import handoffs
 from remit.runtime.briefing import brief
+from remit.runtime.published import stored_family
 from remit.runtime.tick import Tick
 from remit.runtime.usage import limits_left
-from remit.web.catalogue import pinned_family
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Typed, changed, input_fields, order_of
 from remit.web.orders import Amend, Cancel, HandOff
@@ -102,7 +102,7 @@ def _gather(desk: Desk, run_id: str, *, upto: int | None = None, check: bool = F
     services = desk.services
     with services.ledger.reading() as db:
         run = desk.run(db, run_id)
-        view, family = desk.detail(db, run), pinned_family(services, db, run.edition)
+        view, family = desk.detail(db, run), stored_family(services, db, run.edition)
         contract, veil = family[0], desk.veil(db, run)
         entered = record.entries(db, run.id, kinds=["entry"])
         effects = [found for found in operations.effects_below(db, run) if found.kind == "effect"]

@@ -14,6 +14,7 @@ from remit.errors import RemitError
 from remit.language import Row
 from remit.model.contract import Contract
 from remit.review.graph_svg import svg
+from remit.runtime.published import stored_family
 from remit.web import catalogue
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Typed, changed, input_fields, order_of
@@ -48,7 +49,7 @@ def spec_page(request: Request, desk: AnyonesDesk, spec: str) -> Response:
 @router.get("/runs/{run}/spec")
 def pinned_spec_page(request: Request, desk: AnyonesDesk, run: str) -> Response:
     with desk.services.ledger.reading() as db:
-        family = catalogue.pinned_family(desk.services, db, desk.run(db, run).edition)
+        family = stored_family(desk.services, db, desk.run(db, run).edition)
     return render(request, "spec.html", **_gather(desk, family), pinned_by=run)
 
 
