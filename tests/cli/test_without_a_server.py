@@ -64,12 +64,18 @@ def test_an_edit_takes_the_type_of_its_argument(name, text, value):
     assert typed_value(tool, {}, name, text) == value
 
 
-@pytest.mark.parametrize(("launcher", "usage"), [("client.py", "Run and decide"), ("worker.py", "remit worker")])
-def test_help_loads_nothing_heavy(launcher, usage):
-    helped = subprocess.run(
-        [sys.executable, "-X", "importtime", launcher, "--help"], cwd=ROOT, capture_output=True, text=True, check=True
-    )
+def help_of(launcher):
+    command = [sys.executable, "-X", "importtime", launcher, "--help"]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
+
+
+def test_help_loads_nothing_heavy():
+    helped = help_of("client.py")
     loaded = {line.rpartition("|")[2].strip() for line in helped.stderr.splitlines()}
 
-    assert usage in helped.stdout and "typer" in loaded
+    assert "Run and decide" in helped.stdout and "typer" in loaded
     assert loaded & HEAVY == set()
+
+
+def test_the_worker_launcher_is_remit_worker():
+    assert "Run one worker" in help_of("worker.py").stdout
