@@ -18,7 +18,7 @@ from remit.embedded import EmbeddedServer
 from remit.errors import Unreachable
 from remit.ledger.runs import Run
 from remit.model.moves import WAKE_SIGNAL
-from remit.workflows.stubs import as_text
+from remit.workflows.stubs import TASK_TIMEOUT, as_text
 
 CONNECT_SECONDS = 10
 log = logging.getLogger(__name__)
@@ -56,6 +56,7 @@ class Connection:
                 run.spec,
                 id=run.workflow_id,
                 task_queue=task_queue,
+                task_timeout=TASK_TIMEOUT,
                 id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
                 static_summary=as_text(f"{run.spec}: run {run.id}, by {run.executor}"),
                 request_eager_start=True,

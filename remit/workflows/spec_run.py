@@ -102,6 +102,7 @@ class SpecRun:
             handle = await workflow.start_child_workflow(
                 child.spec,
                 id=child.workflow_id,
+                task_timeout=stubs.TASK_TIMEOUT,
                 id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,
                 # The ledger cancels children and the parent awaits them, so they can outlive a continue-as-new.
                 parent_close_policy=workflow.ParentClosePolicy.ABANDON,

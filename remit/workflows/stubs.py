@@ -16,6 +16,8 @@ RETRY = RetryPolicy(initial_interval=timedelta(seconds=0.5), maximum_interval=ti
 # Tools and models have deadlines of their own. A dead worker is noticed by its missing heartbeat.
 LONGEST_ACTIVITY = timedelta(days=1)
 HEARTBEAT = timedelta(seconds=10)
+# Twice Temporal's default: a busy worker that misses it must replay the run, which makes it busier still.
+TASK_TIMEOUT = timedelta(seconds=20)
 SUMMARY_LENGTH = 150
 
 
