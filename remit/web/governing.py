@@ -5,7 +5,7 @@ from difflib import unified_diff
 from pydantic import Field
 
 from remit.authoring.evidence import trials_of
-from remit.errors import NotAllowed, NotFound
+from remit.errors import InvalidProject, NotAllowed, NotFound
 from remit.ledger import incidents, publications, suspensions
 from remit.ledger.incidents import Incident
 from remit.ledger.publications import Publication
@@ -62,7 +62,7 @@ def visible_suspensions(reader: Reader) -> list[Suspension]:
         kind, _, name = scope.partition(" ")
         try:
             return reader.actor.operator or bool(reader.family(name) if kind == "spec" else reader.roles)
-        except NotFound:
+        except (NotFound, InvalidProject):
             return False
 
     with reader.services.ledger.reading() as db:
