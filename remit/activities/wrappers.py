@@ -3,9 +3,9 @@
 import asyncio
 import contextvars
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Executor
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
@@ -15,39 +15,57 @@ from remit.ledger import LedgerUnavailable
 from remit.model.base import JsonObject, Value
 from remit.model.moves import Activity, Admission, Arrival, Notice, Standing, Ticket
 from remit.model.progress import Actor, Trouble
+from remit.observability.moves import MoveReport, Observer, reporting
 from remit.runtime import engine, steering
 from remit.runtime.admission import TEMPORAL
 from remit.runtime.sending import describe
 from remit.runtime.services import Services
 from remit.runtime.tick import Overtaken
 
+T = TypeVar("T")
 HEARTBEAT_SECONDS = 2
 TRIES_AFTER_A_FAULT = 5
 log = logging.getLogger(__name__)
 
 
 class Activities:
-    def __init__(self, services: Services, threads: Executor, *, searchable: bool) -> None:
+    def __init__(
+        self, services: Services, threads: Executor, *, searchable: bool, observers: Sequence[Observer] = ()
+    ) -> None:
         self._services = services
         self._threads = threads
         self._searchable = searchable
+        self._observers = observers
 
     def all(self) -> list[Callable[[JsonObject], Awaitable[Any]]]:
         work = {"admit": self._admit, "notice": self._notice} | dict.fromkeys(get_args(Activity), self._perform)
         return [self._define(name, function) for name, function in work.items()]
 
     def _admit(self, message: JsonObject, execution: str) -> Value:
-        standing = engine.admit(self._services, Arrival.model_validate(message), execution)
+        standing = self._observed("admit", None, engine.admit, Arrival.model_validate(message), execution)
         return Admission(standing=self._go_on(standing, execution), searchable=self._searchable)
 
     def _perform(self, message: JsonObject, execution: str) -> Value:
-        return self._go_on(engine.perform(self._services, Ticket.model_validate(message), execution), execution)
+        ticket, move = Ticket.model_validate(message), activity.info().activity_type
+        return self._go_on(self._observed(move, ticket.run, engine.perform, ticket, execution), execution)
 
     def _go_on(self, standing: Standing, execution: str) -> Standing:
         """A check is made by the activity that led to it, which saves a round trip through the workflow."""
         move = standing.move
         if move is not None and move.do in ("enter", "check") and not move.wait:
-            return engine.perform(self._services, standing.ticket, execution)
+            return self._observed(move.do, standing.ticket.run, engine.perform, standing.ticket, execution)
+        return standing
+
+    def _observed(
+        self, move: str, run: str | None, make: Callable[[Services, T, str], Standing], message: T, execution: str
+    ) -> Standing:
+        if not self._observers:
+            return make(self._services, message, execution)
+        info = activity.info()
+        report = MoveReport(move, spec=info.workflow_type or "", attempt=info.attempt, run=run)
+        with reporting(report, self._observers):
+            standing = make(self._services, message, execution)
+            report.run, report.state = standing.ticket.run, standing.state
         return standing
 
     def _notice(self, message: JsonObject, execution: str) -> None:

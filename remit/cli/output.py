@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from remit.errors import InvalidProject, RemitError
+from remit.observability.logs import json_line, wants_json
 
 # Control characters other than tab and newline, and those that reorder a line.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -25,7 +26,11 @@ def say(text: object = "") -> None:
 
 def note(text: object) -> None:
     """A remark that is not the command's result."""
-    print(plain(text), file=sys.stderr, flush=True)
+    line = plain(text)
+    if wants_json():
+        label = re.search(r"\b(error|warning): ", line)
+        line = json_line(label[1] if label else "info", "remit.cli", line)
+    print(line, file=sys.stderr, flush=True)
 
 
 def reserve_stdout() -> None:

@@ -18,6 +18,7 @@ from remit.cli.output import note
 from remit.client import Client
 from remit.client.connection import Connection
 from remit.errors import RemitError, Unreachable
+from remit.observability.logs import JsonFormatter, check_format, wants_json
 from remit.project import Project
 from remit.runtime.services import Services
 
@@ -32,8 +33,7 @@ def with_client(folder: Path, work: Callable[[Client], Awaitable[T]], *, announc
         async with Client(Services(project), connection=connection, door="cli") as client:
             return await work(client)
 
-    debugging = bool(os.environ.get("REMIT_DEBUG"))
-    with _short_logs(debugging):
+    with logs():
         try:
             return asyncio.run(main())
         except RemitError:
@@ -41,7 +41,7 @@ def with_client(folder: Path, work: Callable[[Client], Awaitable[T]], *, announc
         except RPCError as error:
             raise Unreachable(f"Temporal failed: {error.message}", help="check the server, then try again") from error
         except Exception as error:
-            if debugging or isinstance(error, BrokenPipeError):
+            if _is_debugging() or isinstance(error, BrokenPipeError):
                 raise
             raise RemitError(f"{type(error).__name__}: {error}", help="REMIT_DEBUG=1 shows where") from error
 
@@ -87,26 +87,39 @@ async def first_of(*work: "Coroutine[Any, Any, Any] | asyncio.Future[Any]") -> N
         task.result()
 
 
-class _OneLine(logging.Handler):
-    """Temporal warns of each retry and each failed run. Those are on the run's record, and are not shown twice."""
+def _is_debugging() -> bool:
+    return bool(os.environ.get("REMIT_DEBUG"))
 
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Temporal warns of each retry and each failed run. Those are on the run's record, and are not shown twice."""
+    return _is_debugging() or not record.name.startswith("temporalio") or record.levelno >= logging.ERROR
+
+
+class _OneLine(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if record.name.startswith("temporalio") and record.levelno < logging.ERROR:
-            return
         error = record.exc_info[1] if record.exc_info else None
         text = record.getMessage() + (f": {error}" if error else "")
         note(f"warning: {' '.join(text.split())[:LONGEST_WARNING]}")
 
 
 @contextmanager
-def _short_logs(debugging: bool) -> Iterator[None]:
+def logs() -> Iterator[None]:
+    """On standard error: short warnings for a person, or JSON lines for a collector."""
+    check_format()
     _forward_core_logs()
-    handler = logging.StreamHandler() if debugging else _OneLine(logging.WARNING)
+    own, level = logging.getLogger("remit"), logging.getLogger("remit").level
+    handler = logging.StreamHandler() if _is_debugging() or wants_json() else _OneLine(logging.WARNING)
+    handler.addFilter(_is_news)
+    if wants_json():
+        handler.setFormatter(JsonFormatter())
+        own.setLevel(logging.INFO)
     logging.getLogger().addHandler(handler)
     try:
         yield
     finally:
         logging.getLogger().removeHandler(handler)
+        own.setLevel(level)
 
 
 @cache

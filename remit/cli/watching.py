@@ -7,6 +7,7 @@ from datetime import timedelta
 from temporalio.api.enums.v1 import TaskQueueType
 from temporalio.api.taskqueue.v1 import TaskQueue
 from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
+from temporalio.client import Client as TemporalClient
 from temporalio.service import RPCError
 
 from remit.cli.output import note
@@ -38,7 +39,7 @@ async def _watch_external(client: Client) -> None:
     while True:
         await asyncio.sleep(LOOK_EVERY)
         try:
-            polled = await _is_polled(client)
+            polled = await is_polled(await client.connection.temporal(), client.services.task_queue)
         except RPCError as error:
             if time.monotonic() - answered > LONGEST_OUTAGE:
                 message = f"Temporal has not answered for {LONGEST_OUTAGE} seconds: {error.message}"
@@ -50,11 +51,10 @@ async def _watch_external(client: Client) -> None:
         warned = not polled
 
 
-async def _is_polled(client: Client) -> bool:
-    temporal = await client.connection.temporal()
+async def is_polled(temporal: TemporalClient, task_queue: str) -> bool:
     request = DescribeTaskQueueRequest(
         namespace=temporal.namespace,
-        task_queue=TaskQueue(name=client.services.task_queue),
+        task_queue=TaskQueue(name=task_queue),
         task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
     )
     queue = await temporal.workflow_service.describe_task_queue(request, timeout=timedelta(seconds=5))

@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
 from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_random
 
-from remit.errors import Unreachable, UsageError
+from remit.errors import RemitError, Unreachable, UsageError
 from remit.ledger import meta, schema
 from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db as Db
@@ -28,22 +28,36 @@ class LedgerUnavailable(Unreachable):
     """The database failed. Whether the last transaction committed is not known."""
 
 
+class LedgerNotReady(RemitError):
+    """It was to be opened as found, and would have had to be made or upgraded."""
+
+
 class _OpenConnections(threading.local):
     def __init__(self) -> None:
         self.all: list[Db] = []
 
 
 class Ledger:
-    def __init__(self, state_dir: Path, url: str | None = None) -> None:
-        state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    def __init__(self, state_dir: Path, url: str | None = None, *, as_found: bool = False) -> None:
         self.engine = _engine(url or os.environ.get("REMIT_DATABASE_URL"), state_dir)
         self._sqlite = self.engine.dialect.name == "sqlite"
+        self.place = self.engine.url.set(query={}).render_as_string(hide_password=True)
+        if not as_found:
+            state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        elif self._sqlite and not Path(self.engine.url.database or "").exists():
+            raise LedgerNotReady(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
         # SQLite has one writer; queueing here is much quicker than its sleep-and-retry.
         self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
         self._open = _OpenConnections()
         with self.reading() as db:
             current = schema.is_current(db)
             found = meta.get(db, "id") if current else None
+        if found is None and as_found:
+            self.close()
+            raise LedgerNotReady(
+                f"the ledger at {self.place} is empty, or has an older schema",
+                help="back it up if it has runs; the next run or worker brings it up to date",
+            )
         if found is None:
             with self.writing() as db:
                 lock(db, "schema")
@@ -67,9 +81,8 @@ class Ledger:
             outage = isinstance(error, exc.OperationalError | exc.InterfaceError) or error.connection_invalidated
             if not outage and type(error) is not exc.DatabaseError:
                 raise
-            place = self.engine.url.set(query={}).render_as_string(hide_password=True)
             raise LedgerUnavailable(
-                f"the ledger at {place} can't be used: {str(error.orig).strip()}",
+                f"the ledger at {self.place} can't be used: {str(error.orig).strip()}",
                 help="check that the database is running, and REMIT_DATABASE_URL if you set it",
             ) from error
 

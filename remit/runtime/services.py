@@ -31,6 +31,10 @@ def named_model(name: str) -> Model:
     return ModelExecutor(name)
 
 
+def task_queue_of(ledger: Ledger) -> str:
+    return f"remit-{ledger.id}"
+
+
 class Services:
     def __init__(
         self, project: Project, ledger: Ledger | None = None, models: Callable[[str], Model] = named_model
@@ -63,7 +67,7 @@ class Services:
 
     @property
     def task_queue(self) -> str:
-        return f"remit-{self.ledger.id}"
+        return task_queue_of(self.ledger)
 
     def workflow_id(self, run_id: str) -> str:
         return f"{run_id}@{self.task_queue}"

@@ -21,6 +21,7 @@ class WebSettings(Value):
     web_rate: int = Field(default=600, gt=0)  # requests a minute, for each person
     web_anonymous_rate: int = Field(default=60, gt=0)  # and for each address, without a login
     web_max_body: int = Field(default=2_000_000, gt=0)  # bytes
+    metrics_reader: str | None = None  # who may read /metrics without being an operator
     proxy_header: str | None = Field(default=None, pattern=r"^[A-Za-z0-9-]+$")
     proxy_addresses: tuple[IPvAnyNetwork, ...] = ()
     oidc_issuer: AnyHttpUrl | None = None

@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 
 from temporalio.api.enums.v1 import IndexedValueType
@@ -16,6 +16,9 @@ from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 from remit.activities import Activities
 from remit.client import Client
 from remit.model.moves import SEARCH_ATTRIBUTES
+from remit.observability.logs import log_move, wants_json
+from remit.observability.moves import Observer
+from remit.observability.traces import tracing, wants_traces
 from remit.worker.sweeping import Sweeper
 from remit.workflows import SpecRun
 
@@ -26,19 +29,23 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def working(client: Client, *, slots: int = SLOTS) -> AsyncIterator[None]:
+async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Observer] = ()) -> AsyncIterator[None]:
     """On the way out it takes no new work, and lets its effects finish."""
     services = client.services
     await asyncio.to_thread(lambda: services.tools)  # a broken tools module is reported before any work is taken
     temporal = await client.connection.temporal()
     searchable = await _register_search_attributes(temporal)
-    with ThreadPoolExecutor(2 * slots, "remit-move") as threads:
+    with ExitStack() as exporters, ThreadPoolExecutor(2 * slots, "remit-move") as threads:
+        if wants_traces():
+            observers = [*observers, exporters.enter_context(tracing())]
+        if wants_json():
+            observers = [*observers, log_move]
         worker = Worker(
             temporal,
             task_queue=services.task_queue,
             workflows=[SpecRun],
             workflow_runner=UnsandboxedWorkflowRunner(),
-            activities=Activities(services, threads, searchable=searchable).all(),
+            activities=Activities(services, threads, searchable=searchable, observers=observers).all(),
             max_concurrent_activities=slots,
             max_concurrent_local_activities=slots,
             max_cached_workflows=CACHED_WORKFLOWS,

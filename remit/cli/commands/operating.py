@@ -49,14 +49,28 @@ def down(context: typer.Context) -> None:
 
 
 @app.command(rich_help_panel=OPERATE)
-def worker(context: typer.Context) -> None:
+def worker(
+    context: typer.Context,
+    metrics_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Serve Prometheus metrics on loopback; 0 is any.")
+    ] = None,
+) -> None:
     """Run one worker until SIGTERM or Ctrl-C, then let its effects finish."""
+    from contextlib import ExitStack
+
     from remit.cli.duty import on_duty
     from remit.cli.session import stop_signals, with_client
 
     async def work(client: "Client") -> None:
-        with stop_signals() as stop:
-            async with on_duty(client):
+        with stop_signals() as stop, ExitStack() as stack:
+            observers = []
+            if metrics_port is not None:
+                from remit.observability.metrics import serving_worker_metrics
+
+                count_move, address = stack.enter_context(serving_worker_metrics(metrics_port))
+                observers.append(count_move)
+                say(f"Metrics are at {address}")
+            async with on_duty(client, observers):
                 await stop
 
     with_client(context.obj, work)

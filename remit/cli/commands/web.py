@@ -33,6 +33,7 @@ def serve(
     import signal
     from contextlib import suppress
 
+    from remit.cli.session import logs
     from remit.client import Client
     from remit.web import serving
 
@@ -44,7 +45,8 @@ def serve(
             with suppress(asyncio.CancelledError):
                 await task
 
-    asyncio.run(until_stopped())
+    with logs():
+        asyncio.run(until_stopped())
 
 
 @token.command()

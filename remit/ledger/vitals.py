@@ -1,0 +1,49 @@
+"""Counts of what is open now, for monitoring. Each query has an index, or a small table."""
+
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from remit.ledger.incidents import IncidentRow
+from remit.ledger.leases import LeaseRow
+from remit.ledger.operations import OperationRow
+from remit.ledger.requests import RequestRow
+from remit.ledger.rows import Db, table_of
+from remit.ledger.runs import RunRow
+
+
+class Backlog(NamedTuple):
+    size: int
+    since: float | None
+
+    def age(self, now: float) -> float:
+        return 0 if self.since is None else max(now - self.since, 0)
+
+
+def runs_by_state(db: Db) -> dict[str, int]:
+    state = table_of(RunRow).c.state
+    return {row[0]: row[1] for row in db.execute(select(state, func.count()).group_by(state))}
+
+
+def open_requests(db: Db) -> dict[tuple[str, str | None], Backlog]:
+    """By kind and role."""
+    c = table_of(RequestRow).c
+    found = select(c.kind, c.role, func.count(), func.min(c.opened_at)).where(c.status == "open")
+    return {
+        (kind, role): Backlog(size, since) for kind, role, size, since in db.execute(found.group_by(c.kind, c.role))
+    }
+
+
+def in_doubt(db: Db) -> Backlog:
+    c = table_of(OperationRow).c
+    found = select(func.count(), func.min(c.sent_at)).where(c.outcome == "unknown", c.kind != "read")
+    return Backlog(*db.execute(found).one())
+
+
+def held_leases(db: Db) -> Backlog:
+    return Backlog(*db.execute(select(func.count(), func.min(table_of(LeaseRow).c.taken_at))).one())
+
+
+def open_incidents(db: Db) -> Backlog:
+    c = table_of(IncidentRow).c
+    return Backlog(*db.execute(select(func.count(), func.min(c.at)).where(c.acknowledged_at.is_(None))).one())

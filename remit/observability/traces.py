@@ -1,0 +1,68 @@
+"""An OpenTelemetry span for each move, sent where the standard OTEL_* variables say."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from remit.errors import UsageError
+from remit.observability.moves import MoveReport, Observer
+
+WAY_OFF = "or set OTEL_SDK_DISABLED=true"
+
+
+def wants_traces() -> bool:
+    if _setting("SDK_DISABLED") == "true" or _setting("TRACES_EXPORTER") == "none":
+        return False
+    return bool(_setting("TRACES_EXPORTER", "EXPORTER_OTLP_TRACES_ENDPOINT", "EXPORTER_OTLP_ENDPOINT"))
+
+
+@contextmanager
+def tracing() -> Iterator[Observer]:
+    """The provider is not made global, as libraries would then send spans of their own, with users' data in them."""
+    exporter = _setting("TRACES_EXPORTER") or "otlp"
+    protocol = _setting("EXPORTER_OTLP_TRACES_PROTOCOL", "EXPORTER_OTLP_PROTOCOL") or "http/protobuf"
+    if (exporter, protocol) != ("otlp", "http/protobuf"):
+        raise UsageError(
+            f"Remit sends traces as otlp over http/protobuf, not as {exporter} over {protocol}",
+            help=f"unset OTEL_TRACES_EXPORTER and OTEL_EXPORTER_OTLP_PROTOCOL, {WAY_OFF}",
+        )
+    try:
+        from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+        from opentelemetry.sdk.resources import OTELResourceDetector, Resource
+        from opentelemetry.sdk.trace import TracerProvider
+        from opentelemetry.sdk.trace.export import BatchSpanProcessor
+        from opentelemetry.trace import StatusCode
+    except ImportError:
+        raise UsageError(
+            "the OTEL_* variables ask for traces, and OpenTelemetry is not installed",
+            help=f"pip install 'remit[otel]', {WAY_OFF}",
+        ) from None
+
+    resource = Resource.create({"service.name": "remit"}).merge(OTELResourceDetector().detect())
+    provider = TracerProvider(resource=resource, shutdown_on_exit=False)
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+    tracer = provider.get_tracer("remit")
+
+    def trace_move(report: MoveReport) -> None:
+        known = {
+            "remit.run": report.run,
+            "remit.spec": report.spec,
+            "remit.attempt": report.attempt,
+            "remit.state": report.state,
+            "error.type": report.error,
+        }
+        attributes = {name: value for name, value in known.items() if value is not None}
+        span = tracer.start_span(f"remit.{report.move}", attributes=attributes, start_time=report.started_ns)
+        if report.error:
+            span.set_status(StatusCode.ERROR)
+        span.end(report.started_ns + round(report.seconds * 1e9))
+
+    try:
+        yield trace_move
+    finally:
+        provider.shutdown()
+
+
+def _setting(*names: str) -> str:
+    """The first that is set."""
+    return next(filter(None, (os.environ.get(f"OTEL_{name}", "").strip().lower() for name in names)), "")
