@@ -1,0 +1,8 @@
+# Temporal's dynamic configuration.
+limit.maxIDLength:  # the most that its PostgreSQL tables hold
+  - value: 255
+# These two shorten the round trip between a run's moves, as on the embedded server.
+system.enableActivityEagerExecution:
+  - value: true
+history.transferProcessorMaxPollRPS:
+  - value: 1000
