@@ -114,10 +114,10 @@ def _closing(before: Place, after: Place) -> Iterator[Finding]:
         }
         for place in (before, after)
     )
-    for call in now.keys() - was.keys():
-        yield Finding("wider", f"Remit itself makes a new call of `{call[0]}`, to close the goal {quoted(now[call])}")
-    for call in was.keys() - now.keys():
-        yield Finding("narrower", f"the call of `{call[0]}` that closed the goal {quoted(was[call])} is gone")
+    for key in now.keys() - was.keys():
+        yield Finding("wider", f"Remit itself makes a new call of `{key[0]}`, to close the goal {quoted(now[key])}")
+    for key in was.keys() - now.keys():
+        yield Finding("narrower", f"the call of `{key[0]}` that closed the goal {quoted(was[key])} is gone")
 
 
 def _responses(before: Place, after: Place) -> Iterator[Finding]:

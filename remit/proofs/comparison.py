@@ -41,7 +41,8 @@ class Comparison:
 
     def _used_below(self, old: Contract, new: Contract) -> dict[str, ToolSpec]:
         """The tools whose calls by a child this contract restricts."""
-        names, tools = list(_callees(new)), {}
+        names = list(_callees(new))
+        tools: dict[str, ToolSpec] = {}
         for name in names:  # grows as it is walked
             if (child := self.new_family.get(name)) is None:
                 unseen = {name: ToolSpec(name=name, kind="effect", parameters={}) for name in old.predictions}

@@ -1,5 +1,6 @@
 """What a declared type says of a value: an input's type, or a JSON Schema."""
 
+from collections.abc import Callable
 from typing import Any
 
 import z3
@@ -30,7 +31,7 @@ KINDS = {
     "date": lambda a: z3.And(V.is_Time(a), V.whole_day(a)),
     "time": lambda a: z3.And(V.is_Time(a), z3.Not(V.whole_day(a))),
 }
-BOUNDS = {
+BOUNDS: dict[str, Callable[[Any, Any], Formula]] = {
     "minimum": lambda number, bound: number >= bound,
     "maximum": lambda number, bound: number <= bound,
     "exclusiveMinimum": lambda number, bound: number > bound,

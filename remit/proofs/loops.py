@@ -1,12 +1,26 @@
 """What is known of a loop over a list, or over a map's keys."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import z3
 
 from remit.proofs.theory import Theory, Wish
-from remit.proofs.values import FAIL, FALSE, TRUE, Formula, Term, V, is_container, is_json, length, template
+from remit.proofs.values import (
+    FAIL,
+    FALSE,
+    TRUE,
+    Formula,
+    Term,
+    V,
+    conjunction,
+    disjunction,
+    is_container,
+    is_json,
+    length,
+    template,
+)
 
 SHORT = 2  # the most items that a list in an example has, where that is enough
 
@@ -21,6 +35,10 @@ def describe(theory: Theory, kind: str, over: Term, body: Body, result: Term) ->
     def on(index: Any) -> Term:
         return body(theory.item(over, index))
 
+    if kind in ("all", "exists") and isinstance(listed := theory.contents_of(over), list):
+        join, empty = (conjunction, TRUE) if kind == "all" else (disjunction, FALSE)
+        theory.law(z3.Or(over == FAIL, result == reduce(join, map(body, listed), empty)))
+        return
     theory.indices.include(z3.IntVal(0))
     if kind in ("all", "exists"):
         _quantifier(theory, over, on, result, *((FALSE, TRUE) if kind == "all" else (TRUE, FALSE)))
@@ -36,12 +54,12 @@ def _visits(over: Term, index: Any) -> Formula:
 
 
 def _some(theory: Theory, over: Term, when: Formula, statement: Callable[[Any], Formula]) -> None:
-    index = theory.index()
+    index = theory.index(over)
     theory.law(z3.Implies(z3.And(is_container(over), when), z3.And(_visits(over, index), statement(index))))
 
 
 def _every(theory: Theory, over: Term, statement: Callable[[Any], Formula]) -> None:
-    theory.indices.state(lambda index: z3.Implies(_visits(over, index), statement(index)))
+    theory.indices.state(lambda index: z3.Implies(_visits(over, index), statement(index)), theory.reads(over))
 
 
 def _quantifier(theory: Theory, over: Term, on: Body, result: Term, settling: Term, neutral: Term) -> None:

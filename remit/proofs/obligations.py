@@ -9,6 +9,7 @@ from remit.model.conditions import Condition, Fact
 from remit.model.diagnostics import Diagnostic
 from remit.model.steps import AskRole, ForEach, Step, callees_of
 from remit.proofs.family import Family
+from remit.proofs.relevance import bearing_on
 from remit.proofs.search import find_example
 from remit.proofs.values import ALWAYS, Formula
 from remit.proofs.witness import Witness
@@ -78,7 +79,8 @@ class Knowledge:
         if later is None and (person := self._person_for(need)):
             self.diagnostics += [] if is_goal else [self._left_to_a_person(need, person)]
             return False
-        example = find_example(self.theory, [*known, z3.Not(need.claim)]) if answer == "possible" else None
+        gap = [*bearing_on(need.claim, known), z3.Not(need.claim)]
+        example = find_example(self.theory, gap) if answer == "possible" else None
         verdict = "may not hold" if example else "could not be proved"
         if is_goal:
             code, line = "unproved-goal", need.condition.line

@@ -40,10 +40,12 @@ class Walk:
         for step in self.contract.steps:
             self._move_on()
             self._take(step, self._guard(step))
+            if self.known.has_errors:
+                return self.known.diagnostics  # all that follows would rest on it
             self.known.learn(self.here, invariants)
             counts.append(len(self.known.formulas))
         self._move_on()
-        if not self.known.has_errors and self.theory.ask(*self.known.formulas) == "impossible":
+        if self.theory.ask(*self.known.formulas) == "impossible":
             return [*self.known.diagnostics, self._dead_end(counts)]
         for goal in self.contract.goals:
             if goal.condition and not self._is_for_the_verifier(goal, goal.condition):
@@ -123,14 +125,14 @@ class Walk:
         def child() -> Place:
             return passed.at(self.here.state.changed(alongside, self.position, alongside=True).later())
 
-        entry, met = child(), []
+        entry = child()
         for index, condition in enumerate(contract.preconditions):
-            need = Need(entry, condition, scope.at(entry.state), self.position, z3.And(given, entry.all_hold(met)))
+            earlier = entry.all_hold(contract.preconditions[:index])
+            need = Need(entry, condition, scope.at(entry.state), self.position, z3.And(given, earlier))
             if not _is_skippable(contract, index) and not self.known.meet(need):
-                # Go on as if it had been seen to, so that one mistake is reported once.
+                # Go on as if it had been seen to, since the child starts only if it has.
                 self.here = self.here.at(passed.at(self.here.state).unsettled(condition, self.position).state)
                 entry = child()
-            met.append(condition)
         return entry
 
     def _skips(self, child: Place, result: Term) -> tuple[Formula | None, bool]:
@@ -159,7 +161,8 @@ class Walk:
 
     def _for_each(self, step: ForEach, runs: Formula) -> None:
         """One item stands for all. The other items' runs are its siblings, and nothing is established."""
-        items, index = self.here.value(step.each.of), self.theory.index()
+        items = self.here.value(step.each.of)
+        index = self.theory.index(items)
         item = self.theory.item(items, index)
         as_json = z3.If(values.is_json(item), item, self.theory.json("as json", item))
         scope = self.here.with_(**{step.each.name: as_json})

@@ -1,7 +1,7 @@
 """The search for an example: values that make formulas true, and that a person finds easy to follow."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -11,8 +11,7 @@ from remit.expressions.values import instant, start_of
 from remit.proofs import values
 from remit.proofs.loops import SHORT
 from remit.proofs.theory import Reading, Theory, Wish
-from remit.proofs.translate import READ
-from remit.proofs.values import FAIL, NULL, Formula, Term, V
+from remit.proofs.values import FAIL, NULL, READ, Formula, Term, V
 from remit.proofs.witness import Unreal, Witness
 
 ATTEMPTS = 5
@@ -28,7 +27,7 @@ def find_example(theory: Theory, formulas: Sequence[Formula], wanted: Sequence[F
     wishes = [(Wish.READABLE, formula) for formula in wanted]
     wishes += [(rank, build()) for rank, about, build in list(theory.wishes) if about.get_id() in relevant]
     theory.settle()
-    wishes += _ordinary(theory)
+    wishes += _ordinary(theory, lambda term: theory.reads(term) <= relevant)
     readings = [reading for reading in theory.readings if reading.term.get_id() in relevant]
     calls = [each for each in theory.applications.values() if READ not in each.source]
     calls = [each for each in calls if each.result.get_id() in relevant]
@@ -117,21 +116,21 @@ def _rounder(theory: Theory, term: Term, found: Term) -> Iterator[Formula]:
             yield z3.And(V.is_Time(term), V.instant(term) == int(moved.timestamp()))
 
 
-def _ordinary(theory: Theory) -> list[tuple[Wish, Formula]]:
+def _ordinary(theory: Theory, matters: Callable[[Term], bool]) -> list[tuple[Wish, Formula]]:
     """Fields that are there, short lists, round numbers and times of these years."""
     wishes = []
     for term_id, term in theory.leaves.items():
-        if term_id in theory.contents:
+        if term_id in theory.contents or not matters(term):
             continue
         wishes += [(Wish.ORDINARY, _plain(term)), (Wish.TIDY, _not_negative(term))]
         if term_id in theory.fields:
             wishes += [(Wish.READABLE, term != FAIL), (Wish.ORDINARY, term != NULL)]
         if term_id in theory.fields or term_id in theory.items:
             wishes.append((Wish.TIDY, z3.Not(values.is_container(term))))
-    for term, when in theory.read_as_times:
+    for term, when in (pair for pair in theory.read_as_times if matters(pair[0])):
         wishes.append((Wish.TIDY, z3.Implies(when, _plain(values.moment(term)))))
     wishes += [(Wish.TIDY, wish) for wish in _familiar_words(theory)]
-    for each in theory.applications.values():
+    for each in (each for each in theory.applications.values() if matters(each.result)):
         wishes.append((Wish.READABLE, z3.Not(z3.Or(each.result == FAIL, V.is_Other(each.result)))))
         if each.source == "p0 == p1":
             wishes.append((Wish.ORDINARY, _comparable(*each.args)))

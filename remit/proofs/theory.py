@@ -16,6 +16,7 @@ from remit.expressions.errors import Misfit
 from remit.expressions.values import EXACT, Day, moment
 from remit.model.conditions import Expr
 from remit.proofs import values
+from remit.proofs.relevance import Reads
 from remit.proofs.values import FAIL, FALSE, NULL, TRUE, Formula, Term, V, is_json
 
 EFFORT = 3_000_000  # Z3's own count of work, which is the same on every machine
@@ -25,6 +26,7 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
 
 Answer = Literal["possible", "impossible", "unknown"]
+Topic = frozenset[int] | None
 
 
 class Wish(IntEnum):
@@ -66,27 +68,34 @@ class TextTest:
 
 
 class Universal:
-    """Statements about every index, key or compared value, applied to just those that occur. So no quantifier."""
+    """Statements about every index, key or compared value, applied to just those that occur. So no quantifier.
+
+    A `topic` is the reads behind a list: an index into one list says nothing useful of an unrelated one.
+    """
 
     def __init__(self) -> None:
-        self._statements: list[Callable[[Term], Formula]] = []
-        self._subjects: dict[int, Term] = {}
+        self._statements: list[tuple[Callable[[Term], Formula], Topic]] = []
+        self._subjects: dict[int, tuple[Term, Topic]] = {}
         self._pending: list[tuple[Callable[[Term], Formula], Term]] = []
         self._made = 0
 
-    def state(self, statement: Callable[[Term], Formula]) -> None:
-        self._statements.append(statement)
-        self._pending += [(statement, subject) for subject in self._subjects.values()]
+    def state(self, statement: Callable[[Term], Formula], topic: Topic = None) -> None:
+        self._statements.append((statement, topic))
+        self._pending += [(statement, subject) for subject, other in self._subjects.values() if _meet(topic, other)]
 
-    def include(self, subject: Term) -> None:
+    def include(self, subject: Term, topic: Topic = None) -> None:
         if subject.get_id() not in self._subjects:
-            self._subjects[subject.get_id()] = subject
-            self._pending += [(statement, subject) for statement in self._statements]
+            self._subjects[subject.get_id()] = (subject, topic)
+            self._pending += [(statement, subject) for statement, other in self._statements if _meet(topic, other)]
 
     def instances(self) -> list[Formula]:
         pending, self._pending = self._pending[: MOST_INSTANCES - self._made], []
         self._made += len(pending)
         return [statement(subject) for statement, subject in pending]
+
+
+def _meet(one: Topic, other: Topic) -> bool:
+    return one is None or other is None or one == other or bool(one & other)
 
 
 class Theory:
@@ -109,6 +118,7 @@ class Theory:
         self.read_as_times: list[tuple[Term, Formula]] = []
         self.measured: list[Term] = []
         self.text_tests: list[TextTest] = []
+        self.reads = Reads()
         self._serial = count()
 
     def ask(self, *formulas: Formula) -> Answer:
@@ -142,9 +152,9 @@ class Theory:
     def flag(self) -> Formula:
         return z3.Bool(f"flag {self.serial()}")
 
-    def index(self) -> Any:
+    def index(self, into: Term) -> Any:
         index = z3.Int(f"index {self.serial()}")
-        self.indices.include(index)
+        self.indices.include(index, self.reads(into))
         return index
 
     def unknown(self, name: str, *args: Term) -> Term:

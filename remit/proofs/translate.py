@@ -5,14 +5,13 @@ from typing import Any
 
 import z3
 
-from remit.expressions.errors import Fault
-from remit.expressions.program import Names, TooMuchWork, program_for
+from remit.expressions.errors import Fault, TooMuchWork
+from remit.expressions.program import Names, program_for
 from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, children, render
 from remit.proofs import kinds, loops, operators, values
 from remit.proofs.theory import Application, Theory, opaque
-from remit.proofs.values import FAIL, Term, V
+from remit.proofs.values import FAIL, READ, Term, V
 
-READ = "read "  # begins the name of a call that stands for a tool's answer; no expression can spell it
 ARGUMENT = f"{READ}argument of type "
 FAILED = object()
 LOGIC = {"&&": values.conjunction, "||": values.disjunction, "!": values.negation, "?:": values.choice}

@@ -35,6 +35,7 @@ V = _sort.create()
 
 FAIL, NULL, TRUE, FALSE = V.Fail, V.Null, V.Bool(True), V.Bool(False)
 ALWAYS = z3.BoolVal(True)
+READ = "read "  # begins the name of a function that stands for a tool's answer; no expression can spell it
 
 field = z3.Function("field", V, V, V)  # of a map, by key; FAIL where it has none
 item = z3.Function("item", V, z3.IntSort(), V)  # of a list; or of a map, one of its keys

@@ -11,7 +11,7 @@ from remit.expressions.values import EXACT, start_of, to_json
 from remit.proofs import values
 from remit.proofs.theory import EPOCH, Application, Reading, Theory
 from remit.proofs.translate import FAILED, evaluate
-from remit.proofs.values import FAIL, Formula, Term, V
+from remit.proofs.values import DAY, FAIL, Formula, Term, V
 
 LONGEST_LIST, DEEPEST = 2_000, 8
 
@@ -35,7 +35,9 @@ class Witness:
         self._texts = {self._eval(term).sexpr(): text for text, term in theory.texts.items()}
         self._made_up = 0
         for term, when in theory.read_as_times:
-            if self.is_true(z3.And(when, V.is_Text(term), V.is_Time(values.moment(term)))):
+            time = values.moment(term)
+            inside = z3.And(V.instant(time) > values.FIRST_INSTANT + DAY, V.instant(time) < values.LAST_INSTANT - DAY)
+            if self.is_true(z3.And(when, V.is_Text(term), V.is_Time(time), inside)):
                 self._name_time(term)
 
     def is_true(self, formula: Formula) -> bool:

@@ -14,8 +14,8 @@ from remit.model.contract import Contract
 from remit.model.steps import Callee
 from remit.proofs import kinds, values
 from remit.proofs.theory import Reading, Theory, Wish, opaque
-from remit.proofs.translate import ARGUMENT, READ, strictly, translate
-from remit.proofs.values import ALWAYS, FAIL, FALSE, NULL, TRUE, Formula, Term, V
+from remit.proofs.translate import ARGUMENT, strictly, translate
+from remit.proofs.values import ALWAYS, FAIL, FALSE, NULL, READ, TRUE, Formula, Term, V
 
 WAITING = "waiting for "  # in place of a tool's name, where it is the world that changes a fact
 

@@ -1,9 +1,11 @@
 """What `check` proves of a process, and what it says when it can't."""
 
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+from remit.project import Project
 from remit.proofs import goals_contradict, prove, theory
 from tests.support.agency import agency, run, spec
 
@@ -208,3 +210,13 @@ def test_goals_contradict_only_the_preconditions_that_they_must_end_on_any_threa
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda each: goals_contradict(contract, each), contract.preconditions * 4))
     assert answers == [True, False, False] * 4
+
+
+@pytest.mark.parametrize("order", ["21345", "12435", "12354", "123425"])
+def test_the_example_lifecycle_out_of_order_gets_a_counterexample(order):
+    project = Project.find(Path(__file__).parents[2] / "specs")
+    lifecycle, *below = project.family("lifecycle")
+    shuffled = lifecycle.model_copy(update={"steps": tuple(lifecycle.steps[int(digit) - 1] for digit in order)})
+    found = prove(shuffled, {each.name: each for each in below})
+    assert {each.code for each in found} == set(NEEDS)
+    assert all("For example" in each.message for each in found)
