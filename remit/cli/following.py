@@ -48,8 +48,8 @@ def act_and_follow(
         else:
             print_json(run.model_dump(mode="json"))
         if not run.exit and (detach or interrupted):
-            needs = f"It moves only while a worker runs: `{remit} up`, or " if client.connection.is_embedded else ""
-            note(f"The run stays open. {needs}`{remit} wait {run.id}` follows it.")
+            alone = "It moves only while a worker runs. " if client.connection.is_embedded else ""
+            note(f"The run stays open. {alone}To carry on: {remit} wait {run.id}")
         return 0 if detach else interrupted or exit_code(run)
 
     raise typer.Exit(with_client(folder, command))

@@ -39,7 +39,7 @@ class Screen:
     def write(self, lines: Iterable[Line]) -> None:
         for line in lines:
             label, text = f"{'  ' * line.depth}{one_line(line.label):<{LABEL_WIDTH}} ", one_line(line.text)
-            if self.console is None:
+            if self.console is None or not (line.label or line.text):
                 say((label + text).rstrip())
                 continue
             styled = Text(label, style=STYLES.get(line.label, "bold"))
