@@ -33,7 +33,7 @@ async def measure(root: Path) -> dict[str, float]:
         await result_of(client, await client.decide(run.waiting[0].id, "approve", by="ana"))
     small, large = (_reads(Path(shutil.copytree(root, f"{root}-{size}")), run.id, size) for size in SIZES)
 
-    figures = {}
+    figures: dict[str, float] = {}
     for name in small:
         samples = [(await _timed(small[name]), await _timed(large[name])) for _ in range(ROUNDS)]
         few, many = (median(column) for column in zip(*samples, strict=True))

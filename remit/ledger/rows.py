@@ -17,7 +17,7 @@ T = TypeVar("T", bound=SQLModel)
 class Columns(SQLModel):
     """The fields of a table's rows, as a plain value. SQLModel's own ways of making and changing one are slow."""
 
-    __init__ = BaseModel.__init__  # type: ignore[assignment]  # no table is ever instantiated
+    __init__ = BaseModel.__init__  # no table is ever instantiated
     __setattr__ = object.__setattr__  # type: ignore[assignment]
 
 
@@ -41,7 +41,7 @@ class JsonText(TypeDecorator[Any]):
 
 
 def json_field(shape: Any = Any, **options: Any) -> Any:
-    return Field(sa_type=JsonText(shape), nullable=True, **options)  # type: ignore[call-overload]  # an instance works
+    return Field(sa_type=JsonText(shape), nullable=True, **options)
 
 
 def text_field(**options: Any) -> Any:

@@ -57,7 +57,7 @@ def latest_with_key(db: Db, run_id: str, key: str) -> Turn | None:
 
 
 def tell(db: Db, run_id: str, number: int, feedback: Feedback) -> None:
-    _rows.save(db, StoredTurn.model_construct(run_id=run_id, number=number, feedback=feedback), ["feedback"])
+    _rows.save(db, StoredTurn.model_construct(run_id=run_id, number=number, batch=0, feedback=feedback), ["feedback"])
 
 
 def drop_unanswered(db: Db, run_id: str, feedback: Feedback) -> None:

@@ -109,7 +109,7 @@ class Trial:
             if any(callees_of(step) for step in family[0].steps):
                 raise UsageError(f"`{spec}` runs other specs", help="try each of those in a scenario of its own")
         for scenario in self.plan.scenarios:
-            named = {part.tool for part in (*scenario.faults, *scenario.forbidden)}
+            named = {fault.tool for fault in scenario.faults} | {rule.tool for rule in scenario.forbidden}
             if unknown := (named | {call.call for call in scenario.script.calls}) - self.project.tools.specs.keys():
                 raise UsageError(
                     f"the scenario `{scenario.id}` names `{min(unknown)}`, which is no tool of the project"

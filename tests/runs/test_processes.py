@@ -81,8 +81,12 @@ async def test_a_parent_can_tolerate_a_failed_step(shop, process):
 
 
 async def test_if_skips_a_step_and_fails_on_an_error(shop, process):
-    run = await process(f"If the order is shipped, {REFUND}", "If the order is delivered, tag the order odd.",
-                        "If `order.nothing`, run [Tag](tag.spec).", more="Permissions:\n- May tag the order.")  # fmt: skip
+    run = await process(
+        f"If the order is shipped, {REFUND}",
+        "If the order is delivered, tag the order odd.",
+        "If `order.nothing`, run [Tag](tag.spec).",
+        more="Permissions:\n- May tag the order.",
+    )
     assert ([step.state for step in run.steps], shop.log) == (["skipped", "done", "running"], ["tag odd"])
     assert "could not be checked" in run.waiting[0].text
 
