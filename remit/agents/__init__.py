@@ -1,0 +1,1 @@
+"""Outside agents working under a contract."""
