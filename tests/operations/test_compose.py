@@ -57,7 +57,7 @@ def test_every_password_must_come_from_the_environment():
 def test_workers_and_web_share_a_key_that_stays_out_of_the_image():
     for service in (SERVICES["worker"], SERVICES["web"]):
         assert f"signing-key:{Path(service['environment']['REMIT_SIGNING_KEY_FILE']).parent}" in service["volumes"]
-    assert {"**/.remit", "**/.env"} <= set((ROOT / ".dockerignore").read_text().splitlines())
+    assert {"**/.remit", "**/.env", "**/*.env"} <= set((ROOT / ".dockerignore").read_text().splitlines())
 
 
 def test_the_deployment_agrees_with_the_code():
