@@ -1,6 +1,7 @@
 """The search for an example: values that make formulas true, and that a person finds easy to follow."""
 
 import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -15,6 +16,7 @@ from remit.proofs.values import FAIL, NULL, READ, Formula, Term, V
 from remit.proofs.witness import Unreal, Witness
 
 ATTEMPTS = 5
+PATIENCE = 20  # seconds for one example, after which any will do
 MOST_TIDIED = 24
 THESE_YEARS = (1_767_225_600, 2_082_758_400)  # 2026 to 2035
 
@@ -32,8 +34,10 @@ def find_example(theory: Theory, formulas: Sequence[Formula], wanted: Sequence[F
     calls = [each for each in theory.applications.values() if READ not in each.source]
     calls = [each for each in calls if each.result.get_id() in relevant]
     required = [*formulas, *(wish for rank, wish in wishes if rank is Wish.REAL)]
+    hurry_at = time.monotonic() + PATIENCE
     for _ in range(ATTEMPTS):
-        model = _best_model(theory, required, [(rank, wish) for rank, wish in wishes if rank is not Wish.REAL])
+        optional = [(rank, wish) for rank, wish in wishes if rank is not Wish.REAL]
+        model = _best_model(theory, required, optional, hurry_at)
         if model is None:
             return None
         try:
@@ -57,7 +61,7 @@ def _confirmed(witness: Witness, readings: list[Reading]) -> bool:
         return False
 
 
-def _best_model(theory: Theory, required: list[Formula], wishes: list[tuple[Wish, Formula]]) -> Any:
+def _best_model(theory: Theory, required: list[Formula], wishes: list[tuple[Wish, Formula]], hurry_at: float) -> Any:
     """Gives up the least important wishes that stand in the way, until the rest can be met."""
     solver = theory.solver
     theory.settle()
@@ -74,14 +78,16 @@ def _best_model(theory: Theory, required: list[Formula], wishes: list[tuple[Wish
             weakest = [name for name in kept if name in blamed and kept[name] == least]
             for name in weakest[-1:] if answer == z3.unsat else weakest:
                 del kept[name]
+            if time.monotonic() > hurry_at:
+                kept.clear()
         model = solver.model()
         solver.add(*(flags[name] for name in kept))
-        return _tidied(theory, model)
+        return _tidied(theory, model, hurry_at)
     finally:
         solver.pop()
 
 
-def _tidied(theory: Theory, model: Any) -> Any:
+def _tidied(theory: Theory, model: Any, hurry_at: float) -> Any:
     """Moves each number and time to a round one. Asking Z3 for whole numbers outright can take it very long."""
     times = [values.moment(term) for term, when in theory.read_as_times if z3.is_true(model.eval(when, True))]
     terms = [
@@ -92,7 +98,7 @@ def _tidied(theory: Theory, model: Any) -> Any:
             if z3.is_true(model.eval(pin, True)):
                 theory.solver.add(pin)
                 break
-            if theory.solver.check(pin) == z3.sat:
+            if time.monotonic() < hurry_at and theory.solver.check(pin) == z3.sat:
                 model = theory.solver.model()
                 theory.solver.add(pin)
                 break
@@ -111,8 +117,8 @@ def _rounder(theory: Theory, term: Term, found: Term) -> Iterator[Formula]:
         for number in dict.fromkeys(map(float, [*small, math.ceil(near), math.floor(near), round(near, 2), *doubles])):
             yield term == theory.constant(number)
     elif found.decl().name() == "Time" and THESE_YEARS[0] <= near <= THESE_YEARS[1]:
-        time = datetime.fromtimestamp(math.floor(near), theory.zone)
-        for moved in (start_of(time, theory.zone), start_of(time + timedelta(days=1), theory.zone), instant(time)):
+        then = datetime.fromtimestamp(math.floor(near), theory.zone)
+        for moved in (start_of(then, theory.zone), start_of(then + timedelta(days=1), theory.zone), instant(then)):
             yield z3.And(V.is_Time(term), V.instant(term) == int(moved.timestamp()))
 
 
