@@ -21,6 +21,9 @@ from remit.runtime.sending import describe
 from remit.runtime.services import Services
 from remit.runtime.tick import Overtaken
 
+# These moves decide and send nothing. The activity before makes them too, which saves a trip through the workflow.
+AFTER_ANY: tuple[Activity, ...] = ("enter", "check")
+AFTER_A_CALL: tuple[Activity, ...] = ("check", "propose")
 HEARTBEAT_SECONDS = 2
 TRIES_AFTER_A_FAULT = 5
 log = logging.getLogger(__name__)
@@ -38,16 +41,16 @@ class Activities:
 
     def _admit(self, message: JsonObject, execution: str) -> Value:
         standing = engine.admit(self._services, Arrival.model_validate(message), execution)
-        return Admission(standing=self._go_on(standing, execution), searchable=self._searchable)
+        return Admission(standing=self._go_on(standing, execution, AFTER_ANY), searchable=self._searchable)
 
     def _perform(self, message: JsonObject, execution: str) -> Value:
-        return self._go_on(engine.perform(self._services, Ticket.model_validate(message), execution), execution)
+        standing = engine.perform(self._services, Ticket.model_validate(message), execution)
+        return self._go_on(standing, execution, AFTER_ANY if activity.info().is_local else AFTER_A_CALL)
 
-    def _go_on(self, standing: Standing, execution: str) -> Standing:
-        """A check is made by the activity that led to it, which saves a round trip through the workflow."""
-        move = standing.move
-        if move is not None and move.do in ("enter", "check") and not move.wait:
-            return engine.perform(self._services, standing.ticket, execution)
+    def _go_on(self, standing: Standing, execution: str, quick: tuple[Activity, ...]) -> Standing:
+        for name in quick:
+            if standing.move is not None and standing.move.do == name and not standing.move.wait:
+                standing = engine.perform(self._services, standing.ticket, execution)
         return standing
 
     def _notice(self, message: JsonObject, execution: str) -> None:

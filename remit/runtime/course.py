@@ -39,6 +39,11 @@ def onward(edit: Edit) -> Move:
     return Move(do="verify", summary="Verify the goals")
 
 
+def after(news: str, move: Move) -> Move:
+    """For those who follow a run in Temporal, which shows only the moves' summaries."""
+    return move.model_copy(update={"summary": f"{news}. {move.summary}"})
+
+
 def tool_in_hand(edit: Edit) -> str:
     """Safe to show anywhere: a name that the executor made up is not repeated."""
     proposal = edit.progress.action.proposal if edit.progress.action else None

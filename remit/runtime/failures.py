@@ -10,7 +10,7 @@ from remit.model.turns import Feedback
 from remit.runtime import incidents
 from remit.runtime.asking import ask, awaiting
 from remit.runtime.children import tolerate_step
-from remit.runtime.course import give_floor, onward, put_down, take_up
+from remit.runtime.course import after, give_floor, onward, put_down, take_up, tool_in_hand
 from remit.runtime.edit import Edit
 from remit.runtime.holds import let_go
 
@@ -43,8 +43,9 @@ def respond(edit: Edit, trouble: Trouble, feedback: Feedback | None = None) -> M
         tolerate_step(edit)
         return onward(edit)
     if response.action == "continue" and progress.action is not None and progress.action.turn is not None:
+        tool = tool_in_hand(edit)
         put_down(edit)
-        return onward(edit)
+        return after(f"{tool}: {trouble.cause}", onward(edit))
     return _halt(edit, trouble, response)
 
 

@@ -8,7 +8,7 @@ from remit.model.turns import Feedback, GoalState
 from remit.runtime import conditions, idling
 from remit.runtime.asking import ask, awaiting
 from remit.runtime.briefing import brief
-from remit.runtime.course import give_floor, onward, take_up
+from remit.runtime.course import after, give_floor, onward, take_up
 from remit.runtime.edit import Edit
 from remit.runtime.ending import end
 from remit.runtime.failures import respond
@@ -102,7 +102,7 @@ def reject(edit: Edit, unmet: list[GoalState]) -> Move:
         idling.note_proposal(progress, "done")
         progress.warned, progress.idle = True, 0
         give_floor(edit, progress.position)
-        return onward(edit)
+        return after(f"Not done: {len(unmet)} unmet", onward(edit))
     return respond(edit, Trouble(cause="verification failure", reason=reason))
 
 
