@@ -4,7 +4,6 @@ import asyncio
 import json
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any
 
 from temporalio import workflow
@@ -15,7 +14,7 @@ from remit.model.moves import SEARCH_ATTRIBUTES, WAKE_SIGNAL, Arrival, Child, Mo
 from remit.workflows import stubs
 
 KEYS = [SearchAttributeKey.for_keyword(name) for name in SEARCH_ATTRIBUTES]
-WORTH_SHOWING = timedelta(seconds=1)  # a run that ends sooner publishes only its end
+BRIEF_RUN = 20  # moves; one that ends within them, and never waits, publishes only its end
 LONGEST_SIGNAL = 4000  # bytes of it that are read
 MOST_UNREAD_SIGNALS = 100
 
@@ -80,7 +79,7 @@ class SpecRun:
         info = workflow.info()
         if info.is_continue_as_new_suggested() and not self._unread and standing.ticket.receipt is None:
             workflow.continue_as_new(args=[])
-        if move.wait or (move.do in stubs.REGULAR and workflow.now() - info.start_time >= WORTH_SHOWING):
+        if move.wait or (move.do in stubs.REGULAR and standing.ticket.tick > BRIEF_RUN):
             self._publish(standing)
         await asyncio.gather(*(self._start(child) for child in move.children if child.run not in self._children))
         if move.wait:
