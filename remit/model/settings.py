@@ -3,6 +3,7 @@
 from typing import Literal
 
 from remit.model.base import Value
+from remit.model.notifications import Address, Notifications
 
 IncidentKind = Literal["forbidden action", "broken invariant", "duplicate", "failed undo", "unattended handoff"]
 
@@ -12,7 +13,7 @@ class Role(Value):
     respond_within: float | None = None  # seconds, after which `fallback` may decide too
     fallback: str | None = None
     queue_limit: int | None = None  # open requests, past which new runs wait
-    email: tuple[str, ...] = ()
+    email: tuple[Address, ...] = ()
 
 
 class Publishing(Value):
@@ -27,6 +28,7 @@ class Settings(Value):
     lease_wait: float = 300  # seconds
     publishing: Publishing | None = None
     suspend_on: tuple[IncidentKind, ...] = ()  # kinds of incident that suspend their spec
+    notifications: Notifications | None = None
 
     def members(self, role: str) -> tuple[str, ...]:
         return self.roles[role].members if role in self.roles else ()

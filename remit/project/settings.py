@@ -10,6 +10,7 @@ from remit.language.front_matter import timezone
 from remit.language.mistakes import Mistake, Report, Reported, one_of, quote
 from remit.language.strict_yaml import Node
 from remit.language.words import key
+from remit.model.notifications import Notifications, Webhook
 from remit.model.settings import Role, Settings
 
 M = TypeVar("M", bound=BaseModel)
@@ -42,9 +43,21 @@ def _setting(name: str, node: Node, named: Settings) -> Any:
         return [key(item.text()) for item in node.items()]
     if name == "publishing":
         return node.data() | {"approver": role_named(node.fields(("approver",), "approver")["approver"].text(), named)}
+    if name == "notifications":
+        return _notifications(node, named)
     if name == "judge" and ":" not in node.text():
         raise node.wrong("PROVIDER:NAME", "name the provider too, like `openai:gpt-5`")
     return node.data()
+
+
+def _notifications(node: Node, named: Settings) -> Any:
+    values = node.data()
+    webhooks = node.fields(Notifications.model_fields).get("webhooks")
+    if webhooks and isinstance(webhooks.value, dict):
+        for name, webhook in webhooks.value.items():
+            if roles := webhook.fields(Webhook.model_fields).get("roles"):
+                values["webhooks"][name]["roles"] = [role_named(role.text(), named) for role in roles.items()]
+    return values
 
 
 def _role(node: Node, named: Settings, report: Report) -> Role:

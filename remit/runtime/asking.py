@@ -6,6 +6,7 @@ from typing import Any, Literal
 from remit.ledger import requests
 from remit.ledger.requests import RISKS, Kind, Request, Verb
 from remit.model.moves import Move
+from remit.runtime import notifying
 from remit.runtime.edit import Edit
 
 VERBS: dict[Kind, tuple[Verb, ...]] = {
@@ -35,6 +36,7 @@ def ask(edit: Edit, kind: Kind, text: str, *, role: str | None, within: float | 
     requests.add(edit.db, request)
     recorded = {"id", "kind", "role", "text", "deadline", "digest", "claim", "verbs", "input", "operation_id"}
     edit.record("request", **request.model_dump(include=recorded))
+    notifying.of_request(edit, request)
     return request
 
 

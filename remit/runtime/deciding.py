@@ -12,6 +12,7 @@ from remit.model.decisions import Done
 from remit.model.moves import Receipt
 from remit.model.progress import Actor, Vote
 from remit.model.settings import Settings
+from remit.runtime import notifying
 from remit.runtime.asking import close
 from remit.runtime.edit import Edit, editing_in
 from remit.runtime.outcomes import apply_receipt, mark_absent
@@ -98,8 +99,10 @@ def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice) -> None:
         # Those who approved the call as it was have not approved it as edited.
         request.votes, request.edited_args = (vote,) if edited else (*request.votes, vote), edited
         if not edited and (needed := still_needed(request.approvers, request.votes)):
-            request.role = needed[0].role
+            awaited, request.role = request.role, needed[0].role
             requests.save(edit.db, request)
+            if request.role != awaited:
+                notifying.of_request(edit, request)
             return
     request.verb, request.decided_by, request.answer = choice.verb, actor.name, choice.text
     close(edit, request, "decided")

@@ -6,6 +6,7 @@ from remit.ledger.operations import Operation
 from remit.model.moves import Exit
 from remit.model.progress import Effect, Handoff, Trouble
 from remit.model.turns import Feedback
+from remit.runtime import notifying
 from remit.runtime.asking import withdraw_requests
 from remit.runtime.edit import Edit
 from remit.runtime.holds import let_go
@@ -73,6 +74,8 @@ def end(edit: Edit, trouble: Trouble | None, sight: Sight | None = None) -> None
             run_id=run.id, spec=run.spec, reason=run.handoff.reason, role=edit.contract.owner, since=edit.now
         )
         handoffs.add_new(edit.db, custody)
+        if run.parent_id is None:
+            notifying.of_handoff(edit, custody)
     if run.parent_id is not None:
         wakeups.add(edit.db, run.parent_id)
 

@@ -7,6 +7,7 @@ from remit.ledger import handoffs
 from remit.ledger.handoffs import Custody
 from remit.model.progress import Actor
 from remit.model.settings import Settings
+from remit.runtime import notifying
 from remit.runtime.edit import editing
 from remit.runtime.people import is_member
 from remit.runtime.services import Services
@@ -48,4 +49,6 @@ def respond(
         custody.by, custody.note, custody.since = actor.name, note, edit.now
         handoffs.save(edit.db, custody)
         edit.record("handoff", person=actor, verb=verb, role=custody.role, status=custody.status, note=note)
+        if custody.status == "open":
+            notifying.of_handoff(edit, custody)
         return custody

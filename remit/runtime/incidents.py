@@ -9,6 +9,7 @@ from remit.ledger.incidents import Incident
 from remit.ledger.suspensions import Suspension
 from remit.model.progress import Actor
 from remit.model.settings import IncidentKind, Settings
+from remit.runtime import notifying
 from remit.runtime.edit import Edit
 from remit.runtime.people import check_name, check_text, is_member
 from remit.runtime.services import Services
@@ -26,6 +27,7 @@ def report(edit: Edit, kind: IncidentKind, text: str) -> None:
     )
     incidents.add(edit.db, incident)
     edit.record("incident", id=incident.id, kind=kind, text=text)
+    notifying.of_incident(edit, incident)
     if kind in edit.services.settings.suspend_on:
         suspend_spec(edit, kind)
 

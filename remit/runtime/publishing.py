@@ -11,7 +11,7 @@ from remit.model.base import Json, digest
 from remit.model.contract import DAY, Contract
 from remit.model.progress import Actor
 from remit.model.settings import Settings
-from remit.runtime import authority
+from remit.runtime import authority, notifying
 from remit.runtime.deciding import Choice
 from remit.runtime.people import check_name, check_text, is_member, same_person
 from remit.runtime.published import known_spec, spec_name, stored_family
@@ -176,6 +176,7 @@ def _ask(services: Services, db: Db, proposed: Publication, role: str) -> Public
     proposed.role, proposed.deadline = role, proposed.at + REQUEST_SECONDS
     publications.add(db, proposed)
     _record(services, db, "publication", proposed)
+    notifying.of_publication(services, db, proposed)
     return proposed
 
 

@@ -16,6 +16,7 @@ from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 from remit.activities import Activities
 from remit.client import Client
 from remit.model.moves import SEARCH_ATTRIBUTES
+from remit.worker.delivering import delivering
 from remit.worker.sweeping import Sweeper
 from remit.workflows import SpecRun
 
@@ -46,7 +47,7 @@ async def working(client: Client, *, slots: int = SLOTS) -> AsyncIterator[None]:
             sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
             graceful_shutdown_timeout=GRACE,
         )
-        async with worker:
+        async with delivering(services), worker:
             sweeping = asyncio.create_task(Sweeper(client).run())
             try:
                 yield

@@ -156,6 +156,21 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_remit_operations_root_id"), ["root_id"], unique=False)
 
     op.create_table(
+        "remit_outbox",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("recipient", sa.String(), nullable=False),
+        sa.Column("notice", sa.Text(), nullable=True),
+        sa.Column("at", sa.Float(), nullable=False),
+        sa.Column("due_at", sa.Float(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("error", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    with op.batch_alter_table("remit_outbox", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_remit_outbox_due_at"), ["due_at"], unique=False)
+
+    op.create_table(
         "remit_pieces",
         sa.Column("run_id", sa.String(), nullable=False),
         sa.Column("digest", sa.String(), nullable=False),

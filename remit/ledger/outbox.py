@@ -1,0 +1,57 @@
+"""Notifications not yet delivered, one row to a recipient. They hold no run's data, so erasure has none to find."""
+
+from collections.abc import Collection
+from typing import Literal
+
+from sqlalchemy import Select, select
+from sqlmodel import Field, SQLModel
+
+from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.model.notifications import Notice
+
+Channel = Literal["email", "webhook"]
+
+
+class Notification(SQLModel):
+    id: str = Field(primary_key=True)
+    channel: Channel = text_field()
+    recipient: str  # an address, or a webhook's name
+    notice: Notice = json_field(Notice)
+    at: float  # when it was first due
+    due_at: float | None = Field(index=True)  # None: given up
+    attempts: int = 0
+    error: str | None = None
+
+
+class NotificationRow(Notification, table=True):
+    __tablename__ = "remit_outbox"
+
+
+_rows = Rows(Notification, NotificationRow)
+_c = _rows.c
+add = _rows.add
+
+
+def any_due(db: Db, now: float, but: Collection[str]) -> bool:
+    return db.scalar(_first_due(now, but)) is not None
+
+
+def claim(db: Db, now: float, until: float, but: Collection[str]) -> Notification | None:
+    """The longest due, leaving out the recipients in `but`. No other worker gets it before `until`."""
+    found = db.scalar(_first_due(now, but).with_for_update(skip_locked=True))
+    taking = _rows.table.update().where(_c.id == found).values(due_at=until, attempts=_c.attempts + 1)
+    return next(iter(_rows.fetch(db, taking.returning(*_c))), None)
+
+
+def postpone(db: Db, claimed: Notification, until: float | None, error: str) -> None:
+    """Does nothing if the claim ran out and another worker has taken it."""
+    ours = _rows.table.update().where(_c.id == claimed.id, _c.attempts == claimed.attempts)
+    db.execute(ours.values(due_at=until, error=error))
+
+
+def remove(db: Db, notification_id: str) -> None:
+    db.execute(_rows.table.delete().where(_c.id == notification_id))
+
+
+def _first_due(now: float, but: Collection[str]) -> Select[str]:
+    return select(_c.id).where(_c.due_at <= now, _c.recipient.not_in(but)).order_by(_c.due_at).limit(1)

@@ -1,0 +1,67 @@
+"""Where notifications go, and what one says."""
+
+import re
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import AfterValidator, Field, model_validator
+
+from remit.model.base import Value
+
+Event = Literal["request", "reminder", "incident", "handoff"]
+
+
+def _address(text: str) -> str:
+    if not re.fullmatch(r"[\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9.-]+", text, re.ASCII):
+        raise ValueError("write one address, in ASCII and without a name, like `finance@example.com`")
+    return text
+
+
+def _variable(text: str) -> str:
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", text):
+        raise ValueError("give the name of an environment variable, like `CHAT_WEBHOOK_URL`, and not its value")
+    return text
+
+
+Address = Annotated[str, AfterValidator(_address)]
+Variable = Annotated[str, AfterValidator(_variable)]
+
+
+class Email(Value):
+    host: str = Field(min_length=1)
+    port: int | None = Field(default=None, ge=1, le=65535)  # None: the usual one for `security`
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    sender: Address
+    operators: tuple[Address, ...] = ()  # for what no role's `email` covers
+    events: tuple[Event, ...] = get_args(Event)
+
+
+class Webhook(Value):
+    url_env: Variable  # a chat service's address is itself a secret
+    secret_env: Variable
+    roles: tuple[str, ...] | None = None  # None: everything, whoever it is for
+    events: tuple[Event, ...] = get_args(Event)
+
+
+class Notifications(Value):
+    email: Email | None = None
+    webhooks: dict[str, Webhook] = {}
+
+    @model_validator(mode="after")
+    def _go_somewhere(self) -> Self:
+        if self.email is None and not self.webhooks:
+            raise ValueError("give it `email` or `webhooks`, or remove it")
+        return self
+
+
+class Notice(Value):
+    """Names and ids only. Reasons and questions can quote facts, arguments and executors, so they stay in Remit."""
+
+    event: Event
+    about: str  # the id of the request, incident or run
+    kind: str  # of the request or incident, or the run's exit
+    spec: str
+    run: str | None = None
+    tool: str | None = None
+    role: str | None = None  # who is told; None: the operators
+    overdue_role: str | None = None  # of a reminder: who has not answered
+    deadline: float | None = None

@@ -1,0 +1,127 @@
+"""Sending one notification, by SMTP or to a webhook. Secrets come from the environment and appear in no error."""
+
+import hmac
+import html
+import json
+import os
+import smtplib
+import ssl
+import time
+from contextlib import closing, suppress
+from email.message import EmailMessage
+from email.utils import formatdate
+from http.client import HTTPException
+from urllib.error import HTTPError, URLError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+from remit.ledger.outbox import Notification
+from remit.model.notifications import Email, Notifications, Webhook
+from remit.worker import wording
+
+TIMEOUT = 10  # seconds, for each exchange with a server
+PORTS = {"starttls": 587, "tls": 465, "none": 25}
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Undelivered(Exception):
+    """Its message is safe to log and to store."""
+
+
+def send(configured: Notifications, notification: Notification) -> None:
+    try:
+        if notification.channel == "email" and configured.email:
+            _mail(configured.email, notification)
+        elif notification.channel == "webhook" and notification.recipient in configured.webhooks:
+            _post(configured.webhooks[notification.recipient], notification)
+        else:
+            raise Undelivered(f"this worker's remit.yaml has no such {notification.channel} under `notifications`")
+    except (OSError, HTTPException, ValueError) as error:
+        raise Undelivered(_cause(error)) from None
+
+
+def _mail(server: Email, notification: Notification) -> None:
+    user = os.environ.get("REMIT_SMTP_USER", "").strip()
+    if user and server.security == "none" and server.host not in LOOPBACK:
+        raise Undelivered("a password is not sent in the clear: set `security` to `starttls` or `tls`")
+    password = _secret("REMIT_SMTP_PASSWORD") if user else ""
+    port = server.port or PORTS[server.security]
+    if server.security == "tls":
+        smtp: smtplib.SMTP = smtplib.SMTP_SSL(server.host, port, timeout=TIMEOUT, context=ssl.create_default_context())
+    else:
+        smtp = smtplib.SMTP(server.host, port, timeout=TIMEOUT)
+    with closing(smtp):
+        if server.security == "starttls":
+            smtp.starttls(context=ssl.create_default_context())
+        if user:
+            smtp.login(user, password)
+        smtp.send_message(_message(server, notification), server.sender, [notification.recipient])
+        with suppress(OSError):  # the server has the message, and a retry would repeat it
+            smtp.quit()
+
+
+def _message(server: Email, notification: Notification) -> EmailMessage:
+    message = EmailMessage()
+    message["From"], message["To"] = server.sender, notification.recipient
+    # The email package would decode `=?...?=` in a name, and so let a line break back in.
+    message["Subject"] = f"[Remit] {wording.headline(notification.notice)}".replace("=?", "= ?")
+    message["Date"] = formatdate(notification.at, usegmt=True)
+    message["Message-ID"] = f"<{notification.id}@{server.sender.partition('@')[2]}>"
+    message["Auto-Submitted"] = "auto-generated"
+    message.set_content(wording.text(notification.notice), cte="quoted-printable")
+    return message
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *_: object, **__: object) -> None:
+        return None
+
+
+def _post(webhook: Webhook, notification: Notification) -> None:
+    url, secret = _secret(webhook.url_env), _secret(webhook.secret_env)
+    parts = urlsplit(url)
+    if parts.scheme != "https" and (parts.scheme != "http" or parts.hostname not in LOOPBACK):
+        raise Undelivered(f"{webhook.url_env} must hold an https address, or an http one on this machine")
+    notice = notification.notice
+    payload = {
+        "text": html.escape(wording.text(notice), quote=False),  # the three characters that Slack reads as markup
+        "mrkdwn": False,
+        "unfurl_links": False,
+        "remit": {"id": notification.id, **notice.model_dump(), "url": wording.link(notice)},
+    }
+    body, timestamp = json.dumps(payload).encode(), str(int(time.time()))
+    signature = hmac.new(secret.encode(), f"{timestamp}.".encode() + body, "sha256").hexdigest()
+    headers = {
+        "Content-Type": "application/json",
+        "User-Agent": "Remit",
+        "Remit-Timestamp": timestamp,
+        "Remit-Signature": f"v1={signature}",
+    }
+    # Not httpx, which logs each address that it calls.
+    try:
+        build_opener(_NoRedirects).open(Request(url, body, headers), timeout=TIMEOUT).close()
+    except HTTPError as error:
+        error.close()
+        moved = ", and redirects are not followed" if error.code < 400 else ""
+        raise Undelivered(f"it answered {error.code}{moved}") from None
+
+
+def _secret(variable: str) -> str:
+    if value := os.environ.get(variable, "").strip():
+        return value
+    raise Undelivered(f"{variable} is not set in the worker's environment")
+
+
+def _cause(error: BaseException) -> str:
+    """Not the error's own text, which can quote the address or whatever the server chose to say."""
+    if isinstance(error, URLError) and isinstance(error.reason, BaseException):
+        return _cause(error.reason)
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return f"the mail server refused the address with {next(iter(error.recipients.values()))[0]}"
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"the mail server answered {error.smtp_code} ({type(error).__name__})"
+    if isinstance(error, smtplib.SMTPNotSupportedError):
+        return "the mail server does not offer STARTTLS, or signing in: check `security` and REMIT_SMTP_USER"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return type(error).__name__
