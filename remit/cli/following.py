@@ -10,6 +10,7 @@ from pathlib import Path
 import typer
 
 from remit.cli import report
+from remit.cli.invitation import invitation_lines, invite
 from remit.cli.lines import Line, Screen
 from remit.cli.live import live_view
 from remit.cli.output import note, print_json
@@ -30,9 +31,18 @@ Decider = Callable[[RequestView], Awaitable[bool]]
 
 
 def act_and_follow(
-    folder: Path, act: Callable[[Client], Awaitable[str]], *, as_json: bool, detach: bool = False, retell: bool = False
+    folder: Path,
+    act: Callable[[Client], Awaitable[str]],
+    *,
+    as_json: bool,
+    detach: bool = False,
+    retell: bool = False,
+    inviter: str | None = None,
 ) -> None:
-    """`act` does a command's own work, and names the run. With `retell`, what the run did before is shown too."""
+    """`act` does a command's own work, and names the run. With `retell`, what the run did before is shown too.
+
+    With `inviter`, an open `mcp` run gets a token for an outside agent, in that person's name.
+    """
 
     async def command(client: Client) -> int:
         since, remit = 0 if retell else time.time(), invocation(folder)
@@ -41,12 +51,14 @@ def act_and_follow(
         if screen:
             screen.write([*report.heading(run, client.connection.link(run.workflow_id)), *[Line()] * (not detach)])
         if not detach:
-            decider = Prompter(client, screen) if screen and has_terminal() else None
+            inviting = inviter is not None and run.executor == "mcp"  # a prompt would hold back the token
+            decider = Prompter(client, screen) if screen and has_terminal() and not inviting else None
             run, interrupted = await Follower(client, run.id, screen, decider, since=since).follow()
+        key = invite(client.services, run.id, inviter) if inviter and run.executor == "mcp" and not run.exit else None
         if screen:
-            screen.write(report.outcome(run, remit))
+            screen.write([*report.outcome(run, remit), *(invitation_lines(key, remit) if key else ())])
         else:
-            print_json(run.model_dump(mode="json"))
+            print_json(run.model_dump(mode="json") | ({"mcp": key.model_dump(mode="json")} if key else {}))
         if not run.exit and (detach or interrupted):
             needs = f"It moves only while a worker runs: `{remit} up`, or " if client.connection.is_embedded else ""
             note(f"The run stays open. {needs}`{remit} wait {run.id}` follows it.")

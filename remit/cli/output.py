@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from typing import Any
+from typing import Any, TextIO
 
 from remit.errors import InvalidProject, RemitError
 
@@ -28,12 +28,13 @@ def note(text: object) -> None:
     print(plain(text), file=sys.stderr, flush=True)
 
 
-def reserve_stdout() -> None:
-    """Keep standard output for `print_json`: whatever a tool prints goes to standard error."""
+def reserve_stdout() -> TextIO:
+    """Keep standard output for `print_json` or the caller: whatever a tool prints goes to standard error."""
     global _stdout
-    _stdout = os.fdopen(os.dup(1), "w")
+    _stdout = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # for the programs that a tool runs
     sys.stdout = sys.stderr
+    return _stdout
 
 
 def print_json(value: Any) -> None:

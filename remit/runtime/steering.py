@@ -8,9 +8,11 @@ from remit.errors import NotAllowed, RemitError, UsageError
 from remit.gate import InvalidArguments, normalise, parse_inputs
 from remit.ledger import meta, requests, turns, wakeups
 from remit.model.base import Json, digest
+from remit.model.contract import Contract
 from remit.model.decisions import Call, Proposal
 from remit.model.moves import Notice
 from remit.model.progress import Actor
+from remit.model.turns import Turn
 from remit.runtime.asking import close
 from remit.runtime.children import stop_descendants
 from remit.runtime.deciding import Choice, decide, find_request
@@ -72,9 +74,9 @@ def submit(services: Services, run_id: str, actor: Actor, proposal: Proposal) ->
     with editing(services, run_id) as edit:
         if edit.run.executor not in ("human", "mcp"):
             raise NotAllowed(f"the run `{run_id}` has the executor `{edit.run.executor}`, and takes no proposals")
-        key, is_effect = _identity(edit, proposal)
+        key, is_effect = identity(edit.contract, proposal)
         earlier = turns.latest_with_key(edit.db, run_id, key)
-        if earlier and (earlier.feedback is None or (is_effect and earlier.feedback.status in ("ok", "unknown"))):
+        if earlier and stands_for_repeats(earlier, is_effect):
             return earlier.number
         if edit.run.ended or edit.progress.ending:
             raise NotAllowed(f"the run `{run_id}` has ended")
@@ -112,9 +114,13 @@ def take_signal(services: Services, notice: Notice) -> None:
             edit.record("refused-signal", why=why)
 
 
-def _identity(edit: Edit, proposal: Proposal) -> tuple[str, bool]:
+def stands_for_repeats(earlier: Turn, is_effect: bool) -> bool:
+    return earlier.feedback is None or (is_effect and earlier.feedback.status in ("ok", "unknown"))
+
+
+def identity(contract: Contract, proposal: Proposal) -> tuple[str, bool]:
     """Two spellings of one call are one call. Also, whether it is an effect."""
-    tool = edit.contract.tools.get(proposal.tool) if isinstance(proposal, Call) else None
+    tool = contract.tools.get(proposal.tool) if isinstance(proposal, Call) else None
     if tool is not None and isinstance(proposal, Call):
         try:
             return digest([tool.name, normalise(tool, proposal.args)]), tool.kind == "effect"

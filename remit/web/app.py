@@ -11,10 +11,12 @@ from types import ModuleType
 from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.routing import Route
 
 from remit.client import Client
 from remit.web import api, oidc, pages
-from remit.web.guard import Guard, check_csrf
+from remit.web.agents import AgentDoor
+from remit.web.guard import RUN_TOKEN_DOORS, Guard, check_csrf
 from remit.web.identity import Identities
 from remit.web.problems import AsciiJson, Problem, explain_errors
 from remit.web.settings import LOOPBACK, WebSettings
@@ -50,6 +52,8 @@ def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Se
         )
     for module in _modules(pages):
         app.include_router(module.router, include_in_schema=False)
+    for path in sorted(RUN_TOKEN_DOORS):
+        app.router.routes.append(Route(path, AgentDoor(client, settings), include_in_schema=False))
     app.state.nav = sorted(module.NAV for module in _modules(pages) if hasattr(module, "NAV"))
     if settings.oidc_issuer:
         oidc.install(app, settings, identities)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from remit.agents import keys
 from remit.client import Client
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import runs
@@ -46,6 +47,10 @@ class Desk(Reader):
     async def amend(self, run_id: str, order: Amend) -> None:
         await asyncio.to_thread(self._check_steering, run_id)
         await self.client.amend(run_id, order.inputs, by=self.actor)
+
+    def invite_agent(self, run_id: str, origin: str) -> keys.RunToken:
+        self._check_steering(run_id)
+        return keys.issue(self.services, run_id, self.actor.name, origin)
 
     async def decide(self, request_id: str, order: Decide) -> str:
         """Returns the id of its run."""

@@ -17,11 +17,11 @@ from remit.model.contract import Contract
 from remit.model.turns import Briefing, Turn
 from remit.runtime import publication_views, publishing, views
 from remit.runtime.briefing import brief
+from remit.runtime.privacy import Veil
 from remit.runtime.published import published_family
 from remit.runtime.tick import Tick
 from remit.runtime.views import RequestView, RunSummary, RunView
 from remit.web.access import Access
-from remit.web.privacy import Veil
 from remit.web.trace import Event, event_of
 
 T = TypeVar("T")

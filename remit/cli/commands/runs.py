@@ -1,5 +1,6 @@
 """`run`, `wait`, `cancel` and `amend`."""
 
+import getpass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -43,7 +44,7 @@ def run(
             note(remark)
         return await client.start(spec, inputs, executor=executor, id=run_id, by=person)
 
-    act_and_follow(context.obj, start, as_json=as_json, detach=detach, retell=True)
+    act_and_follow(context.obj, start, as_json=as_json, detach=detach, retell=True, inviter=person or getpass.getuser())
 
 
 @app.command(rich_help_panel=RUN)

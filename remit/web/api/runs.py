@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Path, Query, Response
+from fastapi import APIRouter, Header, Path, Query, Request, Response
 
+from remit.agents.keys import RunToken
 from remit.ledger.handoffs import Custody
 from remit.model.moves import State
 from remit.model.turns import Briefing, Turn
@@ -59,6 +60,12 @@ async def amend_run(desk: AnyonesDesk, run: str, order: Amend, wait: Wait = 0) -
     """Corrects inputs. Open approvals are voided, and the preconditions are checked again."""
     await desk.amend(run, order)
     return await desk.settled(run, wait)
+
+
+@router.post("/runs/{run}/token", status_code=201)
+def issue_run_token(request: Request, desk: AnyonesDesk, run: str) -> RunToken:
+    """For an outside agent to work on this `mcp` run. Its proposals count as the caller's."""
+    return desk.invite_agent(run, request.app.state.settings.origin or str(request.base_url).rstrip("/"))
 
 
 @router.get("/runs/{run}/briefing")

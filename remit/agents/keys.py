@@ -1,0 +1,56 @@
+"""The token that opens one run to an outside agent, and nothing else."""
+
+from datetime import datetime
+
+from remit.errors import NotAllowed
+from remit.ledger.runs import Run
+from remit.model.base import Value
+from remit.model.progress import Actor
+from remit.runtime import tokens
+from remit.runtime.edit import find_run
+from remit.runtime.people import check_name
+from remit.runtime.services import Services
+from remit.runtime.views import moment
+
+LIFETIME = 7 * 24 * 3600  # seconds
+
+
+class RunToken(Value):
+    url: str
+    token: str
+    id: str  # for `remit token revoke`
+    expires_at: datetime
+
+
+def agents_run(services: Services, run_id: str) -> Run:
+    with services.ledger.reading() as db:
+        run = find_run(db, run_id)
+    if run.executor != "mcp":
+        raise NotAllowed(
+            f"the run `{run_id}` has the executor `{run.executor}`, so no outside agent can work on it",
+            help="start another with the executor `mcp`",
+        )
+    return run
+
+
+def issue(services: Services, run_id: str, person: str, origin: str) -> RunToken:
+    """The agent's proposals count as those of `person`, who could make them with the token."""
+    check_name(person)
+    if agents_run(services, run_id).ended:
+        raise NotAllowed(f"the run `{run_id}` has ended")
+    secret = tokens.issue(services, run=run_id, lifetime=LIFETIME, label=person)
+    token = tokens.identify(services, secret)
+    assert token is not None
+    return RunToken(url=f"{origin}/mcp", token=secret, id=token.id, expires_at=moment(token.expires_at))
+
+
+def holder(services: Services, secret: str) -> tuple[str, Actor] | None:
+    """The run that a token opens, and in whose name. None for a personal token."""
+    token = tokens.identify(services, secret)
+    if token is None or token.run is None or not token.label:
+        return None
+    return token.run, agent_of(token.label)
+
+
+def agent_of(person: str) -> Actor:
+    return Actor(name=person, door="mcp", operator=False)
