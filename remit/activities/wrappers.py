@@ -23,6 +23,9 @@ from remit.runtime.services import Services
 from remit.runtime.tick import Overtaken
 
 T = TypeVar("T")
+# These moves decide and send nothing. The activity before makes them too, which saves a trip through the workflow.
+AFTER_ANY: tuple[Activity, ...] = ("enter", "check")
+AFTER_A_CALL: tuple[Activity, ...] = ("check", "propose")
 HEARTBEAT_SECONDS = 2
 TRIES_AFTER_A_FAULT = 5
 log = logging.getLogger(__name__)
@@ -43,17 +46,17 @@ class Activities:
 
     def _admit(self, message: JsonObject, execution: str) -> Value:
         standing = self._observed("admit", None, engine.admit, Arrival.model_validate(message), execution)
-        return Admission(standing=self._go_on(standing, execution), searchable=self._searchable)
+        return Admission(standing=self._go_on(standing, execution, AFTER_ANY), searchable=self._searchable)
 
     def _perform(self, message: JsonObject, execution: str) -> Value:
-        ticket, move = Ticket.model_validate(message), activity.info().activity_type
-        return self._go_on(self._observed(move, ticket.run, engine.perform, ticket, execution), execution)
+        ticket = Ticket.model_validate(message)
+        standing = self._observed(activity.info().activity_type, ticket.run, engine.perform, ticket, execution)
+        return self._go_on(standing, execution, AFTER_ANY if activity.info().is_local else AFTER_A_CALL)
 
-    def _go_on(self, standing: Standing, execution: str) -> Standing:
-        """A check is made by the activity that led to it, which saves a round trip through the workflow."""
-        move = standing.move
-        if move is not None and move.do in ("enter", "check") and not move.wait:
-            return self._observed(move.do, standing.ticket.run, engine.perform, standing.ticket, execution)
+    def _go_on(self, standing: Standing, execution: str, quick: tuple[Activity, ...]) -> Standing:
+        for name in quick:
+            if standing.move is not None and standing.move.do == name and not standing.move.wait:
+                standing = self._observed(name, standing.ticket.run, engine.perform, standing.ticket, execution)
         return standing
 
     def _observed(

@@ -1,1 +1,1 @@
-"""Outside agents working under a contract."""
+"""MCP for outside agents: they do the work of a run whose executor is `mcp`."""

@@ -19,6 +19,7 @@ from remit.model.moves import SEARCH_ATTRIBUTES
 from remit.observability.logs import log_move, wants_json
 from remit.observability.moves import Observer
 from remit.observability.traces import tracing, wants_traces
+from remit.worker.delivering import delivering
 from remit.worker.sweeping import Sweeper
 from remit.workflows import SpecRun
 
@@ -53,7 +54,7 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
             sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
             graceful_shutdown_timeout=GRACE,
         )
-        async with worker:
+        async with delivering(services), worker:
             sweeping = asyncio.create_task(Sweeper(client).run())
             try:
                 yield
