@@ -15,6 +15,7 @@ from remit.workflows import stubs
 
 KEYS = [SearchAttributeKey.for_keyword(name) for name in SEARCH_ATTRIBUTES]
 BRIEF_RUN = 20  # moves; one that ends within them, and never waits, publishes only its end
+LONGEST_HISTORY = 2000  # events, all of which a worker replays when it takes the run over
 LONGEST_SIGNAL = 4000  # bytes of it that are read
 MOST_UNREAD_SIGNALS = 100
 
@@ -77,7 +78,8 @@ class SpecRun:
 
     async def _make(self, standing: Standing, move: Move) -> Standing:
         info = workflow.info()
-        if info.is_continue_as_new_suggested() and not self._unread and standing.ticket.receipt is None:
+        long = info.is_continue_as_new_suggested() or info.get_current_history_length() > LONGEST_HISTORY
+        if long and not self._unread and standing.ticket.receipt is None:
             workflow.continue_as_new(args=[])
         if move.wait or (move.do in stubs.REGULAR and standing.ticket.tick > BRIEF_RUN):
             self._publish(standing)

@@ -119,6 +119,7 @@ async def test_record_histories(recording, shop):
         ended = await asyncio.gather(workflow.result(), return_exceptions=True)
         assert isinstance(ended[0], WorkflowFailureError) == (name == "cancelled")
         history = json.dumps(json.loads((await workflow.fetch_history()).to_json()), separators=(",", ":"))
-        (HERE / f"histories/{version('remit')}-{name}.json").write_text(
-            re.sub(r'"\d+@[\w.-]+', '"worker', history) + "\n"
-        )
+        # Nothing of the machine that recorded it is kept.
+        history = re.sub(r'"\d+@[\w.-]+', '"worker', history)
+        history = re.sub(r'"stackTrace":"(\\.|[^"\\])*"', '"stackTrace":""', history)
+        (HERE / f"histories/{version('remit')}-{name}.json").write_text(history + "\n")
