@@ -1,5 +1,7 @@
 import os
+import shutil
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 import pytest
 
@@ -47,6 +49,18 @@ def postgres():
     server.start()
     yield server
     server.remove()
+
+
+@pytest.fixture
+def needs_postgres():
+    installed = shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    if not installed and os.getenv("CI") != "true":
+        pytest.skip("PostgreSQL is not installed")
+
+
+@pytest.fixture
+def installed_postgres(needs_postgres, request):
+    return request.getfixturevalue("postgres")
 
 
 @pytest.fixture

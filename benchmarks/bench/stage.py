@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from remit import Client
+from remit.cli.session import forward_core_logs
 from remit.embedded import EmbeddedServer
 
 
 @contextmanager
 def staged() -> Iterator[Path]:
     """The project's folder. Until the block ends, this process and those it starts use its Temporal server."""
+    forward_core_logs()  # they would otherwise go to standard output, among the figures
     with tempfile.TemporaryDirectory(prefix="remit-bench-") as scratch:
         root = Path(shutil.copytree(Path(__file__).parent, Path(scratch) / "project"))
         server = _server(root)

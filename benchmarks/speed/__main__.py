@@ -8,9 +8,9 @@ from benchmarks.speed import gate, runs
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description="Remit's speed beside its peers'.")
 parser.add_argument("--json", action="store_true")
-parser.add_argument("--rounds", type=int, default=40, help="single runs of each contender")
+parser.add_argument("--rounds", type=int, default=30, help="single runs of each contender")
 parser.add_argument("--at-once", type=int, default=200, help="runs in a burst")
-parser.add_argument("--bursts", type=int, default=5)
+parser.add_argument("--bursts", type=int, default=3)
 options = parser.parse_args()
 if not find_spec("cedarpy"):
     parser.error("the peers are not installed; run this with `uv run --group benchmarks`")

@@ -107,7 +107,7 @@ class _OneLine(logging.Handler):
 def logs() -> Iterator[None]:
     """On standard error: short warnings for a person, or JSON lines for a collector."""
     check_format()
-    _forward_core_logs()
+    forward_core_logs()
     own, level = logging.getLogger("remit"), logging.getLogger("remit").level
     handler = logging.StreamHandler() if _is_debugging() or wants_json() else _OneLine(logging.WARNING)
     handler.addFilter(_is_news)
@@ -123,7 +123,7 @@ def logs() -> Iterator[None]:
 
 
 @cache
-def _forward_core_logs() -> None:
+def forward_core_logs() -> None:
     """The SDK's Rust core would otherwise write straight to the terminal."""
     logs = LoggingConfig(
         filter=TelemetryFilter(core_level="WARN", other_level="ERROR"),

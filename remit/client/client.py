@@ -17,7 +17,7 @@ from remit.model.decisions import Proposal
 from remit.model.progress import Actor
 from remit.project import Project
 from remit.runtime import deciding, publication_views, publishing, steering, views
-from remit.runtime.admission import create_run, draft_run
+from remit.runtime.admission import create_run, draft_run, own_script
 from remit.runtime.deciding import Choice
 from remit.runtime.edit import find_run
 from remit.runtime.published import family_to_run
@@ -147,9 +147,11 @@ class Client(Governing):
         family = family_to_run(self.services, spec)
         if script is not None:
             executor = "script"
-        elif (chosen := executor or family[0].executor or "").startswith("script"):
-            path = Path(chosen.partition(":")[2])
-            script = read_script(path if executor and path.exists() else project.root / path)
+        elif executor is None:
+            script = own_script(self.services, family[0])
+        elif executor.startswith("script"):
+            path = Path(executor.partition(":")[2])
+            script = read_script(path if path.exists() else project.root / path)
         principal = self._actor(by).name
         run = draft_run(self.services, family, inputs, principal=principal, executor=executor, run_id=run_id)
         return run, family, script or ()

@@ -8,6 +8,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from remit.errors import NotAllowed, NotFound, UsageError
+from remit.executors.script import read_script
 from remit.gate import parse_inputs
 from remit.ledger import Db, contracts, publications, runs, suspensions, turns
 from remit.ledger.runs import Run
@@ -56,9 +57,19 @@ def create_run(services: Services, run: Run, family: Sequence[Contract], script:
             return _same_run(find_run(db, run.id), run.origin)
         put_in_force(services, db, family)
         _admit(services, db, run, family[0])
-        if run.executor.startswith("script"):
-            turns.enqueue(db, run.id, [*script, *([] if script and isinstance(script[-1], Done) else [Done()])])
+        queue_script(db, run, script)
         return run
+
+
+def own_script(services: Services, contract: Contract) -> Sequence[Proposal]:
+    """The script that its front matter names, if it names one."""
+    kind, _, file = (contract.executor or "").partition(":")
+    return read_script(services.project.root / file) if kind == "script" else ()
+
+
+def queue_script(db: Db, run: Run, script: Sequence[Proposal]) -> None:
+    if run.executor.startswith("script"):
+        turns.enqueue(db, run.id, [*script, *([] if script and isinstance(script[-1], Done) else [Done()])])
 
 
 def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None:
@@ -90,6 +101,7 @@ def create_for_workflow(services: Services, db: Db, spec: str, workflow_id: str,
     run = new_run(contract, run_id, workflow_id, parse_inputs(contract, given or {}), TEMPORAL, executor)
     if runs.add_new(db, run):
         _admit(services, db, run, contract)
+        queue_script(db, run, own_script(services, contract))
     return find_run(db, run_id)
 
 
@@ -138,6 +150,7 @@ def check_executor(services: Services, contract: Contract, executor: str, family
             )
     below = {callee.edition for step in contract.steps for callee in callees_of(step)}
     for child in (family[edition] for edition in below if edition in family):
+        own_script(services, child)
         check_executor(services, child, executor_of_child(child, executor), family)
 
 

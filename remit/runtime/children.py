@@ -8,7 +8,7 @@ from remit.ledger.runs import CHILD_MARK, Run
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.steps import ForEach, Parallel, Repeat, callees_of
-from remit.runtime.admission import executor_of_child, new_run
+from remit.runtime.admission import executor_of_child, new_run, own_script, queue_script
 from remit.runtime.course import end_step, own_result
 from remit.runtime.edit import Edit
 
@@ -42,6 +42,7 @@ def create_children(edit: Edit, wanted: Sequence[tuple[Contract, JsonObject]]) -
         child.position, child.round, child.item = position, progress.rounds, item
         child.progress.involved = progress.involved
         new.append(child)
+        queue_script(edit.db, child, own_script(edit.services, contract))
     runs.add(edit.db, *new)
     edit.record("children", position=position, round=progress.rounds, runs=[child.id for child in new])
 

@@ -12,7 +12,7 @@ from remit.model.moves import Child, Move
 from remit.model.progress import Trouble
 from remit.model.steps import AskRole, Callee, ForEach, Repeat, Step, Wait, Work, callees_of
 from remit.runtime import conditions
-from remit.runtime.admission import record_admission
+from remit.runtime.admission import own_script, record_admission
 from remit.runtime.asking import ask, awaiting
 from remit.runtime.children import create_children, step_result, stop_descendants, succeeded, this_round
 from remit.runtime.course import end_step, give_floor, onward, own_result
@@ -152,9 +152,10 @@ def _child(edit: Edit, callee: Callee, scope: Scope) -> tuple[Contract, JsonObje
         if isinstance(value, Failure):
             raise StepFailed(f"`{name}` for {callee.spec} could not be worked out: {value.reason}")
     try:
+        own_script(edit.services, contract)
         return contract, parse_inputs(contract, given)
     except UsageError as error:
-        raise StepFailed(f"{callee.spec} can't take its inputs: {error.message}") from error
+        raise StepFailed(f"{callee.spec} can't be started: {error.message}") from error
 
 
 def _keep_running(edit: Edit) -> Move | None:

@@ -14,6 +14,7 @@ from remit.model.conditions import Expr, Fact, Facts, Observation
 from remit.model.contract import Contract
 from remit.model.decisions import Context
 from remit.tools import Toolbox
+from remit.tools.secrets import scrub
 
 READS_AT_A_TIME = 8  # for one `for_each` fact
 
@@ -87,7 +88,7 @@ def _read(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope, now: dat
             value = _call_each(tools, fact.tool, args)
         at = now if value is None else _time_of(contract, fact, scope.with_(**{fact.name: value}), now)
     except Unreadable as error:
-        return Observation(error=recordable(str(error)[:2000]), tool=fact.tool, args=args, at=now)
+        return Observation(error=recordable(scrub(str(error))[:2000]), tool=fact.tool, args=args, at=now)
     return Observation(value=value, tool=fact.tool, args=args, at=at)
 
 

@@ -88,7 +88,7 @@ def test_a_seed_fixes_the_workload_and_the_faults():
     assert len(first[1]) == sum(FAULTS_PER_500_RUNS.values())
 
 
-def test_a_short_seed_breaks_no_promise():
+def test_a_short_seed_breaks_no_promise(needs_postgres):
     command = [sys.executable, "-m", "benchmarks.chaos", "--seed=42", "--runs=16", "--only=remit", "--json"]
 
     ran = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True, check=False)

@@ -208,3 +208,12 @@ async def test_a_precondition_that_an_effect_ends_by_accident_is_stale(shop):
     )
     run = await shop.run()
     assert ("Stale state" in run.waiting[0].text, shop.log) == (True, ["refund 30"])
+
+
+async def test_a_secret_in_a_tools_error_stays_off_the_record(shop, monkeypatch):
+    monkeypatch.setenv("SHOP_API_KEY", "hunter2-hunter2")
+    shop.change("tools.py", 'ConnectionError("the line dropped")', 'ConnectionError("bad key hunter2-hunter2")')
+    shop.fault("get_order", *["fail before"] * 3)
+    run = await shop.run()
+    error = shop.entries(run.id, "entry")[0]["facts"]["order"]["error"]
+    assert ("bad key" in error, "hunter2" in error) == (True, False)

@@ -3,6 +3,8 @@
 import pytest
 
 from remit import NotAllowed
+from remit.runtime.services import named_model
+from tests.support import model_server
 from tests.support.shop_project import call, until
 
 TAG = """# Tag an order
@@ -269,3 +271,26 @@ async def test_the_executor_works_between_remits_own_steps(shop, process):
 async def test_a_process_cannot_complete_on_an_assumption_that_never_held(shop, process):
     run = await process(TAG_IT, more="Assume:\n- The order is shipped.")
     assert (run.state, "assumption" in run.handoff.reason) == ("failed", True)
+
+
+async def test_a_child_has_its_own_executor(shop, process):
+    shop.change("specs/refund.spec", "# Give", "---\nexecutor: script:own.jsonl\n---\n# Give")
+    shop.add("own.jsonl", '{"call": "issue_refund", "args": {"order_id": "A1", "amount": 30}}\n')
+    shop.add("own.jsonl", '{"call": "add_tag", "args": {"order_id": "A1", "tag": "own"}}\n')
+    shop.add("own.jsonl", '{"call": "send_email", "args": {"order_id": "A1", "to": "a1@example.com", "body": ""}}\n')
+    assert ((await process(REFUND)).state, shop.log[1]) == ("completed", "tag own")
+
+
+@pytest.mark.parametrize(
+    ("more", "verification"), [("Limits:\n- Provisional results are accepted.", "provisional"), ("", "escalated")]
+)
+async def test_a_provisional_result_passes_upward_as_provisional(shop, process, monkeypatch, more, verification):
+    shop.add("remit.yaml", "judge: openai:judge\n")
+    shop.limit("Provisional results are accepted.")
+    shop.change("specs/refund.spec", "- The customer has heard.", "- The email is polite (judged by a model).")
+    with model_server.ModelServer() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        named_model.cache_clear()
+        server.script(model_server.call("verdict", met=True, reason="I read it"))
+        assert (await process(REFUND, more=more)).verification == verification

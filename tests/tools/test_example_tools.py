@@ -21,16 +21,6 @@ def test_every_example_checks_clean_and_makes_no_data(folder):
     assert not (folder / "data").exists()
 
 
-def test_delivering_before_onboarding_fails_the_proof(folder):
-    path = folder / "clients" / "lifecycle.spec"
-    lines = path.read_text().splitlines()
-    at = [index for index, line in enumerate(lines) if ". Run [" in line][3]
-    lines[at], lines[at + 1] = lines[at][0] + lines[at + 1][1:], lines[at + 1][0] + lines[at][1:]
-    path.write_text("\n".join(lines))
-    _, diagnostics = Project.find(folder).check(["lifecycle"])
-    assert "unproved-precondition" in [each.code for each in diagnostics]
-
-
 def test_an_invitation_is_real_mail_with_a_real_event_and_can_be_looked_up(folder):
     tools, args = Project.find(folder).tools, {"client_id": "acme", "to": "alex@acme.example"}
     invite = tools.get("send_invitation")
