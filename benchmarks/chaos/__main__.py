@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import json
-import logging
 import os
 import sys
 import tempfile
@@ -11,10 +10,10 @@ from dataclasses import fields
 from pathlib import Path
 
 import yaml
-from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 
 from benchmarks.chaos.checker import Findings
 from benchmarks.chaos.trial import run_trial
+from remit.cli.session import forward_core_logs
 
 SYSTEMS = ("remit", "baseline")
 FEWEST_RUNS = 8  # room for each kind of fault
@@ -37,9 +36,7 @@ def main() -> int:
     for name in [name for name in os.environ if name.startswith(("TEMPORAL_", "REMIT_"))]:
         del os.environ[name]
     os.environ["TEMPORAL_CONFIG_FILE"] = os.devnull
-    # The SDK's core would write its warnings into the report.
-    forwarded = LoggingConfig(LoggingConfig.default.filter, LogForwardingConfig(logging.getLogger("temporalio")))
-    Runtime.set_default(Runtime(telemetry=TelemetryConfig(logging=forwarded)))
+    forward_core_logs()  # they would otherwise go into the report
     report = {"seed": options.seed, "runs": options.runs}
     with tempfile.TemporaryDirectory(prefix="remit-chaos-") as scratch:
         for system in [options.only] if options.only else SYSTEMS:

@@ -11,6 +11,7 @@ from benchmarks.tau_airline.airline import airline
 from benchmarks.tau_airline.data import Edition, Recording
 from benchmarks.tau_airline.replay import INPUTS, PROJECT, WRITES, with_gate
 from remit import Client
+from remit.cli.session import forward_core_logs
 from remit.embedded import EmbeddedServer
 from remit.model.base import JsonObject
 from remit.model.decisions import Done
@@ -53,6 +54,7 @@ async def _compare(client: Client, edition: Edition, recording: Recording) -> Js
 
 @contextmanager
 def _temporal(folder: Path) -> Iterator[None]:
+    forward_core_logs()  # they would otherwise go into the report
     if "TEMPORAL_ADDRESS" in os.environ:
         yield
         return

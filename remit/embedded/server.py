@@ -17,11 +17,11 @@ from pydantic import BaseModel, ValidationError
 from remit.embedded.binary import temporal_binary
 from remit.embedded.blocking import run_to_end
 from remit.errors import Unreachable
+from remit.model.moves import SEARCH_ATTRIBUTES
 
 HOST = "127.0.0.1"
 USUAL_PORTS = (7233, 8233)  # the server's and the Web UI's
 ANY_PORTS = (0, 0)
-SEARCH_ATTRIBUTES = ("RemitState", "RemitVerification", "RemitExit")
 RETENTION = timedelta(days=3650)
 DYNAMIC_CONFIG = ("system.enableActivityEagerExecution=true", "history.transferProcessorMaxPollRPS=1000")
 ATTEMPTS = 3
