@@ -3,8 +3,11 @@ import re
 from pathlib import Path
 
 import pytest
+import typer
+from typer.testing import CliRunner
 
 import remit
+from remit.cli.app import build
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "specs/README.md"]
@@ -39,3 +42,8 @@ def test_every_link_in_the_docs_leads_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
     assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+
+
+def test_help_lists_every_command():
+    listed = re.findall(r"^  ([a-z-]+)  ", CliRunner().invoke(build(), ["--help"]).output, re.MULTILINE)
+    assert sorted(listed) == sorted(typer.main.get_command(build()).commands)

@@ -4,17 +4,31 @@ import pkgutil
 import sys
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from remit.cli import commands
+from remit.cli.options import GOVERN, LOOK, OPERATE, RUN, WRITE
 from remit.cli.output import print_error, reserve_stdout
 from remit.errors import RemitError
 
 
+class Headed(TyperGroup):
+    """Lists the commands under their headings without Rich, which takes longer to load than all the rest."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading in (WRITE, RUN, LOOK, GOVERN, OPERATE):
+            with formatter.section(heading):
+                under = {name: one for name, one in self.commands.items() if vars(one)["rich_help_panel"] == heading}
+                formatter.write_dl([(name, one.get_short_help_str(200)) for name, one in under.items()])
+
+
 def build() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=Headed, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
 
     @app.callback()
     def remit(
