@@ -61,7 +61,7 @@ _c = _rows.c
 get, add, save = _rows.get, _rows.add, _rows.save
 _WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
 _EFFECTS = _WITHOUT_RESULTS.where(_c.kind != "read", _c.outcome != "refused").order_by(_c.sent_at, _c.serial)
-_EFFECTS_OF_ROOT = Prepared(_EFFECTS.where(_c.root_id == bindparam("root")))
+_OWN_EFFECTS = Prepared(_EFFECTS.where(_c.run_id == bindparam("run")))
 
 
 def of_run(db: Db, run_id: str) -> list[Operation]:
@@ -86,8 +86,8 @@ def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
 
 def effects_below(db: Db, run: Run) -> list[Operation]:
     """Effects and undos that happened or may have, of the run and every run below it, oldest first, without results."""
-    if run.parent_id is None:
-        return _rows.fetch(db, _EFFECTS_OF_ROOT, root=run.id)
+    if not run.progress.has_children:
+        return _rows.fetch(db, _OWN_EFFECTS, run=run.id)
     return _rows.fetch(db, _EFFECTS.where(in_tree(run, _c.run_id, _c.root_id)))
 
 

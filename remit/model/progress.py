@@ -75,6 +75,7 @@ class Progress(BaseModel):
     rounds: int = 0  # of the current step
     repeats: int = 0
     held: list[int] = []  # preconditions that held when the current step began
+    has_children: bool = False
     halted: bool = False  # the current step's children were told to stop
 
     turn: int = 0  # the last one taken

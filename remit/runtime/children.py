@@ -21,6 +21,7 @@ def create_children(edit: Edit, wanted: Sequence[tuple[Contract, JsonObject]]) -
     """One round of the current step. What an earlier round finished, with the same inputs, is not run again."""
     parent, progress = edit.run, edit.progress
     position, progress.rounds = progress.position + 1, progress.rounds + 1
+    progress.has_children = True
     finished: defaultdict[str, list[Run]] = defaultdict(list)
     if progress.rounds > 1 and not isinstance(edit.contract.steps[progress.position], Repeat):
         for earlier in filter(succeeded, runs.children(edit.db, parent.id, position)):
