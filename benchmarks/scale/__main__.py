@@ -11,6 +11,7 @@ PARTS = {
     "records": records.measure,
     "workers": workers.measure,
     "collections": collections.measure,
+    "killed": collections.measure_with_a_kill,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.scale", description="How Remit holds up as it grows.")

@@ -1,4 +1,4 @@
-"""`For each` over a small and a large collection. One item of each fails, and the large one's worker is killed."""
+"""`For each` over a small and a large collection. One item of each fails."""
 
 import asyncio
 import time
@@ -12,12 +12,17 @@ SMALL, LARGE = 250, 2500
 
 async def measure(root: Path) -> dict[str, float]:
     async with Client(root) as client:
-        small, large = await _batch(client, root, SMALL, kill=False), await _batch(client, root, LARGE, kill=True)
+        small, large = await _batch(client, root, SMALL, kill=False), await _batch(client, root, LARGE, kill=False)
     return {
         "for_each_250_s": round(small, 1),
         "for_each_2500_s": round(large, 1),
         "for_each_2500_vs_250": round(large / small, 2),
     }
+
+
+async def measure_with_a_kill(root: Path) -> dict[str, float]:
+    async with Client(root) as client:
+        return {"for_each_2500_killed_s": round(await _batch(client, root, LARGE, kill=True), 1)}
 
 
 async def _batch(client: Client, root: Path, count: int, *, kill: bool) -> float:
