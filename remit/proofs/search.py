@@ -61,7 +61,9 @@ def _confirmed(witness: Witness, readings: list[Reading]) -> bool:
         return False
 
 
-def _best_model(theory: Theory, required: list[Formula], wishes: list[tuple[Wish, Formula]], hurry_at: float) -> Any:
+def _best_model(
+    theory: Theory, required: list[Formula], wishes: Sequence[tuple[Wish, Formula]], hurry_at: float
+) -> Any:
     """Gives up the least important wishes that stand in the way, until the rest can be met."""
     solver = theory.solver
     theory.settle()
