@@ -45,5 +45,5 @@ def test_the_readme_lists_every_page():
 
 
 def test_help_lists_every_command():
-    listed = re.findall(r"^  ([a-z-]+)  ", CliRunner().invoke(build(), ["--help"]).output, re.MULTILINE)
+    listed = re.findall(r"^  ([a-z][a-z-]+)  ", CliRunner().invoke(build(), ["--help"]).output, re.MULTILINE)
     assert sorted(listed) == sorted(typer.main.get_command(build()).commands)
