@@ -31,10 +31,11 @@ def test_sync_creates_updates_and_removes_and_keeps_a_pause(temporal, remit, sho
     assert (sync(), remit("schedule", "list", "--json").json) == ("removed refund", [])
 
 
-async def test_a_triggered_schedule_completes_a_run_and_belongs_to_its_project(shop, tmp_path):
+async def test_a_triggered_schedule_completes_a_run_and_belongs_to_its_project(shop, tmp_path, monkeypatch):
     shop.change("specs/refund.spec", TITLE, FRONT + TITLE)
     client = await shop.open()
     await Schedules(client).sync()
+    monkeypatch.delenv("REMIT_DATABASE_URL", raising=False)  # the other project has a ledger of its own
     async with Client(Shop(tmp_path / "other").root) as other:
         assert await Schedules(other).sync() == {}
     (schedule,) = await Schedules(client).all()
