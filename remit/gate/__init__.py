@@ -7,7 +7,11 @@ from remit.gate.limits import Charge, charges
 from remit.gate.policy import in_play
 from remit.gate.predictions import predict
 
+# Written into each decision. Raise it in any release that rules differently on the same call and grounds.
+REVISION = 2
+
 __all__ = [
+    "REVISION",
     "Charge",
     "InvalidArguments",
     "charges",

@@ -2,22 +2,21 @@
 
 import json
 
-from pydantic import BaseModel
-
 from remit.expressions import canonical
 from remit.language.words import key
-from remit.model.base import Json, digest
+from remit.model.base import Json, Value, digest
 from remit.model.conditions import Expr, Sentence
-from remit.model.contract import Budgets, Contract, Goal, InputType, Rule
+from remit.model.contract import Budgets, Contract, Goal, InputType, Rule, as_stored, hashed_fields
 from remit.model.steps import AskRole, Callee, Work
 from remit.model.tools import ToolSpec
 
 NOT_MEANING = ("name", "version", "file", "title", "text")
+EXPR_FIELDS = ("source", "bound", "facts", "inputs", "uses")  # the last three follow from the first
 ORDER_FREE = ("started_by", "inputs", "outputs", "assumptions", "goals", "rules", "invariants", "limits", "failure")
 
 
 def version_of(contract: Contract) -> str:
-    meaning = {name: _meaning(getattr(contract, name)) for name in Contract.model_fields if name not in NOT_MEANING}
+    meaning = {name: _meaning(getattr(contract, name)) for name in hashed_fields(contract) if name not in NOT_MEANING}
     meaning["closing"] = [_meaning(goal.closing) for goal in contract.goals if goal.closing]
     # The first unmet precondition decides the response, so their order counts where responses differ.
     ordered = any(rule.precondition is not None for rule in contract.failure)
@@ -32,13 +31,14 @@ def _unordered(items: list[Json]) -> list[str]:
 
 def _meaning(value: object) -> Json:
     if isinstance(value, Expr):
-        return [canonical(value.source), value.bound]
+        later = {name: _meaning(getattr(value, name)) for name in hashed_fields(value) if name not in EXPR_FIELDS}
+        return [canonical(value.source), value.bound, *([later] if later else [])]
     if isinstance(value, ToolSpec):
-        declared = value.model_dump(mode="json") | {"changes": value.changes and sorted(value.changes)}
+        declared = as_stored(value) | {"changes": value.changes and sorted(value.changes)}
         declared["resource"] = value.resource and canonical(value.resource)
         declared["predicts"] = {fact: canonical(source) for fact, source in value.predicts.items()}
         return json.dumps(declared, sort_keys=True)
-    if isinstance(value, BaseModel):
+    if isinstance(value, Value):
         return _model_meaning(value)
     if isinstance(value, dict):
         return {name: _meaning(item) for name, item in value.items()}
@@ -47,9 +47,9 @@ def _meaning(value: object) -> Json:
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
-def _model_meaning(value: BaseModel) -> Json:
+def _model_meaning(value: Value) -> Json:
     left_out = ("text", "line") if isinstance(value, Sentence) else ("edition",) if isinstance(value, Callee) else ()
-    meaning = {name: _meaning(getattr(value, name)) for name in type(value).model_fields if name not in left_out}
+    meaning = {name: _meaning(getattr(value, name)) for name in hashed_fields(value) if name not in left_out}
     if (isinstance(value, Goal) and value.condition is None) or (isinstance(value, Work) and value.calls is None):
         meaning["words"] = key(value.text).replace(" (", "(")
     elif isinstance(value, AskRole):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from importlib import import_module
 
 from sqlalchemy import Column, Table, Text, select, type_coerce
-from sqlmodel import AutoString, SQLModel
+from sqlmodel import AutoString
 
 import remit.ledger
 from remit.ledger.contracts import StoredRow
@@ -15,7 +15,7 @@ from remit.ledger.operations import Operation, OperationRow
 from remit.ledger.pieces import PieceRow
 from remit.ledger.record import EntryRow
 from remit.ledger.requests import RequestRow
-from remit.ledger.rows import Db, JsonText, Rows, table_of
+from remit.ledger.rows import Db, JsonText, LedgerTable, Rows, table_of
 from remit.ledger.runs import RunRow
 from remit.ledger.turns import TurnRow
 from remit.model.base import Json
@@ -88,7 +88,7 @@ def _tables_of_runs() -> Collection[tuple[Table, Column[str]]]:
     for module in pkgutil.iter_modules(remit.ledger.__path__):
         import_module(f"remit.ledger.{module.name}")
     record = (table_of(EntryRow), table_of(PieceRow))
-    ours = [table for name, table in SQLModel.metadata.tables.items() if name.startswith("remit_")]
+    ours = LedgerTable.metadata.tables.values()
     return [
         (_RUNS, _RUNS.c.id),
         *((table, table.c.run_id) for table in ours if "run_id" in table.c and table not in record),

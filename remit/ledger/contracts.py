@@ -5,8 +5,9 @@ from collections.abc import Collection
 
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows, json_field
-from remit.model.contract import Contract
+from remit.ledger.rows import Db, LedgerTable, Rows, json_field
+from remit.model.base import JsonObject
+from remit.model.contract import Contract, as_stored
 
 
 class Stored(SQLModel):
@@ -14,10 +15,10 @@ class Stored(SQLModel):
     spec: str = Field(index=True)
     version: str
     stored_at: float
-    contract: Contract = json_field(Contract)
+    contract: JsonObject = json_field(JsonObject)
 
 
-class StoredRow(Stored, table=True):
+class StoredRow(Stored, LedgerTable, table=True):
     __tablename__ = "remit_contracts"
 
 
@@ -26,7 +27,7 @@ class Active(SQLModel):
     edition: str
 
 
-class ActiveRow(Active, table=True):
+class ActiveRow(Active, LedgerTable, table=True):
     __tablename__ = "remit_active"
 
 
@@ -36,7 +37,11 @@ _active = Rows(Active, ActiveRow)
 
 def store(db: Db, contract: Contract) -> None:
     stored = Stored(
-        edition=contract.edition, spec=contract.name, version=contract.version, stored_at=time.time(), contract=contract
+        edition=contract.edition,
+        spec=contract.name,
+        version=contract.version,
+        stored_at=time.time(),
+        contract=as_stored(contract),
     )
     _stored.add_new(db, stored)
 
@@ -45,7 +50,7 @@ def get(db: Db, edition: str) -> Contract:
     stored = _stored.get(db, edition)
     if stored is None:
         raise LookupError(f"the ledger has no contract {edition}")
-    return stored.contract
+    return Contract.load(edition, stored.contract)
 
 
 def activate(db: Db, contract: Contract) -> None:
@@ -72,4 +77,5 @@ def has_spec(db: Db, spec: str) -> bool:
 
 
 def newest(db: Db, limit: int) -> list[Contract]:
-    return [found.contract for found in _stored.where(db, order=[_stored.c.stored_at.desc()], limit=limit)]
+    found = _stored.where(db, order=[_stored.c.stored_at.desc()], limit=limit)
+    return [Contract.load(stored.edition, stored.contract) for stored in found]

@@ -4,7 +4,7 @@ from typing import Literal
 
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows, text_field
+from remit.ledger.rows import Db, LedgerTable, Rows, text_field
 
 
 class Effort(SQLModel):
@@ -17,7 +17,7 @@ class Effort(SQLModel):
     seconds: float = 0
 
 
-class EffortRow(Effort, table=True):
+class EffortRow(Effort, LedgerTable, table=True):
     __tablename__ = "remit_efforts"
 
 

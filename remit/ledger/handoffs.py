@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import Index, false, or_
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows, text_field
+from remit.ledger.rows import Db, LedgerTable, Rows, text_field
 
 
 class Custody(SQLModel):
@@ -20,7 +20,7 @@ class Custody(SQLModel):
     note: str | None = None
 
 
-class CustodyRow(Custody, table=True):
+class CustodyRow(Custody, LedgerTable, table=True):
     __tablename__ = "remit_handoffs"
     __table_args__ = (Index("ix_remit_handoffs_waiting", "status", "role", "since"),)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Db, LedgerTable, Rows
 
 
 class Incident(SQLModel):
@@ -21,7 +21,7 @@ class Incident(SQLModel):
     note: str | None = None
 
 
-class IncidentRow(Incident, table=True):
+class IncidentRow(Incident, LedgerTable, table=True):
     __tablename__ = "remit_incidents"
 
 

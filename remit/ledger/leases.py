@@ -4,7 +4,7 @@ from sqlalchemy import bindparam
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Db, LedgerTable, Rows
 
 
 class Lease(SQLModel):
@@ -14,7 +14,7 @@ class Lease(SQLModel):
     taken_at: float
 
 
-class LeaseRow(Lease, table=True):
+class LeaseRow(Lease, LedgerTable, table=True):
     __tablename__ = "remit_leases"
 
 

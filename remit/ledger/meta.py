@@ -2,7 +2,7 @@
 
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Db, LedgerTable, Rows
 
 
 class Setting(SQLModel):
@@ -10,7 +10,7 @@ class Setting(SQLModel):
     value: str
 
 
-class SettingRow(Setting, table=True):
+class SettingRow(Setting, LedgerTable, table=True):
     __tablename__ = "remit_meta"
 
 

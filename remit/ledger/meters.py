@@ -8,7 +8,7 @@ from sqlmodel import Field, SQLModel
 
 from remit.ledger.database import lock
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Db, LedgerTable, Rows
 
 
 class Charge(SQLModel):
@@ -20,7 +20,7 @@ class Charge(SQLModel):
     total: str
 
 
-class ChargeRow(Charge, table=True):
+class ChargeRow(Charge, LedgerTable, table=True):
     __tablename__ = "remit_charges"
     __table_args__ = (Index("ix_remit_charges_by_time", "meter", "at", "number"),)
 

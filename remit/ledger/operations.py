@@ -6,7 +6,7 @@ from sqlalchemy import Index, bindparam, select
 from sqlmodel import Field
 
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
+from remit.ledger.rows import Columns, Db, LedgerTable, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject
 
@@ -48,7 +48,7 @@ class Operation(Columns):
     result: Json = json_field(default=None)
 
 
-class OperationRow(Operation, table=True):
+class OperationRow(Operation, LedgerTable, table=True):
     __tablename__ = "remit_operations"
     __table_args__ = (
         Index("ix_remit_operations_of_run", "run_id", "serial", unique=True),

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import Select, select
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.ledger.rows import Db, LedgerTable, Rows, json_field, text_field
 from remit.model.notifications import Notice
 
 Channel = Literal["email", "webhook"]
@@ -23,7 +23,7 @@ class Notification(SQLModel):
     error: str | None = None
 
 
-class NotificationRow(Notification, table=True):
+class NotificationRow(Notification, LedgerTable, table=True):
     __tablename__ = "remit_outbox"
 
 

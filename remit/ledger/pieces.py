@@ -6,7 +6,7 @@ from sqlalchemy import Text, bindparam, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.parts import Piece
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Db, LedgerTable, Rows
 
 AT_A_TIME = 500
 
@@ -18,7 +18,7 @@ class StoredPiece(SQLModel):
     text: str = Field(sa_type=Text)
 
 
-class PieceRow(StoredPiece, table=True):
+class PieceRow(StoredPiece, LedgerTable, table=True):
     __tablename__ = "remit_pieces"
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.ledger.rows import Db, LedgerTable, Rows, json_field, text_field
 from remit.model.base import JsonObject
 
 PREFIX = "pub-"
@@ -34,7 +34,7 @@ class Publication(SQLModel):
     changed_at: float
 
 
-class PublicationRow(Publication, table=True):
+class PublicationRow(Publication, LedgerTable, table=True):
     __tablename__ = "remit_publications"
     __table_args__ = (Index("ix_remit_publications_by_state", "state", "spec"),)
 

@@ -9,7 +9,7 @@ from sqlmodel import Field
 
 from remit.ledger import meta, pieces
 from remit.ledger.parts import MARK, REFERENCE, Packer, Piece, canonical, unpack
-from remit.ledger.rows import Columns, Db, Rows
+from remit.ledger.rows import Columns, Db, LedgerTable, Rows
 from remit.ledger.signing import Signer
 from remit.model.base import JsonObject, Value
 
@@ -33,7 +33,7 @@ class Entry(Columns):
     hash: str
 
 
-class EntryRow(Entry, table=True):
+class EntryRow(Entry, LedgerTable, table=True):
     __tablename__ = "remit_entries"
 
 

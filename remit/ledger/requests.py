@@ -5,7 +5,7 @@ from typing import Literal
 from sqlalchemy import Index, func, select
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.ledger.rows import Db, LedgerTable, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Facts
@@ -50,7 +50,7 @@ class Request(SQLModel):
     edited_args: JsonObject | None = json_field(default=None)
 
 
-class RequestRow(Request, table=True):
+class RequestRow(Request, LedgerTable, table=True):
     __tablename__ = "remit_requests"
     __table_args__ = (Index("ix_remit_requests_inbox", "status", "risk", "opened_at"),)
 

@@ -6,12 +6,17 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from pydantic import BaseModel, TypeAdapter
 from sqlalchemy import ColumnElement, Connection, Dialect, Executable, Insert, Table, Text, TypeDecorator, bindparam
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.prepared import Prepared
 
 Db: TypeAlias = Connection
 T = TypeVar("T", bound=SQLModel)
+
+
+class LedgerTable(SQLModel, registry=registry()):
+    """A base of every table. SQLModel's own registry belongs to users' tools, which run in this process too."""
 
 
 class Columns(SQLModel):
@@ -49,8 +54,8 @@ def text_field(**options: Any) -> Any:
     return Field(sa_type=Text, **options)
 
 
-def table_of(row: type[SQLModel]) -> Table:
-    return SQLModel.metadata.tables[str(row.__tablename__)]
+def table_of(row: type[LedgerTable]) -> Table:
+    return LedgerTable.metadata.tables[str(row.__tablename__)]
 
 
 def insert_new(db: Db, table: Table) -> Insert:
@@ -62,7 +67,7 @@ def insert_new(db: Db, table: Table) -> Insert:
 class Rows(Generic[T]):
     """The common statements on one table, built once."""
 
-    def __init__(self, value: type[T], row: type[SQLModel]) -> None:
+    def __init__(self, value: type[T], row: type[LedgerTable]) -> None:
         self.value = value
         self.table = table_of(row)
         self.c = self.table.c

@@ -7,7 +7,7 @@ from sqlmodel import Field
 
 from remit.ledger.prepared import Prepared
 from remit.ledger.record import Head
-from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
+from remit.ledger.rows import Columns, Db, LedgerTable, Rows, json_field, text_field
 from remit.model.base import JsonObject
 from remit.model.moves import Exit, Move, State, Verification
 from remit.model.progress import Handoff, Progress
@@ -51,7 +51,7 @@ class Run(Columns):
     handoff: Handoff | None = json_field(Handoff, default=None)
 
 
-class RunRow(Run, table=True):
+class RunRow(Run, LedgerTable, table=True):
     __tablename__ = "remit_runs"
     __table_args__ = (
         Index("ix_remit_runs_children", "parent_id", "ended", "item"),

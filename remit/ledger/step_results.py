@@ -2,7 +2,7 @@
 
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows, json_field
+from remit.ledger.rows import Db, LedgerTable, Rows, json_field
 from remit.model.base import Json
 
 
@@ -12,7 +12,7 @@ class StepResult(SQLModel):
     value: Json = json_field()
 
 
-class StepResultRow(StepResult, table=True):
+class StepResultRow(StepResult, LedgerTable, table=True):
     __tablename__ = "remit_step_results"
 
 

@@ -6,7 +6,7 @@ from sqlmodel import Field, SQLModel
 
 from remit.ledger import meta
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Db, LedgerTable, Rows
 
 EVERYTHING = "everything"
 
@@ -21,7 +21,7 @@ class Suspension(SQLModel):
         return f"{self.scope} was suspended by {self.by}" + (f": {self.reason}" if self.reason else "")
 
 
-class SuspensionRow(Suspension, table=True):
+class SuspensionRow(Suspension, LedgerTable, table=True):
     __tablename__ = "remit_suspensions"
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from sqlalchemy import or_
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows, text_field
+from remit.ledger.rows import Db, LedgerTable, Rows, text_field
 
 # A bearer token goes in a header, a link is exchanged once for a session, and a session lives in a cookie.
 Use = Literal["bearer", "link", "session"]
@@ -28,7 +28,7 @@ class Token(SQLModel):
         return self.revoked_at is None and now < self.expires_at
 
 
-class TokenRow(Token, table=True):
+class TokenRow(Token, LedgerTable, table=True):
     __tablename__ = "remit_tokens"
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, func, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, Rows, json_field
+from remit.ledger.rows import Db, LedgerTable, Rows, json_field
 from remit.model.decisions import Proposal
 from remit.model.turns import Feedback, Turn
 
@@ -23,7 +23,7 @@ class StoredTurn(SQLModel):
         return Turn(number=self.number, batch=self.batch, proposal=self.proposal, feedback=self.feedback)
 
 
-class TurnRow(StoredTurn, table=True):
+class TurnRow(StoredTurn, LedgerTable, table=True):
     __tablename__ = "remit_turns"
 
 

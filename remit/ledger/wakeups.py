@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Db, LedgerTable, Rows
 
 
 class Wakeup(SQLModel):
@@ -16,7 +16,7 @@ class Wakeup(SQLModel):
     at: float
 
 
-class WakeupRow(Wakeup, table=True):
+class WakeupRow(Wakeup, LedgerTable, table=True):
     __tablename__ = "remit_wakeups"
 
 

@@ -1,14 +1,14 @@
 """A compiled spec: everything that a run is held to."""
 
 from datetime import date
-from functools import cached_property
-from typing import Literal
+from functools import cache, cached_property
+from typing import Literal, get_args, get_origin
 
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.conditions import Condition, Expr, Fact, Sentence
-from remit.model.failure import FailureRule
-from remit.model.steps import CallTemplate, Step
-from remit.model.tools import ToolSpec
+from remit.model.failure import FailureRule, Response
+from remit.model.steps import BaseStep, Callee, CallTemplate, ForEach, Repeat, Step, Work
+from remit.model.tools import Recovery, ToolSpec
 
 DAY = 86_400.0
 
@@ -132,7 +132,82 @@ class Contract(Value):
     @cached_property
     def edition(self) -> str:
         """Names this exact text as well as its meaning."""
-        return digest(self.model_dump(mode="json"))
+        return digest(as_stored(self))
+
+    @classmethod
+    def load(cls, edition: str, stored: JsonObject) -> "Contract":
+        """It keeps the edition that runs and other contracts know it by, whatever this release would call it."""
+        contract = cls.model_validate(stored)
+        vars(contract)["edition"] = edition
+        return contract
+
+
+# The fields with a default that the first release hashed. Never add to this: any other field counts only where it
+# differs from its default, so adding one renames no contract. Its default must mean what its absence did, for good.
+_ALWAYS_HASHED: dict[type[Value], str] = {
+    Approver: "count",
+    BaseStep: "guard",
+    Budgets: "proposals tokens dollars seconds finish_by idle_proposals approval_seconds question_seconds"
+    " escalation_seconds accept_provisional stated",
+    CallLimit: "argument window for_each shared",
+    CallTemplate: "args",
+    Callee: "inputs",
+    Condition: "guard",
+    Contract: "file title text language timezone owner started_by risk expires executor schedule review_share inputs"
+    " outputs preconditions assumptions goals steps rules invariants limits budgets failure facts tools predictions",
+    Expr: "bound facts inputs uses",
+    Fact: "args for_each fresh as_of agrees private sensitive",
+    FailureRule: "precondition",
+    ForEach: "where at_a_time",
+    Goal: "condition judge closing",
+    Input: "presence default",
+    InputType: "choices item",
+    Recovery: "timeout idempotent lookup settle",
+    Repeat: "apart",
+    Response: "role times",
+    Rule: "when approver",
+    Schedule: "timezone inputs",
+    Sentence: "line",
+    ToolSpec: "description returns recovery undo resource changes predicts sensitive",
+    Work: "calls",
+}
+
+
+def hashed_fields(part: Value) -> list[str]:
+    """The fields of a contract, or of a part of one, that are stored and that its version and edition rest on."""
+    later = _later_defaults(type(part))
+    return [name for name in type(part).model_fields if name not in later or getattr(part, name) != later[name]]
+
+
+def as_stored(part: Value) -> JsonObject:
+    stored: JsonObject = _only_hashed(part, part.model_dump(mode="json"))
+    return stored
+
+
+@cache
+def _later_defaults(kind: type[Value]) -> dict[str, object]:
+    always = {name for base in kind.__mro__ for name in _ALWAYS_HASHED.get(base, "").split()}
+    always |= {name for name, field in kind.model_fields.items() if _is_tag(field.annotation)}
+    return {
+        name: field.get_default(call_default_factory=True)
+        for name, field in kind.model_fields.items()
+        if not field.is_required() and name not in always
+    }
+
+
+def _is_tag(annotation: object) -> bool:
+    """A field with one possible value says which class of a union this is."""
+    return get_origin(annotation) is Literal and len(get_args(annotation)) == 1
+
+
+def _only_hashed(part: object, dumped: Json) -> Json:
+    if isinstance(part, Value):
+        return {name: _only_hashed(getattr(part, name), dumped[name]) for name in hashed_fields(part)}
+    if isinstance(part, dict):
+        return {key: _only_hashed(item, dumped[key]) for key, item in zip(dumped, part.values(), strict=True)}
+    if isinstance(part, tuple):
+        return [_only_hashed(*pair) for pair in zip(part, dumped, strict=True)]
+    return dumped
 
 
 def _uses_steps(part: object) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from remit.expressions import Failure, evaluate
-from remit.gate import InvalidArguments, decide, in_play, normalise, restrict
+from remit.gate import REVISION, InvalidArguments, decide, in_play, normalise, restrict
 from remit.ledger import leases, meters, operations, requests, suspensions
 from remit.ledger.leases import Lease
 from remit.ledger.operations import Operation
@@ -141,6 +141,7 @@ class _Ruling:
             operation=self.id,
             call=self.call,
             gate=ruled,
+            revision=REVISION,
             grounds=grounds,
             obstacle=trouble and trouble.reason,
             votes=votes if approved else (),

@@ -14,12 +14,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
-from sqlmodel import SQLModel
 from temporalio.client import WorkflowFailureError, WorkflowHistory
 from temporalio.worker import Replayer, UnsandboxedWorkflowRunner
 
 from remit import RemitError
 from remit.ledger import Ledger, runs, schema
+from remit.ledger.rows import LedgerTable
 from remit.review.audit import verify_ledger
 from remit.runtime import sending
 from remit.workflows import SpecRun
@@ -81,7 +81,7 @@ def test_a_ledger_of_each_schema_opens_verifies_and_its_waiting_run_finishes(rev
 def test_the_migrations_make_exactly_the_tables_in_the_code(tmp_path, database):
     with closing(Ledger(tmp_path)) as ledger, ledger.reading() as db:
         context = MigrationContext.configure(db, opts={"version_table": schema.VERSION_TABLE, "compare_type": False})
-        assert compare_metadata(context, SQLModel.metadata) == []
+        assert compare_metadata(context, LedgerTable.metadata) == []
 
 
 def test_a_ledger_from_a_later_release_is_refused_untouched(tmp_path):

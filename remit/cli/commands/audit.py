@@ -1,5 +1,6 @@
 """`remit audit`: verify, export and erase records, and show their key."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -50,8 +51,8 @@ def verify(
         source = source if keys else "embedded"
         found = verify_export(export, keys or [export.public_key])
     if as_json:
-        findings = [finding._asdict() for finding in found.findings]
-        print_json({"ok": found.ok, "key": source, **vars(found), "findings": findings})
+        listed = {name: [one._asdict() for one in getattr(found, name)] for name in ("findings", "earlier_rules")}
+        print_json({"ok": found.ok, "key": source, **vars(found), **listed})
     else:
         _show(found)
     if source == "embedded":
@@ -151,22 +152,28 @@ def _project_key(context: typer.Context) -> list[str]:
 
 
 def _show(found: "Audit") -> None:
-    from remit.cli.lines import one_line
-
-    for finding in found.findings[:MOST_SHOWN]:
-        say(one_line(finding))
-    if len(found.findings) > MOST_SHOWN:
-        say(f"... and {len(found.findings) - MOST_SHOWN:,} more; --json lists all")
+    _list(found.findings)
+    _list([f"decided under earlier rules: {ruling}" for ruling in found.earlier_rules])
     verdict = "Verified" if found.ok else f"FAILED, with {_count(len(found.findings), 'finding')}"
     counts = [
         _count(found.runs, "run"),
         f"{found.entries:,} entries",
         f"{_count(found.recomputed, 'decision')} recomputed",
     ]
+    counts += [f"{len(found.earlier_rules):,} decided under earlier rules"] if found.earlier_rules else []
     counts += [f"{found.not_recomputable:,} not recomputable"] if found.not_recomputable else []
     counts += [f"{_count(found.erased, 'value')} erased"] if found.erased else []
     counts += [f"{_count(found.redacted, 'value')} redacted"] if found.redacted else []
     say(f"{verdict}: {', '.join(counts)}.")
+
+
+def _list(lines: Sequence[object]) -> None:
+    from remit.cli.lines import one_line
+
+    for line in lines[:MOST_SHOWN]:
+        say(one_line(line))
+    if len(lines) > MOST_SHOWN:
+        say(f"... and {len(lines) - MOST_SHOWN:,} more; --json lists all")
 
 
 def _count(number: int, noun: str) -> str:

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from alembic import context
 from sqlalchemy import TypeDecorator
-from sqlmodel import SQLModel
 
 import remit.ledger
+from remit.ledger.rows import LedgerTable
 from remit.ledger.schema import VERSION_TABLE
 
 
@@ -24,7 +24,7 @@ for module in pkgutil.iter_modules(remit.ledger.__path__):
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=SQLModel.metadata,
+    target_metadata=LedgerTable.metadata,
     version_table=VERSION_TABLE,
     render_item=as_plain_type,
     render_as_batch=True,

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from remit.gate import REVISION
 from remit.ledger.runs import CHILD_MARK
-from remit.model.base import JsonObject
+from remit.model.base import Json, JsonObject
 from remit.model.contract import Approver
-from remit.model.decisions import Call
+from remit.model.decisions import Call, Decision
 from remit.model.progress import Vote
 from remit.review.audit.chain import Chain, Event
 from remit.review.audit.editions import Editions
-from remit.review.audit.findings import Audit
+from remit.review.audit.findings import Audit, Finding
 from remit.review.audit.grounds import decide_on, ground_of, is_recomputable
 from remit.runtime.people import same_person, still_needed
 
@@ -30,6 +31,13 @@ def check_tree(audit: Audit, present: Mapping[str, Chain | None], editions: Edit
                 audit.find(chain.run_id, event.number, problem)
 
 
+def _difference(recorded: Decision, again: Decision) -> str | None:
+    if again.decision != recorded.decision:
+        return f"it records `{recorded.decision}`, but on its grounds the gate says `{again.decision}`"
+    other = [name for name in RULING if getattr(again, name) != getattr(recorded, name)]
+    return f"on its grounds the gate gives other {' and '.join(other)}" if other and again.decision != "deny" else None
+
+
 class _Conduct:
     def __init__(self, audit: Audit, chain: Chain, tree: Mapping[str, Chain | None], editions: Editions) -> None:
         self.audit, self.chain, self.tree, self.editions = audit, chain, tree, editions
@@ -40,6 +48,7 @@ class _Conduct:
         self.yeses: defaultdict[str, set[str]] = defaultdict(set)  # by operation
         self.editor: JsonObject | None = None  # a `person` entry whose edit is the next proposal
         self.verified = False
+        self.revision = 1  # of the gate: the highest that a decision has named so far
 
     def check(self, event: Event) -> Iterator[str]:
         body = event.body
@@ -56,6 +65,7 @@ class _Conduct:
                 else:
                     self.editor = body
             case "decision":
+                yield from self._note_revision(body.get("revision", 1))
                 yield from self._recompute(event)
                 yield from self._authority(event)
             case "undo":
@@ -75,6 +85,18 @@ class _Conduct:
             case "exit" if body["state"] == "completed" and not self.verified:
                 yield "the run completed without a verification"
 
+    def _note_revision(self, named: Json) -> Iterator[str]:
+        """A decision that names a revision which it can't have had is held to today's rules."""
+        if type(named) is not int or named < 1:
+            yield "it names no possible revision of the gate"
+            self.revision = max(self.revision, REVISION)
+            return
+        if named < self.revision:
+            yield f"it names revision {named} of the gate, after a decision by revision {self.revision}"
+        elif named > REVISION:
+            yield f"it names revision {named} of the gate, and this release has {REVISION}: verify with a later one"
+        self.revision = max(self.revision, named)
+
     def _recompute(self, event: Event) -> Iterator[str]:
         recorded, gate = event.body["grounds"], event.body["gate"]
         contracts = [self.editions.get(ground["edition"]) for ground in recorded]
@@ -92,11 +114,12 @@ class _Conduct:
         grounds = [
             ground_of(contract, ground) for contract, ground in zip(contracts, recorded, strict=True) if contract
         ]
-        again = decide_on(Call.model_validate(event.body["call"]), grounds).model_dump(mode="json")
-        if again["decision"] != gate["decision"]:
-            yield f"it records `{gate['decision']}`, but on its grounds the gate says `{again['decision']}`"
-        elif again["decision"] != "deny" and (other := [name for name in RULING if again[name] != gate[name]]):
-            yield f"on its grounds the gate gives other {' and '.join(other)}"
+        again = decide_on(Call.model_validate(event.body["call"]), grounds)
+        difference = _difference(Decision.model_validate(gate), again)
+        if difference and self.revision < REVISION:
+            self.audit.earlier_rules.append(Finding(self.chain.run_id, event.number, difference))
+        elif difference:
+            yield difference
 
     def _line(self) -> list[str | None]:
         """The editions of the run and each ancestor, nearest first, where their records are at hand."""

@@ -17,7 +17,8 @@ class Editions:
         if edition not in self._known:
             text = self._text_of(edition) or "null"
             try:
-                contract = Contract.model_validate_json(text) if digest(json.loads(text)) == edition else None
+                stored = json.loads(text)
+                contract = Contract.load(edition, stored) if digest(stored) == edition else None
             except (ValueError, RecursionError):
                 contract = None
             self._known[edition] = contract

@@ -16,6 +16,7 @@ class Finding(NamedTuple):
 @dataclass
 class Audit:
     findings: list[Finding] = field(default_factory=list)
+    earlier_rules: list[Finding] = field(default_factory=list)  # rulings of an earlier gate that differ from today's
     runs: int = 0
     entries: int = 0
     recomputed: int = 0  # decisions

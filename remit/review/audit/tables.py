@@ -1,9 +1,11 @@
 """Whether the tables that people are shown agree with the record."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pydantic import TypeAdapter, ValidationError
 from sqlmodel import SQLModel
 
 from remit.errors import UsageError
@@ -45,8 +47,17 @@ class Expected:
         shown = row.model_dump(mode="json", include=set(self.values))
         shown |= {"votes": [vote["person"] for vote in shown["votes"]]} if "votes" in shown else {}
         for name, value in self.values.items():
-            if shown[name] not in (value if isinstance(value, OneOf) else [value]):
+            choices = value if isinstance(value, OneOf) else [value]
+            if shown[name] not in choices and shown[name] not in _as_loaded(row, name, choices):
                 yield self.entries.get(name, self.first), name
+
+
+def _as_loaded(row: SQLModel, name: str, recorded: Iterable[Json]) -> Iterator[Json]:
+    """A loaded row has the defaults of fields that were added since its entry was written."""
+    column: TypeAdapter[Json] = TypeAdapter(type(row).model_fields[name].rebuild_annotation())
+    for value in recorded:
+        with suppress(ValidationError):  # then it matches no row
+            yield column.dump_python(column.validate_python(value), mode="json")
 
 
 def check_tables(
