@@ -52,10 +52,22 @@ def postgres():
 
 
 @pytest.fixture
-def needs_postgres():
-    installed = shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    if not installed and os.getenv("CI") != "true":
-        pytest.skip("PostgreSQL is not installed")
+def program():
+    """Gives a program's path. Without it the test is skipped, except in CI, where it fails."""
+
+    def find(name):
+        found = shutil.which(name)
+        if found is None:
+            (pytest.fail if os.getenv("CI") == "true" else pytest.skip)(f"{name} is not on PATH")
+        return found
+
+    return find
+
+
+@pytest.fixture
+def needs_postgres(program):
+    if not any(Path("/usr/lib/postgresql").glob("*/bin/initdb")):
+        program("initdb")
 
 
 @pytest.fixture

@@ -12,6 +12,8 @@ from remit.review.audit import verify_ledger
 from tests.support.audited import add_process, everything, findings, mark_email, sql
 from tests.support.shop_project import call
 
+pytestmark = pytest.mark.postgres
+
 SECRET = 'Zoë "4111-2222" Quill'
 ADDRESS = "a1@example.com"
 

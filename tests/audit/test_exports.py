@@ -10,6 +10,8 @@ from remit.review.audit import export_run, read_export, verify_export
 from tests.support import command_line
 from tests.support.audited import add_process
 
+pytestmark = pytest.mark.postgres
+
 
 @pytest.fixture
 def export(driver):

@@ -3,6 +3,8 @@ import pytest
 from tests.support.audited import add_process, mark_email
 from tests.support.shop_project import call
 
+pytestmark = pytest.mark.postgres
+
 SPEC = "specs/refund.spec"
 
 

@@ -7,6 +7,8 @@ from remit.ledger import efforts
 from tests.support.audited import sql
 from tests.support.shop_project import call
 
+pytestmark = pytest.mark.postgres
+
 MINUTE, HOUR = 60, 3600
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +11,8 @@ from remit.ledger.parts import Packer, canonical, unpack
 from remit.review.audit.chain import Chain
 from tests.support.audited import findings, sql
 from tests.support.shop_project import call
+
+pytestmark = pytest.mark.postgres
 
 REFERENCE_LOOKALIKE = {"$value": "0" * 64}
 keys = st.sampled_from(["args", "result", "facts", "id", "history", "$value", "$part", "$items", "x"])

@@ -9,6 +9,8 @@ from remit.runtime import tokens
 from tests.support.audited import add_process, findings, number_of, rewrite, sql
 from tests.support.shop_project import call
 
+pytestmark = pytest.mark.postgres
+
 
 def only(driver):
     (finding,) = findings(driver)

@@ -10,6 +10,8 @@ from remit.ledger import LedgerUnavailable, operations, requests
 from remit.runtime import pinning, reconciling, sending
 from remit.runtime.usage import limits_left
 
+pytestmark = pytest.mark.postgres
+
 KINDS = {"idempotent": "idempotent=True", "lookup": "lookup=find_write, settle=0.2", "neither": "idempotent=False"}
 TOOLS = """
 def find_write(operation_id):

@@ -2,6 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+pytestmark = pytest.mark.postgres
+
 DAILY = "At most 100 amount in issue_refund per day, across all runs."
 
 

@@ -54,6 +54,7 @@ async def reset(shop, run):
     await until(lambda: shop.entries(run, "reset"))
 
 
+@pytest.mark.postgres
 async def test_ten_runs_started_at_once_on_one_order_pay_once(shop):
     await shop.open()
 
@@ -117,6 +118,7 @@ async def test_a_terminated_run_leaves_no_open_request(shop):
     assert ((await shop.ended(run.id)).handoff.cause, await shop.client.inbox()) == ("abandoned", [])
 
 
+@pytest.mark.postgres
 async def test_a_run_terminated_during_an_effect_keeps_its_lease_until_the_outcome_is_known(shop):
     run = await hanging_refund(shop)
     await (await shop.workflow(run)).terminate()

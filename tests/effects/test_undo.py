@@ -35,6 +35,7 @@ def test_an_undo_that_is_refused_stops_there_and_asks(driver, verb, rest):
 
 
 @pytest.mark.parametrize(("fault", "verb"), [("fail before", "did-not-happen"), ("fail after", "happened")])
+@pytest.mark.postgres
 def test_an_undo_whose_outcome_is_unknown_keeps_its_lease_and_asks(driver, fault, verb):
     driver.shop.fault("void_refund", fault)
     run = driver.run(script=SCRIPT[::-1])
@@ -82,6 +83,7 @@ def test_an_undo_does_not_overtake_an_effect_that_may_still_land(driver):
     assert driver.shop.log[2:] == ["refund 30", "void 30", "untag vip"]
 
 
+@pytest.mark.postgres
 def test_an_undo_that_cannot_get_its_lease_asks_a_person(driver):
     driver.shop.change("specs/refund.spec", "- No money has gone back.\n", "")
     undoing = driver.advance(driver.start(script=SCRIPT[:1]), to="undo")

@@ -93,6 +93,7 @@ def test_a_change_that_needs_authorising_waits(shop_files, file, old, new, said)
     assert active(shop_files) == first
 
 
+@pytest.mark.postgres
 def test_a_narrower_or_retyped_version_is_active_at_once(shop_files):
     govern(shop_files)
     cap(shop_files, 100, 50)

@@ -98,6 +98,7 @@ def test_the_switch_works_when_the_project_is_broken(shop_files):
     assert len(remit(shop_files, "suspensions", "--json").json) == 3
 
 
+@pytest.mark.postgres
 def test_an_incident_goes_to_the_owner_and_can_suspend_its_spec(shop_files, driver):
     shop_files.change(SPEC, "# Give", "---\nowner: support\n---\n# Give")
     shop_files.add("remit.yaml", "\nsuspend_on: [forbidden action]\n")

@@ -104,6 +104,7 @@ def test_what_a_dead_worker_claimed_is_sent_when_its_claim_runs_out(driver, deli
     assert (len(hook.calls), len(mailbox.messages)) == (1, 1)
 
 
+@pytest.mark.postgres
 def test_several_workers_send_each_notification_once(driver, mailbox, hook):
     runs = [driver.run(order=f"missing-{number}").id for number in range(8)]
     workers = [driver.reopen() for _ in range(4)]

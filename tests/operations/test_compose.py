@@ -7,7 +7,6 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
 import yaml
 
 from remit.model.moves import SEARCH_ATTRIBUTES
@@ -74,12 +73,12 @@ def test_the_docs_name_every_variable():
     assert [name for name in sorted(used) if name not in section + linked] == []
 
 
-@pytest.mark.skipif(not shutil.which("docker-compose"), reason="docker-compose is not on PATH")
-def test_compose_accepts_the_file_once_the_documented_passwords_are_set(tmp_path):
+def test_compose_accepts_the_file_once_the_documented_passwords_are_set(tmp_path, program):
+    compose = program("docker-compose")
     shutil.copy(ROOT / "docker-compose.yml", tmp_path)
 
     def config():
-        command = ["docker-compose", "config", "--format=json"]
+        command = [compose, "config", "--format=json"]
         environment = {name: value for name, value in os.environ.items() if name not in PASSWORDS}
         return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
 

@@ -45,6 +45,7 @@ def spans_in(bodies):
     return [span for batch in batches for scope in batch.scope_spans for span in scope.spans]
 
 
+@pytest.mark.postgres
 async def test_metrics_count_what_waits_and_are_for_operators_and_the_named_reader(shop):
     give_roles(shop)
     await shop.run("A2", 400)

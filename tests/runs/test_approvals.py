@@ -162,6 +162,7 @@ async def test_a_confirmation_comes_only_from_the_requester(shop):
     assert (await shop.decide(run, "approve", by="sam")).state == "completed"
 
 
+@pytest.mark.postgres
 async def test_of_two_racing_decisions_one_counts(shop):
     run = await shop.run("A2", 400)
     request = run.waiting[0].id

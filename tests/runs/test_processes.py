@@ -109,6 +109,7 @@ async def test_for_each_maps_filters_and_reduces_in_the_collections_order(shop, 
     assert [item["item"]["id"] for item in shop.entries(run.id, "left-out")[0]["items"]] == ["A3"]
 
 
+@pytest.mark.postgres
 async def test_for_each_keeps_to_its_concurrency(shop, process):
     shop.fault("add_tag", "hang before", "hang before")
     run_id = await process(EACH.format(where=""), wait=False)
@@ -245,6 +246,7 @@ async def test_a_child_must_ask_where_its_parent_must(shop, process, rule):
     assert ([request.role for request in run.waiting], shop.log) == (["support"], [])
 
 
+@pytest.mark.postgres
 async def test_a_parents_limit_counts_all_of_its_children(shop, process):
     await process(EACH.format(where=""), more="Limits:\n- At most 3 calls of add_tag.")
     assert len(tagged(shop)) == 3

@@ -17,6 +17,7 @@ async def start_by_name(shop, *arguments, spec="refund", id="outside"):
     return await temporal.execute_workflow(spec, args=arguments, id=f"{id}-{queue}", task_queue=queue)
 
 
+@pytest.mark.postgres
 async def test_the_same_id_and_inputs_name_one_run(shop):
     await shop.open()
     await asyncio.gather(*(shop.run(id="r1") for _ in range(4)))

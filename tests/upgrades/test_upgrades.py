@@ -26,6 +26,8 @@ from remit.workflows import SpecRun
 from tests.support.driver import Driver
 from tests.support.shop_project import Shop, until
 
+pytestmark = pytest.mark.postgres
+
 HERE = Path(__file__).parent
 PROCESS = """# Refund twice over
 ## Where We Are

@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import httpx
 import pytest
 from playwright.async_api import async_playwright, expect
@@ -12,12 +9,8 @@ PHONE = {"width": 375, "height": 667}
 
 
 @pytest.fixture
-def chromium():
-    found = shutil.which("chromium")
-    if found is None and os.environ.get("CI") != "true":
-        pytest.skip("chromium is not on PATH")
-    assert found, "CI needs chromium on PATH"
-    return found
+def chromium(program):
+    return program("chromium")
 
 
 async def test_an_approver_on_a_phone_signs_in_edits_approves_and_sees_it_verified(chromium, shop, web):
