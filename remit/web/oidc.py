@@ -5,11 +5,17 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
+import httpx2
+from authlib.common.errors import AuthlibBaseError
+from authlib.integrations.base_client import MismatchingIssuerError
+from authlib.integrations.starlette_client import OAuth
 from fastapi import FastAPI, Request
+from joserfc.errors import JoseError
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.responses import RedirectResponse, Response
 
-from remit.errors import NotAllowed, Unreachable, UsageError
+from remit.errors import NotAllowed, Unreachable
+from remit.web import oidc_claims
 from remit.web.guard import local_path
 from remit.web.identity import Identities
 from remit.web.settings import WebSettings
@@ -20,15 +26,6 @@ log = logging.getLogger(__name__)
 
 
 def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None:
-    try:
-        import httpx2
-        from authlib.common.errors import AuthlibBaseError
-        from authlib.integrations.starlette_client import OAuth
-        from joserfc.errors import JoseError
-    except ImportError as error:
-        raise UsageError(
-            "REMIT_OIDC_ISSUER is set, but Authlib is not installed", help="run `pip install 'remit[oidc]'`"
-        ) from error
     provider: Any = OAuth().register(
         "provider",
         client_id=settings.oidc_client_id,
@@ -52,6 +49,14 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
         origin = settings.origin or str(request.base_url).rstrip("/")
         try:
             response: Response = await provider.authorize_redirect(request, f"{origin}{PATH}/callback")
+        except MismatchingIssuerError as error:
+            # Entra ID's `common` and `organizations` end here too: they vouch for anyone who has made a tenant.
+            log.warning("a sign-in was refused: %s", error)
+            raise NotAllowed(
+                "REMIT_OIDC_ISSUER is not the issuer that the provider names",
+                help="set it to that; for Entra ID it is your own tenant's, by its id and never `common`: "
+                "https://login.microsoftonline.com/TENANT_ID/v2.0",
+            ) from error
         except (httpx2.HTTPError, AuthlibBaseError, ValueError, RuntimeError) as error:
             raise Unreachable(f"the sign-in provider at {settings.oidc_issuer} can't be used: {error!r}") from error
         return response
@@ -61,21 +66,31 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
         try:
             token = await provider.authorize_access_token(request)
         except httpx2.HTTPError as error:
-            raise Unreachable(f"the sign-in provider at {settings.oidc_issuer} does not answer: {error!r}") from error
+            raise silent(error) from error
         except (AuthlibBaseError, JoseError, ValueError) as error:
             log.warning("a sign-in was refused: %r", error)
             raise NotAllowed("the provider did not confirm who you are", help="start signing in again") from error
         # Without an ID token Authlib checks nothing, and `userinfo` would be whatever the response held.
-        person = _person(token.get("userinfo") or {} if "id_token" in token else {}, settings.oidc_claim)
+        if "id_token" not in token or not token.get("userinfo"):
+            raise NotAllowed("the provider gave no ID token", help="allow the app the `openid` scope")
+        person = await oidc_claims.person(token["userinfo"], settings.oidc_claim, lambda: userinfo(token))
         response = RedirectResponse(request.session.pop("next", "/"), 303)
         await asyncio.to_thread(identities.open_session, response, person)
         return response
 
+    async def userinfo(token: Mapping[str, Any]) -> oidc_claims.Claims:
+        """Empty where the provider won't say. Authlib refuses an answer about another subject than the ID token's."""
+        if not (await provider.load_server_metadata()).get("userinfo_endpoint"):
+            return {}
+        try:
+            claims: oidc_claims.Claims = await provider.userinfo(token=token)
+        except (httpx2.HTTPError, AuthlibBaseError, JoseError, ValueError) as error:
+            is_refusal = isinstance(error, httpx2.HTTPStatusError) and not error.response.is_server_error
+            if isinstance(error, httpx2.HTTPError) and not is_refusal:
+                raise silent(error) from error
+            log.warning("the provider's userinfo was not used: %r", error)
+            return {}
+        return claims
 
-def _person(claims: Mapping[str, Any], claim: str) -> str:
-    name = claims.get(claim)
-    if not isinstance(name, str):
-        raise NotAllowed(f"the provider gave no `{claim}`", help="set REMIT_OIDC_CLAIM to a claim of its ID token")
-    if claim == "email" and claims.get("email_verified") is not True:
-        raise NotAllowed("the provider has not verified your email address")
-    return name
+    def silent(error: Exception) -> Unreachable:
+        return Unreachable(f"the sign-in provider at {settings.oidc_issuer} does not answer: {error!r}")

@@ -19,7 +19,8 @@ class Provider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.key = self.signing_key = new_key()
-        self.claims, self.asked = {}, {}
+        self.claims, self.asked, self.metadata = {}, {}, {}
+        self.userinfo = (200, {"sub": "1"})
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def id_token(self):
@@ -40,6 +41,8 @@ class Handler(BaseHTTPRequestHandler):
             provider.asked = dict(parse_qsl(url.query))
             back = urlencode({"code": "granted", "state": provider.asked["state"]})
             self.answer(302, {}, location=f"{provider.asked['redirect_uri']}?{back}")
+        elif url.path == "/userinfo":
+            self.answer(*provider.userinfo if self.headers["authorization"] == "Bearer a" else (401, {}))
         elif url.path == "/keys":
             self.answer(200, {"keys": [provider.key.as_dict(private=False)]})
         else:
@@ -47,10 +50,11 @@ class Handler(BaseHTTPRequestHandler):
                 "authorization_endpoint": "/authorize",
                 "token_endpoint": "/token",
                 "jwks_uri": "/keys",
+                "userinfo_endpoint": "/userinfo",
                 "issuer": "",
             }
             found = {name: provider.url + path for name, path in paths.items()}
-            self.answer(200, found | {"id_token_signing_alg_values_supported": ["ES256"]})
+            self.answer(200, found | {"id_token_signing_alg_values_supported": ["ES256"]} | provider.metadata)
 
     def do_POST(self):
         form = dict(parse_qsl(self.rfile.read(int(self.headers["content-length"])).decode()))

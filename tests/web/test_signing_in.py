@@ -1,6 +1,6 @@
 import socket
-import sys
 import time
+from functools import partial
 
 import httpx
 import pytest
@@ -174,8 +174,68 @@ async def test_oidc_signs_in_only_whom_the_provider_vouches_for(shop, door, prov
     assert [(back.status_code, me.status_code) for back, me in refused] == [(403, 401)] * 8
 
 
-async def test_oidc_without_its_extra_says_how_to_install_it(door, provider, monkeypatch):
-    monkeypatch.setitem(sys.modules, "authlib.integrations.starlette_client", None)
-    with pytest.raises(UsageError, match="Authlib is not installed") as raised:
-        await door(worker=False, **provider.settings)
-    assert "remit[oidc]" in raised.value.help
+async def signed_in_as(web, provider, claims, userinfo=None, status=200):
+    """The person's name, or else the status and text of the refusal."""
+    provider.claims, provider.userinfo = claims, (status, {"sub": "1"} | (userinfo or {}))
+    browser = web.nobody(base_url="https://remit.test")
+    page = await browser.get("/sign-in/oidc")
+    if page.is_redirect:
+        async with httpx.AsyncClient(trust_env=False) as http:
+            page = await browser.get((await http.get(page.headers["location"])).headers["location"])
+    me = await browser.get("/api/me")
+    return me.json()["name"] if me.status_code == 200 else f"{page.status_code} {page.text}"
+
+
+ANA = {"email": "ana@example.com"}
+VERIFIED = ANA | {"email_verified": True}
+ENTRA = ANA | {"tid": "ours", "preferred_username": "ana@example.com"}
+GUEST = ENTRA | {"idp": "https://sts.windows.net/theirs/"}
+
+
+async def test_userinfo_can_vouch_only_for_the_same_person_and_address(door, provider):
+    attempt = partial(signed_in_as, await door(worker=False, **provider.settings), provider)
+    assert [await attempt(claims, VERIFIED) for claims in (ANA, {})] == ["ana@example.com"] * 2
+    for claims, userinfo in [
+        (ANA, ANA),
+        (ANA, ANA | {"email_verified": False}),
+        (ANA, ANA | {"email_verified": "false"}),
+        (ANA, {"email_verified": True}),
+        (ANA, VERIFIED | {"email": "eve@example.com"}),
+        (ANA, VERIFIED | {"sub": "2"}),
+        (ANA, VERIFIED | {"sub": None}),
+        (ANA | {"email_verified": False}, VERIFIED),
+        ({"email_verified": True}, ANA),
+    ]:
+        assert (await attempt(claims, userinfo)).startswith("403 "), (claims, userinfo)
+    assert (await attempt(ANA, VERIFIED, 401)).startswith("403 ")
+    assert "does not answer" in await attempt(ANA, VERIFIED, 503)
+
+
+async def test_entra_id_vouches_for_an_address_by_its_domain(door, provider):
+    attempt = partial(signed_in_as, await door(worker=False, **provider.settings), provider)
+    for claims in (ENTRA | {"xms_edov": True}, ENTRA | {"xms_edov": "1"}, GUEST | {"xms_edov": True}):
+        assert await attempt(claims, ANA) == "ana@example.com"
+    for claims in (ENTRA, GUEST, ENTRA | {"xms_edov": False}, ENTRA | {"xms_edov": "0"}, {"tid": "ours"}):
+        refusal = await attempt(claims, ANA)
+        assert refusal.startswith("403 ")
+        assert "xms_edov" in refusal
+
+
+async def test_an_entra_guest_cannot_bring_a_members_name(door, provider):
+    web = await door(worker=False, REMIT_OIDC_CLAIM="preferred_username", **provider.settings)
+    for claims in (ENTRA, ENTRA | {"idp": "https://sts.windows.net/ours/"}, GUEST | {"xms_edov": True}):
+        assert await signed_in_as(web, provider, claims) == "ana@example.com"
+    for claims in (GUEST, ENTRA | {"acct": 1}, GUEST | {"xms_edov": True, "email": "eve@other.example"}):
+        assert (await signed_in_as(web, provider, claims)).startswith("403 ")
+
+
+async def test_an_entra_account_with_no_address_signs_in_by_its_upn(door, provider):
+    web = await door(worker=False, REMIT_OIDC_CLAIM="upn", **provider.settings)
+    assert await signed_in_as(web, provider, {"tid": "ours", "upn": "ana@example.com"}) == "ana@example.com"
+
+
+async def test_an_issuer_for_every_tenant_is_refused_with_what_to_set(door, provider):
+    provider.metadata = {"issuer": provider.url + "/{tenantid}/v2.0"}
+    web = await door(worker=False, **provider.settings)
+    claims = ENTRA | {"xms_edov": True, "iss": provider.url + "/ours/v2.0"}
+    assert "TENANT_ID/v2.0" in await signed_in_as(web, provider, claims)
