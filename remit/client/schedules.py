@@ -19,6 +19,7 @@ from temporalio.client import (
 from temporalio.service import RPCError, RPCStatusCode
 
 from remit.client.client import Client
+from remit.client.schedule_times import schedule_spec
 from remit.errors import NotAllowed, NotFound, UsageError
 from remit.gate import parse_inputs
 from remit.ledger import contracts
@@ -118,18 +119,19 @@ class Schedules:
             memo={MEMO: wanted.model_dump(mode="json")},
             static_summary=as_text(f"{spec}: on its schedule"),
         )
-        times = ScheduleSpec(cron_expressions=[wanted.cron], time_zone_name=wanted.timezone)
+        times = await asyncio.to_thread(schedule_spec, wanted.cron, wanted.timezone or "UTC")
         try:
             temporal = await self._connection.temporal()
             await temporal.create_schedule(spec + self._suffix, Schedule(action=action, spec=times, policy=POLICY))
         except ScheduleAlreadyRunningError:
             handle = await self._handle(spec)
-            before = await self._as_written(await handle.describe())
+            before = await handle.describe()
             # Also when the spec is as it was, since someone may have edited the schedule in Temporal.
             await handle.update(
                 lambda now: ScheduleUpdate(Schedule(action, times, POLICY, state=now.description.schedule.state))
             )
-            return "unchanged" if before == wanted else "updated"
+            is_same = await self._as_written(before) == wanted and _times(before.schedule.spec) == _times(times)
+            return "unchanged" if is_same else "updated"
         return "created"
 
     async def _get(self, spec: str) -> ScheduleView:
@@ -166,6 +168,11 @@ class Schedules:
 
     async def _handle(self, spec: str) -> ScheduleHandle:
         return (await self._connection.temporal()).get_schedule_handle(spec + self._suffix)
+
+
+def _times(spec: ScheduleSpec) -> object:
+    """In a form that is the same before Temporal has it and after."""
+    return list(spec.calendars), [each.every for each in spec.intervals], spec.time_zone_name
 
 
 def _check_unattended(services: Services, family: Sequence[Contract]) -> None:

@@ -1,4 +1,8 @@
 import asyncio
+from dataclasses import replace
+
+import pytest
+from temporalio.client import ScheduleSpec, ScheduleUpdate
 
 from remit import Client
 from remit.client.schedules import Schedules
@@ -45,3 +49,18 @@ async def test_a_triggered_schedule_completes_a_run_and_belongs_to_its_project(s
     run = await asyncio.wait_for(client.wait(started.id), 60)
 
     assert (run.principal, run.verification, shop.refunds) == ("temporal", "verified", [30])
+
+
+@pytest.mark.parametrize("line", ["30 2 * * *", "0 9 13 * fri"])
+async def test_sync_puts_right_a_line_that_temporal_was_left_to_read(shop, line):
+    shop.change("specs/refund.spec", TITLE, FRONT.replace("0 9 1 * *", line) + TITLE)
+    schedules = Schedules(await shop.open(worker=False))
+    await schedules.sync()
+    before = await schedules.pause("refund")
+    handle = (await shop.client.connection.temporal()).get_schedule_handle(before.id)
+    right = (await handle.describe()).schedule
+    as_released = replace(right, spec=ScheduleSpec(cron_expressions=[line], time_zone_name="Europe/Paris"))
+    await handle.update(lambda _: ScheduleUpdate(as_released))
+
+    assert [await schedules.sync(), await schedules.sync()] == [{"refund": "updated"}, {"refund": "unchanged"}]
+    assert ((await handle.describe()).schedule.spec, await schedules.all()) == (right.spec, [before])
