@@ -8,15 +8,15 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Literal
 
-from temporalio.api.operatorservice.v1 import ListSearchAttributesRequest
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.client import Client as TemporalClient
 from temporalio.service import RPCError
 
 from remit.cli.watching import is_polled
+from remit.client import search_attributes
 from remit.client.connection import Connection
 from remit.embedded import EmbeddedServer
-from remit.errors import InvalidProject, RemitError
+from remit.errors import InvalidProject, Refused, RemitError
 from remit.ledger import Ledger, leases, meta, operations, requests, runs, schema
 from remit.ledger.database import LedgerNotReady
 from remit.ledger.signing import NOTED_KEY
@@ -25,10 +25,11 @@ from remit.model.moves import SEARCH_ATTRIBUTES
 from remit.project import Project
 from remit.runtime.services import named_model, task_queue_of
 from remit.tools.secrets import scrub
+from remit.worker.mail_login import MailLogin
 
 Status = Literal["ok", "warning", "failed", "skipped"]
 CHECKS = (
-    *("project", "tools", "specs", "model keys"),
+    *("project", "tools", "specs", "model keys", "mail"),
     *("ledger", "signing key", "unknown outcomes", "leases"),
     *("temporal", "search attributes", "worker"),
 )
@@ -85,6 +86,7 @@ class _Checkup:
             project = Project.find(root)
             stack.callback(project.close)
             self.say("project", "ok", str(root))
+            self._mail(project)
             with self.checking("tools"):
                 self.say("tools", "ok", f"{len(project.tools.specs):,} loaded")
                 contracts = []
@@ -93,6 +95,20 @@ class _Checkup:
                     with self.checking("specs"):
                         contracts.append(project.contract(name))
                 self._models(project, contracts)
+
+    def _mail(self, project: Project) -> None:
+        """No token is fetched: that could spend a refresh token that a worker on another machine needs."""
+        server = project.settings.notifications and project.settings.notifications.email
+        if not server:
+            self.say("mail", "ok", "none is sent")
+            return
+        try:
+            user = MailLogin(server, project.state_dir).user()
+        except Refused as error:
+            self.say("mail", "warning", str(error), "put that right where workers run; until then no mail is sent")
+        else:
+            way = "an OAuth token" if server.oauth else "a password"
+            self.say("mail", "ok", f"{server.host}, {f'as {user} with {way}' if user else 'without signing in'}")
 
     def _models(self, project: Project, contracts: Sequence[Contract]) -> None:
         executors = [contract.executor or "" for contract in contracts]
@@ -175,16 +191,15 @@ class _Checkup:
                 await self._worker(temporal, task_queue_of(ledger), needed=not connection.is_embedded)
 
     async def _search_attributes(self, temporal: TemporalClient) -> None:
-        asked = ListSearchAttributesRequest(namespace=temporal.namespace)
         try:
-            known = await temporal.operator_service.list_search_attributes(asked, timeout=PATIENCE)
+            missing = await search_attributes.missing(temporal)
         except RPCError as error:
-            fix = "runs work without them; to have them, let the worker's credentials use Temporal's operator service"
-            self.say("search attributes", "warning", f"they can't be listed: {error.message}", fix)
+            fix = "runs work without them; to have them, let these credentials list the namespace's workflows"
+            self.say("search attributes", "warning", f"they can't be tried: {error.message}", fix)
             return
-        if missing := [name for name in SEARCH_ATTRIBUTES if name not in known.custom_attributes]:
-            fix = "a worker registers them as it starts, or `temporal operator search-attribute create --type Keyword`"
-            self.say("search attributes", "warning", f"{_some(missing)}: not registered", fix)
+        if missing:
+            fix = f"a worker registers them where it may; otherwise, {search_attributes.how_to_add(temporal, missing)}"
+            self.say("search attributes", "warning", f"{_some(missing)}: not registered as Keyword", fix)
         else:
             self.say("search attributes", "ok", _some(SEARCH_ATTRIBUTES))
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, Field, model_validator
 
 from remit.model.base import Value
+from remit.model.oauth import OAuth
 
 Event = Literal["request", "reminder", "incident", "handoff"]
 
@@ -32,6 +33,7 @@ class Email(Value):
     security: Literal["starttls", "tls", "none"] = "starttls"
     sender: Address
     operators: tuple[Address, ...] = ()  # for what no role's `email` covers
+    oauth: OAuth | None = None  # to sign in with, in place of a password
     events: tuple[Event, ...] = get_args(Event)
 
 

@@ -11,40 +11,52 @@ from contextlib import closing, suppress
 from email.message import EmailMessage
 from email.utils import formatdate
 from http.client import HTTPException
+from pathlib import Path
 from urllib.error import HTTPError, URLError
-from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
+from remit.errors import Refused
 from remit.ledger.outbox import Notification
 from remit.model.notifications import Email, Notifications, Webhook
+from remit.tools.secrets import may_carry_secrets
 from remit.worker import wording
+from remit.worker.mail_login import MailLogin
 
 TIMEOUT = 10  # seconds, for each exchange with a server
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class Undelivered(Exception):
     """Its message is safe to log and to store."""
 
 
-def send(configured: Notifications, notification: Notification) -> None:
-    try:
-        if notification.channel == "email" and configured.email:
-            _mail(configured.email, notification)
-        elif notification.channel == "webhook" and notification.recipient in configured.webhooks:
-            _post(configured.webhooks[notification.recipient], notification)
-        else:
-            raise Undelivered(f"this worker's remit.yaml has no such {notification.channel} under `notifications`")
-    except (OSError, HTTPException, ValueError) as error:
-        raise Undelivered(_cause(error)) from None
+class Channels:
+    def __init__(self, configured: Notifications, state_dir: Path) -> None:
+        self._configured = configured
+        self._login = MailLogin(configured.email, state_dir) if configured.email else None
+
+    def send(self, notification: Notification) -> None:
+        configured = self._configured
+        try:
+            if notification.channel == "email" and configured.email and self._login:
+                try:
+                    _mail(configured.email, self._login, notification)
+                except smtplib.SMTPAuthenticationError as error:
+                    if not (configured.email.oauth and error.smtp_code == 535):
+                        raise
+                    _mail(configured.email, self._login, notification)  # with a new token
+            elif notification.channel == "webhook" and notification.recipient in configured.webhooks:
+                _post(configured.webhooks[notification.recipient], notification)
+            else:
+                raise Undelivered(f"this worker's remit.yaml has no such {notification.channel} under `notifications`")
+        except Refused as error:
+            raise Undelivered(str(error)) from None
+        except (OSError, HTTPException, ValueError) as error:
+            raise Undelivered(_cause(error)) from None
 
 
-def _mail(server: Email, notification: Notification) -> None:
-    user = os.environ.get("REMIT_SMTP_USER", "").strip()
-    if user and server.security == "none" and server.host not in LOOPBACK:
-        raise Undelivered("a password is not sent in the clear: set `security` to `starttls` or `tls`")
-    password = _secret("REMIT_SMTP_PASSWORD") if user else ""
+def _mail(server: Email, login: MailLogin, notification: Notification) -> None:
+    user = login.user()
     port = server.port or PORTS[server.security]
     if server.security == "tls":
         smtp: smtplib.SMTP = smtplib.SMTP_SSL(server.host, port, timeout=TIMEOUT, context=ssl.create_default_context())
@@ -54,7 +66,7 @@ def _mail(server: Email, notification: Notification) -> None:
         if server.security == "starttls":
             smtp.starttls(context=ssl.create_default_context())
         if user:
-            smtp.login(user, password)
+            login.sign_in(smtp, user)
         smtp.send_message(_message(server, notification), server.sender, [notification.recipient])
         with suppress(OSError):  # the server has the message, and a retry would repeat it
             smtp.quit()
@@ -79,8 +91,7 @@ class _NoRedirects(HTTPRedirectHandler):
 
 def _post(webhook: Webhook, notification: Notification) -> None:
     url, secret = _secret(webhook.url_env), _secret(webhook.secret_env)
-    parts = urlsplit(url)
-    if parts.scheme != "https" and (parts.scheme != "http" or parts.hostname not in LOOPBACK):
+    if not may_carry_secrets(url):
         raise Undelivered(f"{webhook.url_env} must hold an https address, or an http one on this machine")
     notice = notification.notice
     payload = {

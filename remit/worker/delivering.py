@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
 
 from remit.errors import Unreachable
-from remit.ledger import Ledger, outbox
+from remit.ledger import outbox
 from remit.ledger.outbox import Notification
 from remit.model.contract import DAY
 from remit.model.notifications import Notifications
@@ -32,7 +32,7 @@ async def delivering(services: Services) -> AsyncIterator[None]:
     if configured is None:
         yield
         return
-    courier = Courier(services.ledger, configured)
+    courier = Courier(services, configured)
 
     async def deliver_notifications() -> None:
         await asyncio.to_thread(courier.deliver_due)
@@ -51,9 +51,9 @@ async def delivering(services: Services) -> AsyncIterator[None]:
 
 
 class Courier:
-    def __init__(self, ledger: Ledger, configured: Notifications) -> None:
-        self._ledger = ledger
-        self._configured = configured
+    def __init__(self, services: Services, configured: Notifications) -> None:
+        self._ledger = services.ledger
+        self._channels = channels.Channels(configured, services.project.state_dir)
         self._round = threading.Lock()  # a cancelled round goes on in its thread, and the last one must wait for it
 
     def deliver_due(self) -> None:
@@ -79,7 +79,7 @@ class Courier:
         with self._ledger.reading() as db:
             wanted = still_stands(db, notification.notice)
         if wanted:
-            channels.send(self._configured, notification)
+            self._channels.send(notification)
         with self._ledger.writing() as db:
             outbox.remove(db, notification.id)
 

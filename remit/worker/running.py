@@ -1,21 +1,15 @@
 """Running a worker for as long as a block lasts."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 
-from temporalio.api.enums.v1 import IndexedValueType
-from temporalio.api.operatorservice.v1 import AddSearchAttributesRequest, ListSearchAttributesRequest
-from temporalio.client import Client as TemporalClient
-from temporalio.service import RPCError
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from remit.activities import Activities
-from remit.client import Client
-from remit.model.moves import SEARCH_ATTRIBUTES
+from remit.client import Client, search_attributes
 from remit.observability.logs import log_move, wants_json
 from remit.observability.moves import Observer
 from remit.observability.traces import tracing, wants_traces
@@ -26,7 +20,6 @@ from remit.workflows import SpecRun
 SLOTS = 64  # for each kind of activity
 CACHED_WORKFLOWS = 500
 GRACE = timedelta(minutes=10)  # for effects under way when the worker is told to stop
-log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
@@ -35,7 +28,7 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
     services = client.services
     await asyncio.to_thread(lambda: services.tools)  # a broken tools module is reported before any work is taken
     temporal = await client.connection.temporal()
-    searchable = await _register_search_attributes(temporal)
+    searchable = await search_attributes.ensure(temporal)
     with ExitStack() as exporters, ThreadPoolExecutor(2 * slots, "remit-move") as threads:
         if wants_traces():
             observers = [*observers, exporters.enter_context(tracing())]
@@ -62,20 +55,3 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
                 sweeping.cancel()
                 with suppress(asyncio.CancelledError):
                     await sweeping
-
-
-async def _register_search_attributes(temporal: TemporalClient) -> bool:
-    """A workflow that set one that its namespace lacks would be stuck, so without them it sets none."""
-    operator, namespace = temporal.operator_service, temporal.namespace
-    try:
-        known = await operator.list_search_attributes(ListSearchAttributesRequest(namespace=namespace))
-        missing = [name for name in SEARCH_ATTRIBUTES if name not in known.custom_attributes]
-        if missing:
-            keywords = dict.fromkeys(missing, IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD)
-            await operator.add_search_attributes(
-                AddSearchAttributesRequest(namespace=namespace, search_attributes=keywords)
-            )
-    except RPCError as error:
-        log.warning("runs will have no search attributes, as they could not be registered: %s", error.message)
-        return False
-    return True

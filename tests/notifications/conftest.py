@@ -52,9 +52,10 @@ class Receiver(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def documented():
-    """The page's examples, by language."""
+    """The page's first example in each language, and the one of `oauth`."""
     page = (Path(__file__).parents[2] / "docs/notifications.md").read_text()
-    return dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
+    examples = re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL)
+    return dict(reversed(examples)) | {"oauth": next(text for _, text in examples if "oauth:" in text)}
 
 
 @pytest.fixture
@@ -94,4 +95,4 @@ def driver(notifying, monkeypatch):
 
 @pytest.fixture
 def deliver(driver):
-    return lambda: Courier(driver.services.ledger, driver.services.settings.notifications).deliver_due()
+    return lambda: Courier(driver.services, driver.services.settings.notifications).deliver_due()

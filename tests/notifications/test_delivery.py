@@ -108,7 +108,7 @@ def test_what_a_dead_worker_claimed_is_sent_when_its_claim_runs_out(driver, deli
 def test_several_workers_send_each_notification_once(driver, mailbox, hook):
     runs = [driver.run(order=f"missing-{number}").id for number in range(8)]
     workers = [driver.reopen() for _ in range(4)]
-    couriers = [delivering.Courier(each.ledger, each.settings.notifications) for each in workers]
+    couriers = [delivering.Courier(each, each.settings.notifications) for each in workers]
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(delivering.Courier.deliver_due, couriers))
     assert sorted(each.remit["run"] for each in hook.calls) == sorted(runs)
@@ -179,7 +179,7 @@ def test_a_name_stays_text_in_slack_and_in_mail_headers(driver, mailbox, hook, b
     notice = Notice(event="request", about="req-1", kind="approval", spec=f"<!channel> & é{breaking}")
     for channel, recipient in [("email", "ops@example.com"), ("webhook", "chat")]:
         notification = outbox.Notification(id="n", channel=channel, recipient=recipient, notice=notice, at=0, due_at=0)
-        channels.send(driver.services.settings.notifications, notification)
+        channels.Channels(driver.services.settings.notifications, driver.shop.root).send(notification)
     assert hook.calls[0].text.startswith("&lt;!channel&gt; &amp; é")
     (message,) = mailbox.messages
     assert (message["Bcc"], mailbox.recipients) == (None, ["ops@example.com"])
