@@ -11,7 +11,7 @@ RUN uv sync --locked --no-dev --all-extras --no-editable
 
 FROM python:3.11.14-slim-bookworm
 RUN useradd --uid 10001 --create-home remit \
-    && install -d -o remit -g remit -m 700 /var/lib/remit /project/.remit /project/data
+    && install -d -o remit -g remit -m 700 /var/lib/remit /project/.remit /project/.remit/oauth /project/data
 COPY --from=build /opt/remit /opt/remit
 # The project belongs to root, so that no tool can rewrite a spec.
 ARG PROJECT=specs

@@ -32,6 +32,7 @@ x-remit: &remit
     TEMPORAL_NAMESPACE: remit
   volumes:
     - signing-key:/var/lib/remit  # every process of a ledger signs with the same key
+    - oauth:/project/.remit/oauth  # a refresh token that rotates can be used only once
     - tool-data:/project/data  # where the example's tools keep their files
   depends_on:
     postgres: {condition: service_healthy}
@@ -125,4 +126,5 @@ services:
 volumes:
   postgres:
   signing-key:
+  oauth:
   tool-data:

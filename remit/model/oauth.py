@@ -7,8 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from remit.model.base import Value
 
 _OWN_PARAMETERS = ("client_id", "client_secret", "refresh_token", "scope", "audience", "grant_type")
-# A client's id is often all digits, which YAML reads as a number.
-Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value), Field(min_length=1)]
+Text = Annotated[str, Field(min_length=1)]
 Scopes = Annotated[tuple[Text, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 
 
