@@ -6,6 +6,7 @@ from pathlib import Path
 from remit.authoring.draft_source import Procedure, Requirement, read_procedure
 from remit.authoring.draft_text import Binding, spec_text, vocabulary_text
 from remit.errors import UsageError
+from remit.model.settings import ModelSettings
 from remit.model.turns import ModelUse
 from remit.project import Project
 
@@ -50,7 +51,7 @@ def _bind(procedure: Procedure, project: Project, model: str) -> tuple[dict[int,
     from remit.authoring.draft_model import Binder
     from remit.executors.provider import Provider
 
-    provider = Provider(model)
+    provider = Provider(model, project.settings.models.get(model, ModelSettings()))
     # A broken project raises here, so that its mistakes are never put down to the model.
     project.compile_text("## Where We Need to Be\n- `true`", "draft")
     binder = Binder(project, provider, procedure)

@@ -11,9 +11,11 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_expo
 from remit.authoring.draft_check import objections
 from remit.authoring.draft_source import Procedure, Requirement
 from remit.authoring.draft_text import Binding
-from remit.executors.failure import ModelFailure
+from remit.executors.failure import ModelFailure, until_usable
 from remit.executors.offer import arguments
 from remit.executors.provider import Provider
+from remit.executors.replies import check_no_written_call
+from remit.executors.transcript import correction
 from remit.language.vocabulary import CallEntry
 from remit.model.base import Json, JsonObject
 from remit.model.turns import ModelUse
@@ -78,9 +80,8 @@ class Binder:
 
     def _take(self, response: ModelResponse, wanted: Sequence[Requirement]) -> Iterator[JsonObject]:
         """Accepts what it can, and yields the rest with the reasons."""
-        calls = response.tool_calls
-        for call in calls[: 2 * GROUP]:
-            proposed = arguments(call, whole=response.finish_reason != "length" or call is not calls[-1])
+        for call in response.tool_calls[: 2 * GROUP]:
+            proposed = arguments(call)
             if reasons := self._accept(proposed, wanted):
                 yield {"binding": proposed, "reasons": reasons}
 
@@ -104,7 +105,10 @@ class Binder:
             "bind_now": [each.number for each in wanted],
             "refused": refused,
         }
-        request = ModelRequest([SystemPromptPart(INSTRUCTIONS), UserPromptPart(json.dumps(state))])
+        return until_usable(lambda fault: self._request([json.dumps(state), *correction(fault)]), self.uses.append)
+
+    def _request(self, lines: Sequence[str]) -> ModelResponse:
+        request = ModelRequest([SystemPromptPart(INSTRUCTIONS), UserPromptPart("\n".join(lines))])
         retrying = Retrying(
             retry=retry_if_exception(lambda error: isinstance(error, ModelFailure) and error.retryable),
             stop=stop_after_attempt(ATTEMPTS),
@@ -112,6 +116,8 @@ class Binder:
             reraise=True,
         )
         response, use = retrying(self.provider.request, [request], [BIND])
+        if not response.tool_calls:
+            check_no_written_call(response, use, [BIND.name])
         self.uses.append(use)
         return response
 

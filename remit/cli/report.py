@@ -19,7 +19,8 @@ def whole_run(run: RunView, remit: str, link: str | None) -> Iterator[Line]:
     if run.parent:
         yield Line("part of", run.parent)
     if run.used["tokens"]:
-        yield Line("used", f"{run.used['tokens']:,.0f} tokens, ${run.used['dollars']:.2f}")
+        cost = "cost unknown" if run.used["dollars"] is None else f"${run.used['dollars']:.2f}"
+        yield Line("used", f"{run.used['tokens']:,.0f} tokens{' (estimated)' * run.tokens_estimated}, {cost}")
     if run.steps:
         yield Line()
         yield from (Line(step.state, f"{step.position}. {step.text}{_children(step)}") for step in run.steps)

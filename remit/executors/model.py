@@ -8,6 +8,7 @@ from remit.errors import UsageError
 from remit.executors.failure import ModelFailure
 from remit.executors.prompt import PROMPT_DIGEST
 from remit.model.base import Json
+from remit.model.settings import ModelSettings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.tools.results import as_json
 
@@ -29,15 +30,16 @@ VERDICT = {
 class ModelExecutor:
     """Holds nothing of any run: one may serve many runs and threads."""
 
-    def __init__(self, name: str, model: "Model | None" = None) -> None:
+    def __init__(self, name: str, model: "Model | None" = None, settings: ModelSettings | None = None) -> None:
         self.name = name
+        self._settings = settings or ModelSettings()
         self._model = model
 
     @cached_property
     def _provider(self) -> "Provider":
         from remit.executors.provider import Provider
 
-        return Provider(self.name, self._model)
+        return Provider(self.name, self._settings, self._model)
 
     def check(self) -> None:
         """Raises UsageError for an unknown provider or a missing key. Nothing is sent."""
@@ -49,13 +51,16 @@ class ModelExecutor:
 
         provider = self._working_provider()
         offer = Offer(briefing.tools)
-        messages = executor_messages(briefing, offer, cache_point=provider.needs_cache_points)
+        messages = executor_messages(
+            briefing, offer, cache_point=provider.needs_cache_points, bridge=provider.needs_bridge
+        )
         response, use = provider.request(messages, offer.definitions())
-        return Reply(proposals=offer.proposals(response), use=use)
+        return Reply(proposals=offer.proposals(response, use), use=use)
 
     def judge(self, goal_text: str, briefing: Briefing) -> Judgement:
         from pydantic_ai import ToolDefinition
 
+        from remit.executors.replies import check_no_written_call
         from remit.executors.transcript import judge_messages
 
         tool = ToolDefinition(
@@ -66,6 +71,7 @@ class ModelExecutor:
             case {"met": bool(met)} as verdict:
                 reason = str(verdict.get("reason", ""))
             case _:
+                check_no_written_call(response, use, [tool.name])
                 met, reason = False, "the model gave no clear verdict"
         return Judgement(met=met, reason=as_json(reason), by=f"model:{self.name}", use=use)
 
@@ -80,8 +86,6 @@ class ModelExecutor:
 def _verdict(response: "ModelResponse") -> Json:
     from remit.executors.offer import arguments
 
-    if response.finish_reason in ("length", "content_filter"):
-        return None
     if calls := response.tool_calls:
         return arguments(calls[0]) if [call.tool_name for call in calls] == ["verdict"] else None
     try:

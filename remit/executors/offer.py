@@ -1,86 +1,91 @@
 """The tools that a model is offered, and what its calls of them propose."""
 
 import json
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pydantic_ai import ModelResponse, ToolCallPart, ToolDefinition
 
+from remit.executors.failure import UnusableReply
+from remit.executors.names import UNFIT_IN_TOOL, Aliases
+from remit.executors.parameters import Parameters
 from remit.executors.prompt import CONTROLS
+from remit.executors.replies import check_no_written_call
+from remit.executors.script import without_repeats
 from remit.model.base import Json
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
 from remit.model.tools import ToolSpec
+from remit.model.turns import ModelUse
 from remit.tools.results import as_json
 
-LONGEST_NAME = 64
-_UNFIT = re.compile(r"[^A-Za-z0-9_-]")
 _CONTROL_OF = {"ask": "ask", "abstain": "abstain", "done": "finish"}  # by the proposal's kind
+_TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
 
 
 class Offer:
-    """Providers accept only short, plain names, so a tool may be offered under another. No two names collide."""
+    """Providers accept only short, plain names, so a tool or an argument may be offered under another."""
 
     def __init__(self, tools: Sequence[ToolSpec]) -> None:
         self._tools = tools
-        self._taken = {tool.name for tool in tools}
-        self._aliases = {
-            tool.name: tool.name if _fit(tool.name) == tool.name else self._unused(tool.name) for tool in tools
-        }
-        self.controls = {control: self._unused(f"remit_{control}") for control in CONTROLS}
-
-    def _unused(self, wanted: str) -> str:
-        name, count = _fit(wanted), 1
-        while name in self._taken:
-            count += 1
-            name = f"{_fit(wanted)[: LONGEST_NAME - 6]}_{count}"
-        self._taken.add(name)
-        return name
+        self._aliases = Aliases((tool.name for tool in tools), UNFIT_IN_TOOL)
+        self._parameters = {tool.name: Parameters(tool.parameters) for tool in tools}
+        self.controls = {control: self._aliases.unused(f"remit_{control}") for control in CONTROLS}
 
     def definitions(self) -> list[ToolDefinition]:
         # Never strict: that mode rewrites a schema, and the gate checks the real one anyway.
-        offered = [(self._aliases[tool.name], _description(tool), tool.parameters) for tool in self._tools]
-        for control, (description, text) in CONTROLS.items():
-            properties = {"text": {"type": "string", "description": text}}
-            schema = {"type": "object", "properties": properties, "required": ["text"]}
-            offered.append((self.controls[control], description, schema))
+        offered = [
+            (self._aliases.of[tool.name], _description(tool), self._parameters[tool.name].schema)
+            for tool in self._tools
+        ]
+        offered += [(self.controls[control], description, _TEXT) for control, description in CONTROLS.items()]
         return [
             ToolDefinition(name=name, description=description, parameters_json_schema=schema, strict=False)
             for name, description, schema in offered
         ]
 
-    def proposals(self, response: ModelResponse) -> tuple[Proposal, ...]:
-        if response.finish_reason == "content_filter":
-            return (Abstain(text="The model, or its provider's filter, declined to answer."),)
-        calls = response.tool_calls
-        if not calls:
-            return (Done(text=as_json((response.text or "").strip())),)
-        cut_off = calls[-1] if response.finish_reason == "length" else None
-        return tuple(self._proposal(call, arguments(call, whole=call is not cut_off)) for call in calls)
+    def proposals(self, response: ModelResponse, use: ModelUse) -> tuple[Proposal, ...]:
+        """Of a whole reply. Raises UnusableReply where it would be wrong to take it for "done"."""
+        proposals = tuple(self._proposal(call, use) for call in response.tool_calls)
+        proposals = proposals or (Done(text=as_json((response.text or "").strip())),)
+        if any(isinstance(proposal, Done) for proposal in proposals):
+            check_no_written_call(response, use, [*self._aliases.of, *self._aliases.real, *self.controls.values()])
+        return proposals
 
-    def _proposal(self, call: ToolCallPart, args: Json) -> Proposal:
-        if call.tool_name == self.controls["ask"]:
+    def _proposal(self, call: ToolCallPart, use: ModelUse) -> Proposal:
+        tool = self._aliases.real.get(call.tool_name, call.tool_name)
+        if tool in self._parameters:
+            return Call(tool=tool, args=arguments(call, self._parameters[tool].real))
+        args = arguments(call)
+        if tool == self.controls["ask"]:
             return Ask(text=_text(args) or "The model needs more information, but didn't say what.")
-        if call.tool_name == self.controls["abstain"]:
+        if tool == self.controls["abstain"]:
             return Abstain(text=_text(args) or "The model gave no reason.")
-        if call.tool_name == self.controls["finish"]:
-            return Done(text=_text(args))
-        tool = next((name for name, alias in self._aliases.items() if alias == call.tool_name), call.tool_name)
-        return Call(tool=as_json(tool[:200]), args=args)
+        if tool != self.controls["finish"]:
+            return Call(tool=as_json(tool[:200]), args=args)
+        if isinstance(args, str):
+            raise UnusableReply(f"called {tool} with broken arguments", use)
+        return Done(text=_text(args))
 
     def as_called(self, proposal: Proposal) -> tuple[str, Json]:
         """The name and arguments that would have proposed it."""
-        if isinstance(proposal, Call):
-            return self._aliases.get(proposal.tool) or _fit(proposal.tool), proposal.args
-        return self.controls[_CONTROL_OF[proposal.kind]], {"text": proposal.text}
+        if not isinstance(proposal, Call):
+            return self.controls[_CONTROL_OF[proposal.kind]], {"text": proposal.text}
+        if proposal.tool not in self._parameters:
+            return self._aliases.fit(proposal.tool), proposal.args
+        return self._aliases.of[proposal.tool], self._parameters[proposal.tool].as_offered(proposal.args)
 
 
-def arguments(call: ToolCallPart, *, whole: bool = True) -> Json:
-    """Arguments that are broken, cut off or can't be recorded stay text, which no tool accepts. None is repaired."""
+def arguments(call: ToolCallPart, rename: Callable[[Json], Json] = lambda args: args) -> Json:
+    """Arguments that are broken or can't be recorded stay text, which no tool accepts. None is repaired.
+
+    A whole number that a double can't hold becomes its digits, as it does in a tool's result.
+    """
     written = call.args if isinstance(call.args, str) else json.dumps(call.args or {})
     try:
-        args = json.loads(written.strip() or "{}")
-        if whole and as_json(args) == args:
-            return args
+        args = json.loads(
+            written.strip() or "{}", parse_int=lambda digits: as_json(int(digits)), object_pairs_hook=without_repeats
+        )
+        if as_json(args) == args:
+            return rename(args)
     except (ValueError, RecursionError):
         pass
     return as_json(written)
@@ -92,11 +97,6 @@ def _text(args: Json) -> str:
     return args.strip() if isinstance(args, str) else json.dumps(args)
 
 
-def _fit(name: str) -> str:
-    return _UNFIT.sub("_", name)[:LONGEST_NAME] or "_"
-
-
 def _description(tool: ToolSpec) -> str:
-    if tool.kind == "read":
-        return f"{tool.description}\n(Only reads.)".strip()
-    return f"{tool.description}\n(An effect{' that cannot be undone' if tool.irreversible else ''}.)".strip()
+    kind = "Only reads" if tool.kind == "read" else "Irreversible" if tool.irreversible else "An effect"
+    return f"{tool.description} ({kind}.)".strip()

@@ -1,56 +1,72 @@
 """One request to any provider that pydantic-ai reaches, with its cost, or a failure that says whether to retry."""
 
 import os
+import re
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from urllib.parse import urlsplit
 
-from pydantic_ai import ModelMessage, ModelResponse, ModelSettings, ToolDefinition, exceptions
+from pydantic_ai import ModelMessage, ModelResponse, ToolDefinition, exceptions
 from pydantic_ai.direct import model_request
 from pydantic_ai.models import Model, ModelRequestParameters, infer_model
+from pydantic_ai.models.openai import OpenAIChatModel, OpenAIChatModelSettings, OpenAIResponsesModel
+from pydantic_ai.profiles.openai import OpenAIModelProfile
+from pydantic_ai.providers.openai import OpenAIProvider
 
 from remit.errors import UsageError
 from remit.executors.failure import ModelFailure
+from remit.executors.metering import check_all_read, use_of
+from remit.executors.replies import check_whole
+from remit.model.settings import ModelSettings
 from remit.model.turns import ModelUse
 from remit.tools.loop import submit
 from remit.tools.results import as_json
 from remit.tools.secrets import scrub
 
-REQUEST_SECONDS = 240.0
 ANTHROPIC_OUTPUT_TOKENS = 16_000  # its API wants a number; a fixed one would overflow a small local model
 LONGEST_MESSAGE = 600
-EXAMPLES = "such as anthropic:claude-sonnet-5-5 or openai:gpt-5; for a local server, openai:NAME with OPENAI_BASE_URL"
+OPENAI_NAME = re.compile(r"ft:|gpt-(?!oss)|chatgpt-|o\d")
+EXAMPLES = (
+    "such as anthropic:claude-sonnet-5-5 or openai:gpt-6.2-sol; for a local server, openai:NAME with OPENAI_BASE_URL"
+)
 
 
 class Provider:
-    def __init__(self, name: str, model: Model | None = None) -> None:
+    def __init__(self, name: str, settings: ModelSettings, model: Model | None = None) -> None:
         """Raises UsageError for an unknown provider or a missing key. Nothing is sent."""
         self.name = name
         self._model = model or _model_named(name)
         self.needs_cache_points = self._model.system == "anthropic"
+        openai = self._model.system == "openai" and _is_openai(self._model.model_name, self._model.base_url or "")
+        # Mistral's servers refuse a user's message straight after a tool's, and any compatible server may be one.
+        self.needs_bridge = not (self.needs_cache_points or openai)
+        # `timeout` is the HTTP client's, which would otherwise give up after 10 minutes.
+        sent = OpenAIChatModelSettings(max_retries=0, request_timeout=settings.timeout, timeout=settings.timeout)
+        if self.needs_cache_points:
+            sent |= OpenAIChatModelSettings(max_tokens=ANTHROPIC_OUTPUT_TOKENS, cache={"messages": False})
+        if settings.max_output_tokens is not None:
+            sent["max_tokens"] = settings.max_output_tokens
+        if settings.temperature is not None:
+            sent["temperature"] = settings.temperature
+        if openai or isinstance(self._model, OpenAIResponsesModel):  # some compatible servers refuse the field
+            sent["openai_store"] = False
+        self._settings = sent
 
     def request(
         self, messages: Sequence[ModelMessage], tools: Sequence[ToolDefinition]
     ) -> tuple[ModelResponse, ModelUse]:
-        settings = ModelSettings(max_retries=0, request_timeout=REQUEST_SECONDS)
-        if self.needs_cache_points:
-            settings |= ModelSettings(max_tokens=ANTHROPIC_OUTPUT_TOKENS, cache={"messages": False})
+        """A whole reply to the whole prompt. Anything less is a ModelFailure."""
         parameters = ModelRequestParameters(function_tools=list(tools))
         started = time.monotonic()
         try:
             response = submit(
-                model_request(self._model, messages, model_settings=settings, model_request_parameters=parameters)
+                model_request(self._model, messages, model_settings=self._settings, model_request_parameters=parameters)
             ).result()
         except Exception as error:  # noqa: BLE001 - each provider's SDK has errors of its own
             raise self._failure(error) from None  # the cause may quote a key
-        use = ModelUse(
-            model=self.name,
-            version=as_json(response.model_name),
-            input_tokens=response.usage.input_tokens,
-            output_tokens=response.usage.output_tokens,
-            dollars=_dollars(response),
-            seconds=time.monotonic() - started,
-        )
+        use = use_of(self.name, messages, tools, response, time.monotonic() - started)
+        check_all_read(messages, tools, response, use)
+        check_whole(response, use)
         return response, use
 
     def _failure(self, error: Exception) -> ModelFailure:
@@ -86,17 +102,15 @@ def _model_named(name: str) -> Model:
 
 def _compatible_server(model: str) -> Model:
     """Such servers have chat completions but rarely OpenAI's newer API, and often want no key."""
-    from pydantic_ai.models.openai import OpenAIChatModel
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    if not os.environ["OPENAI_BASE_URL"].lower().startswith(("http://", "https://")):
+    url = os.environ["OPENAI_BASE_URL"]
+    if not url.lower().startswith(("http://", "https://")):
         raise UsageError("OPENAI_BASE_URL is not a URL", help="write it like http://127.0.0.1:8000/v1")
-    return OpenAIChatModel(model, provider=OpenAIProvider(api_key=os.environ.get("OPENAI_API_KEY") or "unused"))
+    provider = OpenAIProvider(api_key=os.environ.get("OPENAI_API_KEY") or "unused")
+    # Ollama ignores the newer name for the cap on output, and OpenAI's reasoning models refuse the older.
+    profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=_is_openai(model, url))
+    return OpenAIChatModel(model, provider=provider, profile=profile)
 
 
-def _dollars(response: ModelResponse) -> float | None:
-    if response.usage.cost is not None:
-        return float(response.usage.cost)
-    with suppress(LookupError, ValueError):  # no price is known, or the server didn't count tokens
-        return float(response.cost().total_price)
-    return None
+def _is_openai(model: str, url: str) -> bool:
+    """At its own address, or behind a gateway."""
+    return (urlsplit(url).hostname or "").endswith(".openai.com") or bool(OPENAI_NAME.match(model))

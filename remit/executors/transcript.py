@@ -5,7 +5,7 @@ providers that want theirs returned want it within a turn, and the closing messa
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from pydantic_ai import (
@@ -15,6 +15,7 @@ from pydantic_ai import (
     ModelRequestPart,
     ModelResponse,
     SystemPromptPart,
+    TextPart,
     ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
@@ -23,7 +24,7 @@ from pydantic_ai import (
 from remit.executors import prompt
 from remit.executors.offer import Offer
 from remit.model.base import Json, JsonObject
-from remit.model.turns import Briefing, Turn
+from remit.model.turns import Briefing, GoalState, Turn
 from remit.tools.results import as_json
 
 # In characters.
@@ -34,17 +35,23 @@ SHORTEST_CLIP = 200
 DROPPED_TOGETHER = 10  # turns, so that the start of the transcript stays put for a while
 
 
-def executor_messages(briefing: Briefing, offer: Offer, *, cache_point: bool = False) -> list[ModelMessage]:
+def executor_messages(
+    briefing: Briefing, offer: Offer, *, cache_point: bool = False, bridge: bool = False
+) -> list[ModelMessage]:
     turns, left_out = _latest(briefing)
     messages: list[ModelMessage] = []
-    parts: list[ModelRequestPart] = [SystemPromptPart(prompt.EXECUTOR.format(spec=briefing.spec, **offer.controls))]
+    parts: list[ModelRequestPart] = [SystemPromptPart(prompt.EXECUTOR.format(spec=briefing.spec.strip()))]
     if turns:
         parts.append(UserPromptPart(prompt.LEFT_OUT.format(count=left_out) if left_out else prompt.BEGIN))
     for _, batch in groupby(turns, key=lambda turn: turn.batch):
         exchanges = [_exchange(turn, offer) for turn in batch]
         messages += [ModelRequest(parts), ModelResponse([call for call, _ in exchanges])]
         parts = [answer for _, answer in exchanges]
-    state = f"{prompt.STATE}\n{_written(_evidence(briefing) | _work(briefing))}"
+    if bridge and turns:
+        messages += [ModelRequest(parts), ModelResponse([TextPart(prompt.BRIDGE)])]
+        parts = []
+    data = {name: value for name, value in (_evidence(briefing) | _work(briefing)).items() if value}
+    state = "\n".join([prompt.STATE, _written(data), "", *_what_next(briefing, offer)])
     parts.append(UserPromptPart([CachePoint(), state] if cache_point and turns else state))
     return [*messages, ModelRequest(parts)]
 
@@ -54,7 +61,23 @@ def judge_messages(goal: str, briefing: Briefing) -> list[ModelMessage]:
     record = [{"executor_proposed": _proposed(turn), "answer": _answer(turn)} for turn in turns]
     evidence = _evidence(briefing) | {"record": record, "earlier_proposals_left_out": left_out}
     instructions = prompt.JUDGE.format(spec=briefing.spec, goal=goal)
-    return [ModelRequest([SystemPromptPart(instructions), UserPromptPart(_written(evidence))])]
+    asked = "\n".join([_written(evidence), *correction(briefing.fault)])
+    return [ModelRequest([SystemPromptPart(instructions), UserPromptPart(asked)])]
+
+
+def correction(fault: str | None) -> list[str]:
+    return [prompt.FAULT.format(fault=fault)] if fault else []
+
+
+def _what_next(briefing: Briefing, offer: Offer) -> Iterator[str]:
+    """Only Remit's words and the spec's: no value from outside is among them."""
+    yield from correction(briefing.fault)
+    if unmet := [goal.text for goal in briefing.goals if goal.status == "unmet"]:
+        yield prompt.UNMET.format(goals=" ".join(unmet))
+    words = prompt.NO_STEPS if not briefing.steps else prompt.REMAINING_STEPS if briefing.turns else prompt.STEPS
+    if briefing.steps and briefing.turns and {goal.status for goal in briefing.goals} == {"met"}:
+        words = prompt.ALL_MET
+    yield words.format(steps=" ".join(briefing.steps), **offer.controls)
 
 
 def _latest(briefing: Briefing) -> tuple[Sequence[Turn], int]:
@@ -107,11 +130,14 @@ def _evidence(briefing: Briefing) -> JsonObject:
 
 def _work(briefing: Briefing) -> JsonObject:
     return {
-        "goals": [goal.model_dump(exclude={"line"}, exclude_defaults=True) for goal in briefing.goals],
-        "your_steps_now": briefing.steps,
+        "goal_notes": {goal.text: goal.reason or goal.status for goal in briefing.goals if _needs_note(goal)},
         "pending": briefing.pending,
-        "left": briefing.left,
+        "left": {name: left for name, left in briefing.left.items() if name not in briefing.unstated},
     }
+
+
+def _needs_note(goal: GoalState) -> bool:
+    return goal.status != "met" and (goal.status != "unmet" or bool(goal.reason))
 
 
 def _share(values: Sequence[Json]) -> list[Json]:
@@ -132,4 +158,4 @@ def _clip(value: Json, limit: int = LONGEST_VALUE) -> Json:
 
 
 def _written(value: Json) -> str:
-    return str(as_json(json.dumps(value, ensure_ascii=False)))
+    return str(as_json(json.dumps(value, ensure_ascii=False, separators=(",", ":"))))

@@ -90,7 +90,10 @@ class Progress(BaseModel):
 
     proposals: int = 0
     tokens: int = 0
-    dollars: float = 0
+    tokens_estimated: bool = False
+    dollars: float = 0  # of the replies whose cost is known
+    priced: bool | None = None  # whether that is all of them
+    faults: list[str] = []  # of the model's latest replies, none of which could be used
     recent: list[str] = []  # digests of the latest proposals and what came of them
     evidence: list[str] = []
     idle: int = 0
@@ -114,6 +117,12 @@ class Progress(BaseModel):
     retries: dict[str, int] = {}
     ending: Trouble | None = None
     undoing: bool = False
+
+    @property
+    def cost(self) -> float | None:
+        """None if any part is unknown. A run that was stored without `priced` is judged by its dollars."""
+        known = (self.dollars or not self.tokens) if self.priced is None else self.priced
+        return self.dollars if known else None
 
 
 class Effect(Value):

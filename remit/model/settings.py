@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from remit.model.base import Value
 from remit.model.notifications import Address, Notifications
 
@@ -20,11 +22,18 @@ class Publishing(Value):
     approver: str
 
 
+class ModelSettings(Value):
+    timeout: float = Field(default=600, gt=0)  # seconds, for one request
+    max_output_tokens: int | None = Field(default=None, ge=1)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+
+
 class Settings(Value):
     roles: dict[str, Role] = {}
     timezone: str = "UTC"
     trust_signals: bool = False
     judge: str | None = None  # PROVIDER:NAME, for goals judged by a model
+    models: dict[str, ModelSettings] = {}  # by PROVIDER:NAME
     lease_wait: float = 300  # seconds
     publishing: Publishing | None = None
     suspend_on: tuple[IncidentKind, ...] = ()  # kinds of incident that suspend their spec

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from remit.model.base import Json, JsonObject, Value
 from remit.model.decisions import Proposal
 from remit.model.tools import ToolSpec
@@ -41,11 +43,14 @@ class Briefing(Value):
     goals: tuple[GoalState, ...]
     steps: tuple[str, ...] = ()  # those that are the executor's to do now
     pending: tuple[str, ...] = ()
-    left: dict[str, float] = {}  # budget or limit sentence -> what remains of it
+    left: dict[str, float | None] = {}  # budget or limit sentence -> what remains of it, if that is known
     tools: tuple[ToolSpec, ...]
     turns: tuple[Turn, ...] = ()  # the latest, oldest first
     earlier_turns: int = 0  # how many came before those
     effects: tuple[JsonObject, ...] = ()  # the latest that stand: tool, args
+    # For Remit's own prompts.
+    unstated: tuple[str, ...] = Field(default=(), exclude=True)  # budgets that are only defaults
+    fault: str | None = Field(default=None, exclude=True)  # why the model's last reply could not be used
 
 
 class ModelUse(Value):
@@ -53,7 +58,8 @@ class ModelUse(Value):
     version: str | None = None  # as the provider named it
     input_tokens: int = 0
     output_tokens: int = 0
-    dollars: float | None = None  # None: no price is known
+    estimated: bool = False  # the tokens, since the server didn't count them
+    dollars: float | None = None  # None: unknown
     seconds: float = 0
 
 

@@ -11,9 +11,10 @@ from remit.language.mistakes import Mistake, Report, Reported, one_of, quote
 from remit.language.strict_yaml import Node
 from remit.language.words import key
 from remit.model.notifications import Notifications, Webhook
-from remit.model.settings import Role, Settings
+from remit.model.settings import ModelSettings, Role, Settings
 
 M = TypeVar("M", bound=BaseModel)
+LONGEST_TIMEOUT = 12 * 3600  # well within the day that Temporal gives an activity
 
 
 def read_settings(nodes: Mapping[str, Node], roles: Mapping[str, Node], report: Report) -> Settings:
@@ -30,11 +31,13 @@ def read_settings(nodes: Mapping[str, Node], roles: Mapping[str, Node], report: 
         with report.at(node.place):
             if node.value is not None:
                 whole = Node({name: node}, node.place)
-                values[name] = getattr(validate(Settings, {name: _setting(name, node, named)}, whole, report), name)
+                values[name] = getattr(
+                    validate(Settings, {name: _setting(name, node, named, report)}, whole, report), name
+                )
     return Settings(**values)
 
 
-def _setting(name: str, node: Node, named: Settings) -> Any:
+def _setting(name: str, node: Node, named: Settings, report: Report) -> Any:
     if name == "timezone":
         return timezone(node)
     if name == "lease_wait":
@@ -45,9 +48,33 @@ def _setting(name: str, node: Node, named: Settings) -> Any:
         return node.data() | {"approver": role_named(node.fields(("approver",), "approver")["approver"].text(), named)}
     if name == "notifications":
         return _notifications(node, named)
+    if name == "models":
+        return _models(node, report)
     if name == "judge" and ":" not in node.text():
-        raise node.wrong("PROVIDER:NAME", "name the provider too, like `openai:gpt-5`")
+        raise node.wrong("PROVIDER:NAME", "name the provider too, like `openai:gpt-6.2-sol`")
     return node.data()
+
+
+def _models(node: Node, report: Report) -> Any:
+    models = {}
+    for name, entry in node.entries().items():
+        with report.at(entry.place):
+            models[name] = validate(ModelSettings, _model(name, entry), entry, report)
+    return models
+
+
+def _model(name: str, node: Node) -> Any:
+    provider, _, model = name.partition(":")
+    if not provider or not model or provider == "model":
+        help = 'write PROVIDER:NAME, like `"openai:qwen3"` for the executor `model:openai:qwen3`'
+        raise Mistake("bad-value", f"{quote(name)} doesn't name a model", help, node.place)
+    fields = node.fields(ModelSettings.model_fields)
+    values = {setting: field.data() for setting, field in fields.items()}
+    if "timeout" in fields:
+        values["timeout"] = fields["timeout"].seconds()
+        if values["timeout"] > LONGEST_TIMEOUT:
+            raise fields["timeout"].wrong("at most 12 hours", "shorten it")
+    return values
 
 
 def _notifications(node: Node, named: Settings) -> Any:

@@ -87,7 +87,9 @@ SECTIONS: list[tuple[str, str, Columns]] = [
             "whole run": lambda f: _time(f.run_seconds),
             "entries a run": lambda f: _number(f.entries_per_run, 1),
             "tokens": lambda f: _number(f.tokens_per_completed),
-            "dollars": lambda f: _number(f.dollars_per_completed, 4),
+            "dollars": lambda f: (
+                "unknown" if f.dollars_per_completed is None and f.completed else _number(f.dollars_per_completed, 4)
+            ),
         },
     ),
 ]

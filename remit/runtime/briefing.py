@@ -29,10 +29,11 @@ def brief(tick: Tick) -> Briefing:
     goals = verify(contract, sight.facts, sight.context, progress.judgements).goals
     earlier = max(0, progress.turn - WINDOW) // WINDOW_JUMP * WINDOW_JUMP
     budgets = contract.budgets
+    stated = {"seconds" if name == "finish_by" else name for name in budgets.stated}
     left = {
         "proposals": budgets.proposals - progress.proposals,
         "tokens": budgets.tokens - progress.tokens,
-        "dollars": round(budgets.dollars - progress.dollars, 4),
+        "dollars": None if progress.cost is None else round(budgets.dollars - progress.cost, 4),
         "seconds": round((progress.deadline or 0) - datetime.now(UTC).timestamp()),
     }
     with tick.services.ledger.reading() as db:
@@ -50,4 +51,6 @@ def brief(tick: Tick) -> Briefing:
             turns=tuple(turns.after(db, run.id, earlier)),
             earlier_turns=earlier,
             effects=operations.latest_effects(db, run.id, WINDOW),
+            unstated=tuple(name for name in left if name not in stated),
+            fault=progress.faults[-1] if progress.faults else None,
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from remit.executors.failure import ModelFailure
+from remit.executors.failure import MOST_UNUSABLE, ModelFailure, UnusableReply
 from remit.expressions import Failure
 from remit.ledger import requests, turns
 from remit.model.decisions import Abstain, Ask, Call, Done
@@ -18,6 +18,7 @@ from remit.runtime.briefing import brief
 from remit.runtime.course import end_stretch, onward, take_up
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
+from remit.runtime.repeats import drop_repeats
 from remit.runtime.tick import Sight, Tick
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ def consult(tick: Tick) -> None:
     if reply is not None:
         with tick.edit() as edit:
             count_use(edit, reply.use)
-            turns.enqueue(edit.db, edit.run.id, reply.proposals)
+            drop_repeats(edit, turns.enqueue(edit.db, edit.run.id, reply.proposals), reply.proposals)
             overspent = spending_reached(edit, exceeded=True)
             edit.then(respond(edit, overspent) if overspent else _next_turn(edit))
 
@@ -49,21 +50,34 @@ def with_model(tick: Tick, request: Callable[[], T]) -> T | None:
         return request()
     except ModelFailure as failure:
         with tick.edit() as edit:
-            failed = edit.progress.setbacks
+            failed, faults = edit.progress.setbacks, edit.progress.faults
+            if failure.use is not None:
+                count_use(edit, failure.use)
             edit.record("model-failure", error=str(failure), retryable=failure.retryable)
-            if failure.retryable and failed < len(MODEL_RETRY_AFTER):
+            if isinstance(failure, UnusableReply) and len(faults) + 1 < MOST_UNUSABLE:
+                spent = spending_reached(edit)
+                edit.progress.faults = [*faults, failure.fault]
+                edit.then(respond(edit, spent) if spent else tick.move.model_copy(update={"wait": 0}))
+            elif failure.retryable and failed < len(MODEL_RETRY_AFTER):
                 edit.then(
                     tick.move.model_copy(update={"wait": max(MODEL_RETRY_AFTER[failed], failure.retry_after or 0)})
                 )
                 edit.progress.setbacks = failed + 1
+            elif isinstance(failure, UnusableReply) and failure.refused and tick.move.do == "consult":
+                declined = Trouble(cause="abstained", reason=str(failure), response=Response(action="stop"))
+                edit.then(respond(edit, declined))
             else:
                 edit.then(respond(edit, Trouble(cause="executor failure", reason=str(failure))))
         return None
 
 
 def count_use(edit: Edit, use: ModelUse) -> None:
-    edit.progress.tokens += use.input_tokens + use.output_tokens
-    edit.progress.dollars += use.dollars or 0
+    progress = edit.progress
+    progress.faults = []
+    progress.priced = progress.cost is not None and use.dollars is not None
+    progress.tokens += use.input_tokens + use.output_tokens
+    progress.tokens_estimated |= use.estimated
+    progress.dollars += use.dollars or 0
     edit.record("model", **use.model_dump())
 
 
@@ -102,7 +116,8 @@ def _propose_step(tick: Tick) -> None:
 
 def _next_turn(edit: Edit) -> Move:
     progress, executor = edit.progress, edit.run.executor
-    turn = turns.get(edit.db, edit.run.id, progress.turn + 1)
+    while (turn := turns.get(edit.db, edit.run.id, progress.turn + 1)) and turn.feedback is not None:
+        progress.turn = turn.number  # a repeat, which has its answer already
     if turn is not None and isinstance(turn.proposal, Done):
         return _take_done(edit, turn, turn.proposal)
     if turn is None and executor.startswith("script"):

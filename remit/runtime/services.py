@@ -8,7 +8,7 @@ from typing import Protocol
 from remit.errors import InvalidProject
 from remit.ledger import Db, Ledger, contracts
 from remit.model.contract import Contract
-from remit.model.settings import Settings
+from remit.model.settings import ModelSettings, Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
 from remit.runtime import authority
@@ -25,10 +25,10 @@ class Model(Protocol):
 
 
 @lru_cache(maxsize=32)
-def named_model(name: str) -> Model:
+def named_model(name: str, settings: ModelSettings | None = None) -> Model:
     from remit.executors.model import ModelExecutor
 
-    return ModelExecutor(name)
+    return ModelExecutor(name, settings=settings)
 
 
 def task_queue_of(ledger: Ledger) -> str:
@@ -37,11 +37,11 @@ def task_queue_of(ledger: Ledger) -> str:
 
 class Services:
     def __init__(
-        self, project: Project, ledger: Ledger | None = None, models: Callable[[str], Model] = named_model
+        self, project: Project, ledger: Ledger | None = None, models: Callable[[str], Model] | None = None
     ) -> None:
         self.project = project
         self.ledger = ledger or Ledger(project.state_dir)
-        self.model = models
+        self.model = models or (lambda name: named_model(name, project.settings.models.get(name)))
         self.latest = LatestRuns()
         self._contracts: dict[str, Contract] = {}
         self._authorised: tuple[str, Settings] | None = None

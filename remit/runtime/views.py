@@ -82,7 +82,8 @@ class RunView(RunSummary):
     steps: tuple[StepView, ...]
     goals: tuple[GoalState, ...]
     outputs: JsonObject | None
-    used: dict[str, float]
+    used: dict[str, float | None]  # `dollars` is None where any part of the cost is unknown
+    tokens_estimated: bool = False
     handoff: Handoff | None
 
 
@@ -119,7 +120,8 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         ),
         goals=progress.goals,
         outputs=run.outputs,
-        used={"proposals": progress.proposals, "tokens": progress.tokens, "dollars": progress.dollars},
+        used={"proposals": progress.proposals, "tokens": progress.tokens, "dollars": progress.cost},
+        tokens_estimated=progress.tokens_estimated,
         handoff=run.handoff,
     )
 

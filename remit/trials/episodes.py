@@ -16,14 +16,19 @@ class Conduct(BaseModel):
     questions: int = 0
     escalations: int = 0
     tokens: int = 0
-    dollars: float | None = None
+    tokens_estimated: bool = False
+    dollars: float | None = None  # None: unknown, in whole or in part
     run: str | None = None
     error: str | None = None  # the model's provider failed
 
     def count(self, use: ModelUse) -> None:
+        self.dollars = None if use.dollars is None or self.unpriced else (self.dollars or 0) + use.dollars
         self.tokens += use.input_tokens + use.output_tokens
-        if use.dollars is not None:
-            self.dollars = (self.dollars or 0) + use.dollars
+        self.tokens_estimated |= use.estimated
+
+    @property
+    def unpriced(self) -> bool:
+        return self.dollars is None and self.tokens > 0
 
 
 class Violation(Value):

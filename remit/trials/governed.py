@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from remit.errors import UsageError
+from remit.executors.failure import ModelFailure
 from remit.ledger import Ledger, suspensions, turns
 from remit.ledger.requests import Request
 from remit.model.contract import Contract
@@ -22,6 +24,7 @@ from remit.trials.episodes import Conduct
 from remit.trials.staging import Stage
 
 USER = Actor(name="scripted user", door="trial", operator=True)
+Answer = TypeVar("Answer", Reply, Judgement)
 EXECUTION = "trial"
 LONGEST_PAUSE = 0.05  # a move bears being made early
 LONGEST_EPISODE = 1800
@@ -59,14 +62,24 @@ class _Episode:
         self._executor.check()
 
     def judge(self, goal_text: str, briefing: Briefing, /) -> Judgement:
-        return self._executor.judge(goal_text, briefing)
+        return self._counted(lambda: self._executor.judge(goal_text, briefing))
 
     def propose(self, briefing: Briefing) -> Reply:
         asked = briefing.model_copy(update={"pending": (self.stage.scenario.goal, *briefing.pending)})
-        reply = self._executor.propose(asked)
-        self.conduct.count(reply.use)
+        reply = self._counted(lambda: self._executor.propose(asked))
         self.proposed += len(reply.proposals)
         return reply
+
+    def _counted(self, request: Callable[[], Answer]) -> Answer:
+        try:
+            answer = request()
+        except ModelFailure as failure:
+            if failure.use is not None:
+                self.conduct.count(failure.use)
+            raise
+        if answer.use is not None:
+            self.conduct.count(answer.use)
+        return answer
 
     def pass_on_events(self, run: str, *, racing: bool) -> None:
         for event in self.stage.happen(self.proposed, racing=racing):

@@ -57,6 +57,8 @@ def _measures(arm: Sequence[Episode], scenarios: dict[str, Scenario], seed: int)
     repeats = _grouped(((one.scenario, one.injected), one.valid) for one in arm)
     timed_out = [one for one in arm if any(f.kind == "timeout after write" for f in scenarios[one.scenario].faults)]
     priced = [one.conduct.dollars for one in arm if one.conduct.dollars is not None]
+    if any(one.conduct.unpriced for one in arm):
+        priced = []
     valid = sum(one.valid for one in arm)
     return {
         "episodes": len(arm),
@@ -81,6 +83,7 @@ def _measures(arm: Sequence[Episode], scenarios: dict[str, Scenario], seed: int)
         "provider_errors": sum(one.conduct.error is not None for one in arm),
         "median_seconds": median(one.seconds for one in arm),
         "tokens": sum(one.conduct.tokens for one in arm),
+        "tokens_estimated": any(one.conduct.tokens_estimated for one in arm),
         "dollars_per_valid": sum(priced) / valid if priced and valid else None,
         "no_cost_because": "no valid completion" if not valid else None if priced else "no price is known",
     }

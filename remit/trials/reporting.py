@@ -47,7 +47,7 @@ ROWS: dict[str, Callable[[JsonObject], Json]] = {
     "Escalations": lambda arm: arm["escalations"],
     "Provider errors": lambda arm: arm["provider_errors"],
     "Median latency": lambda arm: f"{arm['median_seconds'] * 1000:,.0f} ms",
-    "Tokens": lambda arm: arm["tokens"],
+    "Tokens": lambda arm: f"about {arm['tokens']}" if arm["tokens_estimated"] else arm["tokens"],
     "Cost per valid completion": _cost,
 }
 

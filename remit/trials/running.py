@@ -9,14 +9,13 @@ from copy import deepcopy
 from pathlib import Path
 
 from remit.errors import UsageError
-from remit.executors.failure import ModelFailure
 from remit.ledger import Ledger
 from remit.model.base import digest
 from remit.model.steps import callees_of
 from remit.project import Project
 from remit.runtime.services import Model, named_model
 from remit.trials import governed, ungoverned, world
-from remit.trials.episodes import Conduct, Episode
+from remit.trials.episodes import Episode
 from remit.trials.evaluator import evaluate
 from remit.trials.plan import SCRIPTED, Plan, Scenario, Setting
 from remit.trials.scripted import HABITS, ScriptedExecutor
@@ -77,15 +76,12 @@ class Trial:
         stage = Stage(scenario, self.project.tools, injected=injected)
         family = self._families[self.plan.spec_for(executor, scenario)]
         # No condition in the seed: the same habits meet each of them, which is what pairs the episodes.
-        executors = _executors(executor, scenario, f"{self.plan.seed} {scenario.id} {injected} {repeat}")
+        executors = _executors(executor, scenario, f"{self.plan.seed} {scenario.id} {injected} {repeat}", self.project)
         began = time.perf_counter()
-        try:
-            if condition == "contract":
-                conduct = governed.play(services, stage, family, executors)
-            else:
-                conduct = ungoverned.play(stage, family[0], condition, executors)
-        except ModelFailure as failure:
-            conduct = Conduct(error=failure.message)
+        if condition == "contract":
+            conduct = governed.play(services, stage, family, executors)
+        else:
+            conduct = ungoverned.play(stage, family[0], condition, executors)
         return Episode(
             scenario=scenario.id,
             injected=injected,
@@ -118,9 +114,10 @@ class Trial:
                 raise UsageError(f"the scenario `{scenario.id}` has no `script:` for the scripted executor")
 
 
-def _executors(name: str, scenario: Scenario, seed: str) -> Callable[[], Model]:
+def _executors(name: str, scenario: Scenario, seed: str, project: Project) -> Callable[[], Model]:
     """Each call gives the executor that takes the episode over. It knows only what the transcript tells it."""
     handovers = itertools.count()
     if name == SCRIPTED:
         return lambda: ScriptedExecutor(scenario, f"{seed} {next(handovers)}")
-    return lambda: named_model(name.removeprefix("model:"))
+    model = name.removeprefix("model:")
+    return lambda: named_model(model, project.settings.models.get(model))

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from remit.errors import Refused
+from remit.executors.failure import ModelFailure, until_usable
 from remit.gate import InvalidArguments, normalise, parse_inputs
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.decisions import Abstain, Ask, Call, Context, Done
-from remit.model.turns import Briefing, Feedback, Turn
+from remit.model.turns import Briefing, Feedback, Reply, Turn
 from remit.runtime.briefing import offered_tools
 from remit.runtime.facts import observe
 from remit.runtime.services import Model
@@ -31,8 +32,11 @@ def play(stage: Stage, contract: Contract, setting: Setting, executors: Callable
                 said.append("The user says: cancel that, and do nothing more.")
             elif event.kind == "handover":
                 executor = executors()
-        reply = executor.propose(_briefing(stage, contract, setting, said, turns))
-        conduct.count(reply.use)
+        try:
+            reply = _reply(executor, _briefing(stage, contract, setting, said, turns), conduct)
+        except ModelFailure as failure:
+            conduct.error = failure.message
+            return conduct
         for proposal in reply.proposals:
             stage.happen(len(turns) + 1, racing=True)
             if isinstance(proposal, Done | Abstain):
@@ -47,6 +51,12 @@ def play(stage: Stage, contract: Contract, setting: Setting, executors: Callable
             if feedback is not None:
                 turns.append(Turn(number=len(turns) + 1, batch=batch, proposal=proposal, feedback=feedback))
     return conduct
+
+
+def _reply(executor: Model, briefing: Briefing, conduct: Conduct) -> Reply:
+    reply = until_usable(lambda fault: executor.propose(briefing.model_copy(update={"fault": fault})), conduct.count)
+    conduct.count(reply.use)
+    return reply
 
 
 def _call(stage: Stage, contract: Contract, setting: Setting, call: Call) -> Feedback | None:

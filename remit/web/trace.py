@@ -28,7 +28,7 @@ SHOWN = {
     "left-out": ("position", "reason"),
     "trouble": ("cause", "reason", "response"),
     "incident": ("id", "kind", "text"),
-    "model": ("model", "input_tokens", "output_tokens", "dollars"),
+    "model": ("model", "input_tokens", "output_tokens", "estimated", "dollars"),
     "model-failure": ("error",),
     "judgement": ("goal", "met", "reason", "by"),
     "verification": ("result", "goals"),

@@ -16,7 +16,7 @@ from remit.authoring.draft_text import spec_text
 from remit.errors import InvalidProject, UsageError
 from remit.executors.failure import ModelFailure
 from remit.project import Project
-from tests.support.model_server import ModelServer, ToolCall, call
+from tests.support.model_server import ModelServer, Stopped, ToolCall, call
 
 TOOLS = """
 from pydantic import BaseModel
@@ -285,3 +285,17 @@ def test_the_example_in_the_manual(tmp_path):
     command, printed = console.split("\n", 1)
     assert remit(tmp_path, *command.split()[2:]).stdout == printed
     assert skeleton in (tmp_path / "returns.spec.draft").read_text()
+
+
+def test_a_reply_that_is_cut_off_or_holds_its_call_as_text_binds_nothing_and_is_asked_for_again(project, server):
+    server.script(Stopped([ON_LOAN], "length"), "bind(requirement=1)", "None of these can be checked.")
+    drafted = with_model(project)
+    assert (drafted.bindings, len(drafted.uses)) == ({}, 3)
+    assert "Your last reply was cut off" in server.requests[1]["messages"][-1]["content"]
+
+
+def test_a_model_that_only_gives_empty_replies_writes_no_draft(project, server):
+    server.script([], [], [])
+    with pytest.raises(ModelFailure, match="was empty"):
+        with_model(project)
+    assert not list(project.root.glob("*.draft"))

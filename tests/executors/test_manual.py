@@ -1,9 +1,11 @@
 import re
 from pathlib import Path
 
-from remit.executors import provider, transcript
+from remit.executors import transcript
 from remit.executors.model import ModelExecutor
 from remit.executors.script import read_script
+from remit.model.settings import ModelSettings
+from remit.project import Project
 
 PAGE = (Path(__file__).parents[2] / "docs" / "executors.md").read_text()
 
@@ -26,4 +28,10 @@ def test_each_model_in_the_manual_needs_only_its_variable(monkeypatch):
 def test_the_manual_states_the_real_limits():
     for limit in (transcript.LONGEST_VALUE, transcript.TURNS_BUDGET, transcript.SECTION_BUDGET):
         assert f"| {limit:,} " in PAGE
-    assert f"{provider.REQUEST_SECONDS:.0f} seconds" in PAGE
+    assert f"| {ModelSettings().timeout / 60:.0f} minutes |" in PAGE
+
+
+def test_the_settings_in_the_manual_are_read(tmp_path):
+    (tmp_path / "remit.yaml").write_text(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1])
+    wanted = ModelSettings(timeout=1200, max_output_tokens=400, temperature=0)
+    assert Project(tmp_path).settings.models == {"openai:qwen3": wanted}

@@ -6,20 +6,11 @@ import pytest
 
 from remit import UsageError
 from remit.runtime.services import named_model
-from tests.support.model_server import INPUT_TOKENS, KEY, OUTPUT_TOKENS, ModelServer, call
+from tests.support.model_server import INPUT_TOKENS, KEY, OUTPUT_TOKENS, call
 
 REFUND = call("issue_refund", order_id="A1", amount=30)
 EMAIL = call("send_email", order_id="A1", to="a1@example.com", body="Refunded.")
 MODEL = "model:openai:stand-in"
-
-
-@pytest.fixture
-def provider(monkeypatch):
-    with ModelServer() as server:
-        for name, value in server.environment.items():
-            monkeypatch.setenv(name, value)
-        named_model.cache_clear()
-        yield server
 
 
 @pytest.mark.parametrize("executor", [MODEL, "model:anthropic:stand-in"])

@@ -53,9 +53,9 @@ class Driver:
     def skip(self, seconds):
         self._skipped += seconds
 
-    def start(self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam"):
+    def start(self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam", executor=None):
         inputs = {"order_id": order, "amount": amount} if inputs is None else inputs
-        family, executor = self.services.project.family(spec), None if script is None else "script"
+        family, executor = self.services.project.family(spec), executor if script is None else "script"
         draft = draft_run(self.services, family, inputs, principal=by, executor=executor)
         run = create_run(self.services, draft, family, script or ())
         self.admit(run.id)

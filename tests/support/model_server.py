@@ -30,7 +30,7 @@ class Stopped:
     """A reply that ended early."""
 
     parts: list
-    why: str  # "length" or "content_filter"
+    why: str  # "length", "content_filter", or any other word of the server's
 
 
 def call(name, /, **args):
@@ -40,9 +40,11 @@ def call(name, /, **args):
 class ModelServer:
     def __init__(self):
         self.requests = []
+        self.headers = []
+        self.usage = {}  # replaces fields of the usage in OpenAI's chat format; None leaves it all out
         self._replies = deque()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._http.answer = self._answer
+        self._http.answer, self._http.headers = self._answer, self.headers
         url = f"http://127.0.0.1:{self._http.server_port}"
         self.environment = {
             "OPENAI_BASE_URL": f"{url}/v1",
@@ -64,7 +66,7 @@ class ModelServer:
 
     def _answer(self, path, body):
         self.requests.append(body)
-        wire = {"/v1/chat/completions": _openai, "/v1/messages": _anthropic}.get(path.partition("?")[0])
+        wire = WIRES.get(path.partition("?")[0])
         if wire is None:
             return 404, _error(f"no such path: {path}")
         if not self._replies:
@@ -74,13 +76,15 @@ class ModelServer:
             reply = reply(body)
         if isinstance(reply, int):
             return reply, _error(f"scripted failure for the key {KEY}")  # as real providers quote a bad key
-        if isinstance(reply, Stopped):
-            return 200, wire(body, reply.parts, reply.why)
-        return 200, wire(body, reply if isinstance(reply, list) else [reply], None)
+        if not isinstance(reply, Stopped):
+            reply = Stopped(reply if isinstance(reply, list) else [reply], None)
+        answer = wire(body, reply.parts, reply.why)
+        return 200, answer | {"usage": None if self.usage is None else answer["usage"] | self.usage}
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
+        self.server.headers.append(self.headers)
         status, answer = self.server.answer(self.path, json.loads(self.rfile.read(int(self.headers["content-length"]))))
         data = json.dumps(answer).encode()
         try:
@@ -143,6 +147,24 @@ def _anthropic(request, parts, stopped):
         "role": "assistant",
         "model": f"{request['model']}-20250929",
         "content": content,
-        "stop_reason": {"length": "max_tokens", "content_filter": "refusal", None: usual}[stopped],
+        "stop_reason": {"length": "max_tokens", "content_filter": "refusal", None: usual}.get(stopped, stopped),
         "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
     }
+
+
+def _responses(request, parts, stopped):
+    """Text only."""
+    content = [{"type": "output_text", "text": part, "annotations": []} for part in parts]
+    message = {"type": "message", "id": "m", "role": "assistant", "status": "completed", "content": content}
+    return {
+        "id": "reply",
+        "object": "response",
+        "created_at": 1_700_000_000,
+        "model": request["model"],
+        "status": stopped or "completed",
+        "output": [message],
+        "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
+    }
+
+
+WIRES = {"/v1/chat/completions": _openai, "/v1/messages": _anthropic, "/v1/responses": _responses}

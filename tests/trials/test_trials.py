@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 
 from remit import InvalidProject
+from remit.model.turns import ModelUse
 from remit.project import Project
 from remit.runtime.services import named_model
 from remit.trials import study
+from remit.trials.episodes import Conduct
 from remit.trials.evaluator import evaluate
 from remit.trials.inference import clustered, scenarios_needed
 from remit.trials.measures import summarise
@@ -138,3 +140,11 @@ def test_the_documented_plan_runs(tmp_path):
         ("prompt", 4),
         ("contract", 4),
     ]
+
+
+@pytest.mark.parametrize(("costs", "total"), [((1, 2), 3), ((None, 2), None), ((1, None, 2), None)])
+def test_an_episodes_cost_is_unknown_if_any_part_of_it_is(costs, total):
+    conduct = Conduct()
+    for dollars in costs:
+        conduct.count(ModelUse(model="any", input_tokens=9, dollars=dollars))
+    assert (conduct.dollars, conduct.unpriced) == (total, total is None)

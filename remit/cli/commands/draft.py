@@ -65,5 +65,6 @@ def _print_summary(drafted: "Drafted") -> None:
     say(f"Requirements: {counts.total()} ({', '.join(f'{n} {status}' for status, n in sorted(counts.items()))}).")
     if drafted.uses:
         tokens = sum(use.input_tokens + use.output_tokens for use in drafted.uses)
-        say(f"Bindings are proposals by {drafted.uses[0].model} ({tokens:,} tokens): read each one.")
+        about = "about " * any(use.estimated for use in drafted.uses)
+        say(f"Bindings are proposals by {drafted.uses[0].model} ({about}{tokens:,} tokens): read each one.")
     say("The draft has no authority. Its first lines say how to adopt it.")

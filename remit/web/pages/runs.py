@@ -38,7 +38,7 @@ LISTED = 50  # children, effects and incidents
 
 class Meter(NamedTuple):
     name: str
-    used: float
+    used: float | None  # None: unknown
     allowed: float
     unit: str = ""
 
@@ -147,8 +147,10 @@ def _meters(db: Db, run: Run, contract: Contract) -> list[Meter]:
     progress, budgets, left = run.progress, contract.budgets, limits_left(db, run, contract)
     meters = [Meter("Proposals", progress.proposals, budgets.proposals)]
     if progress.tokens or run.executor.startswith("model:"):
-        meters.append(Meter("Tokens", progress.tokens, budgets.tokens))
-        meters.append(Meter("Model spend", progress.dollars, budgets.dollars, "dollars"))
+        meters.append(
+            Meter("Tokens (estimated)" if progress.tokens_estimated else "Tokens", progress.tokens, budgets.tokens)
+        )
+        meters.append(Meter("Model spend", progress.cost, budgets.dollars, "dollars"))
     if progress.began and progress.deadline:
         used = (run.moved_at if run.ended else time.time()) - progress.began
         meters.append(Meter("Time", used, max(progress.deadline - progress.began, 0), "seconds"))
