@@ -14,11 +14,11 @@ from remit.embedded import EmbeddedServer
 
 
 @contextmanager
-def staged() -> Iterator[Path]:
+def staged(source: Path = Path(__file__).parent) -> Iterator[Path]:
     """The project's folder. Until the block ends, this process and those it starts use its Temporal server."""
     forward_core_logs()  # they would otherwise go to standard output, among the figures
     with tempfile.TemporaryDirectory(prefix="remit-bench-") as scratch:
-        root = Path(shutil.copytree(Path(__file__).parent, Path(scratch) / "project"))
+        root = Path(shutil.copytree(source, Path(scratch) / "project"))
         server = _server(root)
         os.environ["TEMPORAL_ADDRESS"] = server.start().target
         try:
