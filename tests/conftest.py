@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.model_server import ModelServer
 from tests.support.shop_project import Shop
 
 
@@ -94,3 +95,15 @@ async def shop(shop_files, temporal):
     async with AsyncExitStack() as shop_files.stack:
         yield shop_files
         await shop_files.stop_worker()
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    """A scripted stand-in for every model's provider."""
+    from remit.runtime.services import named_model
+
+    with ModelServer() as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        named_model.cache_clear()
+        yield server

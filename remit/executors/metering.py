@@ -14,8 +14,16 @@ from remit.tools.results import as_json
 
 BYTES_PER_TOKEN = 3  # on the high side for English, and about right for JSON
 SMALLEST_CONTEXT = 256  # a lower count is of something else, such as only the part that was not cached
-# Tokenizers split text at least this finely before they look anything up.
-_PIECE = re.compile(r"[^\W\d_]+|\d{1,3}|[^\w\s]{2,}|[^\w\s](?= )")
+# Tokenizers split text at least this finely.
+_PIECE = re.compile(
+    r"""
+      [\u3040-\u9fff]{1,4}                # Chinese and Japanese have no spaces
+    | [^\x00-@\[-`{-\x7f\u3040-\u9fff]+   # a word, with its accents and vowel signs
+    | [0-9]{1,3}
+    | [!-/:-@\[-`{-~](?:[!-/:-@\[-`{-~]+|(?=[ ]))  # punctuation, but for one mark that may join the next word
+    """,
+    re.VERBOSE,
+)
 MARGIN = 0.9
 
 

@@ -126,3 +126,9 @@ def test_cached_tokens_count_as_read(server, name, usage):
     server.usage = usage
     server.script(CLOSE)
     assert ModelExecutor(name).propose(LONG).proposals[0].tool == "close_loan"
+
+
+def test_a_script_with_vowel_signs_gives_no_false_alarm(server):
+    server.usage = {"prompt_tokens": 3500}  # a token for each word, and the rest of the prompt
+    server.script(CLOSE)
+    assert ModelExecutor(OPENAI).propose(briefing(facts={"notes": "किताब वापस मिली " * 1000})).proposals

@@ -111,3 +111,13 @@ def test_a_models_settings_change_no_version_and_need_no_approval(driver, provid
     driver.reopen()
     driver.shop.change("remit.yaml", "max_output_tokens: 400", "timeout: 20 minutes")
     assert driver.reopen().settings.models["openai:local"].timeout == 1200
+
+
+def test_a_judge_that_is_cut_off_is_asked_again_and_sets_off_nothing(driver, provider):
+    heard = "- The customer has heard.\n"
+    driver.shop.change("specs/refund.spec", heard, f"{heard}- The email is polite (judged by a model).\n")
+    driver.shop.limit("Provisional results are accepted.")
+    provider.script([REFUND, EMAIL], "Done.", Stopped(["It is"], "length"), call("verdict", met=True, reason="It is."))
+    run = run_by(driver)
+    assert (run.verification, run.used["tokens"], len(driver.entries(run.id, "judgement"))) == ("provisional", 480, 1)
+    assert "Your last reply was cut off" in told(provider.requests[3])

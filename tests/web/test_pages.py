@@ -144,3 +144,11 @@ async def test_markup_and_terminal_escapes_come_out_as_text(shop, door):
         assert MARKUP + r"\x1b[2J\x9b\u202e" in unescape(page.text), page.url
     assert all(body.text.isascii() and body.text.isprintable() for body in bodies)
     assert bodies[0].json()["args"]["reason"] == NASTY
+
+
+async def test_a_runs_page_does_not_show_an_unknown_cost_as_zero(shop, web, provider):
+    provider.usage = None
+    provider.script("Done.", "Done.")
+    run = await shop.run(executor="model:openai:stand-in")
+    shown = text_of(await (await web.browser("sam")).get(f"/runs/{run.id}"))
+    assert re.search(r"Tokens \(estimated\) [\d,]+ of .* Model spend unknown", shown)
