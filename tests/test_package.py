@@ -1,35 +1,29 @@
-import inspect
 import re
 from pathlib import Path
 
 import pytest
 import typer
+import yaml
 from typer.testing import CliRunner
 
 import remit
 from remit.cli.app import build
+from tests.upgrades import transitions
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "specs/README.md"]
 
 
-def test_the_public_names_are_the_promised_ones():
-    assert {name: callable(getattr(remit, name)) for name in remit.__all__} == dict.fromkeys(
-        [
-            "Client",
-            "InvalidProject",
-            "NotAllowed",
-            "Refused",
-            "RemitError",
-            "Unreachable",
-            "UsageError",
-            "effect",
-            "read",
-        ],
-        True,
-    )
-    methods = {name for name, _ in inspect.getmembers(remit.Client, inspect.isfunction)}
-    assert methods >= {"start", "show", "follow", "wait", "runs", "inbox", "decide", "cancel", "amend", "submit"}
+def test_remit_exports_nothing_but_what_is_promised():
+    promised = yaml.safe_load((ROOT / "tests/upgrades/surface.yaml").read_text())["imports"]["remit"]
+    assert sorted(remit.__all__) == sorted(promised.split())
+
+
+def test_each_test_whose_transitions_are_pinned_exists():
+    """One that was renamed would otherwise go unchecked."""
+    named = {tuple(test.partition("[")[0].split("::")) for test in transitions.recorded()}
+    assert named
+    assert [(file, name) for file, name in named if f"def {name}(" not in (ROOT / file).read_text()] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

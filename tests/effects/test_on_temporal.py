@@ -3,9 +3,6 @@
 import asyncio
 
 import pytest
-from temporalio.api.common.v1 import WorkflowExecution
-from temporalio.api.enums.v1 import EventType
-from temporalio.api.workflowservice.v1 import ResetWorkflowExecutionRequest
 from temporalio.service import RPCError
 
 from remit import Client
@@ -36,22 +33,6 @@ async def hanging_refund(shop):
     run = await shop.start()
     await until(lambda: "hanging" in shop.log)
     return run
-
-
-async def reset(shop, run):
-    """To the very start."""
-    handle, temporal = await shop.workflow(run), await shop.client.connection.temporal()
-    events = (await handle.fetch_history()).events
-    first = next(event for event in events if event.event_type == EventType.EVENT_TYPE_WORKFLOW_TASK_COMPLETED)
-    await temporal.workflow_service.reset_workflow_execution(
-        ResetWorkflowExecutionRequest(
-            namespace=temporal.namespace,
-            workflow_execution=WorkflowExecution(workflow_id=handle.id),
-            workflow_task_finish_event_id=first.event_id,
-            request_id=run,
-        )
-    )
-    await until(lambda: shop.entries(run, "reset"))
 
 
 @pytest.mark.postgres
@@ -145,7 +126,7 @@ async def test_a_worker_looks_up_what_an_ended_run_left_unknown(shop):
 
 async def test_a_workflow_reset_during_an_effect_sends_nothing_more_and_escalates(shop):
     run = await hanging_refund(shop)
-    await reset(shop, run)
+    await shop.reset(run)
 
     shop.release()
 

@@ -53,10 +53,12 @@ class Driver:
     def skip(self, seconds):
         self._skipped += seconds
 
-    def start(self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam", executor=None):
+    def start(
+        self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam", executor=None, id=None
+    ):
         inputs = {"order_id": order, "amount": amount} if inputs is None else inputs
         family, executor = self.services.project.family(spec), executor if script is None else "script"
-        draft = draft_run(self.services, family, inputs, principal=by, executor=executor)
+        draft = draft_run(self.services, family, inputs, principal=by, executor=executor, run_id=id)
         run = create_run(self.services, draft, family, script or ())
         self.admit(run.id)
         return run.id

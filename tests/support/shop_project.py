@@ -7,6 +7,10 @@ import sqlite3
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
+from temporalio.api.common.v1 import WorkflowExecution
+from temporalio.api.enums.v1 import EventType
+from temporalio.api.workflowservice.v1 import ResetWorkflowExecutionRequest
+
 from remit.model.decisions import Call
 
 TEMPLATE = Path(__file__).parent / "shop"
@@ -117,6 +121,21 @@ class Shop:
     async def workflow(self, run_id):
         temporal = await self.client.connection.temporal()
         return temporal.get_workflow_handle((await self.client.show(run_id)).workflow_id)
+
+    async def reset(self, run):
+        """To the very start."""
+        handle, temporal = await self.workflow(run), await self.client.connection.temporal()
+        events = (await handle.fetch_history()).events
+        first = next(event for event in events if event.event_type == EventType.EVENT_TYPE_WORKFLOW_TASK_COMPLETED)
+        await temporal.workflow_service.reset_workflow_execution(
+            ResetWorkflowExecutionRequest(
+                namespace=temporal.namespace,
+                workflow_execution=WorkflowExecution(workflow_id=handle.id),
+                workflow_task_finish_event_id=first.event_id,
+                request_id=run,
+            )
+        )
+        await until(lambda: self.entries(run, "reset"))
 
     def entries(self, run_id, kind):
         from remit.ledger import record

@@ -9,7 +9,6 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-import pytest
 from sqlmodel import SQLModel
 
 import remit
@@ -20,7 +19,6 @@ from remit.model.contract import Contract, as_stored
 from remit.model.tools import Recovery, ToolSpec
 from remit.project import Project
 from tests.support.audited import add_process, sql
-from tests.support.driver import Driver
 
 ROOT = Path(__file__).parents[2]
 USERS_TABLE = """
@@ -52,12 +50,6 @@ print(json.dumps({
     "names": {contract.name: [contract.version, contract.edition] for contract in compiled},
 }))
 """
-
-
-@pytest.fixture
-def driver(shop_files, monkeypatch):
-    with closing(Driver(shop_files, monkeypatch)) as driver:
-        yield driver
 
 
 def test_after_each_part_of_a_contract_gains_a_field_nothing_is_renamed_and_old_runs_go_on(driver, tmp_path):

@@ -1,0 +1,25 @@
+import os
+from contextlib import closing
+
+import pytest
+
+from remit.runtime import sending
+from tests.support.driver import Driver
+from tests.upgrades.recordings import unpack
+
+
+@pytest.fixture
+def recording(monkeypatch):
+    """A test that asks for this runs only with --record."""
+    monkeypatch.setattr(sending, "this_process", lambda: "1 elsewhere")
+
+
+@pytest.fixture
+def driver(shop_files, monkeypatch):
+    with closing(Driver(shop_files, monkeypatch)) as driver:
+        yield driver
+
+
+@pytest.fixture
+def restore(shop_files):
+    return lambda packed: unpack(packed, shop_files, os.getenv("REMIT_DATABASE_URL"))

@@ -1,0 +1,74 @@
+"""A ledger of each schema opens in this release."""
+
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from remit import RemitError
+from remit.ledger import Ledger, runs, schema
+from remit.ledger.rows import LedgerTable
+from remit.review.audit import verify_ledger
+from tests.support.driver import Driver
+from tests.support.shop_project import Shop
+from tests.upgrades.recordings import HERE, give_known_key, keep
+
+pytestmark = pytest.mark.postgres
+
+
+@pytest.mark.parametrize("revision", schema.REVISIONS)
+def test_a_ledger_of_each_schema_opens_verifies_and_its_waiting_run_finishes(revision, tmp_path, monkeypatch):
+    shop = Shop(tmp_path / "shop")
+    give_known_key(shop.root)
+    with closing(sqlite3.connect(shop.root / ".remit/ledger.db")) as db:
+        db.executescript((HERE / f"ledgers/{revision}.sql").read_text())
+    with closing(Driver(shop, monkeypatch)) as driver:
+        waiting, undone, completed = driver.read(runs.newest)
+        driver.skip(waiting.moved_at - time.time())
+        assert [driver.show(run.id).state for run in (waiting, undone, completed)] == [
+            "escalated",
+            "failed",
+            "completed",
+        ]
+
+        driver.admit(waiting.id)
+
+        assert (driver.decide(driver.show(waiting.id), "approve").verification, shop.refunds) == ("verified", [400])
+        audit = verify_ledger(driver.services.ledger)
+        assert (audit.ok, audit.findings) == (True, [])
+
+
+def test_the_migrations_make_exactly_the_tables_in_the_code(tmp_path, database):
+    with closing(Ledger(tmp_path)) as ledger, ledger.reading() as db:
+        context = MigrationContext.configure(db, opts={"version_table": schema.VERSION_TABLE, "compare_type": False})
+        assert compare_metadata(context, LedgerTable.metadata) == []
+
+
+def test_a_ledger_from_a_later_release_is_refused_untouched(tmp_path):
+    with closing(Ledger(tmp_path)) as ledger, ledger.writing() as db:
+        db.exec_driver_sql(f"update {schema.VERSION_TABLE} set version_num = '9999'")
+    with pytest.raises(RemitError, match="later release"):
+        Ledger(tmp_path)
+
+
+def test_record_a_ledger(recording, tmp_path, monkeypatch):
+    shop = Shop(tmp_path / "shop")
+    give_known_key(shop.root)
+    shop.respond("Tool failure: undo.")
+    with closing(Driver(shop, monkeypatch)) as driver:
+        driver.run("A1", 30)
+        shop.fault("send_email", "refuse")
+        driver.run("A4", 30)
+        assert driver.run("A2", 400).waiting
+    with closing(sqlite3.connect(shop.root / ".remit/ledger.db")) as db:
+        keep(HERE / f"ledgers/{schema.REVISIONS[-1]}.sql", "\n".join(db.iterdump()) + "\n")
+
+
+def test_recording_leaves_a_released_file_as_it_is(tmp_path):
+    keep(tmp_path / "0001.sql", "released")
+    with pytest.warns(match="0001.sql exists"):
+        keep(tmp_path / "0001.sql", "changed")
+    assert (tmp_path / "0001.sql").read_text() == "released"
