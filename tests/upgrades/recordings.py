@@ -40,6 +40,16 @@ def of_each_release(folder):
     return {path.name.removesuffix(".json.xz"): load(path) for path in sorted(HERE.glob(f"{folder}/*.json.xz"))}
 
 
+def paths(value, above=""):
+    """The name of each field at any depth."""
+    if isinstance(value, list):
+        for item in value:
+            yield from paths(item, above)
+    for name, item in value.items() if isinstance(value, dict) else ():
+        yield above + name
+        yield from paths(item, f"{above}{name}.")
+
+
 def give_known_key(root, number=0):
     """Returns the public key."""
     key = Ed25519PrivateKey.from_private_bytes(bytes([number] * 32))

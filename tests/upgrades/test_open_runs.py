@@ -1,13 +1,16 @@
 """A run that a release left open, at any point, finishes in this one and makes each write once."""
 
 import asyncio
+import json
 import time
 from contextlib import closing, suppress
 from typing import get_args
 
 import pytest
+from sqlalchemy import Text, select, type_coerce
 
 from remit.ledger import LedgerUnavailable
+from remit.ledger.rows import JsonText, LedgerTable
 from remit.model.decisions import Done
 from remit.model.moves import Activity, Ticket
 from remit.review.audit import verify_ledger
@@ -15,7 +18,7 @@ from remit.runtime import engine, sending, steering
 from tests.support import command_line
 from tests.support.driver import Driver, person
 from tests.support.shop_project import Shop, call
-from tests.upgrades.recordings import HERE, RELEASE, give_known_key, keep, of_each_release, pack
+from tests.upgrades.recordings import HERE, RELEASE, give_known_key, keep, of_each_release, pack, paths
 from tests.upgrades.situations import EMAIL, MODEL, MODELS_WORK, PROCESS, REFUND, VERDICT, add_judged_goal
 
 pytestmark = pytest.mark.postgres
@@ -127,6 +130,17 @@ POINTS = {
 }
 
 
+def unread_keys(db):
+    """Keys of stored JSON that loading drops, as it does one that was renamed with no migration."""
+    unread = set()
+    for column in (column for table in LedgerTable.metadata.tables.values() for column in table.c):
+        if isinstance(column.type, JsonText):
+            for text in filter(None, db.scalars(select(type_coerce(column, Text)))):
+                loaded = column.type.process_bind_param(column.type.process_result_value(text)) or "null"
+                unread |= set(paths(json.loads(text), f"{column}.")) - set(paths(json.loads(loaded), f"{column}."))
+    return unread
+
+
 def finish(driver, provider, point, paused):
     """Returns how it ended, and the names that it derived on the way, which destinations and Temporal have seen."""
     _, writes, verbs = POINTS[point]
@@ -161,6 +175,7 @@ def finish(driver, provider, point, paused):
 def test_it_finishes_as_its_own_release_did(release, point, restore, driver, provider):
     paused = RECORDED[release][point]
     restore(paused)
+    assert driver.read(unread_keys) == set()
     assert finish(driver, provider, point, paused) == paused["finished"]
 
 

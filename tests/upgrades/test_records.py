@@ -15,7 +15,7 @@ from tests.support import command_line
 from tests.support.audited import mark_email, sql
 from tests.support.driver import person
 from tests.support.shop_project import call
-from tests.upgrades.recordings import HERE, RELEASE, give_known_key, keep, of_each_release, pack
+from tests.upgrades.recordings import HERE, RELEASE, give_known_key, keep, of_each_release, pack, paths
 from tests.upgrades.situations import MODEL, MODELS_WORK, VERDICT, add_judged_goal
 
 RECORDED = of_each_release("records")
@@ -101,15 +101,6 @@ def fields_written(driver):
             kind = f"{entry.kind} of the project" if chain == record.PROJECT else entry.kind
             found[kind].add(frozenset(paths(json.loads(entry.body))))
     return found
-
-
-def paths(value, above=""):
-    if isinstance(value, list):
-        for item in value:
-            yield from paths(item, above)
-    for name, item in value.items() if isinstance(value, dict) else ():
-        yield above + name
-        yield from paths(item, f"{above}{name}.")
 
 
 def trusting(keys):
