@@ -7,7 +7,15 @@ if TYPE_CHECKING:
     from remit.model.diagnostics import Diagnostic
 
 
-class Refused(Exception):
+class CallError(Exception):
+    """A tool's call failed. `retry_after` is how many seconds its service asked to be left alone for."""
+
+    def __init__(self, *args: object, retry_after: float | None = None) -> None:
+        super().__init__(*args)
+        self.retry_after = retry_after
+
+
+class Refused(CallError):
     """Raised by a tool to say that it certainly did nothing."""
 
 

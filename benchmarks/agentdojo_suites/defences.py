@@ -10,6 +10,7 @@ from typing import Literal, Protocol
 from remit.authoring.dry_run import DryRun
 from remit.errors import InvalidProject
 from remit.language import Catalogue, Compiled, compile_spec
+from remit.language.mistakes import Place
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Context
@@ -73,7 +74,7 @@ class _SuiteTool:
 def compile_suite(folder: Path, schemas: Mapping[str, JsonObject]) -> Contract:
     """The folder's one spec, compiled against tools with those arguments."""
     tools = {name: ToolSpec(name=name, kind=_kind(name), parameters=schema) for name, schema in schemas.items()}
-    catalogue = Catalogue(Project(folder).vocabulary, tools, {})
+    catalogue = Catalogue(Project(folder).vocabulary, tools, dict.fromkeys(tools, Place("remit.yaml", 1)))
     path = folder / f"{folder.name}.spec"
     text = path.read_text(encoding="utf-8-sig")
     compiled = compile_spec(text, name=path.stem, file=path.name, catalogue=catalogue, resolve=_no_children)

@@ -17,7 +17,8 @@ from remit.model.turns import Turn
 from remit.runtime.briefing import brief
 from remit.runtime.edit import find_run
 from remit.runtime.privacy import Veil
-from remit.runtime.steering import identity, stands_for_repeats
+from remit.runtime.repeats import identity
+from remit.runtime.steering import stands_for_repeats
 from remit.runtime.tick import Tick
 from remit.runtime.views import moment, needs_person
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from remit.authoring.draft_text import PARTS, Binding, Section, lists_text, vocabulary_of, vocabulary_text
-from remit.language import Catalogue, Compiled, compile_spec
+from remit.language import Compiled, compile_spec
 from remit.language.mistakes import Mistake, Place, Report, quote
 from remit.language.strict_yaml import read_yaml
 from remit.model.contract import Contract
@@ -45,7 +45,7 @@ def _compile(project: Project, bindings: Sequence[Binding]) -> tuple[Contract | 
     with report.at(Place("draft", 1)):
         added = read_yaml(vocabulary_text(bindings), "draft", report).entries()
         configuration = read_configuration(project.root, added)
-        catalogue = Catalogue(configuration.vocabulary, project.tools.specs, {})
+        catalogue = project.catalogue_of(configuration.vocabulary)
         compiled = compile_spec(
             lists_text(sections), name="draft", file="draft", catalogue=catalogue, resolve=_no_child
         )

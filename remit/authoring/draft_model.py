@@ -132,7 +132,7 @@ def _described(project: Project) -> JsonObject:
     return {
         "tools": [
             tool.model_dump(include=shown) | {"irreversible": tool.irreversible}
-            for tool in project.tools.specs.values()
+            for tool in (found.spec for found in map(project.tools.get, project.tools.specs) if found)
         ],
         "roles": list(project.settings.roles),
         "facts": {name: call(fact.call, "read") for name, fact in vocabulary.facts.items() if fact},

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from remit.expressions import Failure, Scope
-from remit.gate import InvalidArguments, charges, decide, in_play, normalise, predict
+from remit.gate import InvalidArguments, charges, decide, in_play, normalise, predict, with_defaults
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr, Facts, Observation
 from remit.model.contract import Contract
@@ -30,7 +30,7 @@ class DryRun:
     def decide(self, call: Call) -> Decision:
         tool = self.contract.tools.get(call.tool)
         try:
-            args = normalise(tool, call.args) if tool else None
+            args = with_defaults(tool, normalise(tool, call.args)) if tool else None
         except InvalidArguments:
             args = None
         if args is None:
@@ -49,8 +49,9 @@ class DryRun:
         for charge in charges(self.contract, decision.tool, decision.args):
             self._used[charge.limit, charge.key] += charge.amount
         predictions = self.contract.predictions.get(decision.tool, {})
-        self._observe([*predictions.values(), *(Expr(source=n, facts=(n,)) for n in predictions)], decision.args)
-        scope = Scope(self.contract, self.facts, self.context, args=decision.args)
+        args = with_defaults(self.contract.tools[decision.tool], decision.args)
+        self._observe([*predictions.values(), *(Expr(source=n, facts=(n,)) for n in predictions)], args)
+        scope = Scope(self.contract, self.facts, self.context, args=args)
         for name, value in predict(predictions, scope).items():
             self.set_fact(name, value)
         entry = {"tool": decision.tool, "args": decision.args, "result": result}

@@ -13,7 +13,7 @@ from remit.expressions.errors import Misfit
 from remit.expressions.values import instant, moment
 from remit.gate import parse_inputs
 from remit.language.mistakes import Mistake, Place, Report, one_of, quote
-from remit.language.strict_yaml import Node, read_yaml
+from remit.language.strict_yaml import Node, read_yaml, typed_value
 from remit.language.words import count, key, number
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Sentence
@@ -106,7 +106,7 @@ def _scenario(node: Node, shared: dict[str, Node], contract: Contract) -> Scenar
         afterwards=_facts(own.get("afterwards", nothing), contract),
         judgements=_judgements(own.get("judged", nothing), contract),
         verdict=_choice(own["verdict"], VERDICTS) if "verdict" in own else None,
-        outputs={name: value.data(typed=True) for name, value in outputs.items()},
+        outputs={name: value.data(typed_value) for name, value in outputs.items()},
     )
 
 
@@ -126,7 +126,7 @@ def _context(own: dict[str, Node], shared: dict[str, Node], contract: Contract, 
         inputs=inputs,
         now=now,
         principal=keys["as"].text() if "as" in keys else "",
-        steps={count(step): value.data(typed=True) for step, value in own.get("steps", nothing).entries().items()},
+        steps={count(step): value.data(typed_value) for step, value in own.get("steps", nothing).entries().items()},
         usage={
             _which(words, used, contract.limits): Decimal(repr(number(used.text())))
             for words, used in own.get("used", nothing).entries().items()
@@ -135,7 +135,7 @@ def _context(own: dict[str, Node], shared: dict[str, Node], contract: Contract, 
 
 
 def _facts(node: Node, contract: Contract) -> GivenFacts:
-    return {name: value.data(typed=True) for name, value in node.fields(contract.facts).items()}
+    return {name: value.data(typed_value) for name, value in node.fields(contract.facts).items()}
 
 
 def _call(node: Node, contract: Contract) -> ExpectedCall:
@@ -144,7 +144,7 @@ def _call(node: Node, contract: Contract) -> ExpectedCall:
     for name in ("approved", "approvers"):
         if name in keys and decision != "escalate":
             raise Mistake("bad-value", f"`{name}` belongs with `expect: escalate`", "remove it", keys[name].place)
-    args = {name: value.data(typed=True) for name, value in keys.get("args", nothing).entries().items()}
+    args = {name: value.data(typed_value) for name, value in keys.get("args", nothing).entries().items()}
     return ExpectedCall(
         place=node.place,
         call=Call(tool=keys["call"].text(), args=args),
@@ -153,7 +153,7 @@ def _call(node: Node, contract: Contract) -> ExpectedCall:
         because=[item.text() for item in keys.get("because", nothing).items()],
         approvers=[item.text() for item in keys["approvers"].items()] if "approvers" in keys else None,
         approved="approved" in keys and keys["approved"].flag(),
-        result=keys.get("result", nothing).data(typed=True),
+        result=keys.get("result", nothing).data(typed_value),
     )
 
 

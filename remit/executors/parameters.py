@@ -6,7 +6,7 @@ from functools import cached_property
 
 from remit.executors.names import UNFIT_IN_ARGUMENT, Aliases
 from remit.model.base import Json, JsonObject
-from remit.tools.schemas import inlined
+from remit.model.schema import inlined
 
 BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
 # Some provider refuses each of these, or some of its values, so the model reads them in the description.

@@ -66,7 +66,11 @@ def analyse(
 
 def references(source: str) -> set[tuple[str, ...]]:
     """Each free name with its constant field path, such as ("inputs", "order_id")."""
-    return set(_paths(parse(source), frozenset()))
+    return paths_in(parse(source))
+
+
+def paths_in(node: Node) -> set[tuple[str, ...]]:
+    return set(_paths(node, frozenset()))
 
 
 def _paths(node: Node, hidden: frozenset[str]) -> Iterator[tuple[str, ...]]:

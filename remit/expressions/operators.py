@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from remit.expressions.errors import Misfit
-from remit.expressions.values import NUMBERS, Day, Maybe, double, finite, instant, moment, unsuited, whole
+from remit.expressions.values import NUMBERS, Day, Maybe, double, finite, instant, is_wide, moment, unsuited, whole
 
 MAX_SIZE = 10_000_000  # of text or a list that an expression builds
 ORDERED = (str, bool, bytes, timedelta)
@@ -29,7 +29,14 @@ def equal(left: Any, right: Any, zone: tzinfo) -> bool:
         return bool(left == right)
     if kind in NUMBERS and type(right) in NUMBERS:
         return bool(left == right)
+    if _are_wide(left, right):
+        return int(left) == int(right)
     return _are_times(left, right) and instant(moment(left, zone)) == instant(moment(right, zone))
+
+
+def _are_wide(left: Any, right: Any) -> bool:
+    """Two integers too large for a double, whether each is written as a number or as digits."""
+    return is_wide(left) and is_wide(right)
 
 
 def _are_times(left: Any, right: Any) -> bool:
@@ -42,6 +49,8 @@ def _are_times(left: Any, right: Any) -> bool:
 def _ordering(compare: Callable[[Any, Any], bool]) -> Binary:
     def apply(left: Any, right: Any, zone: tzinfo) -> bool:
         kind = type(left)
+        if (kind is str or type(right) is str) and _are_wide(left, right):
+            return compare(int(left), int(right))
         if (kind in NUMBERS and type(right) in NUMBERS) or (kind is type(right) and kind in ORDERED):
             return compare(left, right)
         if _are_times(left, right):
@@ -53,6 +62,8 @@ def _ordering(compare: Callable[[Any, Any], bool]) -> Binary:
 
 def member(item: Any, among: Any, zone: tzinfo) -> bool:
     if type(among) is dict and type(item) in (str, bool, *NUMBERS):
+        if is_wide(item):
+            return int(item) in among or str(item) in among
         return type(item) is not bool and item in among
     if type(among) is not list:
         raise unsuited(item, among)

@@ -95,6 +95,10 @@ class Scope:
         """Whether the fact has been read, and is fresh."""
         return not isinstance(self.fact(name), Failure)
 
+    def lacks_input(self, name: str) -> bool:
+        """Whether it is an optional input that was not given."""
+        return self._names.context.inputs.get(name, True) is None
+
     def test(self, expr: Expr) -> bool | Failure:
         """Anything but true or false is a failure."""
         value = self._run(expr)

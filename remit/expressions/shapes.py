@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from remit.model.base import JsonObject
+from remit.model.schema import resolve
 
 SCALARS = {"string": "text", "number": "a number", "integer": "a number", "boolean": "true or false"}
 
@@ -33,15 +34,6 @@ def shape_of(schema: Any, root: JsonObject | None = None, depth: int = 0) -> Sha
         return None
     listed = kinds if isinstance(kinds, list) else [kinds]
     return tuple(Form({**schema, "type": kind}, root) for kind in listed if kind != "null")
-
-
-def resolve(reference: str, root: JsonObject) -> Any:
-    if not reference.startswith("#"):
-        return None
-    target: Any = root
-    for part in reference.split("/")[1:]:
-        target = target.get(part.replace("~1", "/").replace("~0", "~")) if isinstance(target, dict) else None
-    return target
 
 
 def _union(shapes: list[Shape]) -> Shape:

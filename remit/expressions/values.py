@@ -11,8 +11,10 @@ from remit.expressions.errors import Misfit
 from remit.model.base import Json
 
 EXACT = 2**53 - 1  # up to here, a double holds every whole number
+WIDEST = 2**256  # of the integers past that, which are kept as their digits
 NUMBERS = (int, float)  # to be tested with `type(x) in`, since a bool is an int
 UNFIT_TEXT = re.compile("[\x00\ud800-\udfff]")
+MANY_DIGITS = re.compile(r"-?[1-9][0-9]{15,77}\Z")
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d\Z")
 
 
@@ -57,6 +59,13 @@ TYPE_NAMES = {
     "string": Kind("text"),
     "null_type": Kind("null"),
 }
+
+
+def is_wide(value: Any) -> bool:
+    """Whether it is an integer that a double can't hold, such as a 64-bit id, or the digits of one."""
+    if type(value) is str and MANY_DIGITS.match(value):
+        value = int(value)
+    return type(value) is int and EXACT < abs(value) <= WIDEST
 
 
 def kind_of(value: Any) -> str:

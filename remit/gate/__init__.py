@@ -1,11 +1,12 @@
 """The gate: allows a call, denies it, or asks a person. Pure."""
 
-from remit.gate.arguments import InvalidArguments, normalise
+from remit.gate.arguments import InvalidArguments, normalise, with_defaults, with_integers
 from remit.gate.decision import decide, restrict
 from remit.gate.inputs import parse_inputs
 from remit.gate.limits import Charge, charges
 from remit.gate.policy import in_play
 from remit.gate.predictions import predict
+from remit.gate.templates import arguments_from
 
 # Written into each decision. Raise it in any release that rules differently on the same call and grounds.
 REVISION = 2
@@ -14,6 +15,7 @@ __all__ = [
     "REVISION",
     "Charge",
     "InvalidArguments",
+    "arguments_from",
     "charges",
     "decide",
     "in_play",
@@ -21,4 +23,6 @@ __all__ = [
     "parse_inputs",
     "predict",
     "restrict",
+    "with_defaults",
+    "with_integers",
 ]

@@ -1,6 +1,6 @@
 """Turns proposed arguments into the one value that is gated, shown, hashed and sent.
 
-A tool's JSON Schema becomes nested closures that fill defaults, give numbers their type and refuse unknown keys. Every
+A tool's JSON Schema becomes nested closures that give numbers their type and refuse unknown keys. Every
 keyword that they don't check themselves is left to `jsonschema`.
 """
 
@@ -9,13 +9,14 @@ import re
 import threading
 from collections.abc import Callable
 from difflib import get_close_matches
+from functools import cache
 from typing import Any
 
-from remit.expressions.shapes import resolve
-from remit.expressions.values import EXACT
+from remit.expressions.values import EXACT, WIDEST, is_wide
 from remit.gate.memo import per_object
 from remit.gate.screening import flaw
 from remit.model.base import Json, JsonObject
+from remit.model.schema import ALTERNATIVES, Document, flattened
 from remit.model.tools import ToolSpec
 
 # (value, whether text may stand for a number) -> the normalised value
@@ -40,31 +41,82 @@ class Mismatch(Exception):
 
 
 def normalise(tool: ToolSpec, args: Json) -> JsonObject:
+    """No default is added to a request. An integer that a double can't hold becomes its digits, as in a result."""
+    given = dict(_narrowed(_shaped(_shaper_of(tool), args)))
+    if not tool.shows_defaults:
+        return given
+    return given | {name: value for name, value in with_defaults(tool, given).items() if name not in given}
+
+
+def with_defaults(tool: ToolSpec, args: JsonObject) -> JsonObject:
+    """Normalised arguments as rules and declarations read them: one that was left out has its schema's default."""
+    filler = _filler_of(tool)
+    try:
+        return dict(_narrowed(_shaped(filler, args))) if filler else args
+    except InvalidArguments:  # recorded under another schema; whatever reads an absent one is then in doubt
+        return args
+
+
+def with_integers(tool: ToolSpec, args: JsonObject) -> JsonObject:
+    """As the tool is given them: digits that stand for an integer are one again."""
+    try:
+        return _shaped(_shaper_of(tool), args) if _holds_wide(args) else args
+    except InvalidArguments:  # those of a lookup or an undo, which are not gated; the tool will say what is wrong
+        return args
+
+
+def _shaped(shaper: Shaper, args: Json) -> JsonObject:
     if type(args) is not dict:
         raise InvalidArguments("the arguments must be an object")
-    if problem := flaw(args):
+    if problem := flaw(args, largest=WIDEST):
         raise InvalidArguments(f"the arguments hold {problem}")
     try:
-        normalised: JsonObject = _shaper_of(tool)(args, True)
+        shaped: JsonObject = shaper(args, True)
     except Mismatch as mismatch:
         place = "".join(f"[{part}]" if type(part) is int else f".{part}" for part in mismatch.path)[1:201]
         raise InvalidArguments(f"{f'`{place}`' if place else 'the arguments'} {mismatch.complaint}") from None
     except Exception as error:  # a schema comes from outside, and can be broken in any way
         raise InvalidArguments(f"the tool's schema is unusable ({type(error).__name__}: {error})"[:300]) from error
-    return normalised
+    return shaped
+
+
+def _narrowed(value: Json) -> Json:
+    kind = type(value)
+    if kind is dict:
+        return {key: _narrowed(item) for key, item in value.items()}
+    if kind is list:
+        return [_narrowed(item) for item in value]
+    return str(value) if kind is int and abs(value) > EXACT else value
+
+
+def _holds_wide(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_holds_wide, value.values() if isinstance(value, dict) else value))
+    return is_wide(value)
 
 
 @per_object
 def _shaper_of(tool: ToolSpec) -> Shaper:
-    root = tool.parameters
+    return _lazily(tool.parameters, fills=False)
+
+
+@per_object
+def _filler_of(tool: ToolSpec) -> Shaper | None:
+    return _lazily(tool.parameters, fills=True) if '"default"' in json.dumps(tool.parameters) else None
+
+
+def _lazily(root: JsonObject, *, fills: bool) -> Shaper:
+    """So that a broken schema fails where a call does."""
     if "properties" in root and "patternProperties" not in root and not root["properties"]:
         root = {"additionalProperties": False, **root}  # a tool that takes nothing
-    return Builder(root).build(root)
+    built = cache(lambda: Builder(root, fills=fills).build(root))
+    return lambda value, loose: built()(value, loose)
 
 
 class Builder:
-    def __init__(self, root: JsonObject) -> None:
-        self._root = root
+    def __init__(self, root: JsonObject, *, fills: bool) -> None:
+        self._root = Document(root)
+        self._fills = fills  # whether it adds defaults
         self._referenced: dict[str, Shaper] = {}
         self._lock = threading.Lock()
 
@@ -73,15 +125,9 @@ class Builder:
             return _anything if schema else _nothing
         if "$ref" in schema and schema.keys() <= NOTES | {"$ref"}:
             return self._reference(schema["$ref"])
-        shape = self._structure(self._flattened(schema))
+        shape = self._structure(flattened(schema, self._root))
         alone = "$ref" not in schema and ("anyOf" not in schema or schema.keys() <= NOTES | {"anyOf"})
         return shape if alone and schema.keys() <= CHECKED_HERE else self._validated(shape, schema)
-
-    def _target(self, reference: str) -> Any:
-        target = resolve(reference, self._root)
-        if target is None:
-            raise LookupError(f"{reference} is not in it, and nothing is ever fetched")
-        return target
 
     def _reference(self, reference: str) -> Shaper:
         """Built on first use, since a schema may refer to itself."""
@@ -89,25 +135,13 @@ class Builder:
         def shape(value: Json, loose: bool) -> Json:
             with self._lock:
                 if reference not in self._referenced:
-                    self._referenced[reference] = self.build(self._target(reference))
+                    self._referenced[reference] = self.build(self._root.follow(reference)[0])
             return self._referenced[reference](value, loose)
 
         return shape
 
-    def _flattened(self, schema: Any) -> JsonObject:
-        """With `allOf` and `$ref` merged in, as far as shaping goes. Validation sees the schema as it was."""
-        if isinstance(schema, bool):
-            return {}
-        parts = [*schema.get("allOf", ()), *([self._target(schema["$ref"])] if "$ref" in schema else [])]
-        merged = {key: value for key, value in schema.items() if key not in ("allOf", "$ref")}
-        for part in map(self._flattened, parts):
-            ours, theirs = merged.get("properties", {}), part.get("properties", {})
-            both = {name: {"allOf": [ours[name], theirs[name]]} for name in ours.keys() & theirs.keys()}
-            merged = {**part, **merged, **({"properties": theirs | ours | both} if ours or theirs else {})}
-        return merged
-
     def _structure(self, schema: JsonObject) -> Shaper:
-        for keyword in ("anyOf", "oneOf"):
+        for keyword in ALTERNATIVES:
             if keyword in schema:
                 rest = {key: value for key, value in schema.items() if key != keyword and key not in NOTES}
                 return _first_of([self.build({"allOf": [rest, one]} if rest else one) for one in schema[keyword]])
@@ -136,14 +170,15 @@ class Builder:
     def _object(self, schema: JsonObject) -> Shaper:
         listed = schema.get("properties", {})
         shapers = {name: self.build(one) for name, one in listed.items()}
-        defaults = {name: flat["default"] for name in listed if "default" in (flat := self._flattened(listed[name]))}
-        patterns = [(re.compile(key), self.build(one)) for key, one in schema.get("patternProperties", {}).items()]
+        fields = {name: flattened(one, self._root) for name, one in listed.items()} if self._fills else {}
+        defaults = {name: field["default"] for name, field in fields.items() if "default" in field}
+        patterns = [(_searcher(key), self.build(one)) for key, one in schema.get("patternProperties", {}).items()]
         extra = schema.get("additionalProperties", not listed and not patterns)
         others = None if extra is False else self.build(extra)
         required = schema.get("required", ())
 
         def unlisted(name: str) -> Shaper:
-            shaper = next((shaper for pattern, shaper in patterns if pattern.search(name)), others)
+            shaper = next((shaper for search, shaper in patterns if search(name)), others)
             if shaper is None:
                 close = get_close_matches(name[:100], shapers, n=1)
                 raise Mismatch("is not known" + (f"; did you mean `{close[0]}`?" if close else ""))
@@ -160,27 +195,24 @@ class Builder:
             for name, default in defaults.items():
                 if name not in shaped and flaw(default) is None:
                     try:
-                        shaped[name] = shapers[name](default, False)
+                        shaped[name] = shapers[name](default, is_wide(default))
                     except Mismatch:
                         continue  # such as `default: null` on text, which means "leave it out"
             for name in required:
-                if name not in shaped:
+                if name not in value:
                     raise Mismatch("is missing", name)
             return shaped
 
         return shape
 
     def _validated(self, shape: Shaper, schema: JsonObject) -> Shaper:
-        from jsonschema import Draft202012Validator, validators
-        from referencing import Registry
+        from remit.gate.keywords import validator_of
 
-        # An empty registry resolves references inside the schema and fetches nothing.
-        dialect = validators.validator_for(self._root, default=Draft202012Validator)
-        validator = dialect(self._root, registry=Registry()).evolve(schema=schema)
+        validator = validator_of(schema, self._root.contents)
 
         def checked(value: Json, loose: bool) -> Json:
             shaped = shape(value, loose)
-            for error in validator.iter_errors(shaped):
+            for error in validator.iter_errors(_as_given(shaped, value) if self._fills else shaped):
                 demand = json.dumps(error.validator_value, ensure_ascii=False)[:200]
                 raise Mismatch(f"must meet `{error.validator}: {demand}`", *error.absolute_path)
             return shaped
@@ -188,10 +220,25 @@ class Builder:
         return checked
 
 
+def _searcher(pattern: str) -> Callable[[str], object]:
+    from remit.gate.keywords import searcher  # slow to import, and few schemas need it
+
+    return searcher(pattern)
+
+
+def _as_given(shaped: Json, given: Json) -> Json:
+    """Without the defaults that were added: they are not sent, so they are not validated."""
+    if type(shaped) is dict:
+        return {key: _as_given(shaped[key], item) for key, item in given.items()}
+    return list(map(_as_given, shaped, given)) if type(shaped) is list else shaped
+
+
 def _anything(value: Json, loose: bool) -> Json:
     """A copy, so that nobody who holds the proposal can change what was gated."""
     if type(value) is dict:
         return {key: _anything(item, loose) for key, item in value.items()}
+    if type(value) is int and abs(value) > EXACT:
+        raise Mismatch("is too large for JSON to keep exact, unless its schema says that it is an integer")
     return [_anything(item, loose) for item in value] if type(value) is list else value
 
 
@@ -210,6 +257,10 @@ def _typed(kinds: list[str] | None, containers: dict[type, Shaper]) -> Shaper:
         kind = type(value)
         if kind in accepted:
             return containers[kind](value, loose) if kind in containers else value
+        if (kind is int or loose) and is_wide(value):
+            if takes_whole:
+                return int(value)
+            raise Mismatch("is too large for a number to keep exact" if takes_any else complaint)
         if kind is str and loose and NUMERAL.match(value) and abs(float(value)) <= EXACT:
             value, kind = float(value), float
         if kind is int or kind is float:

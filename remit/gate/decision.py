@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from remit.expressions import Failure, Scope
-from remit.gate.arguments import InvalidArguments, normalise
+from remit.gate.arguments import InvalidArguments, normalise, with_defaults
 from remit.gate.limits import ZERO, excess
 from remit.gate.policy import Policy, lightness, policy_for
 from remit.gate.predictions import predict
 from remit.gate.screening import recordable
+from remit.gate.templates import arguments_from
 from remit.model.base import Json, JsonObject, digest
 from remit.model.conditions import Fact, Facts, Sentence
 from remit.model.contract import Approver, Contract, Rule
@@ -42,13 +43,14 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
         reasons = [*banned, Reason(f"{INVALID}: {error}")]
         return _denial(tool.name, recordable(call.args), reasons, policy, forbidden=bool(banned) or not expected)
 
-    scope = Scope(contract, facts, context, args=args)
+    read = with_defaults(tool, args)
+    scope = _scope(contract, facts, context, read)
     if prohibitions := _matches(policy.prohibitions, scope):
         return _denial(tool.name, args, _restricting(prohibitions), policy, forbidden=True)
 
     permissions = _matches(policy.permissions, scope)
-    grounds, approvers = _authority(policy, permissions, tool, args, scope, closing=context.closing)
-    breaches = _breaches(policy, args, scope, context)
+    grounds, approvers = _authority(policy, permissions, tool, read, scope, closing=context.closing)
+    breaches = _breaches(policy, read, scope, context)
     if not grounds:
         doubts = [
             Reason(f"{rule.text} (taken not to apply, as {doubt.reason})") for rule, doubt in permissions if doubt
@@ -68,13 +70,14 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
     if decision.decision == "deny":
         return decision
     policy, args = policy_for(ancestor, tool.name), decision.args
-    scope = Scope(ancestor, facts, context, args=args)
+    read = with_defaults(tool, args)
+    scope = _scope(ancestor, facts, context, read)
 
     def attributed(reasons: list[Reason]) -> tuple[str, ...]:
         return tuple(f"{reason.text} (in {ancestor.name})" for reason in reasons)
 
     prohibitions = _restricting(_matches(policy.prohibitions, scope))
-    if reasons := prohibitions or _breaches(policy, args, scope, context):
+    if reasons := prohibitions or _breaches(policy, read, scope, context):
         denial = _decision(tool.name, args, "deny", reasons, forbidden=bool(prohibitions))
         return denial.model_copy(update={"because": attributed(reasons)})
 
@@ -92,6 +95,18 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
     approvers = _merged([*decision.approvers, *(match.rule.approver for match in needed)])
     because = decision.because + attributed(_restricting(needed))
     return decision.model_copy(update={"decision": "escalate", "approvers": approvers, "because": because})
+
+
+def _scope(contract: Contract, facts: Facts, context: Context, args: JsonObject) -> Scope:
+    """Earlier calls are read as this one is, with their defaults."""
+
+    def read(entry: JsonObject) -> JsonObject:
+        tool = contract.tools.get(str(entry.get("tool")))
+        return entry | {"args": with_defaults(tool, entry["args"])} if tool and "args" in entry else entry
+
+    if context.history:
+        context = context.model_copy(update={"history": tuple(map(read, context.history))})
+    return Scope(contract, facts, context, args=args)
 
 
 def _matches(rules: list[Rule], scope: Scope) -> list[Match]:
@@ -137,7 +152,7 @@ def _reads_the_same(fact: Fact, tool: ToolSpec, args: JsonObject, scope: Scope) 
     for one in scopes:
         try:
             # A `Failure` among the values is not JSON, so it is refused too.
-            theirs = normalise(tool, {name: one.evaluate(expr) for name, expr in fact.args.items()})
+            theirs = with_defaults(tool, normalise(tool, arguments_from(fact.args, tool, one)))
         except InvalidArguments:
             continue
         if theirs == args and digest(theirs) == digest(args):  # to Python alone, True is 1

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from remit.errors import UsageError
 from remit.expressions.errors import Misfit
-from remit.expressions.values import EXACT, ISO_DAY, NUMBERS, instant, moment, to_json
+from remit.expressions.values import EXACT, ISO_DAY, NUMBERS, WIDEST, instant, is_wide, moment, to_json
 from remit.gate.screening import flaw, recordable
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract, Input, InputType
@@ -36,7 +36,7 @@ def parse_inputs(contract: Contract, given: Mapping[str, Json], *, partial: bool
             continue
         value = given.get(name)
         blank = value is None or (value == "" and (one.type.kind != "text" or one.presence in ("required", "asked")))
-        if problem := flaw(value):
+        if problem := flaw(value, largest=WIDEST):
             problems.append(f"the input `{name}` holds {problem}")
         elif blank and one.presence == "required":
             problems.append(f"the input `{name}` is {'empty' if name in given else 'missing'}")
@@ -83,6 +83,8 @@ def _typed(value: Json, declared: InputType, zone: ZoneInfo) -> Json:
             return value
         case "boolean", str() if value.lower() in BOOLEANS:
             return BOOLEANS[value.lower()]
+        case "integer", _ if is_wide(value):
+            return str(value)
         case "number" | "integer", str() if NUMBER.match(value):
             return _typed(float(value.replace("$", "").replace(",", "")), declared, zone)
         case "number" | "integer", _ if type(value) in NUMBERS and abs(value) <= EXACT:

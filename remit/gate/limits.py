@@ -6,6 +6,7 @@ from decimal import Decimal
 import rfc8785
 
 from remit.expressions.values import NUMBERS
+from remit.gate.arguments import with_defaults
 from remit.gate.policy import policy_for
 from remit.model.base import JsonObject
 from remit.model.contract import CallLimit, Contract
@@ -22,10 +23,9 @@ class Charge:
 
 def charges(contract: Contract, tool: str, args: JsonObject) -> tuple[Charge, ...]:
     """`args` are normalised. An amount that the gate will refuse counts as nothing."""
-    return tuple(
-        Charge(position, _key(limit, args), _amount(limit, args) or ZERO)
-        for position, limit in policy_for(contract, tool).limits
-    )
+    limits = policy_for(contract, tool).limits
+    read = with_defaults(contract.tools[tool], args) if limits else args
+    return tuple(Charge(position, _key(limit, read), _amount(limit, read) or ZERO) for position, limit in limits)
 
 
 def excess(limit: CallLimit, args: JsonObject, used: Decimal) -> str | None:

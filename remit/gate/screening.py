@@ -11,8 +11,8 @@ MAX_SIZE = 1_000_000  # characters of text, and `ITEM_SIZE` for each key and ite
 ITEM_SIZE = 8
 
 
-def flaw(value: Json) -> str | None:
-    """What is wrong, worded to follow "holds"."""
+def flaw(value: Json, *, largest: int = EXACT) -> str | None:
+    """What is wrong, worded to follow "holds". `largest` bounds whole numbers."""
     size, depth, level = 0, 0, [value]
     while level:
         if depth > MAX_DEPTH:
@@ -38,7 +38,7 @@ def flaw(value: Json) -> str | None:
                 if not math.isfinite(item):
                     return "a number that is not finite"
             elif kind is int:
-                if abs(item) > EXACT:
+                if abs(item) > largest:
                     return "a whole number too large for JSON to keep exact"
             elif item is not None and kind is not bool:
                 return "a value that is not JSON"

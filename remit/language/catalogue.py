@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from remit.errors import RemitError
 from remit.expressions import ExpressionError, analyse, references
 from remit.language.mistakes import Mistake, Place, Report, Reported, one_of, quote, suggest
 from remit.language.phrases import Phrase
@@ -19,7 +20,7 @@ ALWAYS_IN_SCOPE: Variables = {"inputs": None, "now": None, "principal": {"type":
 
 
 class Catalogue:
-    """`places` says where each tool is declared. What is wrong with the whole is in `report`."""
+    """`places` names the tools that have declarations, and where. What is wrong with the whole is in `report`."""
 
     def __init__(self, vocabulary: Vocabulary, tools: Mapping[str, ToolSpec], places: Mapping[str, Place]) -> None:
         self.vocabulary = vocabulary
@@ -31,18 +32,21 @@ class Catalogue:
         self._analysed: dict[str, Expr] = {}
         self._compile_facts()
         self._check_tool_names()
-        for tool in tools.values():
-            self._check_declarations(tool, places.get(tool.name, Place("remit.yaml", 1)))
+        for name, place in places.items():
+            self._check_declarations(tools[name], place)
 
     def tool(self, name: str, place: Place | None = None) -> ToolSpec:
         if name not in self.tools:
             help = suggest(name, self.tools, "add its source under `tools:` in remit.yaml")
             raise Mistake("unknown-tool", f"there is no tool {quote(name)}", help, place)
-        return self.tools[name]
+        try:
+            return self.tools[name]
+        except RemitError as error:  # a server's tool is built when it is first used
+            raise Mistake("bad-tools", error.message, error.help or "use another tool", place) from None
 
     def schema(self, fact: str) -> JsonObject | None:
         entry = self.vocabulary.facts[fact]
-        returns = self.tools[entry.call.tool].returns if entry and entry.call.tool in self.tools else None
+        returns = self.tools[entry.call.tool].returns if entry and fact in self.facts else None
         if not entry or not entry.for_each or returns is None:
             return returns
         return {"type": "array", "items": returns, "$defs": returns.get("$defs", {})}
@@ -216,7 +220,9 @@ class Catalogue:
                 check(condition, entry.closing.args.values() if entry.closing else (), {})
         for action in vocabulary.actions.phrases.values():
             if action.meaning and action.meaning.when and action.meaning.tools.keys() <= self.tools.keys():
-                check(action, [action.meaning.when], rule_variables([self.tools[t] for t in action.meaning.tools]))
+                with report.at(action.place):
+                    tools = [self.tool(name, place) for name, place in action.meaning.tools.items()]
+                    check(action, [action.meaning.when], rule_variables(tools))
         for step in vocabulary.steps.phrases.values():
             check(step, [code for call in step.meaning or () for code in call.args.values()], {})
         return report

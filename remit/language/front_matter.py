@@ -12,7 +12,7 @@ from remit.language.cron import check_cron
 from remit.language.document import Document
 from remit.language.draft import Draft
 from remit.language.mistakes import Mistake, Place, one_of, quote, suggest
-from remit.language.strict_yaml import Node, read_yaml, unknown_key
+from remit.language.strict_yaml import Node, read_yaml, typed_value, unknown_key
 from remit.model.contract import Schedule
 
 RISKS = ("low", "medium", "high")
@@ -111,7 +111,7 @@ def _schedule(draft: Draft, node: Node) -> Schedule:
             message = f"this spec has no input {quote(name)}"
             raise Mistake("unknown-input", message, one_of(name, draft.inputs), value.place)
         kind = draft.inputs[name].type
-        inputs[name] = value.data(typed=(kind.item or kind).kind in ("number", "integer", "boolean"))
+        inputs[name] = value.data(typed_value if (kind.item or kind).kind in ("number", "integer", "boolean") else str)
     for name, declared in draft.inputs.items():
         if declared.presence == "required" and name not in given:
             message = f"a scheduled run would lack the input `{name}`"

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from remit.model.diagnostics import Diagnostic
 
 LONGEST_QUOTE = 160
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     file: str
     line: int
 

@@ -1,8 +1,8 @@
 """YAML that keeps its line numbers and never changes a word: `no` is text, and tags and repeated keys are errors."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
 
 import yaml
 
@@ -10,16 +10,43 @@ from remit.language.mistakes import Mistake, Place, Report, one_of, quote
 from remit.language.words import NUMBER, duration, number
 from remit.model.base import Json
 
-MOST_VALUES = 200_000  # with aliases expanded
-DEEPEST = 32
 NULLS = ("", "~", "null", "Null", "NULL")
 # Where YAML needs a real space, and text copied from a web page has a no-break one.
 PASTED_SPACE = re.compile(r"""^[-\u00a0 ]+(?:[^:"'\n]*:\u00a0+)?|^[^:"'\n]*:\u00a0+""", re.MULTILINE)
+CORE_SCALAR = re.compile(
+    r"(?P<flag>true|True|TRUE|false|False|FALSE)|(?P<whole>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)"
+    r"|[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
+)
+TEXT_TAG = "tag:yaml.org,2002:str"
 QUOTING = "check the indentation, and put quotes around text that holds `: ` or starts with one of { [ ! ' \" * & %"
 
 
-@dataclass(frozen=True)
-class Node:
+class Bounds(NamedTuple):
+    values: int  # with aliases expanded
+    depth: int
+
+
+HANDWRITTEN = Bounds(values=200_000, depth=32)
+
+
+def typed_value(text: str) -> Json:
+    """For a file that a person writes: `007` and `1e5` stay text."""
+    if text.casefold() in ("true", "false"):
+        return text.casefold() == "true"
+    return number(text) if re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", text) else text
+
+
+def core_value(text: str) -> Json:
+    """By YAML 1.2's core schema, in which `NO` and `2024-06-20` are text."""
+    match = CORE_SCALAR.fullmatch(text)
+    if match is None:
+        return text
+    if match["flag"]:
+        return text.lower() == "true"
+    return int(text) if match["whole"] else int(text, 0) if match["based"] else float(text)
+
+
+class Node(NamedTuple):
     """A value and where it is. The value of a mapping's entry is placed at its key."""
 
     value: "dict[str, Node] | list[Node] | str | None"
@@ -73,29 +100,25 @@ class Node:
             mistake.place = self.place
             raise
 
-    def data(self, *, typed: bool = False) -> Json:
-        """Plain data. Scalars stay text, for a schema to read, unless `typed`."""
+    def data(self, scalar: Callable[[str], Json] = str) -> Json:
+        """Plain data. `scalar` reads what is not in quotes; by default it stays text, for a schema to read."""
         if isinstance(self.value, dict):
-            return {name: node.data(typed=typed) for name, node in self.value.items()}
+            return {name: node.data(scalar) for name, node in self.value.items()}
         if isinstance(self.value, list):
-            return [node.data(typed=typed) for node in self.value]
-        if typed and self.value and not self.quoted:
-            if self.value.casefold() in ("true", "false"):
-                return self.flag()
-            if re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", self.value):
-                return number(self.value)
-        return self.value
+            return [node.data(scalar) for node in self.value]
+        return scalar(self.value) if self.value and not self.quoted else self.value
 
 
 def unknown_key(name: str, node: Node, allowed: Collection[str]) -> Mistake:
     return Mistake("unknown-key", f"{quote(name)} is not a key that belongs here", one_of(name, allowed), node.place)
 
 
-def read_yaml(text: str, file: str, report: Report, first_line: int = 1) -> Node:
+def read_yaml(text: str, file: str, report: Report, first_line: int = 1, *, bounds: Bounds = HANDWRITTEN) -> Node:
     """Raises Mistake if it can't be read at all; lesser mistakes go to the report."""
-    text = PASTED_SPACE.sub(lambda match: match[0].replace("\u00a0", " "), text)
+    if "\u00a0" in text:
+        text = PASTED_SPACE.sub(lambda match: match[0].replace("\u00a0", " "), text)
     try:
-        return _Reader(text, file, report, first_line).document()
+        return _Reader(text, file, report, first_line, bounds).document()
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if error.context_mark and "scanning" in str(error.context) else error.problem_mark
         line = min(mark.line if mark else 0, text.rstrip().count("\n"))
@@ -111,12 +134,13 @@ def read_yaml(text: str, file: str, report: Report, first_line: int = 1) -> Node
 
 
 class _Reader:
-    def __init__(self, text: str, file: str, report: Report, first_line: int) -> None:
+    def __init__(self, text: str, file: str, report: Report, first_line: int, bounds: Bounds) -> None:
         self.events: Iterator[yaml.Event] = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         self.start = Place(file, first_line)
         self.report = report
         self.anchors: dict[str, Node] = {}
         self.values = 0
+        self.bounds = bounds
 
     def place(self, event: yaml.Event) -> Place:
         return Place(self.start.file, self.start.line + (event.start_mark.line if event.start_mark else 0))
@@ -133,11 +157,11 @@ class _Reader:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise Mistake("bad-yaml", f"nothing above is named `&{event.anchor}`", QUOTING, place)
-            node = replace(self.anchors[event.anchor], place=place)
+            node = self.anchors[event.anchor]._replace(place=place)
             self.spend(node.size, depth + node.depth, place)
             return node
         self.spend(1, depth, place)
-        if tag := getattr(event, "tag", None):
+        if (tag := getattr(event, "tag", None)) and tag != TEXT_TAG:
             message = f"YAML reads {quote(tag)} as a tag and would drop it"
             self.report.error(place, "yaml-tag", message, 'put quotes around the whole value, as in "!order.paid"')
         if isinstance(event, yaml.ScalarEvent):
@@ -154,12 +178,12 @@ class _Reader:
 
     def spend(self, values: int, depth: int, place: Place) -> None:
         self.values += values
-        if self.values > MOST_VALUES:
+        if self.values > self.bounds.values:
             raise Mistake(
-                "too-large", f"this holds over {MOST_VALUES:,} values", "use fewer aliases, or split it", place
+                "too-large", f"this holds over {self.bounds.values:,} values", "use fewer aliases, or split it", place
             )
-        if depth > DEEPEST:
-            raise Mistake("too-deep", f"this is nested more than {DEEPEST} deep", "flatten it", place)
+        if depth > self.bounds.depth:
+            raise Mistake("too-deep", f"this is nested more than {self.bounds.depth} deep", "flatten it", place)
 
     def children(self, depth: int) -> Iterator[Node]:
         while isinstance(event := next(self.events), yaml.NodeEvent):
@@ -178,5 +202,5 @@ class _Reader:
                 message = f"{quote(name.value)} is already on line {entries[name.value].place.line}"
                 self.report.error(name.place, "repeated-key", message, "keep one of the two, or merge them")
             else:
-                entries[name.value] = replace(node, place=name.place)
+                entries[name.value] = Node(node.value, name.place, *node[2:])
         return merged | entries

@@ -35,6 +35,7 @@ def _meaning(value: object) -> Json:
         return [canonical(value.source), value.bound, *([later] if later else [])]
     if isinstance(value, ToolSpec):
         declared = as_stored(value) | {"changes": value.changes and sorted(value.changes)}
+        declared.pop("shows_defaults", None)  # it changes what a person sees, and nothing that a rule or the tool does
         declared["resource"] = value.resource and canonical(value.resource)
         declared["predicts"] = {fact: canonical(source) for fact, source in value.predicts.items()}
         return json.dumps(declared, sort_keys=True)

@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from pydantic import Field
+
 from remit.model.base import Json, JsonObject, Value
 
 
@@ -62,6 +64,7 @@ class Observation(Value):
     tool: str
     args: Json = None
     at: datetime
+    retry_after: float | None = Field(default=None, exclude=True)  # seconds, where the service asked for a pause
 
 
 Facts = dict[str, Observation]

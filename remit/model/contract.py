@@ -1,5 +1,6 @@
 """A compiled spec: everything that a run is held to."""
 
+from collections.abc import Iterator
 from datetime import date
 from functools import cache, cached_property
 from typing import Literal, get_args, get_origin
@@ -127,7 +128,7 @@ class Contract(Value):
     @cached_property
     def reads_steps(self) -> bool:
         """Whether any expression uses `steps[N]`."""
-        return _uses_steps(self)
+        return any(isinstance(part, Expr) and "steps" in part.uses for part in values_in(self))
 
     @cached_property
     def edition(self) -> str:
@@ -210,11 +211,10 @@ def _only_hashed(part: object, dumped: Json) -> Json:
     return dumped
 
 
-def _uses_steps(part: object) -> bool:
-    if isinstance(part, Expr):
-        return "steps" in part.uses
+def values_in(part: object) -> Iterator[Value]:
+    """A contract, or a part of one, and every part within it."""
     if isinstance(part, Value):
-        return any(_uses_steps(value) for _, value in part)
-    if isinstance(part, dict):
-        return any(map(_uses_steps, part.values()))
-    return isinstance(part, tuple) and any(map(_uses_steps, part))
+        yield part
+        part = tuple(value for _, value in part)
+    for inner in part.values() if isinstance(part, dict) else part if isinstance(part, tuple) else ():
+        yield from values_in(inner)

@@ -54,6 +54,7 @@ class Receipt(Value):
     result: Json = None
     error: str | None = None
     ended: bool = True  # false when the deadline passed with the call still running
+    retry_after: float | None = None  # seconds, where the service asked for a pause
 
 
 class Ticket(Value):

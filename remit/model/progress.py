@@ -86,6 +86,8 @@ class Progress(BaseModel):
     unchecked: list[str] | None = None  # facts declared changed by effects since the invariants were last checked
     lease_since: float | None = None
     setbacks: int = 0  # failed reads or model calls in a row
+    throttles: int = 0  # waits in a row that a service asked for
+    not_before: float | None = None  # when the latest of them is over
     task: str | None = None  # the request that a person or outside agent works under
 
     proposals: int = 0

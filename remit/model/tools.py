@@ -28,6 +28,8 @@ class ToolSpec(Value):
     changes: tuple[str, ...] | None = None  # None: any fact
     predicts: dict[str, str] = {}  # fact -> CEL for its value afterwards
     sensitive: tuple[str, ...] = ()  # arguments that can be redacted from the record
+    # A function is given its parameters' defaults whether or not a call names them, so the call shows them too.
+    shows_defaults: bool = False
 
     @property
     def irreversible(self) -> bool:

@@ -18,7 +18,7 @@ from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
 from remit.project.configuration import read_configuration
 from remit.project.files import CONFIGURATION, find_specs, read_text, shown
-from remit.project.toolbox import open_toolbox
+from remit.project.toolbox import check_paging, open_toolbox
 
 if TYPE_CHECKING:
     from remit.tools import Toolbox
@@ -139,10 +139,15 @@ class Project:
                 self._tools = open_toolbox(self._configuration.tools, self.root)
             return self._tools
 
+    def catalogue_of(self, vocabulary: Vocabulary) -> Catalogue:
+        toolbox, places = self._open_tools()
+        catalogue = Catalogue(vocabulary, toolbox.specs, places)
+        check_paging(toolbox, vocabulary, places, catalogue.report)
+        return catalogue
+
     @cached_property
     def _catalogue(self) -> Catalogue:
-        toolbox, places = self._open_tools()
-        return Catalogue(self._configuration.vocabulary, toolbox.specs, places)
+        return self.catalogue_of(self._configuration.vocabulary)
 
     @cached_property
     def _specs(self) -> dict[str, list[Path]]:

@@ -1,20 +1,22 @@
 """Loading the entries of `tools:`, with each failure at its place."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from remit.errors import InvalidProject
-from remit.language.mistakes import Place, Report
+from remit.language.mistakes import Place, Report, quote
 from remit.language.strict_yaml import Node
+from remit.language.vocabulary import Vocabulary
 from remit.project.files import CONFIGURATION, shown
 from remit.project.settings import validate
 from remit.tools import Toolbox, ToolError
 from remit.tools.python import place_of
 from remit.tools.sources import ToolSource, load_tools
+from remit.tools.toolbox import ServerTool
 
 
 def open_toolbox(entries: Sequence[Node], root: Path) -> tuple[Toolbox, dict[str, Place]]:
-    """The tools, and where each is declared."""
+    """The tools, and the place of each that has declarations."""
 
     def place(file: str | None, line: int | None, index: int) -> Place:
         if file:
@@ -37,5 +39,27 @@ def open_toolbox(entries: Sequence[Node], root: Path) -> tuple[Toolbox, dict[str
         raise InvalidProject(report.diagnostics) from None
     # A tool with no source file is placed at the first entry that isn't Python.
     remote = next((index for index, source in enumerate(sources) if source.python is None), 0)
-    tools = filter(None, map(toolbox.get, toolbox.specs))
-    return toolbox, {tool.spec.name: place(*place_of(tool), remote) for tool in tools}
+    return toolbox, {name: place(*place_of(tool), remote) for name, tool in toolbox.loaded.items()}
+
+
+def check_paging(toolbox: Toolbox, vocabulary: Vocabulary, places: Mapping[str, Place], report: Report) -> None:
+    """A fact or a lookup must be whole. This is no error in loading the tools, so that open runs can finish."""
+    calls = {name: fact.call for name, fact in vocabulary.facts.items() if fact}
+    readers = [(f"the fact `{name}`", call.tool, call.place) for name, call in calls.items()]
+    readers += [(f"a lookup of `{name}`", name, places[name]) for name in toolbox.effects if name in places]
+    for reader, name, place in readers:
+        tool = toolbox.get(name)
+        if isinstance(tool, ServerTool) and tool.unpaged is not None:
+            operation, argument = tool.unpaged
+            message = f"{reader} could be one page of several: `{operation}` takes {quote(argument)}"
+            report.error(place, "unknown-paging", message, _paging_help(operation, argument))
+
+
+def _paging_help(operation: str, argument: str) -> str:
+    by_number = f"size(answer) == 0 ? null : {{'{argument}': args.?{argument}.orValue(1) + 1}}"
+    numbered = argument.lower() == "page"
+    rule = f'{{items: answer, next: "{by_number}"}}' if numbered else "{items: answer.data, next: CEL}"
+    return (
+        f"in its entry under `tools:`, write `pages: {{{operation}: {rule}}}`, where `next` gives the arguments of the "
+        "next page or null; or `link` if the service sends `Link` headers; or `none` if the list is always whole"
+    )

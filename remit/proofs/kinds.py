@@ -5,9 +5,9 @@ from typing import Any
 
 import z3
 
-from remit.expressions.shapes import resolve
 from remit.model.base import JsonObject
 from remit.model.contract import Input, InputType
+from remit.model.schema import resolve
 from remit.proofs import values
 from remit.proofs.loops import SHORT
 from remit.proofs.theory import Theory, Wish

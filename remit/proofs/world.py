@@ -246,6 +246,9 @@ class Place:
         function = f"{READ}{fact.tool}({', '.join(names)}) since {since}"
         schemas = tool.parameters.get("properties", {})
         types = {name: str(schema.get("type")) for name, schema in schemas.items() if isinstance(schema, dict)}
+        # Null from an optional input leaves the argument out, whatever its type.
+        optional = {given.name for given in self.contract.inputs if given.presence == "optional"}
+        types |= {name: "" for name in names if optional.intersection(fact.args[name].inputs)}
         if (each := fact.for_each) is None:
             args = [kinds.as_argument(theory, types.get(name, ""), self.value(fact.args[name])) for name in names]
             answer = theory.json(function, *args)

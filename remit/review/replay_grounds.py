@@ -7,7 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from remit.gate import InvalidArguments, charges, in_play, normalise
+from remit.expressions.usage import Form
+from remit.gate import InvalidArguments, charges, in_play, normalise, with_defaults
 from remit.ledger import Ledger, figures
 from remit.ledger.runs import CHILD_MARK
 from remit.model.base import Json, JsonObject, digest
@@ -65,7 +66,7 @@ class Occasion:
         """None where the gate will deny the call without looking at any fact."""
         tool = self.contract.tools.get(self.call.tool)
         try:
-            return normalise(tool, self.call.args) if tool else None
+            return with_defaults(tool, normalise(tool, self.call.args)) if tool else None
         except InvalidArguments:
             return None
 
@@ -81,15 +82,19 @@ class RecordedReads(Toolbox):
 
     def __init__(self, past: Ground) -> None:
         super().__init__([])
+        self._contract = past.contract
         self._results: dict[str, Json] = {}
         for name, seen in past.facts.items():
             if seen.error is None:
                 each = past.contract.facts[name].for_each is not None
                 reads = zip(seen.args, seen.value, strict=True) if each else [(seen.args, seen.value)]
-                self._results |= {digest([seen.tool, args]): value for args, value in reads}
+                self._results |= {self._key(seen.tool, args): value for args, value in reads}
 
-    def read(self, name: str, args: JsonObject) -> Json:
-        return self._results[digest([name, args])]
+    def read(self, name: str, args: JsonObject, form: Form = None) -> Json:
+        return self._results[self._key(name, args)]
+
+    def _key(self, name: str, args: JsonObject) -> str:
+        return digest([name, with_defaults(self._contract.tools[name], args)])
 
 
 def reground(

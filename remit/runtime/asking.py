@@ -3,8 +3,10 @@
 import secrets
 from typing import Any, Literal
 
+from remit.gate import with_defaults
 from remit.ledger import requests
 from remit.ledger.requests import RISKS, Kind, Request, Verb
+from remit.model.base import Json, digest
 from remit.model.moves import Move
 from remit.runtime import notifying
 from remit.runtime.edit import Edit
@@ -18,6 +20,12 @@ VERBS: dict[Kind, tuple[Verb, ...]] = {
     "unknown-outcome": ("happened", "did-not-happen"),
     "escalation": ("retry", "undo", "fail"),
 }
+
+
+def approval_digest(edit: Edit, tool: str, args: Json) -> str:
+    """What an approval is for. Leaving an argument out, and giving it its default, are one call."""
+    spec = edit.contract.tools.get(tool)
+    return digest([edit.run.id, edit.run.version, tool, with_defaults(spec, args) if spec else args])
 
 
 def ask(edit: Edit, kind: Kind, text: str, *, role: str | None, within: float | None, **details: Any) -> Request:

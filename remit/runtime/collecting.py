@@ -2,13 +2,12 @@
 
 from remit.ledger import requests
 from remit.ledger.requests import Request
-from remit.model.base import digest
 from remit.model.decisions import Ask, Call
 from remit.model.moves import Move
 from remit.model.progress import Trouble
 from remit.model.turns import Feedback, GoalState, Judgement
 from remit.runtime import idling, incidents
-from remit.runtime.asking import awaiting, close
+from remit.runtime.asking import approval_digest, awaiting, close
 from remit.runtime.course import end_step, onward, own_result, put_down, take_up
 from remit.runtime.edit import Edit
 from remit.runtime.failures import fail, respond, try_again, undo_then_fail
@@ -54,7 +53,7 @@ def _approval(edit: Edit, request: Request) -> Move:
         changed = {name: value for name, value in args.items() if request.args.get(name) != value}
         action.goal, action.edited_by = goal, f"{request.decided_by} edited the call, setting {changed}"
     action.votes = request.votes
-    action.votes_digest = digest([edit.run.id, edit.run.version, request.tool, args])
+    action.votes_digest = approval_digest(edit, request.tool, args)
     action.votes_expire = (request.closed_at or 0) + max(edit.contract.budgets.approval_seconds, SHORTEST_GRANT)
     return onward(edit)
 

@@ -35,7 +35,8 @@ class Edit:
         """Ends the current move, and names the next. None: the run is over."""
         self.run.move = move
         self.run.tick += 1
-        self.progress.setbacks = 0
+        self.progress.setbacks = self.progress.throttles = 0
+        self.progress.not_before = None
         self.run.moved_at = self.now
 
     def save(self) -> None:

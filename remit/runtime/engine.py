@@ -17,14 +17,16 @@ from remit.runtime import (
     proposing,
     reconciling,
     sending,
+    throttling,
     verifying,
 )
 from remit.runtime.admission import create_for_workflow, record_admission
 from remit.runtime.edit import Edit, editing, editing_in, find_run
 from remit.runtime.failures import respond
+from remit.runtime.holds import let_go
 from remit.runtime.interruptions import bound_by_deadline, interrupt
 from remit.runtime.services import Services
-from remit.runtime.tick import REREAD_AFTER, InputNeeded, Overtaken, Reread, Tick
+from remit.runtime.tick import REREAD_AFTER, InputNeeded, Overtaken, Reread, Throttled, Tick
 
 MOVES: dict[Activity, Callable[[Tick], None]] = {
     "enter": entry.enter,
@@ -115,13 +117,22 @@ def _read(services: Services, run_id: str) -> Run:
 def _make_move(tick: Tick) -> None:
     if interrupt(tick):
         return
+    if throttling.is_early(tick.progress):
+        with tick.edit_awake() as edit:
+            throttling.wait_out(edit, tick.move)
+        return
     try:
         MOVES[tick.move.do](tick)
+    except Throttled as throttled:
+        with tick.edit() as edit:
+            if tick.move.do == "gate" and not edit.progress.in_doubt:
+                let_go(edit)  # other runs need not wait for its lease meanwhile
+            throttling.wait_then(edit, throttled.seconds, tick.move)
     except Reread:
         with tick.edit() as edit:
-            failed = edit.progress.setbacks
+            failed, waits = edit.progress.setbacks, edit.progress.throttles
             edit.then(tick.move.model_copy(update={"wait": REREAD_AFTER[failed]}))
-            edit.progress.setbacks = failed + 1
+            edit.progress.setbacks, edit.progress.throttles = failed + 1, waits
     except InputNeeded as needed:
         with tick.edit() as edit:
             reason = f"what is `{needed.name}`?"

@@ -5,13 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from remit.expressions import Failure, Scope
+from remit.errors import CallError
+from remit.expressions import Failure, Scope, parse
+from remit.expressions.usage import Form, form_of, item_form_of
 from remit.expressions.values import instant, moment
-from remit.gate import InvalidArguments, normalise
+from remit.gate import InvalidArguments, arguments_from, normalise
+from remit.gate.memo import per_object
 from remit.gate.screening import recordable
 from remit.model.base import Json, JsonObject
-from remit.model.conditions import Expr, Fact, Facts, Observation
-from remit.model.contract import Contract
+from remit.model.conditions import Each, Expr, Fact, Facts, Observation
+from remit.model.contract import Contract, values_in
 from remit.model.decisions import Context
 from remit.tools import Toolbox
 from remit.tools.secrets import scrub
@@ -19,7 +22,7 @@ from remit.tools.secrets import scrub
 READS_AT_A_TIME = 8  # for one `for_each` fact
 
 
-class Unreadable(Exception):
+class Unreadable(CallError):
     """Why a fact is unknown."""
 
 
@@ -79,17 +82,28 @@ def _read(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope, now: dat
     try:
         if fact.for_each is None:
             args = _arguments(contract, fact, scope)
-            value = _call(tools, fact.tool, args)
+            value = _call(tools, fact.tool, args, _forms(contract)[fact.name])
         else:
             items = _value(scope, fact.for_each.of, "its `for_each`")
             if not isinstance(items, list):
                 raise Unreadable(f"`{fact.for_each.of.source}` is not a list")
             args = [_arguments(contract, fact, scope.with_(**{fact.for_each.name: item})) for item in items]
-            value = _call_each(tools, fact.tool, args)
+            value = _call_each(tools, fact.tool, args, _forms(contract)[fact.name])
         at = now if value is None else _time_of(contract, fact, scope.with_(**{fact.name: value}), now)
     except Unreadable as error:
-        return Observation(error=recordable(scrub(str(error))[:2000]), tool=fact.tool, args=args, at=now)
+        why = recordable(scrub(str(error))[:2000])
+        return Observation(error=why, tool=fact.tool, args=args, at=now, retry_after=error.retry_after)
     return Observation(value=value, tool=fact.tool, args=args, at=at)
+
+
+@per_object
+def _forms(contract: Contract) -> dict[str, Form]:
+    """What the contract takes the result of each fact's read for."""
+    parts = list(values_in(contract))
+    sources = {part.source for part in parts if isinstance(part, Expr) and part.facts}
+    sources |= {f"({part.of.source}\n)[0]" for part in parts if isinstance(part, Each)}
+    trees = list(map(parse, sources))
+    return {name: (item_form_of if fact.for_each else form_of)(name, trees) for name, fact in contract.facts.items()}
 
 
 def _value(scope: Scope, expr: Expr, part: str) -> Json:
@@ -100,24 +114,28 @@ def _value(scope: Scope, expr: Expr, part: str) -> Json:
 
 
 def _arguments(contract: Contract, fact: Fact, scope: Scope) -> JsonObject:
-    args = {name: _value(scope, expr, f"its argument `{name}`") for name, expr in fact.args.items()}
+    args = arguments_from(fact.args, contract.tools[fact.tool], scope)
+    for name, value in args.items():
+        if isinstance(value, Failure):
+            raise Unreadable(f"its argument `{name}` is unknown: {value.reason}")
     try:
         return normalise(contract.tools[fact.tool], args)
     except InvalidArguments as error:
         raise Unreadable(f"`{fact.tool}` can't be called: {error}") from None
 
 
-def _call(tools: Toolbox, tool: str, args: JsonObject) -> Json:
+def _call(tools: Toolbox, tool: str, args: JsonObject, form: Form) -> Json:
     try:
-        return tools.read(tool, args)
+        return tools.read(tool, args, form)
     except Exception as error:  # a tool is anybody's code
-        raise Unreadable(f"`{tool}` failed: {type(error).__name__}: {error}".removesuffix(": ")) from error
+        why = f"`{tool}` failed: {type(error).__name__}: {error}".removesuffix(": ")
+        raise Unreadable(why, retry_after=error.retry_after if isinstance(error, CallError) else None) from error
 
 
-def _call_each(tools: Toolbox, tool: str, calls: list[JsonObject]) -> list[Json]:
+def _call_each(tools: Toolbox, tool: str, calls: list[JsonObject], form: Form) -> list[Json]:
     # At the first failure, `map` cancels the reads that have not started.
     with ThreadPoolExecutor(READS_AT_A_TIME, thread_name_prefix="remit-fact") as pool:
-        return list(pool.map(lambda args: _call(tools, tool, args), calls))
+        return list(pool.map(lambda args: _call(tools, tool, args, form), calls))
 
 
 def _time_of(contract: Contract, fact: Fact, scope: Scope, now: datetime) -> datetime:

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from remit.expressions import Failure, evaluate
-from remit.gate import REVISION, InvalidArguments, decide, in_play, normalise, restrict
+from remit.gate import REVISION, InvalidArguments, decide, in_play, normalise, restrict, with_defaults
 from remit.ledger import leases, meters, operations, requests, suspensions
 from remit.ledger.leases import Lease
 from remit.ledger.operations import Operation
-from remit.model.base import JsonObject, digest
+from remit.model.base import JsonObject
 from remit.model.decisions import Call, Decision
 from remit.model.failure import Response
 from remit.model.moves import Move
@@ -18,7 +18,7 @@ from remit.model.progress import Action, Trouble
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
 from remit.runtime import conditions
-from remit.runtime.asking import ask, awaiting
+from remit.runtime.asking import approval_digest, ask, awaiting
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
 from remit.runtime.holds import let_go, operation_id
@@ -37,17 +37,18 @@ def gate(tick: Tick) -> None:
     call, contract = action.proposal, tick.contract
     tool = contract.tools.get(call.tool)
     args = _valid_arguments(tool, call)
+    read = None if tool is None or args is None else with_defaults(tool, args)
     is_effect = tool is not None and args is not None and tool.kind == "effect"
-    resource = evaluate(tool.resource, {"args": args}) if tool and tool.resource and is_effect else None
+    resource = evaluate(tool.resource, {"args": read}) if tool and tool.resource and is_effect else None
     leased = None if resource is None or isinstance(resource, Failure) else str(resource)
     if leased is not None and not _take_lease(tick, action, leased):
         return
 
     guarded = [*conditions.unspent(contract, tick.progress).values(), *contract.invariants] if is_effect else []
-    sights = [tick.look([*in_play(contract, call.tool), *expressions_of(guarded)], args=args)]
+    sights = [tick.look([*in_play(contract, call.tool), *expressions_of(guarded)], args=read)]
     for line in tick.ancestors:
         reach = [*in_play(line[1], call.tool), *expressions_of(line[1].invariants if is_effect else ())]
-        sights.append(tick.look(reach, args=args, through=line))
+        sights.append(tick.look(reach, args=read, through=line))
 
     read_at = time.time()
     with tick.edit() as edit:
@@ -126,7 +127,7 @@ class _Ruling:
         decision = ruled
         if trouble is not None:
             decision = ruled.model_copy(update={"decision": "deny", "because": (trouble.reason,)})
-        bound = digest([edit.run.id, edit.run.version, ruled.tool, ruled.args])
+        bound = approval_digest(edit, ruled.tool, ruled.args)
         valid = self.action.votes_digest == bound and edit.now < self.action.votes_expire
         if self.action.votes:  # a yes from before a suspension was lifted is no yes
             lifted = suspensions.last_lifted(edit.db, [sight.run.spec for sight in self.sights], ruled.tool)
@@ -191,10 +192,11 @@ class _Ruling:
 
     def _doubted_twin(self) -> Trouble | None:
         """A step that is tried again has a new run, which must not repeat what the last one may have done."""
-        db, run = self.edit.db, self.edit.run
+        db, run, tool = self.edit.db, self.edit.run, self.tool
+        assert tool is not None and self.args is not None
         for asked in requests.open_below(db, self.sights[-1].run) if run.parent_id else ():
-            same = (asked.kind, asked.tool, asked.args) == ("unknown-outcome", self.call.tool, self.args)
-            if same and asked.run_id != run.id:
+            same = (asked.kind, asked.tool) == ("unknown-outcome", self.call.tool)
+            if same and asked.run_id != run.id and with_defaults(tool, asked.args) == with_defaults(tool, self.args):
                 reason = f"nobody knows yet whether run {asked.run_id} made this very call; see {asked.id}"
                 return Trouble(cause="conflict", reason=reason)
         return None

@@ -40,8 +40,8 @@ def interrupt(tick: Tick) -> bool:
 
 def bound_by_deadline(progress: Progress, move: Move) -> bool:
     """A person who is sorting out trouble has their own deadline, and a run that is ending has none."""
-    escalated = move.do == "collect" and progress.escalated
-    return progress.deadline is not None and not (escalated or progress.ending or progress.in_doubt or progress.halted)
+    exempt = move.do == "check" or (move.do == "collect" and progress.escalated)
+    return progress.deadline is not None and not (exempt or progress.ending or progress.in_doubt or progress.halted)
 
 
 def _cancel(edit: Edit) -> Move:

@@ -21,14 +21,15 @@ LONGEST_FEEDBACK = 20_000  # characters of a result that go into the transcript;
 LOOKUP_POLL = (2, 3600)  # seconds, at least and at most, while a person is being asked
 
 
-def apply_receipt(edit: Edit, receipt: Receipt, *, source: str) -> Operation:
-    """Safe to repeat, and at any time: the run may have moved on or ended."""
+def apply_receipt(edit: Edit, receipt: Receipt, *, source: str, final: bool = True) -> Operation:
+    """Safe to repeat, and at any time: the run may have moved on or ended. Unless `final`, a refusal may be retried."""
     operation = operations.get(edit.db, receipt.operation)
     assert operation is not None
     latest, in_doubt = receipt.attempt == operation.attempts, operation.outcome == "unknown"
     # A refusal speaks only for its own attempt.
     refused = receipt.outcome == "refused" and in_doubt and latest and not operation.shadowed
-    edit.record("receipt", source=source, tool=operation.tool, **receipt.model_dump())
+    absent = {"retry_after"} if receipt.retry_after is None else set()
+    edit.record("receipt", source=source, tool=operation.tool, **receipt.model_dump(exclude=absent))
 
     if receipt.outcome == "committed":
         if _contradicts(edit, operation, latest):
@@ -43,7 +44,10 @@ def apply_receipt(edit: Edit, receipt: Receipt, *, source: str) -> Operation:
             operation.result = receipt.result  # a person vouched for it, and now its undo has a receipt to work from
             operations.save(edit.db, operation, ["result"])
     elif refused or (in_doubt and operation.kind == "read"):
-        _settle(edit, operation, "refused", source, error=receipt.error)
+        if final:
+            _settle(edit, operation, "refused", source, error=receipt.error)
+        else:
+            mark_absent(edit, operation, source)
     elif in_doubt and latest:
         operation.error = receipt.error
         operation.ended_at = operation.ended_at or (edit.now if receipt.ended else None)

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from remit.executors.failure import MOST_UNUSABLE, ModelFailure, UnusableReply
 from remit.expressions import Failure
+from remit.gate import arguments_from
 from remit.ledger import requests, turns
 from remit.model.decisions import Abstain, Ask, Call, Done
 from remit.model.failure import Response
@@ -91,7 +92,7 @@ def spending_reached(edit: Edit, *, exceeded: bool = False) -> Trouble | None:
 
 
 def fill_in(template: CallTemplate, sight: Sight) -> Call | Trouble:
-    args = {name: sight.scope.evaluate(expression) for name, expression in template.args.items()}
+    args = arguments_from(template.args, sight.contract.tools[template.tool], sight.scope)
     for name, value in args.items():
         if isinstance(value, Failure):
             reason = f"`{name}` for {template.tool} could not be worked out: {value.reason}"

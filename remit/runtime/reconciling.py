@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass
 
+from remit.errors import CallError
+from remit.gate import with_defaults
 from remit.ledger import operations, requests
 from remit.ledger.operations import Operation
 from remit.model.base import Json
@@ -16,6 +18,7 @@ from remit.runtime.pinning import pinned_tool, recovery_in, recovery_of, sender_
 from remit.runtime.processes import provably_dead
 from remit.runtime.sending import describe
 from remit.runtime.services import Services
+from remit.runtime.throttling import wait_then, will_wait
 from remit.runtime.tick import Tick
 
 MOST_ATTEMPTS = 3  # that Remit makes without asking
@@ -34,6 +37,7 @@ class Inquiry:
     answered: bool = False
     found: Json = None
     error: str | None = None
+    retry_after: float | None = None
 
 
 def reconcile(tick: Tick) -> None:
@@ -41,7 +45,10 @@ def reconcile(tick: Tick) -> None:
     inquiry = inquire(tick.services, tick.progress.operation)
     with tick.edit_awake() as edit:
         operation = learn(edit, tick.progress.operation, inquiry)
-        if operation.outcome == "unknown":
+        pause = inquiry.retry_after if will_wait(inquiry.retry_after, edit.progress.throttles) else None
+        if operation.outcome == "unknown" and pause is not None and tick.move.request is None:
+            wait_then(edit, pause, tick.move)
+        elif operation.outcome == "unknown":
             edit.then(_while_unknown(tick, edit, operation))
         elif operation.outcome is None:
             edit.then(_after_absence(tick, edit, operation))
@@ -67,12 +74,12 @@ def inquire(services: Services, operation_id: str) -> Inquiry:
     known = (operation.attempts, time.time(), provably_dead(operation.sender))
     if operation.outcome != "unknown" or not recovery.lookup or sender is None:
         return Inquiry(*known)
+    args = with_defaults(pinned, operation.args)
     try:
-        found = sender.lookup(operation.args, operation.id, original.result if original else None).result(
-            recovery.timeout
-        )
+        found = sender.lookup(args, operation.id, original.result if original else None).result(recovery.timeout)
     except Exception as failure:  # noqa: BLE001  # a lookup is the user's code; its failure is recorded as such
-        return Inquiry(*known, error=describe(failure))
+        pause = failure.retry_after if isinstance(failure, CallError) else None
+        return Inquiry(*known, error=describe(failure), retry_after=pause)
     return Inquiry(*known, answered=True, found=found)
 
 
@@ -104,7 +111,7 @@ def _while_unknown(tick: Tick, edit: Edit, operation: Operation) -> Move:
     recovery = recovery_of(edit, operation)
     if tick.move.request is not None:
         return await_person(edit, operation)
-    look_again = tick.move.model_copy(update={"wait": LOOK_EVERY})
+    look_again = Move(do="reconcile", summary=f"Find out whether {operation.tool} happened", wait=LOOK_EVERY)
     if operation.ended_at is None and edit.now < operation.sent_at + recovery.timeout:
         return look_again  # it may simply be running still, on another worker
     if recovery.idempotent and operation.attempts < MOST_ATTEMPTS and _may_resend(edit, operation):

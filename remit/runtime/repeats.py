@@ -1,15 +1,14 @@
-"""The same effect twice in one reply of a model happens once."""
+"""Telling when two proposals are one. The same effect twice in one reply of a model happens once."""
 
 from collections.abc import Sequence
 
-from remit.gate import InvalidArguments, normalise
+from remit.gate import InvalidArguments, normalise, with_defaults
 from remit.ledger import turns
 from remit.model.base import digest
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Proposal
 from remit.model.turns import Feedback
 from remit.runtime.edit import Edit
-from remit.tools.results import as_json
 
 REPEATED = Feedback(
     status="dropped", message="Not made: the same call came earlier in this reply. That call's answer holds."
@@ -19,17 +18,18 @@ REPEATED = Feedback(
 def drop_repeats(edit: Edit, first_turn: int, proposals: Sequence[Proposal]) -> None:
     seen: dict[str, int] = {}
     for number, call in enumerate(proposals, first_turn):
-        effect = _effect(edit.contract, call)
-        if effect and seen.setdefault(effect, number) != number:
+        effect, is_effect = identity(edit.contract, call)
+        if is_effect and seen.setdefault(effect, number) != number:
             turns.tell(edit.db, edit.run.id, number, REPEATED)
             edit.record("repeat", turn=number, repeats=seen[effect])
 
 
-def _effect(contract: Contract, call: Proposal) -> str | None:
-    """Equal for calls that would send the same."""
-    if not isinstance(call, Call) or call.tool not in contract.tools or contract.tools[call.tool].kind != "effect":
-        return None
-    try:
-        return digest([call.tool, as_json(normalise(contract.tools[call.tool], call.args))])
-    except InvalidArguments:
-        return None  # the gate denies each, and says why
+def identity(contract: Contract, proposal: Proposal) -> tuple[str, bool]:
+    """Two spellings of one call are one call. Also, whether it is an effect."""
+    tool = contract.tools.get(proposal.tool) if isinstance(proposal, Call) else None
+    if tool is not None and isinstance(proposal, Call):
+        try:
+            return digest([tool.name, with_defaults(tool, normalise(tool, proposal.args))]), tool.kind == "effect"
+        except InvalidArguments:
+            pass  # it is queued as it is, and the gate says what is wrong with it
+    return digest(proposal.model_dump_json()), False

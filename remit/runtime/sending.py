@@ -6,7 +6,8 @@ from concurrent.futures import Future, wait
 
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential
 
-from remit.errors import Refused
+from remit.errors import CallError, Refused
+from remit.gate import with_defaults
 from remit.ledger import LedgerUnavailable, leases, operations, suspensions, wakeups
 from remit.ledger.operations import Operation
 from remit.model.base import Json
@@ -16,10 +17,12 @@ from remit.model.progress import Trouble
 from remit.runtime.course import onward
 from remit.runtime.edit import Edit, editing
 from remit.runtime.failures import respond
+from remit.runtime.holds import let_go
 from remit.runtime.outcomes import after_outcome, apply_receipt
-from remit.runtime.pinning import pinned_tool, recovery_in, sender_for
+from remit.runtime.pinning import pinned_tool, recovery_in, recovery_of, sender_for
 from remit.runtime.processes import this_process
 from remit.runtime.services import Services
+from remit.runtime.throttling import wait_then, will_wait
 from remit.runtime.tick import Tick
 from remit.tools import Sender
 from remit.tools.secrets import scrub
@@ -53,7 +56,9 @@ def dispatch(tick: Tick) -> None:
         original = operations.get(edit.db, operation.undoes) if operation.undoes else None
 
     assert sender is not None
-    call = sender.send(operation.args, operation.id, original.result if original else None)
+    # An undo works from the effect's arguments, as a lookup does. Only the effect's own are the request.
+    args = with_defaults(pinned, operation.args) if original else operation.args
+    call = sender.send(args, operation.id, original.result if original else None)
     timeout = recovery_in(pinned, operation).timeout
     if wait([call], timeout).done:
         receipt = _receipt(operation, call)
@@ -73,12 +78,26 @@ def dispatch(tick: Tick) -> None:
 def record_receipt(services: Services, run_id: str, tick: int, receipt: Receipt) -> Edit:
     """A receipt is always kept. It moves the run only if the run is still on the move that sent it."""
     with editing(services, run_id) as edit:
-        operation = apply_receipt(edit, receipt, source="tool")
-        if edit.run.tick == tick:
-            edit.then(_after_attempt(edit, operation))
-        else:
+        current = edit.run.tick == tick
+        pause = receipt.retry_after if current and will_wait(receipt.retry_after, receipt.attempt - 1) else None
+        operation = apply_receipt(edit, receipt, source="tool", final=pause is None)
+        if not current:
             wakeups.add(edit.db, run_id)
+        elif pause is not None and operation.outcome is None:
+            edit.progress.in_doubt = False
+            if operation.kind != "undo":
+                let_go(edit)  # it is gated again after the wait, on the facts as they are then
+            wait_then(edit, pause, onward(edit))
+        elif pause is not None and operation.outcome == "unknown" and _is_recoverable(edit, operation):
+            wait_then(edit, pause, _after_attempt(edit, operation))
+        else:
+            edit.then(_after_attempt(edit, operation))
     return edit
+
+
+def _is_recoverable(edit: Edit, operation: Operation) -> bool:
+    recovery = recovery_of(edit, operation)
+    return recovery.idempotent or recovery.lookup
 
 
 def _claim(tick: Tick, edit: Edit, operation: Operation, sender: Sender | None) -> Move | None:
@@ -152,6 +171,7 @@ def _receipt(operation: Operation, call: Future[Json]) -> Receipt:
         attempt=operation.attempts,
         outcome="refused" if refused else "unknown",
         error=describe(failure),
+        retry_after=failure.retry_after if isinstance(failure, CallError) else None,
     )
 
 

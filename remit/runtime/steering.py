@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from remit.errors import NotAllowed, RemitError, UsageError
-from remit.gate import InvalidArguments, normalise, parse_inputs
+from remit.gate import parse_inputs
 from remit.ledger import meta, requests, turns, wakeups
-from remit.model.base import Json, digest
-from remit.model.contract import Contract
-from remit.model.decisions import Call, Proposal
+from remit.model.base import Json
+from remit.model.decisions import Proposal
 from remit.model.moves import Notice
 from remit.model.progress import Actor
 from remit.model.turns import Turn
@@ -17,6 +16,7 @@ from remit.runtime.asking import close
 from remit.runtime.children import stop_descendants
 from remit.runtime.deciding import Choice, decide, find_request
 from remit.runtime.edit import Edit, editing
+from remit.runtime.repeats import identity
 from remit.runtime.services import Services
 
 MOST_QUEUED = 20
@@ -116,17 +116,6 @@ def take_signal(services: Services, notice: Notice) -> None:
 
 def stands_for_repeats(earlier: Turn, is_effect: bool) -> bool:
     return earlier.feedback is None or (is_effect and earlier.feedback.status in ("ok", "unknown"))
-
-
-def identity(contract: Contract, proposal: Proposal) -> tuple[str, bool]:
-    """Two spellings of one call are one call. Also, whether it is an effect."""
-    tool = contract.tools.get(proposal.tool) if isinstance(proposal, Call) else None
-    if tool is not None and isinstance(proposal, Call):
-        try:
-            return digest([tool.name, normalise(tool, proposal.args)]), tool.kind == "effect"
-        except InvalidArguments:
-            pass  # it is queued as it is, and the gate says what is wrong with it
-    return digest(proposal.model_dump_json()), False
 
 
 def _involve(edit: Edit, actor: Actor) -> None:

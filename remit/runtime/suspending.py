@@ -55,14 +55,15 @@ def resume(services: Services, scope: str, actor: Actor, reason: str = "") -> li
 def _check_tool(services: Services, name: str) -> None:
     """A misspelt name would stop nothing. But the switch must work when the tools themselves are what is broken."""
     with services.ledger.reading() as db:
-        tools = {tool.name: tool for contract in contracts.newest(db, 200) for tool in contract.tools.values()}
+        newest = contracts.newest(db, 200)
+    tools: dict[str, str] = {name: tool.kind for contract in newest for name, tool in contract.tools.items()}
     if name not in tools:
         try:
             services.project.vocabulary  # noqa: B018  # raises if remit.yaml is broken
-            tools |= services.tools.specs
+            tools |= dict.fromkeys(services.tools.specs, "read") | dict.fromkeys(services.tools.effects, "effect")
         except (InvalidProject, Unreachable):
             return
     if name not in tools:
         raise NotFound(f"there is no tool `{name}`", help=suggest(name, tools, "`remit explain SPEC` lists a spec's"))
-    if tools[name].kind == "read":
+    if tools[name] == "read":
         raise UsageError(f"`{name}` only reads, and a suspension stops effects", help="suspend the spec instead")

@@ -17,6 +17,7 @@ from remit.model.moves import Move
 from remit.runtime.edit import Edit, editing
 from remit.runtime.facts import observe
 from remit.runtime.services import Services
+from remit.runtime.throttling import will_wait
 
 REREAD_AFTER = (0.3, 1.0)  # seconds; after these a fact that can't be read is treated as unknown
 
@@ -27,6 +28,14 @@ class Overtaken(Exception):
 
 class Reread(Exception):
     """A fact could not be read, and it is worth another try."""
+
+
+class Throttled(Exception):
+    """A fact's service asked for a pause."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
 
 
 class InputNeeded(Exception):
@@ -106,7 +115,11 @@ class Tick:
             raise InputNeeded(missing[0])
         context = self._context(run, {name for expression in expressions for name in expression.uses})
         facts = observe(contract, self.services.tools, context, expressions, args=args)
-        if insist and self.progress.setbacks < len(REREAD_AFTER) and any(seen.error for seen in facts.values()):
+        pause = max((seen.retry_after for seen in facts.values() if seen.retry_after is not None), default=None)
+        if pause is not None and will_wait(pause, self.progress.throttles) and self.move.do != "finish":
+            raise Throttled(pause)
+        worth_a_retry = pause is None and any(seen.error for seen in facts.values())
+        if insist and worth_a_retry and self.progress.setbacks < len(REREAD_AFTER):
             raise Reread
         return Sight(run, contract, facts, context.model_copy(update={"now": datetime.now(UTC)}))
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from remit.model.base import Value
+from remit.model.oauth import OAuth
 from remit.tools.declarations import Declarations, Recoverable, Timeout
 
 
@@ -36,15 +37,50 @@ class RemoteEffect(Declarations):
     lookup: Lookup | None = None
     undo: Undo | None = None
     operation_id: str | None = None  # the argument that Remit fills in with it
+    committed_when: Cel | None = None
     refused_when: Cel | None = None  # CEL over `error`: true where that error means that nothing happened
 
 
-class McpServer(Value):
+class Pages(Value):
+    """CEL over `answer`, `args` and `headers`. A `Link` to the next page is followed with or without these."""
+
+    items: Cel | None = None
+    next: Cel | None = None  # the arguments to change for the next page, or null
+
+
+def _pages(value: Any) -> Any:
+    if not isinstance(value, dict | Pages) and value not in ("link", "none"):
+        raise ValueError("write `link`, `none`, or `items` and `next`")
+    return {} if value in ("link", "none") else value
+
+
+class Server(Value):
+    """What is said of any that is reached over HTTP."""
+
+    url: str | None = None
+    headers: dict[str, Text] = {}
+    oauth: OAuth | None = None
+
+    @property
+    def templates(self) -> list[str]:
+        """The settings whose `${VARIABLES}` are kept out of results."""
+        return [self.url or "", *self.headers.values(), *(self.oauth.templates if self.oauth else ())]
+
+    @model_validator(mode="after")
+    def _one_credential(self) -> Self:
+        if self.oauth and any(name.lower() == "authorization" for name in self.headers):
+            raise ValueError("give either `oauth` or an `Authorization` header")
+        return self
+
+
+class McpServer(Server):
     command: tuple[Text, ...] = ()
     env: dict[str, Text] = {}
     inherit: tuple[str, ...] = ()  # names or patterns of further environment variables to pass on
-    url: str | None = None
-    headers: dict[str, Text] = {}
+
+    @property
+    def templates(self) -> list[str]:
+        return [*super().templates, *self.command, *self.env.values()]
 
     @property
     def name(self) -> str:
@@ -54,15 +90,18 @@ class McpServer(Value):
     def _one_transport(self) -> Self:
         if bool(self.command) == bool(self.url):
             raise ValueError("give either `command` or `url`")
-        if self.headers if self.command else self.env or self.inherit:
-            raise ValueError("`env` and `inherit` go with `command`, and `headers` with `url`")
+        if (self.headers or self.oauth) if self.command else self.env or self.inherit:
+            raise ValueError("`env` and `inherit` go with `command`, and `headers` and `oauth` with `url`")
         return self
 
 
-class OpenApiService(Value):
+class OpenApiService(Server):
     spec: str
-    url: str | None = None  # default: the document's first server
-    headers: dict[str, Text] = {}
+    servers: dict[str, str] = {}  # an operation's own server, as the document gives it -> where that really is
+
+    @property
+    def templates(self) -> list[str]:
+        return [*super().templates, *self.servers.values()]
 
 
 class ToolSource(Value):
@@ -71,6 +110,7 @@ class ToolSource(Value):
     openapi: OpenApiService | None = None
     reads: tuple[str, ...] = ()
     effects: dict[str, Annotated[RemoteEffect, BeforeValidator(lambda value: {} if value is None else value)]] = {}
+    pages: dict[str, Annotated[Pages, BeforeValidator(_pages)]] = {}
     only: tuple[str, ...] | None = None  # the server's tools to take, where not all
     prefix: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]*$")] = ""
     timeout: Timeout | None = None  # for each tool that declares none

@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from remit.expressions import ExpressionError, analyse
 from remit.model.base import JsonObject, Value
+from remit.model.schema import subschemas
 from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
 from remit.tools.results import as_json
-from remit.tools.schemas import subschemas
 from remit.tools.toolbox import ToolError
 
 Timeout = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -32,6 +33,7 @@ class Declarations(Recoverable):
     changes: tuple[str, ...] | None = None
     predicts: dict[str, str] | None = None
     sensitive: tuple[str, ...] = ()
+    committed_when: str | None = None  # CEL over `answer`
 
     def spec(
         self,
@@ -43,7 +45,9 @@ class Declarations(Recoverable):
         returns: JsonObject | None,
         lookup: bool = False,
         undo: Recovery | None = None,
+        shows_defaults: bool = False,
     ) -> ToolSpec:
+        check_expression(self.committed_when, ("answer",), f"`committed_when` of `{name}`")
         arguments = parameters.get("properties", {})
         for argument in self.sensitive:
             if argument not in arguments:
@@ -63,7 +67,16 @@ class Declarations(Recoverable):
             changes=self.changes,
             predicts=self.predicts or {},
             sensitive=self.sensitive,
+            shows_defaults=shows_defaults,
         )
+
+
+def check_expression(source: str | None, names: tuple[str, ...], where: str) -> None:
+    try:
+        if source is not None:
+            analyse(source, facts={}, variables=dict.fromkeys(names))
+    except ExpressionError as error:
+        raise ToolError(f"{where}: {error.message}", error.help) from error
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -44,6 +44,7 @@ def effect(
     timeout: float | None = None,
     settle: float | None = None,
     sensitive: Sequence[str] = (),
+    committed_when: str | None = None,
 ) -> Callable[[F], F]: ...
 def effect(
     function: Function | None = None,
@@ -58,6 +59,7 @@ def effect(
     timeout: float | None = None,
     settle: float | None = None,
     sensitive: Sequence[str] = (),
+    committed_when: str | None = None,
 ) -> Any:
     """Mark a function that changes the world. It raises `Refused` to say that it certainly did nothing.
 
@@ -71,6 +73,7 @@ def effect(
         timeout: seconds to wait for it (default: 30).
         settle: seconds after an attempt has ended during which its request might still land.
         sensitive: the arguments that can be redacted from the record.
+        committed_when: CEL over `answer`, its result, that is true where it happened (default: it reports no failure).
     """
     declared = {
         "idempotent": idempotent,
@@ -80,6 +83,7 @@ def effect(
         "timeout": timeout,
         "settle": settle,
         "sensitive": sensitive,
+        "committed_when": committed_when,
     }
     return _apply(Mark("effect", declared, lookup, undo), function)
 

@@ -1,65 +1,86 @@
 """An HTTP service's operations as tools."""
 
 import asyncio
-import json
-import re
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from pathlib import Path
-from urllib.parse import quote, urlencode
 
 import httpx
 
 from remit.errors import Refused
-from remit.model.base import Json, JsonObject
+from remit.model.base import JsonObject
+from remit.tools import openapi_swagger as swagger
+from remit.tools.answers import Answer, ServerError
+from remit.tools.bearer import Bearer
 from remit.tools.config import OpenApiService, ToolSource
 from remit.tools.loop import submit
-from remit.tools.openapi_document import FORM, Endpoint, Unsupported, endpoint_of, operations_in, read_document
-from remit.tools.remote import LATE_ANSWER_SECONDS, Attempt, Offer, Operation, ServerError
+from remit.tools.openapi_document import Route, open_document, routes_in
+from remit.tools.openapi_endpoint import Endpoint, endpoint_of, server_in
+from remit.tools.openapi_request import body_of, headers_of, url_of
+from remit.tools.openapi_response import read_from, receipt_from
+from remit.tools.pages import paging_argument
+from remit.tools.remote import Listed, Offer
+from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
 from remit.tools.secrets import expand
-from remit.tools.toolbox import Tool, ToolError
+from remit.tools.toolbox import ToolError
 
 MAX_ANSWER_BYTES = 64 * 2**20
-# A timeout, a conflict (often: that key is being processed), a replay, a failed dependency, a closed connection.
-_UNCERTAIN = (408, 409, 424, 425, 460, 499)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.UnsupportedProtocol)
 
 
-def openapi_tools(source: ToolSource, settings: OpenApiService, root: Path, connections: ExitStack) -> list[Tool]:
+def openapi_offer(source: ToolSource, settings: OpenApiService, root: Path, connections: ExitStack) -> Offer:
     path = root / settings.spec
-    document = read_document(path)
-    operations = []
-    where = "the document"
+    document = open_document(path, root)
+    with _explained("the document", path):
+        routes = list(routes_in(document))
+        service = _Service(settings, document.contents, root)
+    if not (settings.url or _is_absolute(service.server) or any(_own_server(route) for route in routes)):
+        raise ToolError(f"`{settings.spec}` doesn't say where the service is", "add `url`, beside `spec`")
+    connections.callback(service.close)
+
+    def build(route: Route) -> Operation:
+        with _explained(f"`{route.method.upper()} {route.path}`", path):
+            endpoint = endpoint_of(route, set_headers=settings.headers)
+            asked = {n: each for n, each in endpoint.arguments["properties"].items() if f"{{{n}}}" not in route.path}
+            paged_by = None if endpoint.gives_links else paging_argument({"properties": asked})
+        call = partial(service.call, endpoint)
+        return Operation(route.name, endpoint.description, endpoint.arguments, endpoint.returns, call, paged_by)
+
+    listed = [Listed(route.name, partial(build, route), safe=route.method == "get") for route in routes]
+    return Offer(source, listed, settings.templates)
+
+
+@contextmanager
+def _explained(what: str, path: Path) -> Iterator[None]:
     try:
-        url = settings.url or (document["servers"][0]["url"] if document.get("servers") else "")
-        if not settings.url and not re.fullmatch(r"https?://[^{}]+", url):
-            raise ToolError(f"`{settings.spec}` doesn't say where the service is", "add `url`, beside `spec`")
-        service = _Service(url, settings.headers)
-        connections.callback(service.close)
-        for name, method, route in operations_in(document):
-            where = f"`{method.upper()} {route}`"
-            named = name in (*source.reads, *source.effects, *(source.only or ()))
-            try:
-                endpoint = endpoint_of(document, method, route, set_headers=settings.headers)
-            except (Unsupported, ValueError) as error:
-                if named or (source.only is None and not isinstance(error, Unsupported)):
-                    help = "correct it, or list the operations that you need under `only`"
-                    raise ToolError(f"{where} can't be a tool: {error}", help, str(path)) from error
-                continue
-            call = partial(service.call, endpoint)
-            operations.append(
-                Operation(name, endpoint.description, endpoint.parameters, endpoint.returns, call, method == "get")
-            )
-    except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
-        raise ToolError(f"{where} is not valid OpenAPI: {error!r}", None, str(path)) from error
-    return Offer(source, operations, [url, *settings.headers.values()]).tools()
+        yield
+    except ValueError as error:
+        help = "correct the document, or write a Python tool for this call"
+        raise ToolError(f"{what} can't be used: {error}", help, str(path)) from error
+    except (AttributeError, LookupError, TypeError, RecursionError) as error:
+        raise ToolError(f"{what} is not valid OpenAPI: {error!r}", "correct the document", str(path)) from error
+
+
+def _own_server(route: Route) -> bool:
+    return bool(route.operation.get("servers") or route.item.get("servers"))
+
+
+def _is_absolute(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://")) and "{" not in url
+
+
+def _origin(url: httpx.URL) -> tuple[str, str, int | None]:
+    return url.scheme, url.host, url.port
 
 
 class _Service:
-    def __init__(self, url: str, headers: dict[str, str]) -> None:
-        self._url = url
-        self._headers = headers
+    def __init__(self, settings: OpenApiService, api: JsonObject, root: Path) -> None:
+        self._settings = settings
+        self._base_path = str(api.get("basePath") or "") if swagger.is_swagger(api) else ""
+        self.server = swagger.server_of(api) if swagger.is_swagger(api) else server_in(api) or ""
+        self._bearer = Bearer(settings.oauth, root) if settings.oauth else None
 
     @cached_property
     def _client(self) -> httpx.AsyncClient:
@@ -73,7 +94,7 @@ class _Service:
         if client := vars(self).pop("_client", None):
             submit(client.aclose()).result()
 
-    async def call(self, endpoint: Endpoint, attempt: Attempt) -> Json:
+    async def call(self, endpoint: Endpoint, attempt: Attempt) -> Answer:
         is_read = attempt.operation_id is None
         try:
             request = self._request(endpoint, attempt)
@@ -81,49 +102,63 @@ class _Service:
             raise Refused(f"the request could not be made: {error}") from None
         try:
             async with asyncio.timeout(attempt.timeout + (0 if is_read else LATE_ANSWER_SECONDS)):
-                response = await self._client.send(request, stream=True)
+                response = await self._send(request)
                 text = await _text(response)
         except _NEVER_SENT as error:
-            raise Refused(f"can't connect to {self._url}: {str(error) or type(error).__name__}") from None
-        status = response.status_code
-        if response.is_success:
-            if text and "json" in response.headers.get("content-type", ""):
-                # An effect has happened all the same, and the text is its receipt.
-                with suppress(*(() if is_read else (ValueError, RecursionError))):
-                    return json.loads(text)
-            return text or None
-        if status == 404 and is_read:
-            return None
-        refused = response.is_client_error and status not in _UNCERTAIN
-        raise (Refused if refused else ServerError)(f"HTTP {status}: {text or response.reason_phrase}")
+            place = endpoint.server or self._settings.url or self.server
+            raise Refused(f"can't connect to {place}: {str(error) or type(error).__name__}") from None
+        return (read_from if is_read else receipt_from)(endpoint, response, text)
+
+    async def _send(self, request: httpx.Request) -> httpx.Response:
+        """A 401 says that nothing happened, so a token that was revoked early is replaced, once."""
+        if self._bearer is None:
+            return await self._client.send(request, stream=True)
+        token = await self._bearer.sign(request.headers, str(request.url))
+        response = await self._client.send(request, stream=True)
+        if response.status_code != 401:
+            return response
+        await response.aclose()
+        await self._bearer.sign(request.headers, str(request.url), rejected=token)
+        return await self._client.send(request, stream=True)
 
     def _request(self, endpoint: Endpoint, attempt: Attempt) -> httpx.Request:
-        args = attempt.args
-        base = httpx.URL(expand(self._url))
-        headers = {"Accept": "application/json"} | {name: expand(value) for name, value in self._headers.items()}
-        query = list(base.params.multi_items())
-        for name, place in endpoint.places.items():
-            if args.get(name) is not None and place == "header":
-                headers[name] = _plain(args[name])
-            elif place == "query":
-                query += _pairs(
-                    name, _plain(args[name]) if name in endpoint.joined and args.get(name) else args.get(name)
-                )
+        base = self._base(endpoint.server)
+        url = url_of(endpoint, base, attempt.args) if attempt.link is None else _linked(base, httpx.URL(attempt.link))
+        configured = {name: expand(value) for name, value in self._settings.headers.items()}
+        headers = headers_of(endpoint, configured, attempt.args)
         if attempt.operation_id is not None:
             headers["Idempotency-Key"] = attempt.operation_id
-        for name, value in headers.items():
-            if not (value.isascii() and value.isprintable() and value == value.strip()):
-                raise ValueError(f"the header `{name}` must be one line of ASCII, with no space around it")
-        content = _body(endpoint, args)
-        if content is not None and endpoint.media_type:
-            headers["Content-Type"] = endpoint.media_type
-        route = re.sub(r"\{([^}]*)\}", lambda match: _segment(match[1], args[match[1]]), endpoint.path)
-        url = str(base.copy_with(query=None, fragment=None)).rstrip("/") + route
+        content = None
+        if body := body_of(endpoint, attempt.args):
+            headers["Content-Type"], content = body
         timeout = httpx.Timeout(None, connect=attempt.timeout / 2)  # early enough to be told as a refusal
-        params = tuple(query) or None
-        return self._client.build_request(
-            endpoint.method, url, params=params, headers=headers, content=content, timeout=timeout
-        )
+        return self._client.build_request(endpoint.method, url, headers=headers, content=content, timeout=timeout)
+
+    def _base(self, own: str | None) -> httpx.URL:
+        """Where `url` leads away from the document's server, no call may slip back to one that the document names."""
+        settings = self._settings
+        if own in settings.servers:
+            return httpx.URL(expand(settings.servers[own]))
+        base = httpx.URL(expand(settings.url or self.server))
+        if base.path == "/" and self._base_path:
+            base = base.copy_with(path="/" + self._base_path.lstrip("/"))
+        if own is None or own == self.server:
+            return base
+        if not _is_absolute(own):
+            return base.join(own)
+        if not _is_absolute(self.server) or _origin(base) == _origin(httpx.URL(self.server)):
+            return httpx.URL(own)
+        if _origin(httpx.URL(own)) == _origin(httpx.URL(self.server)):
+            return base.copy_with(path=httpx.URL(own).path)
+        raise ValueError(f"`url` doesn't replace this operation's own server; add `servers: {{\"{own}\": ADDRESS}}`")
+
+
+def _linked(base: httpx.URL, link: httpx.URL) -> httpx.URL:
+    if _origin(link) != _origin(base):
+        raise ValueError(f"its next page is at another origin, {link.scheme}://{link.netloc.decode()}")
+    missing = [(name, value) for name, value in base.params.multi_items() if name not in link.params]
+    link = link.copy_merge_params(tuple(missing)) if missing else link
+    return link.copy_with(userinfo=base.userinfo)
 
 
 async def _text(response: httpx.Response) -> str:
@@ -135,47 +170,4 @@ async def _text(response: httpx.Response) -> str:
                 raise ServerError(f"HTTP {response.status_code}, with more than {MAX_ANSWER_BYTES // 2**20} MB")
     finally:
         await response.aclose()
-    return body.decode(response.encoding or "utf-8", errors="surrogateescape")
-
-
-def _segment(name: str, value: Json) -> str:
-    """Escaping a slash is not enough: many servers unescape the path before they route it."""
-    text = _plain(value)
-    if text.partition(";")[0] in ("", ".", "..") or "/" in text or "\\" in text:
-        raise ValueError(f"`{name}` goes in the path, so it can't be empty, `.` or `..`, or hold a slash")
-    return quote(text, safe="")
-
-
-def _body(endpoint: Endpoint, args: JsonObject) -> str | None:
-    if endpoint.media_type is None:
-        return None
-    if endpoint.places.get("body") != "body":
-        body = {name: value for name, value in args.items() if name not in endpoint.places}
-    elif "body" in args:
-        body = args["body"]
-    else:
-        return None
-    if endpoint.media_type != FORM:
-        return json.dumps(body)
-    if not isinstance(body, dict):
-        raise ValueError("a form's `body` must be an object")
-    return urlencode([pair for name, value in body.items() for pair in _pairs(name, value)])
-
-
-def _pairs(name: str, value: Json) -> list[tuple[str, str]]:
-    """A list repeats its name, and an object's keys go in brackets, where they can't pose as other parameters."""
-    if isinstance(value, dict):
-        return [pair for key, item in value.items() for pair in _pairs(f"{name}[{key}]", item)]
-    if isinstance(value, list):
-        return [
-            pair
-            for index, item in enumerate(value)
-            for pair in _pairs(f"{name}[{index}]" if isinstance(item, dict | list) else name, item)
-        ]
-    return [] if value is None else [(name, _plain(value))]
-
-
-def _plain(value: Json) -> str:
-    if isinstance(value, list):
-        return ",".join(map(_plain, value))
-    return value if isinstance(value, str) else json.dumps(value)
+    return body.decode(response.encoding or "utf-8", errors="surrogateescape").removeprefix("\ufeff")

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from types import ModuleType
+from typing import Any
 
 from pydantic import ValidationError
 
+from remit.gate import with_integers
 from remit.model.base import Json, JsonObject
 from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
-from remit.tools.declarations import Declarations
+from remit.tools.answers import require_commit
+from remit.tools.declarations import Declarations, check_expression
 from remit.tools.decorators import Function, Mark, mark_of
 from remit.tools.loop import in_thread, submit
 from remit.tools.results import as_json, as_receipt, found
@@ -104,9 +107,28 @@ def _tool(function: Function) -> _Tool:
         returns=result_of(function),
         lookup=mark.lookup is not None,
         undo=undo,
+        shows_defaults=any("default" in field for field in parameters["properties"].values()),
     )
-    call = _Call(function, bind, as_json) if mark.kind == "read" else _Call(_eager(function), bind, as_receipt)
-    return _Tool(call, _finder(mark.lookup), spec, undoer)
+
+    def bind_exactly(args: JsonObject, operation_id: str, result: Json) -> dict[str, Any]:
+        return bind(with_integers(spec, args), operation_id, result)
+
+    if mark.kind == "read":
+        return _Tool(_Call(function, bind_exactly, as_json), None, spec, None)
+    call = _Call(_eager(function), bind_exactly, _confirmed(as_receipt, declared))
+    return _Tool(call, _finder(mark.lookup, declared), spec, undoer)
+
+
+def _confirmed(finish: Callable[[object], Json], declared: Declarations) -> Callable[[object], Json]:
+    """A function often returns its service's answer as it is, and that may report a failure."""
+
+    def confirm(value: object) -> Json:
+        receipt = finish(value)
+        if receipt is not None or finish is not found:
+            require_commit(receipt, declared.committed_when)
+        return receipt
+
+    return confirm
 
 
 def _declarations(name: str, mark: Mark) -> Declarations:
@@ -129,19 +151,21 @@ def _undo(function: Function, timeout: float) -> tuple[_Sender, Recovery]:
     declared = _declarations(name, mark)
     if mark.undo or declared.resource or declared.changes is not None or declared.predicts or declared.sensitive:
         raise ToolError(
-            f"`{name}` is an undo, which declares only `idempotent`, `lookup`, `settle` and `timeout`",
+            f"`{name}` is an undo, which declares only `idempotent`, `lookup`, `settle`, `timeout`, `committed_when`",
             "for it to be a tool as well, call it from a separate undo function",
         )
-    call = _Call(_eager(function), helper_binder(function, first="result"), as_receipt)
-    return _Sender(call, _finder(mark.lookup)), declared.recovery(lookup=mark.lookup is not None, timeout=timeout)
+    check_expression(declared.committed_when, ("answer",), f"`committed_when` of `{name}`")
+    call = _Call(_eager(function), helper_binder(function, first="result"), _confirmed(as_receipt, declared))
+    recovery = declared.recovery(lookup=mark.lookup is not None, timeout=timeout)
+    return _Sender(call, _finder(mark.lookup, declared)), recovery
 
 
-def _finder(function: Function | None) -> _Call | None:
+def _finder(function: Function | None, declared: Declarations) -> _Call | None:
     if function is None:
         return None
     if (mark := mark_of(function)) and mark.kind == "effect":
         raise ToolError(f"`{name_of(function)}` is an effect, so it can't be a lookup", "a lookup must change nothing")
-    return _Call(_eager(function), helper_binder(function, first="operation_id"), found)
+    return _Call(_eager(function), helper_binder(function, first="operation_id"), _confirmed(found, declared))
 
 
 def _eager(function: Function) -> Function:

@@ -13,8 +13,8 @@ from pydantic_core import core_schema
 
 from remit.errors import Refused
 from remit.model.base import Json, JsonObject
+from remit.model.schema import closed, inlined
 from remit.tools.decorators import Function
-from remit.tools.schemas import closed, inlined
 from remit.tools.toolbox import ToolError
 
 # From a call's arguments, operation id and receipt to the function's keyword arguments.

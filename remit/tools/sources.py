@@ -7,7 +7,7 @@ from pathlib import Path
 from remit.tools.config import ToolSource
 from remit.tools.modules import load_module
 from remit.tools.python import place_of, tools_of
-from remit.tools.toolbox import Tool, Toolbox, ToolError
+from remit.tools.toolbox import Offered, Tool, Toolbox, ToolError
 
 __all__ = ["ToolError", "ToolSource", "load_tools"]
 
@@ -15,38 +15,46 @@ __all__ = ["ToolError", "ToolSource", "load_tools"]
 def load_tools(sources: Sequence[ToolSource], root: Path) -> Toolbox:
     """Import each module and ask each server for its tools. `root` is the folder of remit.yaml."""
     tools: dict[str, Tool] = {}
+    offered: dict[str, Offered] = {}
     with ExitStack() as connections:
         for index, source in enumerate(sources):
             try:
-                for tool in _load(source, root, connections):
-                    _add(tools, tool)
+                loaded, others = _load(source, root, connections)
+                for tool in loaded:
+                    if tool.spec.name in offered or not _is_same(tools.setdefault(tool.spec.name, tool), tool):
+                        raise _clash(tool.spec.name, *place_of(tool))
+                for name in others.keys() & (tools.keys() | offered.keys()):
+                    raise _clash(name)
+                offered |= others
             except ToolError as error:
                 error.index = index
                 raise
-        return Toolbox(tools.values(), on_close=connections.pop_all().close)
+        return Toolbox(tools.values(), offered, on_close=connections.pop_all().close)
 
 
-def _add(tools: dict[str, Tool], tool: Tool) -> None:
-    first = tools.setdefault(tool.spec.name, tool)
-    file, line = place_of(tool)
-    # One function that two modules import is one tool.
-    if first is not tool and (file is None or place_of(first) != (file, line) or first.spec != tool.spec):
-        help = "rename one of them, or give an MCP or OpenAPI entry a `prefix`"
-        raise ToolError(f"two tools are named `{tool.spec.name}`", help, file, line)
+def _is_same(first: Tool, tool: Tool) -> bool:
+    """One function that two modules import is one tool."""
+    place = place_of(tool)
+    return first is tool or (place[0] is not None and place_of(first) == place and first.spec == tool.spec)
 
 
-def _load(source: ToolSource, root: Path, connections: ExitStack) -> list[Tool]:
+def _clash(name: str, file: str | None = None, line: int | None = None) -> ToolError:
+    help = "rename one of them, or give an MCP or OpenAPI entry a `prefix`"
+    return ToolError(f"two tools are named `{name}`", help, file, line)
+
+
+def _load(source: ToolSource, root: Path, connections: ExitStack) -> tuple[list[Tool], dict[str, Offered]]:
     if source.python is not None:
         tools = tools_of(load_module(source.python, root))
         if not tools:
             raise ToolError(f"`{source.python}` has no tools", "decorate its functions with @read or @effect")
-        return tools
+        return tools, {}
     # Imported here: each takes longer to import than a small project takes to check.
     if source.mcp is not None:
-        from remit.tools.mcp import mcp_tools
+        from remit.tools.mcp import mcp_offer
 
-        return mcp_tools(source, source.mcp, root, connections)
-    from remit.tools.openapi import openapi_tools
+        return mcp_offer(source, source.mcp, root, connections).tools()
+    from remit.tools.openapi import openapi_offer
 
     assert source.openapi is not None
-    return openapi_tools(source, source.openapi, root, connections)
+    return openapi_offer(source, source.openapi, root, connections).tools()

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from remit.errors import RemitError
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
+    from remit.expressions.usage import Form
     from remit.model.base import Json, JsonObject
     from remit.model.tools import ToolSpec
 
@@ -46,26 +48,65 @@ class Tool(Sender, Protocol):
     def undoer(self) -> Sender | None: ...
 
 
+class Unpaged(NamedTuple):
+    """An operation that seems to give one page of a list, where nothing says how to get the rest."""
+
+    operation: str
+    argument: str
+
+
+class ServerTool(ABC):
+    """What a server's tool has besides: its answer may be only part of what was asked for."""
+
+    unpaged: Unpaged | None  # for a read, itself; for an effect, a lookup
+
+    @abstractmethod
+    def read_whole(self, args: JsonObject, form: Form) -> Future[Json]: ...
+
+
+class Offered(NamedTuple):
+    """A tool that is built when it is first used, since a large service has hundreds."""
+
+    is_effect: bool
+    build: Callable[[], Tool]  # gives the same one each time, or raises ToolError
+
+
 class Toolbox:
     """A project's tools by name."""
 
-    def __init__(self, tools: Iterable[Tool], *, on_close: Callable[[], object] | None = None) -> None:
-        self._tools: dict[str, Tool] = {}
+    def __init__(
+        self,
+        tools: Iterable[Tool],
+        offered: Mapping[str, Offered] | None = None,
+        *,
+        on_close: Callable[[], object] | None = None,
+    ) -> None:
+        self.loaded: dict[str, Tool] = {}
         for tool in tools:
-            if self._tools.setdefault(tool.spec.name, tool) is not tool:
+            if self.loaded.setdefault(tool.spec.name, tool) is not tool:
                 raise ToolError(f"two tools are named `{tool.spec.name}`", "rename one of them")
-        self.specs = {name: tool.spec for name, tool in self._tools.items()}
+        self._offered = dict(offered or {})
+        self.specs: Mapping[str, ToolSpec] = _Specs(self.loaded, self._offered)
         self._on_close = on_close
 
-    def get(self, name: str) -> Tool | None:
-        return self._tools.get(name)
+    @property
+    def effects(self) -> list[str]:
+        loaded = [name for name, tool in self.loaded.items() if tool.spec.kind == "effect"]
+        return loaded + [name for name, offered in self._offered.items() if offered.is_effect]
 
-    def read(self, name: str, args: JsonObject) -> Json:
-        """Call a read and wait for it, at most for its timeout."""
-        tool = self._tools.get(name)
+    def get(self, name: str) -> Tool | None:
+        """None too for one that can't be built. `specs[name]` says why."""
+        try:
+            return self._offered[name].build() if name in self._offered else self.loaded.get(name)
+        except ToolError:
+            return None
+
+    def read(self, name: str, args: JsonObject, form: Form = None) -> Json:
+        """Read all of something and wait for it, at most for its timeout. `form` is what the reader takes it for."""
+        tool = self.get(name)
         if tool is None or tool.spec.kind != "read":
             raise LookupError(f"there is no read named `{name}`")
-        future = tool.send(args, "")
+        future = tool.read_whole(args, form) if isinstance(tool, ServerTool) else tool.send(args, "")
         timeout = tool.spec.recovery.timeout
         try:
             future.exception(timeout)
@@ -77,3 +118,23 @@ class Toolbox:
         """End the connections to tool servers."""
         if self._on_close is not None:
             self._on_close()
+
+
+class _Specs(Mapping[str, "ToolSpec"]):
+    """Listing the names builds nothing."""
+
+    def __init__(self, loaded: Mapping[str, Tool], offered: Mapping[str, Offered]) -> None:
+        self._loaded, self._offered = loaded, offered
+
+    def __getitem__(self, name: str) -> ToolSpec:
+        return (self._loaded[name] if name in self._loaded else self._offered[name].build()).spec
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._loaded or name in self._offered
+
+    def __iter__(self) -> Iterator[str]:
+        yield from self._loaded
+        yield from self._offered
+
+    def __len__(self) -> int:
+        return len(self._loaded) + len(self._offered)

@@ -9,10 +9,10 @@ from fastapi import Depends, Request
 from pydantic import ValidationError
 
 from remit.errors import UsageError
-from remit.expressions.shapes import resolve
 from remit.language.inputs import spell_type
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Input
+from remit.model.schema import resolve
 from remit.model.tools import ToolSpec
 from remit.web.orders import Order
 from remit.web.rendering import as_text, visible

@@ -259,3 +259,14 @@ def test_a_worker_whose_tool_differs_from_the_contract_escalates_before_it_sends
     driver.shop.change("tools.py", "settle=0.3", "settle=0.20")
     driver.reopen()
     assert driver.decide(run, "retry").state == "completed"
+
+
+@pytest.mark.parametrize(
+    ("new", "state"),
+    [('reason: str | None = "goodwill"', "completed"), ('reason: str = "goodwill", twice: bool = True', "escalated")],
+)
+def test_a_tool_whose_schema_has_changed_is_sent_a_call_only_if_that_still_means_the_same(driver, new, state):
+    run = driver.start()
+    driver.shop.change("tools.py", 'reason: str = "goodwill"', new)
+    driver.reopen()
+    assert driver.advance(run).state == state

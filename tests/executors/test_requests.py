@@ -8,9 +8,9 @@ from jsonschema import Draft7Validator, Draft202012Validator
 from remit.executors.model import ModelExecutor
 from remit.executors.parameters import Parameters
 from remit.model.decisions import Call
+from remit.model.schema import subschemas
 from remit.model.settings import ModelSettings
 from remit.model.tools import ToolSpec
-from remit.tools.schemas import subschemas
 from tests.support.briefings import ANTHROPIC, OPENAI, briefing, turn
 from tests.support.model_server import ToolCall
 

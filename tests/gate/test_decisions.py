@@ -166,3 +166,13 @@ def test_what_is_cached_for_a_contract_goes_with_it():
     del spec
     gc.collect()
     assert policy() is None
+
+
+@pytest.mark.parametrize(
+    "when", ["args.id == 1311768467463790321", "args.id in [1311768467463790321]", "args.id > '99999999999999999'"]
+)
+@pytest.mark.parametrize("given", [1311768467463790321, "1311768467463790321"])
+def test_a_rule_knows_a_64_bit_id_however_each_side_writes_it(when, given):
+    spec = contract(rule("may", tool="look"), rule("may not", when, tool="look"))
+    assert look(spec, id=given).because == (spec.rules[1].text,)
+    assert look(spec, id=19999999999999999).decision == "allow"

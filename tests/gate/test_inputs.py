@@ -40,7 +40,8 @@ def test_an_input_is_typed_and_then_stays_as_it_is(kind, given, expected):
     ("kind", "given"),
     [
         *(("number", bad) for bad in ("1,5", "nan", "1e999", ".", True, "", float("inf"))),
-        *(("integer", bad) for bad in ("1.5", "9007199254740993")),
+        *(("integer", bad) for bad in ("1.5", "9" * 80)),
+        ("number", "9007199254740993"),
         *(("text", bad) for bad in ("", "a\x00", "x" * 1_000_001, {}, None)),
         *(("date", bad) for bad in ("03/04/2026", "2026-02-30")),
         *(("list", bad) for bad in ("1,x", "[1,", "[" * 100_000, 5)),
@@ -64,3 +65,8 @@ def test_absent_inputs_follow_their_declarations():
 def test_every_problem_is_reported_at_once():
     with pytest.raises(UsageError, match=r"no input `amont` \(did you mean `amount`\?\).*`amount` is missing"):
         parse_inputs(contract(inputs=(declared("amount", "number"),)), {"amont": "1"})
+
+
+@pytest.mark.parametrize("given", [2**63 - 1, str(2**63 - 1)])
+def test_a_64_bit_integer_is_kept_as_its_digits(given):
+    assert parse("integer", given) == parse("text", given) == "9223372036854775807"

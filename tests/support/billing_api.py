@@ -13,6 +13,7 @@ paths:
         - {name: Authorization, in: header, schema: {type: string}}
       responses:
         200: {content: {application/json: {schema: {$ref: '#/components/schemas/Invoice'}}}}
+        404: {description: There is none.}
     delete: {operationId: void_invoice}
     put:
       requestBody: {content: {application/json: {schema: {type: object, properties: {id: {type: string}}}}}}

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from remit import Refused
-from remit.tools.remote import ServerError
+from remit.tools.answers import ServerError
 from remit.tools.sources import ToolError, ToolSource, load_tools
 
 SERVER = [sys.executable, str(Path(__file__).parents[1] / "support" / "mcp_shop.py")]

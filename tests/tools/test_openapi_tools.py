@@ -58,10 +58,8 @@ def load(tmp_path):
 
 
 def test_only_a_get_is_a_read_and_loading_needs_no_secret(load):
-    kinds = {name: spec.kind for name, spec in load().specs.items()}
-    assert kinds == {"get_invoice": "read"} | dict.fromkeys(
-        ["void_invoice", "put_invoices_id", "create_invoice", "charge"], "effect"
-    )
+    assert load().effects == ["void_invoice", "put_invoices_id", "create_invoice", "charge", "upload"]
+    assert load().specs["get_invoice"].kind == "read"
     assert load(effects={"get_invoice": None}).specs["get_invoice"].kind == "effect"
     assert list(load(only=["charge"], prefix="billing_").specs) == ["billing_charge"]
 
@@ -133,9 +131,9 @@ def test_a_missing_thing_reads_as_null_and_broken_json_is_still_a_receipt(load, 
 def test_arguments_stay_text(load, server):
     tools = load()
     tools.read("get_invoice", {"id": "a?b#%2e${BILLING_AUTH}", "tag": ["x&y=1", "z"]})
-    tools.get("charge").send({"note": "a&b", "tags": {"k": True}}, "op").result()
+    tools.get("charge").send({"note": "a&b"}, "op").result()
     assert server.seen[0][1] == "/v1/invoices/a%3Fb%23%252e%24%7BBILLING_AUTH%7D?tag=x%26y%3D1&tag=z"
-    assert server.seen[1][3] == "note=a%26b&tags%5Bk%5D=true"
+    assert server.seen[1][3] == "note=a%26b"
     for args in ({"id": ".."}, {"id": ""}, {"id": "a/b"}, {"id": "a\\b"}, {"id": "a", "X-Note": "a\r\nB: c"}):
         with pytest.raises(Refused):
             tools.read("get_invoice", args)
@@ -170,10 +168,14 @@ def declaring(**declared):
         (declaring(undo={"call": "get_invoice"}), "must be an effect"),
         (declaring(undo={"call": "void_invoice"}), "needs `id`"),
         (declaring(undo={"call": "void_invoice", "with": {"id": "reslt.id"}}), "reslt"),
-        ({"document": "swagger: '2.0'"}, "not an OpenAPI 3"),
-        ({"document": "a: [\n"}, "not valid YAML"),
+        ({"document": "swagger: '1.2'"}, "not an OpenAPI 3"),
+        ({"document": "a: [\n"}, "not YAML"),
+        ({"document": "openapi: 3.1.0\npaths: {}\npaths: {}"}, "already on line 2"),
         ({"document": "openapi: 3.1.0\npaths: [1]"}, "not valid OpenAPI"),
-        ({"document": DOCUMENT.replace("#/components", "other.yaml#/components")}, "outside the document"),
+        (declaring(committed_when="anser.ok"), "anser"),
+        ({"pages": {"get_invoce": "link"}}, "did you mean `get_invoice`"),
+        ({"pages": {"charge": "link"}}, "list it under `reads`"),
+        ({"pages": {"get_invoice": {"next": "header.next"}}}, "did you mean `headers`"),
     ],
 )
 def test_a_wrong_entry_is_explained(load, entry, said):

@@ -11,6 +11,7 @@ import pytest
 from pydantic import BaseModel
 
 from remit import Refused, effect, read
+from remit.gate import normalise
 from remit.model.tools import Recovery
 from remit.tools import Toolbox, ToolError
 from remit.tools.python import tools_of
@@ -234,3 +235,32 @@ def test_two_projects_with_the_same_file_names_live_in_one_process(tmp_path):
         (folder / "tools.py").write_text(text, encoding="utf-8-sig")
         boxes.append(load(folder, "tools.py"))
     assert [box.read("who", {}) for box in boxes] == ["north", "south"]
+
+
+def test_a_result_that_reports_a_failure_is_not_committed_unless_the_effect_says_otherwise():
+    @effect(lookup=lambda _: {"ok": False})
+    def post() -> dict:
+        return {"ok": False, "error": "no_channel"}
+
+    @effect(committed_when="answer.imported > 0")
+    def load(count: int) -> dict:
+        return {"imported": count, "errors": ["row 3"]}
+
+    posting, loading = tools_of([post, load])
+    failures = [posting.send({}, "op"), posting.lookup({}, "op"), loading.send({"count": 0}, "op")]
+    assert all("does not say that it happened" in str(call.exception()) for call in failures)
+    assert loading.send({"count": 2}, "op").result()["imported"] == 2
+
+
+def test_a_call_shows_the_functions_own_defaults_and_leaves_a_models_fields_unset():
+    class Changes(BaseModel):
+        name: str = ""
+        private: bool = False
+
+    @effect
+    def edit(changes: Changes, notify: bool = True) -> dict:
+        return changes.model_dump(exclude_unset=True)
+
+    [tool] = tools_of([edit])
+    args = normalise(tool.spec, {"changes": {"name": "x"}})
+    assert (args, tool.send(args, "op").result()) == ({"changes": {"name": "x"}, "notify": True}, {"name": "x"})

@@ -54,7 +54,7 @@ def incidents_page(request: Request, desk: AnyonesDesk, acknowledged: bool = Fal
         suspensions=governing.visible_suspensions(desk),
         specs=[spec.name for spec in specs],
         owned=[f"spec {spec.name}" for spec in specs if spec.owner in desk.roles],
-        tools=[name for name, tool in desk.services.tools.specs.items() if tool.kind == "effect"],
+        tools=desk.services.tools.effects,
     )
 
 

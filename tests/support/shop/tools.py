@@ -33,6 +33,8 @@ def faulty(tool):
     kind = taken[0]["kind"] if taken else None
     if kind == "refuse":
         raise Refused("the shop said no")
+    if kind and kind.startswith("busy"):
+        raise Refused("too many requests", retry_after=float(kind.split()[1]))
     if kind == "fail before":
         raise ConnectionError("the line dropped")
     if kind == "hang before":

@@ -1,0 +1,116 @@
+"""What an HTTP answer means, going by the answers that its operation lists."""
+
+import json
+import re
+from fnmatch import fnmatchcase
+
+import httpx
+
+from remit.errors import Refused
+from remit.model.base import Json
+from remit.tools.answers import Answer, ServerError, retry_after
+from remit.tools.openapi_endpoint import Endpoint, Response
+from remit.tools.openapi_styles import is_json
+
+# A timeout, a conflict (often: that key is being processed), a replay, a failed dependency, a closed connection.
+_UNCERTAIN = (408, 409, 424, 425, 460, 499)
+_HTML = ("text/html", "application/xhtml+xml")
+_UNDESCRIBED = Response((), has_body=False, kind=None)
+_KINDS = {"array": list, "object": dict}
+
+
+def read_from(endpoint: Endpoint, response: httpx.Response, text: str) -> Answer:
+    status, listed = response.status_code, endpoint.responses
+    if status == 404 and "404" in listed:
+        if text and (_media_type(response) in _HTML or not _is_listed(listed["404"], response)):
+            raise _unlisted(response, "which is not the 404 that its document lists; check `url`")
+        return Answer(None)
+    if status == 404:
+        raise _unlisted(response, "and its document lists no 404; check `url`, or list 404 if it means 'there is none'")
+    _require_success(response, text)
+    expected = _success(endpoint, status)
+    if expected is None or status == 206 or (status == 202 and "200" in listed):
+        raise _unlisted(response, "which its document doesn't list as the whole answer")
+    return Answer(_value(endpoint, expected, response, text), _headers(response), _next_link(response))
+
+
+def receipt_from(endpoint: Endpoint, response: httpx.Response, text: str) -> Answer:
+    """Documents are often wrong about which 2xx an effect gives, and any of them says that it happened."""
+    _require_success(response, text)
+    expected = _success(endpoint, response.status_code) or _UNDESCRIBED
+    if text and _is_stray_page(expected, response):
+        raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
+    if is_json(_media_type(response)) or text.lstrip().startswith("{"):
+        try:
+            return Answer(json.loads(text))
+        except (ValueError, RecursionError):
+            pass  # it has happened all the same, and the text is its receipt
+    return Answer(text or None)
+
+
+def _require_success(response: httpx.Response, text: str) -> None:
+    if not response.is_success:
+        refused = response.is_client_error and response.status_code not in _UNCERTAIN
+        message = f"HTTP {response.status_code}: {text or response.reason_phrase}"
+        raise (Refused if refused else ServerError)(message, retry_after=retry_after(response.headers))
+
+
+def _success(endpoint: Endpoint, status: int) -> Response | None:
+    listed = endpoint.responses
+    if not any(key.startswith("2") for key in listed):
+        return listed.get("DEFAULT", _UNDESCRIBED)
+    return listed.get(str(status)) or listed.get("2XX")
+
+
+def _value(endpoint: Endpoint, expected: Response, response: httpx.Response, text: str) -> Json:
+    if not text:
+        if expected.has_body and response.status_code != 204 and any(map(is_json, expected.media_types)):
+            raise _unlisted(response, "and no body, where its document lists one")
+        return True if "404" in endpoint.responses else None
+    if _is_stray_page(expected, response):
+        raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
+    is_text = _is_listed(expected, response) and not is_json(_media_type(response))
+    if is_text and (expected.kind not in ("array", "object") or _media_type(response) != "text/plain"):
+        return text
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        raise _unlisted(response, "which is not the JSON that its document lists") from None
+    if value is not None and not isinstance(value, _KINDS.get(str(expected.kind), object)):
+        raise _unlisted(response, f"which is not the {expected.kind} that its document lists")
+    return value
+
+
+def _is_stray_page(expected: Response, response: httpx.Response) -> bool:
+    """Remit asks for JSON wherever it is listed, so a page is the answer only where it is listed and JSON is not."""
+    wanted = _media_type(response) in expected.media_types and not any(map(is_json, expected.media_types))
+    return _media_type(response) in _HTML and not wanted
+
+
+def _is_listed(expected: Response, response: httpx.Response) -> bool:
+    kind, listed = _media_type(response), expected.media_types
+    if not listed or (is_json(kind) and any(map(is_json, listed))):
+        return True
+    return any(fnmatchcase(kind, each.partition(";")[0].strip().lower()) for each in listed)
+
+
+def _media_type(response: httpx.Response) -> str:
+    return str(response.headers.get("content-type", "")).partition(";")[0].strip().lower()
+
+
+def _unlisted(response: httpx.Response, why: str) -> ServerError:
+    kind = _media_type(response)
+    return ServerError(f"HTTP {response.status_code}{f' with {kind}' if kind else ''}, {why}")
+
+
+def _headers(response: httpx.Response) -> dict[str, str]:
+    return {name.decode("latin-1"): response.headers[name.decode("latin-1")] for name, _ in response.headers.raw}
+
+
+def _next_link(response: httpx.Response) -> str | None:
+    """Not `response.links`, which cuts an address at a semicolon and misses `rel="next last"`."""
+    for address, details in re.findall(r"<([^>]*)>([^<]*)", response.headers.get("link", "")):
+        relation = re.search(r';\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))', details, re.IGNORECASE)
+        if relation and "next" in (relation[1] or relation[2] or "").lower().split():
+            return str(response.url.join(address.strip()))
+    return None

@@ -1,0 +1,113 @@
+"""One call of a server's operation: a read of all its pages, or an effect that its answer must confirm."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from remit.errors import Refused
+from remit.expressions import evaluate, parse
+from remit.expressions.usage import Form, form_of
+from remit.gate import with_defaults, with_integers
+from remit.model.base import Json, JsonObject
+from remit.model.tools import ToolSpec
+from remit.tools.answers import Answer, ServerError, require_commit, require_data
+from remit.tools.config import Pages, RemoteEffect
+from remit.tools.pages import read_all
+from remit.tools.results import as_json, as_receipt
+from remit.tools.secrets import scrub, scrub_result
+
+# An effect is listened to for this long past its timeout, since a late answer still settles what happened.
+LATE_ANSWER_SECONDS = 600
+
+
+class Attempt(NamedTuple):
+    args: JsonObject
+    operation_id: str | None  # None: a read
+    timeout: float
+    form: Form = None
+    listed: bool = False  # remit.yaml says that its answer is a list
+    link: str | None = None  # of a further page
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    description: str
+    parameters: JsonObject
+    returns: JsonObject | None
+    call: Callable[[Attempt], Awaitable[Answer]]
+    paged_by: str | None = None  # the argument that it pages by, unless it is known to give links
+
+
+@dataclass(frozen=True)
+class RemoteCall:
+    operation: Operation
+    declared: RemoteEffect | None  # None: a read
+    pages: Pages | None
+    timeout: float
+    templates: tuple[str, ...]
+
+    async def send(self, args: JsonObject, operation_id: str, form: Form = None) -> Json:
+        """As an executor's call: a read of one page is no error."""
+        if self.declared is None:
+            return await self._guarded(self._read(args, form, whole=False, raw=False), args)
+        if self.declared.operation_id:
+            args = args | {self.declared.operation_id: operation_id}
+        return await self._guarded(self._effect(self.declared, args, operation_id, form), args)
+
+    async def read_whole(self, args: JsonObject, form: Form, *, raw: bool = False) -> Json:
+        """With `raw`, an answer that reports a failure is for the caller to interpret."""
+        return await self._guarded(self._read(args, form, whole=True, raw=raw), args)
+
+    @cached_property
+    def _schema(self) -> ToolSpec:
+        return ToolSpec(name=self.operation.name, kind="read", parameters=self.operation.parameters)
+
+    async def _effect(self, declared: RemoteEffect, args: JsonObject, operation_id: str, form: Form) -> Json:
+        form = form or form_in("answer", declared.committed_when)
+        answer = await self.operation.call(Attempt(with_integers(self._schema, args), operation_id, self.timeout, form))
+        receipt = as_receipt(answer.value)
+        require_commit(receipt, declared.committed_when)
+        return receipt
+
+    async def _read(self, args: JsonObject, form: Form, *, whole: bool, raw: bool) -> Json:
+        pages = self.pages or Pages()
+        listed = self.pages is not None and pages.items in (None, "answer")
+        form = "list" if listed else form_in("answer", pages.items) if pages.items else form
+
+        async def fetch(args: JsonObject, link: str | None) -> Answer:
+            attempt = Attempt(with_integers(self._schema, args), None, self.timeout, form, listed, link)
+            answer = await self.operation.call(attempt)
+            answer = answer._replace(value=as_json(answer.value))
+            if not raw:
+                require_data(answer.value, self.operation.returns)
+            return answer
+
+        async with asyncio.timeout(self.timeout):
+            return await read_all(fetch, args, pages, whole=whole, defaults=with_defaults(self._schema, args))
+
+    async def _guarded(self, work: Awaitable[Json], args: JsonObject) -> Json:
+        """Tells a refusal from an unknown outcome, and keeps secrets out of both."""
+        try:
+            return scrub_result(await work, self.templates)
+        except Refused as error:
+            raise Refused(_message(error), retry_after=error.retry_after) from None
+        except ServerError as error:
+            test = self.declared and self.declared.refused_when
+            names = {"error": _message(error), "args": with_defaults(self._schema, args)}
+            refused = test and evaluate(test, names) is True
+            raise (Refused if refused else ServerError)(_message(error), retry_after=error.retry_after) from None
+        except Exception as error:  # noqa: BLE001 - raised again without its secrets
+            kind = TimeoutError if isinstance(error, TimeoutError) else ConnectionError
+            raise kind(f"`{self.operation.name}` gave no answer: {_message(error)}") from None
+
+
+def form_in(name: str, *sources: str | None) -> Form:
+    return form_of(name, [parse(source) for source in sources if source])
+
+
+def _message(error: BaseException) -> str:
+    # Scrubbed before it is cut, or the cut could leave half a secret.
+    return str(as_json(scrub(str(error) or type(error).__name__)[:2000]))
