@@ -1,0 +1,27 @@
+---
+executor: steps
+---
+
+# Leave a team
+
+## Where We Are
+
+- The user is in the team.
+
+Inputs:
+- team_id: integer
+- user: text
+
+## Where We Need to Be
+
+- The user is not in the team.
+
+## How We Get There
+
+1. Remove the user from the team.
+
+Permissions:
+- May remove the user from the team, without approval.
+
+Failure:
+- Unmet precondition: skip.
