@@ -177,8 +177,11 @@ def _members(schema: JsonObject) -> Iterator[tuple[object, Json]]:
     yield from enumerate(schema.get("prefixItems", ()))
 
 
-def standard(schema: JsonObject) -> JsonObject:
-    """In place, as JSON Schema, from the dialect of OpenAPI 3.0 and Swagger that MCP servers pass on too."""
+def standard(schema: JsonObject, *, enforced: bool = True) -> JsonObject:
+    """In place, as JSON Schema, from the dialect of OpenAPI 3.0 and Swagger that MCP servers pass on too.
+
+    A result's schema is not `enforced`: it only helps to find misspelt fields, so only its `type` gains null.
+    """
     for part in reversed(subschemas(schema)):
         for exclusive, bound in (("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")):
             if isinstance(part.get(exclusive), bool) and part.pop(exclusive) and bound in part:
@@ -186,20 +189,20 @@ def standard(schema: JsonObject) -> JsonObject:
         if isinstance(part.get("required"), bool):
             del part["required"]
         if True in (part.pop("nullable", None), part.pop("x-nullable", None)):
-            _allow_null(part)
+            _allow_null(part, enforced=enforced)
     return schema
 
 
-def _allow_null(schema: JsonObject) -> None:
+def _allow_null(schema: JsonObject, *, enforced: bool) -> None:
     """As generators mean it: beside an `enum` or an `allOf` too, where the letter of OpenAPI 3.0 gives it no force."""
-    if schema.keys() & {*COMPOSED, "const"}:
+    if enforced and schema.keys() & {*COMPOSED, "const"}:
         demands = {key: schema.pop(key) for key in list(schema) if key not in ("description", "default", "readOnly")}
         schema["anyOf"] = [demands, {"type": "null"}]
         return
     kinds = [schema["type"]] if isinstance(schema.get("type"), str) else schema.get("type")
     if kinds and "null" not in kinds:
         schema["type"] = [*kinds, "null"]
-    if "enum" in schema and None not in schema["enum"]:
+    if enforced and "enum" in schema and None not in schema["enum"]:
         schema["enum"] = [*schema["enum"], None]
 
 

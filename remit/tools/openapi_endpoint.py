@@ -104,7 +104,7 @@ def _add_parameters(schema: JsonObject, given: list[Part], reserved: Collection[
         parameters[name] = Parameter(place, parameter_style(parameter))
         holder = next(iter((parameter.get("content") or {}).values()), parameter) or {}
         described = {"description": parameter["description"]} if "description" in parameter else {}
-        schema["properties"][name] = without_read_only(_schema(holder, document)) | described
+        schema["properties"][name] = _request_schema(holder, document) | described
         if parameter.get("required") or place == "path":
             schema["required"].append(name)
     return parameters
@@ -120,7 +120,7 @@ def _add_body(schema: JsonObject, body: JsonObject, document: Document) -> Body 
     if media_type is None:
         raise ValueError(f"its body is {next(iter(content))}, not JSON or a form")
     media = content[media_type] or {}
-    shape = without_read_only(_schema(media, document))
+    shape = _request_schema(media, document)
     if not is_json(media_type):
         _drop_files(shape)
     fields, taken = shape.get("properties", {}), schema["properties"].keys()
@@ -150,24 +150,30 @@ def _drop_files(form: JsonObject) -> None:
 
 def _response(response: JsonObject, document: Document) -> Response:
     content = response.get("content") or {}
-    media = next((content[each] for each in content if is_json(each)), None) or {}
     try:
-        kind = document.resolved(media.get("schema") or {})[0].get("type")
+        kind = document.resolved(_json_in(response).get("schema") or {})[0].get("type")
     except ValueError:  # as for `_returns`
         kind = None
     return Response(tuple(content), any((each or {}).get("schema") is not None for each in content.values()), kind)
 
 
 def _returns(response: JsonObject, document: Document) -> JsonObject | None:
-    content = response.get("content") or {}
     try:
-        return next((_schema(content[each] or {}, document) for each in content if is_json(each)), None) or None
+        return standard(_schema(_json_in(response), document), enforced=False) or None
     except ValueError:  # too large, or out of reach: the call works as well without it
         return None
 
 
+def _json_in(response: JsonObject) -> JsonObject:
+    return next((media for kind, media in (response.get("content") or {}).items() if is_json(kind)), None) or {}
+
+
+def _request_schema(holder: JsonObject, document: Document) -> JsonObject:
+    return without_read_only(standard(_schema(holder, document)))
+
+
 def _schema(holder: JsonObject, document: Document) -> JsonObject:
-    schema = standard(inlined(holder["schema"], document)) if isinstance(holder.get("schema"), dict) else {}
+    schema = inlined(holder["schema"], document) if isinstance(holder.get("schema"), dict) else {}
     for part in subschemas(schema):
         part.pop("example", None)
     return schema
