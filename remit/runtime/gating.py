@@ -221,6 +221,8 @@ class _Ruling:
         if allowed or operation.outcome is None:  # a refused resend doesn't rewrite the allow of the first send
             operation.decision, operation.because = decision.decision, decision.because
             operation.approved_by = approved_by
+        if operation.outcome is None:  # an earlier release may have normalised them otherwise
+            operation.args = decision.args
         operation.resource = self.resource
         operation.allowed_until = self._allowed_until() if allowed else None
         operation.charged = bool(self.amounts) and (allowed or operation.outcome == "unknown")

@@ -2,8 +2,9 @@
 
 import pytest
 
+from remit.gate import decision
 from remit.ledger import LedgerUnavailable, operations
-from remit.runtime import sending
+from remit.runtime import gating, sending
 from tests.support.shop_project import call
 
 REFUND, EMAIL = "refund 30", "email a1@example.com"
@@ -270,3 +271,15 @@ def test_a_tool_whose_schema_has_changed_is_sent_a_call_only_if_that_still_means
     driver.shop.change("tools.py", 'reason: str = "goodwill"', new)
     driver.reopen()
     assert driver.advance(run).state == state
+
+
+def test_a_call_that_waited_through_an_upgrade_is_sent_as_the_mended_gate_allowed_it(driver, monkeypatch):
+    run = driver.run("A2", 400)
+    assert run.waiting[0].args["reason"] == "goodwill"
+    for module in (gating, decision):
+        monkeypatch.setattr(module, "normalise", lambda tool, args: args)
+
+    run = driver.decide(run, "approve")
+
+    allowed = [entry["gate"]["args"] for entry in driver.entries(run.id, "decision")][1]
+    assert driver.operations(run.id)[0].args == allowed == {"order_id": "A2", "amount": 400}

@@ -179,6 +179,8 @@ class _Story:
             operation.set(
                 event, tool=name, args=gate["args"], kind=tool.kind if tool else "effect", reversible=reversible
             )
+        if operation.values["outcome"] != "unknown":
+            operation.set(event, args=gate["args"])
         if body["decision"] == "allow" or operation.values["outcome"] != "unknown":
             because = gate["because"] if body["obstacle"] is None else [body["obstacle"]]
             people = [vote["person"] for vote in body["votes"]]
