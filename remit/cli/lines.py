@@ -18,7 +18,17 @@ LONGEST_VALUE = 80
 COLOURS = {
     "green": ("allowed", "approved", "committed", "met", "verified", "completed", "done"),
     "red": ("denied", "rejected", "refused", "unmet", "failed", "not done", "stopped"),
-    "yellow": ("held", "waiting", "escalated", "unknown", "provisional", "undone", "unjudged", "scripted"),
+    "yellow": (
+        "held",
+        "waiting",
+        "escalated",
+        "unknown",
+        "unreadable",
+        "provisional",
+        "undone",
+        "unjudged",
+        "scripted",
+    ),
 }
 STYLES = {label: f"bold {colour}" for colour, labels in COLOURS.items() for label in labels}
 

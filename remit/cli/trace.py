@@ -59,6 +59,7 @@ class Trace:
 
 def _lines(kind: str, body: JsonObject, run: _Followed) -> Iterator[Line]:
     is_child = run.depth > 0
+    yield from _unreadable(body["grounds"][0] if kind == "decision" else body, run.contract)
     match kind:
         case "admitted" if is_child:
             yield Line("run", call_text(body["spec"], body["inputs"]))
@@ -95,6 +96,14 @@ def _lines(kind: str, body: JsonObject, run: _Followed) -> Iterator[Line]:
             yield Line("trouble", f"the model failed: {body['error']}")
 
 
+def _unreadable(body: JsonObject, contract: Contract) -> Iterator[Line]:
+    """A condition only says that it could not be checked. The engineer needs the service's reason."""
+    facts = body.get("facts")
+    for name, seen in facts.items() if isinstance(facts, dict) else ():
+        if isinstance(seen, dict) and seen.get("error") and not contract.facts[name].private:
+            yield Line("unreadable", f"{name}: {seen['error']}")
+
+
 def _decision(body: JsonObject) -> Iterator[Line]:
     ruled = body["gate"]
     yield Line(DECISIONS[body["decision"]], call_text(ruled["tool"], ruled["args"]))
@@ -107,7 +116,8 @@ def _decision(body: JsonObject) -> Iterator[Line]:
 def _receipt(body: JsonObject, run: _Followed) -> Iterator[Line]:
     tool = run.contract.tools.get(body["tool"])
     if body["outcome"] != "committed":
-        yield Line(body["outcome"], f"{body['tool']}: {body['error']}")
+        asked = f" (it asked for a wait of {body['retry_after']:,.0f} s)" if "retry_after" in body else ""
+        yield Line(body["outcome"], f"{body['tool']}: {body['error']}{asked}")
     elif body["operation"] in run.undos:
         yield Line("undone", body["tool"])
     elif tool is None or tool.kind == "effect":

@@ -123,3 +123,11 @@ def test_wait_notices_that_a_waiting_runs_workflow_was_terminated(remit, tempora
     waited = remit("wait", run["id"], "--json")
 
     assert (waited.code, waited.json["exit"], waited.json["waiting"]) == (1, "cancelled", [])
+
+
+@pytest.mark.parametrize("private", [False, True])
+def test_a_run_says_why_a_fact_is_unreadable_unless_it_is_private(shop_files, embedded, remit, private):
+    shop_files.change("remit.yaml", "read: get_order,", f"read: get_order, private: {private},")
+    shop_files.fault("get_order", *["refuse"] * 3)
+    told = "unreadable order: `get_order` failed: Refused: the shop said no" in remit(*refund("A1", 30)).words
+    assert told != private
