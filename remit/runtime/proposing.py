@@ -19,7 +19,7 @@ from remit.runtime.briefing import brief
 from remit.runtime.course import end_stretch, onward, take_up
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
-from remit.runtime.repeats import drop_repeats
+from remit.runtime.repeats import drop_if_premature, drop_repeats
 from remit.runtime.tick import Sight, Tick
 
 T = TypeVar("T")
@@ -120,6 +120,8 @@ def _next_turn(edit: Edit) -> Move:
     while (turn := turns.get(edit.db, edit.run.id, progress.turn + 1)) and turn.feedback is not None:
         progress.turn = turn.number  # a repeat, which has its answer already
     if turn is not None and isinstance(turn.proposal, Done):
+        if executor.startswith("model:") and drop_if_premature(edit, turn):
+            return _next_turn(edit)
         return _take_done(edit, turn, turn.proposal)
     if turn is None and executor.startswith("script"):
         end_stretch(edit)

@@ -1,4 +1,4 @@
-"""Telling when two proposals are one. The same effect twice in one reply of a model happens once."""
+"""Telling when two proposals are one, and which of those in one reply of a model are dropped."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,13 @@ from remit.ledger import turns
 from remit.model.base import digest
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Proposal
-from remit.model.turns import Feedback
+from remit.model.turns import Feedback, Turn
 from remit.runtime.edit import Edit
 
 REPEATED = Feedback(
     status="dropped", message="Not made: the same call came earlier in this reply. That call's answer holds."
 )
+PREMATURE = Feedback(status="dropped", message="Not done: an earlier call in this reply did not succeed. Read why.")
 
 
 def drop_repeats(edit: Edit, first_turn: int, proposals: Sequence[Proposal]) -> None:
@@ -22,6 +23,16 @@ def drop_repeats(edit: Edit, first_turn: int, proposals: Sequence[Proposal]) -> 
         if is_effect and seen.setdefault(effect, number) != number:
             turns.tell(edit.db, edit.run.id, number, REPEATED)
             edit.record("repeat", turn=number, repeats=seen[effect])
+
+
+def drop_if_premature(edit: Edit, done: Turn) -> bool:
+    """A model that finishes in the same reply as its calls has not seen how they went."""
+    before = [turn for turn in turns.after(edit.db, edit.run.id, done.batch - 1) if turn.number < done.number]
+    if all(turn.feedback == REPEATED or (turn.feedback and turn.feedback.status == "ok") for turn in before):
+        return False
+    edit.progress.turn = done.number
+    turns.tell(edit.db, edit.run.id, done.number, PREMATURE)
+    return True
 
 
 def identity(contract: Contract, proposal: Proposal) -> tuple[str, bool]:

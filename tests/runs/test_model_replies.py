@@ -77,6 +77,15 @@ def test_the_same_effect_twice_in_one_reply_happens_once_and_reads_may_repeat(dr
     assert driver.entries(run.id, "repeat") == [{"turn": 3, "repeats": 1}, {"turn": 6, "repeats": 5}]
 
 
+@pytest.mark.parametrize(("amount", "status"), [(5000, "dropped"), (30, "unmet")])
+def test_finishing_in_the_same_reply_counts_only_if_its_calls_succeeded(driver, provider, amount, status):
+    refund, finish = call("issue_refund", order_id="A1", amount=amount), call("remit_finish", text="Done.")
+    provider.script([refund, finish], call("remit_abstain", text="No."))
+    run_by(driver)
+    answers = [json.loads(each["content"]) for each in provider.requests[1]["messages"] if each["role"] == "tool"]
+    assert answers[-1]["status"] == status
+
+
 def test_effects_that_differ_are_each_made(driver, provider):
     provider.script([call("issue_refund", order_id="A1", amount=amount) for amount in (10, 20)], EMAIL, "Done.")
     run_by(driver)
