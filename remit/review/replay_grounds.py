@@ -7,7 +7,6 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from remit.expressions.usage import Form
 from remit.gate import InvalidArguments, charges, in_play, normalise, with_defaults
 from remit.ledger import Ledger, figures
 from remit.ledger.runs import CHILD_MARK
@@ -90,7 +89,7 @@ class RecordedReads(Toolbox):
                 reads = zip(seen.args, seen.value, strict=True) if each else [(seen.args, seen.value)]
                 self._results |= {self._key(seen.tool, args): value for args, value in reads}
 
-    def read(self, name: str, args: JsonObject, form: Form = None) -> Json:
+    def read(self, name: str, args: JsonObject, usage: object = None) -> Json:
         return self._results[self._key(name, args)]
 
     def _key(self, name: str, args: JsonObject) -> str:

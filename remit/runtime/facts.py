@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from remit.errors import CallError
 from remit.expressions import Failure, Scope, parse
-from remit.expressions.usage import Form, form_of, item_form_of
+from remit.expressions.usage import Usage, usage_of, usage_of_items
 from remit.expressions.values import instant, moment
 from remit.gate import InvalidArguments, arguments_from, normalise
 from remit.gate.memo import per_object
@@ -82,13 +82,13 @@ def _read(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope, now: dat
     try:
         if fact.for_each is None:
             args = _arguments(contract, fact, scope)
-            value = _call(tools, fact.tool, args, _forms(contract)[fact.name])
+            value = _call(tools, fact.tool, args, _usages(contract)[fact.name])
         else:
             items = _value(scope, fact.for_each.of, "its `for_each`")
             if not isinstance(items, list):
                 raise Unreadable(f"`{fact.for_each.of.source}` is not a list")
             args = [_arguments(contract, fact, scope.with_(**{fact.for_each.name: item})) for item in items]
-            value = _call_each(tools, fact.tool, args, _forms(contract)[fact.name])
+            value = _call_each(tools, fact.tool, args, _usages(contract)[fact.name])
         at = now if value is None else _time_of(contract, fact, scope.with_(**{fact.name: value}), now)
     except Unreadable as error:
         why = recordable(scrub(str(error))[:2000])
@@ -97,13 +97,13 @@ def _read(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope, now: dat
 
 
 @per_object
-def _forms(contract: Contract) -> dict[str, Form]:
+def _usages(contract: Contract) -> dict[str, Usage]:
     """What the contract takes the result of each fact's read for."""
     parts = list(values_in(contract))
     sources = {part.source for part in parts if isinstance(part, Expr) and part.facts}
     sources |= {f"({part.of.source}\n)[0]" for part in parts if isinstance(part, Each)}
     trees = list(map(parse, sources))
-    return {name: (item_form_of if fact.for_each else form_of)(name, trees) for name, fact in contract.facts.items()}
+    return {name: (usage_of_items if fact.for_each else usage_of)(name, trees) for name, fact in contract.facts.items()}
 
 
 def _value(scope: Scope, expr: Expr, part: str) -> Json:
@@ -124,18 +124,18 @@ def _arguments(contract: Contract, fact: Fact, scope: Scope) -> JsonObject:
         raise Unreadable(f"`{fact.tool}` can't be called: {error}") from None
 
 
-def _call(tools: Toolbox, tool: str, args: JsonObject, form: Form) -> Json:
+def _call(tools: Toolbox, tool: str, args: JsonObject, usage: Usage) -> Json:
     try:
-        return tools.read(tool, args, form)
+        return tools.read(tool, args, usage)
     except Exception as error:  # a tool is anybody's code
         why = f"`{tool}` failed: {type(error).__name__}: {error}".removesuffix(": ")
         raise Unreadable(why, retry_after=error.retry_after if isinstance(error, CallError) else None) from error
 
 
-def _call_each(tools: Toolbox, tool: str, calls: list[JsonObject], form: Form) -> list[Json]:
+def _call_each(tools: Toolbox, tool: str, calls: list[JsonObject], usage: Usage) -> list[Json]:
     # At the first failure, `map` cancels the reads that have not started.
     with ThreadPoolExecutor(READS_AT_A_TIME, thread_name_prefix="remit-fact") as pool:
-        return list(pool.map(lambda args: _call(tools, tool, args, form), calls))
+        return list(pool.map(lambda args: _call(tools, tool, args, usage), calls))
 
 
 def _time_of(contract: Contract, fact: Fact, scope: Scope, now: datetime) -> datetime:

@@ -97,8 +97,8 @@ def after_outcome(edit: Edit, operation: Operation) -> Move:
     return onward(edit)
 
 
-def await_person(edit: Edit, operation: Operation) -> Move:
-    """Nothing more can be learned for now. The request outlives the run, if need be."""
+def await_person(edit: Edit, operation: Operation, *, pause: float | None = None) -> Move:
+    """Nothing more can be learned for now, or for `pause` seconds. The request outlives the run, if need be."""
     progress = edit.progress
     request = ask_outcome(edit, operation)
     trouble = Trouble(cause="unknown outcome", reason=f"nobody knows whether {operation.tool} happened")
@@ -119,7 +119,7 @@ def await_person(edit: Edit, operation: Operation) -> Move:
     return Move(
         do="reconcile" if progress.operation == operation.id else "undo",
         summary=f"Waiting for {request.role or 'a person'}: unknown outcome {request.id}",
-        wait=min(poll, left),
+        wait=min(max(poll, pause or 0), left),
         request=request.id,
     )
 

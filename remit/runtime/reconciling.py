@@ -45,9 +45,11 @@ def reconcile(tick: Tick) -> None:
     inquiry = inquire(tick.services, tick.progress.operation)
     with tick.edit_awake() as edit:
         operation = learn(edit, tick.progress.operation, inquiry)
-        pause = inquiry.retry_after if will_wait(inquiry.retry_after, edit.progress.throttles) else None
-        if operation.outcome == "unknown" and pause is not None and tick.move.request is None:
-            wait_then(edit, pause, tick.move)
+        if operation.outcome == "unknown" and (pause := inquiry.retry_after) is not None:
+            if tick.move.request is None and will_wait(pause, edit.progress.throttles):
+                wait_then(edit, pause, tick.move)
+            else:
+                edit.then(await_person(edit, operation, pause=pause))
         elif operation.outcome == "unknown":
             edit.then(_while_unknown(tick, edit, operation))
         elif operation.outcome is None:

@@ -18,7 +18,7 @@ from remit.runtime.course import onward
 from remit.runtime.edit import Edit, editing
 from remit.runtime.failures import respond
 from remit.runtime.holds import let_go
-from remit.runtime.outcomes import after_outcome, apply_receipt
+from remit.runtime.outcomes import after_outcome, apply_receipt, await_person
 from remit.runtime.pinning import pinned_tool, recovery_in, recovery_of, sender_for
 from remit.runtime.processes import this_process
 from remit.runtime.services import Services
@@ -90,6 +90,8 @@ def record_receipt(services: Services, run_id: str, tick: int, receipt: Receipt)
             wait_then(edit, pause, onward(edit))
         elif pause is not None and operation.outcome == "unknown" and _is_recoverable(edit, operation):
             wait_then(edit, pause, _after_attempt(edit, operation))
+        elif receipt.retry_after is not None and operation.outcome == "unknown":
+            edit.then(await_person(edit, operation, pause=receipt.retry_after))
         else:
             edit.then(_after_attempt(edit, operation))
     return edit

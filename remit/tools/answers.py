@@ -1,8 +1,9 @@
 """What a server's answer says of itself: that it failed, or to come back later."""
 
 import json
+import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
@@ -15,19 +16,22 @@ from remit.model.schema import parts_of
 _FLAGS = ("ok", "success")
 _ERRORS = ("error", "errors")
 _ENVELOPE = {*_FLAGS, *_ERRORS, "data", "extensions", "message", "code", "error_description"}
+_ID = re.compile(r"(?i:[gs]?id|uuid|key|.*[_-]id)|.*Id")
+_NONE: Mapping[str, str] = {}
 
 
 class Answer(NamedTuple):
     value: Json
     headers: Mapping[str, str] = {}
     link: str | None = None  # to the next page
+    parts: Sequence[Json] = ()  # the blocks that `value` was made from
 
 
 class ServerError(CallError):
     """The server answered with an error, which by itself doesn't say that nothing happened."""
 
 
-def require_commit(answer: Json, committed_when: str | None) -> None:
+def require_commit(answer: Json, committed_when: str | None, headers: Mapping[str, str] = _NONE) -> None:
     """Raises unless an effect's answer says that it happened."""
     if committed_when is None:
         committed: Json = not (_says_no(answer) or _has_error(answer))
@@ -35,20 +39,35 @@ def require_commit(answer: Json, committed_when: str | None) -> None:
         committed = evaluate(committed_when, {"answer": answer})
     if committed is not True:
         doubt = f" (`committed_when` failed: {committed.reason})" if isinstance(committed, Failure) else ""
-        raise ServerError(f"the answer does not say that it happened{doubt}: {_shown(answer)}")
+        message = f"the answer does not say that it happened{doubt}: {_shown(answer)}"
+        raise ServerError(message, retry_after=retry_after(headers))
 
 
-def require_data(answer: Json, returns: JsonObject | None) -> None:
+def require_data(answer: Json, returns: JsonObject | None, headers: Mapping[str, str]) -> None:
     """Raises if a read's answer is an error in place of what was asked for. A record may well have an `error`."""
-    if not _has_error(answer) or not (_says_no(answer) or answer.keys() <= _ENVELOPE):
+    if not isinstance(answer, dict):
         return
-    listed = {name for part in parts_of(returns) for name in part.get("properties", ())}
-    if not any(answer.get(name) and name in listed for name in _ERRORS):
-        raise ServerError(f"the answer reports a failure: {_shown(answer)}")
+    bare, says_no, has_error = answer.keys() <= _ENVELOPE, _says_no(answer), _has_error(answer)
+    if (has_error and (says_no or bare)) or (says_no and bare and len(answer) > 1):
+        listed = {name for part in parts_of(returns) for name in part.get("properties", ())}
+        if not listed.intersection(_ERRORS if has_error else _FLAGS):
+            raise ServerError(f"the answer reports a failure: {_shown(answer)}", retry_after=retry_after(headers))
+
+
+def require_record(answer: Json) -> None:
+    """Raises if a lookup's answer may well mean "none": text, a bare message, or a wrapper around nothing."""
+    if isinstance(answer, dict):
+        hollow = any(value in ([], {}, None) for value in answer.values()) and not any(map(_ID.fullmatch, answer))
+        doubtful = hollow or answer.keys() <= _ENVELOPE - {"data"}
+    else:
+        doubtful = isinstance(answer, str)
+    if doubtful:
+        raise ValueError(f"the lookup answered {_shown(answer)[:200]}: declare `found` to say what that means")
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
     """Seconds, from a number or a date. A date is counted from the server's own clock, where it gives that."""
+    headers = {name.lower(): value for name, value in headers.items()}
     text = headers.get("retry-after", "").strip()
     if text.replace(".", "", 1).isdecimal():
         return float(text)

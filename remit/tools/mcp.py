@@ -16,7 +16,7 @@ from remit.tools.answers import Answer, ServerError
 from remit.tools.config import McpServer, ToolSource
 from remit.tools.loop import submit
 from remit.tools.mcp_connection import LOST, START_SECONDS, Connection
-from remit.tools.mcp_results import value_of, wraps_result
+from remit.tools.mcp_results import answer_of, wraps_result
 from remit.tools.pages import paging_argument
 from remit.tools.remote import Listed, Offer
 from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
@@ -91,7 +91,7 @@ async def _call(connection: Connection, tool: types.Tool, attempt: Attempt) -> A
     if result.is_error:
         texts = [block.text for block in result.content if isinstance(block, types.TextContent)]
         raise ServerError("\n".join(texts) or f"`{tool.name}` failed")
-    return Answer(value_of(tool, result, attempt))
+    return answer_of(tool, result, attempt)
 
 
 async def _confirm(connection: Connection, tool: types.Tool, timeout: float) -> None:

@@ -1,13 +1,17 @@
-"""An MCP result as one value."""
+"""An MCP result as one value. Blocks of content have no type, so it goes by what the reader takes them for."""
 
 import json
 import re
 
 from mcp import types
 
+from remit.expressions.usage import Usage
 from remit.model.base import Json, JsonObject
-from remit.tools.answers import ServerError
+from remit.tools.answers import Answer, ServerError
 from remit.tools.remote_call import Attempt
+
+# `007` and `1e5` may be names, and no server writes a number so.
+_SCALAR = re.compile(r"true|false|-?(0|[1-9][0-9]{0,77})(\.[0-9]+)?")
 
 
 def wraps_result(tool: types.Tool) -> bool:
@@ -16,41 +20,56 @@ def wraps_result(tool: types.Tool) -> bool:
     return list(schema.get("properties", ())) == ["result"]
 
 
-def value_of(tool: types.Tool, result: types.CallToolResult, attempt: Attempt) -> Json:
+def answer_of(tool: types.Tool, result: types.CallToolResult, attempt: Attempt) -> Answer:
     if (structured := result.structured_content) is not None:
         wrapped = wraps_result(tool) and isinstance(structured, dict) and "result" in structured
-        return structured["result"] if wrapped else structured
-    texts = [block.text for block in result.content if isinstance(block, types.TextContent)]
-    if attempt.form == "text":
-        return "\n".join(texts)
-    values = [
-        _parse(block.text) if isinstance(block, types.TextContent) else block.model_dump(mode="json", exclude_none=True)
-        for block in result.content
-    ]
-    declared = (tool.output_schema or {}).get("properties", {}).get("result") if wraps_result(tool) else None
-    listed = attempt.listed or (isinstance(declared, dict) and declared.get("type") == "array")
-    if len(values) != 1:
-        return values if values or attempt.form or listed else None
-    if values[0] is None or isinstance(values[0], list) or not (attempt.form or listed):
-        return values[0]
-    return values if listed else _lone(tool, values[0], attempt)
+        return Answer(structured["result"] if wrapped else structured)
+    usage = attempt.usage
+    blocks = [_parse(block, usage) for block in result.content]
+    if "text" in usage and "object" not in usage:
+        texts = [block.text for block in result.content if isinstance(block, types.TextContent)]
+        return Answer("\n".join(texts), parts=blocks)
+    if "compared" in usage and any(isinstance(block, str) and _SCALAR.fullmatch(block) for block in blocks):
+        help = "convert it where you compare it, as in `string(x)`, `int(x)` or `ids.map(x, int(x))`"
+        raise ServerError(f"it gave text that may stand for a number, true or false; {help}")
+    is_list = attempt.listed or _promises_list(tool)
+    if not is_list and ("object" in usage or usage.isdisjoint({"list", "counted", "searched"})):
+        return Answer(blocks if len(blocks) > 1 else next(iter(blocks), None), parts=blocks)
+    if len(blocks) == 1 and (blocks[0] is None or isinstance(blocks[0], list)):
+        return Answer(blocks[0])
+    return Answer(blocks if is_list or attempt.operation_id else _collection(tool, blocks, usage), parts=blocks)
 
 
-def _lone(tool: types.Tool, value: Json, attempt: Attempt) -> Json:
+def _promises_list(tool: types.Tool) -> bool:
+    declared = (tool.output_schema or {})["properties"]["result"] if wraps_result(tool) else None
+    return isinstance(declared, dict) and declared.get("type") == "array"
+
+
+def _collection(tool: types.Tool, blocks: list[Json], usage: Usage) -> Json:
     """Some servers send a list as a block for each item, so a list of one looks just like the item."""
-    if isinstance(value, dict) and (attempt.form == "members" or not value):
-        return value
-    is_item = attempt.form == "list" or "id" in value if isinstance(value, dict) else re.fullmatch(r"[^\s,]+", value)
-    if is_item or attempt.operation_id is not None:
-        return [value]
-    help = f"if each block is an item, write `pages: {{{tool.name}: none}}` beside `mcp`"
-    raise ServerError(f"it gave one block, which may or may not be a list of one; {help}")
+    match blocks:
+        case [dict(value)] if not value or ("searched" in usage and "list" not in usage):
+            return value
+        case [dict(value)]:
+            are_items = "id" in value or ("list" in usage and not any(type(each) is list for each in value.values()))
+        case [str(text)]:
+            are_items = not re.search(r"[\s,]", text)
+        case _:
+            kinds = {type(block) for block in blocks}
+            are_items = list not in kinds and (dict not in kinds or len(kinds) == 1)
+    if not are_items:
+        help = f"if each is an item, write `pages: {{{tool.name}: none}}` beside `mcp`; if one holds them, give `items`"
+        raise ServerError(f"its blocks of content may or may not be the items of a list; {help}")
+    return blocks
 
 
-def _parse(text: str) -> Json:
-    """Only an object, a list or null is taken for JSON: `007` and `1e5` may be names."""
+def _parse(block: types.ContentBlock, usage: Usage) -> Json:
+    if not isinstance(block, types.TextContent):
+        return block.model_dump(mode="json", exclude_none=True)
+    text = block.text
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):
         return text
-    return value if value is None or isinstance(value, dict | list) else text
+    is_json = value is None or isinstance(value, dict | list) or ("json" in usage and _SCALAR.fullmatch(text))
+    return value if is_json else text

@@ -20,6 +20,7 @@ from pydantic import BaseModel, ValidationError
 from remit.errors import Refused
 from remit.model.base import JsonObject, digest
 from remit.model.oauth import OAuth
+from remit.tools.answers import retry_after
 from remit.tools.secrets import expand, hide, may_carry_secrets, scrub
 
 TIMEOUT = 10  # seconds, as are the rest
@@ -54,7 +55,7 @@ class Tokens:
         self._lock = threading.Lock()
         self._held: tuple[OAuth, _Access] | None = None
         self._discarded: str | None = None
-        self._failure = (0, "")  # how many fetches have failed, and why the last did
+        self._failure = (0, Refused())  # how many fetches have failed, and why the last did
         self._method: tuple[str, bool] | None = None  # of client authentication, once one has worked
 
     def current(self) -> str:
@@ -65,12 +66,13 @@ class Tokens:
             if self._held and self._held[0] == config and self._held[1].is_fresh:
                 return self._held[1].token
             if self._failure[0] != failures:  # it failed while this caller waited
-                raise Refused(self._failure[1])
+                raise Refused(*self._failure[1].args, retry_after=self._failure[1].retry_after)
             try:
                 access = self._refreshed(config) if config.refresh_token else _access(self._ask(config, None))
             except Refused as error:
-                self._failure = (failures + 1, scrub(f"no OAuth token from {self._config.token_url}: {error}"))
-                raise Refused(self._failure[1]) from None
+                why = scrub(f"no OAuth token from {self._config.token_url}: {error}")
+                self._failure = (failures + 1, Refused(why, retry_after=error.retry_after))
+                raise self._failure[1] from None
             hide(access.token, "access token", of=config.client_id + config.token_url + _form(config))
             self._held, self._discarded = (config, access), None
             return access.token
@@ -113,6 +115,8 @@ class Tokens:
                     raise Refused("it answered invalid_grant; get a new `refresh_token` from the provider") from None
             except httpx2.HTTPStatusError as error:
                 status = error.response.status_code
+                if (pause := retry_after(error.response.headers)) is not None:
+                    raise Refused(f"it answered {status}", retry_after=pause) from None
                 said.append(f"{status}, and redirects are not followed" if status < 400 else str(status))
                 if status not in (400, 401, 403):
                     break

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from remit.model.base import Json, JsonObject
+from remit.model.base import JsonObject
 from remit.model.schema import COMPOSED, Document, closed, inlined, standard, subschemas, without_read_only
 from remit.tools import openapi_swagger as swagger
 from remit.tools.openapi_document import Route
@@ -30,7 +30,7 @@ class Body(NamedTuple):
 class Response(NamedTuple):
     media_types: tuple[str, ...]
     has_body: bool  # the document describes one
-    kind: Json  # the `type` of its JSON schema
+    schema: JsonObject  # of its JSON, with only the outermost `$ref` followed
 
 
 @dataclass(frozen=True)
@@ -151,10 +151,10 @@ def _drop_files(form: JsonObject) -> None:
 def _response(response: JsonObject, document: Document) -> Response:
     content = response.get("content") or {}
     try:
-        kind = document.resolved(_json_in(response).get("schema") or {})[0].get("type")
+        schema = document.resolved(_json_in(response).get("schema") or {})[0]
     except ValueError:  # as for `_returns`
-        kind = None
-    return Response(tuple(content), any((each or {}).get("schema") is not None for each in content.values()), kind)
+        schema = {}
+    return Response(tuple(content), any((each or {}).get("schema") is not None for each in content.values()), schema)
 
 
 def _returns(response: JsonObject, document: Document) -> JsonObject | None:

@@ -2,12 +2,14 @@
 
 import json
 import re
+from contextlib import suppress
 from fnmatch import fnmatchcase
 
 import httpx
 
 from remit.errors import Refused
-from remit.model.base import Json
+from remit.model.base import Json, JsonObject
+from remit.model.schema import COMPOSED
 from remit.tools.answers import Answer, ServerError, retry_after
 from remit.tools.openapi_endpoint import Endpoint, Response
 from remit.tools.openapi_styles import is_json
@@ -15,7 +17,7 @@ from remit.tools.openapi_styles import is_json
 # A timeout, a conflict (often: that key is being processed), a replay, a failed dependency, a closed connection.
 _UNCERTAIN = (408, 409, 424, 425, 460, 499)
 _HTML = ("text/html", "application/xhtml+xml")
-_UNDESCRIBED = Response((), has_body=False, kind=None)
+_UNDESCRIBED = Response((), has_body=False, schema={})
 _KINDS = {"array": list, "object": dict}
 
 
@@ -40,12 +42,18 @@ def receipt_from(endpoint: Endpoint, response: httpx.Response, text: str) -> Ans
     expected = _success(endpoint, response.status_code) or _UNDESCRIBED
     if text and _is_stray_page(expected, response):
         raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
-    if is_json(_media_type(response)) or text.lstrip().startswith("{"):
-        try:
-            return Answer(json.loads(text))
-        except (ValueError, RecursionError):
-            pass  # it has happened all the same, and the text is its receipt
+    start = text.lstrip()[:1]
+    if is_json(_media_type(response)) or start == "{":
+        with suppress(ValueError, RecursionError):
+            return Answer(json.loads(text), _headers(response))
+    # A plain word such as OK is a receipt. JSON that is cut off could have held a failure, and a page is no answer.
+    if start == "{" or (start in ("[", "<") and not _media_type(response).endswith("xml") and _lists_json(expected)):
+        raise _unlisted(response, "which is not the JSON that was expected")
     return Answer(text or None)
+
+
+def _lists_json(expected: Response) -> bool:
+    return any(map(is_json, expected.media_types))
 
 
 def _require_success(response: httpx.Response, text: str) -> None:
@@ -64,26 +72,38 @@ def _success(endpoint: Endpoint, status: int) -> Response | None:
 
 def _value(endpoint: Endpoint, expected: Response, response: httpx.Response, text: str) -> Json:
     if not text:
-        if expected.has_body and response.status_code != 204 and any(map(is_json, expected.media_types)):
+        if expected.has_body and response.status_code != 204 and _lists_json(expected):
             raise _unlisted(response, "and no body, where its document lists one")
         return True if "404" in endpoint.responses else None
     if _is_stray_page(expected, response):
         raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
     is_text = _is_listed(expected, response) and not is_json(_media_type(response))
-    if is_text and (expected.kind not in ("array", "object") or _media_type(response) != "text/plain"):
+    if is_text and (expected.schema.get("type") not in ("array", "object") or _media_type(response) != "text/plain"):
         return text
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):
         raise _unlisted(response, "which is not the JSON that its document lists") from None
-    if value is not None and not isinstance(value, _KINDS.get(str(expected.kind), object)):
-        raise _unlisted(response, f"which is not the {expected.kind} that its document lists")
+    if not _resembles(value, expected.schema):
+        raise _unlisted(response, f"which is not the {expected.schema.get('type', 'value')} that its document lists")
     return value
+
+
+def _resembles(value: Json, schema: JsonObject) -> bool:
+    """Loosely, since real answers often miss their schemas in small ways."""
+    if value is None and (schema.get("nullable") or schema.get("x-nullable")):
+        return True
+    if not isinstance(value, _KINDS.get(str(schema.get("type")), object)):
+        return False
+    fields = schema.get("properties")
+    if not (isinstance(value, dict) and fields) or schema.keys() & set(COMPOSED) or schema.get("additionalProperties"):
+        return True
+    return bool(value.keys() & fields.keys()) or not (value or schema.get("required"))
 
 
 def _is_stray_page(expected: Response, response: httpx.Response) -> bool:
     """Remit asks for JSON wherever it is listed, so a page is the answer only where it is listed and JSON is not."""
-    wanted = _media_type(response) in expected.media_types and not any(map(is_json, expected.media_types))
+    wanted = _media_type(response) in expected.media_types and not _lists_json(expected)
     return _media_type(response) in _HTML and not wanted
 
 

@@ -81,17 +81,17 @@ def in_header(name: str, value: Json, style: Style) -> str:
 
 def as_pairs(name: str, value: Json, style: Style) -> list[Pair]:
     """For a query or a form."""
-    if style.media_type == "" and isinstance(value, list):
+    if style.media_type == "" and isinstance(value, list) and value:
         return [(name, [_text(item)]) for item in value]
-    value = _written(value, style)
-    if style.name == "deepObject":
+    value = value if style.media_type == "" and value == [] else _written(value, style)
+    if style.name == "deepObject" or (style.explode and value in ([], {})):
         return _bracketed(name, value)
     if not isinstance(value, dict | list):
         return [(name, [_text(value)])]
     if not style.explode:
         texts = _texts(name, value)
         delimiter = _DELIMITERS.get(style.name)
-        return [(name, [_delimited(name, texts, delimiter)] if delimiter else _flat(texts))] if value else []
+        return [(name, [_delimited(name, texts, delimiter)] if delimiter else _flat(texts))]
     if isinstance(value, dict):
         return [pair for key, item in value.items() for pair in as_pairs(key, item, _inner(item, style))]
     if any(isinstance(item, dict | list) for item in value):
@@ -112,6 +112,8 @@ def _inner(value: Json, style: Style) -> Style:
 
 
 def _bracketed(name: str, value: Json) -> list[Pair]:
+    if value in ([], {}):  # "none of them" would arrive as no filter at all, and "clear it" as no change
+        raise ValueError(f"`{name}` is empty, which this service can't be told; leave it out")
     if isinstance(value, dict):
         if any({"[", "]"} & set(key) or not key for key in value):
             raise ValueError(f"a key of `{name}` is empty or holds a bracket, so it would arrive as another")

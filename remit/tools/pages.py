@@ -26,6 +26,9 @@ _PAGING_ARGUMENT = re.compile(
 _NUMBERED_OR_NAMED = {"start": "integer", "first": "integer", "after": "string"}  # where they are no dates
 _SAYS_MORE = re.compile(r"(has)?more(results|items)?|hasnext(page)?|(is)?truncated|incompleteresults")
 _NEXT_PAGE = re.compile(r"(odata)?next(page|cursor|link|url|uri|token|offset|marker|records)+|continuationtoken")
+_TOTAL = re.compile(r"(total)?count|total(size|results|items|entries|elements|records|hits)?")
+_PAGE_TOTAL = re.compile(r"totalpages|pagecount|pages|lastpage")
+_RANGE = re.compile(r".*/([0-9]{1,18})")
 _PAGING_PART = re.compile(r"(response)?meta(data)?|paging|pagination|pageinfo|links|pages")
 
 Fetch = Callable[[JsonObject, str | None], Awaitable[Answer]]  # by arguments, or at a link
@@ -60,8 +63,11 @@ def items_schema(pages: Pages, returns: JsonObject | None) -> JsonObject | None:
     return found if isinstance(found, dict) and found else None
 
 
-async def read_all(fetch: Fetch, args: JsonObject, pages: Pages, *, whole: bool, defaults: JsonObject) -> Json:
+async def read_all(
+    fetch: Fetch, args: JsonObject, declared: Pages | None, *, whole: bool, defaults: JsonObject
+) -> Json:
     """With `whole`, an answer that shows signs of a further page, and no way to it, is an error."""
+    pages, count = declared or Pages(), 0
     page: Page | None = Page(args)
     seen: list[Page] = []
     values: list[Json] = []
@@ -74,15 +80,15 @@ async def read_all(fetch: Fetch, args: JsonObject, pages: Pages, *, whole: bool,
         names = {"answer": answer.value, "args": defaults | page.args, "headers": _spellings(answer)}
         values.append(answer.value if pages.items is None else _items(pages.items, names))
         seen.append(page)
+        count += _count(answer.value)
         page = _following(page, answer, pages, names)
         if page in seen or (len(values) > 1 and values[-1] == values[-2] and _count(values[-1])):
             raise ServerError("it gave the same page twice; check its `next` under `pages`")
         if page is not None and sum(map(_count, values)) > MAX_ITEMS:
             raise ServerError(f"it has more than {MAX_ITEMS:,} items; narrow it")
-    joined = _joined(values)
-    if whole and pages.next is None and (sign := _sign_of_more(answer, joined)):
+    if whole and pages.next is None and (sign := _sign_of_more(answer, count, len(seen) if declared else None)):
         raise ServerError(f"this is only part of the list, going by {sign}; {DECLARE}")
-    return joined
+    return _joined(values)
 
 
 async def _patiently(fetch: Fetch, page: Page) -> Answer:
@@ -133,23 +139,38 @@ def _count(value: Json) -> int:
     return sum(len(each) for each in lists if isinstance(each, list))
 
 
-def _sign_of_more(last: Answer, joined: Json) -> str | None:
+def _sign_of_more(last: Answer, items: int, pages: int | None) -> str | None:
+    """`pages` is how many were read, where it is known to be a list. Elsewhere a `total` may be an order's."""
     fields = last.value if isinstance(last.value, dict) else {}
-    if not any(isinstance(value, list) for value in (joined, *fields.values())):
+    if not any(isinstance(value, list) for value in (last.value, *fields.values())):
         return None
     for name, text in last.headers.items():
         word = _word(name).removeprefix("x")
-        counts_more = word in ("total", "totalcount") and text.isdecimal() and int(text) > _count(joined)
-        if counts_more or (word == "hasmore" and text == "true") or (word == "nextpage" and text):
+        total = _RANGE.fullmatch(text if word == "contentrange" else f"/{text}" * (word in ("total", "totalcount")))
+        if (total and int(total[1]) > items) or (word, text) == ("hasmore", "true") or (word == "nextpage" and text):
             return f"its header `{name}`"
-    inner = [part for name, part in fields.items() if _PAGING_PART.fullmatch(_word(name)) and isinstance(part, dict)]
-    for part in (fields, *inner):
+    parts = [fields]
+    for part in parts:  # grows as it is walked
+        parts += [each for name, each in part.items() if _PAGING_PART.fullmatch(_word(name)) and isinstance(each, dict)]
         for name, value in part.items():
             word = _word(name)
-            leads_on = word == "next" and (part is not fields or str(value).startswith(("http", "/")))
-            if (value is True and _SAYS_MORE.fullmatch(word)) or (value and (leads_on or _NEXT_PAGE.fullmatch(word))):
+            if _leads_on(word, value, is_paging=part is not fields) or (
+                pages and _counts_more(word, value, items, pages)
+            ):
                 return f"its `{name}`"
     return None
+
+
+def _leads_on(word: str, value: Json, *, is_paging: bool) -> bool:
+    if word == "next":
+        return bool(value) and (is_paging or str(value).startswith(("http", "/")))
+    return bool((value is True and _SAYS_MORE.fullmatch(word)) or (value and _NEXT_PAGE.fullmatch(word)))
+
+
+def _counts_more(word: str, value: Json, items: int, pages: int) -> bool:
+    if type(value) is not int:
+        return value is False and word in ("islast", "islastpage", "last", "lastpage")
+    return bool((_TOTAL.fullmatch(word) and value > items) or (_PAGE_TOTAL.fullmatch(word) and value > pages))
 
 
 def _spellings(answer: Answer) -> dict[str, str]:

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from remit.errors import Refused
 from remit.expressions import Failure, evaluate
-from remit.expressions.usage import Form
+from remit.expressions.usage import UNUSED, Usage
 from remit.model.base import Json, JsonObject
 from remit.model.tools import DEFAULT_TIMEOUT, ToolSpec
-from remit.tools.answers import require_commit
+from remit.tools.answers import require_commit, require_record
 from remit.tools.config import Lookup, OtherCall, RemoteEffect, ToolSource
 from remit.tools.declarations import check_expression, suggest
 from remit.tools.loop import submit
 from remit.tools.pages import items_schema
-from remit.tools.remote_call import Operation, RemoteCall, form_in
+from remit.tools.remote_call import Operation, RemoteCall, usage_in
 from remit.tools.results import found
 from remit.tools.secrets import scrub_result
 from remit.tools.toolbox import Offered, ServerTool, Tool, ToolError, Unpaged
@@ -35,13 +35,13 @@ class _Sender:
     call: RemoteCall
     arguments: Mapping[str, str] | None  # an undo's `with`
     finder: tuple[RemoteCall, Lookup] | None
-    form: Form  # what its undo takes its result for
+    usage: Usage  # what its undo takes its result for
 
     def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
         async def run() -> Json:
             variables = {"args": args, "operation_id": operation_id, "result": result}
             given = args if self.arguments is None else _arguments(self.arguments, variables)
-            return await self.call.send(given, operation_id, self.form)
+            return await self.call.send(given, operation_id, self.usage)
 
         return submit(run())
 
@@ -52,15 +52,14 @@ class _Sender:
 
         async def run() -> Json:
             variables = {"args": args, "operation_id": operation_id, "result": result}
-            given, form = _arguments(lookup.with_, variables), form_in("answer", lookup.found)
-            answer = await call.read_whole(given, form, raw=lookup.found is not None)
+            given, usage = _arguments(lookup.with_, variables), usage_in("answer", lookup.found)
+            answer = await call.read_whole(given, usage, raw=lookup.found is not None)
             if lookup.found is not None:
                 answer = evaluate(lookup.found, variables | {"answer": answer})
                 if isinstance(answer, Failure):
                     raise ValueError(f"the lookup's `found` failed: {answer.reason}")
-            elif isinstance(answer, str):  # it may well read "No such payment"
-                raise ValueError("the lookup answered with text: declare `found` to say what that means")
             elif answer is not None:
+                require_record(answer)
                 require_commit(answer, committed_when)
             return found(answer)
 
@@ -73,8 +72,8 @@ class _Tool(_Sender, ServerTool):
     undoer: _Sender | None
     unpaged: Unpaged | None
 
-    def read_whole(self, args: JsonObject, form: Form) -> Future[Json]:
-        return submit(self.call.read_whole(args, form))
+    def read_whole(self, args: JsonObject, usage: Usage) -> Future[Json]:
+        return submit(self.call.read_whole(args, usage))
 
 
 class Offer:
@@ -126,12 +125,14 @@ class Offer:
             raise ToolError(f"`pages` names `{name}`, an effect", "if it changes nothing, list it under `reads`")
         for key, source in call.pages or ():
             check_expression(source, ("answer", "args", "headers"), f"`{key}` in the `pages` of `{name}`")
-        undoer = recovery = form = None
+        undoer, recovery, usage = None, None, UNUSED
         if undo := declared.undo:
             target = self._other(undo, f"the undo of `{name}`", is_read=False, timeout=undo.timeout or call.timeout)
-            undoer = _Sender(target, undo.with_, self._finder(undo.lookup, f"the lookup of the undo of `{name}`"), None)
+            undoer = _Sender(
+                target, undo.with_, self._finder(undo.lookup, f"the lookup of the undo of `{name}`"), UNUSED
+            )
             recovery = undo.recovery(lookup=undo.lookup is not None, timeout=call.timeout)
-            form = form_in("result", *undo.with_.values())
+            usage = usage_in("result", *undo.with_.values())
         spec = declared.spec(
             self._source.prefix + name,
             "effect" if call.declared else "read",
@@ -143,7 +144,7 @@ class Offer:
         )
         finder = self._finder(declared.lookup, f"the lookup of `{name}`")
         reads = [each[0] for each in (finder, undoer and undoer.finder) if each] if call.declared else [call]
-        return _Tool(call, None, finder, form, spec, undoer, next(filter(None, map(_unpaged, reads)), None))
+        return _Tool(call, None, finder, usage, spec, undoer, next(filter(None, map(_unpaged, reads)), None))
 
     def _finder(self, lookup: Lookup | None, where: str) -> tuple[RemoteCall, Lookup] | None:
         if lookup is None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from remit.errors import Refused
 from remit.expressions import evaluate, parse
-from remit.expressions.usage import Form, form_of
+from remit.expressions.usage import UNUSED, Usage, usage_of
 from remit.gate import with_defaults, with_integers
 from remit.model.base import Json, JsonObject
 from remit.model.tools import ToolSpec
@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
     args: JsonObject
     operation_id: str | None  # None: a read
     timeout: float
-    form: Form = None
+    usage: Usage = UNUSED
     listed: bool = False  # remit.yaml says that its answer is a list
     link: str | None = None  # of a further page
 
@@ -49,44 +49,46 @@ class RemoteCall:
     timeout: float
     templates: tuple[str, ...]
 
-    async def send(self, args: JsonObject, operation_id: str, form: Form = None) -> Json:
+    async def send(self, args: JsonObject, operation_id: str, usage: Usage = UNUSED) -> Json:
         """As an executor's call: a read of one page is no error."""
         if self.declared is None:
-            return await self._guarded(self._read(args, form, whole=False, raw=False), args)
+            return await self._guarded(self._read(args, usage, whole=False, raw=False), args)
         if self.declared.operation_id:
             args = args | {self.declared.operation_id: operation_id}
-        return await self._guarded(self._effect(self.declared, args, operation_id, form), args)
+        return await self._guarded(self._effect(self.declared, args, operation_id, usage), args)
 
-    async def read_whole(self, args: JsonObject, form: Form, *, raw: bool = False) -> Json:
+    async def read_whole(self, args: JsonObject, usage: Usage, *, raw: bool = False) -> Json:
         """With `raw`, an answer that reports a failure is for the caller to interpret."""
-        return await self._guarded(self._read(args, form, whole=True, raw=raw), args)
+        return await self._guarded(self._read(args, usage, whole=True, raw=raw), args)
 
     @cached_property
     def _schema(self) -> ToolSpec:
         return ToolSpec(name=self.operation.name, kind="read", parameters=self.operation.parameters)
 
-    async def _effect(self, declared: RemoteEffect, args: JsonObject, operation_id: str, form: Form) -> Json:
-        form = form or form_in("answer", declared.committed_when)
-        answer = await self.operation.call(Attempt(with_integers(self._schema, args), operation_id, self.timeout, form))
+    async def _effect(self, declared: RemoteEffect, args: JsonObject, operation_id: str, usage: Usage) -> Json:
+        usage |= usage_in("answer", declared.committed_when)
+        attempt = Attempt(with_integers(self._schema, args), operation_id, self.timeout, usage)
+        answer = await self.operation.call(attempt)
         receipt = as_receipt(answer.value)
-        require_commit(receipt, declared.committed_when)
+        for part in [receipt, *(map(as_receipt, answer.parts) if declared.committed_when is None else ())]:
+            require_commit(part, declared.committed_when, answer.headers)
         return receipt
 
-    async def _read(self, args: JsonObject, form: Form, *, whole: bool, raw: bool) -> Json:
-        pages = self.pages or Pages()
-        listed = self.pages is not None and pages.items in (None, "answer")
-        form = "list" if listed else form_in("answer", pages.items) if pages.items else form
+    async def _read(self, args: JsonObject, usage: Usage, *, whole: bool, raw: bool) -> Json:
+        items = self.pages.items if self.pages else None
+        listed = self.pages is not None and items in (None, "answer")
+        usage = usage if listed or not items else usage_in("answer", items)
 
         async def fetch(args: JsonObject, link: str | None) -> Answer:
-            attempt = Attempt(with_integers(self._schema, args), None, self.timeout, form, listed, link)
+            attempt = Attempt(with_integers(self._schema, args), None, self.timeout, usage, listed, link)
             answer = await self.operation.call(attempt)
             answer = answer._replace(value=as_json(answer.value))
             if not raw:
-                require_data(answer.value, self.operation.returns)
+                require_data(answer.value, self.operation.returns, answer.headers)
             return answer
 
         async with asyncio.timeout(self.timeout):
-            return await read_all(fetch, args, pages, whole=whole, defaults=with_defaults(self._schema, args))
+            return await read_all(fetch, args, self.pages, whole=whole, defaults=with_defaults(self._schema, args))
 
     async def _guarded(self, work: Awaitable[Json], args: JsonObject) -> Json:
         """Tells a refusal from an unknown outcome, and keeps secrets out of both."""
@@ -104,8 +106,8 @@ class RemoteCall:
             raise kind(f"`{self.operation.name}` gave no answer: {_message(error)}") from None
 
 
-def form_in(name: str, *sources: str | None) -> Form:
-    return form_of(name, [parse(source) for source in sources if source])
+def usage_in(name: str, *sources: str | None) -> Usage:
+    return usage_of(name, [parse(source) for source in sources if source])
 
 
 def _message(error: BaseException) -> str:

@@ -11,7 +11,7 @@ from remit.errors import RemitError
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from remit.expressions.usage import Form
+    from remit.expressions.usage import Usage
     from remit.model.base import Json, JsonObject
     from remit.model.tools import ToolSpec
 
@@ -61,7 +61,7 @@ class ServerTool(ABC):
     unpaged: Unpaged | None  # for a read, itself; for an effect, a lookup
 
     @abstractmethod
-    def read_whole(self, args: JsonObject, form: Form) -> Future[Json]: ...
+    def read_whole(self, args: JsonObject, usage: Usage) -> Future[Json]: ...
 
 
 class Offered(NamedTuple):
@@ -101,12 +101,12 @@ class Toolbox:
         except ToolError:
             return None
 
-    def read(self, name: str, args: JsonObject, form: Form = None) -> Json:
-        """Read all of something and wait for it, at most for its timeout. `form` is what the reader takes it for."""
+    def read(self, name: str, args: JsonObject, usage: Usage = frozenset()) -> Json:
+        """Read all of something and wait for it, at most for its timeout. `usage` is what the reader takes it for."""
         tool = self.get(name)
         if tool is None or tool.spec.kind != "read":
             raise LookupError(f"there is no read named `{name}`")
-        future = tool.read_whole(args, form) if isinstance(tool, ServerTool) else tool.send(args, "")
+        future = tool.read_whole(args, usage) if isinstance(tool, ServerTool) else tool.send(args, "")
         timeout = tool.spec.recovery.timeout
         try:
             future.exception(timeout)

@@ -1,5 +1,7 @@
 """A service that asks for a pause gets it, and then the work goes on."""
 
+import time
+
 import pytest
 
 from remit.review.audit import verify_ledger
@@ -83,6 +85,15 @@ def test_a_refused_resend_does_not_prove_that_the_first_attempt_failed(driver):
     run = driver.start(script=[call("add_tag", order_id="A1", tag="x")])
     assert waiting(driver, run).do == "reconcile"
     assert [operation.outcome for operation in driver.operations(run)] == ["unknown"]
+
+
+@pytest.mark.parametrize(("seconds", "log"), [(600, ["tag x"]), (90_000, [])])
+def test_an_unknown_outcome_is_resent_after_the_wait_or_else_put_to_a_person(driver, seconds, log):
+    driver.shop.fault("add_tag", f"down {seconds}")
+    began = time.time()
+    run = driver.run(script=[call("add_tag", order_id="A1", tag="x")])
+    assert (driver.shop.log, time.time() - began > 600) == (log, bool(log))
+    assert (run.waiting[0].kind == "unknown-outcome") == (not log)
 
 
 async def test_the_wait_is_a_timer_that_outlives_its_worker(shop):

@@ -68,11 +68,38 @@ def test_an_object_stays_an_object_and_text_stays_text(tools, check, value, expe
     assert seen(tools, check, value).value == expected
 
 
-@pytest.mark.parametrize(("check", "value"), [("size(it) == 1", {"name": "ana"}), ("!('ana' in it)", "ben, ana")])
+@pytest.mark.parametrize(
+    ("check", "value"),
+    [("size(it) == 1", {"name": "ana"}), ("!('ana' in it)", "ben, ana"), ("it.all(p, p.name != '')", {"rows": [ANA]})],
+)
 def test_one_block_that_may_be_either_is_unreadable_until_it_is_declared(url, tools, tmp_path, check, value):
     assert "pages: {echo: none}" in seen(tools, check, value).error
     with desk(url, tmp_path, pages={"echo": "none"}) as declared:
         assert seen(declared, check, value).value == [value]
+
+
+@pytest.mark.parametrize("blocks", [["Found:", ANA], ["Found:", '["ana"]'], ['["ben"]', '["ana"]']])
+def test_blocks_that_are_not_alike_are_no_list(tools, blocks):
+    assert "may or may not be" in seen(tools, "!('ana' in it)", blocks).error
+
+
+@pytest.mark.parametrize(
+    ("check", "value", "expected"),
+    [
+        ("!(7 in it)", [7, 8], [7, 8]),
+        ("it.exists(n, n > 7)", [7], [7]),
+        ("it != true", True, True),
+        ("!it", False, False),
+        ("!('7' in it)", ["7"], ["7"]),
+        ("inputs.n in it.map(x, int(x))", [7], ["7"]),
+        ("inputs.name in it", ["007"], ["007"]),
+        ("inputs.n in it", [7, 8], None),
+        ("it != inputs.n", 7, None),
+    ],
+)
+def test_digits_are_what_they_are_compared_with_or_else_unreadable(tools, check, value, expected):
+    fact = seen(tools, check, value)
+    assert (repr(fact.value), fact.error is None) == (repr(expected), expected is not None)
 
 
 def test_pages_are_followed(url, tools, tmp_path):
@@ -84,8 +111,9 @@ def test_pages_are_followed(url, tools, tmp_path):
         assert paged.read("search", {}) == [0, 1, 2]
 
 
-def test_a_result_that_reports_a_failure_is_not_committed(tools):
-    assert isinstance(tools.get("reply").send({"value": {"success": False}}, "op").exception(), ServerError)
+@pytest.mark.parametrize("value", [{"success": False}, ["Result:", {"ok": False}]])
+def test_a_result_that_reports_a_failure_is_not_committed(tools, value):
+    assert isinstance(tools.get("reply").send({"value": value}, "op").exception(), ServerError)
 
 
 @pytest.mark.parametrize(

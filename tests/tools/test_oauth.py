@@ -170,3 +170,10 @@ def test_settings_that_cannot_be_used_are_refused(server, monkeypatch, changes, 
 def test_incomplete_or_conflicting_settings_are_invalid(server, changes):
     with pytest.raises(ValidationError):
         OAuth(**server.settings(**changes))
+
+
+def test_a_token_servers_request_for_a_pause_is_passed_on(service, tmp_path):
+    service.answers(429, {}, {"Retry-After": "6"})
+    with pytest.raises(Refused) as raised:
+        Tokens(OAuth(token_url=service.url, client_id="app", client_secret="a-secret"), tmp_path).current()
+    assert (raised.value.retry_after, len(service.seen)) == (6, 1)

@@ -8,6 +8,7 @@ from tests.support.service import Raw, content, document
 from tests.support.token_server import TokenServer
 
 OBJECT, LIST = content({"type": "object"}), content({"type": "array"})
+ORDER = content({"properties": {"id": {}, "hold": {}}, "required": ["id"]})
 SIGN_IN = Raw("text/html; charset=utf-8", "<form>Sign in</form>")
 
 
@@ -19,6 +20,8 @@ SIGN_IN = Raw("text/html; charset=utf-8", "<form>Sign in</form>")
         ({"200": {}, "404": {}}, 200, None, True),
         ({"200": OBJECT, "204": {}}, 204, None, None),
         ({"200": OBJECT, "404": OBJECT}, 404, {"error": "no such thing"}, None),
+        ({"200": ORDER}, 200, {"hold": True, "new": 1}, {"hold": True, "new": 1}),
+        ({"200": content({"type": "object", "nullable": True})}, 200, Raw("application/json", "null"), None),
         ({"2XX": OBJECT}, 203, {"a": 1}, {"a": 1}),
         ({"200": OBJECT}, 200, Raw("text/plain", '{"a": 1}'), {"a": 1}),
         ({"200": OBJECT}, 200, Raw("application/json", '\ufeff{"a": 1}'), {"a": 1}),
@@ -51,6 +54,10 @@ def test_a_listed_answer_is_the_value(api, service, responses, status, body, val
         ({"200": LIST}, 200, {"message": "Please sign in"}),
         ({"200": OBJECT}, 200, {"ok": False, "error": "invalid_auth"}),
         ({"200": OBJECT}, 200, {"data": None, "errors": [{"message": "forbidden"}]}),
+        ({"200": OBJECT}, 200, {"success": False, "message": "denied"}),
+        ({"200": OBJECT}, 200, Raw("application/json", "null")),
+        ({"200": ORDER}, 200, {"message": "Not authorised"}),
+        ({"200": ORDER}, 200, {}),
         ({"200": OBJECT}, 302, None),
     ],
 )
@@ -78,6 +85,9 @@ def outcome(api, **declared):
         ({"id": 1, "errors": [{"code": 3}]}, {}, "unknown"),
         (Raw("text/plain", '{"error": "no"}'), {}, "unknown"),
         (SIGN_IN, {}, "unknown"),
+        (Raw("text/plain", SIGN_IN.text), {}, "unknown"),
+        (Raw("application/json", '{"ok": false, "err'), {}, "unknown"),
+        (Raw("application/json", "OK"), {}, "committed"),
         ({"text": "x" * 5000, "error": "no_channel"}, {"refused_when": "error.contains('no_channel')"}, "refused"),
         ({"ok": False, "error": "internal"}, {"refused_when": "error.contains('no_channel')"}, "unknown"),
         ({"status": "paid", "error": "a warning"}, {"committed_when": "answer.status == 'paid'"}, "committed"),
@@ -104,11 +114,30 @@ def test_a_lookup_that_reports_a_failure_is_no_receipt_unless_found_reads_it(api
 
 
 @pytest.mark.parametrize(
+    ("answer", "is_receipt"),
+    [
+        ({"id": 1, "lines": []}, True),
+        ({"status": "paid"}, True),
+        ({}, False),
+        ({"message": "No"}, False),
+        ({"rows": [], "count": 0}, False),
+    ],
+)
+def test_a_lookup_with_no_found_takes_only_a_record_for_a_receipt(api, service, answer, is_receipt):
+    both = document("post")
+    both["paths"]["/find"] = {"get": {"operationId": "find"}}
+    service.answers(200, answer)
+    lookup = api(both, effects={"it": {"lookup": {"call": "find"}}}).get("it").lookup({}, "op")
+    assert (lookup.exception() is None) == is_receipt
+
+
+@pytest.mark.parametrize(
     ("status", "headers", "kind", "seconds"),
     [
         (429, {"Retry-After": "7"}, Refused, 7),
         (403, {"Retry-After": "0.5"}, Refused, 0.5),
         (503, {"Retry-After": "7"}, ServerError, 7),
+        (200, {"Retry-After": "7"}, ServerError, 7),
         (429, {"Retry-After": "Wed, 01 Jan 2020 00:00:00 GMT"}, Refused, 0),
         (429, {"Retry-After": "soon"}, Refused, None),
         (429, {"Retry-After": "-3"}, Refused, None),
@@ -116,7 +145,7 @@ def test_a_lookup_that_reports_a_failure_is_no_receipt_unless_found_reads_it(api
     ],
 )
 def test_an_error_says_how_long_the_service_asked_for(api, service, status, headers, kind, seconds):
-    service.answers(status, {}, headers)
+    service.answers(status, {"ok": False}, headers)
     error = api(document("post")).get("it").send({}, "op").exception()
     assert (type(error), error.retry_after) == (kind, seconds)
 

@@ -34,6 +34,7 @@ def fields(**properties):
         ({}, 1e-7, "v=0.0000001"),
         ({"explode": False}, ["a,b", "c"], "v=a%2Cb,c"),
         ({"explode": False}, OBJECT, "v=x,1,y,true"),
+        ({"explode": False}, [], "v="),
         ({"explode": False}, False, "v=false"),
         ({"style": "spaceDelimited"}, [1, 2], "v=1%202"),
         ({"style": "pipeDelimited"}, LIST, "v=a%7Cb%20c"),
@@ -115,6 +116,8 @@ def test_a_multipart_form_is_sent_without_its_files(sent):
         (parameter("v", style="deepObject"), {"a][b": 1}),
         (parameter("v", explode=False), [["a"]]),
         (parameter("v"), ["a", None]),
+        (parameter("v"), []),
+        (parameter("v", style="deepObject"), {"a": {}}),
         (parameter("v", "header"), ["a,b"]),
     ],
 )
@@ -122,6 +125,11 @@ def test_a_value_that_would_arrive_as_another_is_not_sent(sent, service, describ
     with pytest.raises(Refused):
         sent(document(parameters=[described, parameter("role")]), {"v": value})
     assert service.seen == []
+
+
+def test_an_empty_list_does_not_vanish_from_a_form(sent):
+    with pytest.raises(Refused, match="`v` is empty"):
+        sent(posting(fields(v={}), FORM), {"v": []})
 
 
 def test_no_default_is_sent_at_any_depth(sent):

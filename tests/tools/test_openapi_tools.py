@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from remit import Refused
+from remit.tools.answers import ServerError
 from remit.tools.sources import ToolError, ToolSource, load_tools
 from tests.support.billing_api import DOCUMENT
 
@@ -120,10 +121,10 @@ def test_a_read_gives_up_at_its_timeout_but_an_effects_late_answer_arrives(load,
     assert late.result()["id"] == "i1"
 
 
-def test_a_missing_thing_reads_as_null_and_broken_json_is_still_a_receipt(load, server):
+def test_a_missing_thing_reads_as_null_and_broken_json_is_no_answer(load, server):
     tools = load()
     assert tools.read("get_invoice", {"id": "404"}) is None
-    assert tools.get("create_invoice").send({"then": "garble"}, "op").result() == "{oops"
+    assert isinstance(tools.get("create_invoice").send({"then": "garble"}, "op").exception(), ServerError)
     for broken in ("garble", "500", "403"):
         assert tools.get("get_invoice").send({"id": broken}, "").exception()
 

@@ -86,6 +86,10 @@ def test_a_link_to_another_origin_is_not_followed_and_leaves_the_list_unread(api
         (lambda request: (200, [], {"Link": "</things?page=2>; rel=next"}), "link", "same page twice"),
         (lambda request: (200, [request.query], {}), BY_NUMBER, "more than 20 pages"),
         (lambda request: (200, {"data": ALL}, {}), BY_CURSOR, "neither arguments nor null"),
+        (lambda request: (200, {"rows": ALL, "total": 8}, {}), "none", "its `total`"),
+        (lambda request: (200, {"rows": ALL, "isLast": False}, {}), "link", "its `isLast`"),
+        (lambda request: (200, {"rows": [], "meta": {"paging": {"total_pages": 2}}}, {}), "link", "`total_pages`"),
+        (lambda request: (200, ALL, {"Content-Range": "0-6/50"}), "link", "its header `Content-Range`"),
         (by_cursor, "none", "its `has_more`"),
         (by_header, "link", "its header `X-NEXT-PAGE`"),
         (lambda request: (200, ALL, {"X-Total-Count": "8"}), "link", "its header `X-Total-Count`"),
@@ -97,6 +101,13 @@ def test_a_list_that_is_not_whole_is_unreadable(api, service, monkeypatch, answe
     service.answer = answer
     with pytest.raises(ServerError, match=said):
         api(PAGED, pages={"it": pages}).read("it", {})
+
+
+def test_a_total_is_no_sign_of_more_where_it_is_met_or_the_answer_is_no_list(api, service):
+    service.answers(200, {"rows": ALL, "total": 7}, {"X-Total-Count": "7"})
+    assert api(PAGED, pages={"it": {"items": "answer.rows.filter(r, r.id == 1)"}}).read("it", {}) == ALL[:1]
+    service.answers(200, order := {"lines": ALL, "total": 250})
+    assert api(document()).read("it", {}) == order
 
 
 def test_one_page_is_enough_for_an_executor_or_where_next_says_so(api, service):

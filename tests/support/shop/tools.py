@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from remit import Refused, effect, read
+from remit.errors import CallError
 
 Row = dict[str, Any]
 TIMEOUT = 20
@@ -35,6 +36,8 @@ def faulty(tool):
         raise Refused("the shop said no")
     if kind and kind.startswith("busy"):
         raise Refused("too many requests", retry_after=float(kind.split()[1]))
+    if kind and kind.startswith("down"):
+        raise CallError("unavailable", retry_after=float(kind.split()[1]))
     if kind == "fail before":
         raise ConnectionError("the line dropped")
     if kind == "hang before":
