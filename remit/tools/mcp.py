@@ -17,7 +17,7 @@ from remit.tools.config import McpServer, ToolSource
 from remit.tools.loop import submit
 from remit.tools.mcp_connection import LOST, START_SECONDS, Connection
 from remit.tools.mcp_results import answer_of, wraps_result
-from remit.tools.pages import paging_argument
+from remit.tools.paging_signs import paging_argument
 from remit.tools.remote import Listed, Offer
 from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
 from remit.tools.secrets import scrub

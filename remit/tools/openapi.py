@@ -20,7 +20,7 @@ from remit.tools.openapi_document import Route, open_document, routes_in
 from remit.tools.openapi_endpoint import Endpoint, endpoint_of, server_in
 from remit.tools.openapi_request import body_of, headers_of, url_of
 from remit.tools.openapi_response import read_from, receipt_from
-from remit.tools.pages import paging_argument
+from remit.tools.paging_signs import paging_argument
 from remit.tools.remote import Listed, Offer
 from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
 from remit.tools.secrets import expand

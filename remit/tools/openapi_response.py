@@ -72,9 +72,11 @@ def _success(endpoint: Endpoint, status: int) -> Response | None:
 
 def _value(endpoint: Endpoint, expected: Response, response: httpx.Response, text: str) -> Json:
     if not text:
-        if expected.has_body and response.status_code != 204 and _lists_json(expected):
+        if response.status_code == 204 or not expected.has_body:
+            return True if "404" in endpoint.responses else None
+        if _lists_json(expected):
             raise _unlisted(response, "and no body, where its document lists one")
-        return True if "404" in endpoint.responses else None
+        return text
     if _is_stray_page(expected, response):
         raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
     is_text = _is_listed(expected, response) and not is_json(_media_type(response))

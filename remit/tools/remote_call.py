@@ -75,9 +75,10 @@ class RemoteCall:
         return receipt
 
     async def _read(self, args: JsonObject, usage: Usage, *, whole: bool, raw: bool) -> Json:
-        items = self.pages.items if self.pages else None
-        listed = self.pages is not None and items in (None, "answer")
-        usage = usage if listed or not items else usage_in("answer", items)
+        pages = self.pages or Pages()
+        is_the_list = pages.items in (None, "answer")  # so that the reader's usage is of the answer itself
+        usage = (usage if is_the_list else UNUSED) | usage_in("answer", pages.items, pages.next)
+        listed = self.pages is not None and is_the_list and "object" not in usage
 
         async def fetch(args: JsonObject, link: str | None) -> Answer:
             attempt = Attempt(with_integers(self._schema, args), None, self.timeout, usage, listed, link)

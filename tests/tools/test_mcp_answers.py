@@ -109,6 +109,9 @@ def test_pages_are_followed(url, tools, tmp_path):
     pages = {"items": "answer.rows", "next": "answer.nextCursor == null ? null : {'cursor': answer.nextCursor}"}
     with desk(url, tmp_path, pages={"search": pages}) as paged:
         assert paged.read("search", {}) == [0, 1, 2]
+    with desk(url, tmp_path, pages={"search": {"next": pages["next"]}, "echo": "none"}) as paged:
+        assert paged.read("search", {}) == {"rows": [0, 1, 2], "nextCursor": None}
+        assert seen(paged, "size(it.rows) == 1", {"rows": [ANA]}).value == {"rows": [ANA]}
 
 
 @pytest.mark.parametrize("value", [{"success": False}, ["Result:", {"ok": False}]])

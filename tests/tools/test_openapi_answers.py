@@ -22,6 +22,7 @@ SIGN_IN = Raw("text/html; charset=utf-8", "<form>Sign in</form>")
         ({"200": OBJECT, "404": OBJECT}, 404, {"error": "no such thing"}, None),
         ({"200": ORDER}, 200, {"hold": True, "new": 1}, {"hold": True, "new": 1}),
         ({"200": content({"type": "object", "nullable": True})}, 200, Raw("application/json", "null"), None),
+        ({"200": content({}, "text/plain"), "404": {}}, 200, Raw("text/plain", ""), ""),
         ({"2XX": OBJECT}, 203, {"a": 1}, {"a": 1}),
         ({"200": OBJECT}, 200, Raw("text/plain", '{"a": 1}'), {"a": 1}),
         ({"200": OBJECT}, 200, Raw("application/json", '\ufeff{"a": 1}'), {"a": 1}),
