@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import yaml
@@ -17,6 +18,7 @@ CORE_SCALAR = re.compile(
     r"(?P<flag>true|True|TRUE|false|False|FALSE)|(?P<whole>[-+]?[0-9]+)|(?P<based>0o[0-7]+|0x[0-9a-fA-F]+)"
     r"|[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
 )
+_DEPTH = attrgetter("depth")
 TEXT_TAG = "tag:yaml.org,2002:str"
 QUOTING = "check the indentation, and put quotes around text that holds `: ` or starts with one of { [ ! ' \" * & %"
 
@@ -136,14 +138,17 @@ def read_yaml(text: str, file: str, report: Report, first_line: int = 1, *, boun
 class _Reader:
     def __init__(self, text: str, file: str, report: Report, first_line: int, bounds: Bounds) -> None:
         self.events: Iterator[yaml.Event] = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        self.start = Place(file, first_line)
+        self.start = self.latest = Place(file, first_line)
         self.report = report
         self.anchors: dict[str, Node] = {}
         self.values = 0
         self.bounds = bounds
 
     def place(self, event: yaml.Event) -> Place:
-        return Place(self.start.file, self.start.line + (event.start_mark.line if event.start_mark else 0))
+        line = self.start.line + (event.start_mark.line if event.start_mark else 0)
+        if line != self.latest.line:
+            self.latest = Place(self.start.file, line)
+        return self.latest
 
     def document(self) -> Node:
         documents = [self.node(event, 0) for event in self.events if isinstance(event, yaml.NodeEvent)]
@@ -168,10 +173,10 @@ class _Reader:
             quoted = bool(event.style or tag)
             node = Node(None if event.value in NULLS and not quoted else event.value, place, quoted)
         else:
-            inner = list(self.children(depth + 1))
+            before = self.values
+            inner = self.children(depth + 1)
             value = self.mapping(inner) if isinstance(event, yaml.MappingStartEvent) else inner
-            size, height = sum(child.size for child in inner), max((child.depth for child in inner), default=0)
-            node = Node(value, place, size=size + 1, depth=height + 1)
+            node = Node(value, place, False, self.values - before + 1, max(map(_DEPTH, inner), default=0) + 1)
         if event.anchor:
             self.anchors[event.anchor] = node
         return node
@@ -185,9 +190,18 @@ class _Reader:
         if depth > self.bounds.depth:
             raise Mistake("too-deep", f"this is nested more than {self.bounds.depth} deep", "flatten it", place)
 
-    def children(self, depth: int) -> Iterator[Node]:
+    def children(self, depth: int) -> list[Node]:
+        """A service's document can be megabytes of plain words, so those take a shorter way."""
+        found = []
         while isinstance(event := next(self.events), yaml.NodeEvent):
-            yield self.node(event, depth)
+            if type(event) is yaml.ScalarEvent and not (event.tag or event.anchor or event.value in NULLS):
+                self.values += 1
+                found.append(Node(event.value, self.place(event), bool(event.style)))
+            else:
+                found.append(self.node(event, depth))
+        if found:
+            self.spend(0, depth, found[-1].place)
+        return found
 
     def mapping(self, inner: list[Node]) -> dict[str, Node]:
         merged: dict[str, Node] = {}
@@ -202,5 +216,5 @@ class _Reader:
                 message = f"{quote(name.value)} is already on line {entries[name.value].place.line}"
                 self.report.error(name.place, "repeated-key", message, "keep one of the two, or merge them")
             else:
-                entries[name.value] = Node(node.value, name.place, *node[2:])
-        return merged | entries
+                entries[name.value] = node if node.place is name.place else Node(node.value, name.place, *node[2:])
+        return merged | entries if merged else entries
