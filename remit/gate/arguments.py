@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from remit.expressions.values import EXACT, WIDEST, is_wide
 from remit.gate.memo import per_object
@@ -25,6 +25,7 @@ Shaper = Callable[[Json, bool], Json]
 NOTES = {"title", "description", "default", "examples", "format", "deprecated", "$defs", "definitions", "$schema"}
 CHECKED_HERE = NOTES | {"type", "properties", "required", "additionalProperties", "items", "anyOf", "$ref"}
 NUMERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,15})(?:\.[0-9]{1,30})?\Z")
+_MAY_FILL = re.compile(r'"(default|\$ref)"')
 TYPES = {"string": str, "boolean": bool, "null": type(None), "array": list, "object": dict}
 WORDS = {"string": "text", "boolean": "true or false", "array": "a list", "object": "an object"}
 WORDS |= {"number": "a number", "integer": "a whole number"}
@@ -40,9 +41,21 @@ class Mismatch(Exception):
         self.path = list(path)
 
 
+class Plan(NamedTuple):
+    """How one tool's arguments are read."""
+
+    shape: Shaper
+    fill: Shaper  # adds defaults as well
+    has_integers: bool
+    # The arguments that have a default or may hold one; None where the schema is too involved to say.
+    fillable: tuple[str, ...] | None
+
+
 def normalise(tool: ToolSpec, args: Json) -> JsonObject:
     """No default is added to a request. An integer that a double can't hold becomes its digits, as in a result."""
-    given = dict(_narrowed(_shaped(_shaper_of(tool), args)))
+    plan = _plan_of(tool)
+    given = _shaped(plan.shape, args)
+    given = _narrowed(given) if plan.has_integers else given
     if not tool.shows_defaults:
         return given
     return given | {name: value for name, value in with_defaults(tool, given).items() if name not in given}
@@ -50,9 +63,13 @@ def normalise(tool: ToolSpec, args: Json) -> JsonObject:
 
 def with_defaults(tool: ToolSpec, args: JsonObject) -> JsonObject:
     """Normalised arguments as rules and declarations read them: one that was left out has its schema's default."""
-    filler = _filler_of(tool)
+    plan = _plan_of(tool)
+    if type(args) is not dict:  # those of a call that was denied for it
+        return args
+    if plan.fillable is not None and not any(type(args.get(name, {})) in (dict, list) for name in plan.fillable):
+        return args
     try:
-        return dict(_narrowed(_shaped(filler, args))) if filler else args
+        return dict(_narrowed(_shaped(plan.fill, args)))
     except InvalidArguments:  # recorded under another schema; whatever reads an absent one is then in doubt
         return args
 
@@ -60,7 +77,7 @@ def with_defaults(tool: ToolSpec, args: JsonObject) -> JsonObject:
 def with_integers(tool: ToolSpec, args: JsonObject) -> JsonObject:
     """As the tool is given them: digits that stand for an integer are one again."""
     try:
-        return _shaped(_shaper_of(tool), args) if _holds_wide(args) else args
+        return _shaped(_plan_of(tool).shape, args) if _holds_wide(args) else args
     except InvalidArguments:  # those of a lookup or an undo, which are not gated; the tool will say what is wrong
         return args
 
@@ -96,13 +113,15 @@ def _holds_wide(value: Json) -> bool:
 
 
 @per_object
-def _shaper_of(tool: ToolSpec) -> Shaper:
-    return _lazily(tool.parameters, fills=False)
-
-
-@per_object
-def _filler_of(tool: ToolSpec) -> Shaper | None:
-    return _lazily(tool.parameters, fills=True) if '"default"' in json.dumps(tool.parameters) else None
+def _plan_of(tool: ToolSpec) -> Plan:
+    root, text = tool.parameters, json.dumps(tool.parameters)
+    fields = root.get("properties")
+    fillable: tuple[str, ...] | None = None
+    if '"default"' not in text:
+        fillable = ()
+    elif isinstance(fields, dict) and not _MAY_FILL.search(json.dumps(root | {"properties": None})):
+        fillable = tuple(name for name, field in fields.items() if _MAY_FILL.search(json.dumps(field)))
+    return Plan(_lazily(root, fills=False), _lazily(root, fills=True), '"integer"' in text, fillable)
 
 
 def _lazily(root: JsonObject, *, fills: bool) -> Shaper:
