@@ -13,7 +13,7 @@ from remit.gate import InvalidArguments, arguments_from, normalise
 from remit.gate.memo import per_object
 from remit.gate.screening import recordable
 from remit.model.base import Json, JsonObject
-from remit.model.conditions import Each, Expr, Fact, Facts, Observation
+from remit.model.conditions import Condition, Each, Expr, Fact, Facts, Observation
 from remit.model.contract import Contract, values_in
 from remit.model.decisions import Context
 from remit.tools import Toolbox
@@ -102,6 +102,7 @@ def _usages(contract: Contract) -> dict[str, Usage]:
     parts = list(values_in(contract))
     sources = {part.source for part in parts if isinstance(part, Expr) and part.facts}
     sources |= {f"({part.of.source}\n)[0]" for part in parts if isinstance(part, Each)}
+    sources |= {f"!({part.check.source}\n)" for part in parts if isinstance(part, Condition) and part.check.facts}
     trees = list(map(parse, sources))
     return {name: (usage_of_items if fact.for_each else usage_of)(name, trees) for name, fact in contract.facts.items()}
 

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
@@ -17,6 +17,8 @@ _FLAGS = ("ok", "success")
 _ERRORS = ("error", "errors")
 _ENVELOPE = {*_FLAGS, *_ERRORS, "data", "extensions", "message", "code", "error_description"}
 _ID = re.compile(r"(?i:[gs]?id|uuid|key|.*[_-]id)|.*Id")
+_ABOUT_THE_REQUEST = re.compile(r"(request|trace|correlation)[_-]?id|query|meta", re.IGNORECASE)
+_NOT_FOUND = re.compile(r"not[ _-]?found", re.IGNORECASE)
 _NONE: Mapping[str, str] = {}
 
 
@@ -54,15 +56,29 @@ def require_data(answer: Json, returns: JsonObject | None, headers: Mapping[str,
             raise ServerError(f"the answer reports a failure: {_shown(answer)}", retry_after=retry_after(headers))
 
 
-def require_record(answer: Json) -> None:
-    """Raises if a lookup's answer may well mean "none": text, a bare message, or a wrapper around nothing."""
+def require_record(answer: Json, about: Iterable[Json]) -> None:
+    """Raises if a lookup's answer may well mean "none". A record has an id, or one of the texts that it is `about`."""
     if isinstance(answer, dict):
-        hollow = any(value in ([], {}, None) for value in answer.values()) and not any(map(_ID.fullmatch, answer))
-        doubtful = hollow or answer.keys() <= _ENVELOPE - {"data"}
+        fields = list(_fields(answer))
+        texts = {text for text in about if isinstance(text, str) and text}
+        named = any(
+            value and (_ID.fullmatch(name) or (isinstance(value, str) and value in texts)) for name, value in fields
+        )
+        denied = any(value is False and name.lower() in ("found", "exists") for name, value in fields)
+        is_record = named and not denied and not any(_NOT_FOUND.fullmatch(str(value)) for value in answer.values())
     else:
-        doubtful = isinstance(answer, str)
-    if doubtful:
+        is_record = not isinstance(answer, str) and answer != 0
+    if not is_record:
         raise ValueError(f"the lookup answered {_shown(answer)[:200]}: declare `found` to say what that means")
+
+
+def _fields(value: Json) -> Iterator[tuple[str, Json]]:
+    """At any depth, leaving out those that describe the request."""
+    for name, item in value.items() if isinstance(value, dict) else ():
+        if not _ABOUT_THE_REQUEST.fullmatch(name):
+            yield name, item
+            for inner in item if isinstance(item, list) else [item]:
+                yield from _fields(inner)
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:

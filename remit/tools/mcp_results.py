@@ -48,6 +48,8 @@ def _promises_list(tool: types.Tool) -> bool:
 def _collection(tool: types.Tool, blocks: list[Json], usage: Usage) -> Json:
     """Some servers send a list as a block for each item, so a list of one looks just like the item."""
     match blocks:
+        case [dict(value)] if [type(each) for each in value.values()] == [list]:
+            are_items = False  # a wrapper, or a map with one entry
         case [dict(value)] if not value or ("searched" in usage and "list" not in usage):
             return value
         case [dict(value)]:

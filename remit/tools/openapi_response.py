@@ -40,7 +40,7 @@ def receipt_from(endpoint: Endpoint, response: httpx.Response, text: str) -> Ans
     """Documents are often wrong about which 2xx an effect gives, and any of them says that it happened."""
     _require_success(response, text)
     expected = _success(endpoint, response.status_code) or _UNDESCRIBED
-    if text and _is_stray_page(expected, response):
+    if "<" in text and _is_stray_page(expected, response):  # some frameworks call any text HTML
         raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
     start = text.lstrip()[:1]
     if is_json(_media_type(response)) or start == "{":
@@ -122,7 +122,10 @@ def _media_type(response: httpx.Response) -> str:
 
 def _unlisted(response: httpx.Response, why: str) -> ServerError:
     kind = _media_type(response)
-    return ServerError(f"HTTP {response.status_code}{f' with {kind}' if kind else ''}, {why}")
+    return ServerError(
+        f"HTTP {response.status_code}{f' with {kind}' if kind else ''}, {why}",
+        retry_after=retry_after(response.headers),
+    )
 
 
 def _headers(response: httpx.Response) -> dict[str, str]:

@@ -44,8 +44,10 @@ def sign_of_more(last: Answer, items: int, pages: int | None) -> str | None:
     for part in parts:  # grows as it is walked
         parts += [each for name, each in part.items() if _PAGING_PART.fullmatch(_word(name)) and isinstance(each, dict)]
         for name, value in part.items():
-            counted = pages is not None and _counts_more(_word(name), value, items, pages)
-            if counted or _leads_on(_word(name), value, is_paging=part is not fields):
+            is_sign = pages is not None and _counts_more(_word(name), value, items, pages)
+            if _word(name) == "cursor" and not any(_SAYS_MORE.fullmatch(_word(other)) for other in part):
+                is_sign = pages is not None and bool(value)
+            if is_sign or _leads_on(_word(name), value, is_paging=part is not fields):
                 return f"its `{name}`"
     return None
 

@@ -59,7 +59,7 @@ class _Sender:
                 if isinstance(answer, Failure):
                     raise ValueError(f"the lookup's `found` failed: {answer.reason}")
             elif answer is not None:
-                require_record(answer)
+                require_record(answer, [operation_id, *given.values(), *args.values()])
                 require_commit(answer, committed_when)
             return found(answer)
 

@@ -48,6 +48,7 @@ def seen(tools, check, value):
         ("it[0] != null", [ANA, BEN]),
         ("size(it) == 1", [ANA, BEN]),
         ("'ana' in it", ["ana", "ben"]),
+        ("it != []", ["ana", "ben"]),
     ],
 )
 def test_a_list_is_a_list_whatever_its_length(tools, check, items, length):
@@ -88,6 +89,15 @@ def test_blocks_that_are_not_alike_are_no_list(tools, blocks):
     [
         ("!(7 in it)", [7, 8], [7, 8]),
         ("it.exists(n, n > 7)", [7], [7]),
+        ("it[0] != 7", [7, 8], [7, 8]),
+        ("!(7 in it.filter(n, true) + [9])", [7, 8], [7, 8]),
+        ("it.map(n, n).all(n, n != 7)", [7], [7]),
+        ("it[0] != inputs.n", [7, 8], None),
+        ("it >= inputs.n", 7, 7),
+        ("it + 1 == 8", 7, 7),
+        ("it", True, True),
+        ("size(it) == 1 && it[0] == '7'", [7], ["7"]),
+        ("!('ana' in it)", {"members": ["ana"]}, None),
         ("it != true", True, True),
         ("!it", False, False),
         ("!('7' in it)", ["7"], ["7"]),

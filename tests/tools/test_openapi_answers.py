@@ -89,6 +89,7 @@ def outcome(api, **declared):
         (Raw("text/plain", SIGN_IN.text), {}, "unknown"),
         (Raw("application/json", '{"ok": false, "err'), {}, "unknown"),
         (Raw("application/json", "OK"), {}, "committed"),
+        (Raw("text/html", "OK"), {}, "committed"),
         ({"text": "x" * 5000, "error": "no_channel"}, {"refused_when": "error.contains('no_channel')"}, "refused"),
         ({"ok": False, "error": "internal"}, {"refused_when": "error.contains('no_channel')"}, "unknown"),
         ({"status": "paid", "error": "a warning"}, {"committed_when": "answer.status == 'paid'"}, "committed"),
@@ -118,7 +119,12 @@ def test_a_lookup_that_reports_a_failure_is_no_receipt_unless_found_reads_it(api
     ("answer", "is_receipt"),
     [
         ({"id": 1, "lines": []}, True),
-        ({"status": "paid"}, True),
+        ({"reference": "op", "note": None}, True),
+        ({"data": {"id": "1"}, "meta": {}}, True),
+        ({"status": "paid"}, False),
+        ({"key": "op", "found": False}, False),
+        ({"id": "op", "status": "not_found"}, False),
+        ({"rows": [], "request_id": "r1"}, False),
         ({}, False),
         ({"message": "No"}, False),
         ({"rows": [], "count": 0}, False),
@@ -149,6 +155,11 @@ def test_an_error_says_how_long_the_service_asked_for(api, service, status, head
     service.answers(status, {"ok": False}, headers)
     error = api(document("post")).get("it").send({}, "op").exception()
     assert (type(error), error.retry_after) == (kind, seconds)
+
+
+def test_an_unlisted_answer_to_a_read_says_how_long_to_wait_too(api, service):
+    service.answers(200, {"ok": False}, {"Retry-After": "5"})
+    assert api(document(responses={"200": ORDER})).get("it").send({}, "").exception().retry_after == 5
 
 
 def test_a_date_to_retry_after_is_counted_by_the_servers_clock():

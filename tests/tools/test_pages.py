@@ -90,6 +90,7 @@ def test_a_link_to_another_origin_is_not_followed_and_leaves_the_list_unread(api
         (lambda request: (200, {"rows": ALL, "isLast": False}, {}), "link", "its `isLast`"),
         (lambda request: (200, {"rows": [], "meta": {"paging": {"total_pages": 2}}}, {}), "link", "`total_pages`"),
         (lambda request: (200, ALL, {"Content-Range": "0-6/50"}), "link", "its header `Content-Range`"),
+        (lambda request: (200, {"rows": ALL, "cursor": "c"}, {}), "none", "its `cursor`"),
         (by_cursor, "none", "its `has_more`"),
         (by_header, "link", "its header `X-NEXT-PAGE`"),
         (lambda request: (200, ALL, {"X-Total-Count": "8"}), "link", "its header `X-Total-Count`"),
