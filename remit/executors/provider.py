@@ -6,10 +6,16 @@ import time
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
+from openai.types.chat import ChatCompletion
 from pydantic_ai import ModelMessage, ModelResponse, ToolDefinition, exceptions
 from pydantic_ai.direct import model_request
 from pydantic_ai.models import Model, ModelRequestParameters, infer_model
-from pydantic_ai.models.openai import OpenAIChatModel, OpenAIChatModelSettings, OpenAIResponsesModel
+from pydantic_ai.models.openai import (
+    LenientChatCompletion,
+    OpenAIChatModel,
+    OpenAIChatModelSettings,
+    OpenAIResponsesModel,
+)
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 from pydantic_ai.providers.openai import OpenAIProvider
 
@@ -100,6 +106,15 @@ def _model_named(name: str) -> Model:
         ) from None
 
 
+class _CompatibleModel(OpenAIChatModel):
+    def validate_completion(self, response: ChatCompletion) -> LenientChatCompletion:
+        """Usage with a count missing would make the whole reply invalid. Without it, the tokens are estimated."""
+        counts = (getattr(response.usage, f"{name}_tokens", None) for name in ("prompt", "completion", "total"))
+        if not all(type(count) is int for count in counts):
+            response.usage = None
+        return super().validate_completion(response)
+
+
 def _compatible_server(model: str) -> Model:
     """Such servers have chat completions but rarely OpenAI's newer API, and often want no key."""
     url = os.environ["OPENAI_BASE_URL"]
@@ -108,7 +123,7 @@ def _compatible_server(model: str) -> Model:
     provider = OpenAIProvider(api_key=os.environ.get("OPENAI_API_KEY") or "unused")
     # Ollama ignores the newer name for the cap on output, and OpenAI's reasoning models refuse the older.
     profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=_is_openai(model, url))
-    return OpenAIChatModel(model, provider=provider, profile=profile)
+    return _CompatibleModel(model, provider=provider, profile=profile)
 
 
 def _is_openai(model: str, url: str) -> bool:

@@ -49,9 +49,10 @@ def test_three_unusable_replies_end_the_run_with_nothing_done(driver, provider, 
     assert words in run.handoff.reason
 
 
-def test_a_token_limit_binds_on_unusable_replies_that_the_server_does_not_count(driver, provider):
+@pytest.mark.parametrize("usage", [None, {"prompt_tokens": None, "completion_tokens": None}])
+def test_a_token_limit_binds_on_unusable_replies_that_the_server_does_not_count(driver, provider, usage):
     driver.shop.limit("At most 200 tokens.")
-    provider.usage = None
+    provider.usage = usage
     provider.script([], [], [])
     run = run_by(driver)
     assert (run.exit, run.tokens_estimated, len(provider.requests)) == ("budget", True, 1)
