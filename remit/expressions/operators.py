@@ -49,9 +49,11 @@ def _are_times(left: Any, right: Any) -> bool:
 def _ordering(compare: Callable[[Any, Any], bool]) -> Binary:
     def apply(left: Any, right: Any, zone: tzinfo) -> bool:
         kind = type(left)
-        if (kind is str or type(right) is str) and _are_wide(left, right):
+        if kind in NUMBERS and type(right) in NUMBERS:
+            return compare(left, right)
+        if _are_wide(left, right):
             return compare(int(left), int(right))
-        if (kind in NUMBERS and type(right) in NUMBERS) or (kind is type(right) and kind in ORDERED):
+        if kind is type(right) and kind in ORDERED:
             return compare(left, right)
         if _are_times(left, right):
             return compare(moment(left, zone), moment(right, zone))

@@ -276,7 +276,7 @@ def _typed(kinds: list[str] | None, containers: dict[type, Shaper]) -> Shaper:
         kind = type(value)
         if kind in accepted:
             return containers[kind](value, loose) if kind in containers else value
-        if (kind is int or loose) and is_wide(value):
+        if (kind is int and abs(value) > EXACT) or (kind is str and loose and is_wide(value)):
             if takes_whole:
                 return int(value)
             raise Mismatch("is too large for a number to keep exact" if takes_any else complaint)

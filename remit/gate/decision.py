@@ -98,15 +98,15 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
 
 
 def _scope(contract: Contract, facts: Facts, context: Context, args: JsonObject) -> Scope:
-    """Earlier calls are read as this one is, with their defaults."""
-
-    def read(entry: JsonObject) -> JsonObject:
-        tool = contract.tools.get(str(entry.get("tool")))
-        return entry | {"args": with_defaults(tool, entry["args"])} if tool and "args" in entry else entry
-
     if context.history:
-        context = context.model_copy(update={"history": tuple(map(read, context.history))})
+        context = context.model_copy(update={"history": tuple([_as_read(contract, call) for call in context.history])})
     return Scope(contract, facts, context, args=args)
+
+
+def _as_read(contract: Contract, call: JsonObject) -> JsonObject:
+    """An earlier call is read as the present one is, with its defaults."""
+    tool = contract.tools.get(str(call.get("tool")))
+    return call | {"args": with_defaults(tool, call["args"])} if tool and "args" in call else call
 
 
 def _matches(rules: list[Rule], scope: Scope) -> list[Match]:
