@@ -19,6 +19,11 @@ class Refused(CallError):
     """Raised by a tool to say that it certainly did nothing."""
 
 
+def pause_asked(error: BaseException) -> float | None:
+    """Seconds, where a failed call's service asked for a pause."""
+    return error.retry_after if isinstance(error, CallError) else None
+
+
 class RemitError(Exception):
     """A failure with a message for a person and, where there is one, the way out."""
 

@@ -101,6 +101,14 @@ TIGHTEST = 8
 IDENTIFIER = re.compile(r"(?!(?:in|true|false|null)\Z)[A-Za-z_][A-Za-z0-9_]*\Z")
 
 
+def nodes_in(tree: Node) -> list[Node]:
+    """The tree and every node within it, outermost first."""
+    nodes = [tree]
+    for node in nodes:  # grows as it is walked
+        nodes += children(node)
+    return nodes
+
+
 def children(node: Node) -> Iterator[Node]:
     match node:
         case Select(operand) | Has(operand):

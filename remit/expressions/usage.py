@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal as OneOf
 
-from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, Name, Node, Select, children
+from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, Name, Node, Select, children, nodes_in
 
 Use = OneOf[
     "object",
@@ -28,14 +28,14 @@ def usage_of(name: str, trees: Iterable[Node]) -> Usage:
 
 def usage_of_items(name: str, trees: Iterable[Node]) -> Usage:
     trees = list(trees)
-    loops = [node for tree in trees for node in _nodes(tree) if isinstance(node, Loop) and node.over == Name(name)]
+    loops = [node for tree in trees for node in nodes_in(tree) if isinstance(node, Loop) and node.over == Name(name)]
     shapes = [use for loop in loops for use in _uses(loop.variable, loop.body)]
     return frozenset([*shapes, *(use for tree in trees for use in _scalar_uses({name}, tree))])
 
 
 def _uses(name: str, tree: Node) -> Iterator[Use]:
     it = Name(name)
-    for node in _nodes(tree):
+    for node in nodes_in(tree):
         match node:
             case Select(operand) | Has(operand) if operand == it:
                 yield "object"
@@ -95,10 +95,3 @@ def _items(node: Node) -> tuple[Node, ...]:
 
 def _is_text(node: Node) -> bool:
     return isinstance(node, Call) and node.function == "string"
-
-
-def _nodes(tree: Node) -> list[Node]:
-    nodes = [tree]
-    for node in nodes:  # grows as it is walked
-        nodes += children(node)
-    return nodes

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from remit.expressions import ExpressionError, parse
-from remit.expressions.tree import Literal, Node, children
+from remit.expressions.tree import Literal, nodes_in
 from remit.expressions.values import NUMBERS
 from remit.gate.memo import per_object
 from remit.model.conditions import Condition, Expr, Fact
@@ -92,10 +92,9 @@ def lightness(rule: Rule) -> tuple[int, bool, float, str]:
 def _constants(expr: Expr) -> Iterator[float]:
     yield from expr.bound.values()
     try:
-        nodes: list[Node] = [parse(expr.source)]
+        nodes = nodes_in(parse(expr.source))
     except ExpressionError:
         return  # it fails when it is evaluated, and the decision says so
     for node in nodes:
-        nodes += children(node)
         if isinstance(node, Literal) and isinstance(node.value, int | float):
             yield node.value

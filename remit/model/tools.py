@@ -15,6 +15,11 @@ class Recovery(Value):
     lookup: bool = False
     settle: float | None = None
 
+    @property
+    def is_automatic(self) -> bool:
+        """Whether Remit can settle an unknown outcome without a person."""
+        return self.idempotent or self.lookup
+
 
 class ToolSpec(Value):
     name: str

@@ -8,7 +8,7 @@ from typing import Any
 import z3
 
 from remit.expressions import parse
-from remit.expressions.tree import Literal, children
+from remit.expressions.tree import Literal, nodes_in
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import CallLimit, Rule
 from remit.model.tools import ToolSpec
@@ -170,8 +170,6 @@ def _lightness(rule: Rule) -> tuple[int, bool, float, str]:
 def _constants(rule: Rule) -> Iterator[Any]:
     for expr in rule.when:
         yield from expr.bound.values()
-        nodes = [parse(expr.source)]
-        for node in nodes:  # grows as it is walked
-            nodes += children(node)
+        for node in nodes_in(parse(expr.source)):
             if isinstance(node, Literal):
                 yield node.value

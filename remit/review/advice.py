@@ -8,7 +8,7 @@ from remit.model.contract import Contract
 from remit.model.steps import Work
 from remit.review.history import Past, reviews
 from remit.review.suggestions import ENOUGH_RUNS, Suggestion, freely_chosen, one_path, suggestions
-from remit.review.surfaces import always_needs_approval, effects_of, is_recoverable
+from remit.review.surfaces import always_needs_approval, effects_of
 
 Recommendation = Literal["deterministic", "investigate only", "narrow reversible action", "staged", "stop"]
 Source = Literal["you", "history", "contract", "assumed"]
@@ -152,6 +152,6 @@ def _recoverable(family: Sequence[Contract]) -> tuple[bool, Source, str]:
     tools = {tool.name: tool for member in family for tool in effects_of(member)}
     if lasting := [name for name, tool in tools.items() if tool.irreversible]:
         return False, "contract", f"{', '.join(lasting)} can't be undone"
-    if blind := [name for name, tool in tools.items() if not is_recoverable(tool)]:
+    if blind := [name for name, tool in tools.items() if not tool.recovery.is_automatic]:
         return False, "contract", f"an unknown outcome of {', '.join(blind)} can't be looked up or resent"
     return True, "contract", "each effect can be undone, and looked up or resent"

@@ -13,7 +13,7 @@ from remit.model.base import Value
 from remit.model.contract import Contract
 from remit.review.history import Past, ended_runs, reviews
 from remit.review.latitudes import Latitude, latitudes
-from remit.review.surfaces import Surface, effects_of, is_recoverable, surfaces
+from remit.review.surfaces import Surface, effects_of, surfaces
 from remit.runtime import publication_views
 from remit.runtime.admission import closed_to_new_runs
 from remit.runtime.publication_views import PublicationView
@@ -114,7 +114,7 @@ def _residual_risks(family: Sequence[Contract]) -> Iterator[str]:
             if goal.condition is None and goal.judge is None and member.budgets.accept_provisional:
                 yield f"Accepted on a model's judgement alone{where}: {goal.text}"
         for tool in effects_of(member):
-            if not is_recoverable(tool):
+            if not tool.recovery.is_automatic:
                 yield f"`{tool.name}` has no lookup and is not idempotent: a person settles each unknown outcome."
 
 

@@ -28,11 +28,6 @@ def effects_of(contract: Contract) -> list[ToolSpec]:
     return [contract.tools[name] for name in dict.fromkeys(names) if contract.tools[name].kind == "effect"]
 
 
-def is_recoverable(tool: ToolSpec) -> bool:
-    """Whether Remit can settle an unknown outcome without a person."""
-    return tool.recovery.idempotent or tool.recovery.lookup
-
-
 def always_needs_approval(contract: Contract, tool: str) -> bool:
     rules = [rule for rule in contract.rules if tool in rule.tools]
     permits = [rule for rule in rules if rule.kind == "may"]

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from remit.errors import CallError
+from remit.errors import CallError, pause_asked
 from remit.expressions import Failure, Scope, parse
 from remit.expressions.usage import Usage, usage_of, usage_of_items
 from remit.expressions.values import instant, moment
@@ -130,7 +130,7 @@ def _call(tools: Toolbox, tool: str, args: JsonObject, usage: Usage) -> Json:
         return tools.read(tool, args, usage)
     except Exception as error:  # a tool is anybody's code
         why = f"`{tool}` failed: {type(error).__name__}: {error}".removesuffix(": ")
-        raise Unreadable(why, retry_after=error.retry_after if isinstance(error, CallError) else None) from error
+        raise Unreadable(why, retry_after=pause_asked(error)) from error
 
 
 def _call_each(tools: Toolbox, tool: str, calls: list[JsonObject], usage: Usage) -> list[Json]:

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from remit.errors import CallError
+from remit.errors import pause_asked
 from remit.gate import with_defaults
 from remit.ledger import operations, requests
 from remit.ledger.operations import Operation
@@ -80,8 +80,7 @@ def inquire(services: Services, operation_id: str) -> Inquiry:
     try:
         found = sender.lookup(args, operation.id, original.result if original else None).result(recovery.timeout)
     except Exception as failure:  # noqa: BLE001  # a lookup is the user's code; its failure is recorded as such
-        pause = failure.retry_after if isinstance(failure, CallError) else None
-        return Inquiry(*known, error=describe(failure), retry_after=pause)
+        return Inquiry(*known, error=describe(failure), retry_after=pause_asked(failure))
     return Inquiry(*known, answered=True, found=found)
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential
 
-from remit.errors import CallError, Refused
+from remit.errors import Refused, pause_asked
 from remit.gate import with_defaults
 from remit.ledger import LedgerUnavailable, leases, operations, suspensions, wakeups
 from remit.ledger.operations import Operation
@@ -88,18 +88,13 @@ def record_receipt(services: Services, run_id: str, tick: int, receipt: Receipt)
             if operation.kind != "undo":
                 let_go(edit)  # it is gated again after the wait, on the facts as they are then
             wait_then(edit, pause, onward(edit))
-        elif pause is not None and operation.outcome == "unknown" and _is_recoverable(edit, operation):
+        elif pause is not None and operation.outcome == "unknown" and recovery_of(edit, operation).is_automatic:
             wait_then(edit, pause, _after_attempt(edit, operation))
         elif receipt.retry_after is not None and operation.outcome == "unknown":
             edit.then(await_person(edit, operation, pause=receipt.retry_after))
         else:
             edit.then(_after_attempt(edit, operation))
     return edit
-
-
-def _is_recoverable(edit: Edit, operation: Operation) -> bool:
-    recovery = recovery_of(edit, operation)
-    return recovery.idempotent or recovery.lookup
 
 
 def _claim(tick: Tick, edit: Edit, operation: Operation, sender: Sender | None) -> Move | None:
@@ -173,7 +168,7 @@ def _receipt(operation: Operation, call: Future[Json]) -> Receipt:
         attempt=operation.attempts,
         outcome="refused" if refused else "unknown",
         error=describe(failure),
-        retry_after=failure.retry_after if isinstance(failure, CallError) else None,
+        retry_after=pause_asked(failure),
     )
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from mcp import Client, MCPError, types
 
-from remit.errors import CallError, Refused
+from remit.errors import CallError, Refused, pause_asked
 from remit.model.schema import closed, inlined, standard
 from remit.tools.answers import Answer, ServerError
 from remit.tools.config import McpServer, ToolSource
@@ -101,6 +101,6 @@ async def _confirm(connection: Connection, tool: types.Tool, timeout: float) -> 
             listed = await _repeatable(connection, _list)
     except (ServerError, MCPError, TimeoutError, ValueError) as error:
         message = f"`{tool.name}` was not sent, as the server is not answering: {error!r}"
-        raise Refused(message, retry_after=error.retry_after if isinstance(error, ServerError) else None) from None
+        raise Refused(message, retry_after=pause_asked(error)) from None
     if not any(each.name == tool.name and each.input_schema == tool.input_schema for each in listed):
         raise Refused(f"`{tool.name}` was not sent: the server has changed or removed it since it was loaded")

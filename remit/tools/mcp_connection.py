@@ -17,7 +17,7 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
-from remit.errors import CallError, Refused
+from remit.errors import CallError, Refused, pause_asked
 from remit.tools.answers import ServerError, retry_after
 from remit.tools.bearer import Bearer
 from remit.tools.config import McpServer
@@ -79,8 +79,7 @@ class _Link:
                     said = "".join(f"; it said: {line}" for line in log.read().strip().splitlines()[-1:])
                     cause = _cause(error)
                     message = scrub(f"can't connect to {server.name}: {_told(cause)}{said}")
-                    seconds = cause.retry_after if isinstance(cause, CallError) else None
-                    self.client.set_exception(Refused(message, retry_after=seconds))
+                    self.client.set_exception(Refused(message, retry_after=pause_asked(cause)))
             finally:
                 self.lost = True
 

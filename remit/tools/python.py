@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -115,20 +116,22 @@ def _tool(function: Function) -> _Tool:
 
     if mark.kind == "read":
         return _Tool(_Call(function, bind_exactly, as_json), None, spec, None)
-    call = _Call(_eager(function), bind_exactly, _confirmed(as_receipt, declared))
+    call = _Call(_eager(function), bind_exactly, partial(_receipt, declared))
     return _Tool(call, _finder(mark.lookup, declared), spec, undoer)
 
 
-def _confirmed(finish: Callable[[object], Json], declared: Declarations) -> Callable[[object], Json]:
+def _receipt(declared: Declarations, value: object) -> Json:
     """A function often returns its service's answer as it is, and that may report a failure."""
+    receipt = as_receipt(value)
+    require_commit(receipt, declared.committed_when)
+    return receipt
 
-    def confirm(value: object) -> Json:
-        receipt = finish(value)
-        if receipt is not None or finish is not found:
-            require_commit(receipt, declared.committed_when)
-        return receipt
 
-    return confirm
+def _looked_up(declared: Declarations, value: object) -> Json:
+    receipt = found(value)
+    if receipt is not None:
+        require_commit(receipt, declared.committed_when)
+    return receipt
 
 
 def _declarations(name: str, mark: Mark) -> Declarations:
@@ -155,7 +158,7 @@ def _undo(function: Function, timeout: float) -> tuple[_Sender, Recovery]:
             "for it to be a tool as well, call it from a separate undo function",
         )
     check_expression(declared.committed_when, ("answer",), f"`committed_when` of `{name}`")
-    call = _Call(_eager(function), helper_binder(function, first="result"), _confirmed(as_receipt, declared))
+    call = _Call(_eager(function), helper_binder(function, first="result"), partial(_receipt, declared))
     recovery = declared.recovery(lookup=mark.lookup is not None, timeout=timeout)
     return _Sender(call, _finder(mark.lookup, declared)), recovery
 
@@ -165,7 +168,7 @@ def _finder(function: Function | None, declared: Declarations) -> _Call | None:
         return None
     if (mark := mark_of(function)) and mark.kind == "effect":
         raise ToolError(f"`{name_of(function)}` is an effect, so it can't be a lookup", "a lookup must change nothing")
-    return _Call(_eager(function), helper_binder(function, first="operation_id"), _confirmed(found, declared))
+    return _Call(_eager(function), helper_binder(function, first="operation_id"), partial(_looked_up, declared))
 
 
 def _eager(function: Function) -> Function:
