@@ -24,6 +24,7 @@ from remit.model.contract import Contract
 from remit.model.moves import SEARCH_ATTRIBUTES
 from remit.project import Project
 from remit.runtime.services import named_model, task_queue_of
+from remit.state import STATE_FOLDER
 from remit.tools.secrets import scrub
 from remit.worker.mail_login import MailLogin
 
@@ -55,8 +56,8 @@ async def examine(folder: Path) -> list[Finding]:
             root = Project.root_of(folder)
         if "project" not in checkup.found:
             checkup.project(root, stack)
-            ledger = checkup.ledger(root / ".remit", stack)
-            await checkup.temporal(root / ".remit", ledger)
+            ledger = checkup.ledger(root / STATE_FOLDER, stack)
+            await checkup.temporal(root / STATE_FOLDER, ledger)
     return [checkup.found.get(name) or Finding(name, "skipped", "it needs a check above") for name in CHECKS]
 
 

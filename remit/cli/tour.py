@@ -18,10 +18,11 @@ from remit.embedded import EmbeddedServer
 from remit.errors import UsageError
 from remit.model.base import JsonObject
 from remit.runtime.views import RequestView, RunView
+from remit.state import STATE_FOLDER, state_dir_of
 
 PRINCIPAL = "olive"
 WIDTH = 100
-NOT_COPIED = shutil.ignore_patterns("data", ".remit", "__pycache__")
+NOT_COPIED = shutil.ignore_patterns("data", STATE_FOLDER, "__pycache__")
 FIXED_STEPS = "The executor is `steps`: it makes the calls that each numbered step stands for. No model is involved."
 
 
@@ -59,7 +60,7 @@ def show_example(name: str, wanted: Path) -> int:
     if example is None:
         raise UsageError(f"there is no example `{name}`", help=f"use one of {', '.join(EXAMPLES)}")
     folder, attended = _copy_organisation(wanted), has_terminal()
-    server, code = EmbeddedServer(folder / ".remit"), None
+    server, code = EmbeddedServer(state_dir_of(folder)), None
     try:
         code = with_client(folder, lambda client: _tour(client, example, folder, attended), announce=_server_started)
     finally:

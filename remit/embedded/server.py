@@ -18,6 +18,7 @@ from remit.embedded.binary import temporal_binary
 from remit.embedded.blocking import run_to_end
 from remit.errors import Unreachable
 from remit.model.moves import SEARCH_ATTRIBUTES
+from remit.state import make_state_dir
 
 HOST = "127.0.0.1"
 USUAL_PORTS = (7233, 8233)  # the server's and the Web UI's
@@ -65,7 +66,7 @@ class EmbeddedServer:
             return address
         binary = temporal_binary()
         try:
-            self.state_dir.mkdir(parents=True, exist_ok=True)
+            make_state_dir(self.state_dir)
             with FileLock(self._lock_file):
                 return self.running() or self._start(binary)
         except OSError as error:

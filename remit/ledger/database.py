@@ -16,6 +16,7 @@ from remit.ledger import meta, schema
 from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db as Db
 from remit.ledger.signing import Signer
+from remit.state import keep_out_of_git, make_state_dir
 
 BUSY_SECONDS = 30
 # A frozen worker must not hold its locks for ever.
@@ -43,7 +44,9 @@ class Ledger:
         self._sqlite = self.engine.dialect.name == "sqlite"
         self.place = self.engine.url.set(query={}).render_as_string(hide_password=True)
         if not as_found:
-            state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_state_dir(state_dir)
+            if self._sqlite:
+                keep_out_of_git(Path(self.engine.url.database or ""), state_dir)
         elif self._sqlite and not Path(self.engine.url.database or "").exists():
             raise LedgerNotReady(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
         # SQLite has one writer; queueing here is much quicker than its sleep-and-retry.

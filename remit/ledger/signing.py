@@ -11,6 +11,7 @@ from filelock import FileLock
 from remit.errors import UsageError
 from remit.ledger import meta
 from remit.ledger.rows import Db
+from remit.state import keep_out_of_git
 
 # Kept only to notice a lost or swapped key file. Whoever can forge a record can change this too.
 NOTED_KEY = "public key"
@@ -24,6 +25,9 @@ class Signer:
     def __init__(self, state_dir: Path) -> None:
         given = os.environ.get("REMIT_SIGNING_KEY_FILE")
         self.path = Path(given) if given else state_dir / "signing.key"
+        self._state_dir = state_dir
+        if self.path.exists():
+            keep_out_of_git(self.path, state_dir)
         self._checked = False
         # Each head is signed when it is made, and again to check it before it is extended.
         self.sign = lru_cache(maxsize=4096)(self._sign)
@@ -73,11 +77,12 @@ class Signer:
     def _generate(self) -> None:
         if self.path.exists():
             return
+        keep_out_of_git(self.path, self._state_dir)
         key = Ed25519PrivateKey.generate().private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
         try:
             with FileLock(f"{self.path}.lock"):
                 if not self.path.exists():
-                    draft = self.path.with_suffix(".new")
+                    draft = Path(f"{self.path}.new")
                     draft.touch(mode=0o600)
                     draft.write_bytes(key)
                     draft.replace(self.path)

@@ -19,6 +19,7 @@ from remit.model.settings import Settings
 from remit.project.configuration import read_configuration
 from remit.project.files import CONFIGURATION, find_specs, read_text, shown
 from remit.project.toolbox import check_paging, open_toolbox
+from remit.state import state_dir_of
 
 if TYPE_CHECKING:
     from remit.tools import Toolbox
@@ -29,7 +30,7 @@ class Project:
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
-        self.state_dir = self.root / ".remit"
+        self.state_dir = state_dir_of(self.root)
         self._configuration = read_configuration(self.root)
         self._lock = threading.RLock()
         self._tools: tuple[Toolbox, dict[str, Place]] | None = None

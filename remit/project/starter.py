@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from remit.errors import UsageError
+from remit.state import STATE_FOLDER, add_lines
 
 CONFIGURATION = """\
 tools:
@@ -105,11 +106,12 @@ Failure:
 """
 
 FILES = {"remit.yaml": CONFIGURATION, "tools.py": TOOLS, "specs/welcome.spec": SPEC}
-IGNORED = ".remit/"
+# Docker reads only the file at the top of its context, so the state folder can't ignore itself there.
+IGNORED = {".gitignore": [f"{STATE_FOLDER}/", ".env"], ".dockerignore": [f"**/{STATE_FOLDER}", "**/.env"]}
 
 
 def write_starter(root: Path) -> list[str]:
-    """The names of the files written. A .gitignore that is already there gains a line."""
+    """The names of the files written. An ignore file that is already there gains what it lacks."""
     try:
         if taken := [name for name in FILES if (root / name).exists() or (root / name).is_symlink()]:
             message = f"{root / taken[0]} already exists, and nothing was written"
@@ -118,15 +120,6 @@ def write_starter(root: Path) -> list[str]:
         for name, text in FILES.items():
             with (root / name).open("x", encoding="utf-8") as file:
                 file.write(text)
-        return [*FILES, ".gitignore"] if _ignore_state(root / ".gitignore") else list(FILES)
+        return [*FILES, *(name for name, lines in IGNORED.items() if add_lines(root / name, lines))]
     except OSError as error:
         raise UsageError(f"can't write to {root}: {error.strerror}", help="name another folder") from None
-
-
-def _ignore_state(path: Path) -> bool:
-    lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
-    if any(line.strip().strip(b"/") == IGNORED.strip("/").encode() for line in lines):
-        return False
-    with path.open("a", encoding="utf-8") as file:
-        file.write(("\n" if lines and not lines[-1].endswith(b"\n") else "") + IGNORED + "\n")
-    return True

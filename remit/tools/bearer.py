@@ -6,6 +6,7 @@ from pathlib import Path
 
 from remit.errors import Refused
 from remit.model.oauth import OAuth
+from remit.state import state_dir_of
 from remit.tools.loop import in_thread
 from remit.tools.secrets import may_carry_secrets
 
@@ -14,7 +15,7 @@ class Bearer:
     def __init__(self, config: OAuth, root: Path) -> None:
         from remit.tools.oauth import Tokens  # Authlib is slow to import
 
-        self._tokens = Tokens(config, root / ".remit")
+        self._tokens = Tokens(config, state_dir_of(root))
 
     async def sign(self, headers: MutableMapping[str, str], url: str, *, rejected: str | None = None) -> str:
         """Gives the token. Raises `Refused` if none can be had, since nothing has been sent."""

@@ -17,9 +17,10 @@ from authlib.integrations.httpx_client import OAuth2Client
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from remit.errors import Refused
+from remit.errors import Refused, UsageError
 from remit.model.base import JsonObject, digest
 from remit.model.oauth import OAuth
+from remit.state import make_state_dir
 from remit.tools.answers import retry_after
 from remit.tools.secrets import expand, hide, may_carry_secrets, scrub
 
@@ -204,12 +205,14 @@ def _access(answer: JsonObject) -> _Access:
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     try:
-        path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_state_dir(path.parent.parent)
         path.parent.mkdir(mode=0o700, exist_ok=True)
         with FileLock(path.with_suffix(".lock"), timeout=LOCK_WAIT, mode=0o600):
             yield
     except Timeout:
         raise Refused(f"another process has been renewing it for {LOCK_WAIT} seconds") from None
+    except UsageError as error:
+        raise Refused(f"the refresh token can't be kept: {error}") from None
     except OSError as error:
         raise Refused(f"the refresh token can't be kept in {path.parent}: {error.strerror}") from None
 

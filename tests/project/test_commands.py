@@ -32,7 +32,8 @@ def edit(path, old, new):
 def test_a_new_project_passes_check(remit, tmp_path):
     assert remit("init")[0] == 0
     assert remit("check") == (0, "1 spec compiled, 0 errors, 0 warnings\n")
-    assert (tmp_path / ".gitignore").read_text() == ".remit/\n"
+    assert (tmp_path / ".gitignore").read_text() == ".remit/\n.env\n"
+    assert (tmp_path / ".dockerignore").read_text() == "**/.remit\n**/.env\n"
 
 
 def test_init_never_overwrites(tmp_path):
@@ -44,7 +45,7 @@ def test_init_never_overwrites(tmp_path):
 
 def test_init_adds_to_a_gitignore(tmp_path):
     write_starter(write(tmp_path, {".gitignore": "*.log"}))
-    assert (tmp_path / ".gitignore").read_text() == "*.log\n.remit/\n"
+    assert (tmp_path / ".gitignore").read_text() == "*.log\n.remit/\n.env\n"
 
 
 def test_check_exits_3_on_an_error_and_0_on_a_warning(remit, tmp_path):

@@ -42,9 +42,10 @@ def down(context: typer.Context) -> None:
     """Stop the embedded Temporal server. Its runs are kept."""
     from remit.embedded import EmbeddedServer
     from remit.project import Project
+    from remit.state import state_dir_of
 
     # Not `Project.find`: a broken remit.yaml must not keep a server alive.
-    stopped = EmbeddedServer(Project.root_of(context.obj) / ".remit").stop()
+    stopped = EmbeddedServer(state_dir_of(Project.root_of(context.obj))).stop()
     say("Stopped the embedded Temporal server. Its runs are kept." if stopped else "No embedded server is running.")
 
 

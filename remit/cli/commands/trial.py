@@ -36,6 +36,7 @@ def trial(
 
     from remit.ledger import Ledger
     from remit.project import Project
+    from remit.state import make_state_dir
     from remit.trials import study
     from remit.trials.measures import summarise
     from remit.trials.reporting import human_reference, write_report
@@ -45,7 +46,7 @@ def trial(
         raise UsageError("--human reads your project's ledger, so it needs a PLAN of your own")
     project = open_project(context) if file else Project(Path(study.__file__).parent)
     plan = _plan(file, {"executors": executor, "conditions": condition, "repeats": repeats, "seed": seed})
-    home = project.state_dir / "trials" if file else Path()
+    home = make_state_dir(project.state_dir) / "trials" if file else Path()
     begun = Trial(project, plan, out or home / f"trial-{datetime.now(UTC):%Y%m%d-%H%M%S}")
     console = Console(stderr=True)
     episodes = list(track(begun.play(), "Episodes", len(begun.cells), console=console, disable=not console.is_terminal))
