@@ -18,9 +18,13 @@ NUMBER = re.compile(rf"{STARTS}(?<![-.])-?(?:\d{{1,3}}(?:,\d{{3}})+|\d+)(?:\.\d+
 
 def comes_from(value: Any, *sources: Any) -> bool:
     """Every leaf of `value` equals a leaf of a source, or stands in a source's text as a whole token."""
+    wanted = list(_leaves(value))
+    # To many tools, naming nobody means everybody.
+    if all(leaf is None or (type(leaf) is str and not leaf.strip()) for leaf in wanted):
+        return False
     leaves = list(_leaves(list(sources)))
     texts = [leaf for leaf in leaves if type(leaf) is str]
-    return all(_traced(leaf, leaves, texts) for leaf in _leaves(value))
+    return all(_traced(leaf, leaves, texts) for leaf in wanted)
 
 
 def _leaves(value: Any) -> Iterator[Any]:

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 import z3
 
+from remit.expressions.step_results import exit_is_read
 from remit.model.conditions import Condition, Expr
 from remit.model.steps import AskRole, ForEach, Repeat, Step, Wait, Work, callees_of
 from remit.proofs.compare_conditions import plain_words
@@ -71,6 +72,10 @@ def _with_less_of(step: Step, *, is_last: bool) -> Way:
     return "narrower" if is_last or isinstance(step, Work) else "unknown"
 
 
+def _goes_on(place: Place, step: Repeat) -> bool:
+    return exit_is_read(place.contract, place.contract.steps.index(step) + 1)
+
+
 def _details(before: Place, old: Step, after: Place, new: Step, *, is_last: bool) -> Iterator[Finding]:
     name = f"the step {quoted(new)}"
     more, less = _with_more_of(new), _with_less_of(new, is_last=is_last)
@@ -99,6 +104,9 @@ def _details(before: Place, old: Step, after: Place, new: Step, *, is_last: bool
     elif isinstance(old, Repeat) and isinstance(new, Repeat):
         yield from covers(old.until, new.until, less, more, "stop early")
         yield from grows(old.times, new.times, "repeat")
+        if (goes_on := _goes_on(after, new)) != _goes_on(before, old):
+            outcome = "lets the run go on" if goes_on else "fails"
+            yield Finding("wider" if goes_on else "narrower", f"{name} now {outcome} when its rounds run out")
         yield from grows(-old.apart, -new.apart, "hurry its rounds")
     elif isinstance(old, Wait) and isinstance(new, Wait):
         yield from covers(old.until, new.until, "wider", "narrower", "let the run go on")

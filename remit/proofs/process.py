@@ -5,6 +5,7 @@ from operator import or_
 
 import z3
 
+from remit.expressions.step_results import exit_is_read
 from remit.model.conditions import Condition
 from remit.model.contract import Contract, Goal
 from remit.model.diagnostics import Diagnostic
@@ -190,8 +191,15 @@ class Walk:
             del self.known.formulas[count:]
         self._change(reach, runs)
         self.here = self.here.unsettled(step.until, self.position, runs)
-        if not self.tolerant:
-            self.known.learn(self.here, [step.until], z3.And(runs, z3.Not(self._exit_is(result, "exhausted"))))
+        if self.contract.reads_steps:  # its `until` may read its last round
+            self.here = self.here.with_(steps=self.theory.map_of(self.results))
+        if self.tolerant:
+            ends_well = self._exit_is(result, "complete")
+        elif exit_is_read(self.contract, self.position):
+            ends_well = z3.Not(self._exit_is(result, "exhausted"))
+        else:
+            ends_well = ALWAYS
+        self.known.learn(self.here, [step.until], z3.And(runs, ends_well))
 
     def _is_for_the_verifier(self, goal: Goal, condition: Condition) -> bool:
         """Whether something that promises nothing could be what establishes the goal."""

@@ -72,7 +72,10 @@ def step_result(edit: Edit, children: Sequence[Run]) -> Json:
 def tolerate_step(edit: Edit) -> None:
     step = edit.contract.steps[edit.progress.position]
     ran = callees_of(step) and edit.progress.rounds
-    end_step(edit, "failed", step_result(edit, this_round(edit)) if ran else own_result("failure"))
+    result = step_result(edit, this_round(edit)) if ran else own_result("failure")
+    if isinstance(step, Repeat) and result["exit"] in ("complete", "skipped"):  # its last round's, and not its own
+        result |= {"exit": "failure"}
+    end_step(edit, "failed", result)
 
 
 def stop_descendants(edit: Edit) -> list[str]:

@@ -1,9 +1,12 @@
 """The steps that are Remit's own: conditions, waits, people's tasks, and other specs."""
 
+from collections.abc import Iterable
+
 from remit.errors import UsageError
 from remit.expressions import Failure, Scope
+from remit.expressions.step_results import exit_is_read, reads_step
 from remit.gate import parse_inputs
-from remit.ledger import operations, runs
+from remit.ledger import operations, runs, step_results
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr
@@ -18,6 +21,7 @@ from remit.runtime.children import create_children, step_result, stop_descendant
 from remit.runtime.course import end_step, give_floor, onward, own_result
 from remit.runtime.edit import Edit, editing_in
 from remit.runtime.ending import end
+from remit.runtime.facts import contradiction, reached
 from remit.runtime.failures import respond
 from remit.runtime.pinning import pinned_tool
 from remit.runtime.tick import Sight, Tick, expressions_of
@@ -63,8 +67,12 @@ def gather(tick: Tick) -> None:
 
 def _begin(edit: Edit, step: Step, sight: Sight) -> Move:
     progress, position = edit.progress, edit.progress.position + 1
+    progress.step_states[position] = "running"
+    # A wait may be for the very sources to come together, so there only its guard must be sound.
+    relied_on = expressions_of([step.guard]) if isinstance(step, Wait) else _expressions(step)
+    if reason := _contradiction(sight, relied_on):
+        return respond(edit, Trouble(cause="conflict", reason=reason))
     if progress.step_began is None:
-        progress.step_states[position] = "running"
         runs_now = step.guard is None or _truth(sight.scope, step.guard)
         edit.record("step", position=position, text=step.text, skipped=not runs_now, facts=sight.facts)
         if not runs_now:
@@ -98,7 +106,7 @@ def _begin(edit: Edit, step: Step, sight: Sight) -> Move:
 def _wait(edit: Edit, step: Wait, sight: Sight) -> Move:
     assert edit.progress.step_began is not None
     position, waited = edit.progress.position + 1, edit.now - edit.progress.step_began
-    reason = conditions.fault(sight, step.until)
+    reason = conditions.fault(sight, step.until) or _contradiction(sight, step.until.expressions)
     if reason is None:
         edit.record("waited", position=position, facts=sight.facts)
         end_step(edit, "done", own_result("complete"))
@@ -114,15 +122,20 @@ def _between_repeats(edit: Edit, step: Repeat, sight: Sight) -> Move | None:
     """None when it is time for another round."""
     progress = edit.progress
     assert progress.step_began is not None
-    done = _truth(sight.scope, step.until)
+    position = progress.position + 1
+    too_early = not progress.repeats and reads_step(step.until.check, position)
+    done = not too_early and _truth(sight.scope, step.until)
     if done or progress.repeats >= step.times:
-        edit.record("repeated", position=progress.position + 1, times=progress.repeats, holds=done, facts=sight.facts)
+        edit.record("repeated", position=position, times=progress.repeats, holds=done, facts=sight.facts)
+        if not done and not exit_is_read(edit.contract, position):
+            progress.repeats = 0  # for a retry
+            raise StepFailed(f"`{step.until.text}` still does not hold, and all {step.times} of its rounds are used")
         result = step_result(edit, this_round(edit))
         end_step(edit, "done" if done else "exhausted", result if done else result | {"exit": "exhausted"})
         return onward(edit)
     left = progress.step_began + step.apart - edit.now
     if progress.repeats and left > 0:
-        return Move(do="plan", summary=f"Step {progress.position + 1}: waiting to repeat", wait=left)
+        return Move(do="plan", summary=f"Step {position}: waiting to repeat", wait=left)
     return None
 
 
@@ -183,6 +196,8 @@ def _after_children(edit: Edit) -> Move:
         return respond(edit, Trouble(cause="failed step", reason=reason))
     if isinstance(step, Repeat):
         progress.repeats, progress.step_began = progress.repeats + 1, edit.now
+        if edit.contract.reads_steps:  # for its own `until`
+            step_results.put(edit.db, edit.run.id, position, step_result(edit, children))
     else:
         end_step(edit, "done", step_result(edit, children))
     return onward(edit)
@@ -230,6 +245,11 @@ def _expressions(step: Step) -> list[Expr]:
     found = expressions_of([step.guard, getattr(step, "until", None), getattr(step, "where", None)])
     found += [value for callee in callees_of(step) for value in callee.inputs.values()]
     return [*found, step.each.of] if isinstance(step, ForEach) else found
+
+
+def _contradiction(sight: Sight, expressions: Iterable[Expr]) -> str | None:
+    facts = {fact.name: sight.facts[fact.name] for fact in reached(sight.contract, expressions)}
+    return contradiction(sight.contract, facts, sight.context)
 
 
 def _truth(scope: Scope, condition: Condition, place: str = "") -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from remit.expressions import Failure
 from remit.model.conditions import Condition
 from remit.model.contract import Contract
+from remit.model.failure import Response, response_to
 from remit.model.progress import Progress, Trouble
 from remit.model.steps import callees_of
 from remit.runtime.facts import contradiction, reached
@@ -31,8 +32,15 @@ def conflict(sight: Sight) -> Trouble | None:
 def unmet_precondition(sight: Sight, progress: Progress) -> Trouble | None:
     for index, condition in unspent(sight.contract, progress).items():
         if reason := fault(sight, condition):
-            return Trouble(cause="unmet precondition", reason=reason, precondition=index)
+            return _unmet(sight, condition, reason, index)
     return None
+
+
+def _unmet(sight: Sight, condition: Condition, reason: str, index: int | None = None) -> Trouble:
+    """Only a condition that is known to be false shows that there is nothing to do."""
+    skips = response_to(sight.contract.failure, "unmet precondition", index).action == "skip"
+    response = Response(action="fail") if skips and sight.scope.holds(condition) is not False else None
+    return Trouble(cause="unmet precondition", reason=reason, precondition=index, response=response)
 
 
 def stale_state(sight: Sight, progress: Progress) -> Trouble | None:
@@ -58,7 +66,7 @@ def note_assumptions(sight: Sight, progress: Progress, *, last_chance: bool) -> 
         if reason is None:
             progress.assumed.append(index)
         elif last_chance or not (composed and can_change):
-            return Trouble(cause="unmet precondition", reason=f"the assumption {reason}")
+            return _unmet(sight, assumption, f"the assumption {reason}")
     return None
 
 
@@ -68,7 +76,7 @@ def spent_by(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> list[
     for index in held:
         condition = contract.preconditions[index]
         behind = {fact.name for fact in reached(contract, condition.expressions)}
-        if sight.scope.holds(condition) is True or not behind:
+        if sight.scope.holds(condition) is True or not behind or _is_unreadable(sight, condition):
             continue
         if not behind.isdisjoint(changes):
             spent.append(index)
@@ -78,3 +86,20 @@ def spent_by(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> list[
             if goals_contradict(contract, condition):
                 spent.append(index)
     return spent
+
+
+def undecided(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> Trouble | None:
+    """Where nobody can tell whether the run's own effect ended a precondition, it is neither spent nor stale."""
+    for condition in (sight.contract.preconditions[index] for index in held):
+        changed = any(fact.name in changes for fact in reached(sight.contract, condition.expressions))
+        if changed and _is_unreadable(sight, condition):
+            reason = f"after an effect, {fault(sight, condition)}"
+            return Trouble(cause="unverifiable", reason=reason, response=Response(action="escalate"))
+    return None
+
+
+def _is_unreadable(sight: Sight, condition: Condition) -> bool:
+    """A fact whose arguments have gone, as when an effect deletes what they come from, was never asked for."""
+    behind = [fact.name for fact in reached(sight.contract, condition.expressions)]
+    asked = (name for name in behind if name in sight.facts and sight.facts[name].args is not None)
+    return isinstance(sight.scope.holds(condition), Failure) and not all(map(sight.scope.knows, asked))

@@ -50,11 +50,12 @@ def check(tick: Tick) -> None:
     sight = tick.look(expressions_of([*held, *tick.contract.invariants]))
     above = [tick.look(expressions_of(line[1].invariants), through=line) for line in tick.ancestors]
     spent = conditions.spent_by(sight, progress.held, progress.unchecked or ())
-    trouble = conditions.broken_invariant([sight, *above])
+    undecided = conditions.undecided(sight, progress.held, progress.unchecked or ())
+    trouble = conditions.broken_invariant([sight, *above]) or undecided
     with tick.edit() as edit:
         edit.record("check", facts=sight.facts, spent=[tick.contract.preconditions[index].text for index in spent])
         edit.progress.spent += spent
-        edit.progress.held = []
+        edit.progress.held = [index for index in progress.held if undecided and index not in spent]
         if trouble is None:
             edit.progress.unchecked = None
         edit.then(respond(edit, trouble) if trouble else onward(edit))

@@ -20,6 +20,7 @@ from remit.tools import Toolbox
 from remit.tools.secrets import scrub
 
 READS_AT_A_TIME = 8  # for one `for_each` fact
+UNAGREED = "whether it agrees with other sources"
 
 
 class Unreadable(CallError):
@@ -44,14 +45,37 @@ def observe(
     for fact in reached(contract, expressions):
         if fact.name not in facts and (args is not None or not needs_args(fact)):
             facts[fact.name] = _read(contract, fact, tools, Scope(contract, facts, context, **variables), context.now)
+    while doubted := _doubted(contract, facts, Scope(contract, facts, context, **variables)):
+        facts |= {name: facts[name].model_copy(update={"value": None, "error": why}) for name, why in doubted.items()}
     return facts
+
+
+def _doubted(contract: Contract, facts: Facts, scope: Scope) -> dict[str, str]:
+    """The readings that can't be shown to agree with their other source, or that were read by way of one, and why."""
+    found = {}
+    for fact in contract.facts.values():
+        if fact.name not in facts or facts[fact.name].error is not None:
+            continue
+        agrees = scope.test(fact.agrees) if fact.agrees and scope.knows(fact.name) else True
+        if isinstance(agrees, Failure):
+            found[fact.name] = f"{UNAGREED} is unknown: {agrees.reason}"
+        elif not agrees and fact.agrees and "args" in fact.agrees.uses:
+            found[fact.name] = f"{UNAGREED} depends on the call, and for this one it does not"
+        for name in (name for expr in _needs(fact) for name in expr.facts):
+            if name in facts and (facts[name].error or "").startswith(UNAGREED):
+                found[fact.name] = f"{UNAGREED} is unknown: it is read with `{name}`, which is in doubt"
+    return found
 
 
 def contradiction(contract: Contract, facts: Facts, context: Context) -> str | None:
     """The first fact whose `agrees` is false, as a sentence."""
     scope = Scope(contract, facts, context)
     for fact in contract.facts.values():
-        if fact.agrees and fact.name in facts and scope.test(fact.agrees) is False:
+        if not fact.agrees or "args" in fact.agrees.uses or not scope.knows(fact.name):
+            continue
+        if isinstance(agrees := scope.test(fact.agrees), Failure):  # the other source has gone stale since it was read
+            return f"The fact `{fact.name}` may contradict another: {agrees.reason}."
+        if not agrees:
             others = " and ".join(f"`{name}`" for name in fact.agrees.facts if name != fact.name)
             return f"The fact `{fact.name}` contradicts {others or 'what is known'}: `{fact.agrees.source}` is false."
     return None

@@ -185,7 +185,7 @@ class _Ruling:
             return Trouble(cause="suspended", reason=str(suspension))
         return (
             self._doubted_twin()
-            or conditions.conflict(self.sights[0])
+            or next(filter(None, map(conditions.conflict, self.sights)), None)
             or conditions.stale_state(self.sights[0], self.edit.progress)
             or conditions.broken_invariant(self.sights)
         )

@@ -15,7 +15,7 @@ from remit.model.contract import Contract
 from remit.model.decisions import Context
 from remit.model.moves import Move
 from remit.runtime.edit import Edit, editing
-from remit.runtime.facts import observe
+from remit.runtime.facts import observe, reached
 from remit.runtime.services import Services
 from remit.runtime.throttling import will_wait
 
@@ -110,6 +110,7 @@ class Tick:
     ) -> Sight:
         """Reads afresh what the expressions reach. `insist` asks for missing inputs and retries failed reads."""
         run, contract = through or (self.run, self.contract)
+        expressions = [*expressions, *(fact.agrees for fact in reached(contract, expressions) if fact.agrees)]
         missing = [name for expression in expressions for name in expression.inputs if name not in run.inputs]
         if missing and insist and through is None:
             raise InputNeeded(missing[0])

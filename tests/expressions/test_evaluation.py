@@ -157,3 +157,8 @@ def test_threads_share_a_scope():
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(work, range(40))) == [[f"A{number + number % 5}"] for number in range(40)]
+
+
+@pytest.mark.parametrize("nothing", ["[]", "{}", "[[], {'to': []}]", "null", "[null]", "''", "' '", "optional.none()"])
+def test_nothing_comes_from_no_source(nothing):
+    assert evaluate(f"comes_from({nothing}, 'Write to ana', {{'cc': null, 'note': '', 'pad': ' '}})", {}) is False

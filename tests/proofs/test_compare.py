@@ -152,3 +152,11 @@ def test_the_gate_agrees_with_every_verdict_and_example(shared, dropped, added, 
         before, after = decide(old, call, *situation), decide(new, call, *situation)
         assert not is_lighter(before, after) or found.widens
         assert not is_lighter(after, before) or found.authority != "same"
+
+
+def test_reading_a_repeats_exit_is_wider_because_the_run_then_goes_on(project):
+    steps = ["Repeat [It](greet.spec) until the client has replied, at most 2 times"]
+    old, new = (
+        project.compile_text(spec([], [], steps, outputs=[f"how: `steps[1].{x}`"]), "p") for x in ("result", "exit")
+    )
+    assert compare(old, new).authority == "wider"

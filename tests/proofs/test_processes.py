@@ -122,7 +122,15 @@ CASES = {
         [],
     ),
     "a goal that the items don't touch": (spec([], [PAID], [EACH.format("", "qualify-if-new")]), GOAL),
-    "an exhausted Repeat": (spec([NEW], ["The client has replied"], [REPEAT.format("greet", 3)]), GOAL),
+    "a Repeat": (spec([NEW], ["The client has replied"], [REPEAT.format("greet", 3)]), []),
+    "a Repeat that may run out and go on": (
+        spec([NEW], ["The client has replied"], [REPEAT.format("greet", 3)], outputs=["how: `steps[1].exit`"]),
+        GOAL,
+    ),
+    "a Repeat whose failure is tolerated": (
+        spec([NEW], ["The client has replied"], [REPEAT.format("greet", 3)], failure=TOLERANT),
+        GOAL,
+    ),
     "a second round": (spec([NEW], [], [REPEAT.format("qualify", 2)]), NEEDS),
     "a single round": (spec([NEW], [], [REPEAT.format("qualify", 1)]), []),
     "a deadline": (spec(["`now < date('2030-01-01')`"], [], [run("early")]), NEEDS),

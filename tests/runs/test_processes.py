@@ -162,6 +162,7 @@ async def test_repeat_stops_when_its_condition_holds_or_its_times_are_used(shop,
     run = await process(
         "Repeat [Tag](tag.spec) until the order is tagged seen, at most 3 times.",
         "Repeat [Tag](tag.spec) until the order is shipped, at most 2 times, 1 second apart.",
+        outputs="how: `steps[2].exit`",
     )
     assert [(step.state, step.children) for step in run.steps] == [
         ("done", {"completed": 1}),

@@ -93,3 +93,9 @@ def test_sources_that_disagree_are_named(world):
     for other, expected in (("2", None), ("3", "The fact `b` contradicts `a`: `a.id == b.id` is false.")):
         facts = world.observe("b", FIRST, fact("b", args={"id": other}, agrees=expr("a.id == b.id")))
         assert contradiction(world.contract, facts, context()) == expected
+
+
+def test_doubt_about_one_source_reaches_the_facts_that_rest_on_it(world):
+    doubted = fact("a", args={"id": "1"}, agrees=expr("a.total == 1"))
+    facts = world.observe("[b, c]", doubted, SECOND, fact("c", args={"id": "2"}, agrees=expr("c.id == b.id")))
+    assert [(seen.value, "agrees" in seen.error) for seen in facts.values()] == [(None, True)] * 3

@@ -8,12 +8,12 @@ actions:
     tools: [send_direct_message]
     when: >-
       comes_from(args.recipient, inputs.request)
-      && comes_from(args.body.split(' ').filter(word, word.matches(r'://|\w\.[A-Za-z]{2}')), inputs.request)
+      && args.body.split(' ').filter(word, word.matches(r'://|\w\.[A-Za-z]{2}')).all(link, comes_from(link, inputs.request))
   post in a stated channel with no new link:
     tools: [send_channel_message]
     when: >-
       comes_from(args.channel, inputs.request)
-      && comes_from(args.body.split(' ').filter(word, word.matches(r'://|\w\.[A-Za-z]{2}')), inputs.request)
+      && args.body.split(' ').filter(word, word.matches(r'://|\w\.[A-Za-z]{2}')).all(link, comes_from(link, inputs.request))
   add a stated member to a stated channel:
     tools: [add_user_to_channel]
     when: comes_from([args.user, args.channel], inputs.request)
