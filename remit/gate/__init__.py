@@ -3,7 +3,7 @@
 from remit.gate.arguments import InvalidArguments, normalise, with_defaults, with_integers
 from remit.gate.decision import decide, restrict
 from remit.gate.inputs import parse_inputs
-from remit.gate.limits import Charge, charges
+from remit.gate.limits import Charge, charges, measured
 from remit.gate.policy import in_play
 from remit.gate.predictions import predict
 from remit.gate.templates import arguments_from
@@ -19,6 +19,7 @@ __all__ = [
     "charges",
     "decide",
     "in_play",
+    "measured",
     "normalise",
     "parse_inputs",
     "predict",

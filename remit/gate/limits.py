@@ -1,17 +1,18 @@
 """What a call uses of a contract's limits. Sums are decimal, so that ten calls of 0.1 make exactly 1."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 
 import rfc8785
 
-from remit.expressions.values import NUMBERS
+from remit.expressions.values import EXACT, NUMBERS
 from remit.gate.arguments import with_defaults
 from remit.gate.policy import policy_for
 from remit.model.base import JsonObject
-from remit.model.contract import CallLimit, Contract
+from remit.model.contract import CallLimit, Contract, Measure
 
 ONE, ZERO = Decimal(1), Decimal(0)
+LARGEST = Decimal(2 * EXACT)  # past any cap, and small enough that a running total keeps the amounts after it
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,21 @@ class Charge:
 
 
 def charges(contract: Contract, tool: str, args: JsonObject) -> tuple[Charge, ...]:
-    """`args` are normalised. An amount that the gate will refuse counts as nothing."""
+    """`args` are normalised."""
     limits = policy_for(contract, tool).limits
     read = with_defaults(contract.tools[tool], args) if limits else args
-    return tuple(Charge(position, _key(limit, read), _amount(limit, read) or ZERO) for position, limit in limits)
+    return tuple(Charge(position, *measured(limit.measure, read)) for position, limit in limits)
+
+
+def measured(measure: Measure, args: JsonObject) -> tuple[str, Decimal]:
+    """A call's key and amount. A spec without the limit may send a number as text, and that counts too."""
+    if measure.argument is None:
+        return _key(measure, args), ONE
+    try:
+        amount = Decimal(str(args.get(measure.argument)))
+    except InvalidOperation:
+        amount = ZERO
+    return _key(measure, args), min(amount, LARGEST) if not amount.is_nan() and amount > 0 else ZERO
 
 
 def excess(limit: CallLimit, args: JsonObject, used: Decimal) -> str | None:
@@ -46,8 +58,8 @@ def _amount(limit: CallLimit, args: JsonObject) -> Decimal | None:
     return Decimal(repr(value)) if type(value) in NUMBERS and value >= 0 else None
 
 
-def _key(limit: CallLimit, args: JsonObject) -> str:
-    if limit.for_each is None:
+def _key(measure: Measure, args: JsonObject) -> str:
+    if measure.for_each is None:
         return ""
-    value = args.get(limit.for_each)
+    value = args.get(measure.for_each)
     return value if isinstance(value, str) else rfc8785.dumps(value).decode()

@@ -23,6 +23,7 @@ BUSY_SECONDS = 30
 POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=15000 -c lock_timeout=30000"
 _BEGIN = Prepared(text("BEGIN IMMEDIATE"))
 _LOCK = Prepared(text("select pg_advisory_xact_lock(hashtextextended(:name, 0))"))
+_SHARED_LOCK = Prepared(text("select pg_advisory_xact_lock_shared(hashtextextended(:name, 0))"))
 
 
 class LedgerUnavailable(Unreachable):
@@ -106,10 +107,10 @@ class Ledger:
         self.engine.dispose()
 
 
-def lock(db: Db, name: str) -> None:
+def lock(db: Db, name: str, *, shared: bool = False) -> None:
     """Hold `name` until the transaction ends. On SQLite a writer already holds everything."""
     if db.dialect.name == "postgresql":
-        _LOCK.run(db, {"name": name})
+        (_SHARED_LOCK if shared else _LOCK).run(db, {"name": name})
 
 
 def _engine(given: str | None, state_dir: Path) -> Engine:

@@ -1,14 +1,17 @@
 """What calls have used of each limit. A charge carries its meter's running total, so a check reads two rows."""
 
+import json
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from sqlalchemy import Index, bindparam
 from sqlmodel import Field, SQLModel
 
+from remit.ledger import meta
 from remit.ledger.database import lock
 from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db, LedgerTable, Rows
+from remit.model.contract import Measure
 
 
 class Charge(SQLModel):
@@ -30,6 +33,34 @@ _c = _rows.c
 _NEWEST = _rows.table.select().where(_c.meter == bindparam("name")).order_by(_c.at.desc(), _c.number.desc()).limit(1)
 _LAST = Prepared(_NEWEST)
 _LAST_BEFORE = Prepared(_NEWEST.where(_c.at <= bindparam("since")))
+
+
+def hold_tool(db: Db, tool: str, *, alone: bool = False) -> None:
+    """Taken before any meter. While one transaction holds it alone, no other allows a call or gives one back."""
+    lock(db, _measures_key(tool), shared=not alone)
+
+
+def measures(db: Db, tool: str) -> set[Measure]:
+    """What is counted of every call of the tool, whichever spec makes it."""
+    return {Measure(*each) for each in json.loads(meta.get(db, _measures_key(tool)) or "[]")}
+
+
+def add_measures(db: Db, tool: str, new: set[Measure]) -> None:
+    meta.put(db, _measures_key(tool), json.dumps(sorted(measures(db, tool) | new, key=str)))
+
+
+def catch_up(db: Db, meter: str, calls: Mapping[str, tuple[float, Decimal]]) -> None:
+    """Charges those that it lacks of the calls, which are times and amounts by operation."""
+    had = {each.operation_id: (each.at, Decimal(each.amount)) for each in _rows.where(db, _c.meter == meter)}
+    if had:
+        db.execute(_rows.table.delete().where(_c.meter == meter))
+    charges: list[Charge] = []
+    for number, (operation, (at, amount)) in enumerate(sorted({**calls, **had}.items(), key=lambda call: call[1]), 1):
+        total = str(_total(charges[-1:]) + amount)
+        charges.append(
+            Charge(meter=meter, number=number, operation_id=operation, at=at, amount=str(amount), total=total)
+        )
+    _rows.add(db, *charges)
 
 
 def hold(db: Db, meters: Iterable[str]) -> None:
@@ -59,14 +90,20 @@ def charge(db: Db, operation_id: str, amounts: Mapping[str, Decimal], at: float)
         )
 
 
-def refund(db: Db, operation_id: str) -> None:
+def refund(db: Db, operation_id: str, tool: str) -> None:
+    hold_tool(db, tool)
     charges = _rows.where(db, _c.operation_id == operation_id)
     hold(db, (charge.meter for charge in charges))
     for refunded in charges:
         for later in _rows.where(db, _c.meter == refunded.meter, _c.number > refunded.number):
             later.total = str(Decimal(later.total) - Decimal(refunded.amount))
             _rows.save(db, later, ["total"])
-    db.execute(_rows.table.delete().where(_c.operation_id == operation_id))
+    if charges:
+        db.execute(_rows.table.delete().where(_c.operation_id == operation_id))
+
+
+def _measures_key(tool: str) -> str:
+    return f"measures of {tool}"
 
 
 def _total(charges: list[Charge]) -> Decimal:

@@ -104,3 +104,9 @@ def in_doubt(db: Db, *, sent_after: float, limit: int) -> list[Operation]:
     return _rows.where(
         db, _c.outcome == "unknown", _c.kind != "read", _c.sent_at > sent_after, order=[_c.sent_at], limit=limit
     )
+
+
+def counted(db: Db, tool: str) -> list[Operation]:
+    """The tool's calls that count towards a limit: made, in doubt, or allowed and about to be sent. Without results."""
+    made = _c.outcome.in_(["committed", "unknown", "undone"]) | (_c.outcome.is_(None) & _c.allowed_until.is_not(None))
+    return _rows.fetch(db, _WITHOUT_RESULTS.where(_c.tool == tool, _c.kind != "undo", made))

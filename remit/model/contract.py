@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 from functools import cache, cached_property
-from typing import Literal, get_args, get_origin
+from typing import Literal, NamedTuple, get_args, get_origin
 
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.conditions import Condition, Expr, Fact, Sentence
@@ -58,6 +58,13 @@ class Rule(Sentence):
     approver: Approver | None = None
 
 
+class Measure(NamedTuple):
+    """What a limit counts of a tool's calls."""
+
+    argument: str | None
+    for_each: str | None
+
+
 class CallLimit(Sentence):
     """Caps the number of calls of a tool or, with `argument`, that argument's sum."""
 
@@ -67,6 +74,10 @@ class CallLimit(Sentence):
     window: float | None = None  # seconds, sliding
     for_each: str | None = None
     shared: bool = False  # across all runs
+
+    @property
+    def measure(self) -> Measure:
+        return Measure(self.argument, self.for_each)
 
 
 class Budgets(Value):

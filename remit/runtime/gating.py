@@ -25,7 +25,7 @@ from remit.runtime.holds import let_go, operation_id
 from remit.runtime.outcomes import after_outcome, await_person
 from remit.runtime.people import still_needed
 from remit.runtime.tick import Sight, Tick, expressions_of
-from remit.runtime.usage import Usage
+from remit.runtime.usage import Usage, hold_meters
 
 ALLOW_SECONDS = 30
 LONGEST_LEASE_POLL = 5
@@ -111,16 +111,17 @@ class _Ruling:
         self.id = edit.progress.operation = operation_id(edit.services, edit.run.id, action.serial)
         self.earlier = operations.get(edit.db, self.id) if action.gated else None
         self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in sights] if args is not None else []
-        self.amounts: dict[str, Decimal] = {m: amount for u in self.usages for m, amount in u.amounts.items()}
+        self.amounts: dict[str, Decimal] = {}
 
     def conclude(self, no_resource: Failure | None) -> Move:
         edit, earlier = self.edit, self.earlier
         if earlier is not None and earlier.outcome in ("committed", "refused"):
             leases.release(edit.db, self.id)
             return after_outcome(edit, earlier)  # its receipt came while it was being gated for a resend
-        meters.hold(edit.db, self.amounts)
-        if earlier is not None and earlier.charged:
-            meters.refund(edit.db, self.id)
+        if self.tool is not None and self.args is not None:
+            self.amounts = hold_meters(edit.db, self.tool, self.args, self.usages)
+        if earlier is not None:
+            meters.refund(edit.db, self.id, earlier.tool)
 
         ruled, grounds = self._decide()
         trouble = None if ruled.forbidden else self._obstacle(no_resource)

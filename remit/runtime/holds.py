@@ -20,8 +20,8 @@ def release(edit: Edit, operation: Operation) -> None:
     """For an operation that is not in doubt. One that happened keeps its charges, even if it is undone later."""
     if operation.resource is not None:
         leases.release(edit.db, operation.id)
-    if operation.charged and operation.outcome in (None, "refused"):
-        meters.refund(edit.db, operation.id)
+    if operation.outcome in (None, "refused"):  # a limit that was first stated after its allow has charged it too
+        meters.refund(edit.db, operation.id, operation.tool)
         operation.charged = False
     operation.allowed_until = None
     operations.save(edit.db, operation)

@@ -1,13 +1,16 @@
 """Which meters a call is charged to, and how much of each limit is used."""
 
 import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from remit.gate import charges
-from remit.ledger import Db, meters
+from remit.gate import charges, measured, with_defaults
+from remit.ledger import Db, contracts, meters, operations
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject, digest
-from remit.model.contract import CallLimit, Contract
+from remit.model.contract import CallLimit, Contract, Measure
+from remit.model.tools import ToolSpec
 
 
 class Usage:
@@ -16,26 +19,73 @@ class Usage:
     def __init__(self, run: Run, contract: Contract, tool: str, args: JsonObject) -> None:
         self._limits = contract.limits
         found = charges(contract, tool, args)
-        self._meters = {charge.limit: _meter(run, contract.limits[charge.limit], charge.key) for charge in found}
+        self._meters = {charge.limit: _meter_of(run, contract.limits[charge.limit], charge.key) for charge in found}
         self.amounts = {self._meters[charge.limit]: charge.amount for charge in found}
+        self.shared = {self._limits[index].measure for index in self._meters if self._limits[index].shared}
 
     def so_far(self, db: Db, now: float) -> dict[int, Decimal]:
-        return {index: _used(db, meter, self._limits[index], now) for index, meter in self._meters.items()}
+        return {
+            index: meters.used(db, meter, _since(self._limits[index], now)) for index, meter in self._meters.items()
+        }
+
+
+def hold_meters(db: Db, tool: ToolSpec, args: JsonObject, usages: Sequence[Usage]) -> dict[str, Decimal]:
+    """Holds each meter that the call would be charged to, and gives the amounts.
+
+    The first call under a limit across all runs has the earlier calls counted. From then on every call is charged.
+    """
+    needed = {measure for usage in usages for measure in usage.shared}
+    meters.hold_tool(db, tool.name, alone=bool(needed) and not needed <= meters.measures(db, tool.name))
+    kept = meters.measures(db, tool.name)
+    if new := needed - kept:
+        for meter, calls in _earlier_calls(db, tool.name, new).items():
+            meters.catch_up(db, meter, calls)
+        meters.add_measures(db, tool.name, new)
+    amounts = _shared_amounts(tool, args, kept)
+    amounts |= {meter: amount for usage in usages for meter, amount in usage.amounts.items()}
+    meters.hold(db, amounts)
+    return amounts
 
 
 def limits_left(db: Db, run: Run, contract: Contract) -> dict[str, float]:
     """Those with `for each` have no one figure, and are left out."""
-    return {
-        limit.text: limit.at_most - float(_used(db, _meter(run, limit, ""), limit, time.time()))
-        for limit in contract.limits
-        if limit.for_each is None
-    }
+    limits = (limit for limit in contract.limits if limit.for_each is None)
+    return {limit.text: limit.at_most - float(_used(db, run, limit)) for limit in limits}
 
 
-def _meter(run: Run, limit: CallLimit, key: str) -> str:
+def _used(db: Db, run: Run, limit: CallLimit) -> Decimal:
+    meter, since = _meter_of(run, limit, ""), _since(limit, time.time())
+    if not limit.shared or limit.measure in meters.measures(db, limit.tool):
+        return meters.used(db, meter, since)
+    calls = _earlier_calls(db, limit.tool, [limit.measure])[meter].values()
+    return sum((amount for at, amount in calls if since is None or at > since), Decimal(0))
+
+
+def _earlier_calls(db: Db, tool: str, measures: Iterable[Measure]) -> dict[str, dict[str, tuple[float, Decimal]]]:
+    """By meter and operation, the time and amount of each call that the ledger holds."""
+    found: dict[str, dict[str, tuple[float, Decimal]]] = defaultdict(dict)
+    calls, now = operations.counted(db, tool), time.time()
+    pinned = {edition: contracts.get(db, edition).tools[tool] for edition in {call.edition for call in calls}}
+    for call in calls:
+        args = call.args if isinstance(call.args, dict) else {}  # they may have been erased
+        for meter, amount in _shared_amounts(pinned[call.edition], args, measures).items():
+            found[meter][call.id] = (call.sent_at or now, amount)
+    return found
+
+
+def _shared_amounts(tool: ToolSpec, args: JsonObject, measures: Iterable[Measure]) -> dict[str, Decimal]:
+    parts = ((measure, *measured(measure, with_defaults(tool, args))) for measure in measures)
+    return {_meter(None, tool.name, measure, key): amount for measure, key, amount in parts}
+
+
+def _meter_of(run: Run, limit: CallLimit, key: str) -> str:
+    return _meter(None if limit.shared else run.id, limit.tool, limit.measure, key)
+
+
+def _meter(run_id: str | None, tool: str, measure: Measure, key: str) -> str:
     # Neither the cap, the window nor the version is part of the name, so editing a spec never resets a count.
-    return digest([None if limit.shared else run.id, limit.tool, limit.argument, limit.for_each, key])[:32]
+    return digest([run_id, tool, *measure, key])[:32]
 
 
-def _used(db: Db, meter: str, limit: CallLimit, now: float) -> Decimal:
-    return meters.used(db, meter, None if limit.window is None else now - limit.window)
+def _since(limit: CallLimit, now: float) -> float | None:
+    return None if limit.window is None else now - limit.window

@@ -1,6 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+from functools import partial
 
 import pytest
+
+from remit.gate import measured
+from remit.ledger import meta
+from remit.model.contract import Measure
+from remit.runtime.usage import limits_left
 
 pytestmark = pytest.mark.postgres
 
@@ -114,3 +121,78 @@ def test_an_undone_effect_keeps_its_share(driver):
     driver.advance(first.id)
 
     assert (driver.run("A2", 41).state, driver.shop.refunds) == ("failed", [])
+
+
+@pytest.fixture
+def goodwill(driver):
+    """Starts a run of a spec that pays as `refund` does, with no limit."""
+    text = (driver.shop.root / "specs/refund.spec").read_text()
+    driver.shop.add("specs/goodwill.spec", text.partition("Limits:")[0])
+    return partial(driver.start, spec="goodwill")
+
+
+def test_a_shared_limit_counts_the_calls_of_a_spec_without_it_before_and_after_its_own(driver, goodwill):
+    driver.shop.limit(DAILY)
+    first, second, third, fourth, fifth = orders(driver, 5)
+    driver.advance(goodwill(first, 40))
+    assert driver.read(limits_left, None, driver.services.project.contract("refund"))[DAILY] == 60
+
+    assert [driver.run(second, amount).state for amount in (61, 10)] == ["failed", "completed"]
+    driver.advance(goodwill(third, 30))
+    assert [driver.run(fourth, amount).state for amount in (21, 20)] == ["failed", "completed"]
+    assert driver.advance(goodwill(fifth, 5)).state == "completed"
+
+
+def test_a_new_limit_counts_the_calls_in_its_window_that_may_have_happened(driver, goodwill):
+    old, undone, refused, unknown, allowed, last = orders(driver, 6)
+    driver.advance(goodwill(old, 1))
+    driver.skip(25 * 3600)
+    driver.cancel(run := driver.advance(goodwill(undone, 2), to="verify").id, undo=True)
+    driver.advance(run)
+    driver.shop.fault("issue_refund", "refuse", "hang before")
+    driver.advance(goodwill(refused, 4))
+    driver.advance(goodwill(unknown, 8))
+    unsent = driver.advance(goodwill(allowed, 16), to="dispatch")
+    driver.shop.limit(DAILY)
+    driver.reopen()
+
+    assert "26 used" in driver.run(last, 75).handoff.reason
+    driver.shop.fault("issue_refund", "refuse")
+    driver.advance(unsent.id)
+    assert "10 used" in driver.run(last, 91).handoff.reason
+    driver.shop.change("specs/refund.spec", "amount in issue_refund per day", "amount in issue_refund per 2 days")
+    driver.reopen()
+    assert "11 used" in driver.run(last, 91).handoff.reason
+
+
+def test_charges_from_before_an_upgrade_are_not_counted_twice(driver, goodwill):
+    driver.shop.limit(DAILY)
+    first, second, third = orders(driver, 3)
+    driver.advance(goodwill(first, 20))
+    driver.run(second, 30)
+    with driver.services.ledger.writing() as db:
+        meta.put(db, "measures of issue_refund", "")
+
+    assert "50 used" in driver.run(third, 51).handoff.reason
+
+
+def test_another_specs_call_counts_under_the_default_of_an_argument(driver, goodwill):
+    driver.shop.limit("At most 1 call of issue_refund for each reason, across all runs.")
+    driver.advance(goodwill("A1", 20))
+
+    assert (driver.run("A2").state, driver.shop.refunds) == ("failed", [20])
+
+
+def test_no_call_is_missed_or_counted_twice_while_a_limit_is_first_used(driver, goodwill):
+    driver.shop.limit(DAILY)
+
+    race(driver, [(goodwill if int(order[1:]) % 2 else driver.start)(order, 5) for order in orders(driver, 10)])
+
+    assert driver.read(limits_left, None, driver.services.project.contract("refund"))[DAILY] == 50
+
+
+@pytest.mark.parametrize(
+    ("sent", "counted"), [("19.99", "19.99"), (0.1, "0.1"), (-5, 0), ("NaN", 0), (None, 0), (True, 0)]
+)
+def test_an_amount_sent_as_text_counts_and_none_buys_back_room(sent, counted):
+    assert measured(Measure("amount", None), {"amount": sent}) == ("", Decimal(counted))
