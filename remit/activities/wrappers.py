@@ -5,19 +5,21 @@ import contextvars
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import Executor
-from typing import Any, TypeVar, get_args
+from functools import cache
+from typing import Any, Protocol, TypeVar, get_args
 
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
+from temporalio.service import RPCError
 
 from remit.errors import RemitError
 from remit.ledger import LedgerUnavailable
 from remit.model.base import JsonObject, Value
-from remit.model.moves import Activity, Admission, Arrival, Notice, Standing, Ticket
+from remit.model.moves import Activity, Admission, Arrival, Notice, Origin, Standing, Ticket
 from remit.model.progress import Actor, Trouble
 from remit.observability.moves import MoveReport, Observer, reporting
-from remit.runtime import engine, steering
-from remit.runtime.admission import TEMPORAL
+from remit.runtime import engine, incidents, signals, steering
+from remit.runtime.people import TEMPORAL
 from remit.runtime.sending import describe
 from remit.runtime.services import Services
 from remit.runtime.tick import Overtaken
@@ -31,12 +33,24 @@ TRIES_AFTER_A_FAULT = 5
 log = logging.getLogger(__name__)
 
 
+class Server(Protocol):
+    def origin(self, arrival: Arrival, execution: str) -> Origin: ...
+    def signal_times(self, workflow_id: str, execution: str) -> list[float]: ...
+
+
 class Activities:
     def __init__(
-        self, services: Services, threads: Executor, *, searchable: bool, observers: Sequence[Observer] = ()
+        self,
+        services: Services,
+        threads: Executor,
+        server: Server,
+        *,
+        searchable: bool,
+        observers: Sequence[Observer] = (),
     ) -> None:
         self._services = services
         self._threads = threads
+        self._server = server
         self._searchable = searchable
         self._observers = observers
 
@@ -45,7 +59,14 @@ class Activities:
         return [self._define(name, function) for name, function in work.items()]
 
     def _admit(self, message: JsonObject, execution: str) -> Value:
-        standing = self._observed("admit", None, engine.admit, Arrival.model_validate(message), execution)
+        arrival = Arrival.model_validate(message)
+        arrival = arrival.model_copy(update={"origin": self._server.origin(arrival, execution)})
+        try:
+            standing = self._observed("admit", None, engine.admit, arrival, execution)
+        except RemitError as error:
+            if not isinstance(error, LedgerUnavailable):
+                incidents.report_refused_start(self._services, arrival, error)
+            raise
         return Admission(standing=self._go_on(standing, execution, AFTER_ANY), searchable=self._searchable)
 
     def _perform(self, message: JsonObject, execution: str) -> Value:
@@ -74,11 +95,12 @@ class Activities:
     def _notice(self, message: JsonObject, execution: str) -> None:
         notice = Notice.model_validate(message)
         if notice.kind == "signal":
-            steering.take_signal(self._services, notice)
+            times = cache(lambda: self._server.signal_times(activity.info().workflow_id or "", execution))
+            signals.take(self._services, notice.run, execution, notice.signals, lambda number: times()[number])
         elif notice.kind == "cancel":
             steering.cancel(self._services, notice.run, Actor(name=TEMPORAL, door="temporal"))
         else:
-            engine.abandon(self._services, notice.run, Trouble(cause="fault", reason=f"Remit failed: {notice.body}"))
+            engine.abandon(self._services, notice.run, Trouble(cause="fault", reason=f"Remit failed: {notice.error}"))
 
     def _define(
         self, name: str, work: Callable[[JsonObject, str], Value | None]
@@ -102,7 +124,7 @@ class Activities:
 
 def _for_temporal(error: Exception, name: str, attempt: int) -> ApplicationError:
     """Without its cause, since a history is readable by anyone who can reach Temporal."""
-    if isinstance(error, LedgerUnavailable | Overtaken):
+    if isinstance(error, LedgerUnavailable | RPCError | Overtaken):
         return ApplicationError(describe(error), type=type(error).__name__)
     if isinstance(error, RemitError):
         # At admission it is a refusal. Later it is this worker's set-up, such as its tools, which can be put right.

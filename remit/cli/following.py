@@ -19,11 +19,14 @@ from remit.cli.session import first_of, invocation, stop_signals, with_client
 from remit.cli.trace import Trace
 from remit.cli.watching import watch_server
 from remit.client import Client
+from remit.client.client import SIGNAL_SECONDS
+from remit.client.signals import signals_taken
 from remit.runtime.views import RequestView, RunView
 from remit.worker import working
 from remit.worker.sweeping import Sweeper
 
 WAITING = 4
+OWN_WORKER_SECONDS = 60  # for the worker that the command brings to take the signals sent while none was up
 POLL = (0.03, 0.5)  # seconds between looks, after news and at most
 
 # Decides a request on the spot. False leaves it open.
@@ -102,6 +105,9 @@ class Follower:
 
     async def _attend(self) -> None:
         left: set[str] = set()
+        if (run := await self._client.show(self._run_id)).needs_person:  # unless they have signalled meanwhile
+            seconds = OWN_WORKER_SECONDS if self._client.connection.is_embedded else SIGNAL_SECONDS
+            await signals_taken(await self._client.connection.temporal(), run, within=seconds)
         while not (run := await self._until_still()).exit:
             request = next((request for request in run.waiting if request.id not in left), None)
             if request is None or self._decider is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from remit.cli.lines import Line, call_text, labelled, pairs_text, relative, value_text
 from remit.model.conditions import Observation
 from remit.model.progress import Effect, Handoff
-from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, StepView
+from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, StepView, UncountedView
 
 DECISIONS = {"allow": "allowed", "deny": "denied", "escalate": "held"}
 MOST_EFFECTS = 20
@@ -16,6 +16,9 @@ LONGEST_FACT = 200
 def whole_run(run: RunView, remit: str, link: str | None) -> Iterator[Line]:
     yield from heading(run, link)
     yield Line("started", f"by {run.principal}, {relative(run.started_at)}; version {run.version[:12]}")
+    yield Line("workflow", run.workflow_id, whole=True)
+    if run.temporal_address:
+        yield Line("address", run.temporal_address, whole=True)
     if run.parent:
         yield Line("part of", run.parent)
     if run.used["tokens"]:
@@ -28,6 +31,10 @@ def whole_run(run: RunView, remit: str, link: str | None) -> Iterator[Line]:
         yield Line()
         for action in run.actions:
             yield from _action(action)
+    on_requests = {signal for request in run.waiting[:MOST_REQUESTS] for signal in request.uncounted_signals}
+    if others := [signal for signal in run.uncounted_signals if signal not in on_requests]:
+        yield Line()
+        yield from _uncounted(others)
     yield from outcome(run, remit)
 
 
@@ -74,6 +81,7 @@ def request_lines(request: RequestView) -> Iterator[Line]:
     yield from labelled("facts", (_fact(name, seen) for name, seen in request.facts.items()))
     if request.approved_by:
         yield Line("so far", f"approved by {', '.join(request.approved_by)}")
+    yield from _uncounted(request.uncounted_signals)
     if request.claim:
         yield claim(request.claim)
     if request.deadline:
@@ -90,6 +98,15 @@ def request_with_commands(request: RequestView, remit: str) -> Iterator[Line]:
 
     yield from request_lines(request)
     yield from (line._replace(whole=True) for line in labelled("next", map(command, request.verbs)))
+    yield from (line._replace(whole=True) for line in labelled("by signal", map(request.signal_command, request.codes)))
+
+
+def _uncounted(signals: Sequence[UncountedView]) -> list[Line]:
+    def text(signal: UncountedView) -> str:
+        name = f"the signal `{signal.name}`" if signal.name else "a signal"
+        return f"{name}, {relative(signal.at)}{f' ({signal.times:,} times)' * (signal.times > 1)}: {signal.why}"
+
+    return labelled("not counted", map(text, signals))
 
 
 def _awaited(request: RequestView) -> str:

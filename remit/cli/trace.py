@@ -92,6 +92,8 @@ def _lines(kind: str, body: JsonObject, run: _Followed) -> Iterator[Line]:
             yield claim(f"{said['kind']}: {said['text']}" if said["text"] else said["kind"])
         case "trouble" if body["cause"] not in TOLD_TROUBLES:
             yield Line("trouble", f"{body['cause']}: {body['reason']}")
+        case "refused-signal":
+            yield Line("not counted", f"a signal: {body['why']}")
         case "model-failure":
             yield Line("trouble", f"the model failed: {body['error']}")
 

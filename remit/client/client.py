@@ -7,6 +7,7 @@ from typing import Self
 
 from remit.client.connection import Connection
 from remit.client.governing import Governing, Person
+from remit.client.signals import signals_taken
 from remit.executors.script import read_script
 from remit.ledger import publications, requests, runs
 from remit.ledger.requests import Verb
@@ -16,7 +17,7 @@ from remit.model.contract import Contract
 from remit.model.decisions import Proposal
 from remit.model.progress import Actor
 from remit.project import Project
-from remit.runtime import deciding, publication_views, publishing, steering, views
+from remit.runtime import deciding, decision_codes, publication_views, publishing, steering, views
 from remit.runtime.admission import create_run, draft_run, own_script
 from remit.runtime.deciding import Choice
 from remit.runtime.edit import find_run
@@ -24,6 +25,7 @@ from remit.runtime.published import family_to_run
 from remit.runtime.services import Services
 from remit.runtime.views import RequestView, RunSummary, RunView
 
+SIGNAL_SECONDS = 5  # for a worker to take a signal that was sent just before
 POLL = (0.02, 0.5)  # seconds between looks at a run, at first and at most
 
 
@@ -68,6 +70,8 @@ class Client(Governing):
     async def follow(self, run: str) -> AsyncIterator[RunView]:
         """Each new view of the run, until it ends or needs a person."""
         last, pause = None, POLL[0]
+        if self.connection.is_open and (view := await self.show(run)).needs_person:
+            await signals_taken(await self.connection.temporal(), view, within=SIGNAL_SECONDS)
         while last is None or not (last.exit or last.needs_person):
             if last is not None:
                 await asyncio.sleep(pause)
@@ -92,15 +96,21 @@ class Client(Governing):
                 mark = find_run(db, before) if before else None
                 return runs.newest(db, spec=spec, state=state, with_children=bool(spec), before=mark, limit=limit)
 
-        return [views.summary_of(run) for run in await asyncio.to_thread(read)]
+        place = self.connection.place()
+        return [views.summary_of(run).at(*place) for run in await asyncio.to_thread(read)]
 
-    async def inbox(self, *, limit: int | None = None) -> list[RequestView]:
-        """Open requests: those to publish, then the runs' own, riskiest and oldest first."""
+    async def inbox(self, *, limit: int | None = None, by: Person = None) -> list[RequestView]:
+        """Open requests: those to publish, then the runs' own, riskiest and oldest first. With `by`, their codes."""
 
         def read() -> list[RequestView]:
             with self.services.ledger.reading() as db:
                 to_publish = map(publication_views.request_view, publishing.waiting(db))
-                return [*to_publish, *map(views.request_view, requests.inbox(db, limit))][:limit]
+                found, place = requests.inbox(db, limit), self.connection.place()
+                shown = [view.at(*place) for view in views.request_views(db, found)]
+                for index, request in enumerate(found if by is not None else ()):
+                    theirs = decision_codes.issue(self.services, db, request, self._actor(by))
+                    shown[index] = shown[index].model_copy(update={"codes": theirs})
+                return [*to_publish, *shown][:limit]
 
         return await asyncio.to_thread(read)
 
@@ -159,7 +169,7 @@ class Client(Governing):
     def _view(self, run_id: str) -> RunView:
         with self.services.ledger.reading() as db:
             run = find_run(db, run_id)
-            return views.view_of(db, run, self.services.contract(db, run.edition))
+            return views.view_of(db, run, self.services.contract(db, run.edition)).at(*self.connection.place())
 
     async def _wake(self, run_ids: Iterable[str]) -> None:
         def workflows() -> list[str]:

@@ -42,6 +42,17 @@ class Connection:
                 self._client = await self._connect()
             return self._client
 
+    @property
+    def is_open(self) -> bool:
+        return self._client is not None
+
+    def place(self) -> tuple[str | None, str]:
+        """The server's address, unless it is the embedded one and is stopped, and the namespace."""
+        if self._server is None:
+            return self._config["target_host"], self._config.get("namespace") or "default"
+        address = self._server.running()
+        return address.target if address else None, "default"
+
     def link(self, workflow_id: str = "") -> str | None:
         """To the run in Temporal's Web UI, or to the list of them, where that is known."""
         address = self._server.running() if self._server else None

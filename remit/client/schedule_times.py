@@ -37,6 +37,19 @@ def schedule_spec(line: str, timezone: str) -> ScheduleSpec:
     return ScheduleSpec(calendars=calendars, time_zone_name=timezone)
 
 
+def is_due(line: str, timezone: str, moment: datetime) -> bool:
+    """Whether the line has a start at exactly this moment."""
+    cron, zone = read_cron(line), ZoneInfo(timezone)
+    if isinstance(cron, timedelta):
+        return moment.timestamp() % cron.total_seconds() == 0
+    today = moment.astimezone(zone).date()
+    days = filter(cron.falls_on, (today, today - DAY))  # a start that the clocks skip can fall on the next day
+    return any(
+        moment in _moments(datetime.combine(day, time(hour, minute), zone), cron)
+        for day, hour, minute in product(days, cron.hours, cron.minutes)
+    )
+
+
 def _days() -> Iterator[date]:
     return map(date.fromordinal, range(FIRST_DAY.toordinal(), LAST_DAY.toordinal() + 1))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal
 
+from temporalio.client import Client as TemporalClient
 from temporalio.client import (
     Schedule,
     ScheduleActionStartWorkflow,
@@ -30,11 +31,12 @@ from remit.runtime.admission import check_executor, put_in_force
 from remit.runtime.services import Services
 from remit.workflows.stubs import as_text
 
+# Long enough to outlast an outage, but last month's work is not started unasked.
+CATCH_UP = timedelta(days=1)
 POLICY = SchedulePolicy(
     # A run may wait days for a person. The next one is neither dropped nor run beside it, and no more pile up.
     overlap=ScheduleOverlapPolicy.BUFFER_ONE,
-    # Long enough to outlast an outage, but last month's work is not started unasked.
-    catchup_window=timedelta(days=1),
+    catchup_window=CATCH_UP,
 )
 MEMO = "schedule"  # as the spec wrote it, since Temporal keeps only its own reading of a cron line
 
@@ -53,6 +55,15 @@ class ScheduleView(Value):
     missed: int  # that were dropped for an overlap or an outage
 
 
+async def describe_schedule(temporal: TemporalClient, name: str) -> ScheduleDescription | None:
+    try:
+        return await temporal.get_schedule_handle(name).describe()
+    except RPCError as error:
+        if error.status == RPCStatusCode.NOT_FOUND:
+            return None
+        raise
+
+
 def offer_by_name(services: Services, family: Sequence[Contract]) -> Contract | None:
     """Puts a spec in force, unless only publishing may. Returns the contract that its name now starts."""
     try:
@@ -69,7 +80,7 @@ class Schedules:
     def __init__(self, client: Client) -> None:
         self._services = client.services
         self._connection = client.connection
-        self._suffix = f"@{client.services.task_queue}"
+        self._suffix = client.services.schedule_id("")
 
     async def sync(self) -> dict[str, Change]:
         """Makes Temporal's schedules match the contracts in force. If any spec is broken, nothing changes."""
@@ -141,12 +152,9 @@ class Schedules:
         return view
 
     async def _find(self, spec: str) -> ScheduleView | None:
-        try:
-            found = await (await self._handle(spec)).describe()
-        except RPCError as error:
-            if error.status == RPCStatusCode.NOT_FOUND:
-                return None
-            raise
+        found = await describe_schedule(await self._connection.temporal(), spec + self._suffix)
+        if found is None:
+            return None
         written, paused, info = await self._as_written(found), found.schedule.state.paused, found.info
         return ScheduleView(
             spec=spec,

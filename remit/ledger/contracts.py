@@ -64,6 +64,10 @@ def active_edition(db: Db, spec: str) -> str | None:
     return active.edition if active else None
 
 
+def active_editions(db: Db) -> list[str]:
+    return [active.edition for active in _active.where(db)]
+
+
 def deactivate(db: Db, spec: str) -> None:
     db.execute(_active.table.delete().where(_active.c.spec == spec))
 

@@ -10,7 +10,7 @@ from remit.ledger.rows import Db, LedgerTable, Rows
 
 class Incident(SQLModel):
     id: str = Field(primary_key=True)
-    run_id: str = Field(index=True)
+    run_id: str = Field(index=True)  # empty for one of a schedule
     spec: str = Field(index=True)
     kind: str
     text: str

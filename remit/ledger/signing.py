@@ -5,6 +5,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
 from filelock import FileLock
 
@@ -70,6 +72,10 @@ class Signer:
     @cached_property
     def public_key(self) -> str:
         return self._key.public_key().public_bytes_raw().hex()
+
+    def derive(self, purpose: str) -> bytes:
+        """A secret for another use, which says nothing of the key."""
+        return HKDF(SHA256(), 64, salt=None, info=purpose.encode()).derive(self._key.private_bytes_raw())
 
     def _sign(self, message: bytes) -> str:
         return self._key.sign(message).hex()

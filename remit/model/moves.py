@@ -2,6 +2,9 @@
 
 from typing import Literal
 
+import jiter
+from pydantic import ConfigDict
+
 from remit.model.base import Json, Value
 
 State = Literal["pending", "ready", "executing", "escalated", "compensating", "completed", "failed"]
@@ -25,7 +28,11 @@ Activity = Literal[
     "finish",
 ]
 
+# Who started a workflow: any client; the spec's schedule, when it was due; or a client that took a scheduled run's id.
+Origin = Literal["client", "schedule", "impostor"]
+
 WAKE_SIGNAL = "wake"
+LONGEST_SIGNAL = 100_000  # bytes of its argument
 SEARCH_ATTRIBUTES = ("RemitState", "RemitVerification", "RemitExit")
 
 
@@ -73,15 +80,29 @@ class Standing(Value):
     state: State
     verification: Verification | None = None
     exit: Exit | None = None
+    remarks: tuple[str, ...] = ()  # for Temporal's Web UI, newest first
 
 
-class Arrival(Value):
+class Sent(Value):
+    """Holds a client's bytes. The SDK would drop a signal, or retry a start for ever, if it could not decode them."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+
+def read_argument(data: bytes) -> Json:
+    """Raises ValueError."""
+    return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True) if data else None
+
+
+class Arrival(Sent):
     """A workflow execution that asks to carry a run."""
 
     spec: str
     workflow_id: str
     continues: str | None = None  # the execution before, after continue-as-new
-    inputs: Json = None  # used only when no Remit client made the run
+    # Used only when no Remit client made the run.
+    arguments: tuple[bytes, ...] = ()  # the inputs, then a start code
+    origin: Origin = "client"
 
 
 class Admission(Value):
@@ -89,10 +110,16 @@ class Admission(Value):
     searchable: bool  # whether the namespace has Remit's search attributes
 
 
+class Signal(Sent):
+    number: int  # among all that its execution has received, from 0
+    name: str
+    argument: bytes = b""
+
+
 class Notice(Value):
     """Something that reached the workflow from outside Remit's doors."""
 
     run: str
-    key: str  # the same for each delivery of it
     kind: Literal["signal", "cancel", "crash"]
-    body: Json = None
+    signals: tuple[Signal, ...] = ()
+    error: str = ""  # of a crash

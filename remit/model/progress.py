@@ -42,6 +42,18 @@ class Vote(Value):
     at: float
 
 
+class Uncounted(Value):
+    """A signal that did not count. It holds none of the run's data, and no text of an unknown sender."""
+
+    name: str | None  # None: not one of Remit's
+    why: str
+    request: str | None  # that it was for
+    stray: bool  # whether that is no open request
+    proved: bool  # whether its sender is known
+    times: int
+    at: float  # the last of them
+
+
 class Action(BaseModel):
     """The proposal in hand."""
 
@@ -116,6 +128,11 @@ class Progress(BaseModel):
     reset: bool = False  # its workflow was reset, and nobody has been told yet
     retired: list[str] = []  # executions that carried it before
     involved: list[str] = []  # people who amended it or proposed its calls, and so can't approve them
+    scheduled: bool = False  # its spec's schedule started it
+    starter_unknown: bool = False  # so any approver may be its starter
+    last_signal: tuple[str, int] = ("", 0)  # the execution and number of the last one taken
+    signals_refused: int = 0
+    uncounted: list[Uncounted] = []  # the latest few
     retries: dict[str, int] = {}
     ending: Trouble | None = None
     undoing: bool = False

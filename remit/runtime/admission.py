@@ -15,15 +15,15 @@ from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.decisions import Done, Proposal
-from remit.model.moves import Move
+from remit.model.moves import Arrival, Move
 from remit.model.steps import Work, callees_of
+from remit.runtime.arrivals import read_start
 from remit.runtime.authority import lock_publishing
 from remit.runtime.edit import Edit, find_run
-from remit.runtime.people import check_name, is_member
+from remit.runtime.people import TEMPORAL, check_name, is_member, same_person
 from remit.runtime.published import check_model, why_unauthorised
 from remit.runtime.services import Services
 
-TEMPORAL = "temporal"  # the principal of a run that a Schedule or another Temporal client started
 RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]{0,79}")
 EXECUTOR = re.compile(r"steps|human|mcp|script(:.*)?|model:[^:\s]+:\S+")
 
@@ -87,18 +87,19 @@ def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None
         publications.save(db, published)
 
 
-def create_for_workflow(services: Services, db: Db, spec: str, workflow_id: str, given: Json) -> Run:
-    """For a workflow that was started by name. Nothing but the inputs is taken from its caller."""
+def create_for_workflow(services: Services, db: Db, arrival: Arrival) -> Run:
+    """For a workflow that was started by name. Only the inputs and a start code are taken from its caller."""
+    spec, workflow_id = arrival.spec, arrival.workflow_id
     edition = contracts.active_edition(db, spec)
     if edition is None:
         raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
-    if not isinstance(given, dict | None):
-        raise UsageError("a workflow's one argument is an object of the spec's inputs")
     contract = services.contract(db, edition)
     executor = contract.executor or "steps"
     check_executor(services, contract, executor, {})
     run_id = f"temporal-{digest(workflow_id)[:12]}"
-    run = new_run(contract, run_id, workflow_id, parse_inputs(contract, given or {}), TEMPORAL, executor)
+    start = read_start(services, db, contract, arrival)
+    run = new_run(contract, run_id, workflow_id, start.inputs, start.principal, executor)
+    run.progress.scheduled = start.scheduled
     if runs.add_new(db, run):
         _admit(services, db, run, contract)
         queue_script(db, run, own_script(services, contract))
@@ -170,8 +171,11 @@ def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
         raise refusal
     if reason := closed_to_new_runs(db, contract):
         raise NotAllowed(f"no run can start: {reason}")
-    schedule = contract.schedule
-    scheduled = run.principal == TEMPORAL and schedule and run.inputs == parse_inputs(contract, schedule.inputs)
+    scheduled = run.progress.scheduled
+    # Where signals are trusted, a client can give any names that it likes, and one more would stop nobody.
+    run.progress.starter_unknown = same_person(run.principal, TEMPORAL) and not (
+        scheduled or services.settings.trust_signals
+    )
     allowed = any(is_member(services.settings, run.principal, role) for role in contract.started_by)
     if contract.started_by and not (allowed or scheduled):
         raise NotAllowed(

@@ -60,8 +60,10 @@ def awaiting(edit: Edit, request: Request) -> Move:
     )
 
 
-def close(edit: Edit, request: Request, status: Literal["decided", "expired", "void"], why: str = "") -> None:
-    request.status, request.closed_at = status, edit.now
+def close(
+    edit: Edit, request: Request, status: Literal["decided", "expired", "void"], why: str = "", at: float | None = None
+) -> None:
+    request.status, request.closed_at = status, at or edit.now
     requests.save(edit.db, request)
     edit.record("request-closed", id=request.id, status=status, why=why)
 

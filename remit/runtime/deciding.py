@@ -19,7 +19,7 @@ from remit.runtime.outcomes import apply_receipt, mark_absent
 from remit.runtime.people import check_name, check_text, roles_of, same_person, still_needed
 from remit.runtime.services import Services
 
-COMMANDS = {"approve": "approve", "reject": "reject", "answer": "answer"}
+COMMANDS = ("approve", "reject", "answer")  # every other verb goes through `resolve`
 
 
 class Choice(Value):
@@ -27,6 +27,11 @@ class Choice(Value):
     text: str | None = None  # the answer, or a reason
     edits: JsonObject = {}  # of an approval's arguments
     result: Json = None  # with `happened`: the receipt, which an undo may need
+
+
+def command_of(verb: str) -> str:
+    """The name of its command, and of its signal."""
+    return verb if verb in COMMANDS else "resolve"
 
 
 def find_request(db: Db, request_id: str) -> Request:
@@ -40,16 +45,19 @@ def decide(services: Services, request_id: str, actor: Actor, choice: Choice) ->
     """A decision that is refused is recorded too, and the request stays open."""
     check_name(actor.name)
     check_text(choice.text or "")
-    refusal: NotAllowed | UsageError | None = None
     with services.ledger.writing() as db, editing_in(services, db, find_request(db, request_id).run_id) as edit:
-        request = find_request(db, request_id)  # again, now that nobody else can change it
         try:
-            _decide(edit, request, actor, choice)
+            return decide_in(edit, request_id, actor, choice, at=edit.now)
         except (NotAllowed, UsageError) as error:
             refusal = error
-            edit.record("refused-decision", request=request.id, person=actor, verb=choice.verb, why=error.message)
-    if refusal is not None:
-        raise refusal
+            edit.record("refused-decision", request=request_id, person=actor, verb=choice.verb, why=error.message)
+    raise refusal
+
+
+def decide_in(edit: Edit, request_id: str, actor: Actor, choice: Choice, *, at: float) -> Request:
+    """Within an edit of its run. `at` is when the person decided, which for a signal can be well before now."""
+    request = find_request(edit.db, request_id)  # now that nobody else can change it
+    _decide(edit, request, actor, choice, at)
     return request
 
 
@@ -79,12 +87,12 @@ def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: f
     return None if actor.operator or own else "it needs an operator"
 
 
-def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice) -> None:
+def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice, at: float) -> None:
     settings = edit.services.settings
     if request.status == "open" and choice.verb not in request.verbs:
         ways = [f"remit {verb}" if verb in COMMANDS else f"remit resolve --{verb}" for verb in request.verbs]
         raise UsageError(f"`{choice.verb}` does not fit this {request.kind}", help=f"use {' or '.join(ways)}")
-    if reason := why_not(settings, edit.run, request, actor, edit.now):
+    if reason := why_not(settings, edit.run, request, actor, at):
         raise NotAllowed(f"{actor.name} can't decide {request.id}: {reason}")
     if choice.edits and (request.kind, choice.verb) != ("approval", "approve"):
         raise UsageError("only an approval of a call can be edited")
@@ -95,7 +103,7 @@ def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice) -> None:
 
     edit.record("person", request=request.id, person=actor, verb=choice.verb, text=choice.text, edited=edited)
     if request.kind == "approval" and choice.verb == "approve":
-        vote = _vote(settings, edit.run, request, actor, edit.now)
+        vote = _vote(settings, edit.run, request, actor, at)
         # Those who approved the call as it was have not approved it as edited.
         request.votes, request.edited_args = (vote,) if edited else (*request.votes, vote), edited
         if not edited and (needed := still_needed(request.approvers, request.votes)):
@@ -105,7 +113,7 @@ def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice) -> None:
                 notifying.of_request(edit, request)
             return
     request.verb, request.decided_by, request.answer = choice.verb, actor.name, choice.text
-    close(edit, request, "decided")
+    close(edit, request, "decided", at=at)
     wakeups.add(edit.db, edit.run.id)
     if request.id == edit.progress.task:
         turns.enqueue(edit.db, edit.run.id, [Done(text=choice.text or "")])

@@ -17,6 +17,7 @@ from remit.runtime import (
     proposing,
     reconciling,
     sending,
+    signals,
     throttling,
     verifying,
 )
@@ -50,9 +51,7 @@ LARGEST_CARRIED_RECEIPT = 1_000_000  # characters; Temporal's own limit is 2 MiB
 
 def admit(services: Services, arrival: Arrival, execution: str) -> Standing:
     with services.ledger.writing() as db:
-        run = runs.by_workflow(db, arrival.workflow_id) or create_for_workflow(
-            services, db, arrival.spec, arrival.workflow_id, arrival.inputs
-        )
+        run = runs.by_workflow(db, arrival.workflow_id) or create_for_workflow(services, db, arrival)
         with editing_in(services, db, run.id) as edit:
             run = edit.run
             if run.execution is None and run.parent_id and not run.ended:
@@ -94,7 +93,14 @@ def standing(run: Run, *, at_once: bool = False) -> Standing:
             wait = min(wait, max((run.progress.deadline or 0) - time.time(), 0.05))
         move = move.model_copy(update={"wait": wait})
     ticket = Ticket(run=run.id, tick=run.tick)
-    return Standing(ticket=ticket, move=move, state=run.state, verification=run.verification, exit=run.exit)
+    return Standing(
+        ticket=ticket,
+        move=move,
+        state=run.state,
+        verification=run.verification,
+        exit=run.exit,
+        remarks=signals.remarks(run),
+    )
 
 
 def abandon(services: Services, run_id: str, trouble: Trouble) -> Run:

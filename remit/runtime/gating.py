@@ -25,6 +25,7 @@ from remit.runtime.holds import let_go, operation_id
 from remit.runtime.outcomes import after_outcome, await_person
 from remit.runtime.people import still_needed
 from remit.runtime.tick import Sight, Tick, expressions_of
+from remit.runtime.unknown_starter import about_spares, with_spares
 from remit.runtime.usage import Usage, hold_meters
 
 ALLOW_SECONDS = 30
@@ -128,6 +129,9 @@ class _Ruling:
         decision = ruled
         if trouble is not None:
             decision = ruled.model_copy(update={"decision": "deny", "because": (trouble.reason,)})
+        starter_unknown = self.sights[-1].run.progress.starter_unknown
+        if starter_unknown:
+            decision = decision.model_copy(update={"approvers": with_spares(decision.approvers)})
         bound = approval_digest(edit, ruled.tool, ruled.args)
         valid = self.action.votes_digest == bound and edit.now < self.action.votes_expire
         if self.action.votes:  # a yes from before a suspension was lifted is no yes
@@ -147,6 +151,7 @@ class _Ruling:
             grounds=grounds,
             obstacle=trouble and trouble.reason,
             votes=votes if approved else (),
+            **({"starter_unknown": True} if starter_unknown else {}),
             decision=decision.decision,
         )
 
@@ -250,7 +255,7 @@ class _Ruling:
         request = ask(
             edit,
             "approval",
-            f"Approve {decision.tool}?",
+            f"Approve {decision.tool}? {about_spares(edit, self.sights[-1].run, decision.approvers)}".strip(),
             role=still_needed(decision.approvers, votes)[0].role,
             within=min(sight.contract.budgets.approval_seconds for sight in self.sights),
             operation_id=self.id,

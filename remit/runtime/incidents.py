@@ -3,10 +3,12 @@
 import secrets
 import time
 
-from remit.errors import NotAllowed, NotFound
-from remit.ledger import incidents, record, suspensions
+from remit.errors import NotAllowed, NotFound, RemitError
+from remit.ledger import Db, contracts, incidents, record, suspensions
+from remit.ledger.database import lock
 from remit.ledger.incidents import Incident
 from remit.ledger.suspensions import Suspension
+from remit.model.moves import Arrival
 from remit.model.progress import Actor
 from remit.model.settings import IncidentKind, Settings
 from remit.runtime import notifying
@@ -14,10 +16,12 @@ from remit.runtime.edit import Edit
 from remit.runtime.people import check_name, check_text, is_member
 from remit.runtime.services import Services
 
+LONGEST_REASON = 500  # characters
+
 
 def report(edit: Edit, kind: IncidentKind, text: str) -> None:
     incident = Incident(
-        id=f"inc-{secrets.token_hex(6)}",
+        id=_new_id(),
         run_id=edit.run.id,
         spec=edit.run.spec,
         kind=kind,
@@ -27,9 +31,33 @@ def report(edit: Edit, kind: IncidentKind, text: str) -> None:
     )
     incidents.add(edit.db, incident)
     edit.record("incident", id=incident.id, kind=kind, text=text)
-    notifying.of_incident(edit, incident)
+    notifying.of_incident(edit.services, edit.db, incident)
     if kind in edit.services.settings.suspend_on:
         suspend_spec(edit, kind)
+
+
+def report_of_schedule(services: Services, db: Db, spec: str, kind: str, text: str) -> bool:
+    """It belongs to no run. False if one of its kind is still open, so that a busy schedule floods nobody."""
+    lock(db, f"schedule incident {spec}")
+    if any(earlier.kind == kind for earlier in incidents.newest(db, spec=spec, only_open=True)):
+        return False
+    edition = contracts.active_edition(db, spec)
+    owner = services.contract(db, edition).owner if edition else None
+    incident = Incident(id=_new_id(), run_id="", spec=spec, kind=kind, text=text, owner=owner, at=time.time())
+    incidents.add(db, incident)
+    body = incident.model_dump(include={"id", "spec", "kind", "text"})
+    record.append_to_project(db, services.ledger.signer, "schedule-incident", body)
+    notifying.of_incident(services, db, incident)
+    return True
+
+
+def report_refused_start(services: Services, arrival: Arrival, refusal: RemitError) -> None:
+    """A client hears of its own refusal, but nobody watches a schedule's."""
+    if arrival.workflow_id.startswith(f"{services.schedule_id(arrival.spec)}-"):
+        text = f"a start under its schedule was refused: {refusal.message[:LONGEST_REASON]}"
+        with services.ledger.writing() as db:
+            if contracts.has_spec(db, arrival.spec):
+                report_of_schedule(services, db, arrival.spec, "refused start", text)
 
 
 def suspend_spec(edit: Edit, reason: str) -> None:
@@ -58,3 +86,7 @@ def acknowledge(services: Services, incident_id: str, actor: Actor, note: str = 
         body = {"id": incident.id, "run": incident.run_id, "person": actor.model_dump(), "note": note}
         record.append_to_project(db, services.ledger.signer, "incident-acknowledged", body)
         return incident
+
+
+def _new_id() -> str:
+    return f"inc-{secrets.token_hex(6)}"

@@ -44,12 +44,12 @@ def of_publication(services: Services, db: Db, asked: Publication) -> None:
     _post(services, db, notice, asked.at)
 
 
-def of_incident(edit: Edit, incident: Incident) -> None:
-    run = edit.run
+def of_incident(services: Services, db: Db, incident: Incident) -> None:
+    run = incident.run_id or None
     notice = Notice(
-        event="incident", about=incident.id, kind=incident.kind, spec=run.spec, run=run.id, role=incident.owner
+        event="incident", about=incident.id, kind=incident.kind, spec=incident.spec, run=run, role=incident.owner
     )
-    _post(edit.services, edit.db, notice, edit.now)
+    _post(services, db, notice, incident.at)
 
 
 def of_handoff(edit: Edit, custody: Custody) -> None:

@@ -8,6 +8,8 @@ from remit.model.contract import Approver
 from remit.model.progress import Vote
 from remit.model.settings import Settings
 
+TEMPORAL = "temporal"  # the principal of a run that a Schedule or another Temporal client started
+OPERATORS = "operators"  # the role
 LONGEST_NAME = 200
 LONGEST_ANSWER = 20_000
 

@@ -72,6 +72,10 @@ class Services:
     def workflow_id(self, run_id: str) -> str:
         return f"{run_id}@{self.task_queue}"
 
+    def schedule_id(self, spec: str) -> str:
+        """The workflows that it starts have this id, then a dash and their time."""
+        return f"{spec}@{self.task_queue}"
+
     def reading(self, db: Db | None) -> AbstractContextManager[Db]:
         """The caller's connection if it has one, since a second must not be opened inside a transaction."""
         return self.ledger.reading() if db is None else nullcontext(db)

@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping
 
-from pydantic import ValidationError
-
-from remit.errors import NotAllowed, RemitError, UsageError
+from remit.errors import NotAllowed, UsageError
 from remit.gate import parse_inputs
-from remit.ledger import meta, requests, turns, wakeups
+from remit.ledger import requests, turns, wakeups
 from remit.model.base import Json
 from remit.model.decisions import Proposal
-from remit.model.moves import Notice
 from remit.model.progress import Actor
 from remit.model.turns import Turn
 from remit.runtime.asking import close
 from remit.runtime.children import stop_descendants
-from remit.runtime.deciding import Choice, decide, find_request
 from remit.runtime.edit import Edit, editing
 from remit.runtime.repeats import identity
 from remit.runtime.services import Services
@@ -87,31 +83,6 @@ def submit(services: Services, run_id: str, actor: Actor, proposal: Proposal) ->
         edit.record("submitted", person=actor, turn=number)
         wakeups.add(edit.db, run_id)
         return number
-
-
-def take_signal(services: Services, notice: Notice) -> None:
-    """Anyone who can reach Temporal can signal, so a signal decides nothing unless the project trusts it."""
-    with editing(services, notice.run) as edit:
-        seen = f"signal {notice.run} {notice.key}"
-        if meta.get(edit.db, seen) is not None:
-            return
-        meta.put(edit.db, seen, "")
-        trusted = services.settings.trust_signals
-        edit.record("signal", body=notice.body, trusted=trusted)
-    if not trusted:
-        return
-    try:
-        body = dict(notice.body)
-        request_id, actor = body.pop("request"), Actor(name=body.pop("as"), door="signal")
-        choice = Choice.model_validate({"verb": body.pop("decision"), **body}, strict=True)
-        with services.ledger.reading() as db:
-            if find_request(db, str(request_id)).run_id != notice.run:
-                raise NotAllowed("that request belongs to another run")
-        decide(services, request_id, actor, choice)
-    except (TypeError, ValueError, KeyError, ValidationError, NotAllowed, UsageError) as error:
-        why = error.message if isinstance(error, RemitError) else "it is not an object of request, decision and as"
-        with editing(services, notice.run) as edit:
-            edit.record("refused-signal", why=why)
 
 
 def stands_for_repeats(earlier: Turn, is_effect: bool) -> bool:

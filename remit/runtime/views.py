@@ -1,7 +1,13 @@
 """Runs and requests as people and programs see them."""
 
+import json
+import shlex
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Literal
+from functools import cache
+from typing import Literal, Self
+
+from pydantic import Field
 
 from remit.ledger import Db, operations, requests, runs, wakeups
 from remit.ledger.operations import Operation
@@ -11,8 +17,10 @@ from remit.model.base import Json, JsonObject, Value
 from remit.model.conditions import Facts
 from remit.model.contract import Approver, Contract
 from remit.model.moves import Exit, State, Verification
-from remit.model.progress import Handoff
+from remit.model.progress import Handoff, Uncounted
 from remit.model.turns import GoalState
+from remit.runtime.deciding import command_of
+from remit.runtime.edit import find_run
 from remit.runtime.interruptions import bound_by_deadline
 
 
@@ -30,7 +38,33 @@ class ActionView(Value):
     at: datetime
 
 
-class RequestView(Value):
+class UncountedView(Value):
+    """A signal that did not count."""
+
+    name: str | None  # None: not one of Remit's
+    why: str
+    times: int
+    at: datetime  # the last of them
+
+
+class Located(Value):
+    """Where its workflow is, once a door that knows has said."""
+
+    temporal_address: str | None = None  # None too while the embedded server is stopped
+    temporal_namespace: str | None = None
+
+    def at(self, address: str | None, namespace: str | None) -> Self:
+        return self.model_copy(update={"temporal_address": address, "temporal_namespace": namespace})
+
+    def command(self, action: str, workflow_id: str) -> list[str]:
+        """The first words of a `temporal workflow` command."""
+        words = ["temporal", "workflow", action]
+        words += ["--address", self.temporal_address] if self.temporal_address else []
+        words += ["--namespace", self.temporal_namespace] if self.temporal_namespace else []
+        return [*words, "--workflow-id", workflow_id]
+
+
+class RequestView(Located):
     id: str
     kind: Kind
     role: str | None
@@ -49,6 +83,14 @@ class RequestView(Value):
     approved_by: tuple[str, ...]
     opened_at: datetime
     deadline: datetime | None
+    workflow_id: str | None = None  # a request to publish has none
+    uncounted_signals: tuple[UncountedView, ...] = ()
+    codes: dict[Verb, str] = Field(default={}, exclude_if=lambda codes: not codes)  # only for whose they are
+
+    def signal_command(self, verb: Verb) -> str:
+        code = self.codes[verb]
+        words = [*self.command("signal", self.workflow_id or ""), "--name", command_of(verb)]
+        return shlex.join([*words, "--input", json.dumps({"code": code, "text": "TEXT"} if verb == "answer" else code)])
 
 
 class StepView(Value):
@@ -58,7 +100,7 @@ class StepView(Value):
     children: dict[str, int]  # how many are in each state
 
 
-class RunSummary(Value):
+class RunSummary(Located):
     id: str
     spec: str
     version: str
@@ -85,6 +127,11 @@ class RunView(RunSummary):
     used: dict[str, float | None]  # `dollars` is None where any part of the cost is unknown
     tokens_estimated: bool = False
     handoff: Handoff | None
+    uncounted_signals: tuple[UncountedView, ...] = ()
+
+    def at(self, address: str | None, namespace: str | None) -> Self:
+        waiting = tuple(request.at(address, namespace) for request in self.waiting)
+        return super().at(address, namespace).model_copy(update={"waiting": waiting})
 
 
 def moment(seconds: float) -> datetime:
@@ -107,7 +154,7 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         **dict(summary_of(run)),
         actions=tuple(_action(found) for found in operations.of_run(db, run.id) if found.kind != "undo"),
         needs_person=needs_person(db, run),
-        waiting=tuple(request_view(request) for request in requests.open_below(db, run)),
+        waiting=request_views(db, requests.open_below(db, run)),
         doing=run.move.summary if run.move else None,
         steps=tuple(
             StepView(
@@ -123,15 +170,33 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         used={"proposals": progress.proposals, "tokens": progress.tokens, "dollars": progress.cost},
         tokens_estimated=progress.tokens_estimated,
         handoff=run.handoff,
+        uncounted_signals=tuple(map(_uncounted, progress.uncounted)),
     )
 
 
-def request_view(request: Request) -> RequestView:
+def request_views(db: Db, found: Iterable[Request]) -> tuple[RequestView, ...]:
+    @cache
+    def line(run_id: str) -> list[Run]:
+        run = find_run(db, run_id)
+        return [run, *(line(run.parent_id) if run.parent_id else ())]
+
+    return tuple(_request(request, line(request.run_id)) for request in found)
+
+
+def _request(request: Request, line: list[Run]) -> RequestView:
+    """`line` is its run and the runs above that, since a signal to any of them may have been meant for it."""
+
+    def is_about(signal: Uncounted) -> bool:
+        was_open = request.opened_at <= signal.at <= (request.closed_at or signal.at)
+        return signal.request == request.id or (signal.stray and was_open)
+
     shared = {name: getattr(request, name) for name in RequestView.model_fields.keys() & Request.model_fields.keys()}
     return RequestView.model_validate(
         shared
         | {
             "run": request.run_id,
+            "workflow_id": line[0].workflow_id,
+            "uncounted_signals": [_uncounted(one) for run in line for one in run.progress.uncounted if is_about(one)],
             "approved_by": [vote.person for vote in request.votes],
             "opened_at": moment(request.opened_at),
             "deadline": request.deadline and moment(request.deadline),
@@ -152,6 +217,10 @@ def needs_person(db: Db, run: Run) -> bool:
     run_deadline = run.progress.deadline if bound_by_deadline(run.progress, move) else None
     unexpired = all(deadline is None or now < deadline for deadline in (request.deadline, run_deadline))
     return request.status == "open" and unexpired
+
+
+def _uncounted(signal: Uncounted) -> UncountedView:
+    return UncountedView(name=signal.name, why=signal.why, times=signal.times, at=moment(signal.at))
 
 
 def _action(operation: Operation) -> ActionView:

@@ -26,6 +26,9 @@ class Desk(Reader):
         super().__init__(client.services, actor)
         self.client = client
 
+    def place(self) -> tuple[str | None, str]:
+        return self.client.connection.place()
+
     async def start(self, order: Start, key: str | None = None) -> tuple[str, bool]:
         """The run's id, and whether it is new. Each person has their own idempotency keys."""
         run_id = order.id or (f"run-{digest([self.actor.name, key])[:16]}" if key else None)

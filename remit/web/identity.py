@@ -12,13 +12,10 @@ from remit.errors import NotAllowed, UsageError
 from remit.ledger import meta
 from remit.model.progress import Actor
 from remit.runtime import tokens
-from remit.runtime.admission import TEMPORAL
-from remit.runtime.people import check_name, is_member, same_person
+from remit.runtime.people import OPERATORS, TEMPORAL, check_name, is_member, same_person
 from remit.runtime.services import Services
 from remit.runtime.tokens import Token
 from remit.web.settings import WebSettings
-
-OPERATORS = "operators"
 
 
 @dataclass(frozen=True)

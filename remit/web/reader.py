@@ -15,7 +15,7 @@ from remit.ledger.runs import Run
 from remit.model.base import Value
 from remit.model.contract import Contract
 from remit.model.turns import Briefing, Turn
-from remit.runtime import publication_views, publishing, views
+from remit.runtime import decision_codes, publication_views, publishing, views
 from remit.runtime.briefing import brief
 from remit.runtime.privacy import Veil
 from remit.runtime.published import published_family
@@ -50,12 +50,16 @@ class RunDetail(RunView):
 
 
 class Reader(Access):
+    def place(self) -> tuple[str | None, str | None]:
+        """Temporal's address and namespace, where a subclass knows them."""
+        return None, None
+
     def show(self, run_id: str) -> RunDetail:
         with self.services.ledger.reading() as db:
             return self.detail(db, self.run(db, run_id))
 
     def detail(self, db: Db, run: Run) -> RunDetail:
-        view = views.view_of(db, run, self.services.contract(db, run.edition))
+        view = views.view_of(db, run, self.services.contract(db, run.edition)).at(*self.place())
         waiting = tuple(self.veil(db, runs.get(db, one.run) or run).over(one) for one in view.waiting)
         custody = handoffs.get(db, run.id)
         return self.veil(db, run).over(RunDetail(**dict(view) | {"waiting": waiting}, custody=custody))
@@ -81,7 +85,8 @@ class Reader(Access):
                     break
                 last = batch[-1]
                 following = f"{last.created_at!r}_"  # without the id, which they may not be meant to see
-        return Page(items=[views.summary_of(run) for run in found[:limit]], next=following)
+        server = self.place()
+        return Page(items=[views.summary_of(run).at(*server) for run in found[:limit]], next=following)
 
     def inbox(self, *, mine: bool | None, cursor: str | None, limit: int) -> Page[InboxItem]:
         """Riskiest first, then oldest. `mine`: only those that they can decide, or only those that they can't."""
@@ -111,10 +116,10 @@ class Reader(Access):
 
     def item(self, db: Db, request: Request, run: Run) -> InboxItem:
         role = self.services.settings.roles.get(request.role or "")
-        view = views.request_view(request)
+        view = views.request_views(db, [request])[0].at(*self.place())
         waited = time.time() - request.opened_at
         item = InboxItem(
-            **dict(view),
+            **dict(view) | {"codes": decision_codes.issue(self.services, db, request, self.actor)},
             title=self.services.contract(db, run.edition).title or run.spec,
             risk=RISK_NAMES[request.risk],
             principal=run.principal,

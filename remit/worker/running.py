@@ -14,6 +14,7 @@ from remit.observability.logs import log_move, wants_json
 from remit.observability.moves import Observer
 from remit.observability.traces import tracing, wants_traces
 from remit.worker.delivering import delivering
+from remit.worker.server_facts import ServerFacts
 from remit.worker.sweeping import Sweeper
 from remit.workflows import SpecRun
 
@@ -39,7 +40,9 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
             task_queue=services.task_queue,
             workflows=[SpecRun],
             workflow_runner=UnsandboxedWorkflowRunner(),
-            activities=Activities(services, threads, searchable=searchable, observers=observers).all(),
+            activities=Activities(
+                services, threads, ServerFacts(services, temporal), searchable=searchable, observers=observers
+            ).all(),
             max_concurrent_activities=slots,
             max_concurrent_local_activities=slots,
             max_cached_workflows=CACHED_WORKFLOWS,

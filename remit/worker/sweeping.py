@@ -17,6 +17,7 @@ from remit.model.progress import Trouble
 from remit.runtime.edit import find_run
 from remit.runtime.engine import abandon
 from remit.runtime.reconciling import reconcile_abandoned
+from remit.worker.schedule_drops import report_dropped_runs
 
 SIGNAL_OVERDUE = 1  # seconds
 SIGNAL_AGAIN = 5
@@ -30,6 +31,7 @@ class Sweeper:
     """Every sweep is safe to repeat, and to run on many workers at once."""
 
     def __init__(self, client: Client) -> None:
+        self._client = client
         self._services = client.services
         self._ledger = client.services.ledger
         self._connection = client.connection
@@ -38,7 +40,10 @@ class Sweeper:
 
     async def run(self) -> None:
         await asyncio.gather(
-            every(0.5, self.resend_signals), every(2, self.check_workflows), every(5, self.look_up_abandoned)
+            every(0.5, self.resend_signals),
+            every(2, self.check_workflows),
+            every(5, self.look_up_abandoned),
+            every(10, self.check_schedules),
         )
 
     async def resend_signals(self) -> None:
@@ -56,6 +61,9 @@ class Sweeper:
         for run in found:
             if time.time() - run.moved_at > QUIET:
                 await self._check(run)
+
+    async def check_schedules(self) -> None:
+        await report_dropped_runs(self._client)
 
     async def check_run(self, run_id: str) -> None:
         def find() -> Run:

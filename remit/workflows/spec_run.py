@@ -1,23 +1,33 @@
 """The one workflow class. Each spec is a workflow type that it serves."""
 
 import asyncio
-import json
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Literal
 
 from temporalio import workflow
 from temporalio.common import RawValue, SearchAttributeKey, WorkflowIDReusePolicy
 from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
 
-from remit.model.moves import SEARCH_ATTRIBUTES, WAKE_SIGNAL, Arrival, Child, Move, Notice, Standing
+from remit.model.moves import (
+    LONGEST_SIGNAL,
+    SEARCH_ATTRIBUTES,
+    WAKE_SIGNAL,
+    Arrival,
+    Child,
+    Move,
+    Notice,
+    Signal,
+    Standing,
+)
 from remit.workflows import stubs
 
 KEYS = [SearchAttributeKey.for_keyword(name) for name in SEARCH_ATTRIBUTES]
 BRIEF_RUN = 20  # moves; one that ends within them, and never waits, publishes only its end
 LONGEST_HISTORY = 2000  # events, all of which a worker replays when it takes the run over
-LONGEST_SIGNAL = 4000  # bytes of it that are read
-MOST_UNREAD_SIGNALS = 100
+BATCH_SIGNALS = 200  # for one activity
+BATCH_BYTES = 200_000
+MOST_UNBATCHED = 100  # unread signals, in a history from before batches
 
 
 # No sandbox: the import contracts keep this package pure, and a sandbox would be rebuilt for every run.
@@ -27,7 +37,8 @@ class SpecRun:
 
     def __init__(self) -> None:
         self._woken = False
-        self._unread: list[tuple[str, str, Any]] = []  # key, kind, body
+        self._unread: list[tuple[Literal["signal", "cancel"], list[Signal]]] = []
+        self._signals = 0
         self._children: set[str] = set()
         self._searchable = False
         self._published: list[str | None] = [None] * len(KEYS)
@@ -42,14 +53,23 @@ class SpecRun:
                 if course.done() or workflow.cancellation_reason() is None:
                     raise
                 # A cancel is one more piece of news: an effect under way is still seen to its end.
-                self._hear("cancel", None)
+                self._unread.append(("cancel", []))
+                self._woken = True
 
     @workflow.signal(dynamic=True)
     def signal(self, name: str, arguments: Sequence[RawValue]) -> None:
+        number, self._signals, self._woken = self._signals, self._signals + 1, True
         if name == WAKE_SIGNAL:
-            self._woken = True
-        elif len(self._unread) < MOST_UNREAD_SIGNALS:
-            self._hear("signal", _decoded(arguments, LONGEST_SIGNAL))
+            return
+        data = arguments[0].payload.data[: LONGEST_SIGNAL + 1] if arguments else b""
+        signal = Signal(number=number, name=name, argument=data)
+        # None is dropped, since only an activity can tell junk from a decision. Batches keep the history short.
+        batching = workflow.patched("signal-batches")
+        batch = self._unread[-1][1] if batching and self._unread else []
+        if 0 < len(batch) < BATCH_SIGNALS and sum(len(one.argument) for one in batch) < BATCH_BYTES:
+            batch.append(signal)
+        elif batching or len(self._unread) < MOST_UNBATCHED:
+            self._unread.append(("signal", [signal]))
 
     async def _follow(self, arguments: Sequence[RawValue]) -> dict[str, Any]:
         info = workflow.info()
@@ -58,7 +78,7 @@ class SpecRun:
                 spec=info.workflow_type,
                 workflow_id=info.workflow_id,
                 continues=info.continued_run_id,
-                inputs=_decoded(arguments),
+                arguments=tuple(argument.payload.data for argument in arguments[:2]),
             )
         )
         standing, self._searchable = admission.standing, admission.searchable
@@ -67,9 +87,10 @@ class SpecRun:
                 standing = await self._make(standing, standing.move)
         except (ActivityError, ApplicationError) as error:
             # Only a fault in Remit gets here. The run must not look alive in the ledger.
-            await stubs.notify(Notice(run=standing.ticket.run, key="", kind="crash", body=str(error.cause or error)))
+            await stubs.notify(Notice(run=standing.ticket.run, kind="crash", error=str(error.cause or error)))
             raise
         self._publish(standing)
+        _describe(standing)
         result = {"id": standing.ticket.run, **standing.model_dump(include={"state", "verification", "exit"})}
         if standing.state == "failed":
             message = f"exit {standing.exit}; see `remit show {standing.ticket.run}`"
@@ -84,18 +105,17 @@ class SpecRun:
         if move.wait or (move.do in stubs.REGULAR and standing.ticket.tick > BRIEF_RUN):
             self._publish(standing)
         await asyncio.gather(*(self._start(child) for child in move.children if child.run not in self._children))
+        _describe(standing)
         if move.wait:
+            # The Web UI shows a summary even while no worker is up, which it needs for the details.
+            summary = stubs.as_text(". ".join([move.summary, *standing.remarks[:1]]))
             with suppress(TimeoutError):
-                await workflow.wait_condition(
-                    lambda: self._woken, timeout=move.wait, timeout_summary=stubs.as_text(move.summary)
-                )
+                await workflow.wait_condition(lambda: self._woken, timeout=move.wait, timeout_summary=summary)
         # Cleared before the ledger is read, so that news which comes after the read is not slept through.
         self._woken = False
         while self._unread:
-            key, kind, body = self._unread.pop(0)
-            await stubs.notify(
-                Notice.model_validate({"run": standing.ticket.run, "key": key, "kind": kind, "body": body})
-            )
+            kind, signals = self._unread.pop(0)
+            await stubs.notify(Notice(run=standing.ticket.run, kind=kind, signals=tuple(signals)))
         return await stubs.make(move, standing.ticket)
 
     async def _start(self, child: Child) -> None:
@@ -118,10 +138,6 @@ class SpecRun:
             handle.exception()  # how it ended is read from the ledger
         self._woken = True
 
-    def _hear(self, kind: str, body: Any) -> None:
-        self._unread.append((workflow.uuid4().hex, kind, body))
-        self._woken = True
-
     def _publish(self, standing: Standing) -> None:
         values = [standing.state, standing.verification, standing.exit]
         changed = zip(KEYS, values, self._published, strict=True)
@@ -131,14 +147,6 @@ class SpecRun:
             self._published = list(values)
 
 
-def _decoded(arguments: Sequence[RawValue], most: int | None = None) -> Any:
-    """By hand, since the SDK would drop a signal, or retry a start for ever, if it could not decode it."""
-    if not arguments or not arguments[0].payload.data:
-        return None
-    text = arguments[0].payload.data[:most].decode(errors="replace")
-    try:
-        value = json.loads(text)
-        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
-    except (ValueError, RecursionError):
-        return text[:LONGEST_SIGNAL]
-    return value if text.count("[") + text.count("{") < 200 or most is None else text
+def _describe(standing: Standing) -> None:
+    lines = [*([standing.move.summary] if standing.move else []), *standing.remarks]
+    workflow.set_current_details("\n\n".join(map(stubs.as_text, lines)))

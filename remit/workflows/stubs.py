@@ -18,7 +18,7 @@ LONGEST_ACTIVITY = timedelta(days=1)
 HEARTBEAT = timedelta(seconds=10)
 # Twice Temporal's default: a busy worker that misses it must replay the run, which makes it busier still.
 TASK_TIMEOUT = timedelta(seconds=20)
-SUMMARY_LENGTH = 150
+SUMMARY_LENGTH = 190
 
 
 async def admit(arrival: Arrival) -> Admission:

@@ -96,7 +96,8 @@ async def test_a_malformed_decision_is_refused_and_recorded(shop, trusted):
         await workflow.signal("decision", body)
     await until(lambda: len(shop.entries(run.id, "refused-signal" if trusted else "signal")) == len(bad))
 
-    assert ((await shop.client.wait(run.id)).waiting, shop.log) == (run.waiting, [])
+    (request,) = (await shop.client.wait(run.id)).waiting
+    assert (request.id, request.approved_by, shop.log) == (run.waiting[0].id, (), [])
 
 
 @pytest.mark.parametrize(("trusted", "refunds"), [(False, []), (True, [400])])

@@ -5,10 +5,10 @@ import time
 from concurrent.futures import wait
 
 from remit.ledger import Ledger, incidents, leases, operations, record, requests
-from remit.model.moves import Arrival
+from remit.model.moves import Arrival, Signal
 from remit.model.progress import Actor
 from remit.project import Project
-from remit.runtime import deciding, engine, sending, steering, views
+from remit.runtime import deciding, engine, sending, signals, steering, views
 from remit.runtime.admission import create_run, draft_run
 from remit.runtime.edit import find_run
 from remit.runtime.services import Services
@@ -30,6 +30,7 @@ class Driver:
         self._opened = []
         self._skipped = 0
         self._hangs = 0
+        self._signals = 0
         real_time = time.time
         monkeypatch.setattr(time, "time", lambda: real_time() + self._skipped)
         monkeypatch.setattr(sending, "wait", self._wait_for_tool)
@@ -102,6 +103,12 @@ class Driver:
         """Decides the run's first open request, and follows the run on."""
         deciding.decide(self.services, run.waiting[0].id, person(by), deciding.Choice(verb=verb, **options))
         return self.advance(run.id, to=to)
+
+    def signal(self, run_id, name, argument, *, sent_ago=0):
+        """`argument` is sent as JSON, unless it is bytes."""
+        data = argument if isinstance(argument, bytes) else json.dumps(argument).encode()
+        signal, self._signals = Signal(number=self._signals, name=name, argument=data), self._signals + 1
+        signals.take(self.services, run_id, self.executions[run_id], [signal], lambda _: time.time() - sent_ago)
 
     def cancel(self, run_id, *, undo=False):
         steering.cancel(self.services, run_id, person("sam"), undo=undo)

@@ -9,7 +9,6 @@ import pytest
 
 from remit.ledger import record
 from remit.model.decisions import Abstain, Ask
-from remit.model.moves import Notice
 from remit.runtime import handoffs, steering, tokens
 from tests.support import command_line
 from tests.support.audited import mark_email, sql
@@ -46,7 +45,7 @@ def make_every_entry(driver, provider):
     keys = [give_known_key(shop.root, 1)]
 
     asked = driver.run("A2", 400, id="approved")
-    steering.take_signal(driver.services, Notice(run=asked.id, key="1", kind="signal", body="yes"))
+    driver.signal(asked.id, "decision", "yes")
     remit(driver, "approve", asked.waiting[0].id, "--as", "sam", "--detach", exits=1)
     keys.append(give_known_key(shop.root))
     remit(driver, "audit", "key", "--replace", "--as", "olga")

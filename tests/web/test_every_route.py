@@ -18,6 +18,7 @@ FOR_ANYONE = {
 # Sound bodies, so that it is the caller who is refused.
 BODIES = {
     "/api/runs": {"spec": "refund", "inputs": {"order_id": "A1", "amount": 5}},
+    "/api/start-codes": {"spec": "refund", "workflow_id": "w", "inputs": {"order_id": "A1", "amount": 5}},
     "/api/runs/{run}/amend": {"inputs": {"amount": 5}},
     "/api/runs/{run}/proposals": {"proposal": {"kind": "done"}},
     "/api/runs/{run}/handoff": {"verb": "accept"},

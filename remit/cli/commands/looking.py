@@ -93,6 +93,9 @@ def runs(
 def inbox(
     context: typer.Context,
     role: Annotated[str | None, typer.Option(metavar="NAME", help="Only those that wait for this role.")] = None,
+    person: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Add this person's codes, to decide by Temporal signal.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List what waits for a person, riskiest and oldest first."""
@@ -100,7 +103,7 @@ def inbox(
     from remit.cli.report import request_with_commands
     from remit.cli.session import invocation, with_client
 
-    found = with_client(context.obj, lambda client: client.inbox())
+    found = with_client(context.obj, lambda client: client.inbox(by=person))
     found = [request for request in found if role is None or (request.role or "").casefold() == role.casefold()]
     if as_json:
         print_json([request.model_dump(mode="json") for request in found])

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from remit.gate import REVISION
 from remit.ledger.runs import CHILD_MARK
 from remit.model.base import Json, JsonObject
-from remit.model.contract import Approver
 from remit.model.decisions import Call, Decision
 from remit.model.progress import Vote
 from remit.review.audit.chain import Chain, Event
@@ -14,6 +13,7 @@ from remit.review.audit.editions import Editions
 from remit.review.audit.findings import Audit, Finding
 from remit.review.audit.grounds import decide_on, ground_of, is_recomputable
 from remit.runtime.people import same_person, still_needed
+from remit.runtime.unknown_starter import recorded_approvers
 
 RULING = ("tool", "args", "decision", "forbidden", "approvers")  # the wording of reasons may change between releases
 
@@ -147,7 +147,7 @@ class _Conduct:
                     yield f"it counts {vote.person} twice"
                 elif vote.requester != same_person(vote.person, self.admitted["principal"]):
                     yield f"it is wrong about whether {vote.person} started the run"
-            if missing := still_needed([Approver.model_validate(seat) for seat in gate["approvers"]], votes):
+            if missing := still_needed(recorded_approvers(body), votes):
                 yield f"it allows a call without the approval of {missing[0].role or 'the requester'}"
 
     def _undo(self, body: JsonObject) -> Iterator[str]:

@@ -19,6 +19,7 @@ from remit.model.contract import Contract
 from remit.review.audit.chain import Chain, Event
 from remit.review.audit.editions import Editions
 from remit.review.audit.findings import Audit
+from remit.runtime.unknown_starter import recorded_approvers
 
 
 class Shown(NamedTuple):
@@ -207,7 +208,7 @@ class _Story:
     def _approval(self, request: Expected, decision: JsonObject) -> None:
         gate, facts = decision["gate"], decision["grounds"][0]["facts"]
         request.values |= {
-            "approvers": gate["approvers"],
+            "approvers": [seat.model_dump(mode="json") for seat in recorded_approvers(decision)],
             "because": gate["because"],
             "role": OneOf(seat["role"] for seat in gate["approvers"]),
             "facts": {name: seen for name, seen in facts.items() if not self.contract.facts[name].private},

@@ -1,0 +1,46 @@
+"""`start-code`."""
+
+import json
+import shlex
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from remit.cli.given import gather_inputs
+from remit.cli.options import RUN, AsJson, Inputs, InputsFile, Person, Spec
+from remit.cli.output import print_json, say
+
+if TYPE_CHECKING:
+    from remit.client import Client
+
+app = typer.Typer()
+
+
+@app.command("start-code", rich_help_panel=RUN)
+def start_code(
+    context: typer.Context,
+    spec: Spec,
+    workflow_id: Annotated[str, typer.Option("--workflow-id", metavar="ID", help="That the start will have.")],
+    person: Person,
+    pairs: Inputs = None,
+    inputs_file: InputsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the `temporal` command that starts one run in your name."""
+    inputs = gather_inputs(pairs, inputs_file)
+
+    from remit.cli.session import with_client
+    from remit.runtime import start_codes
+    from remit.runtime.published import family_to_run
+    from remit.runtime.views import Located
+
+    async def issue(client: "Client") -> None:
+        made = start_codes.issue(client.services, family_to_run(client.services, spec)[0], inputs, workflow_id, person)
+        server = Located().at(*client.connection.place())
+        if as_json:
+            print_json(made.model_dump(mode="json") | server.model_dump())
+            return
+        words = [*server.command("start", workflow_id), "--type", made.spec, "--task-queue", made.task_queue]
+        say(shlex.join([*words, "--input", json.dumps(made.inputs), "--input", json.dumps(made.code)]))
+
+    with_client(context.obj, issue)

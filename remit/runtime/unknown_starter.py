@@ -1,0 +1,37 @@
+"""Approvals in a run that an unknown Temporal client started. Any one of its approvers may be its starter."""
+
+from collections.abc import Sequence
+
+from remit.ledger.runs import Run
+from remit.model.base import JsonObject
+from remit.model.contract import Approver
+from remit.runtime.edit import Edit
+
+
+def with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
+    """One more of each role, so that enough remain whichever of them started the run."""
+    places = {approver.role: place for place, approver in enumerate(approvers) if approver.role}.values()
+    return tuple(
+        approver.model_copy(update={"count": approver.count + (place in places)})
+        for place, approver in enumerate(approvers)
+    )
+
+
+def recorded_approvers(decision: JsonObject) -> tuple[Approver, ...]:
+    """Whom a `decision` entry calls for."""
+    approvers = tuple(map(Approver.model_validate, decision["gate"]["approvers"]))
+    return with_spares(approvers) if decision.get("starter_unknown") else approvers
+
+
+def about_spares(edit: Edit, root: Run, approvers: Sequence[Approver]) -> str:
+    """What a request says of them, if it has any."""
+    roles = list(dict.fromkeys(approver.role for approver in approvers if approver.role))
+    if not (root.progress.starter_unknown and roles):
+        return ""
+    said = f"Nobody knows who started this run through Temporal, so it needs one more of {' and of '.join(roles)}."
+    for role in roles:
+        needed = sum(approver.count for approver in approvers if approver.role == role)
+        if (members := len(edit.services.settings.members(role))) < needed:
+            way_out = "Reject it, and start it again with `remit run` or with a code from `remit start-code`."
+            return f"{said} That makes {needed}, and {role} has only {members}. {way_out}"
+    return said
