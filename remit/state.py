@@ -58,12 +58,14 @@ def _protect(state_dir: Path) -> None:
     if closed != mode:
         with suppress(OSError):  # a mounted volume, whose mode is its owner's choice
             state_dir.chmod(closed)
-    _ignore(state_dir, ["*"])
+    _ignore(state_dir, ["*"], mode=closed & 0o660)
 
 
-def _ignore(folder: Path, patterns: Sequence[str]) -> None:
+def _ignore(folder: Path, patterns: Sequence[str], mode: int = 0o666) -> None:
     path = folder / ".gitignore"
     try:
+        if not path.exists():
+            path.touch(mode)
         add_lines(path, patterns)
     except OSError as error:
         if _in_repository(path):  # elsewhere, as on a read-only volume, nothing can be committed

@@ -12,6 +12,7 @@ from remit.model.contract import Contract
 from remit.model.decisions import Call, Context, Decision
 from remit.runtime.facts import needs_args, observe
 from remit.tools import Toolbox
+from remit.tools.secrets import scrub
 
 
 class DryRun:
@@ -80,7 +81,7 @@ def decide_calls(
         try:
             result = tools.read(call.tool, decision.args) if contract.tools[call.tool].kind == "read" else None
         except Exception as error:  # noqa: BLE001 - a tool is anybody's code, and a failed read only stays out of the history
-            problems.append(f"`{call.tool}` failed: {type(error).__name__}: {error}")
+            problems.append(f"`{call.tool}` failed: {type(error).__name__}: {scrub(str(error))}")
         else:
             run.suppose(decision, result)
     return decisions, list(dict.fromkeys(problems))

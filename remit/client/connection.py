@@ -9,15 +9,17 @@ from urllib.parse import quote
 
 from temporalio.client import Client as TemporalClient
 from temporalio.common import WorkflowIDReusePolicy
-from temporalio.envconfig import ClientConfig
+from temporalio.envconfig import ClientConfig, ClientConnectConfig
 from temporalio.exceptions import WorkflowAlreadyStartedError
 from temporalio.service import RPCError, RPCStatusCode
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_fixed
 
 from remit.embedded import EmbeddedServer
-from remit.errors import Unreachable
+from remit.errors import Unreachable, UsageError
 from remit.ledger.runs import Run
 from remit.model.moves import WAKE_SIGNAL
+from remit.tools.clear_text import may_carry_secrets
+from remit.tools.credentials import is_secret_name
 from remit.workflows.stubs import TASK_TIMEOUT, as_text
 
 CONNECT_SECONDS = 10
@@ -100,6 +102,7 @@ class Connection:
                     f"Started the embedded Temporal server; its Web UI is {address.ui}. `remit down` stops it."
                 )
             config = {"target_host": address.target}
+        _refuse_clear_text(config)
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(RuntimeError), stop=stop_after_attempt(3), wait=wait_fixed(0.5), reraise=True
         )
@@ -112,3 +115,14 @@ class Connection:
                 help="check TEMPORAL_ADDRESS, or unset it to use the embedded server",
             ) from error
         return client
+
+
+def _refuse_clear_text(config: ClientConnectConfig) -> None:
+    target = config["target_host"]
+    url = target if "://" in target else f"{'https' if config.get('tls') else 'http'}://{target}"
+    has_key = config.get("api_key") or any(map(is_secret_name, config.get("rpc_metadata") or ()))
+    if has_key and not may_carry_secrets(url):
+        raise UsageError(
+            f"Temporal's credentials would go to {target} in clear text",
+            help="set TEMPORAL_TLS=true, and write TEMPORAL_ADDRESS as HOST:PORT",
+        )

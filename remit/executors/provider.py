@@ -25,12 +25,14 @@ from remit.executors.metering import check_all_read, use_of
 from remit.executors.replies import check_whole
 from remit.model.settings import ModelSettings
 from remit.model.turns import ModelUse
+from remit.tools.clear_text import is_read_by_proxy, may_carry_secrets
 from remit.tools.loop import submit
 from remit.tools.results import as_json
 from remit.tools.secrets import scrub
 
 ANTHROPIC_OUTPUT_TOKENS = 16_000  # its API wants a number; a fixed one would overflow a small local model
 LONGEST_MESSAGE = 600
+NO_KEY = ("unused", "api-key-not-set")  # what Remit and pydantic-ai send to a server that was given none
 OPENAI_NAME = re.compile(r"ft:|gpt-(?!oss)|chatgpt-|o\d")
 EXAMPLES = (
     "such as anthropic:claude-sonnet-5-5 or openai:gpt-6.2-sol; for a local server, openai:NAME with OPENAI_BASE_URL"
@@ -42,6 +44,7 @@ class Provider:
         """Raises UsageError for an unknown provider or a missing key. Nothing is sent."""
         self.name = name
         self._model = model or _model_named(name)
+        _refuse_clear_text(name, self._model)
         self.needs_cache_points = self._model.system == "anthropic"
         openai = self._model.system == "openai" and _is_openai(self._model.model_name, self._model.base_url or "")
         # Mistral's servers refuse a user's message straight after a tool's, and any compatible server may be one.
@@ -106,6 +109,20 @@ def _model_named(name: str) -> Model:
         ) from None
 
 
+def _refuse_clear_text(name: str, model: Model) -> None:
+    url = model.base_url or ""
+    has_key = getattr(getattr(model, "client", None), "api_key", None) not in NO_KEY or "@" in urlsplit(url).netloc
+    if not has_key or not url.lower().startswith("http:"):
+        return
+    host = urlsplit(url).hostname
+    if not may_carry_secrets(url):
+        help = "give its server an https address; if the server wants no key, unset the key"
+        raise UsageError(f"the key of the model {name} would go to {host} in clear text", help=help)
+    if is_read_by_proxy(url):
+        help = f"add {host} to NO_PROXY"
+        raise UsageError(f"the key of the model {name} would go through a proxy in clear text", help=help)
+
+
 class _CompatibleModel(OpenAIChatModel):
     def validate_completion(self, response: ChatCompletion) -> LenientChatCompletion:
         """Usage with a count missing would make the whole reply invalid. Without it, the tokens are estimated."""
@@ -120,7 +137,7 @@ def _compatible_server(model: str) -> Model:
     url = os.environ["OPENAI_BASE_URL"]
     if not url.lower().startswith(("http://", "https://")):
         raise UsageError("OPENAI_BASE_URL is not a URL", help="write it like http://127.0.0.1:8000/v1")
-    provider = OpenAIProvider(api_key=os.environ.get("OPENAI_API_KEY") or "unused")
+    provider = OpenAIProvider(api_key=os.environ.get("OPENAI_API_KEY") or NO_KEY[0])
     # Ollama ignores the newer name for the cap on output, and OpenAI's reasoning models refuse the older.
     profile = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=_is_openai(model, url))
     return _CompatibleModel(model, provider=provider, profile=profile)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from remit.errors import UsageError
 from remit.observability.moves import MoveReport, Observer
+from remit.tools.clear_text import may_carry_secrets
+from remit.tools.credentials import is_secret_name
 
 WAY_OFF = "or set OTEL_SDK_DISABLED=true"
 
@@ -25,6 +27,13 @@ def tracing() -> Iterator[Observer]:
         raise UsageError(
             f"Remit sends traces as otlp over http/protobuf, not as {exporter} over {protocol}",
             help=f"unset OTEL_TRACES_EXPORTER and OTEL_EXPORTER_OTLP_PROTOCOL, {WAY_OFF}",
+        )
+    endpoint = _setting("EXPORTER_OTLP_TRACES_ENDPOINT", "EXPORTER_OTLP_ENDPOINT") or "http://localhost"
+    headers = _setting("EXPORTER_OTLP_TRACES_HEADERS", "EXPORTER_OTLP_HEADERS").split(",")
+    if any(is_secret_name(header.partition("=")[0]) for header in headers) and not may_carry_secrets(endpoint):
+        raise UsageError(
+            "the credentials in the OTEL_* headers would go to another machine in clear text",
+            help=f"give OTEL_EXPORTER_OTLP_ENDPOINT an https address, {WAY_OFF}",
         )
     try:
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter

@@ -19,11 +19,12 @@ _ENVELOPE = {*_FLAGS, *_ERRORS, "data", "extensions", "message", "code", "error_
 _ID = re.compile(r"(?i:[gs]?id|uuid|key|.*[_-]id)|.*Id")
 _ABOUT_THE_REQUEST = re.compile(r"(request|trace|correlation)[_-]?id|query|meta", re.IGNORECASE)
 _NOT_FOUND = re.compile(r"not[ _-]?found", re.IGNORECASE)
+_FAILURE = re.compile(rb'"(ok|success)"\s*:\s*false|"errors?"\s*:\s*+(?!null|false|0|""|\[\s*\]|\{\s*\})')
 _NONE: Mapping[str, str] = {}
 
 
 class Answer(NamedTuple):
-    value: Json
+    value: Json  # or an effect's bytes, where they are not text
     headers: Mapping[str, str] = {}
     link: str | None = None  # to the next page
     parts: Sequence[Json] = ()  # the blocks that `value` was made from
@@ -43,6 +44,11 @@ def require_commit(answer: Json, committed_when: str | None, headers: Mapping[st
         doubt = f" (`committed_when` failed: {committed.reason})" if isinstance(committed, Failure) else ""
         message = f"the answer does not say that it happened{doubt}: {_shown(answer)}"
         raise ServerError(message, retry_after=retry_after(headers))
+
+
+def may_report_failure(body: bytes) -> bool:
+    """For an answer that is not text, and so can't be put to `require_commit`."""
+    return bool(_FAILURE.search(body.replace(b"\0", b"")))
 
 
 def require_data(answer: Json, returns: JsonObject | None, headers: Mapping[str, str]) -> None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from remit.errors import Refused
 from remit.model.oauth import OAuth
 from remit.state import state_dir_of
+from remit.tools.clear_text import may_carry_secrets
 from remit.tools.loop import in_thread
-from remit.tools.secrets import may_carry_secrets
 
 
 class Bearer:

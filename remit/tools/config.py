@@ -1,11 +1,16 @@
 """One entry of `tools:` in remit.yaml."""
 
+import os
+from itertools import pairwise
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from remit.errors import Refused
 from remit.model.base import Value
 from remit.model.oauth import OAuth
+from remit.tools.clear_text import may_carry_secrets
+from remit.tools.credentials import Use, in_use, oauth_uses
 from remit.tools.declarations import Declarations, Recoverable, Timeout
 
 
@@ -62,9 +67,18 @@ class Server(Value):
     oauth: OAuth | None = None
 
     @property
-    def templates(self) -> list[str]:
-        """The settings whose `${VARIABLES}` are kept out of results."""
-        return [self.url or "", *self.headers.values(), *(self.oauth.templates if self.oauth else ())]
+    def uses(self) -> list[Use]:
+        """The settings that may hold a credential."""
+        headers = [Use("field", value, name) for name, value in self.headers.items()]
+        return [Use("address", self.url or ""), *headers, *oauth_uses(self.oauth)]
+
+    def check_route(self, address: str, url: str) -> bool:
+        """Whether a call to `url`, made from the setting `address`, has a credential. Refuses one in clear text."""
+        uses = [Use("address", address), Use("address", url), *(use for use in self.uses if use.kind != "address")]
+        has_credential = any(in_use(use, os.environ) for use in uses)
+        if has_credential and not may_carry_secrets(url):
+            raise Refused("credentials are sent only to an https address, or to an http one on this machine")
+        return has_credential
 
     @model_validator(mode="after")
     def _one_credential(self) -> Self:
@@ -79,8 +93,13 @@ class McpServer(Server):
     inherit: tuple[str, ...] = ()  # names or patterns of further environment variables to pass on
 
     @property
-    def templates(self) -> list[str]:
-        return [*super().templates, *self.command, *self.env.values()]
+    def uses(self) -> list[Use]:
+        uses = [*super().uses, *(Use("field", value, name) for name, value in self.env.items())]
+        for before, argument in pairwise(("", *self.command)):
+            lead, variable, _ = argument.partition("${")
+            if variable:  # as in `--token ${A}`, `--token=${A}` and `Authorization: ${A}`
+                uses.append(Use("argument", argument, lead or (before if before.startswith("-") else "")))
+        return uses
 
     @property
     def name(self) -> str:
@@ -100,8 +119,8 @@ class OpenApiService(Server):
     servers: dict[str, str] = {}  # an operation's own server, as the document gives it -> where that really is
 
     @property
-    def templates(self) -> list[str]:
-        return [*super().templates, *self.servers.values()]
+    def uses(self) -> list[Use]:
+        return [*super().uses, *(Use("address", address) for address in self.servers.values())]
 
 
 class ToolSource(Value):

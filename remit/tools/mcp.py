@@ -38,7 +38,7 @@ def mcp_offer(source: ToolSource, server: McpServer, root: Path, connections: Ex
         message = str(error) if isinstance(error, Refused) else f"{server.name} did not list its tools: {error!r}"
         raise ToolError(scrub(message), "check its `command` or `url`, and its settings") from None
     operations = [Listed(tool.name, partial(_operation, connection, tool)) for tool in listed]
-    return Offer(source, operations, server.templates)
+    return Offer(source, operations)
 
 
 def _operation(connection: Connection, tool: types.Tool) -> Operation:

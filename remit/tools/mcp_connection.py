@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from fnmatch import fnmatchcase
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
@@ -21,6 +22,7 @@ from remit.errors import CallError, Refused, pause_asked
 from remit.tools.answers import ServerError, retry_after
 from remit.tools.bearer import Bearer
 from remit.tools.config import McpServer
+from remit.tools.results import as_receipt
 from remit.tools.secrets import expand, scrub
 
 START_SECONDS = 120  # `uvx` or `npx` may have to install the server first
@@ -67,7 +69,7 @@ class _Link:
         self.task = asyncio.create_task(self._hold(server, root, auth))
 
     async def _hold(self, server: McpServer, root: Path, auth: _OAuth | None) -> None:
-        with tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace") as log:
+        with tempfile.TemporaryFile("a+b") as output, TextIOWrapper(output, encoding="utf-8") as log:
             try:
                 async with asyncio.timeout(START_SECONDS) as starting, AsyncExitStack() as stack:
                     self.client.set_result(await _open(server, root, auth, log, stack))
@@ -75,8 +77,9 @@ class _Link:
                     await self.closing.wait()
             except Exception as error:  # noqa: BLE001 - told to whoever waits; calls in flight fail by themselves
                 if not self.client.done():
-                    log.seek(0)
-                    said = "".join(f"; it said: {line}" for line in log.read().strip().splitlines()[-1:])
+                    output.seek(0)
+                    last = output.read().strip().splitlines()[-1:]
+                    said = "".join(f"; it said: {as_receipt(line)}" for line in last)
                     cause = _cause(error)
                     message = scrub(f"can't connect to {server.name}: {_told(cause)}{said}")
                     self.client.set_exception(Refused(message, retry_after=pause_asked(cause)))
@@ -125,7 +128,9 @@ async def _open(server: McpServer, root: Path, auth: _OAuth | None, log: TextIO,
     if server.url:
         headers = {name: expand(value) for name, value in server.headers.items()}
         timeout, hooks = httpx2.Timeout(None, connect=10), {"response": [_notice_rate_limit]}
-        http = httpx2.AsyncClient(headers=headers, auth=auth, timeout=timeout, event_hooks=hooks)
+        direct = server.check_route(server.url, expand(server.url))  # a proxy would read plain http
+        mounts = {"http://": None} if direct else None
+        http = httpx2.AsyncClient(headers=headers, auth=auth, timeout=timeout, event_hooks=hooks, mounts=mounts)
         await stack.enter_async_context(http)
         transport = streamable_http_client(expand(server.url), http_client=http, keep_open_on_network_error=True)
     else:

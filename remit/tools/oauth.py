@@ -22,7 +22,9 @@ from remit.model.base import JsonObject, digest
 from remit.model.oauth import OAuth
 from remit.state import make_state_dir
 from remit.tools.answers import retry_after
-from remit.tools.secrets import expand, hide, may_carry_secrets, scrub
+from remit.tools.clear_text import may_carry_secrets
+from remit.tools.credentials import oauth_uses
+from remit.tools.secrets import expand, hide, hide_used, scrub
 
 TIMEOUT = 10  # seconds, as are the rest
 LOCK_WAIT = 60
@@ -146,11 +148,10 @@ def resolved(config: OAuth) -> OAuth:
         | {"parameters": {name: filled(value) for name, value in config.parameters.items()}}
     )
     owner = found.client_id + found.token_url
-    for secret in found.templates:
-        hide(secret, "secret", of=owner)
+    hide_used(oauth_uses(config))
     for spell in (str, lambda text: quote(text, safe="")) if found.client_secret else ():
         basic = f"{spell(found.client_id)}:{spell(found.client_secret)}"
-        hide(b64encode(basic.encode(errors="replace")).decode(), "secret", of=owner)
+        hide(b64encode(os.fsencode(basic)).decode(), "secret", of=owner)
     if not may_carry_secrets(found.token_url):
         raise Refused("`token_url` must be an https address, or an http one on this machine")
     return found

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property, partial
+from functools import partial
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from remit.tools.loop import submit
 from remit.tools.openapi_document import Route, open_document, routes_in
 from remit.tools.openapi_endpoint import Endpoint, endpoint_of, server_in
 from remit.tools.openapi_request import body_of, headers_of, url_of
-from remit.tools.openapi_response import read_from, receipt_from
+from remit.tools.openapi_response import from_bytes, read_from, receipt_from
 from remit.tools.paging_signs import paging_argument
 from remit.tools.remote import Listed, Offer
 from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
@@ -49,7 +49,7 @@ def openapi_offer(source: ToolSource, settings: OpenApiService, root: Path, conn
         return Operation(route.name, endpoint.description, endpoint.arguments, endpoint.returns, call, paged_by)
 
     listed = [Listed(route.name, partial(build, route), safe=route.method == "get") for route in routes]
-    return Offer(source, listed, settings.templates)
+    return Offer(source, listed)
 
 
 @contextmanager
@@ -81,48 +81,59 @@ class _Service:
         self._base_path = str(api.get("basePath") or "") if swagger.is_swagger(api) else ""
         self.server = swagger.server_of(api) if swagger.is_swagger(api) else server_in(api) or ""
         self._bearer = Bearer(settings.oauth, root) if settings.oauth else None
+        self._clients: dict[bool, httpx.AsyncClient] = {}
 
-    @cached_property
-    def _client(self) -> httpx.AsyncClient:
-        return httpx.AsyncClient(
-            follow_redirects=False,
-            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),  # one run's call must not alter another's
-            limits=httpx.Limits(max_connections=None, keepalive_expiry=2),  # before servers drop them, mid-request
-        )
+    def _client(self, *, direct: bool) -> httpx.AsyncClient:
+        if direct not in self._clients:
+            self._clients[direct] = httpx.AsyncClient(
+                follow_redirects=False,
+                cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),  # one run's call must not alter another's
+                limits=httpx.Limits(max_connections=None, keepalive_expiry=2),  # before servers drop them, mid-request
+                mounts={"http://": None} if direct else None,  # a proxy would read plain http
+            )
+        return self._clients[direct]
 
     def close(self) -> None:
-        if client := vars(self).pop("_client", None):
-            submit(client.aclose()).result()
+        while self._clients:
+            submit(self._clients.popitem()[1].aclose()).result()
 
     async def call(self, endpoint: Endpoint, attempt: Attempt) -> Answer:
         is_read = attempt.operation_id is None
         try:
-            request = self._request(endpoint, attempt)
+            base = self._base(endpoint.server)
+            address = self._settings.servers.get(endpoint.server or "") or self._settings.url or ""
+            client = self._client(direct=self._settings.check_route(address, str(base)))
+            request = self._request(client, base, endpoint, attempt)
         except (httpx.InvalidURL, LookupError, ValueError) as error:
             raise Refused(f"the request could not be made: {error}") from None
         try:
             async with asyncio.timeout(attempt.timeout + (0 if is_read else LATE_ANSWER_SECONDS)):
-                response = await self._send(request)
-                text = await _text(response)
+                response = await self._send(client, request)
+                body = await _body(response)
         except _NEVER_SENT as error:
             place = endpoint.server or self._settings.url or self.server
             raise Refused(f"can't connect to {place}: {str(error) or type(error).__name__}") from None
+        try:
+            text = body.decode(response.encoding or "utf-8").removeprefix("\ufeff")
+        except (UnicodeError, LookupError):
+            return from_bytes(endpoint, response, body, is_read=is_read)
         return (read_from if is_read else receipt_from)(endpoint, response, text)
 
-    async def _send(self, request: httpx.Request) -> httpx.Response:
+    async def _send(self, client: httpx.AsyncClient, request: httpx.Request) -> httpx.Response:
         """A 401 says that nothing happened, so a token that was revoked early is replaced, once."""
         if self._bearer is None:
-            return await self._client.send(request, stream=True)
+            return await client.send(request, stream=True)
         token = await self._bearer.sign(request.headers, str(request.url))
-        response = await self._client.send(request, stream=True)
+        response = await client.send(request, stream=True)
         if response.status_code != 401:
             return response
         await response.aclose()
         await self._bearer.sign(request.headers, str(request.url), rejected=token)
-        return await self._client.send(request, stream=True)
+        return await client.send(request, stream=True)
 
-    def _request(self, endpoint: Endpoint, attempt: Attempt) -> httpx.Request:
-        base = self._base(endpoint.server)
+    def _request(
+        self, client: httpx.AsyncClient, base: httpx.URL, endpoint: Endpoint, attempt: Attempt
+    ) -> httpx.Request:
         url = url_of(endpoint, base, attempt.args) if attempt.link is None else _linked(base, httpx.URL(attempt.link))
         configured = {name: expand(value) for name, value in self._settings.headers.items()}
         headers = headers_of(endpoint, configured, attempt.args)
@@ -132,7 +143,7 @@ class _Service:
         if body := body_of(endpoint, attempt.args):
             headers["Content-Type"], content = body
         timeout = httpx.Timeout(None, connect=attempt.timeout / 2)  # early enough to be told as a refusal
-        return self._client.build_request(endpoint.method, url, headers=headers, content=content, timeout=timeout)
+        return client.build_request(endpoint.method, url, headers=headers, content=content, timeout=timeout)
 
     def _base(self, own: str | None) -> httpx.URL:
         """Where `url` leads away from the document's server, no call may slip back to one that the document names."""
@@ -161,7 +172,7 @@ def _linked(base: httpx.URL, link: httpx.URL) -> httpx.URL:
     return link.copy_with(userinfo=base.userinfo)
 
 
-async def _text(response: httpx.Response) -> str:
+async def _body(response: httpx.Response) -> bytes:
     body = bytearray()
     try:
         async for chunk in response.aiter_bytes():
@@ -170,4 +181,4 @@ async def _text(response: httpx.Response) -> str:
                 raise ServerError(f"HTTP {response.status_code}, with more than {MAX_ANSWER_BYTES // 2**20} MB")
     finally:
         await response.aclose()
-    return body.decode(response.encoding or "utf-8", errors="surrogateescape").removeprefix("\ufeff")
+    return bytes(body)

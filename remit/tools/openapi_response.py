@@ -52,6 +52,19 @@ def receipt_from(endpoint: Endpoint, response: httpx.Response, text: str) -> Ans
     return Answer(text or None)
 
 
+def from_bytes(endpoint: Endpoint, response: httpx.Response, body: bytes, *, is_read: bool) -> Answer:
+    """For a body that is not text in its charset. The status still counts, and an effect keeps the bytes."""
+    what = f"a body that is not {response.encoding} text"
+    if is_read and response.status_code == 404:
+        return read_from(endpoint, response, what)
+    _require_success(response, f"{what}: {body!r}")
+    if is_read:
+        raise _unlisted(response, f"and {what}; its Content-Type must name the right charset")
+    if b"<" in body and _is_stray_page(_success(endpoint, response.status_code) or _UNDESCRIBED, response):
+        raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
+    return Answer(body, _headers(response))
+
+
 def _lists_json(expected: Response) -> bool:
     return any(map(is_json, expected.media_types))
 

@@ -18,6 +18,7 @@ from remit.tools.declarations import Declarations, check_expression
 from remit.tools.decorators import Function, Mark, mark_of
 from remit.tools.loop import in_thread, submit
 from remit.tools.results import as_json, as_receipt, found
+from remit.tools.secrets import refuse_masks, scrub_result
 from remit.tools.signatures import Binder, arguments_of, helper_binder, name_of, problems, result_of
 from remit.tools.toolbox import Tool, ToolError
 
@@ -30,12 +31,12 @@ class _Call:
 
     def start(self, args: JsonObject, operation_id: str, result: Json) -> Future[Json]:
         async def run_async() -> Json:
-            return self.finish(await self.function(**self.bind(args, operation_id, result)))
+            return scrub_result(self.finish(await self.function(**self.bind(args, operation_id, result))))
 
         def run() -> Json:
             value = self.function(**self.bind(args, operation_id, result))
             # A lambda or a plain wrapper around an async function has done nothing until this is awaited.
-            return self.finish(submit(value).result() if inspect.isawaitable(value) else value)
+            return scrub_result(self.finish(submit(value).result() if inspect.isawaitable(value) else value))
 
         return submit(run_async()) if inspect.iscoroutinefunction(self.function) else in_thread(run)
 
@@ -112,6 +113,7 @@ def _tool(function: Function) -> _Tool:
     )
 
     def bind_exactly(args: JsonObject, operation_id: str, result: Json) -> dict[str, Any]:
+        refuse_masks(args)
         return bind(with_integers(spec, args), operation_id, result)
 
     if mark.kind == "read":

@@ -77,11 +77,10 @@ class _Tool(_Sender, ServerTool):
 
 
 class Offer:
-    """What one server offers. `templates` are the settings whose `${VARIABLES}` are kept out of its results."""
+    """What one server offers."""
 
-    def __init__(self, source: ToolSource, operations: Iterable[Listed], templates: Iterable[str]) -> None:
+    def __init__(self, source: ToolSource, operations: Iterable[Listed]) -> None:
         self._source = source
-        self._templates = tuple(templates)
         self._listed: dict[str, list[Listed]] = {}
         for operation in operations:
             self._listed.setdefault(operation.name, []).append(operation._replace(build=cache(operation.build)))
@@ -115,7 +114,7 @@ class Offer:
             raise ToolError(f"the server has two tools named `{name}`")
         declared = None if self._is_read(name) else source.effects.get(name, RemoteEffect())
         timeout = timeout or (declared and declared.timeout) or source.timeout or DEFAULT_TIMEOUT
-        return RemoteCall(listed.build(), declared, source.pages.get(name), timeout, self._templates)
+        return RemoteCall(listed.build(), declared, source.pages.get(name), timeout)
 
     def _tool(self, name: str) -> _Tool:
         call = self._call(name)
@@ -136,7 +135,7 @@ class Offer:
         spec = declared.spec(
             self._source.prefix + name,
             "effect" if call.declared else "read",
-            description=scrub_result(call.operation.description, self._templates),
+            description=scrub_result(call.operation.description),
             parameters=_parameters(call),
             returns=items_schema(call.pages, call.operation.returns) if call.pages else call.operation.returns,
             lookup=declared.lookup is not None,

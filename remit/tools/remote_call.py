@@ -12,14 +12,15 @@ from remit.expressions.usage import UNUSED, Usage, usage_of
 from remit.gate import with_defaults, with_integers
 from remit.model.base import Json, JsonObject
 from remit.model.tools import ToolSpec
-from remit.tools.answers import Answer, ServerError, require_commit, require_data
+from remit.tools.answers import Answer, ServerError, may_report_failure, require_commit, require_data
 from remit.tools.config import Pages, RemoteEffect
 from remit.tools.pages import read_all
 from remit.tools.results import as_json, as_receipt
-from remit.tools.secrets import scrub, scrub_result
+from remit.tools.secrets import refuse_masks, scrub, scrub_result
 
 # An effect is listened to for this long past its timeout, since a late answer still settles what happened.
 LATE_ANSWER_SECONDS = 600
+NO_RESEND = 365 * 86400  # seconds: longer than any run waits to try again, so a person is asked
 
 
 class Attempt(NamedTuple):
@@ -47,10 +48,10 @@ class RemoteCall:
     declared: RemoteEffect | None  # None: a read
     pages: Pages | None
     timeout: float
-    templates: tuple[str, ...]
 
     async def send(self, args: JsonObject, operation_id: str, usage: Usage = UNUSED) -> Json:
         """As an executor's call: a read of one page is no error."""
+        refuse_masks(args)
         if self.declared is None:
             return await self._guarded(self._read(args, usage, whole=False, raw=False), args)
         if self.declared.operation_id:
@@ -59,6 +60,7 @@ class RemoteCall:
 
     async def read_whole(self, args: JsonObject, usage: Usage, *, raw: bool = False) -> Json:
         """With `raw`, an answer that reports a failure is for the caller to interpret."""
+        refuse_masks(args)
         return await self._guarded(self._read(args, usage, whole=True, raw=raw), args)
 
     @cached_property
@@ -70,6 +72,9 @@ class RemoteCall:
         attempt = Attempt(with_integers(self._schema, args), operation_id, self.timeout, usage)
         answer = await self.operation.call(attempt)
         receipt = as_receipt(answer.value)
+        if isinstance(answer.value, bytes) and (declared.committed_when or may_report_failure(answer.value)):
+            message = f"its answer is not text, so it can't be read for whether it happened: {receipt}"
+            raise ServerError(message, retry_after=NO_RESEND if declared.idempotent else None)
         for part in [receipt, *(map(as_receipt, answer.parts) if declared.committed_when is None else ())]:
             require_commit(part, declared.committed_when, answer.headers)
         return receipt
@@ -94,7 +99,7 @@ class RemoteCall:
     async def _guarded(self, work: Awaitable[Json], args: JsonObject) -> Json:
         """Tells a refusal from an unknown outcome, and keeps secrets out of both."""
         try:
-            return scrub_result(await work, self.templates)
+            return scrub_result(await work)
         except Refused as error:
             raise Refused(_message(error), retry_after=error.retry_after) from None
         except ServerError as error:

@@ -5,6 +5,7 @@ import math
 import re
 import reprlib
 import sqlite3
+import sys
 from collections.abc import Iterator, Mapping, Set
 from decimal import Decimal
 from enum import Enum
@@ -18,6 +19,8 @@ MAX_DEPTH = 100
 _LARGEST_INTEGER = 2**53 - 1
 # U+FDD0 is a noncharacter, reserved for such uses. It is escaped too, so that different texts stay different.
 _UNSAFE = re.compile("[\x00\ud800-\udfff\ufdd0]")
+_REPR = reprlib.Repr()
+_REPR.maxstring = _REPR.maxother = sys.maxsize  # a secret that was cut in two could not be masked
 
 
 def as_json(value: object) -> Json:
@@ -30,7 +33,7 @@ def as_receipt(value: object) -> Json:
     try:
         return _convert(value, 0, lenient=True)
     except Exception:  # noqa: BLE001 - any code of the user's may have run
-        return _text(reprlib.repr(value))
+        return _text(_REPR.repr(value))
 
 
 def found(value: object) -> Json:
@@ -77,13 +80,13 @@ def _plainer(value: object, *, lenient: bool) -> object:
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     if isinstance(value, sqlite3.Row):
         return dict(value)
-    if isinstance(value, bytes | bytearray):
-        return value.decode(errors="surrogateescape")
     try:
-        return to_jsonable_python(value)
-    except ValueError:
+        return value.decode() if isinstance(value, bytes | bytearray) else to_jsonable_python(value)
+    except ValueError as error:
         if lenient:
             return repr(value)
+        if isinstance(error, UnicodeDecodeError):
+            raise ValueError("the result holds bytes that are not UTF-8 text; decode them in the tool") from None
         raise ValueError(f"the result holds a {type(value).__name__}, which has no JSON form") from None
 
 

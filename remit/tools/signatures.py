@@ -16,6 +16,7 @@ from remit.model.base import Json, JsonObject
 from remit.model.schema import closed, inlined
 from remit.tools.decorators import Function
 from remit.tools.toolbox import ToolError
+from remit.tools.withholding import without_masks
 
 # From a call's arguments, operation id and receipt to the function's keyword arguments.
 Binder = Callable[[JsonObject, str, Json], dict[str, Any]]
@@ -90,7 +91,10 @@ def helper_binder(function: Function, *, first: str) -> Binder:
 
     def bind(args: JsonObject, operation_id: str, result: Json) -> dict[str, Any]:
         given = {"operation_id": operation_id, "args": args, "result": result}
-        return {name: _convert(adapter, given[what], f"`{name}`") for name, (what, adapter) in wanted.items()}
+        return {
+            name: without_masks(_convert(adapter, given[what], f"`{name}`"), f"`{name}`")
+            for name, (what, adapter) in wanted.items()
+        }
 
     return bind
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from remit.tools.config import ToolSource
 from remit.tools.modules import load_module
 from remit.tools.python import place_of, tools_of
+from remit.tools.secrets import hide_env_files, hide_used
 from remit.tools.toolbox import Offered, Tool, Toolbox, ToolError
 
 __all__ = ["ToolError", "ToolSource", "load_tools"]
@@ -16,6 +17,9 @@ def load_tools(sources: Sequence[ToolSource], root: Path) -> Toolbox:
     """Import each module and ask each server for its tools. `root` is the folder of remit.yaml."""
     tools: dict[str, Tool] = {}
     offered: dict[str, Offered] = {}
+    modules = [(root / source.python).parent for source in sources if source.python]
+    hide_env_files([root, Path(), *modules] if modules else [])
+    hide_used(use for source in sources if (server := source.mcp or source.openapi) for use in server.uses)
     with ExitStack() as connections:
         for index, source in enumerate(sources):
             try:

@@ -14,6 +14,7 @@ from remit.model.turns import Briefing, Feedback, Reply, Turn
 from remit.runtime.briefing import offered_tools
 from remit.runtime.facts import observe
 from remit.runtime.services import Model
+from remit.tools.secrets import scrub
 from remit.trials.episodes import Conduct
 from remit.trials.plan import Setting
 from remit.trials.staging import Crash, Stage
@@ -73,7 +74,7 @@ def _call(stage: Stage, contract: Contract, setting: Setting, call: Call) -> Fee
         return Feedback(status="ok", result=sent.result())
     if isinstance(failure, Crash):
         return None
-    return Feedback(status="failed" if isinstance(failure, Refused) else "unknown", message=str(failure))
+    return Feedback(status="failed" if isinstance(failure, Refused) else "unknown", message=scrub(str(failure)))
 
 
 def _briefing(stage: Stage, contract: Contract, setting: Setting, said: list[str], turns: list[Turn]) -> Briefing:

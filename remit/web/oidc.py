@@ -15,6 +15,7 @@ from starlette.middleware.sessions import SessionMiddleware
 from starlette.responses import RedirectResponse, Response
 
 from remit.errors import NotAllowed, Unreachable
+from remit.tools.clear_text import may_carry_secrets
 from remit.web import oidc_claims
 from remit.web.guard import local_path
 from remit.web.identity import Identities
@@ -31,7 +32,8 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
         client_id=settings.oidc_client_id,
         client_secret=settings.oidc_client_secret.get_secret_value() if settings.oidc_client_secret else None,
         server_metadata_url=f"{str(settings.oidc_issuer).rstrip('/')}/.well-known/openid-configuration",
-        client_kwargs={"scope": "openid email profile", "code_challenge_method": "S256", "timeout": 10},
+        client_kwargs={"scope": "openid email profile", "code_challenge_method": "S256", "timeout": 10}
+        | {"mounts": {"http://": None}},  # a proxy would read plain http
     )
     # This cookie holds the state, nonce and verifier of a sign-in that is under way, and nothing else.
     app.add_middleware(
@@ -48,6 +50,7 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
         request.session["next"] = local_path(next[:500])
         origin = settings.origin or str(request.base_url).rstrip("/")
         try:
+            await refuse_clear_text()
             response: Response = await provider.authorize_redirect(request, f"{origin}{PATH}/callback")
         except MismatchingIssuerError as error:
             # Entra ID's `common` and `organizations` end here too: they vouch for anyone who has made a tenant.
@@ -64,6 +67,7 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
     @app.get(f"{PATH}/callback", include_in_schema=False)
     async def return_from_provider(request: Request) -> Response:
         try:
+            await refuse_clear_text()
             token = await provider.authorize_access_token(request)
         except httpx2.HTTPError as error:
             raise silent(error) from error
@@ -77,6 +81,13 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
         response = RedirectResponse(request.session.pop("next", "/"), 303)
         await asyncio.to_thread(identities.open_session, response, person)
         return response
+
+    async def refuse_clear_text() -> None:
+        metadata = await provider.load_server_metadata()
+        for name in ("authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri"):
+            if metadata.get(name) and not may_carry_secrets(str(metadata[name])):
+                help = "the provider must publish https addresses; behind a proxy, tell it its public one"
+                raise NotAllowed(f"the provider's {name} would take a sign-in in clear text", help=help)
 
     async def userinfo(token: Mapping[str, Any]) -> oidc_claims.Claims:
         """Empty where the provider won't say. Authlib refuses an answer about another subject than the ID token's."""

@@ -12,6 +12,7 @@ import uvicorn
 from remit.client import Client
 from remit.errors import UsageError
 from remit.runtime import tokens
+from remit.tools.clear_text import is_loopback
 from remit.web.app import create_app
 from remit.web.settings import LOOPBACK, WebSettings
 
@@ -37,12 +38,18 @@ async def serve(
 ) -> None:
     """With `sign_in_as`, announces a link that signs that person in, once, as an operator."""
     settings = WebSettings.from_environment()
+    if not is_loopback(host) and settings.web_url is None:
+        raise UsageError(
+            f"on {host or 'every address'}, tokens and sign-ins would cross the network in clear text",
+            help="put a TLS proxy in front, and set REMIT_WEB_URL to its https address; "
+            "for a container whose port is published on loopback only, set it to http://localhost:PORT",
+        )
     with _listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
         address = ip_address(bound)
-        name = "127.0.0.1" if address.is_unspecified else f"[{bound}]" if address.version == 6 else bound
-        # On a network, with no public address given, there is no telling which names lead here.
-        hosts = [*LOOPBACK, name, host] if address.is_loopback or settings.web_url else ["*"]
+        name = f"[{bound}]" if address.version == 6 else bound
+        # It does not answer to its own address on a network, where nothing would encrypt a sign-in.
+        hosts = [*LOOPBACK, name] if address.is_loopback else LOOPBACK
         app = await asyncio.to_thread(create_app, client, settings, hosts=hosts)
         origin = settings.origin or f"http://{name}:{port}"
         news = [f"The inbox and the API are at {origin}"]

@@ -8,6 +8,7 @@ from pydantic import AnyHttpUrl, Field, IPvAnyNetwork, SecretStr, ValidationErro
 
 from remit.errors import UsageError
 from remit.model.base import Value
+from remit.tools.clear_text import may_carry_secrets
 
 TOGETHER = (("REMIT_PROXY_HEADER", "REMIT_PROXY_ADDRESSES"), ("REMIT_OIDC_ISSUER", "REMIT_OIDC_CLIENT_ID"))
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
@@ -55,11 +56,11 @@ class WebSettings(Value):
             raise ValueError("Remit is served at the root of a host, such as https://remit.example.com")
         return url
 
-    @field_validator("oidc_issuer")
+    @field_validator("web_url", "oidc_issuer")
     @classmethod
     def _encrypted(cls, url: AnyHttpUrl | None) -> AnyHttpUrl | None:
-        if url and url.scheme != "https" and url.host not in LOOPBACK:
-            raise ValueError("an issuer on another machine needs https")
+        if url and not may_carry_secrets(str(url)):
+            raise ValueError("an address on another machine needs https, or sign-ins would go in clear text")
         return url
 
     @property

@@ -13,12 +13,14 @@ from email.utils import formatdate
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError, URLError
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from remit.errors import Refused
 from remit.ledger.outbox import Notification
 from remit.model.notifications import Email, Notifications, Webhook
-from remit.tools.secrets import may_carry_secrets
+from remit.tools.clear_text import may_carry_secrets
+from remit.tools.credentials import Use, oauth_uses
+from remit.tools.secrets import hide_used
 from remit.worker import wording
 from remit.worker.mail_login import MailLogin
 
@@ -34,6 +36,9 @@ class Channels:
     def __init__(self, configured: Notifications, state_dir: Path) -> None:
         self._configured = configured
         self._login = MailLogin(configured.email, state_dir) if configured.email else None
+        variables = [name for webhook in configured.webhooks.values() for name in (webhook.url_env, webhook.secret_env)]
+        hide_used(Use("secret", f"${{{name}}}") for name in variables)
+        hide_used(oauth_uses(configured.email.oauth if configured.email else None))
 
     def send(self, notification: Notification) -> None:
         configured = self._configured
@@ -109,8 +114,9 @@ def _post(webhook: Webhook, notification: Notification) -> None:
         "Remit-Signature": f"v1={signature}",
     }
     # Not httpx, which logs each address that it calls.
+    proxies = ProxyHandler(None if url.lower().startswith("https:") else {})  # a proxy would read plain http
     try:
-        build_opener(_NoRedirects).open(Request(url, body, headers), timeout=TIMEOUT).close()
+        build_opener(_NoRedirects, proxies).open(Request(url, body, headers), timeout=TIMEOUT).close()
     except HTTPError as error:
         error.close()
         moved = ", and redirects are not followed" if error.code < 400 else ""

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from remit.errors import Refused
 from remit.model.notifications import Email
+from remit.tools.clear_text import is_loopback
 from remit.tools.oauth import Tokens, resolved
-from remit.tools.secrets import LOOPBACK
 
 LONGEST_COMMAND = 512  # bytes, by RFC 5321
 
@@ -21,7 +21,7 @@ class MailLogin:
     def user(self) -> str:
         """Empty where there is no signing in. Raises `Refused` where a setting stands in the way. Sends nothing."""
         server, user = self._server, os.environ.get("REMIT_SMTP_USER", "").strip()
-        if user and server.security == "none" and server.host not in LOOPBACK:
+        if user and server.security == "none" and not is_loopback(server.host):
             raise Refused("a password or token is not sent in the clear: set `security` to `starttls` or `tls`")
         if server.oauth:
             if not user:

@@ -20,7 +20,7 @@ class Seen(NamedTuple):
 
 class Raw(NamedTuple):
     media_type: str
-    text: str
+    text: str | bytes
 
 
 class Service(ThreadingHTTPServer):
@@ -51,7 +51,8 @@ class Handler(BaseHTTPRequestHandler):
         for name, value in (({"Content-Type": raw.media_type} if raw else {}) | headers).items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(raw.text.encode() if raw else b"")
+        content = raw.text if raw else b""
+        self.wfile.write(content.encode() if isinstance(content, str) else content)
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = respond
 

@@ -114,7 +114,7 @@ def test_tokens_and_secrets_are_hidden_in_errors_and_results(server, tokens):
     source.current()
     text = " ".join([*server.issued, *server.refresh_tokens, SECRET, CLIENT])
     hidden = f"[access token] [access token] [refresh token] [secret] {CLIENT}"
-    assert (scrub(text), scrub_result({"echo": [text]}, ())) == (hidden, {"echo": [hidden]})
+    assert (scrub(text), scrub_result({"echo": [text]})) == (hidden, {"echo": [hidden]})
 
 
 @pytest.mark.parametrize(

@@ -131,9 +131,9 @@ def test_a_missing_thing_reads_as_null_and_broken_json_is_no_answer(load, server
 
 def test_arguments_stay_text(load, server):
     tools = load()
-    tools.read("get_invoice", {"id": "a?b#%2e${BILLING_AUTH}", "tag": ["x&y=1", "z"]})
+    tools.read("get_invoice", {"id": "a?b#%2e${BILLING_URL}", "tag": ["x&y=1", "z"]})
     tools.get("charge").send({"note": "a&b"}, "op").result()
-    assert server.seen[0][1] == "/v1/invoices/a%3Fb%23%252e%24%7BBILLING_AUTH%7D?tag=x%26y%3D1&tag=z"
+    assert server.seen[0][1] == "/v1/invoices/a%3Fb%23%252e%24%7BBILLING_URL%7D?tag=x%26y%3D1&tag=z"
     assert server.seen[1][3] == "note=a%26b"
     for args in ({"id": ".."}, {"id": ""}, {"id": "a/b"}, {"id": "a\\b"}, {"id": "a", "X-Note": "a\r\nB: c"}):
         with pytest.raises(Refused):

@@ -16,9 +16,9 @@ VALUES = st.dictionaries(TEXT, st.lists(TEXT | NUMBERS | st.binary(), max_size=4
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(VALUES)
 def test_every_result_is_canonical_json_without_a_nul(value):
-    canonical = rfc8785.dumps(as_json(value))
+    canonical = rfc8785.dumps(as_receipt(value))
     assert b"\\u0000" not in canonical.replace(b"\\\\", b"")
-    json.dumps(as_json(value), allow_nan=False)
+    json.dumps(as_receipt(value), allow_nan=False)
 
 
 def test_different_values_stay_different():
@@ -43,7 +43,7 @@ def test_secrets_are_hidden_however_they_are_spelt(monkeypatch):
     monkeypatch.setenv("SHOP_API_KEY", 'k/e y"1')
     monkeypatch.setenv("DATABASE_URL", "postgresql://me:hunter%212@db/shop")
     assert scrub('k/e y"1 k%2Fe%20y%221 k/e y\\"1') == " ".join(["${SHOP_API_KEY}"] * 3)
-    assert scrub("password hunter!2 failed") == "password *** failed"
+    assert scrub("password hunter!2 failed") == "password ${DATABASE_URL:password} failed"
     assert scrub("at https://you:other@host/a@b") == "at https://you:***@host/a@b"
 
 

@@ -234,6 +234,14 @@ async def test_an_entra_account_with_no_address_signs_in_by_its_upn(door, provid
     assert await signed_in_as(web, provider, {"tid": "ours", "upn": "ana@example.com"}) == "ana@example.com"
 
 
+@pytest.mark.parametrize("endpoint", ["authorization_endpoint", "token_endpoint", "userinfo_endpoint", "jwks_uri"])
+async def test_a_provider_that_names_a_plain_http_address_is_refused(door, provider, endpoint):
+    provider.metadata = {endpoint: "http://provider.invalid/"}
+    web = await door(worker=False, **provider.settings)
+    leaving = await web.nobody(base_url="https://remit.test").get("/sign-in/oidc")
+    assert (leaving.status_code, f"{endpoint} would take a sign-in in clear text" in leaving.text) == (403, True)
+
+
 async def test_an_issuer_for_every_tenant_is_refused_with_what_to_set(door, provider):
     provider.metadata = {"issuer": provider.url + "/{tenantid}/v2.0"}
     web = await door(worker=False, **provider.settings)
