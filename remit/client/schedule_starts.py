@@ -19,7 +19,7 @@ from remit.model.moves import Origin
 from remit.runtime.services import Services
 
 # The server notes a start just after making it, and a worker can be quicker than that.
-PAUSES = (0, 0.2, 0.5, 1, 3)
+PAUSES = (0, 0.2, 0.5, 1, 3, 5)
 CLOCK_SKEW = timedelta(seconds=5)  # between the server's own machines
 
 

@@ -53,5 +53,10 @@ def revoke(db: Db, token_id: str, now: float) -> bool:
     return token_id in db.scalars(change.returning(_c.id)).all()
 
 
+def any_revoked(db: Db, person: str, since: float, until: float) -> bool:
+    """Of their bearer tokens and sessions."""
+    return bool(_rows.where(db, _c.person == person, _c.use != "link", _c.revoked_at.between(since, until), limit=1))
+
+
 def forget_expired_sign_ins(db: Db, now: float) -> None:
     db.execute(_rows.table.delete().where(_c.expires_at < now, _c.use != "bearer"))

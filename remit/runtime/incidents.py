@@ -55,6 +55,8 @@ def report_refused_start(services: Services, arrival: Arrival, refusal: RemitErr
     """A client hears of its own refusal, but nobody watches a schedule's."""
     if arrival.workflow_id.startswith(f"{services.schedule_id(arrival.spec)}-"):
         text = f"a start under its schedule was refused: {refusal.message[:LONGEST_REASON]}"
+        if arrival.origin == "client":
+            text += ". It was not due by the spec's `schedule:`; if you changed that, run `remit schedule sync`"
         with services.ledger.writing() as db:
             if contracts.has_spec(db, arrival.spec):
                 report_of_schedule(services, db, arrival.spec, "refused start", text)

@@ -34,6 +34,7 @@ class _Claim:
     signal: Signal
     request: Request | None = None  # one of the signalled run, or of a run below it
     actor: Actor | None = None
+    holder: decision_codes.Holder | None = None  # of its code
     choice: Choice | None = None
     body: Json = None  # only where it is trusted, since any other may hold part of a code
     why_not: str | None = None
@@ -94,8 +95,9 @@ def _read_coded(services: Services, db: Db, run_id: str, claim: _Claim, body: Js
     if request_id is None or body.keys() - {"text", "result"}:
         raise UsageError(SHAPE)
     claim.request = _request(db, run_id, request_id)
-    claim.actor, verb = decision_codes.read(services, db, code.strip(), claim.request)
-    claim.choice = _choice(body | {"verb": verb}, SHAPE)
+    claim.holder = decision_codes.read(services, db, code.strip(), claim.request)
+    claim.actor = claim.holder.actor
+    claim.choice = _choice(body | {"verb": claim.holder.verb}, SHAPE)
     if claim.signal.name != (name := command_of(claim.choice.verb)):
         raise NotAllowed(f"its code is for the signal `{name}`")
 
@@ -147,6 +149,8 @@ def _decide(signalled: Edit, claim: _Claim, sent_at: float) -> str | None:
     """Why it does not count, if it doesn't. Temporal is shown the reason, so it quotes none of the run's data."""
     assert claim.request and claim.actor and claim.choice
     request, actor, choice = claim.request, claim.actor, claim.choice
+    if claim.holder and (lapsed := decision_codes.why_lapsed(signalled.db, claim.holder, sent_at)):
+        return lapsed
     if request.kind == "question" and choice.verb == "answer" and not (choice.text or "").strip():
         return 'an answer needs its text: {"code": CODE, "text": TEXT}'
     try:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.contract import Approver
+from remit.model.settings import Role
 from remit.runtime.edit import Edit
 
 
@@ -29,9 +30,11 @@ def about_spares(edit: Edit, root: Run, approvers: Sequence[Approver]) -> str:
     if not (root.progress.starter_unknown and roles):
         return ""
     said = f"Nobody knows who started this run through Temporal, so it needs one more of {' and of '.join(roles)}."
+    settings = edit.services.settings
     for role in roles:
         needed = sum(approver.count for approver in approvers if approver.role == role)
-        if (members := len(edit.services.settings.members(role))) < needed:
+        fallback = settings.roles.get(role, Role()).fallback or ""
+        if (members := len({*settings.members(role), *settings.members(fallback)})) < needed:
             way_out = "Reject it, and start it again with `remit run` or with a code from `remit start-code`."
             return f"{said} That makes {needed}, and {role} has only {members}. {way_out}"
     return said

@@ -119,7 +119,7 @@ class Reader(Access):
         view = views.request_views(db, [request])[0].at(*self.place())
         waited = time.time() - request.opened_at
         item = InboxItem(
-            **dict(view) | {"codes": decision_codes.issue(self.services, db, request, self.actor)},
+            **dict(view) | {"codes": decision_codes.issue(self.services, db, request, self.actor, signed_in=True)},
             title=self.services.contract(db, run.edition).title or run.spec,
             risk=RISK_NAMES[request.risk],
             principal=run.principal,

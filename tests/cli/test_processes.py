@@ -2,10 +2,14 @@
 
 import os
 import pty
+import re
 import select
+import shlex
 import signal
+import subprocess
 
 from remit.embedded import EmbeddedServer
+from remit.embedded.binary import temporal_binary
 from tests.support.command_line import eventually, finish, refund
 
 
@@ -66,6 +70,26 @@ def test_an_external_server_needs_a_worker_which_stops_gracefully(temporal, spaw
 
     assert (failed.code, failed.json["exit"]) == (1, "failure")
     assert (worked.code, "`broken` does not compile" in worked.err, "Traceback" in worked.err) == (0, True, False)
+
+
+def test_a_run_that_asks_on_a_terminal_goes_on_when_a_signal_decides(remit, spawn, shop_files):
+    ours, theirs = pty.openpty()
+    running, seen = spawn(*refund("A2", 400), terminal=theirs), b""
+
+    def read_to(text):
+        nonlocal seen
+        while text not in seen:
+            assert select.select([ours], [], [], 90)[0], seen.decode()
+            seen += os.read(ours, 65536)
+
+    read_to(b"Approve, edit, reject")
+    command = re.search("temporal (workflow signal .* --name approve .*)", remit("inbox", "--as", "ana").out)[1]
+    subprocess.run([temporal_binary(), *shlex.split(command)], check=True, capture_output=True)
+    read_to(b"exit complete")
+
+    assert (running.wait(120), shop_files.refunds) == (0, [400])
+    os.close(ours)
+    os.close(theirs)
 
 
 def test_on_a_terminal_a_request_is_asked_on_the_spot(spawn, shop_files):
