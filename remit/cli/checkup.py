@@ -23,6 +23,7 @@ from remit.ledger.signing import NOTED_KEY
 from remit.model.contract import Contract
 from remit.model.moves import SEARCH_ATTRIBUTES
 from remit.project import Project
+from remit.runtime.leasing import shown
 from remit.runtime.services import named_model, task_queue_of
 from remit.state import STATE_FOLDER
 from remit.tools.secrets import scrub
@@ -169,7 +170,7 @@ class _Checkup:
             for lease in leases.held(db)[:MOST_EXAMINED]:
                 run = runs.get(db, lease.run_id)
                 if run is None or run.ended or lease.taken_at < overdue:
-                    stranded.append(f"{lease.resource} is held by {lease.run_id}")
+                    stranded.append(f"{shown(lease.resource)} is held by {lease.run_id}")
         if stranded:
             fix = "only a known outcome frees a lease: keep a worker running, and resolve what `remit show RUN` asks"
             self.say("leases", "warning", _some(stranded), fix)

@@ -112,7 +112,7 @@ def _uncounted(signals: Sequence[UncountedView]) -> list[Line]:
 def _awaited(request: RequestView) -> str:
     if request.role:
         return request.role
-    if request.kind == "approval":
+    if request.approvers:
         return "the requester"
     return "the requester or an operator" if request.kind in ("question", "task") else "an operator"
 

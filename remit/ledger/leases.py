@@ -1,15 +1,25 @@
-"""One operation at a time on a resource. A lease has no expiry: only a known outcome frees it."""
+"""What operations hold against each other. A lease has no expiry: only a known outcome frees it."""
 
-from sqlalchemy import bindparam
-from sqlmodel import Field, SQLModel
+from collections.abc import Mapping
+from typing import Literal
+from zlib import crc32
 
+from sqlalchemy import bindparam, or_
+from sqlmodel import Field
+
+from remit.ledger.database import lock
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, LedgerTable, Rows
+from remit.ledger.rows import Columns, Db, LedgerTable, Rows, text_field
+
+# Readers share a resource with readers, and writers with writers. `exclusive` shares it with nobody.
+Mode = Literal["read", "write", "exclusive"]
+MOST_LOCKS = 256  # PostgreSQL's lock table is small, so resources share its locks
 
 
-class Lease(SQLModel):
+class Lease(Columns):
     resource: str = Field(primary_key=True)
-    operation_id: str = Field(index=True)
+    operation_id: str = Field(primary_key=True, index=True)
+    mode: Mode = text_field()
     run_id: str
     taken_at: float
 
@@ -19,17 +29,32 @@ class LeaseRow(Lease, LedgerTable, table=True):
 
 
 _rows = Rows(Lease, LeaseRow)
-get = _rows.get
-_RELEASE = Prepared(_rows.table.delete().where(_rows.c.operation_id == bindparam("operation")))
+_c = _rows.c
+_RELEASE = Prepared(_rows.table.delete().where(_c.operation_id == bindparam("operation")))
+_IN_THE_WAY = Prepared(
+    _rows.table.select()
+    .where(_c.resource == bindparam("resource"), _c.operation_id != bindparam("operation"))
+    .where(or_(_c.mode != bindparam("mode"), _c.mode == "exclusive"))
+    .limit(1)
+)
 
 
-def take(db: Db, lease: Lease) -> bool:
-    return _rows.add_new(db, lease) or holds(db, lease.resource, lease.operation_id)
+def take(db: Db, wanted: Mapping[str, Mode], operation_id: str, run_id: str, now: float) -> Lease | None:
+    """Takes all of them, or none and returns one that is in the way. What the operation holds already, it keeps."""
+    for slot in sorted({crc32(resource.encode()) % MOST_LOCKS for resource in wanted}):
+        lock(db, f"leases {slot}")
+    for resource, mode in wanted.items():
+        if found := _rows.fetch(db, _IN_THE_WAY, resource=resource, operation=operation_id, mode=mode):
+            return found[0]
+    for resource, mode in wanted.items():
+        lease = Lease(resource=resource, operation_id=operation_id, mode=mode, run_id=run_id, taken_at=now)
+        if not _rows.add_new(db, lease):
+            _rows.save(db, lease, ["mode"])
+    return None
 
 
 def holds(db: Db, resource: str, operation_id: str) -> bool:
-    lease = get(db, resource)
-    return lease is not None and lease.operation_id == operation_id
+    return _rows.get(db, resource, operation_id) is not None
 
 
 def release(db: Db, operation_id: str) -> None:
@@ -37,4 +62,4 @@ def release(db: Db, operation_id: str) -> None:
 
 
 def held(db: Db) -> list[Lease]:
-    return _rows.where(db, order=[_rows.c.taken_at])
+    return _rows.where(db, order=[_c.taken_at, _c.resource])

@@ -8,7 +8,15 @@ from sqlmodel import Field
 from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Columns, Db, LedgerTable, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
-from remit.model.base import Json, JsonObject
+from remit.model.base import Json, JsonObject, Value
+
+
+class Attempt(Value):
+    """One that has been claimed, and has not reported its end."""
+
+    number: int
+    sender: str
+    until: float  # its sender moves this on for as long as the call runs
 
 
 class Operation(Columns):
@@ -40,12 +48,14 @@ class Operation(Columns):
     sender: str | None = None  # the process that made the last attempt
     sent_at: float | None = None
     ended_at: float | None = None  # when that attempt was known to be over
+    running: tuple[Attempt, ...] = json_field(tuple[Attempt, ...], default=())
 
     # "unknown" from the moment that an attempt is claimed; None while nothing can have happened.
     outcome: Literal["unknown", "committed", "refused", "undone"] | None = text_field(default=None)
     error: str | None = None
     settled_at: float | None = None
     result: Json = json_field(default=None)
+    overtook_undo: bool = False  # an attempt landed after its undo was sent, so it stands until a person sees to it
 
 
 class OperationRow(Operation, LedgerTable, table=True):
@@ -62,6 +72,14 @@ get, add, save = _rows.get, _rows.add, _rows.save
 _WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
 _EFFECTS = _WITHOUT_RESULTS.where(_c.kind != "read", _c.outcome != "refused").order_by(_c.sent_at, _c.serial)
 _OWN_EFFECTS = Prepared(_EFFECTS.where(_c.run_id == bindparam("run")))
+
+
+def prolong(db: Db, operation_id: str, attempt: int, until: float) -> None:
+    operation = get(db, operation_id)
+    assert operation is not None
+    later = (one.model_copy(update={"until": until}) if one.number == attempt else one for one in operation.running)
+    operation.running = tuple(later)
+    save(db, operation, ["running"])
 
 
 def of_run(db: Db, run_id: str) -> list[Operation]:
@@ -91,11 +109,24 @@ def effects_below(db: Db, run: Run) -> list[Operation]:
     return _rows.fetch(db, _EFFECTS.where(in_tree(run, _c.run_id, _c.root_id)))
 
 
+def standing_calls(db: Db, run: Run, tool: str) -> list[tuple[str, JsonObject]]:
+    """The id and arguments of each call of the tool that stands, by the run or one below it, newest first."""
+    whose = in_tree(run, _c.run_id, _c.root_id) if run.progress.has_children else _c.run_id == run.id
+    found = select(_c.id, _c.args).where(whose, _c.tool == tool, _c.kind == "effect", _c.outcome == "committed")
+    return [(row.id, row.args) for row in db.execute(found.order_by(_c.sent_at.desc()))]
+
+
+def undo_was_sent(db: Db, effect: Operation) -> bool:
+    undos = (_c.root_id == effect.root_id, _c.undoes == effect.id)
+    return bool(_rows.where(db, *undos, _c.outcome.in_(("unknown", "committed")), limit=1))
+
+
 def next_to_undo(db: Db, run: Run) -> Operation | None:
     """One that is in doubt, if there is any; otherwise the newest that stands and can be undone."""
     below = in_tree(run, _c.run_id, _c.root_id)
+    stands = (_c.reversible, _c.outcome == "committed", ~_c.overtook_undo)
     found = _rows.where(db, below, _c.kind != "read", _c.outcome == "unknown", limit=1) or _rows.where(
-        db, below, _c.reversible, _c.outcome == "committed", order=[_c.sent_at.desc(), _c.serial.desc()], limit=1
+        db, below, *stands, order=[_c.sent_at.desc(), _c.serial.desc()], limit=1
     )
     return found[0] if found else None
 

@@ -67,6 +67,8 @@ class Action(BaseModel):
     votes: tuple[Vote, ...] = ()
     votes_digest: str | None = None  # the exact action that they are for
     votes_expire: float = 0
+    refilled: bool = False  # a step's arguments differed from its facts at the last reading
+    repeats: str | None = None  # the operation that those who are asked were shown to stand already
     lapses: int = 0  # allows that were never used
     feedback: Feedback | None = None  # what the executor will hear unless the call is tried again
 
@@ -84,6 +86,7 @@ class Progress(BaseModel):
     call: int = 0  # of the current step, for `steps`
     step_states: dict[int, str] = {}  # by position, from 1
     step_began: float | None = None
+    guarded: int | None = None  # the index of a step whose `If` held, until the step has had an effect
     rounds: int = 0  # of the current step
     repeats: int = 0
     held: list[int] = []  # preconditions that held when the current step began

@@ -7,9 +7,11 @@ from remit.model.moves import Move
 from remit.model.progress import Trouble
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
-from remit.runtime.gating import ALLOW_SECONDS, lease_or_wait
+from remit.runtime.gating import ALLOW_SECONDS
 from remit.runtime.holds import operation_id
+from remit.runtime.leasing import lease_or_wait, wait_for_another
 from remit.runtime.outcomes import after_outcome, await_person
+from remit.runtime.processes import still_running
 from remit.runtime.tick import Tick
 
 
@@ -32,6 +34,10 @@ def _next(tick: Tick, edit: Edit) -> Move:
                 # Only its own run's lock makes it safe to ask, and that run has just settled it or is about to ask.
                 return Move(do="undo", summary=f"Waiting for run {effect.run_id}", wait=1)
             return await_person(edit, effect)  # an undo must not overtake its effect
+        if attempt := still_running(effect, edit.now):
+            edit.run.state = "compensating"
+            summary = f"Waiting for a call of {effect.tool} to end, to undo it"
+            return wait_for_another(edit, tick.move, summary, f"{attempt} was still running")
         operation = _begin(edit, effect)
 
     edit.run.state = "compensating"
@@ -39,8 +45,9 @@ def _next(tick: Tick, edit: Edit) -> Move:
     if suspension := suspensions.covering(edit.db, specs, operation.tool):
         reason = f"the undo of {operation.tool} can't be sent: {suspension}"
         return respond(edit, Trouble(cause="suspended", reason=reason, response=Response(action="escalate")))
-    if operation.resource is not None and (waiting := lease_or_wait(edit, operation.id, operation.resource, tick.move)):
-        return waiting
+    if operation.resource and (wait := lease_or_wait(edit, operation.id, {operation.resource: "exclusive"}, tick.move)):
+        return wait
+    progress.lease_since = None
     operation.allowed_until = edit.now + ALLOW_SECONDS
     operations.save(edit.db, operation, ["allowed_until"])
     return Move(do="dispatch", summary=f"Undo {operation.tool}")

@@ -78,7 +78,7 @@ def _begin(edit: Edit, step: Step, sight: Sight) -> Move:
         if not runs_now:
             end_step(edit, "skipped", [] if step.kind in ("for-each", "parallel") else own_result("skipped"))
             return onward(edit)
-        progress.step_began = edit.now
+        progress.step_began, progress.guarded = edit.now, progress.position
     if isinstance(step, Work):
         give_floor(edit, position)
         return onward(edit)

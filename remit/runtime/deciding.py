@@ -17,6 +17,7 @@ from remit.runtime.asking import close
 from remit.runtime.edit import Edit, editing_in
 from remit.runtime.outcomes import apply_receipt, mark_absent
 from remit.runtime.people import check_name, check_text, roles_of, same_person, still_needed
+from remit.runtime.processes import still_running
 from remit.runtime.services import Services
 
 COMMANDS = ("approve", "reject", "answer")  # every other verb goes through `resolve`
@@ -76,11 +77,16 @@ def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: f
         needed = still_needed(request.approvers, request.votes)
         if len(still_needed(request.approvers, [*request.votes, vote])) < len(needed):
             return None
+        # One with no approvers is only about repeating a call that the contract permits.
+        impartial = not (vote.requester or _is_involved(run, actor))
+        if not request.approvers and impartial and (actor.operator or request.role in vote.roles):
+            return None
         if vote.requester:
             return f"{actor.name} started the run, and can't approve its actions"
         if _is_involved(run, actor):
             return f"{actor.name} amended the run or proposed its calls, and can't approve them"
-        return f"it needs {' or '.join(sorted({seat.role or run.principal for seat in needed}))}"
+        awaited = sorted({seat.role or run.principal for seat in needed}) or [request.role or "an operator"]
+        return f"it needs {' or '.join(awaited)}"
     if request.role is not None:
         return None if request.role in vote.roles else f"{actor.name} is not in {request.role}"
     own = vote.requester and request.kind in ("question", "task")
@@ -94,6 +100,12 @@ def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice, at: floa
         raise UsageError(f"`{choice.verb}` does not fit this {request.kind}", help=f"use {' or '.join(ways)}")
     if reason := why_not(settings, edit.run, request, actor, at):
         raise NotAllowed(f"{actor.name} can't decide {request.id}: {reason}")
+    doubted = operations.get(edit.db, request.operation_id) if choice.verb == "did-not-happen" else None
+    if doubted and (attempt := still_running(doubted, edit.now)):
+        raise NotAllowed(
+            f"it may yet happen: {attempt} is still running",
+            help="wait for it to end, or stop that process; then look again",
+        )
     if choice.edits and (request.kind, choice.verb) != ("approval", "approve"):
         raise UsageError("only an approval of a call can be edited")
     edited = _edited(edit, request, choice.edits)

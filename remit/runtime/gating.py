@@ -1,89 +1,61 @@
 """Putting the call in hand before the gate, on fresh facts, and reserving what an allow needs."""
 
-import random
 import time
 from collections.abc import Sequence
 from decimal import Decimal
 
-from remit.expressions import Failure, evaluate
-from remit.gate import REVISION, InvalidArguments, decide, in_play, normalise, restrict, with_defaults
+from remit.expressions import Failure
+from remit.gate import REVISION, InvalidArguments, decide, normalise, restrict, with_defaults
 from remit.ledger import leases, meters, operations, requests, suspensions
-from remit.ledger.leases import Lease
 from remit.ledger.operations import Operation
 from remit.model.base import JsonObject
 from remit.model.decisions import Call, Decision
-from remit.model.failure import Response
 from remit.model.moves import Move
-from remit.model.progress import Action, Trouble
+from remit.model.progress import Trouble
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
 from remit.runtime import conditions
 from remit.runtime.asking import approval_digest, ask, awaiting
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
+from remit.runtime.grounds import read_grounds, refilled, step_guard
 from remit.runtime.holds import let_go, operation_id
 from remit.runtime.outcomes import after_outcome, await_person
 from remit.runtime.people import still_needed
-from remit.runtime.tick import Sight, Tick, expressions_of
+from remit.runtime.repeats import standing_twin, what_stands
+from remit.runtime.tick import Sight, Tick
 from remit.runtime.unknown_starter import about_spares, with_spares
 from remit.runtime.usage import Usage, hold_meters
 
 ALLOW_SECONDS = 30
-LONGEST_LEASE_POLL = 5
 
 
 def gate(tick: Tick) -> None:
     action = tick.progress.action
     assert action is not None and isinstance(action.proposal, Call)
-    call, contract = action.proposal, tick.contract
-    tool = contract.tools.get(call.tool)
+    call, tool = action.proposal, tick.contract.tools.get(action.proposal.tool)
     args = _valid_arguments(tool, call)
     read = None if tool is None or args is None else with_defaults(tool, args)
-    is_effect = tool is not None and args is not None and tool.kind == "effect"
-    resource = evaluate(tool.resource, {"args": read}) if tool and tool.resource and is_effect else None
-    leased = None if resource is None or isinstance(resource, Failure) else str(resource)
-    if leased is not None and not _take_lease(tick, action, leased):
+    grounds = read_grounds(tick, action, tool, read)
+    if grounds is None:
         return
-
-    guarded = [*conditions.unspent(contract, tick.progress).values(), *contract.invariants] if is_effect else []
-    sights = [tick.look([*in_play(contract, call.tool), *expressions_of(guarded)], args=read)]
-    for line in tick.ancestors:
-        reach = [*in_play(line[1], call.tool), *expressions_of(line[1].invariants if is_effect else ())]
-        sights.append(tick.look(reach, args=read, through=line))
+    is_effect = tool is not None and args is not None and tool.kind == "effect"
+    current = refilled(tick, action, tool, grounds.sights[0]) if tool and is_effect else call
 
     read_at = time.time()
     with tick.edit() as edit:
-        ruling = _Ruling(edit, tool, args, sights, leased, read_at)
-        edit.then(ruling.conclude(resource if isinstance(resource, Failure) else None))
-
-
-def lease_or_wait(edit: Edit, operation: str, resource: str, retry: Move) -> Move | None:
-    """None once the operation holds the lease. Otherwise the move that waits for it, or gives up."""
-    progress = edit.progress
-    progress.operation = operation
-    if leases.take(edit.db, Lease(resource=resource, operation_id=operation, run_id=edit.run.id, taken_at=edit.now)):
-        progress.lease_since = None
-        return None
-    progress.lease_since = progress.lease_since or edit.now
-    waited = edit.now - progress.lease_since
-    if waited < edit.services.settings.lease_wait:
-        pause = min(0.1 + waited / 4, LONGEST_LEASE_POLL) * random.uniform(0.5, 1)
-        return retry.model_copy(update={"wait": pause, "summary": "Waiting for another run's lease"})
-    holder = leases.get(edit.db, resource)
-    reason = (
-        f"`{resource}` was still held by {f'run {holder.run_id}' if holder else 'another run'} after {waited:.0f} s"
-    )
-    # The spec's own response could be to undo, which is what is waiting.
-    response = Response(action="escalate") if progress.undoing else None
-    return respond(edit, Trouble(cause="conflict", reason=reason, response=response))
-
-
-def _take_lease(tick: Tick, action: Action, resource: str) -> bool:
-    with tick.edit() as edit:
-        move = lease_or_wait(edit, operation_id(tick.services, tick.run.id, action.serial), resource, tick.move)
-        if move is not None:
-            edit.then(move)
-    return move is None
+        action, doubt = edit.progress.action, grounds.unleased
+        assert action is not None
+        if isinstance(current, Failure):
+            doubt = doubt or f"its arguments can't be worked out again: {current.reason}"
+        elif current != call and not action.refilled:
+            # Once is enough: what differs again under the lease is no other run's doing.
+            action.proposal, action.refilled = current, True
+            edit.record("proposal", serial=action.serial, by=edit.run.executor, proposal=current)
+            edit.then(tick.move.model_copy(update={"wait": 0}))
+            return
+        action.refilled, edit.progress.lease_since = current != call, None
+        edit.then(_Ruling(edit, tool, args, grounds.sights, grounds.resource, read_at).conclude(doubt))
 
 
 def _valid_arguments(tool: ToolSpec | None, call: Call) -> JsonObject | None:
@@ -114,7 +86,7 @@ class _Ruling:
         self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in sights] if args is not None else []
         self.amounts: dict[str, Decimal] = {}
 
-    def conclude(self, no_resource: Failure | None) -> Move:
+    def conclude(self, doubt: str | None) -> Move:
         edit, earlier = self.edit, self.earlier
         if earlier is not None and earlier.outcome in ("committed", "refused"):
             leases.release(edit.db, self.id)
@@ -125,15 +97,20 @@ class _Ruling:
             meters.refund(edit.db, self.id, earlier.tool)
 
         ruled, grounds = self._decide()
-        trouble = None if ruled.forbidden else self._obstacle(no_resource)
+        trouble = None if ruled.forbidden else self._obstacle(doubt)
         decision = ruled
         if trouble is not None:
             decision = ruled.model_copy(update={"decision": "deny", "because": (trouble.reason,)})
         starter_unknown = self.sights[-1].run.progress.starter_unknown
         if starter_unknown:
             decision = decision.model_copy(update={"approvers": with_spares(decision.approvers)})
+        by_agent = self.action.turn is not None and decision.decision != "deny"
+        twin = standing_twin(edit, self.tool, decision.args) if by_agent and self.tool else None
+        if twin is not None:
+            decision = decision.model_copy(update={"decision": "escalate"})
         bound = approval_digest(edit, ruled.tool, ruled.args)
         valid = self.action.votes_digest == bound and edit.now < self.action.votes_expire
+        valid &= twin is None or self.action.repeats == twin.id
         if self.action.votes:  # a yes from before a suspension was lifted is no yes
             lifted = suspensions.last_lifted(edit.db, [sight.run.spec for sight in self.sights], ruled.tool)
             self.action.votes = tuple(vote for vote in self.action.votes if vote.at > lifted)
@@ -161,7 +138,7 @@ class _Ruling:
         if operation.outcome == "unknown":
             return await_person(edit, operation)
         if decision.decision == "escalate":
-            return self._ask_approval(decision, bound, valid)
+            return self._ask_approval(decision, bound, valid, twin)
         reason = f"{_shown(decision.tool)} was denied: {'; '.join(decision.because)}"
         denial = Trouble(cause="forbidden action" if decision.forbidden else "denied action", reason=reason)
         advice = f" You may: {' '.join(decision.instead)}" if decision.instead and not trouble else ""
@@ -180,12 +157,12 @@ class _Ruling:
             grounds.append({"edition": sight.run.edition, "facts": sight.facts, "context": context})
         return decision, grounds
 
-    def _obstacle(self, no_resource: Failure | None) -> Trouble | None:
+    def _obstacle(self, doubt: str | None) -> Trouble | None:
         """What stops an effect even where the contract permits it."""
         if self.tool is None or self.tool.kind != "effect" or not self.usages:
             return None
-        if no_resource is not None:
-            return Trouble(cause="denied action", reason=f"its resource can't be named: {no_resource.reason}")
+        if doubt is not None:
+            return Trouble(cause="denied action", reason=doubt)
         suspension = suspensions.covering(self.edit.db, (sight.run.spec for sight in self.sights), self.tool.name)
         if suspension is not None:
             return Trouble(cause="suspended", reason=str(suspension))
@@ -193,8 +170,14 @@ class _Ruling:
             self._doubted_twin()
             or next(filter(None, map(conditions.conflict, self.sights)), None)
             or conditions.stale_state(self.sights[0], self.edit.progress)
+            or self._stale_guard()
             or conditions.broken_invariant(self.sights)
         )
+
+    def _stale_guard(self) -> Trouble | None:
+        guard = step_guard(self.edit.contract, self.edit.progress)
+        reason = guard and conditions.fault(self.sights[0], guard)
+        return Trouble(cause="stale state", reason=f"{reason}, though it held when its step began") if reason else None
 
     def _doubted_twin(self) -> Trouble | None:
         """A step that is tried again has a new run, which must not repeat what the last one may have done."""
@@ -248,15 +231,17 @@ class _Ruling:
         ]
         return min([self.read_at + ALLOW_SECONDS, *stale_at])
 
-    def _ask_approval(self, decision: Decision, bound: str, keep_votes: bool) -> Move:
+    def _ask_approval(self, decision: Decision, bound: str, keep_votes: bool, twin: Operation | None) -> Move:
         edit = self.edit
         let_go(edit)
         votes = self.action.votes if keep_votes else ()
+        needed, self.action.repeats = still_needed(decision.approvers, votes), twin.id if twin else None
+        question = f"Approve {decision.tool} again? {what_stands(twin)}" if twin else f"Approve {decision.tool}?"
         request = ask(
             edit,
             "approval",
-            f"Approve {decision.tool}? {about_spares(edit, self.sights[-1].run, decision.approvers)}".strip(),
-            role=still_needed(decision.approvers, votes)[0].role,
+            f"{question} {about_spares(edit, self.sights[-1].run, decision.approvers)}".strip(),
+            role=needed[0].role if needed else edit.contract.owner,
             within=min(sight.contract.budgets.approval_seconds for sight in self.sights),
             operation_id=self.id,
             tool=decision.tool,

@@ -1,4 +1,4 @@
-"""What an operation holds between its allow and its outcome: a lease, and its share of each limit."""
+"""What an operation holds between its allow and its outcome: its leases, and its share of each limit."""
 
 import uuid
 
@@ -18,7 +18,7 @@ def operation_id(services: Services, run_id: str, serial: int) -> str:
 
 def release(edit: Edit, operation: Operation) -> None:
     """For an operation that is not in doubt. One that happened keeps its charges, even if it is undone later."""
-    if operation.resource is not None:
+    if operation.kind != "read":
         leases.release(edit.db, operation.id)
     if operation.outcome in (None, "refused"):  # a limit that was first stated after its allow has charged it too
         meters.refund(edit.db, operation.id, operation.tool)
@@ -51,7 +51,7 @@ def ask_outcome(edit: Edit, operation: Operation) -> Request:
         operations.save(edit.db, operation, ["error"])
     what = f"the undo of {operation.tool}" if operation.kind == "undo" else operation.tool
     # A person who finds nothing at the destination must know that it may yet arrive.
-    caution = "" if operation.ended_at else " The call may still be running: stop its worker before you say no."
+    caution = "" if operation.ended_at else " The call may still be running, and a no counts only once it has ended."
     return ask(
         edit,
         "unknown-outcome",

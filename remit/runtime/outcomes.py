@@ -55,6 +55,23 @@ def apply_receipt(edit: Edit, receipt: Receipt, *, source: str, final: bool = Tr
     return operation
 
 
+def end_attempt(edit: Edit, receipt: Receipt) -> None:
+    """For a receipt from the attempt itself. A lookup or a person says what landed, and not that the call is over."""
+    operation = operations.get(edit.db, receipt.operation, lock=True)  # a run above may be undoing it
+    assert operation is not None
+    others = tuple(attempt for attempt in operation.running if attempt.number != receipt.attempt)
+    if not receipt.ended or others == operation.running:
+        return
+    operation.running = others
+    settled = operation.outcome in ("committed", "undone")
+    if receipt.outcome == "committed" and settled and operations.undo_was_sent(edit.db, operation):
+        operation.outcome, operation.overtook_undo = "committed", True
+        edit.record("overtook-undo", operation=operation.id, attempt=receipt.attempt)
+        text = f"attempt {receipt.attempt} at {operation.tool} landed after its undo was sent, so the effect stands"
+        incidents.report(edit, "failed undo", f"{text}; check operation {operation.id}, and undo it by hand")
+    operations.save(edit.db, operation, ["running", "outcome", "overtook_undo"])
+
+
 def mark_absent(edit: Edit, operation: Operation, source: str) -> None:
     """It did not happen. A run that is still on it keeps its holds, for the resend."""
     edit.record("absent", operation=operation.id, attempt=operation.attempts, source=source)
@@ -91,7 +108,7 @@ def after_outcome(edit: Edit, operation: Operation) -> Move:
     put_down(edit, Feedback(status="ok", result=_clipped(operation.result) if action.turn else None))
     if operation.kind == "effect":
         if not action.closing:
-            progress.judgements = {}
+            progress.judgements, progress.guarded = {}, None
         if progress.held or edit.contract.invariants or edit.run.parent_id:
             progress.unchecked = list(edit.contract.tools[operation.tool].changes or ())
     return onward(edit)
@@ -131,8 +148,9 @@ def _settle(
     operation.outcome = "committed" if outcome == "committed" else "refused"
     operation.result, operation.error, operation.settled_at = result, error, edit.now
     release(edit, operation)
-    original = operations.get(edit.db, operation.undoes) if operation.undoes and outcome == "committed" else None
-    if original is not None:
+    undone = operation.undoes and outcome == "committed"
+    original = operations.get(edit.db, operation.undoes, lock=True) if undone else None
+    if original is not None and not original.overtook_undo:
         original.outcome = "undone"
         operations.save(edit.db, original, ["outcome"])
     if was_doubted:

@@ -1,4 +1,4 @@
-"""Naming this process, so that another can later prove that it is dead."""
+"""Naming this process, so that another can later tell whether a call that it made is still running."""
 
 import os
 import socket
@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 
 import psutil
+
+from remit.ledger.operations import Attempt, Operation
 
 
 @cache
@@ -27,12 +29,31 @@ def this_process() -> str:
 
 def provably_dead(name: str) -> bool:
     """A reused process id looks alive, which errs on the safe side."""
-    pid, place = name.split(" ", 1)
+    return _status(name) in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
+
+
+def still_running(operation: Operation, now: float) -> str | None:
+    """Names an attempt that is. One whose worker has fallen silent and can't be seen is taken to be lost."""
+
+    def is_alive(attempt: Attempt) -> bool:
+        heard = now < attempt.until and not provably_dead(attempt.sender)
+        return heard or _status(attempt.sender) in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
+
+    for attempt in filter(is_alive, operation.running):
+        pid, _, place = attempt.sender.partition(" ")
+        where = f"process {pid} on {place.partition('/')[0]}"
+        return f"attempt {attempt.number} at {operation.tool}, in {where},"
+    return None
+
+
+def _status(name: str) -> str | None:
+    """None where this process can't see that one."""
+    pid, _, place = name.partition(" ")
     if place != _place():
-        return False
+        return None
     try:
-        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+        return str(psutil.Process(int(pid)).status())
     except psutil.NoSuchProcess:
-        return True
+        return str(psutil.STATUS_DEAD)
     except psutil.AccessDenied:
-        return False
+        return None

@@ -1,12 +1,15 @@
-"""Telling when two proposals are one, and which of those in one reply of a model are dropped."""
+"""Telling when two proposals are one: those in one reply of a model are dropped, and a later one is asked about."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from remit.gate import InvalidArguments, normalise, with_defaults
-from remit.ledger import turns
-from remit.model.base import digest
+from remit.ledger import operations, turns
+from remit.ledger.operations import Operation
+from remit.model.base import JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Proposal
+from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback, Turn
 from remit.runtime.edit import Edit
 
@@ -33,6 +36,24 @@ def drop_if_premature(edit: Edit, done: Turn) -> bool:
     edit.progress.turn = done.number
     turns.tell(edit.db, edit.run.id, done.number, PREMATURE)
     return True
+
+
+def standing_twin(edit: Edit, tool: ToolSpec, args: JsonObject) -> Operation | None:
+    """This very call, if it can't be undone and the run, or one below it, has made it."""
+    if not tool.irreversible:
+        return None
+    read = with_defaults(tool, args)
+    made = operations.standing_calls(edit.db, edit.run, tool.name)
+    same = (found for found, theirs in made if with_defaults(tool, theirs) == read)
+    return next((operations.get(edit.db, found) for found in same), None)
+
+
+def what_stands(effect: Operation) -> str:
+    at = datetime.fromtimestamp(effect.sent_at or effect.created_at, UTC)
+    return (
+        f"Run {effect.run_id} already made this same call on {at:%d %b %Y at %H:%M:%S} UTC, as operation {effect.id}."
+        " That effect stands, and can't be undone."
+    )
 
 
 def identity(contract: Contract, proposal: Proposal) -> tuple[str, bool]:

@@ -9,7 +9,7 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_e
 from remit.errors import Refused, pause_asked
 from remit.gate import with_defaults
 from remit.ledger import LedgerUnavailable, leases, operations, suspensions, wakeups
-from remit.ledger.operations import Operation
+from remit.ledger.operations import Attempt, Operation
 from remit.model.base import Json
 from remit.model.failure import Response
 from remit.model.moves import Move, Receipt
@@ -18,7 +18,7 @@ from remit.runtime.course import onward
 from remit.runtime.edit import Edit, editing
 from remit.runtime.failures import respond
 from remit.runtime.holds import let_go
-from remit.runtime.outcomes import after_outcome, apply_receipt, await_person
+from remit.runtime.outcomes import after_outcome, apply_receipt, await_person, end_attempt
 from remit.runtime.pinning import pinned_tool, recovery_in, recovery_of, sender_for
 from remit.runtime.processes import this_process
 from remit.runtime.services import Services
@@ -30,6 +30,8 @@ from remit.tools.secrets import scrub
 MOST_LAPSES = 10
 LONGEST_ERROR = 2000
 LATE_RECEIPT_PATIENCE = 3600
+HEARTBEAT = 5  # seconds between a worker's signs that a call which has timed out is still running
+SILENCE = 20  # seconds without one, after which the attempt is taken to be lost
 log = logging.getLogger(__name__)
 
 
@@ -68,7 +70,7 @@ def dispatch(tick: Tick) -> None:
             operation=operation.id, attempt=operation.attempts, outcome="unknown", error=error, ended=False
         )
         if operation.kind != "read":
-            call.add_done_callback(lambda _: _report_late(services, operation, call))
+            threading.Thread(target=_follow_late, args=(services, operation, call), daemon=True).start()
     try:
         tick.after = record_receipt(services, tick.run.id, tick.number, receipt).run
     except LedgerUnavailable as failure:
@@ -80,6 +82,7 @@ def record_receipt(services: Services, run_id: str, tick: int, receipt: Receipt)
     with editing(services, run_id) as edit:
         current = edit.run.tick == tick
         pause = receipt.retry_after if current and will_wait(receipt.retry_after, receipt.attempt - 1) else None
+        end_attempt(edit, receipt)
         operation = apply_receipt(edit, receipt, source="tool", final=pause is None)
         if not current:
             wakeups.add(edit.db, run_id)
@@ -113,6 +116,9 @@ def _claim(tick: Tick, edit: Edit, operation: Operation, sender: Sender | None) 
     operation.shadowed = operation.outcome == "unknown" and operation.kind != "read"
     operation.outcome, operation.attempts, operation.claimed_tick = "unknown", operation.attempts + 1, tick.number
     operation.sender, operation.sent_at, operation.ended_at = this_process(), edit.now, None
+    if operation.kind != "read":
+        until = edit.now + recovery_of(edit, operation).timeout + SILENCE
+        operation.running += (Attempt(number=operation.attempts, sender=operation.sender, until=until),)
     operations.save(edit.db, operation)
     edit.progress.in_doubt = operation.kind != "read"
     edit.record("intent", operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
@@ -177,17 +183,26 @@ def describe(failure: BaseException) -> str:
     return scrub(text)[:LONGEST_ERROR].replace("\0", "\\0").encode(errors="backslashreplace").decode()
 
 
-def _report_late(services: Services, operation: Operation, call: Future[Json]) -> None:
+def _follow_late(services: Services, operation: Operation, call: Future[Json]) -> None:
+    """Says that the call is running for as long as it is, and then records its receipt."""
+    ended = threading.Event()
+    call.add_done_callback(lambda _: ended.set())
+
     def report() -> None:
         with editing(services, operation.run_id) as edit:
-            apply_receipt(edit, _receipt(operation, call), source="late receipt")
+            end_attempt(edit, receipt := _receipt(operation, call))
+            apply_receipt(edit, receipt, source="late receipt")
             wakeups.add(edit.db, operation.run_id)
 
-    patiently = Retrying(
+    while not ended.wait(HEARTBEAT):
+        try:
+            with editing(services, operation.run_id) as edit:
+                operations.prolong(edit.db, operation.id, operation.attempts, edit.now + SILENCE)
+        except LedgerUnavailable as error:
+            log.warning("can't record that %s is still running: %s", operation.id, error)
+    Retrying(
         retry=retry_if_exception_type(LedgerUnavailable),
         wait=wait_exponential(max=10),
         stop=stop_after_delay(LATE_RECEIPT_PATIENCE),
         before_sleep=lambda _: log.warning("can't record the late receipt of %s yet", operation.id),
-    )
-    # Its own thread, since an async tool's callback runs on the loop that all such tools share.
-    threading.Thread(target=patiently, args=[report], daemon=True).start()
+    )(report)

@@ -169,7 +169,7 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         outputs=run.outputs,
         used={"proposals": progress.proposals, "tokens": progress.tokens, "dollars": progress.cost},
         tokens_estimated=progress.tokens_estimated,
-        handoff=run.handoff,
+        handoff=run.handoff and _as_it_stands(db, run.handoff),
         uncounted_signals=tuple(map(_uncounted, progress.uncounted)),
     )
 
@@ -233,3 +233,10 @@ def _action(operation: Operation) -> ActionView:
             "at": moment(operation.created_at),
         }
     )
+
+
+def _as_it_stands(db: Db, handoff: Handoff) -> Handoff:
+    """An effect that landed after its undo stands, though the run had ended by then."""
+    again = tuple(one for one in handoff.undone if (now := operations.get(db, one.operation)) and now.overtook_undo)
+    undone = tuple(one for one in handoff.undone if one not in again)
+    return handoff.model_copy(update={"standing": handoff.standing + again, "undone": undone})

@@ -122,6 +122,7 @@ class Rig:
             with suppress(Crash, LedgerUnavailable):
                 run = driver.advance(run.id)
                 if run.waiting:
+                    driver.lose_worker()
                     asked = driver.inbox[0]
                     found = driver.shop.sql("select 1 from writes where operation_id = ?", asked.operation_id)
                     run = driver.decide(run, "happened" if found else "did-not-happen", result={"box": box})
@@ -135,7 +136,7 @@ class Watched:
     def send(self, args, operation_id, result):
         intent = self.rig.driver.read(operations.get, operation_id)
         assert (intent.decision, intent.outcome, intent.args) == ("allow", "unknown", args)
-        assert self.rig.driver.leases == ["the shelf"]
+        assert "the shelf" in self.rig.driver.leases
         return self._between_boundaries("call", lambda: self.sender.send(args, operation_id, result))
 
     def lookup(self, *arguments):

@@ -49,7 +49,7 @@ def test_a_lease_is_kept_while_an_outcome_is_unknown_and_waiting_for_it_has_a_de
 
     assert second.exit == "conflict"
     assert f"`order:A1` was still held by run {first.id}" in second.handoff.reason
-    assert (driver.shop.log, driver.leases) == (["hanging"], ["order:A1"])
+    assert (driver.shop.log, driver.leases) == (["hanging"], ["order:A1", "refund_summary"])
     assert driver.run("A2").state == "completed"
 
 
@@ -109,6 +109,7 @@ def test_an_unknown_outcome_keeps_its_share_and_a_resend_takes_no_second_one(dri
     first = driver.run("A1", 60)
     assert driver.run("A2", 41).state == "failed"
 
+    driver.lose_worker()
     assert driver.decide(first, "did-not-happen").state == "completed"
 
     assert driver.run("A2", 40).state == "completed"

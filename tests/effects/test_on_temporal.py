@@ -8,6 +8,7 @@ from temporalio.service import RPCError
 from remit import Client
 from remit.ledger import LedgerUnavailable, leases
 from remit.runtime import reconciling, sending
+from remit.runtime.leasing import shown
 from remit.worker import sweeping
 from tests.support.shop_project import until
 
@@ -25,7 +26,7 @@ def brisk(monkeypatch):
 
 def held(shop):
     with shop.client.services.ledger.reading() as db:
-        return [lease.resource for lease in leases.held(db)]
+        return [shown(lease.resource) for lease in leases.held(db)]
 
 
 async def hanging_refund(shop):
@@ -48,7 +49,11 @@ async def test_a_call_that_commits_after_its_timeout_is_unknown_then_reconciled(
     shop.change("tools.py", "    timeout=TIMEOUT,\n", "    timeout=0.2,\n")
     started = await hanging_refund(shop)
     run = await shop.client.wait(started)
-    assert (run.actions[0].outcome, run.waiting[0].kind, held(shop)) == ("unknown", "unknown-outcome", ["order:A1"])
+    assert (run.actions[0].outcome, run.waiting[0].kind, held(shop)) == (
+        "unknown",
+        "unknown-outcome",
+        ["order:A1", "refund_summary"],
+    )
 
     shop.release()
 
@@ -103,7 +108,7 @@ async def test_a_terminated_run_leaves_no_open_request(shop):
 async def test_a_run_terminated_during_an_effect_keeps_its_lease_until_the_outcome_is_known(shop):
     run = await hanging_refund(shop)
     await (await shop.workflow(run)).terminate()
-    assert (len((await shop.ended(run)).handoff.unknown), held(shop)) == (1, ["order:A1"])
+    assert (len((await shop.ended(run)).handoff.unknown), held(shop)) == (1, ["order:A1", "refund_summary"])
 
     shop.release()
 
@@ -116,7 +121,7 @@ async def test_a_worker_looks_up_what_an_ended_run_left_unknown(shop):
     shop.fault("issue_refund", "fail after")
     shop.fault("find_refund", *["fail before"] * 100)
     run = await shop.ended(await shop.start())
-    assert (run.actions[0].outcome, held(shop)) == ("unknown", ["order:A1"])
+    assert (run.actions[0].outcome, held(shop)) == ("unknown", ["order:A1", "refund_summary"])
 
     shop.sql("delete from faults")
 

@@ -60,7 +60,7 @@ def test_without_settle_an_absence_proves_nothing(driver):
     assert (asked(run), attempts(driver, run), driver.leases) == (
         [("unknown-outcome", "issue_refund")],
         1,
-        ["order:A1"],
+        ["order:A1", "refund_summary"],
     )
 
 
@@ -152,7 +152,9 @@ def test_a_mistaken_happened_does_not_complete_the_run(driver):
 
 def test_a_mistaken_did_not_happen_is_reported_as_a_duplicate(driver):
     driver.shop.fault("send_email", "hang before")
-    run = driver.decide(driver.run(), "did-not-happen")
+    run = driver.run()
+    driver.lose_worker()
+    run = driver.decide(run, "did-not-happen")
 
     driver.release(run.id)
 
@@ -162,7 +164,9 @@ def test_a_mistaken_did_not_happen_is_reported_as_a_duplicate(driver):
 @pytest.mark.parametrize("to", ["gate", "dispatch"])
 def test_a_receipt_that_beats_the_resend_prevents_it(driver, to):
     driver.shop.fault("issue_refund", "hang before")
-    run = driver.decide(driver.run(), "did-not-happen", to=to)
+    run = driver.run()
+    driver.lose_worker()
+    run = driver.decide(run, "did-not-happen", to=to)
 
     driver.release(run.id)
 
@@ -177,7 +181,7 @@ def test_an_outcome_is_resolved_after_its_run_has_ended(driver, verb, outcome):
     driver.shop.respond("Unknown outcome: fail.")
     driver.shop.fault("issue_refund", "fail after" if outcome else "fail before")
     run = driver.run()
-    assert (run.state, len(run.handoff.unknown), driver.leases) == ("failed", 1, ["order:A1"])
+    assert (run.state, len(run.handoff.unknown), driver.leases) == ("failed", 1, ["order:A1", "refund_summary"])
 
     run = driver.decide(run, verb)
 

@@ -76,7 +76,11 @@ def test_a_cancel_ends_a_run_whose_outcome_is_unknown_and_the_receipt_is_still_k
     driver.shop.fault("issue_refund", "hang before")
     run = driver.run()
     driver.cancel(run.id)
-    assert (driver.advance(run.id).exit, driver.leases, len(driver.inbox)) == ("cancelled", ["order:A1"], 1)
+    assert (driver.advance(run.id).exit, driver.leases, len(driver.inbox)) == (
+        "cancelled",
+        ["order:A1", "refund_summary"],
+        1,
+    )
 
     driver.release(run.id)
 
@@ -85,7 +89,9 @@ def test_a_cancel_ends_a_run_whose_outcome_is_unknown_and_the_receipt_is_still_k
 
 def test_an_amend_does_not_repeat_an_effect_whose_receipt_came_after_an_absence(driver):
     driver.shop.fault("send_email", "hang before")
-    run = driver.decide(driver.run(), "did-not-happen", to="gate")
+    run = driver.run()
+    driver.lose_worker()
+    run = driver.decide(run, "did-not-happen", to="gate")
     driver.release(run.id)
 
     driver.amend(run.id, amount=30.001)

@@ -11,6 +11,7 @@ from remit.project import Project
 from remit.runtime import deciding, engine, sending, signals, steering, views
 from remit.runtime.admission import create_run, draft_run
 from remit.runtime.edit import find_run
+from remit.runtime.leasing import shown
 from remit.runtime.services import Services
 
 MOST_MOVES = 2000
@@ -34,6 +35,7 @@ class Driver:
         real_time = time.time
         monkeypatch.setattr(time, "time", lambda: real_time() + self._skipped)
         monkeypatch.setattr(sending, "wait", self._wait_for_tool)
+        monkeypatch.setattr(sending, "HEARTBEAT", 3600)  # it would keep to the real clock
 
     @property
     def services(self):
@@ -53,6 +55,10 @@ class Driver:
 
     def skip(self, seconds):
         self._skipped += seconds
+
+    def lose_worker(self):
+        """As if the worker whose call hangs had been cut off from the ledger."""
+        self.skip(60 + sending.SILENCE)
 
     def start(
         self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam", executor=None, id=None
@@ -136,7 +142,7 @@ class Driver:
 
     @property
     def leases(self):
-        return [lease.resource for lease in self.read(leases.held)]
+        return [shown(lease.resource) for lease in self.read(leases.held)]
 
     @property
     def inbox(self):

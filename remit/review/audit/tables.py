@@ -101,10 +101,11 @@ def _compare(audit: Audit, run_id: str, what: str, due: Mapping[str, Expected], 
 
 
 def _undone(tree: Mapping[str, Chain | None]) -> set[str]:
-    events = [event for chain in tree.values() if chain for event in chain.of_kind("undo", "receipt")]
+    events = [event for chain in tree.values() if chain for event in chain.of_kind("undo", "receipt", "overtook-undo")]
     undoes = {event.body["operation"]: event.body["undoes"] for event in events if event.kind == "undo"}
     committed = {event.body["operation"] for event in events if event.body.get("outcome") == "committed"}
-    return {effect for undo, effect in undoes.items() if undo in committed}
+    overtook = {event.body["operation"] for event in events if event.kind == "overtook-undo"}
+    return {effect for undo, effect in undoes.items() if undo in committed} - overtook
 
 
 class _Story:
@@ -210,7 +211,7 @@ class _Story:
         request.values |= {
             "approvers": [seat.model_dump(mode="json") for seat in recorded_approvers(decision)],
             "because": gate["because"],
-            "role": OneOf(seat["role"] for seat in gate["approvers"]),
+            "role": OneOf([seat["role"] for seat in gate["approvers"]] or [self.contract.owner]),
             "facts": {name: seen for name, seen in facts.items() if not self.contract.facts[name].private},
             "edited_args": None,
         }

@@ -1,0 +1,106 @@
+"""What an effect leases, so that no two runs act on the same reading of a fact; and waiting for it."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+from remit.expressions import Failure, Scope
+from remit.gate import InvalidArguments, arguments_from, normalise, with_defaults
+from remit.ledger import leases
+from remit.ledger.leases import Mode
+from remit.model.base import JsonObject, digest
+from remit.model.conditions import Expr, Fact
+from remit.model.contract import Contract
+from remit.model.failure import Response
+from remit.model.moves import Move
+from remit.model.progress import Trouble
+from remit.model.tools import ToolSpec
+from remit.runtime.edit import Edit
+from remit.runtime.facts import reached
+from remit.runtime.failures import respond
+from remit.runtime.tick import Sight
+
+LONGEST_POLL = 5
+MARK = " #"  # in a lease that Remit names, between what people are shown and the digest of its arguments
+
+
+def wanted_by(
+    tool: ToolSpec, args: JsonObject, resource: str | None, read: Sequence[tuple[Sight, Sequence[Expr]]]
+) -> dict[str, Mode]:
+    """`read` has the run and each ancestor, with what the decision evaluates there and the facts that are known.
+
+    A fact is leased as the read that it makes, so `paid` for one invoice is apart from `paid` for another.
+    One whose arguments rest on a fact that is not known yet is left out.
+    """
+    wanted: dict[str, Mode] = {}
+    for depth, (sight, expressions) in enumerate(read):
+        # With a `resource` the engineer has said what its decisions rest on. Only its writes concern other tools.
+        decisive = {fact.name for fact in reached(sight.contract, expressions)} if resource is None else set()
+        scope = sight.scope.with_(args=args)
+        for fact in sight.contract.facts.values():
+            changed = tool.changes is None or fact.name in tool.changes
+            if fact.name in decisive:
+                mode: Mode = "exclusive" if changed else "read"
+            elif changed and depth == 0 and fact.for_each is None:
+                mode = "write"
+            else:
+                continue
+            for name in _reads(sight.contract, fact, scope):
+                wanted[name] = mode if wanted.get(name, mode) == mode else "exclusive"
+    if resource is not None:
+        wanted[resource] = "exclusive"
+    elif "exclusive" in wanted.values():
+        wanted[_name(tool.name, args)] = "exclusive"  # another spec may guard this same call with another fact
+    return wanted
+
+
+def lease_or_wait(edit: Edit, operation: str, wanted: dict[str, Mode], retry: Move) -> Move | None:
+    """None once the operation holds them all. Otherwise the move that waits for them, or gives up."""
+    progress = edit.progress
+    progress.operation = operation
+    holder = leases.take(edit.db, wanted, operation, edit.run.id, edit.now)
+    if holder is None:
+        return None
+    if not progress.in_doubt:
+        leases.release(edit.db, operation)  # two that wait must not hold what the other lacks
+    reason = f"`{shown(holder.resource)}` was still held by run {holder.run_id}"
+    return wait_for_another(edit, retry, "Waiting for another run's lease", reason)
+
+
+def wait_for_another(edit: Edit, retry: Move, summary: str, reason: str) -> Move:
+    """Tries the move again shortly, until `lease_wait` is over."""
+    progress = edit.progress
+    progress.lease_since = progress.lease_since or edit.now
+    waited = edit.now - progress.lease_since
+    if waited < edit.services.settings.lease_wait:
+        pause = min(0.1 + waited / 4, LONGEST_POLL) * random.uniform(0.5, 1)
+        return Move(do=retry.do, wait=pause, summary=summary)
+    # The spec's own response could be to undo, which is what is waiting.
+    response = Response(action="escalate") if progress.undoing else None
+    return respond(edit, Trouble(cause="conflict", reason=f"{reason} after {waited:.0f} s", response=response))
+
+
+def shown(resource: str) -> str:
+    """Without the digest, from which a private argument could be guessed."""
+    return resource.partition(MARK)[0]
+
+
+def _reads(contract: Contract, fact: Fact, scope: Scope) -> Iterator[str]:
+    scopes: Iterable[Scope] = [scope]
+    if (each := fact.for_each) is not None:
+        items = scope.evaluate(each.of)
+        scopes = (scope.with_(**{each.name: item}) for item in (items if isinstance(items, list) else []))
+    tool = contract.tools[fact.tool]
+    # "Since an hour ago" is the same read for two runs, though no two of them agree on the time.
+    timed = {name for name, expr in fact.args.items() if "now" in expr.uses}
+    for one in scopes:
+        given = arguments_from(fact.args, tool, one)
+        if not any(isinstance(value, Failure) for value in given.values()):
+            try:
+                args = with_defaults(tool, normalise(tool, given))
+            except InvalidArguments:
+                continue  # it can't be read either
+            yield _name(tool.name, {name: value for name, value in args.items() if name not in timed})
+
+
+def _name(tool: str, args: JsonObject) -> str:
+    return f"{tool}{MARK}{digest(args)[:24]}"
