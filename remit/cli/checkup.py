@@ -74,8 +74,9 @@ class _Checkup:
         try:
             yield
         except InvalidProject as error:
-            first = error.diagnostics[0]
-            detail = f"{first.file}:{first.line}: {first.message}"
+            first, *others = error.diagnostics
+            detail = f"{first.file}:{first.line}: error[{first.code}]: {first.message}"
+            detail += f" (and {len(others):,} more, which `remit check` shows)" if others else ""
             self.say(check, "failed", detail, first.help or "`remit check` shows every mistake")
         except RemitError as error:
             self.say(check, "failed", error.message, error.help or "put that right, then run `remit doctor` again")
@@ -91,12 +92,18 @@ class _Checkup:
             self._mail(project)
             with self.checking("tools"):
                 self.say("tools", "ok", f"{len(project.tools.specs):,} loaded")
-                contracts = []
-                self.say("specs", "ok", f"{len(project.spec_names()):,} compiled")
-                for name in project.spec_names():
-                    with self.checking("specs"):
-                        contracts.append(project.contract(name))
-                self._models(project, contracts)
+                if unset := [f"{name} ({place})" for place, name in project.unset_variables()]:
+                    fix = "set them here, and wherever workers run; until then those tools can't be called"
+                    self.say("tools", "failed", f"not set in the environment: {_some(unset)}", fix)
+                self._models(project, self._specs(project))
+
+    def _specs(self, project: Project) -> list[Contract]:
+        contracts, diagnostics = project.check()
+        with self.checking("specs"):
+            if errors := [found for found in diagnostics if found.severity == "error"]:
+                raise InvalidProject(errors)
+            self.say("specs", "ok", f"{len(contracts):,} compiled and proved")
+        return contracts
 
     def _mail(self, project: Project) -> None:
         """No token is fetched: that could spend a refresh token that a worker on another machine needs."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from remit.expressions import ExpressionError, parse
+from remit.expressions.readings import arguments
 from remit.expressions.tree import Literal, nodes_in
 from remit.expressions.values import NUMBERS
 from remit.gate.memo import per_object
@@ -42,12 +43,8 @@ def in_play(contract: Contract, tool: str) -> tuple[Expr, ...]:
         *(expr for rule in (*policy.prohibitions, *policy.permissions, *policy.asks) for expr in rule.when),
         *(expr for invariant in policy.invariants for expr in invariant.expressions),
         *policy.predictions.values(),
-        *(expr for fact in policy.open_facts for expr in _arguments(fact)),
+        *(expr for fact in policy.open_facts for expr in arguments(fact)),
     )
-
-
-def _arguments(fact: Fact) -> list[Expr]:
-    return [*fact.args.values(), *([fact.for_each.of] if fact.for_each else [])]
 
 
 @per_object
@@ -70,7 +67,7 @@ def _policies(contract: Contract) -> dict[str, Policy]:
         if not fact.private:
             policies[fact.tool].expected = True
             # A fact that the executor can steer would match whatever read it liked.
-            if not any("args" in expr.uses or "history" in expr.uses for expr in _arguments(fact)):
+            if not any("args" in expr.uses or "history" in expr.uses for expr in arguments(fact)):
                 policies[fact.tool].open_facts.append(fact)
     planned = [call for step in contract.steps if isinstance(step, Work) for call in step.calls or ()]
     for call in (*planned, *(goal.closing for goal in contract.goals if goal.closing)):

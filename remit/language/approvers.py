@@ -27,9 +27,4 @@ def approver(text: str, settings: Settings) -> Approver:
     several = None if find_role(text, settings) else SEVERAL.fullmatch(text)
     if not several or not (several[1][0].isdigit() or find_role(several[2], settings)):
         return Approver(role=role_named(text, settings))
-    needed, role = count(several[1]), role_named(several[2], settings)
-    members = len(set(settings.members(role)))
-    if 0 < members < needed:
-        message = f"this needs {needed} people, and `{role}` has {members}"
-        raise Mistake("too-few-members", message, "ask for fewer, or add members under `roles:` in remit.yaml")
-    return Approver(role=role, count=needed)
+    return Approver(count=count(several[1]), role=role_named(several[2], settings))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from remit.language.document import GOALS, PRECONDITIONS, STEPS
 from remit.language.inputs import spell_type
 from remit.language.responses import ANY_OTHER, CAUSES
+from remit.language.threats import threat_to
 from remit.language.words import spell_duration, spell_number
 from remit.model.base import Value
 from remit.model.conditions import Condition, Expr, Fact, Sentence
@@ -185,20 +186,10 @@ def only_detected(invariant: Condition, contract: Contract, family: Iterable[Con
 
 
 def _threats(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> tuple[list[str], list[str]]:
-    named = {name for expr in invariant.expressions for name in expr.facts}
-    needed: set[str] = set()  # to read those: a prediction for one of these says nothing of what is then read
-    for name in reversed(contract.facts):
-        if name in named | needed:
-            fact = contract.facts[name]
-            parts = [*fact.args.values(), *([fact.for_each.of] if fact.for_each else [])]
-            needed.update(other for part in parts for other in part.facts)
-    prevented, detected = [], []
-    for name, tool in _effects(contract, below).items():
-        changed = {fact for fact in named | needed if tool.changes is None or fact in tool.changes}
-        if changed and changed <= contract.predictions.get(name, {}).keys() - needed:
-            prevented.append(name)
-        elif changed:
-            detected.append(name)
+    facts = {name: fact for member in below.values() for name, fact in member.facts.items()}
+    threats = {name: threat_to(invariant, contract, tool, facts) for name, tool in _effects(contract, below).items()}
+    prevented = [name for name, threat in threats.items() if threat.predicted and not threat.unpredicted]
+    detected = [name for name, threat in threats.items() if threat.unpredicted]
     if any(callee.spec not in below for step in contract.steps for callee in callees_of(step)):
         detected.append("any other effect of the specs that it runs")
     return prevented, detected

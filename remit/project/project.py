@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,13 +12,14 @@ from remit.language import Catalogue, Compiled, Vocabulary, compile_spec
 from remit.language.children import DEEPEST_NESTING, too_deep
 from remit.language.document import LARGEST_SPEC
 from remit.language.mistakes import Mistake, Place, Report, in_order, quote, suggest
-from remit.model.conditions import Fact
+from remit.language.vetting import vet
+from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
 from remit.project.configuration import read_configuration
 from remit.project.files import CONFIGURATION, find_specs, read_text, shown
-from remit.project.toolbox import check_paging, open_toolbox
+from remit.project.toolbox import check_paging, open_toolbox, unset_variables
 from remit.state import state_dir_of
 
 if TYPE_CHECKING:
@@ -71,6 +72,9 @@ class Project:
     def tools(self) -> "Toolbox":
         return self._open_tools()[0]
 
+    def unset_variables(self) -> list[tuple[Place, str]]:
+        return unset_variables(self._configuration.tools)
+
     def close(self) -> None:
         """Ends the tools' servers and threads, if any were started."""
         with self._lock:
@@ -96,6 +100,10 @@ class Project:
         with self._lock:
             return self._family(self._compile_text(text, name, self.root / (file or f"{name}.spec")))
 
+    def vet(self, family: Sequence[Contract], settings: Settings) -> None:
+        """Raises the errors that stop a new run of contracts that compile, or that are stored. Loads no tool."""
+        _raise_errors(vet(family, settings, self._readings))
+
     def check(self, names: Iterable[str | Path] = ()) -> tuple[list[Contract], list[Diagnostic]]:
         """Compiles and proves the named specs, or all. Raises only for a name that no spec has."""
         diagnostics = list(self._configuration.report.diagnostics)
@@ -113,6 +121,7 @@ class Project:
             if compiled.contract and usable:
                 contracts.append(compiled.contract)
                 family = {**compiled.below, compiled.contract.name: compiled.contract}
+                diagnostics += vet(list(family.values()), self.settings, self._readings)
                 for contract in family.values():
                     if contract.file not in proved:
                         proved.add(contract.file)
@@ -128,10 +137,7 @@ class Project:
                 diagnostics += error.diagnostics
         if not names:
             diagnostics += self._catalogue.check_phrases().diagnostics
-            for name, same in self._specs.items():
-                paths += same
-                if len(same) > 1:
-                    diagnostics.append(self._ambiguity(name).model_copy(update={"severity": "warning"}))
+            paths += [path for same in self._specs.values() for path in same]
         return list(dict.fromkeys(paths))
 
     def _open_tools(self) -> "tuple[Toolbox, dict[str, Place]]":
@@ -149,6 +155,17 @@ class Project:
     @cached_property
     def _catalogue(self) -> Catalogue:
         return self.catalogue_of(self._configuration.vocabulary)
+
+    @cached_property
+    def _readings(self) -> dict[str, Fact]:
+        """Each fact's tool and arguments, as written."""
+        calls = {name: entry.call for name, entry in self._configuration.vocabulary.facts.items() if entry}
+        return {
+            name: Fact(
+                name=name, tool=call.tool, args={key: Expr(source=code.source) for key, code in call.args.items()}
+            )
+            for name, call in calls.items()
+        }
 
     @cached_property
     def _specs(self) -> dict[str, list[Path]]:
@@ -211,7 +228,7 @@ class Project:
                 help = suggest(f"{name}.spec", (f"{other}.spec" for other in self._specs), "write that spec")
                 raise Mistake("unknown-spec", f"there is no spec {quote(target)}", help)
             if len(self._specs[name]) > 1:
-                raise Mistake("ambiguous-spec", self._ambiguity(name).message, "link to one by its path from here")
+                raise Mistake("ambiguous-spec", self._ambiguity(name).message, "rename one of them")
             path = self._specs[name][0]
         if path in self._compiling:
             cycle = " -> ".join(step.stem for step in (*self._compiling[self._compiling.index(path) :], path))

@@ -1,5 +1,6 @@
 """Loading the entries of `tools:`, with each failure at its place."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from remit.language.vocabulary import Vocabulary
 from remit.project.files import CONFIGURATION, shown
 from remit.project.settings import validate
 from remit.tools import Toolbox, ToolError
+from remit.tools.credentials import REFERENCE
 from remit.tools.python import place_of
 from remit.tools.sources import ToolSource, load_tools
 from remit.tools.toolbox import ServerTool
@@ -23,14 +25,7 @@ def open_toolbox(entries: Sequence[Node], root: Path) -> tuple[Toolbox, dict[str
             return Place(shown(root / file, root), line or 1)
         return entries[index].place if entries else Place(CONFIGURATION, 1)
 
-    report, sources = Report(), []
-    for entry in entries:
-        with report.at(entry.place):
-            if not isinstance(entry.value, dict):
-                raise entry.wrong("a source of tools", "write it like `- python: tools.py`")
-            sources.append(validate(ToolSource, entry.data(), entry, report))
-    if report.failed:
-        raise InvalidProject(report.diagnostics)
+    report, sources = Report(), _sources(entries)
     try:
         toolbox = load_tools(sources, root)
     except ToolError as error:
@@ -40,6 +35,30 @@ def open_toolbox(entries: Sequence[Node], root: Path) -> tuple[Toolbox, dict[str
     # A tool with no source file is placed at the first entry that isn't Python.
     remote = next((index for index, source in enumerate(sources) if source.python is None), 0)
     return toolbox, {name: place(*place_of(tool), remote) for name, tool in toolbox.loaded.items()}
+
+
+def unset_variables(entries: Sequence[Node]) -> list[tuple[Place, str]]:
+    """Each `${NAME}` that a tool needs and this process lacks. A service's tools load without them."""
+    found = []
+    for entry, source in zip(entries, _sources(entries), strict=True):
+        server = source.mcp or source.openapi
+        templates = [use.template for use in server.uses] if server else []
+        templates += [server.oauth.model_dump_json()] if server and server.oauth else []
+        names = dict.fromkeys(name for template in templates for name in REFERENCE.findall(template))
+        found += [(entry.place, name) for name in names if name not in os.environ]
+    return found
+
+
+def _sources(entries: Sequence[Node]) -> list[ToolSource]:
+    report, sources = Report(), []
+    for entry in entries:
+        with report.at(entry.place):
+            if not isinstance(entry.value, dict):
+                raise entry.wrong("a source of tools", "write it like `- python: tools.py`")
+            sources.append(validate(ToolSource, entry.data(), entry, report))
+    if report.failed:
+        raise InvalidProject(report.diagnostics)
+    return sources
 
 
 def check_paging(toolbox: Toolbox, vocabulary: Vocabulary, places: Mapping[str, Place], report: Report) -> None:

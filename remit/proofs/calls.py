@@ -8,6 +8,7 @@ from typing import Any
 import z3
 
 from remit.expressions import parse
+from remit.expressions.readings import arguments
 from remit.expressions.tree import Literal, nodes_in
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import CallLimit, Rule
@@ -15,7 +16,7 @@ from remit.model.tools import ToolSpec
 from remit.proofs import kinds, values
 from remit.proofs.theory import Theory, Wish
 from remit.proofs.values import FAIL, Formula, Term, V
-from remit.proofs.world import Place, arguments
+from remit.proofs.world import Place
 
 SCALARS = ("string", "number", "integer", "boolean")
 

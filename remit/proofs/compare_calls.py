@@ -7,6 +7,7 @@ from itertools import permutations
 
 import z3
 
+from remit.expressions.readings import arguments
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract, Rule
@@ -18,7 +19,7 @@ from remit.proofs.translate import FAILED
 from remit.proofs.values import Formula
 from remit.proofs.witness import Witness
 from remit.proofs.wording import listed, quoted
-from remit.proofs.world import Place, arguments, reached
+from remit.proofs.world import Place, reached
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,19 @@ from itertools import combinations
 
 import z3
 
+from remit.expressions.readings import overlap
 from remit.model.conditions import Condition, Sentence
 from remit.model.contract import Contract, Rule
 from remit.model.diagnostics import Diagnostic
 from remit.model.steps import Parallel, callees_of
 from remit.model.tools import ToolSpec
+from remit.proofs import kinds
 from remit.proofs.calls import Gate
 from remit.proofs.family import Family
 from remit.proofs.search import find_example
-from remit.proofs.values import Formula
+from remit.proofs.values import FAIL, Formula
 from remit.proofs.wording import listed, quoted, situation
-from remit.proofs.world import WAITING, Place, Reach, overlap
+from remit.proofs.world import WAITING, Place, Reach, reached
 
 Claim = tuple[Condition, Formula]
 
@@ -41,6 +43,8 @@ def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
     last = at(end, [*family.lasting_invariants(contract), *_goals(contract)])
     if not _clash(start, first + last):
         return []
+    if mistyped := [found for condition, _ in first + last for found in _mistyped(start, condition)]:
+        return list(dict.fromkeys(mistyped))
     alone = [(clash, when) for claims, when in ((first, "start"), (last, "finish")) if (clash := _clash(start, claims))]
     found = []
     for clash, when in alone or [(_clash(start, first + last), "finish")]:
@@ -54,6 +58,29 @@ def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
         line = sentences[-1].line
         found.append(Diagnostic(code="contradiction", file=contract.file, line=line, message=message, help=help))
     return list(dict.fromkeys(found))
+
+
+def _mistyped(place: Place, condition: Condition) -> Iterator[Diagnostic]:
+    """The arguments that keep one of its facts from ever being read."""
+    contract, theory = place.contract, place.theory
+    for fact in reached(contract, condition.expressions):
+        for name, expr in () if fact.for_each else fact.args.items():
+            schema = contract.tools[fact.tool].parameters.get("properties", {}).get(name)
+            kind, value = str(schema.get("type")) if isinstance(schema, dict) else "", place.value(expr)
+            refused = theory.ask(kinds.as_argument(theory, kind, value) != FAIL) == "impossible"
+            if refused and theory.ask(value != FAIL) == "possible":
+                wanted, convert = (
+                    ("text", "string") if kind == "string" else (kind, "int" if kind == "integer" else "double")
+                )
+                message = (
+                    f"{quoted(condition)} needs the fact `{fact.name}`, which can never be read: the `{name}` of "
+                    f"`{fact.tool}` is of type {wanted}, and `{expr.source}` is not"
+                )
+                help = f"under the fact's `with:`, write `{name}: {convert}({expr.source})`"
+                help += f"; or declare `{expr.inputs[0]}: {wanted}` under `Inputs:`" if expr.inputs else ""
+                yield Diagnostic(
+                    code="bad-argument", file=contract.file, line=condition.line, message=message, help=help
+                )
 
 
 def _clash(place: Place, claims: list[Claim]) -> list[Claim]:
@@ -130,9 +157,9 @@ def races(contract: Contract, family: Family) -> Iterator[Diagnostic]:
                 a, b, what = race
                 message = (
                     f"in step {position}, `{one.name}` (with `{a.name}`) and `{other.name}` (with `{b.name}`) "
-                    f"may change {what} at the same time, without a lease"
+                    f"may change {what} in either order"
                 )
-                help = "give both tools a `resource`, narrow their `changes`, or run the two one after the other"
+                help = "if the order matters, run the two one after the other; if they can't meet, narrow the `changes`"
                 yield _warning("parallel-conflict", contract, step, message, help)
 
 

@@ -7,7 +7,8 @@ from functools import cached_property
 import z3
 
 from remit.expressions import canonical, parse, references
-from remit.expressions.tree import Call, Literal, Loop
+from remit.expressions.readings import arguments, overlap
+from remit.expressions.tree import Call, Loop
 from remit.expressions.values import TYPE_NAMES
 from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import Contract
@@ -20,29 +21,12 @@ from remit.proofs.values import ALWAYS, FAIL, FALSE, NULL, READ, TRUE, Formula, 
 WAITING = "waiting for "  # in place of a tool's name, where it is the world that changes a fact
 
 
-def overlap(one: Fact, other: Fact) -> bool:
-    """Whether two facts may be the same reading: they use one tool, and no argument is two different constants."""
-    if one.tool != other.tool:
-        return False
-    pairs = (
-        (parse(expr.source), parse(other.args[name].source)) for name, expr in one.args.items() if name in other.args
-    )
-    return not any(
-        isinstance(a, Literal) and isinstance(b, Literal) and type(a.value) is type(b.value) and a != b
-        for a, b in pairs
-    )
-
-
 def reached(contract: Contract, expressions: Iterable[Expr]) -> list[Fact]:
     """The facts that the expressions name, and those that their arguments need."""
     names = list(dict.fromkeys(name for expr in expressions for name in expr.facts))
     for name in names:  # grows as it is walked
         names += {other: None for expr in arguments(contract.facts[name]) for other in expr.facts if other not in names}
     return [contract.facts[name] for name in names]
-
-
-def arguments(fact: Fact) -> list[Expr]:
-    return [*fact.args.values(), *([fact.for_each.of] if fact.for_each else [])]
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from remit.runtime.arrivals import read_start
 from remit.runtime.authority import lock_publishing
 from remit.runtime.edit import Edit, find_run
 from remit.runtime.people import TEMPORAL, check_name, is_member, same_person
-from remit.runtime.published import check_model, why_unauthorised
+from remit.runtime.published import check_model, stored_family, why_unauthorised
 from remit.runtime.services import Services
 
 RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]{0,79}")
@@ -74,6 +74,7 @@ def queue_script(db: Db, run: Run, script: Sequence[Proposal]) -> None:
 
 def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None:
     """Makes the first contract the one that its spec's name starts. With publishing on, only publishing can."""
+    services.project.vet(family, services.settings)
     if contracts.active_edition(db, family[0].name) == family[0].edition:
         return
     lock_publishing(db)
@@ -169,6 +170,7 @@ def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
 def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
     if refusal := why_unauthorised(services, db, contract):
         raise refusal
+    services.project.vet(stored_family(services, db, contract.edition), services.settings)
     if reason := closed_to_new_runs(db, contract):
         raise NotAllowed(f"no run can start: {reason}")
     scheduled = run.progress.scheduled

@@ -134,6 +134,7 @@ def decide(services: Services, publication_id: str, actor: Actor, choice: Choice
 
 def _put_forward(services: Services, family: Sequence[Contract], actor: Actor) -> Publication:
     check_name(actor.name)
+    services.project.vet(family, services.settings)
     contract = family[0]
     while True:
         with services.ledger.reading() as db:

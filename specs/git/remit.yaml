@@ -5,10 +5,17 @@ tools:
       inherit: ["UV_*", "SSL_CERT_*", "*_PROXY", "*_proxy"]   # so that uvx can reach your package index
     reads: [git_status, git_diff_unstaged, git_diff_staged, git_log]
     effects:
-      git_create_branch: {resource: args.repo_path, changes: [repository]}
-      git_checkout: {resource: args.repo_path, changes: [repository], idempotent: true}
-      git_add: {resource: args.repo_path, changes: [repository], idempotent: true}
-      git_commit: {resource: args.repo_path, changes: [repository], refused_when: "error.contains('No changes staged')"}
+      git_create_branch: &leaves_main
+        resource: args.repo_path
+        changes: [repository]
+        predicts: {repository: "{'main': repository.main}"}
+      git_checkout: {<<: *leaves_main, idempotent: true}
+      git_add: {<<: *leaves_main, idempotent: true}
+      git_commit:
+        resource: args.repo_path
+        changes: [repository]
+        predicts: {repository: "{'main': repository.branch == 'main' ? 'a new commit' : repository.main}"}
+        refused_when: "error.contains('No changes staged')"
 
 facts:
   # Read with git itself, so the server that does the work is not the one that vouches for it.
@@ -35,7 +42,7 @@ actions:
     when: args.repo_path == repository.path && args.files == [inputs.file]
   commit on the branch:
     tools: [git_commit]
-    when: args.repo_path == repository.path && repository.branch == inputs.branch
+    when: args.repo_path == repository.path && repository.branch == inputs.branch && inputs.branch != 'main'
   reset: {tools: [git_reset]}
 
 steps:

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import socket
 
 import pytest
@@ -83,3 +84,24 @@ async def test_it_names_an_unknown_outcome_and_the_lease_that_it_strands(shop):
 
     await shop.client.decide(run.waiting[0].id, "happened", by="sam")
     assert unwell(await asyncio.to_thread(doctor, shop)) == {}
+
+
+def test_it_fails_on_what_only_the_prover_finds(shop_files):
+    shop_files.change(
+        "specs/refund.spec", "- The order is delivered.", "- The order is delivered.\n- The order is shipped."
+    )
+    specs = doctor(shop_files)["specs"]
+    assert (specs["status"], "error[contradiction]" in specs["detail"]) == ("failed", True)
+
+
+def test_it_fails_while_a_tools_token_is_not_set(shop_files, monkeypatch):
+    listing = {"operationId": "list_bills", "responses": {"200": {"description": "The bills."}}}
+    document = {"openapi": "3.0.0", "info": {"title": "Bills", "version": "1"}, "paths": {"/bills": {"get": listing}}}
+    shop_files.add("bills.json", json.dumps(document))
+    entry = '{spec: bills.json, url: "http://127.0.0.1", headers: {Authorization: "Bearer ${BILLS_TOKEN}"}}'
+    shop_files.change("remit.yaml", "tools:\n", f"tools:\n  - openapi: {entry}\n")
+    tools = doctor(shop_files)["tools"]
+    assert (tools["status"], "BILLS_TOKEN (remit.yaml:2)" in tools["detail"]) == ("failed", True)
+
+    monkeypatch.setenv("BILLS_TOKEN", "a-token-for-the-bills")
+    assert doctor(shop_files)["tools"]["status"] == "ok"

@@ -13,7 +13,7 @@ Permissions:
 - May bar the member, without approval.
 - May charge up to 5, with approval from libarians.
 - May charge up to 5, with aproval from librarians.
-- May charge up to 5, with approval from 4 of librarians.
+- May charge up to 5, with approval from 4 of wizards.
 - May charge up to 5 when `args.amont > 1`.
 - May charge up to 5 when small, with approval from librarians: `true`
 - May not bar the member, without approval.

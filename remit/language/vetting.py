@@ -1,0 +1,138 @@
+"""The errors in a spec that compiles. They stop new runs only, so its versions can still be read and compared.
+
+Every start runs these, so none may need the prover or a tool.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from remit.language.mistakes import in_order, quote
+from remit.language.threats import Threat, threat_to
+from remit.language.words import key
+from remit.model.conditions import Expr, Fact
+from remit.model.contract import Approver, Contract, Rule
+from remit.model.diagnostics import Diagnostic
+from remit.model.settings import Settings
+from remit.model.steps import AskRole, callees_of
+from remit.model.tools import ToolSpec
+
+
+def vet(family: Sequence[Contract], settings: Settings, facts: Mapping[str, Fact]) -> list[Diagnostic]:
+    """`family` is a contract and all below it. `facts` says what the names in a tool's `changes` are."""
+    by_name = {contract.name: contract for contract in family}
+    known = {**facts, **{name: fact for contract in family for name, fact in contract.facts.items()}}
+    found: list[Diagnostic] = []
+    for contract in family:
+        found += _unstaffed(contract, settings)
+        found += _unguarded(contract, by_name, known)
+    return in_order(found)
+
+
+def _unguarded(contract: Contract, family: Mapping[str, Contract], facts: Mapping[str, Fact]) -> Iterator[Diagnostic]:
+    """An invariant that would only report what can't be taken back, and that no person saw coming."""
+    for tool, caller in _unapproved(contract, family, {}).values() if contract.invariants else ():
+        for invariant in contract.invariants:
+            threat = threat_to(invariant, contract, tool, facts)
+            if threat.unpredicted:
+                where = "" if caller is contract else f" in `{caller.name}`"
+                message = (
+                    f"`{tool.name}` could break {quote(invariant.text.rstrip('.'))} for good: it has no `undo`, needs "
+                    f"no approval{where}, and no `predicts` says what it does to {_listed(threat.unpredicted)}"
+                )
+                help = _ways_to_guard(tool, threat)
+                yield Diagnostic(
+                    code="unguarded-invariant", file=contract.file, line=invariant.line, message=message, help=help
+                )
+
+
+def _ways_to_guard(tool: ToolSpec, threat: Threat) -> str:
+    fact = threat.unpredicted[0]
+    example = f"""`{{"{fact}": "{{'FIELD': {fact}.FIELD + args.ARGUMENT}}"}}`"""
+    ways = [f"give `{tool.name}` a `predicts` with CEL for the value afterwards, like {example}"]
+    if tool.changes is None:
+        ways.append("if it leaves a fact alone, list only the others in its `changes`")
+    elif missing := [name for name in threat.unpredicted if name not in tool.changes]:
+        ways[0] += f", and add {_listed(missing)} to its `changes`, which reaches that through another fact"
+    return "; ".join([*ways, f"or give it an `undo`; or write `Must ask ROLE before they call {tool.name}`"])
+
+
+Calls = dict[str, tuple[ToolSpec, Contract]]
+
+
+def _unapproved(contract: Contract, family: Mapping[str, Contract], seen: dict[str, Calls]) -> Calls:
+    """The irreversible effects that it, or a spec below it, may make with no person; and which spec does."""
+    if contract.name in seen:
+        return seen[contract.name]
+    found: Calls = {}
+    for callee in (callee for step in contract.steps for callee in callees_of(step)):
+        for name, call in _unapproved(family[callee.spec], family, seen).items():
+            permissions = [rule for rule in contract.rules if rule.kind == "may" and name in rule.tools]
+            approval_only = bool(permissions) and all(rule.approver for rule in permissions)
+            if not approval_only and not _restrictions(contract, name, ()):
+                found[name] = call
+    free = [
+        (name, rule.when) for rule in contract.rules if rule.kind == "may" and not rule.approver for name in rule.tools
+    ]
+    for name, when in [*free, *((goal.closing.tool, ()) for goal in contract.goals if goal.closing)]:
+        if contract.tools[name].irreversible and not _restrictions(contract, name, when):
+            found[name] = contract.tools[name], contract
+    seen[contract.name] = found
+    return found
+
+
+def _restrictions(contract: Contract, tool: str, when: tuple[Expr, ...]) -> list[Rule]:
+    """Each `May not` and `Must ask` that matches every call for which all of `when` hold."""
+    rules = (rule for rule in contract.rules if rule.kind != "may" and tool in rule.tools)
+    return [rule for rule in rules if all(expr in when for expr in rule.when)]
+
+
+def _unstaffed(contract: Contract, settings: Settings) -> Iterator[Diagnostic]:
+    for line, duty, approvers in _duties(contract):
+        if lack := too_few(approvers, settings):
+            help = "add members under `roles:` in remit.yaml, or name people whom you have"
+            message = f"nobody could {duty}: {lack}"
+            yield Diagnostic(code="too-few-members", file=contract.file, line=line, message=message, help=help)
+
+
+def _duties(contract: Contract) -> Iterator[tuple[int, str, list[Approver]]]:
+    """Each line that may wait for people, what for, and for whom."""
+    if contract.owner:
+        yield _line_of("owner", contract), "take what goes to the owner", [Approver(role=contract.owner)]
+    for rule in contract.rules:
+        for tool in rule.tools if rule.approver else ():
+            together = [rule, *_restrictions(contract, tool, rule.when)]
+            yield rule.line, "give this approval", [each.approver for each in together if each.approver]
+    for goal in contract.goals:
+        if goal.judge:
+            yield goal.line, "judge this goal", [Approver(role=goal.judge)]
+    for step in contract.steps:
+        if isinstance(step, AskRole):
+            yield step.line, "do this step", [Approver(role=step.role)]
+    for failure in contract.failure:
+        if failure.response.role:
+            yield failure.line, "take this escalation", [Approver(role=failure.response.role)]
+
+
+def too_few(approvers: Sequence[Approver], settings: Settings, barred: Sequence[str] = ()) -> str | None:
+    """Which roles have fewer people than are needed, if any do. Nobody counts twice."""
+    needed = {each.role: each.count for each in sorted(approvers, key=lambda each: each.count) if each.role}
+    for roles in [*([role] for role in needed), list(needed)]:
+        people = {key(person) for role in roles for person in _deciders(role, settings)} - set(map(key, barred))
+        if len(people) < (count := sum(needed[role] for role in roles)):
+            wanted = "1 person" if count == 1 else f"{count} different people"
+            return f"it takes {wanted}, and {_listed(roles)} {'have' if roles[1:] else 'has'} {len(people) or 'none'}"
+    return None
+
+
+def _deciders(name: str, settings: Settings) -> tuple[str, ...]:
+    role = settings.roles.get(name)
+    fallback = role.fallback if role and role.respond_within is not None else None
+    return settings.members(name) + (settings.members(fallback) if fallback else ())
+
+
+def _line_of(setting: str, contract: Contract) -> int:
+    lines = enumerate(contract.text.splitlines(), 1)
+    return next((number for number, line in lines if line.lstrip().casefold().startswith(setting)), 1)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return " and ".join(f"`{name}`" for name in names)
