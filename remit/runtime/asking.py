@@ -1,12 +1,15 @@
 """Opening and closing requests to people."""
 
 import secrets
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from remit.gate import with_defaults
+from remit.language.vetting import too_few
 from remit.ledger import requests
 from remit.ledger.requests import RISKS, Kind, Request, Verb
 from remit.model.base import Json, digest
+from remit.model.contract import Approver
 from remit.model.moves import Move
 from remit.runtime import notifying
 from remit.runtime.edit import Edit
@@ -38,7 +41,7 @@ def ask(edit: Edit, kind: Kind, text: str, *, role: str | None, within: float | 
         role=role,
         opened_at=edit.now,
         deadline=None if within is None else edit.now + within,
-        text=text,
+        text=text + _shortage(edit, details.get("approvers", ())),
         **{"verbs": VERBS[kind], "risk": RISKS[edit.contract.risk], **details},
     )
     requests.add(edit.db, request)
@@ -46,6 +49,14 @@ def ask(edit: Edit, kind: Kind, text: str, *, role: str | None, within: float | 
     edit.record("request", **request.model_dump(include=recorded))
     notifying.of_request(edit, request)
     return request
+
+
+def _shortage(edit: Edit, approvers: Sequence[Approver]) -> str:
+    """`check` counts a role's members, but can't know which of them will start a run."""
+    barred = [edit.run.principal, *edit.progress.involved]
+    lack = not edit.progress.starter_unknown and too_few(approvers, edit.services.settings, barred)
+    way_out = "Add members under `roles:`, or cancel the run and have someone else start it."
+    return f" Nobody can approve this: {lack} who did not start or steer the run. {way_out}" if lack else ""
 
 
 def awaiting(edit: Edit, request: Request) -> Move:

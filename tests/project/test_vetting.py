@@ -190,8 +190,14 @@ def test_an_open_run_finishes_and_its_stored_contract_starts_no_other(driver):
     offer_by_name(driver.services, driver.services.project.family("refund"))
     run = driver.start()
     driver.shop.change(*BREAKS["too-few-members"])
-    arrival = Arrival(spec="refund", workflow_id="by-name", inputs={"order_id": "A2", "amount": 400})
+    arrival = Arrival(spec="refund", workflow_id="by-name", arguments=(b'{"order_id": "A2", "amount": 400}',))
 
     with pytest.raises(InvalidProject, match="too-few-members"):
         engine.admit(driver.reopen(), arrival, "first")
     assert driver.advance(run).state == "completed"
+
+
+@pytest.mark.parametrize(("by", "said"), [("ana", True), ("sam", False)])
+def test_a_request_says_so_when_only_its_starter_could_have_approved(driver, by, said):
+    driver.shop.change("remit.yaml", "[ana, ben, cy]", "[ana]")
+    assert ("Nobody can approve this" in driver.run("A2", 400, by=by).waiting[0].text) is said
