@@ -27,8 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class Connection:
-    def __init__(self, state_dir: Path, announce: Callable[[str], None] = log.info) -> None:
-        self._config = ClientConfig.load_client_connect_config()
+    def __init__(self, state_dir: Path, announce: Callable[[str], None] = log.info, *, embedded: bool = False) -> None:
+        self._config: ClientConnectConfig = {} if embedded else ClientConfig.load_client_connect_config()
         self._server = None if self._config.get("target_host") else EmbeddedServer(state_dir)
         self._announce = announce
         self._client: TemporalClient | None = None

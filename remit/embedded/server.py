@@ -24,7 +24,11 @@ HOST = "127.0.0.1"
 USUAL_PORTS = (7233, 8233)  # the server's and the Web UI's
 ANY_PORTS = (0, 0)
 RETENTION = timedelta(days=3650)
-DYNAMIC_CONFIG = ("system.enableActivityEagerExecution=true", "history.transferProcessorMaxPollRPS=1000")
+DYNAMIC_CONFIG = (
+    "system.enableActivityEagerExecution=true",
+    "history.transferProcessorMaxPollRPS=1000",
+    "history.transferProcessorEnsureCloseBeforeDelete=false",  # or erasing a run that has just ended waits a minute
+)
 ATTEMPTS = 3
 START_SECONDS = 90
 STOP_SECONDS = 10
@@ -52,6 +56,7 @@ class EmbeddedServer:
     def __init__(self, state_dir: Path, first_ports: tuple[int, int] | None = None) -> None:
         self.state_dir = state_dir.resolve()
         self._first_ports = first_ports
+        self.database = self.state_dir / "temporal.db"
         self.log = self.state_dir / "temporal.log"
         self._launch_file = self.state_dir / "temporal.json"
         self._lock_file = self.state_dir / "temporal.lock"
@@ -100,7 +105,7 @@ class EmbeddedServer:
 
     def _launch(self, binary: Path, ports: tuple[int, int]) -> Launch:
         command = [str(binary), "server", "start-dev", "--ip", HOST, f"--port={ports[0]}", f"--ui-port={ports[1]}"]
-        command += ["--db-filename", str(self.state_dir / "temporal.db"), "--sqlite-pragma", "journal_mode=WAL"]
+        command += ["--db-filename", str(self.database), "--sqlite-pragma", "journal_mode=WAL"]
         command += [f"--dynamic-config-value={setting}" for setting in DYNAMIC_CONFIG]
         command += [f"--search-attribute={name}=Keyword" for name in SEARCH_ATTRIBUTES]
         environment = {name: value for name, value in os.environ.items() if not name.startswith("TEMPORAL_")}

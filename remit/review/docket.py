@@ -11,6 +11,7 @@ from remit.ledger import incidents
 from remit.ledger.incidents import Incident
 from remit.model.base import Value
 from remit.model.contract import Contract
+from remit.review.audit.redaction import Redactor
 from remit.review.history import Past, ended_runs, reviews
 from remit.review.latitudes import Latitude, latitudes
 from remit.review.surfaces import Surface, effects_of, surfaces
@@ -67,6 +68,10 @@ def docket_of(services: Services, family: Sequence[Contract], trials: Sequence[T
     with services.ledger.reading() as db:
         history = ended_runs(db, contract.name)
         reported = incidents.newest(db, spec=contract.name, limit=MOST_INCIDENTS)
+        redactor = Redactor(db)
+        for incident in reported:
+            for name in ("text", "note"):
+                setattr(incident, name, redactor.field(incident.run_id, name, getattr(incident, name)))
         refusal = why_unauthorised(services, db, contract)
         closed = refusal.message if refusal else closed_to_new_runs(db, contract)
     rows = explain(contract, family)

@@ -7,7 +7,10 @@ from remit.ledger import Db, operations, record, requests, runs
 from remit.ledger.operations import Operation
 from remit.ledger.requests import Request
 from remit.ledger.runs import Run
+from remit.model.base import Json
 from remit.model.turns import ModelUse
+from remit.review.audit.marks import Marks
+from remit.review.audit.redaction import Redactor
 
 MOST_RUNS = 500
 
@@ -18,6 +21,11 @@ class Past:
     calls: list[Operation]
     requests: list[Request]
     model_uses: list[ModelUse]
+    marks: Marks | None
+
+    def quoted(self, value: Json) -> Json:
+        """As a report may show it."""
+        return self.marks.datum(value) if self.marks else value
 
     @property
     def effects(self) -> list[Operation]:
@@ -26,8 +34,9 @@ class Past:
 
 def ended_runs(db: Db, spec: str) -> list[Past]:
     """Newest first, among the latest `MOST_RUNS`."""
+    marks = Redactor(db).marks
     return [
-        Past(run, operations.of_run(db, run.id), requests.of_run(db, run.id), _model_uses(db, run))
+        Past(run, operations.of_run(db, run.id), requests.of_run(db, run.id), _model_uses(db, run), marks(run.id))
         for run in runs.newest(db, spec=spec, with_children=True, limit=MOST_RUNS)
         if run.ended
     ]

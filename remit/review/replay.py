@@ -11,6 +11,7 @@ from remit.model.contract import Approver, Contract
 from remit.model.decisions import Call, Decision
 from remit.review.audit.chain import Chain, Event
 from remit.review.audit.grounds import Ground, decide_on, ground_of, is_recomputable
+from remit.review.audit.redaction import Redactor
 from remit.review.replay_grounds import Occasion, Usage, reground
 from remit.runtime.services import Services
 
@@ -59,6 +60,9 @@ def replay(services: Services, family: Sequence[Contract], *, runs_of: str | Non
                 differs = replayed.changed or replayed.now == "unknown"
                 counts[replayed.now if differs else "same"] += 1
                 differences += [replayed] if differs else []
+    with services.ledger.reading() as db:
+        redactor = Redactor(db)
+        differences = [_redacted(redactor, replayed) for replayed in differences]
     return Replay(
         spec=family[0].name,
         version=family[0].version,
@@ -72,6 +76,11 @@ def replay(services: Services, family: Sequence[Contract], *, runs_of: str | Non
         unknown=counts["unknown"],
         differences=tuple(differences),
     )
+
+
+def _redacted(redactor: Redactor, replayed: Replayed) -> Replayed:
+    quoting = replayed.model_dump(mode="json", include={"tool", "args", "because"})
+    return Replayed(**dict(replayed) | {name: redactor.field(replayed.run, name, it) for name, it in quoting.items()})
 
 
 def _with_those_below(db: Db, run: Run) -> list[Chain]:

@@ -39,7 +39,8 @@ class Suggestion(Value):
 def suggestions(contract: Contract, history: list[Past]) -> Iterator[Suggestion]:
     wrong = [asked for asked in reviews(history) if asked.verb == "reject"]
     if wrong:
-        said = "; ".join(asked.answer[:200] for asked in wrong[:SHOWN_RUNS] if asked.answer)
+        pasts = {past.run.id: past for past in history}
+        said = "; ".join(pasts[asked.run_id].quoted(asked.answer)[:200] for asked in wrong[:SHOWN_RUNS] if asked.answer)
         yield Suggestion(
             kind="review",
             change="Add a goal that would have caught what the owner found.",
@@ -67,7 +68,7 @@ def _recurring_failures(history: list[Past]) -> Iterator[Suggestion]:
     for past in history:
         handoff = past.run.handoff
         if handoff and handoff.cause not in (None, "cancelled") and not handoff.skipped:
-            by_cause[str(handoff.cause)].append((past.run.id, handoff.reason))
+            by_cause[str(handoff.cause)].append((past.run.id, past.quoted(handoff.reason)))
     for cause, failed in sorted(by_cause.items(), key=lambda pair: -len(pair[1])):
         if len(failed) >= RECURRING:
             reason, times = Counter(reason for _, reason in failed).most_common(1)[0]
@@ -103,12 +104,13 @@ def _as_steps(contract: Contract, history: list[Past]) -> Iterator[Suggestion]:
 
 
 def _source(contract: Contract, name: str, calls: list[Operation], history: list[Past]) -> str | None:
-    """CEL that gives what every run passed. A constant is never copied from a sensitive argument."""
+    """CEL that gives what every run passed. A sensitive value is never copied as a constant."""
     values: list[Json] = [call.args.get(name) for call in calls]
     for given in sorted((one.name for one in contract.inputs), key=lambda given: given != name):
         if values == [past.run.inputs.get(given) for past in history]:
             return f"inputs.{given}"
-    is_constant = all(value == values[0] for value in values) and name not in contract.tools[calls[0].tool].sensitive
+    is_constant = all(past.quoted(value) == values[0] for past, value in zip(history, values, strict=True))
+    is_constant &= name not in contract.tools[calls[0].tool].sensitive
     return json.dumps(values[0], ensure_ascii=False) if is_constant else None
 
 
@@ -119,10 +121,11 @@ def _needless_approvals(history: list[Past]) -> Iterator[Suggestion]:
             by_rule[asked.because].append(asked)
     for because, found in by_rule.items():
         if len(found) >= ENOUGH_APPROVALS and all(one.verb == "approve" and not one.edited_args for one in found):
+            rule = next(past for past in history if past.run.id == found[0].run_id).quoted(" ".join(because))
             lasting = "" if all(one.reversible for one in found) else " The effect can't be undone."
             yield Suggestion(
                 kind="approval",
                 change=f"Permit calls like those granted without approval, and sample them with `review:`.{lasting}",
-                evidence=f"All {len(found)} approvals were granted unchanged under: {' '.join(because)}",
+                evidence=f"All {len(found)} approvals were granted unchanged under: {rule}",
                 runs=list(dict.fromkeys(one.run_id for one in found))[:SHOWN_RUNS],
             )

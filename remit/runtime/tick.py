@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from remit.expressions import Scope
-from remit.ledger import Db, operations, runs, step_results, wakeups
+from remit.ledger import Db, operations, runs, sensitive_readings, step_results, wakeups
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.conditions import Condition, Expr, Facts
@@ -116,6 +116,9 @@ class Tick:
             raise InputNeeded(missing[0])
         context = self._context(run, {name for expression in expressions for name in expression.uses})
         facts = observe(contract, self.services.tools, context, expressions, args=args)
+        if not run.ended:
+            marked = (seen.value for name, seen in facts.items() if contract.facts[name].sensitive and not seen.error)
+            sensitive_readings.keep(self.services.ledger, run.root_id, marked)
         pause = max((seen.retry_after for seen in facts.values() if seen.retry_after is not None), default=None)
         if pause is not None and will_wait(pause, self.progress.throttles) and self.move.do != "finish":
             raise Throttled(pause)

@@ -15,6 +15,7 @@ from remit.ledger.runs import Run
 from remit.model.base import Value
 from remit.model.contract import Contract
 from remit.model.turns import Briefing, Turn
+from remit.review.audit.redaction import redacted
 from remit.runtime import decision_codes, publication_views, publishing, views
 from remit.runtime.briefing import brief
 from remit.runtime.privacy import Veil
@@ -138,7 +139,8 @@ class Reader(Access):
         with self.services.ledger.reading() as db:
             run = self.run(db, run_id)
             veil = self.veil(db, run)
-            return [veil.over(event_of(one)) for one in record.entries(db, run.id, after=after, limit=limit)], run
+            entries = redacted(db, record.entries(db, run.id, after=after, limit=limit))
+            return [veil.over(event_of(one)) for one in entries], run
 
     def briefing(self, run_id: str) -> Briefing:
         """What a person sees as executor. The facts are read now."""

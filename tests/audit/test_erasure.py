@@ -80,7 +80,7 @@ def test_nothing_is_left_against_which_a_guess_could_be_tested(driver, leaky, re
 
 
 def test_a_redacted_export_hides_the_value_and_verifies(driver, leaky, remit, tmp_path):
-    whole, redacted = remit("audit", "export", leaky).out, remit("audit", "export", leaky, "--redact").out
+    whole, redacted = remit("audit", "export", leaky, "--no-redact").out, remit("audit", "export", leaky).out
     file = tmp_path / "export.json"
     file.write_text(redacted)
 
@@ -157,7 +157,7 @@ def test_a_run_that_may_still_need_its_values_is_not_erased(driver, remit):
 
 def test_a_run_with_nothing_marked_says_so(approved, remit):
     assert "mark no argument or fact" in remit("audit", "erase", approved, "--as", "olga").err
-    assert "nothing was redacted" in remit("audit", "export", approved, "--redact").err
+    assert remit("audit", "export", approved, "--redact").json["runs"][0]["redacted"] == []
 
 
 def test_erasure_does_not_cover_up_a_changed_value(driver, leaky, remit):

@@ -42,7 +42,7 @@ def test_an_export_verifies_anywhere_and_says_which_key_it_trusted(export, remit
     given = elsewhere("--public-key", key_file, "--json").json
     assert (given["ok"], given["key"], given["runs"], given["recomputed"]) == (True, "given", 2, 3)
     assert remit("audit", "verify", file, "--json").json["key"] == "project"
-    assert (elsewhere().code, "only against the key inside it" in elsewhere().out) == (0, True)
+    assert (elsewhere().code, elsewhere().out, "--public-key" in elsewhere().err) == (2, "", True)
     assert [elsewhere("--public-key", key).code for key in ("ab" * 32, "abc", file)] == [1, 2, 2]
     assert not (tmp_path / ".remit").exists()
 

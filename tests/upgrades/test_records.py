@@ -129,11 +129,11 @@ def test_its_ledger_verifies_and_reads(release, restore, driver):
 @each_release
 def test_its_sealed_record_can_be_erased(release, restore, driver):
     restore(RECORDED[release])
-    assert "a1@example.com" in remit(driver, "audit", "export", "sealed").out
+    assert "a1@example.com" in remit(driver, "audit", "export", "sealed", "--no-redact").out
 
     remit(driver, "audit", "erase", "sealed", "--as", "olga")
 
-    assert "a1@example.com" not in remit(driver, "audit", "export", "sealed").out
+    assert "a1@example.com" not in remit(driver, "audit", "export", "sealed", "--no-redact").out
     remit(driver, "audit", "verify", *trusting(RECORDED[release]["keys"]))
 
 
@@ -169,7 +169,7 @@ def test_record_entries(recording, driver, provider):
     made = make_every_entry(driver, provider)
     exports = {
         words: remit(driver, "audit", "export", *words.split()).json
-        for words in ("approved", "steps", "sealed", "sealed --redact", "erased")
+        for words in ("approved", "steps", "sealed --no-redact", "sealed", "erased")
     }
     fields = {kind: sorted(map(sorted, bodies)) for kind, bodies in fields_written(driver).items()}
     keep(HERE / f"records/{RELEASE}.json.xz", pack(driver) | made | {"exports": exports, "fields": fields})

@@ -6,6 +6,7 @@ import httpx
 from remit.model.decisions import Abstain
 from remit.runtime import tokens
 from remit.web import reader
+from tests.support.audited import mark_email
 from tests.support.shop_project import until
 from tests.support.web import serving
 
@@ -152,3 +153,12 @@ async def test_the_event_stream_is_live_resumes_and_ends_with_its_token(shop, we
     assert events[: len(so_far) - 2] == so_far[2:]
     assert [event["number"] for event in events] == list(range(3, len(events) + 3))
     assert (events[-1]["kind"], end) == ("exit", {"exit": "complete"})
+
+
+async def test_the_record_and_its_stream_leave_out_sensitive_values(shop, door):
+    mark_email(shop, "to")
+    web = await door()
+    run = await shop.run()
+    for part in ("record", "events"):
+        text = (await web.api("sam").get(f"/api/runs/{run.id}/{part}")).text
+        assert ("a1@example.com" in text, "[redacted]" in text, "Refunded." in text) == (False, True, True)

@@ -21,10 +21,6 @@ app.add_typer(audit, name="audit", rich_help_panel=GOVERN)
 
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id.")]
 MOST_SHOWN = 50
-OWN_KEY_ONLY = (
-    "It was checked only against the key inside it, which shows that it is consistent, not who made it. "
-    "Give the signer's key with --public-key."
-)
 
 
 @audit.command()
@@ -47,16 +43,12 @@ def verify(
             found = verify_ledger(ledger, keys)
     else:
         export = read_export(file)
-        keys = keys or _project_key(context)
-        source = source if keys else "embedded"
-        found = verify_export(export, keys or [export.public_key])
+        found = verify_export(export, keys or [_project_key(context)])
     if as_json:
         listed = {name: [one._asdict() for one in getattr(found, name)] for name in ("findings", "earlier_rules")}
         print_json({"ok": found.ok, "key": source, **vars(found), **listed})
     else:
         _show(found)
-    if source == "embedded":
-        (note if as_json else say)(OWN_KEY_ONLY)
     raise typer.Exit(0 if found.ok else 1)
 
 
@@ -64,7 +56,7 @@ def verify(
 def export(
     context: typer.Context,
     run_id: RunId,
-    redact: Annotated[bool, typer.Option("--redact", help="Leave out marked values and their echoes.")] = False,
+    redact: Annotated[bool, typer.Option(help="Leave out the values marked sensitive, and their copies.")] = True,
     _as_json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
 ) -> None:
     """Write a run's record as JSON, with its contracts and the runs below it."""
@@ -72,30 +64,35 @@ def export(
 
     with closing(_ledger(context)) as ledger:
         exported = export_run(ledger, run_id, redact=redact)
-    if redact and not any(run["redacted"] for run in exported["runs"]):
-        note("warning: nothing was redacted: the record holds no value that is marked as sensitive")
     print_json(exported)
 
 
 @audit.command()
 def erase(context: typer.Context, run_id: RunId, person: Person, as_json: AsJson = False) -> None:
-    """Erase an ended run's marked values, and their echoes, from the ledger. It can't be undone."""
+    """Erase an ended run's marked values, and their echoes, from the ledger and Temporal. It can't be undone."""
+    import asyncio
+
     from remit.model.progress import Actor
     from remit.review.audit import erase
+    from remit.review.audit.histories import erase_histories
     from remit.runtime.services import Services
 
     services = Services(open_project(context))
     with closing(services.ledger):
         erased = erase(services, run_id, Actor(name=person, door="cli", operator=True))
+    histories = asyncio.run(erase_histories(services.project.state_dir, erased.workflows, note))
     if not erased.purged:
         raise RemitError(
             "the values are erased, but a reader kept SQLite from emptying its log, where they may linger",
             help="run this again when nothing else is using the ledger",
         )
     if as_json:
-        print_json({"run": run_id, "runs": erased.runs, "values": erased.values})
+        print_json({"run": run_id, "runs": erased.runs, "values": erased.values, "histories": histories})
     else:
-        say(f"Erased {_count(erased.values, 'value')} from {_count(erased.runs, 'run')}. The erasure is recorded.")
+        say(
+            f"Erased {_count(erased.values, 'value')} from {_count(erased.runs, 'run')}, "
+            f"and {_count(histories, 'workflow execution')} from Temporal. The erasure is recorded."
+        )
 
 
 @audit.command()
@@ -135,20 +132,22 @@ def _ledger(context: typer.Context) -> "Ledger":
     return Ledger(Project(Project.root_of(context.obj)).state_dir)
 
 
-def _project_key(context: typer.Context) -> list[str]:
+def _project_key(context: typer.Context) -> str:
+    """Never the export's own: whoever forged one would put theirs in it."""
     from remit.ledger.signing import Signer
     from remit.project import Project
 
+    way_out = "give --public-key, with what `remit audit key` prints for the signer; get it apart from the export"
     try:
         signer = Signer(Project(Project.root_of(context.obj)).state_dir)
     except InvalidProject:
-        return []
+        raise UsageError("there is no key to check the export against", help=way_out) from None
     if not signer.path.exists():
         raise UsageError(
             f"this project has no signing key to check the export against: there is no {signer.path}",
-            help="give the signer's public key with --public-key",
+            help=way_out,
         )
-    return [signer.public_key]
+    return signer.public_key
 
 
 def _show(found: "Audit") -> None:

@@ -29,12 +29,13 @@ def show(
     from remit.cli.report import whole_run
     from remit.cli.session import invocation, with_client
     from remit.ledger import record
+    from remit.review.audit.redaction import redacted
     from remit.runtime.views import moment
 
     async def look(client: "Client") -> None:
         run = await client.show(run_id)
         with client.services.ledger.reading() as db:
-            entries = record.entries(db, run.id) if with_record else []
+            entries = redacted(db, record.entries(db, run.id)) if with_record else []
         if as_json:
             listed = [entry.model_dump() | {"body": json.loads(entry.body)} for entry in entries]
             print_json(run.model_dump(mode="json") | ({"record": listed} if with_record else {}))

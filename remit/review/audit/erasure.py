@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from remit.errors import NotAllowed, UsageError
-from remit.ledger import Db, auditing, operations, pieces, requests
+from remit.ledger import Db, auditing, operations, pieces, requests, sensitive_readings
 from remit.ledger.parts import ERASED
 from remit.ledger.runs import Run
 from remit.model.base import Json
@@ -24,6 +24,7 @@ class Erasure(NamedTuple):
     runs: int
     values: int
     purged: bool  # false if old bytes may remain in SQLite's log
+    workflows: dict[str, str | None]  # for `erase_histories`
 
 
 def erase(services: Services, run_id: str, actor: Actor) -> Erasure:
@@ -38,17 +39,19 @@ def erase(services: Services, run_id: str, actor: Actor) -> Erasure:
                 f"the contracts of `{run_id}` mark no argument or fact as sensitive, so nothing of it can be erased",
                 help="only what was marked when the run started is sealed",
             )
-        count = 0
+        sensitive_readings.delete(db, root.id)
+        count, workflows = 0, {}
         for chain in chains:
             hidden = marks.hidden(chain)
             count += len(hidden)
             with editing_in(services, db, chain.run_id) as edit:
+                workflows[edit.run.workflow_id] = edit.run.execution
                 pieces.delete(db, chain.run_id, hidden)
                 # The old seed would give back the salts. A value that was tampered with must stay unaccounted for.
                 edit.run.head = edit.run.head.model_copy(update={"seed": secrets.token_hex(32)})
                 edit.record("erased", person=actor, digests=[d for d in hidden if chain.pieces[d].digest == d])
             auditing.scrub(db, chain.run_id, partial(_cleaned, marks))
-    return Erasure(len(chains), count, auditing.purge_files(services.ledger))
+    return Erasure(len(chains), count, auditing.purge_files(services.ledger), workflows)
 
 
 def _check_settled(db: Db, root: Run) -> None:

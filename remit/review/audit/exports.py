@@ -79,7 +79,7 @@ class Export(Strict):
     signature: str  # of all the rest
 
 
-def export_run(ledger: Ledger, run_id: str, *, redact: bool = False) -> JsonObject:
+def export_run(ledger: Ledger, run_id: str, *, redact: bool = True) -> JsonObject:
     with ledger.reading() as db:
         auditing.hold_still(db)
         try:
