@@ -32,20 +32,20 @@ def conflict(sight: Sight) -> Trouble | None:
 def unmet_precondition(sight: Sight, progress: Progress) -> Trouble | None:
     for index, condition in unspent(sight.contract, progress).items():
         if reason := fault(sight, condition):
-            return _unmet(sight, condition, reason, index)
+            return unmet(sight, reason, index, is_false=sight.scope.holds(condition) is False)
     return None
 
 
-def _unmet(sight: Sight, condition: Condition, reason: str, index: int | None = None) -> Trouble:
+def unmet(sight: Sight, reason: str, index: int | None = None, *, is_false: bool) -> Trouble:
     """Only a condition that is known to be false shows that there is nothing to do."""
     skips = response_to(sight.contract.failure, "unmet precondition", index).action == "skip"
-    response = Response(action="fail") if skips and sight.scope.holds(condition) is not False else None
+    response = Response(action="fail") if skips and not is_false else None
     return Trouble(cause="unmet precondition", reason=reason, precondition=index, response=response)
 
 
 def stale_state(sight: Sight, progress: Progress) -> Trouble | None:
-    unmet = unmet_precondition(sight, progress)
-    return unmet and Trouble(cause="stale state", reason=f"{unmet.reason}, though it held at the start")
+    found = unmet_precondition(sight, progress)
+    return found and Trouble(cause="stale state", reason=f"{found.reason}, though it held at the start")
 
 
 def broken_invariant(sights: Iterable[Sight]) -> Trouble | None:
@@ -66,7 +66,7 @@ def note_assumptions(sight: Sight, progress: Progress, *, last_chance: bool) -> 
         if reason is None:
             progress.assumed.append(index)
         elif last_chance or not (composed and can_change):
-            return _unmet(sight, assumption, f"the assumption {reason}")
+            return unmet(sight, f"the assumption {reason}", is_false=sight.scope.holds(assumption) is False)
     return None
 
 

@@ -76,7 +76,7 @@ def _set_deadline(edit: Edit, sight: Sight) -> Trouble | None:
     try:
         finish_by = datetime.fromisoformat(str(sight.scope.evaluate(budgets.finish_by))).timestamp()
     except ValueError:
-        return Trouble(cause="unmet precondition", reason=f"`{budgets.finish_by.source}` gives no time to finish by")
+        return conditions.unmet(sight, f"`{budgets.finish_by.source}` gives no time to finish by", is_false=False)
     progress.deadline = min(progress.deadline, finish_by) if "seconds" in budgets.stated else finish_by
     return None
 

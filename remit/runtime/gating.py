@@ -158,9 +158,10 @@ class _Ruling:
         return decision, grounds
 
     def _obstacle(self, doubt: str | None) -> Trouble | None:
-        """What stops an effect even where the contract permits it."""
+        """What stops a call even where the contract permits it."""
+        conflict = next(filter(None, map(conditions.conflict, self.sights)), None)
         if self.tool is None or self.tool.kind != "effect" or not self.usages:
-            return None
+            return conflict if self.usages else None
         if doubt is not None:
             return Trouble(cause="denied action", reason=doubt)
         suspension = suspensions.covering(self.edit.db, (sight.run.spec for sight in self.sights), self.tool.name)
@@ -168,7 +169,7 @@ class _Ruling:
             return Trouble(cause="suspended", reason=str(suspension))
         return (
             self._doubted_twin()
-            or next(filter(None, map(conditions.conflict, self.sights)), None)
+            or conflict
             or conditions.stale_state(self.sights[0], self.edit.progress)
             or self._stale_guard()
             or conditions.broken_invariant(self.sights)

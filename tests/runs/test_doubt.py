@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.driver import Driver
+from tests.support.shop_project import call
 
 TAG = """## Where We Are
 {before}
@@ -122,6 +123,18 @@ def test_a_child_is_skipped_only_when_its_precondition_is_known_to_be_false(driv
     driver.shop.fault("get_order", *["fail before"] * faults)
     process("Run [Tag](tag.spec).", PAY, before=before, child=SKIP)
     assert driver.shop.refunds == paid
+
+
+def test_a_child_whose_deadline_cannot_be_worked_out_is_not_skipped(driver, process):
+    process("Run [Tag](tag.spec).", PAY, child=f"Limits:\n- Finish by `date(order.status)`.\n\n{SKIP}")
+    assert driver.shop.log == []
+
+
+def test_a_read_is_not_permitted_on_sources_that_contradict_each_other(driver):
+    agrees(driver, "tags: {read: order_tags,", "size(tags) > 0")
+    driver.shop.change("specs/refund.spec", "read the catalogue.", "read the catalogue when `!('secret' in tags)`.")
+    run = driver.run(script=[call("read_page", number=1)])
+    assert (run.exit, run.actions[0].decision) == ("conflict", "deny")
 
 
 def test_a_precondition_that_cannot_be_read_after_an_effect_is_not_taken_as_spent(driver):
