@@ -30,7 +30,7 @@ def _offer_specs(services: Services) -> list[str]:
     offered = []
     for name in services.project.spec_names():
         try:
-            if offer_by_name(services, services.project.family(name)):
+            if offer_by_name(services, services.project.family_to_run(name)):
                 offered.append(name)
         except InvalidProject as error:
             note(f"warning: `{name}` has an error, and is left as it was\n{error.message}")

@@ -157,13 +157,21 @@ class Client(Governing):
         family = family_to_run(self.services, spec)
         if script is not None:
             executor = "script"
-        elif executor is None:
+        elif executor is None or executor == family[0].executor:
             script = own_script(self.services, family[0])
         elif executor.startswith("script"):
             path = Path(executor.partition(":")[2])
             script = read_script(path if path.exists() else project.root / path)
-        principal = self._actor(by).name
-        run = draft_run(self.services, family, inputs, principal=principal, executor=executor, run_id=run_id)
+        actor = self._actor(by)
+        run = draft_run(
+            self.services,
+            family,
+            inputs,
+            principal=actor.name,
+            operator=actor.operator,
+            executor=executor,
+            run_id=run_id,
+        )
         return run, family, script or ()
 
     def _view(self, run_id: str) -> RunView:

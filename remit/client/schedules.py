@@ -111,7 +111,7 @@ class Schedules:
 
     def _wanted(self) -> dict[str, model.Schedule]:
         services, wanted = self._services, {}
-        families = [services.project.family(name) for name in services.project.spec_names()]
+        families = [services.project.family_to_run(name) for name in services.project.spec_names()]
         for family in families:
             if family[0].schedule is not None:
                 _check_unattended(services, family)

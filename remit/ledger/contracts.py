@@ -1,7 +1,7 @@
 """Stored contracts, and which one is active for each spec."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from sqlmodel import Field, SQLModel
 
@@ -44,6 +44,12 @@ def store(db: Db, contract: Contract) -> None:
         contract=as_stored(contract),
     )
     _stored.add_new(db, stored)
+
+
+def store_family(db: Db, family: Iterable[Contract]) -> None:
+    """In one order, so that two transactions can't wait for each other."""
+    for contract in sorted(family, key=lambda member: member.edition):
+        store(db, contract)
 
 
 def get(db: Db, edition: str) -> Contract:

@@ -12,8 +12,9 @@ from remit.model.turns import Feedback, GoalState, Judgement
 
 # Besides the causes that a spec can name, those that are Remit's own business.
 OwnCause = Literal[
-    "abstained", "executor failure", "tool changed", "reset", "failed undo", "unverifiable", "abandoned", "fault"
-]
+    "abstained", "executor failure", "tool changed", "reset", "failed undo", "unverifiable", "abandoned", "fault",
+    "lost authority",
+]  # fmt: skip
 
 
 class Trouble(Value):

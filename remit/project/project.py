@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
 from remit.project.configuration import read_configuration
 from remit.project.files import CONFIGURATION, find_specs, read_text, shown
+from remit.project.names import clash, clash_of
 from remit.project.toolbox import check_paging, open_toolbox, unset_variables
 from remit.state import state_dir_of
 
@@ -92,6 +94,28 @@ class Project:
         """The spec's contract, then that of every spec below it."""
         return self._family(self._compile(self._locate(name_or_path)))
 
+    def family_to_run(self, name_or_path: str | Path) -> list[Contract]:
+        """As `family`, but none of them may have the name of another spec of the project."""
+        family = self.family(name_or_path)
+        for member in family:
+            self.refuse_clash(self.root / member.file)
+        return family
+
+    def family_on_disk(self, name: str) -> list[Contract] | None:
+        """As `family_to_run`, for one of the project's own specs as its files are now. None if there is none."""
+        with self._lock:
+            with suppress(InvalidProject, Mistake):
+                family = self._own_family(name)
+                if family and all(read_text(self.root / one.file, LARGEST_SPEC) == one.text for one in family):
+                    return family
+            self._compiled.clear()
+            vars(self).pop("_specs", None)
+            return self._own_family(name)
+
+    def refuse_clash(self, file: str | Path) -> None:
+        if path := self._find_file(str(file)):
+            _raise_errors(clash_of(path, self._specs, self.root))
+
     def compile_text(self, text: str, name: str, file: str | None = None) -> Contract:
         return self.family_of_text(text, name, file)[0]
 
@@ -125,6 +149,7 @@ class Project:
                 for contract in family.values():
                     if contract.file not in proved:
                         proved.add(contract.file)
+                        diagnostics += clash_of(self.root / contract.file, self._specs, self.root)
                         diagnostics += _prove(contract, family, self._catalogue.facts)
         return contracts, in_order(diagnostics)
 
@@ -180,11 +205,8 @@ class Project:
     def _locate(self, name_or_path: str | Path) -> Path:
         name = str(name_or_path)
         if name not in self._specs and name.casefold().endswith(".spec"):
-            here = Path.cwd()
-            for folder in (here, self.root) if here.is_relative_to(self.root) else (self.root, here):
-                path = folder / name
-                if _is_file(path):
-                    return Path(os.path.normpath(path.parent.resolve() / path.name))
+            if path := self._find_file(name):
+                return path
             name = name.removesuffix(".spec")
         if name not in self._specs:
             known = "use one of " + ", ".join(map(quote, list(self._specs)[:20])) if self._specs else "write one"
@@ -193,10 +215,19 @@ class Project:
             raise InvalidProject([self._ambiguity(name)])
         return self._specs[name][0]
 
+    def _find_file(self, name: str) -> Path | None:
+        here = Path.cwd()
+        for folder in (here, self.root) if here.is_relative_to(self.root) else (self.root, here):
+            path = folder / name
+            if _is_file(path):
+                return Path(os.path.normpath(path.parent.resolve() / path.name))
+        return None
+
+    def _own_family(self, name: str) -> list[Contract] | None:
+        return self.family_to_run(name) if name in self._specs else None
+
     def _ambiguity(self, name: str) -> Diagnostic:
-        first, second, *_ = (shown(path, self.root) for path in self._specs[name])
-        message = f"{quote(name)} names both {first} and {second}"
-        return Diagnostic(code="ambiguous-spec", file=second, line=1, message=message, help="rename one of them")
+        return clash(self._specs[name][0], self._specs[name][1], self.root)
 
     def _compile(self, path: Path) -> Compiled:
         with self._lock:

@@ -4,10 +4,8 @@ import re
 import secrets
 import time
 from collections.abc import Mapping, Sequence
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
-from remit.errors import NotAllowed, NotFound, UsageError
+from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
 from remit.executors.script import read_script
 from remit.gate import parse_inputs
 from remit.ledger import Db, contracts, publications, runs, suspensions, turns
@@ -18,9 +16,9 @@ from remit.model.decisions import Done, Proposal
 from remit.model.moves import Arrival, Move
 from remit.model.steps import Work, callees_of
 from remit.runtime.arrivals import read_start
-from remit.runtime.authority import lock_publishing
+from remit.runtime.authority import has_expired, lock_publishing, may_choose_executor, may_start
 from remit.runtime.edit import Edit, find_run
-from remit.runtime.people import TEMPORAL, check_name, is_member, same_person
+from remit.runtime.people import TEMPORAL, check_name, same_person
 from remit.runtime.published import check_model, stored_family, why_unauthorised
 from remit.runtime.services import Services
 
@@ -34,6 +32,7 @@ def draft_run(
     given: Mapping[str, Json],
     *,
     principal: str,
+    operator: bool = False,
     executor: str | None = None,
     run_id: str | None = None,
 ) -> Run:
@@ -45,6 +44,12 @@ def draft_run(
         raise UsageError(f"`{run_id}` can't be a run's id", help="use up to 80 letters, digits and . _ : -")
     executor = executor or contract.executor or "steps"
     check_model(services, contract, executor)
+    if executor != contract.executor and not (operator or may_choose_executor(services.settings, contract, principal)):
+        who = f"{contract.owner} or an operator" if contract.owner else "an operator"
+        raise NotAllowed(
+            f"`{contract.name}` states the executor `{contract.executor}`, and only {who} may choose another",
+            help="start it without an executor",
+        )
     check_executor(services, contract, executor, {member.edition: member for member in family})
     run_id = run_id or f"{contract.name[:40] if RUN_ID.fullmatch(contract.name) else 'run'}-{secrets.token_hex(5)}"
     return new_run(contract, run_id, services.workflow_id(run_id), inputs, principal, executor)
@@ -55,7 +60,7 @@ def create_run(services: Services, run: Run, family: Sequence[Contract], script:
     with services.ledger.writing() as db:
         if not runs.add_new(db, run):
             return _same_run(find_run(db, run.id), run.origin)
-        put_in_force(services, db, family)
+        contracts.store_family(db, family)
         _admit(services, db, run, family[0])
         queue_script(db, run, script)
         return run
@@ -80,8 +85,7 @@ def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None
     lock_publishing(db)
     if refusal := why_unauthorised(services, db, family[0]):
         raise refusal
-    for contract in sorted(family, key=lambda member: member.edition):
-        contracts.store(db, contract)
+    contracts.store_family(db, family)
     contracts.activate(db, family[0])
     if (published := publications.active(db, family[0].name)) and published.edition != family[0].edition:
         published.state, published.note, published.changed_at = "superseded", "by its edited file", time.time()
@@ -91,7 +95,7 @@ def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None
 def create_for_workflow(services: Services, db: Db, arrival: Arrival) -> Run:
     """For a workflow that was started by name. Only the inputs and a start code are taken from its caller."""
     spec, workflow_id = arrival.spec, arrival.workflow_id
-    edition = contracts.active_edition(db, spec)
+    edition = _edition_by_name(services, db, spec)
     if edition is None:
         raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
     contract = services.contract(db, edition)
@@ -156,15 +160,23 @@ def check_executor(services: Services, contract: Contract, executor: str, family
         check_executor(services, child, executor_of_child(child, executor), family)
 
 
-def has_expired(contract: Contract) -> bool:
-    return contract.expires is not None and datetime.now(ZoneInfo(contract.timezone)).date() > contract.expires
-
-
 def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
     if has_expired(contract):
         return f"`{contract.name}` expired on {contract.expires}"
     suspension = suspensions.covering(db, [contract.name])
     return str(suspension) if suspension else None
+
+
+def _edition_by_name(services: Services, db: Db, spec: str) -> str | None:
+    """With publishing off, the project's own file is in force. While that is broken, its last good version stays."""
+    if services.settings.publishing is None:
+        try:
+            if family := services.project.family_on_disk(spec):
+                put_in_force(services, db, family)
+        except InvalidProject:
+            if contracts.active_edition(db, spec) is None:
+                raise
+    return contracts.active_edition(db, spec)
 
 
 def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
@@ -178,8 +190,7 @@ def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
     run.progress.starter_unknown = same_person(run.principal, TEMPORAL) and not (
         scheduled or services.settings.trust_signals
     )
-    allowed = any(is_member(services.settings, run.principal, role) for role in contract.started_by)
-    if contract.started_by and not (allowed or scheduled):
+    if not (scheduled or may_start(services.settings, contract, run.principal)):
         raise NotAllowed(
             f"{run.principal} may not start `{contract.name}`",
             help=f"it is started by {' or '.join(contract.started_by)}",

@@ -1,19 +1,55 @@
-"""The settings that grant authority. Once publishing is on they are the ledger's, and no longer remit.yaml's."""
+"""Whose authority a run acts on, and the settings that grant it. With publishing on, those are the ledger's."""
 
 import json
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from remit.errors import UsageError
 from remit.ledger import Db, Ledger, contracts, meta, publications, record
 from remit.ledger.database import lock
 from remit.ledger.publications import PREFIX, SETTINGS, Publication
+from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, digest
+from remit.model.contract import Contract
+from remit.model.progress import Trouble
 from remit.model.settings import Role, Settings
+from remit.runtime.people import TEMPORAL, is_member
 
 GOVERNED = ("publishing", "roles", "trust_signals", "judge", "suspend_on")
 KEY = "authorised settings"
+
+
+def may_start(settings: Settings, contract: Contract, person: str) -> bool:
+    return not contract.started_by or any(is_member(settings, person, role) for role in contract.started_by)
+
+
+def may_choose_executor(settings: Settings, contract: Contract, person: str) -> bool:
+    """An operator always may."""
+    return contract.executor is None or (contract.owner is not None and is_member(settings, person, contract.owner))
+
+
+def has_expired(contract: Contract) -> bool:
+    if contract.expires is None:
+        return False
+    return datetime.fromtimestamp(time.time(), ZoneInfo(contract.timezone)).date() > contract.expires
+
+
+def lost(settings: Settings, lineage: Sequence[tuple[Run, Contract]]) -> Trouble | None:
+    """Why a run may make no more effects. `lineage` is the run, then its ancestors, on whose authority it acts."""
+    for _, contract in lineage:
+        if has_expired(contract):
+            reason = f"this version of `{contract.name}` expired on {contract.expires}"
+            return Trouble(cause="lost authority", reason=reason)
+    root, contract = lineage[-1]
+    # Not `progress.scheduled`, which a run that an earlier release admitted lacks.
+    scheduled = root.principal == TEMPORAL and contract.schedule is not None and not root.progress.starter_unknown
+    if scheduled or may_start(settings, contract, root.principal):
+        return None
+    reason = f"{root.principal} started `{contract.name}`, and is no longer in {' or '.join(contract.started_by)}"
+    return Trouble(cause="lost authority", reason=reason)
 
 
 def governed_part(settings: Settings) -> JsonObject:

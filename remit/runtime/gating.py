@@ -14,7 +14,7 @@ from remit.model.moves import Move
 from remit.model.progress import Trouble
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
-from remit.runtime import conditions
+from remit.runtime import authority, conditions
 from remit.runtime.asking import approval_digest, ask, awaiting
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
@@ -168,7 +168,8 @@ class _Ruling:
         if suspension is not None:
             return Trouble(cause="suspended", reason=str(suspension))
         return (
-            self._doubted_twin()
+            authority.lost(self.edit.services.settings, [(sight.run, sight.contract) for sight in self.sights])
+            or self._doubted_twin()
             or conflict
             or conditions.stale_state(self.sights[0], self.edit.progress)
             or self._stale_guard()

@@ -6,7 +6,7 @@ from remit.ledger import Db, publications
 from remit.ledger.publications import SETTINGS, Publication
 from remit.model.base import Value
 from remit.model.contract import Approver
-from remit.runtime.admission import has_expired
+from remit.runtime.authority import has_expired
 from remit.runtime.publishing import has_lapsed
 from remit.runtime.services import Services
 from remit.runtime.views import RequestView, moment

@@ -37,7 +37,9 @@ def published_family(services: Services, spec: str | Path) -> list[Contract] | N
 def family_to_run(services: Services, spec: str | Path) -> list[Contract]:
     """With publishing on, the spec's file is not read."""
     if services.settings.publishing is None:
-        return services.project.family(spec)
+        return services.project.family_to_run(spec)
+    if str(spec).casefold().endswith(".spec"):
+        services.project.refuse_clash(spec)  # whoever names a draft does not mean to run what is published
     family = published_family(services, spec)
     if family is None:
         raise _unpublished(known_spec(services, spec))

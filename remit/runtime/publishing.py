@@ -147,8 +147,7 @@ def _put_forward(services: Services, family: Sequence[Contract], actor: Actor) -
             authority.lock_publishing(db)
             if publications.active(db, contract.name) != active:
                 continue
-            for member in sorted(family, key=lambda member: member.edition):
-                contracts.store(db, member)
+            contracts.store_family(db, family)
             proposed = Publication(
                 id=authority.new_id(),
                 spec=contract.name,

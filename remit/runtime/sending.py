@@ -14,6 +14,7 @@ from remit.model.base import Json
 from remit.model.failure import Response
 from remit.model.moves import Move, Receipt
 from remit.model.progress import Trouble
+from remit.runtime import authority
 from remit.runtime.course import onward
 from remit.runtime.edit import Edit, editing
 from remit.runtime.failures import respond
@@ -135,6 +136,8 @@ def _allow_stands(tick: Tick, edit: Edit, operation: Operation) -> bool:
         overdue = progress.deadline is not None and edit.now > progress.deadline
         if run.cancel or run.revision != progress.revision or overdue:
             return False
+    if operation.kind == "effect" and authority.lost(edit.services.settings, [(run, edit.contract), *tick.ancestors]):
+        return False
     specs = [run.spec, *(above.spec for above, _ in tick.ancestors)]
     if operation.approved_by and progress.action is not None:
         lifted = suspensions.last_lifted(edit.db, specs, operation.tool)

@@ -121,7 +121,9 @@ def play(services: TrialServices, stage: Stage, family: Sequence[Contract], exec
     with services.ledger.writing() as db:
         # The last episode may have ended in the response `suspend`.
         suspensions.lift(db, f"spec {family[0].name}", time.time())
-    draft = draft_run(services, family, stage.inputs, principal=USER.name, executor="model:trial:executor")
+    draft = draft_run(
+        services, family, stage.inputs, principal=USER.name, operator=True, executor="model:trial:executor"
+    )
     run = create_run(services, draft, family)
     standing = engine.admit(services, Arrival(spec=run.spec, workflow_id=run.workflow_id), EXECUTION)
     give_up = time.monotonic() + LONGEST_EPISODE

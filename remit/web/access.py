@@ -10,6 +10,7 @@ from remit.ledger.runs import Run
 from remit.model.contract import Contract
 from remit.model.progress import Actor
 from remit.model.steps import AskRole
+from remit.runtime import authority
 from remit.runtime.deciding import why_not
 from remit.runtime.people import roles_of, same_person
 from remit.runtime.services import Services
@@ -66,6 +67,9 @@ class Access:
         if contract.started_by:
             return not self.roles.isdisjoint(contract.started_by)
         return self.actor.operator or bool(self.roles)
+
+    def may_choose_executor(self, contract: Contract) -> bool:
+        return self.actor.operator or authority.may_choose_executor(self.services.settings, contract, self.actor.name)
 
     def may_steer(self, run: Run, contract: Contract) -> bool:
         """Cancel or amend."""

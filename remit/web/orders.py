@@ -26,7 +26,10 @@ class Order(Value):
 class Start(Order):
     spec: str = Field(description="A spec's name.", examples=["refund"])
     inputs: JsonObject = {}
-    executor: str | None = Field(default=None, description="steps, human, mcp or model:PROVIDER:NAME.")
+    executor: str | None = Field(
+        default=None,
+        description="steps, human, mcp or model:PROVIDER:NAME. Only an owner or operator overrides a stated one.",
+    )
     id: str | None = Field(default=None, description="The same id and inputs name the run that exists.")
 
 

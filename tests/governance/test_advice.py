@@ -1,9 +1,11 @@
 import re
 from pathlib import Path
+from random import Random, SystemRandom
 
 import pytest
 import yaml
 
+from remit.model.base import digest
 from remit.review import advice, suggestions
 from remit.runtime.sampling import is_sampled
 from tests.support.governed import SPEC, cap, remit
@@ -124,6 +126,17 @@ def test_a_completed_run_is_reviewed_without_waiting_and_the_verdicts_count(shop
     assert remit(shop_files, "audit", "verify").code == 0
 
 
-def test_the_sample_is_about_the_stated_share():
-    sampled = [sum(is_sampled(f"run-{number}", share) for number in range(2000)) for share in (0, 0.1, 1)]
+def test_a_runs_id_does_not_decide_whether_it_is_sampled(shop_files, driver, monkeypatch):
+    shop_files.change(SPEC, "# Give", FRONT.format("owner: support\nreview: 50%"))
+    low, high = sorted(("a", "b", "c", "d", "e"), key=digest)[::4]
+    for run_id, draw in ((low, 0.9), (high, 0.1)):
+        monkeypatch.setattr(SystemRandom, "random", lambda _, draw=draw: draw)
+        assert driver.run(id=run_id).state == "completed"
+        afresh(shop_files)
+    assert [review.run_id for review in driver.inbox] == [high]
+
+
+def test_the_sample_is_about_the_stated_share(monkeypatch):
+    monkeypatch.setattr(SystemRandom, "random", Random(1).random)
+    sampled = [sum(is_sampled(share) for _ in range(2000)) for share in (0, 0.1, 1)]
     assert sampled == [0, pytest.approx(200, abs=40), 2000]

@@ -31,7 +31,9 @@ def start(driver, amount=30, executor=None):
     """As every door does: the version that may run, whatever the file says."""
     services = driver.reopen()
     family = published.family_to_run(services, "refund")
-    draft = draft_run(services, family, {"order_id": "A1", "amount": amount}, principal="sam", executor=executor)
+    draft = draft_run(
+        services, family, {"order_id": "A1", "amount": amount}, principal="sam", operator=True, executor=executor
+    )
     driver.admit(create_run(services, draft, family).id)
     return driver.advance(draft.id)
 

@@ -65,7 +65,7 @@ class Driver:
     ):
         inputs = {"order_id": order, "amount": amount} if inputs is None else inputs
         family, executor = self.services.project.family(spec), executor if script is None else "script"
-        draft = draft_run(self.services, family, inputs, principal=by, executor=executor, run_id=id)
+        draft = draft_run(self.services, family, inputs, principal=by, operator=True, executor=executor, run_id=id)
         run = create_run(self.services, draft, family, script or ())
         self.admit(run.id)
         return run.id

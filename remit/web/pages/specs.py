@@ -71,6 +71,7 @@ def _gather(desk: Desk, family: list[Contract]) -> dict[str, Any]:
     spec = catalogue.detail(desk, family)
     return {
         "spec": spec,
+        "may_choose_executor": desk.may_choose_executor(family[0]),
         "passages": _passages(spec.text, spec.enforces),
         "unsaid": [row for row in spec.enforces if row.line is None],
         "fields": input_fields(spec.inputs, {}),
