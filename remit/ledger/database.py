@@ -13,6 +13,7 @@ from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_r
 
 from remit.errors import RemitError, Unreachable, UsageError
 from remit.ledger import meta, schema
+from remit.ledger.home import Home, Provenance, provenance
 from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db as Db
 from remit.ledger.signing import Signer
@@ -44,20 +45,31 @@ class Ledger:
         self.engine = _engine(url or os.environ.get("REMIT_DATABASE_URL"), state_dir)
         self._sqlite = self.engine.dialect.name == "sqlite"
         self.place = self.engine.url.set(query={}).render_as_string(hide_password=True)
+        self.home = Home(self.engine.url, state_dir)
+        if self._sqlite and not Path(self.engine.url.database or "").exists():
+            self.home.refuse_a_new_ledger(self.place)
+            if as_found:
+                raise LedgerNotReady(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
         if not as_found:
             make_state_dir(state_dir)
             if self._sqlite:
                 keep_out_of_git(Path(self.engine.url.database or ""), state_dir)
-        elif self._sqlite and not Path(self.engine.url.database or "").exists():
-            raise LedgerNotReady(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
         # SQLite has one writer; queueing here is much quicker than its sleep-and-retry.
         self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
         self._open = _OpenConnections()
-        with self.reading() as db:
-            current = schema.is_current(db)
-            found = meta.get(db, "id") if current else None
-        if found is None and as_found:
+        try:
+            self.id, self.provenance = self._prepare(as_found)
+        except RemitError:
             self.close()
+            raise
+        self.signer = Signer(state_dir)
+
+    def _prepare(self, as_found: bool) -> tuple[str, Provenance]:
+        with self.reading() as db:
+            found = meta.get(db, "id") if schema.is_current(db) else None
+            if found is not None and (as_found or self.home.is_settled(db)):
+                return found, provenance(db)
+        if as_found:
             raise LedgerNotReady(
                 f"the ledger at {self.place} is empty, or has an older schema",
                 help="back it up if it has runs; the next run or worker brings it up to date",
@@ -66,9 +78,14 @@ class Ledger:
             with self.writing() as db:
                 lock(db, "schema")
                 schema.upgrade(db)
-                found = meta.set_default(db, "id", secrets.token_hex(6))
-        self.id = found
-        self.signer = Signer(state_dir)
+                if meta.get(db, "id") is None:
+                    self.home.refuse_a_new_ledger(self.place)
+                    meta.put(db, "id", secrets.token_hex(6))
+        with self.writing() as db:
+            lock(db, "schema")
+            if self.home.settle(db):  # so that it has its own task queue, schedules and operation ids
+                meta.put(db, "id", secrets.token_hex(6))
+            return str(meta.get(db, "id")), provenance(db)
 
     @contextmanager
     def reading(self) -> Iterator[Db]:

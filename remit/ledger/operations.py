@@ -131,6 +131,12 @@ def next_to_undo(db: Db, run: Run) -> Operation | None:
     return found[0] if found else None
 
 
+def any_sent_since(db: Db, at: float) -> bool:
+    outcomes = (_c.outcome.is_(None), *(_c.outcome == one for one in ("committed", "unknown", "refused", "undone")))
+    # One query for each, so that each is answered from the index.
+    return any(db.scalar(select(_c.id).where(outcome, _c.sent_at >= at).limit(1)) for outcome in outcomes)
+
+
 def in_doubt(db: Db, *, sent_after: float, limit: int) -> list[Operation]:
     return _rows.where(
         db, _c.outcome == "unknown", _c.kind != "read", _c.sent_at > sent_after, order=[_c.sent_at], limit=limit

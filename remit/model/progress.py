@@ -130,6 +130,8 @@ class Progress(BaseModel):
     escalated: bool = False
     cancelled: bool = False
     reset: bool = False  # its workflow was reset, and nobody has been told yet
+    is_behind: bool = False  # its workflow has seen a later ledger than this one
+    presumed: str | None = None  # the latest operation that another copy of the ledger was taken to have sent
     retired: list[str] = []  # executions that carried it before
     involved: list[str] = []  # people who amended it or proposed its calls, and so can't approve them
     scheduled: bool = False  # its spec's schedule started it

@@ -26,6 +26,7 @@ from remit.runtime.edit import Edit, editing, editing_in, find_run
 from remit.runtime.failures import respond
 from remit.runtime.holds import let_go
 from remit.runtime.interruptions import bound_by_deadline, interrupt
+from remit.runtime.lost_history import note_workflow_ahead
 from remit.runtime.services import Services
 from remit.runtime.tick import REREAD_AFTER, InputNeeded, Overtaken, Reread, Throttled, Tick
 
@@ -65,10 +66,12 @@ def admit(services: Services, arrival: Arrival, execution: str) -> Standing:
 
 
 def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
-    if ticket.receipt is not None:
-        return standing(sending.record_receipt(services, ticket.run, ticket.tick, ticket.receipt).run, at_once=True)
     while True:
         run = services.latest.take(ticket, execution) or _read(services, ticket.run)
+        if ticket.tick > run.tick:
+            return standing(note_workflow_ahead(services, ticket), at_once=True)
+        if ticket.receipt is not None:
+            return standing(sending.record_receipt(services, run.id, ticket.tick, ticket.receipt).run, at_once=True)
         tick = Tick(services, None, run) if run.move is not None else None
         if tick is not None and run.execution != execution:
             return _meet_stranger(services, run.id, execution)

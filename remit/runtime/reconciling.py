@@ -13,6 +13,7 @@ from remit.model.tools import Recovery
 from remit.runtime.course import onward
 from remit.runtime.edit import Edit, editing
 from remit.runtime.holds import release
+from remit.runtime.lost_history import ELSEWHERE
 from remit.runtime.outcomes import after_outcome, apply_receipt, await_person, mark_absent
 from remit.runtime.pinning import pinned_tool, recovery_in, recovery_of, sender_for
 from remit.runtime.processes import provably_dead
@@ -110,7 +111,7 @@ def learn(edit: Edit, operation_id: str, inquiry: Inquiry) -> Operation:
 def _while_unknown(tick: Tick, edit: Edit, operation: Operation) -> Move:
     assert operation.sent_at is not None
     recovery = recovery_of(edit, operation)
-    if tick.move.request is not None:
+    if tick.move.request is not None or operation.sender == ELSEWHERE:
         return await_person(edit, operation)
     look_again = Move(do="reconcile", summary=f"Find out whether {operation.tool} happened", wait=LOOK_EVERY)
     if operation.ended_at is None and edit.now < operation.sent_at + recovery.timeout:

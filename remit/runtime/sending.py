@@ -19,6 +19,7 @@ from remit.runtime.course import onward
 from remit.runtime.edit import Edit, editing
 from remit.runtime.failures import respond
 from remit.runtime.holds import let_go
+from remit.runtime.lost_history import may_have_gone, presume_sent
 from remit.runtime.outcomes import after_outcome, apply_receipt, await_person, end_attempt
 from remit.runtime.pinning import pinned_tool, recovery_in, recovery_of, sender_for
 from remit.runtime.processes import this_process
@@ -58,7 +59,9 @@ def dispatch(tick: Tick) -> None:
             return
         original = operations.get(edit.db, operation.undoes) if operation.undoes else None
 
-    assert sender is not None
+    assert sender is not None and operation.sent_at is not None
+    if operation.kind != "read":
+        services.ledger.home.note_sent(operation.sent_at)
     # An undo works from the effect's arguments, as a lookup does. Only the effect's own are the request.
     args = with_defaults(pinned, operation.args) if original else operation.args
     call = sender.send(args, operation.id, original.result if original else None)
@@ -114,6 +117,8 @@ def _claim(tick: Tick, edit: Edit, operation: Operation, sender: Sender | None) 
         return respond(edit, Trouble(cause="tool changed", reason=reason, response=Response(action="escalate")))
     if not _allow_stands(tick, edit, operation):
         return _lapse(edit, operation)
+    if may_have_gone(tick, edit, operation):
+        return presume_sent(edit, operation)
     operation.shadowed = operation.outcome == "unknown" and operation.kind != "read"
     operation.outcome, operation.attempts, operation.claimed_tick = "unknown", operation.attempts + 1, tick.number
     operation.sender, operation.sent_at, operation.ended_at = this_process(), edit.now, None

@@ -98,6 +98,11 @@ class Sweeper:
         return [run for run in due if not run.ended]
 
     async def _check(self, run: Run) -> None:
+        if run.created_at < self._ledger.provenance.copied_at:
+            await self._abandon(
+                run, f"this ledger is a copy, and the run goes on in {self._ledger.provenance.original}"
+            )
+            return
         if run.execution is None and run.parent_id is not None and not await asyncio.to_thread(self._is_due, run):
             return
         handle = (await self._connection.temporal()).get_workflow_handle(run.workflow_id)

@@ -1,10 +1,10 @@
-"""`up`, `down` and `worker`."""
+"""`up`, `down`, `worker` and `moved`."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from remit.cli.options import OPERATE
+from remit.cli.options import OPERATE, Person
 from remit.cli.output import say
 
 if TYPE_CHECKING:
@@ -75,3 +75,16 @@ def worker(
                 await stop
 
     with_client(context.obj, work)
+
+
+@app.command(rich_help_panel=OPERATE)
+def moved(context: typer.Context, person: Person) -> None:
+    """Say that the ledger was only moved here, and that no other copy has sent anything since."""
+    from remit.cli.publications import open_services
+    from remit.ledger.home import vouch_for_move
+    from remit.runtime.people import check_name
+
+    check_name(person)
+    with open_services(context) as services, services.ledger.writing() as db:
+        lifted = vouch_for_move(db, services.ledger.signer, person)
+    say("Open runs go on without asking. Answer any that have asked already." if lifted else "Nothing was in doubt.")

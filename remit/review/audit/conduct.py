@@ -70,7 +70,7 @@ class _Conduct:
                 yield from self._authority(event)
             case "undo":
                 yield from self._undo(body)
-            case "intent":
+            case "intent" | "presumed":
                 self.sent.add(body["operation"])
                 if not self.allowed.get(body["operation"]):
                     yield f"{body['tool']} was sent without an allow"
@@ -154,7 +154,8 @@ class _Conduct:
         """Permitting an effect permits its undo."""
         self.allowed[body["operation"]] = True
         doer = self.tree.get(body["of_run"])
-        if doer is not None and all(event.body["operation"] != body["undoes"] for event in doer.of_kind("intent")):
+        sent = doer.of_kind("intent", "presumed") if doer else []
+        if doer is not None and all(event.body["operation"] != body["undoes"] for event in sent):
             yield f"it undoes an effect that run {doer.run_id} never sent"
 
     def _gathered(self, body: JsonObject) -> Iterator[str]:

@@ -149,7 +149,7 @@ class _Story:
 
     def _follow_operation(self, event: Event) -> None:
         body = event.body
-        if event.kind not in ("decision", "undo", "intent", "receipt", "absent"):
+        if event.kind not in ("decision", "undo", "intent", "presumed", "receipt", "absent"):
             return
         start = {"outcome": None, "result": None, "attempts": 0, "shadowed": False, **self.place}
         operation = self.operations.setdefault(body["operation"], Expected(event.number, start))
@@ -158,8 +158,8 @@ class _Story:
             self._decided(operation, event)
         elif event.kind == "undo":
             operation.set(event, kind="undo", undoes=body["undoes"], tool=body["tool"], decision="allow")
-        elif event.kind == "intent":
-            shadowed = now["outcome"] == "unknown" and body["kind"] != "read"
+        elif event.kind in ("intent", "presumed"):
+            shadowed = event.kind == "presumed" or (now["outcome"] == "unknown" and body["kind"] != "read")
             operation.set(event, outcome="unknown", attempts=body["attempt"], shadowed=shadowed)
         elif event.kind == "absent":
             # After the last attempt, an absence is final.
