@@ -17,15 +17,23 @@ class Threat(NamedTuple):
     unpredicted: list[str]
 
 
+def changed_by(tool: ToolSpec, contract: Contract, facts: Mapping[str, Fact]) -> set[str]:
+    """The contract's facts whose reading the tool may alter. `facts` says what the names in its `changes` are."""
+    if tool.changes is None:
+        return set(contract.facts)
+    named = [fact for name in tool.changes if (fact := contract.facts.get(name) or facts.get(name))]
+    return {name for name, fact in contract.facts.items() if any(overlap(fact, other) for other in named)}
+
+
 def threat_to(invariant: Condition, contract: Contract, tool: ToolSpec, facts: Mapping[str, Fact]) -> Threat:
-    """The invariant's facts that the tool may change. `facts` says what the names in its `changes` are."""
+    """The invariant's facts that the tool may change."""
     predictions = contract.predictions.get(tool.name, {})
-    changed = [fact for name in tool.changes or () if (fact := contract.facts.get(name) or facts.get(name))]
+    changed = changed_by(tool, contract, facts)
 
     @cache
     def may_change(name: str) -> bool:
         fact = contract.facts[name]
-        if tool.changes is None or any(overlap(fact, other) for other in changed):
+        if name in changed:
             return True
         # It may then be about something else: another customer's balance, once the order has a new customer.
         paths = {path for expr in arguments(fact) for path in references(expr.source) if path[0] in expr.facts}

@@ -126,7 +126,7 @@ class Project:
 
     def vet(self, family: Sequence[Contract], settings: Settings) -> None:
         """Raises the errors that stop a new run of contracts that compile, or that are stored. Loads no tool."""
-        _raise_errors(vet(family, settings, self._readings))
+        _raise_errors(vet(family, settings, self.readings))
 
     def check(self, names: Iterable[str | Path] = ()) -> tuple[list[Contract], list[Diagnostic]]:
         """Compiles and proves the named specs, or all. Raises only for a name that no spec has."""
@@ -145,7 +145,7 @@ class Project:
             if compiled.contract and usable:
                 contracts.append(compiled.contract)
                 family = {**compiled.below, compiled.contract.name: compiled.contract}
-                diagnostics += vet(list(family.values()), self.settings, self._readings)
+                diagnostics += vet(list(family.values()), self.settings, self.readings)
                 for contract in family.values():
                     if contract.file not in proved:
                         proved.add(contract.file)
@@ -182,7 +182,7 @@ class Project:
         return self.catalogue_of(self._configuration.vocabulary)
 
     @cached_property
-    def _readings(self) -> dict[str, Fact]:
+    def readings(self) -> dict[str, Fact]:
         """Each fact's tool and arguments, as written."""
         calls = {name: entry.call for name, entry in self._configuration.vocabulary.facts.items() if entry}
         return {

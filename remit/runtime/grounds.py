@@ -47,14 +47,16 @@ def read_grounds(tick: Tick, action: Action, tool: ToolSpec | None, args: JsonOb
         return Grounds(read(), unleased=f"its resource can't be named: {named.reason}")
     resource = None if named is None else str(named)
 
+    def needed_for(sights: list[Sight]) -> dict[str, Mode]:
+        return wanted_by(tool, args, resource, list(zip(sights, reaches, strict=True)), tick.services.project.readings)
+
     # Where a fact's arguments come from another fact, only a reading shows what to lease, and then it is read again.
-    sights = [tick.look([], through=line) for line in lines]
-    wanted = wanted_by(tool, args, resource, list(zip(sights, reaches, strict=True)))
+    wanted = needed_for([tick.look([], through=line) for line in lines])
     for _ in range(MOST_READINGS):
         if wanted and not _take(tick, action, wanted):
             return None
         sights = read()
-        needed = wanted_by(tool, args, resource, list(zip(sights, reaches, strict=True)))
+        needed = needed_for(sights)
         more = {name: mode for name, mode in needed.items() if wanted.get(name) not in (mode, "exclusive")}
         wanted |= more
         if set(more.values()) <= {"write"}:  # which no reading depends on

@@ -1,10 +1,11 @@
 """What an effect leases, so that no two runs act on the same reading of a fact; and waiting for it."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from remit.expressions import Failure, Scope
 from remit.gate import InvalidArguments, arguments_from, normalise, with_defaults
+from remit.language.threats import changed_by
 from remit.ledger import leases
 from remit.ledger.leases import Mode
 from remit.model.base import JsonObject, digest
@@ -24,7 +25,11 @@ MARK = " #"  # in a lease that Remit names, between what people are shown and th
 
 
 def wanted_by(
-    tool: ToolSpec, args: JsonObject, resource: str | None, read: Sequence[tuple[Sight, Sequence[Expr]]]
+    tool: ToolSpec,
+    args: JsonObject,
+    resource: str | None,
+    read: Sequence[tuple[Sight, Sequence[Expr]]],
+    facts: Mapping[str, Fact],
 ) -> dict[str, Mode]:
     """`read` has the run and each ancestor, with what the decision evaluates there and the facts that are known.
 
@@ -35,9 +40,9 @@ def wanted_by(
     for depth, (sight, expressions) in enumerate(read):
         # With a `resource` the engineer has said what its decisions rest on. Only its writes concern other tools.
         decisive = {fact.name for fact in reached(sight.contract, expressions)} if resource is None else set()
-        scope = sight.scope.with_(args=args)
+        scope, altered = sight.scope.with_(args=args), changed_by(tool, sight.contract, facts)
         for fact in sight.contract.facts.values():
-            changed = tool.changes is None or fact.name in tool.changes
+            changed = fact.name in altered
             if fact.name in decisive:
                 mode: Mode = "exclusive" if changed else "read"
             elif changed and depth == 0 and fact.for_each is None:

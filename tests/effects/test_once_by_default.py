@@ -27,7 +27,7 @@ def next_nonce() -> str:
     "Never the same twice."
     return str(time.monotonic_ns())
 
-@effect(changes=["paid", "paid_by_address", "paid_lately", "paid_each", "paid_by_nonce", "paid_too"])
+@effect(changes=["paid"])  # and so every fact that makes the same read
 def pay(order_id: str) -> None:
     "Pays."
     with faulty("pay"):
