@@ -21,6 +21,7 @@ from remit.errors import RemitError, Unreachable
 from remit.observability.logs import JsonFormatter, check_format, wants_json
 from remit.project import Project
 from remit.runtime.services import Services
+from remit.tools.secrets import scrub
 
 T = TypeVar("T")
 LONGEST_WARNING = 400
@@ -99,7 +100,7 @@ def _is_news(record: logging.LogRecord) -> bool:
 class _OneLine(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
-        text = record.getMessage() + (f": {error}" if error else "")
+        text = scrub(record.getMessage() + (f": {error}" if error else ""))
         note(f"warning: {' '.join(text.split())[:LONGEST_WARNING]}")
 
 

@@ -61,7 +61,7 @@ async def read_all(
             raise ServerError(f"it has more than {MAX_ITEMS:,} items; narrow it")
     if whole and pages.next is None and (sign := sign_of_more(answer, count, len(seen) if declared else None)):
         raise ServerError(f"this is only part of the list, going by {sign}; {DECLARE}")
-    return _joined(values)
+    return _without_partial_lists(_joined(values)) if whole else _joined(values)
 
 
 async def _patiently(fetch: Fetch, page: Page) -> Answer:
@@ -105,6 +105,17 @@ def _joined(values: list[Json]) -> Json:
         if len(keys) == 1 and all(isinstance(value.get(*keys), list) for value in values):
             return values[-1] | {key: [item for value in values for item in value[key]] for key in keys}
     raise ServerError(f"its pages are not all lists; {DECLARE}, with `items`")
+
+
+def _without_partial_lists(value: Json, *, is_field: bool = False) -> Json:
+    """Such as an invoice's first ten lines. As null, it fails the expressions that use it, and no others."""
+    if isinstance(value, list):
+        return [_without_partial_lists(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    fields = {name: _without_partial_lists(item, is_field=True) for name, item in value.items()}
+    lists = [name for name, item in value.items() if isinstance(item, list)]
+    return fields | dict.fromkeys(lists) if is_field and lists and sign_of_more(Answer(value), 0, None) else fields
 
 
 def _count(value: Json) -> int:

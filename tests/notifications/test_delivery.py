@@ -14,6 +14,7 @@ from remit.runtime import asking
 from remit.runtime.edit import editing
 from remit.worker import channels, delivering
 from tests.support.driver import Driver
+from tests.support.service import Service
 
 
 def rows(driver):
@@ -185,3 +186,12 @@ def test_a_name_stays_text_in_slack_and_in_mail_headers(driver, mailbox, hook, b
     assert (message["Bcc"], mailbox.recipients) == (None, ["ops@example.com"])
     assert message["Subject"].startswith("[Remit] <!channel> & é")
     assert message["Subject"].endswith("from an operator")
+
+
+def test_a_webhook_on_this_machine_is_not_sent_through_a_proxy(driver, deliver, hook, monkeypatch):
+    with Service() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        driver.run("A2", 101)
+        deliver()
+    assert (len(hook.calls), proxy.seen) == (1, [])

@@ -2,12 +2,14 @@
 
 import base64
 import json
+import logging
 from contextlib import closing
 
 import pytest
 from pydantic import BaseModel
 
 from remit import Refused, effect, read
+from remit.cli.session import logs
 from remit.ledger import record
 from remit.tools import secrets
 from remit.tools.config import McpServer
@@ -187,3 +189,10 @@ def test_a_run_records_no_secret_and_sends_no_mask(shop_files, monkeypatch):
     assert (receipts[0]["result"], receipts[1]["error"]) == ("${SHOP_TOKEN}", "ValueError: ${SHOP_TOKEN}")
     assert (receipts[2]["outcome"], "`body` holds ${SHOP_TOKEN}" in receipts[2]["error"]) == ("refused", True)
     assert "send_email" not in shop_files.log
+
+
+def test_a_warning_holds_no_secret(monkeypatch, capsys):
+    monkeypatch.setenv("SHOP_TOKEN", VALUE)
+    with logs():
+        logging.getLogger("shop").warning("signing in with %s", VALUE)
+    assert capsys.readouterr().err == "warning: signing in with ${SHOP_TOKEN}\n"

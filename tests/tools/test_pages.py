@@ -176,3 +176,11 @@ def test_check_knows_the_fields_of_the_items(tmp_path):
     api = document(responses={"200": content({"properties": {"data": rows}})})
     [error] = checked(tmp_path, api, "pages: {it: {items: answer.data}}", goal="things.exists(t, t.idd == 1)")
     assert error.help == "did you mean `id`?"
+
+
+def test_a_partial_list_inside_an_object_is_not_taken_for_the_whole(api, service):
+    whole, partial = {"data": [1, 2], "has_more": False}, {"data": [1, 2], "has_more": True}
+    service.answers(200, {"id": "i1", "taxes": whole, "lines": partial})
+    tools = api(document())
+    assert tools.read("it", {}) == {"id": "i1", "taxes": whole, "lines": {"data": None, "has_more": True}}
+    assert tools.get("it").send({}, "").result()["lines"] == partial
