@@ -9,11 +9,12 @@ from remit.errors import InvalidProject, NotFound
 from remit.model.base import JsonObject
 from remit.model.contract import Contract
 from remit.project import Project
+from remit.project.files import matching
 
 
 def trials_of(project: Project, contract: Contract) -> list[JsonObject]:
     found = _scenario_results(project, contract)
-    for summary in sorted(project.state_dir.glob("trials/*/summary.json")):
+    for summary in sorted(matching(project.state_dir, "trials/*/summary.json")):
         try:
             found += _trial_results(summary.parent, contract)
         except (OSError, ValueError, KeyError, TypeError):

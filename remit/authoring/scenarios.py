@@ -19,7 +19,7 @@ from remit.model.conditions import Expr, Sentence
 from remit.model.contract import Contract
 from remit.model.decisions import Decision
 from remit.project import Project
-from remit.project.files import find_specs, shown
+from remit.project.files import find_specs, is_stray, shown
 from remit.verifier import goal_expressions, verify
 
 SUFFIXES = (".test.yaml", ".test.yml")
@@ -75,7 +75,7 @@ def _specs_with_scenarios(project: Project, report: Report) -> list[Path]:
     claimed = {file for spec in specs for file in _files_beside(spec)}
     for folder in {project.root, *(spec.parent for spec in specs)}:
         for file in folder.iterdir():
-            if file.name.endswith(SUFFIXES) and not file.name.startswith(".") and file not in claimed:
+            if file.name.endswith(SUFFIXES) and not is_stray(file.name) and file not in claimed:
                 help = suggest(file.name, [spec.stem + SUFFIXES[0] for spec in specs], "keep it beside its spec")
                 place = Place(shown(file, project.root), 1)
                 report.error(place, "unknown-spec", "no spec of this name is beside these scenarios", help)

@@ -11,8 +11,11 @@ from typer.core import TyperGroup
 
 from remit.cli import commands
 from remit.cli.options import GOVERN, LOOK, OPERATE, RUN, WRITE
-from remit.cli.output import print_error, reserve_stdout
-from remit.errors import RemitError
+from remit.cli.output import explained, note, print_error, reserve_stdout
+from remit.cli.streams import streams
+from remit.errors import Unreachable
+
+CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
 class Headed(TyperGroup):
@@ -56,8 +59,24 @@ def run() -> None:
     as_json = "--json" in arguments
     if as_json:
         reserve_stdout()
+    code = _exit_code(arguments, as_json=as_json)
+    if lost := streams.finish():
+        is_closed = isinstance(lost, BrokenPipeError)
+        if not is_closed:
+            note(f"{'warning' if streams.are_incidental else 'error'}: the output is incomplete: {lost.strerror}")
+            streams.finish()
+        if code == 0 and not streams.are_incidental:
+            code = CLOSED_PIPE if is_closed else Unreachable.exit_code
+    sys.exit(code)
+
+
+def _exit_code(arguments: list[str], *, as_json: bool) -> str | int:
     try:
         build()(folder_first(arguments), prog_name="remit")
-    except RemitError as error:
-        print_error(error, as_json=as_json)
-        sys.exit(error.exit_code)
+    except SystemExit as ended:
+        return ended.code or 0
+    except Exception as error:  # noqa: BLE001  # Python's own exit code for it would say that a run had failed
+        failure = explained(error)
+        print_error(failure, as_json=as_json)
+        return failure.exit_code
+    return 0

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from remit.cli.output import note, say
 from remit.client import Client
@@ -11,17 +11,34 @@ from remit.errors import InvalidProject
 from remit.observability.moves import Observer
 from remit.runtime.services import Services
 from remit.worker import working
+from remit.worker.running import LOOK_EVERY, meanwhile
+from remit.worker.sweeping import every
 
 
 @asynccontextmanager
 async def on_duty(client: Client, observers: Sequence[Observer] = ()) -> AsyncIterator[None]:
     names = await asyncio.to_thread(_offer_specs, client.services)
-    async with working(client, observers=observers):
+    async with working(client, observers=observers), meanwhile(_offer_after_edits(client.services)):
         specs = "1 spec" if len(names) == 1 else f"{len(names):,} specs"
         say(f"The worker is polling the queue {client.services.task_queue}, for {specs}.")
         if ui := client.connection.link():
             say(f"Temporal's Web UI: {ui.rstrip('/')}")
         yield
+
+
+async def _offer_after_edits(services: Services) -> None:
+    """A worker that has loaded the project again does what it did at its start."""
+    offered = services.project
+
+    async def offer_specs() -> None:
+        nonlocal offered
+        if (project := services.project) is not offered:
+            with suppress(InvalidProject):  # the worker has said so
+                await asyncio.to_thread(_offer_specs, services)
+                note("The project has changed, and is loaded again.")
+                offered = project
+
+    await every(LOOK_EVERY, offer_specs)
 
 
 def _offer_specs(services: Services) -> list[str]:

@@ -3,9 +3,10 @@
 import asyncio
 import sys
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack
 from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -15,9 +16,10 @@ from remit.cli.lines import Line, Screen
 from remit.cli.live import live_view
 from remit.cli.output import note, print_json
 from remit.cli.prompts import Prompter
-from remit.cli.session import first_of, invocation, stop_signals, with_client
+from remit.cli.session import first_of, invocation, run_is_open, stop_signals, with_client
+from remit.cli.streams import streams
 from remit.cli.trace import Trace
-from remit.cli.watching import watch_server
+from remit.cli.watching import watch_moves, watch_server
 from remit.client import Client
 from remit.client.client import SIGNAL_SECONDS
 from remit.client.signals import signals_taken
@@ -50,6 +52,10 @@ def act_and_follow(
     async def command(client: Client) -> int:
         since, remit = 0 if retell else time.time(), invocation(folder)
         run = await client.show(await act(client))
+        with run_is_open(run.id, remit):
+            return await tell(client, run, since, remit)
+
+    async def tell(client: Client, run: RunView, since: float, remit: str) -> int:
         screen, interrupted = None if as_json else Screen(), None
         if screen:
             screen.write([*report.heading(run, client.connection.link(run.workflow_id)), *[Line()] * (not detach)])
@@ -67,6 +73,7 @@ def act_and_follow(
             note(f"The run stays open. {alone}To carry on: {remit} wait {run.id}")
         return 0 if detach else interrupted or exit_code(run)
 
+    streams.are_incidental = True
     raise typer.Exit(with_client(folder, command))
 
 
@@ -76,6 +83,18 @@ def has_terminal() -> bool:
 
 def exit_code(run: RunView) -> int:
     return {"completed": 0, "failed": 1}.get(run.state, WAITING)
+
+
+async def accompany(client: Client, run_id: str, work: Callable[[], Coroutine[Any, Any, None]]) -> int | None:
+    """Does the work, with a worker if the server is the embedded one. Returns a signal's exit code, if one came."""
+    await Sweeper(client).check_run(run_id)  # its workflow may have been terminated
+    with stop_signals() as stop:
+        async with AsyncExitStack() as stack:
+            watches = []
+            if client.connection.is_embedded:
+                watches.append(watch_moves(client, run_id, await stack.enter_async_context(working(client))))
+            await first_of(work(), watch_server(client), stop, *watches)
+    return stop.result() if stop.done() else None
 
 
 class Follower:
@@ -92,13 +111,7 @@ class Follower:
         """The run as it is left and, if a signal cut this short, the exit code for that."""
         client, interrupted = self._client, None
         if not (await client.show(self._run_id)).exit:
-            await Sweeper(client).check_run(self._run_id)  # its workflow may have been terminated
-            with stop_signals() as stop:
-                async with AsyncExitStack() as stack:
-                    if client.connection.is_embedded:
-                        await stack.enter_async_context(working(client))
-                    await first_of(self._attend(), watch_server(client), stop)
-                interrupted = stop.result() if stop.done() else None
+            interrupted = await accompany(client, self._run_id, self._attend)
         run = await client.show(self._run_id)
         await self._tell()
         return run, None if run.exit else interrupted

@@ -10,7 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from remit.cli.output import plain, say
+from remit.cli.output import one_line as one_line
+from remit.cli.output import say
 from remit.model.base import Json
 
 LABEL_WIDTH = 11
@@ -61,10 +62,6 @@ class Screen:
             row.add_column(overflow="fold")
             row.add_row(styled, Text(text))
             self.console.print(row)
-
-
-def one_line(text: object) -> str:
-    return plain(text).replace("\n", "\\n").replace("\t", " ").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
 def value_text(value: Json, *, most: int | None = LONGEST_VALUE) -> str:

@@ -79,7 +79,11 @@ class Prompter:
             raise
         if not typed:
             raise EOFError
-        return typed.decode(errors="replace").strip()
+        try:
+            return typed.decode().strip()
+        except UnicodeDecodeError:
+            self._screen.write([Line("refused", "that is not UTF-8 text; set your terminal to UTF-8")])
+            return await self._ask(question)
 
 
 def _read_line() -> Future[bytes]:

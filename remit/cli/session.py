@@ -14,10 +14,11 @@ from typing import Any, TypeVar
 from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig, TelemetryFilter
 from temporalio.service import RPCError
 
-from remit.cli.output import note
+from remit.cli.output import explained, is_debugging, note
+from remit.cli.streams import streams
 from remit.client import Client
 from remit.client.connection import Connection
-from remit.errors import RemitError, Unreachable
+from remit.errors import InvalidProject, RemitError, Unreachable
 from remit.observability.logs import JsonFormatter, check_format, wants_json
 from remit.project import Project
 from remit.runtime.services import Services
@@ -25,6 +26,7 @@ from remit.tools.secrets import scrub
 
 T = TypeVar("T")
 LONGEST_WARNING = 400
+HANG_UP: int | None = getattr(signal, "SIGHUP", None)
 
 
 def with_client(folder: Path, work: Callable[[Client], Awaitable[T]], *, announce: Callable[[str], None] = note) -> T:
@@ -37,14 +39,28 @@ def with_client(folder: Path, work: Callable[[Client], Awaitable[T]], *, announc
     with logs():
         try:
             return asyncio.run(main())
-        except RemitError:
-            raise
-        except RPCError as error:
-            raise Unreachable(f"Temporal failed: {error.message}", help="check the server, then try again") from error
-        except Exception as error:
-            if _is_debugging() or isinstance(error, BrokenPipeError):
-                raise
-            raise RemitError(f"{type(error).__name__}: {error}", help="REMIT_DEBUG=1 shows where") from error
+        except Exception as error:  # noqa: BLE001
+            raise _explained(error) from error.__cause__
+
+
+@contextmanager
+def run_is_open(run_id: str, remit: str) -> Iterator[None]:
+    """Exit 1 says that the run failed, and exit 2 that there is none, so no error from here on may give either."""
+    try:
+        yield
+    except InvalidProject:
+        note(f"The run has not been stopped. Once this is mended: {remit} wait {run_id}")
+        raise
+    except Exception as error:
+        failure = _explained(error)
+        help = [failure.help, f"the run has not been stopped, and `{remit} wait {run_id}` follows it again"]
+        raise Unreachable(failure.message, help="; ".join(filter(None, help))) from error
+
+
+def _explained(error: Exception) -> RemitError:
+    if isinstance(error, RPCError):
+        return Unreachable(f"Temporal failed: {error.message}", help="check the server, then try again")
+    return explained(error)
 
 
 def invocation(folder: Path) -> str:
@@ -52,27 +68,40 @@ def invocation(folder: Path) -> str:
     return "remit" if folder == Path() else f"remit -C {shlex.quote(str(folder))}"
 
 
+def signals_that_stop() -> list[int]:
+    """Under `nohup` a hang-up stays ignored."""
+    hang_up = [HANG_UP] if HANG_UP and signal.getsignal(HANG_UP) != signal.SIG_IGN else []
+    return [signal.SIGINT, signal.SIGTERM, *hang_up]
+
+
 @contextmanager
 def stop_signals() -> Iterator["asyncio.Future[int]"]:
-    """The first SIGINT or SIGTERM sets the future to the shell's exit code for it. A second ends the process."""
+    """The first such signal sets the future to the shell's exit code for it. A second ends the process."""
+    streams.are_incidental = True
     loop = asyncio.get_running_loop()
     stop: asyncio.Future[int] = loop.create_future()
+    insisted: list[int] = []
 
     def heard(number: int) -> None:
-        if stop.done():
-            os._exit(128 + number)
-        stop.set_result(128 + number)
-        note("Stopping once the effects under way have finished. Ctrl-C again leaves their outcomes unknown.")
+        if not stop.done():
+            streams.is_hurried = True
+            stop.set_result(128 + number)
+            note("Stopping once the effects under way have finished. Ctrl-C again leaves their outcomes unknown.")
 
     def handler(number: int, _frame: object) -> None:
+        # A closed terminal sends two hang-ups, its own and the shell's, and a session's end may add a SIGTERM.
+        if number != HANG_UP:
+            if insisted:
+                os._exit(128 + number)
+            insisted.append(number)
         loop.call_soon_threadsafe(heard, number)
 
-    before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    before = {number: signal.signal(number, handler) for number in signals_that_stop()}
     try:
         yield stop
     finally:
         for number, earlier in before.items():
-            signal.signal(number, earlier)
+            signal.signal(number, signal.SIG_IGN if number == HANG_UP and stop.done() else earlier)
 
 
 async def first_of(*work: "Coroutine[Any, Any, Any] | asyncio.Future[Any]") -> None:
@@ -88,13 +117,9 @@ async def first_of(*work: "Coroutine[Any, Any, Any] | asyncio.Future[Any]") -> N
         task.result()
 
 
-def _is_debugging() -> bool:
-    return bool(os.environ.get("REMIT_DEBUG"))
-
-
 def _is_news(record: logging.LogRecord) -> bool:
     """Temporal warns of each retry and each failed run. Those are on the run's record, and are not shown twice."""
-    return _is_debugging() or not record.name.startswith("temporalio") or record.levelno >= logging.ERROR
+    return is_debugging() or not record.name.startswith("temporalio") or record.levelno >= logging.ERROR
 
 
 class _OneLine(logging.Handler):
@@ -110,7 +135,7 @@ def logs() -> Iterator[None]:
     check_format()
     forward_core_logs()
     own, level = logging.getLogger("remit"), logging.getLogger("remit").level
-    handler = logging.StreamHandler() if _is_debugging() or wants_json() else _OneLine(logging.WARNING)
+    handler = logging.StreamHandler() if is_debugging() or wants_json() else _OneLine(logging.WARNING)
     handler.addFilter(_is_news)
     if wants_json():
         handler.setFormatter(JsonFormatter())

@@ -14,9 +14,13 @@ from remit.cli.output import note
 from remit.client import Client
 from remit.embedded import EmbeddedServer
 from remit.errors import Unreachable
+from remit.ledger.runs import CHILD_MARK
+from remit.worker.fitness import Fitness
 
 LOOK_EVERY = 1  # seconds
 LONGEST_OUTAGE = 30
+LONGEST_STALL = 15
+STALL_LOOK_EVERY = 3
 LONGEST_POLL = 90  # a live worker polls again within a minute
 
 
@@ -29,9 +33,20 @@ async def watch_embedded(client: Client) -> None:
     server = EmbeddedServer(client.services.project.state_dir)
     while server.running():
         await asyncio.sleep(LOOK_EVERY)
-    raise Unreachable(
-        "the embedded Temporal server has stopped", help="no run is lost: `remit wait RUN` or `remit up` carries on"
-    )
+    raise Unreachable("the embedded Temporal server has stopped", help=f"no run is lost; {server.log} may say why")
+
+
+async def watch_moves(client: Client, run_id: str, fitness: Fitness) -> None:
+    """Raises once this process, or the embedded server, has for some time been unable to move the run."""
+    workflow = (await client.show(run_id)).workflow_id
+    server = EmbeddedServer(client.services.project.state_dir)
+    while True:
+        await asyncio.sleep(STALL_LOOK_EVERY)
+        for stalled, why in fitness.stalls(LONGEST_STALL).items():
+            if stalled == workflow or stalled.startswith(run_id + CHILD_MARK):
+                raise why
+        if fitness.is_idle(LONGEST_STALL):
+            await server.check_writing(await client.connection.temporal())
 
 
 async def _watch_external(client: Client) -> None:
@@ -43,7 +58,7 @@ async def _watch_external(client: Client) -> None:
         except RPCError as error:
             if time.monotonic() - answered > LONGEST_OUTAGE:
                 message = f"Temporal has not answered for {LONGEST_OUTAGE} seconds: {error.message}"
-                raise Unreachable(message, help="no run is lost: `remit wait RUN` follows it again") from error
+                raise Unreachable(message, help="check the server") from error
             continue
         answered = time.monotonic()
         if not polled and not warned:

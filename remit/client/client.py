@@ -125,6 +125,7 @@ class Client(Governing):
         result: Json = None,
     ) -> str:
         """Approve, reject, answer or resolve a request. Returns the id of its run, or of its publication."""
+        await asyncio.to_thread(self.services.current.refresh)
         choice = Choice(verb=verb, text=text, edits=dict(edits or {}), result=result)
         if request.startswith(publications.PREFIX):
             return (await asyncio.to_thread(publishing.decide, self.services, request, self._actor(by), choice)).id
@@ -153,7 +154,7 @@ class Client(Governing):
         run_id: str | None,
         by: Person,
     ) -> tuple[Run, list[Contract], Sequence[Proposal]]:
-        project = self.services.project
+        project = self.services.current.refresh(specs=True)
         family = family_to_run(self.services, spec)
         if script is not None:
             executor = "script"

@@ -14,10 +14,7 @@ from remit.errors import Unreachable
 CHANNEL = "conda-forge"
 PACKAGE = "temporalio-cli >=1.7,<2"
 PROGRAM = "temporal.exe" if os.name == "nt" else "temporal"
-WAY_OUT = (
-    "check the network and try again; or put `temporal` on PATH (https://docs.temporal.io/cli); "
-    "or set TEMPORAL_ADDRESS to a server that you run"
-)
+WAY_OUT = "put `temporal` on PATH (https://docs.temporal.io/cli), or set TEMPORAL_ADDRESS to a server that you run"
 
 
 def temporal_binary() -> Path:
@@ -27,8 +24,11 @@ def temporal_binary() -> Path:
     if not installed.exists():
         try:
             _install(installed)
+        except Unreachable:
+            raise
         except Exception as error:  # rattler's errors share no base class
-            raise Unreachable(f"could not install the Temporal server: {error}", help=WAY_OUT) from error
+            help = f"check the network and try again; or {WAY_OUT}"
+            raise Unreachable(f"could not install the Temporal server: {error}", help=help) from error
     return installed
 
 
@@ -42,28 +42,20 @@ def _install(destination: Path) -> None:
 
 
 async def _download(scratch: Path, destination: Path) -> None:
-    program = await _from_conda_forge(scratch) or await _from_temporal(scratch)
+    program = await _from_conda_forge(scratch)
     program.replace(destination)  # one static file, so this rename is the whole installation
 
 
-async def _from_conda_forge(scratch: Path) -> Path | None:
-    """None if conda-forge has no build for this platform."""
+async def _from_conda_forge(scratch: Path) -> Path:
     import rattler
 
     gateway = rattler.Gateway(cache_dir=scratch / "index")
     if not any(await gateway.query([CHANNEL], [rattler.Subdir.current()], [PACKAGE], recursive=False)):
-        return None
+        raise Unreachable(
+            f"{CHANNEL} has no Temporal server for this platform, {rattler.Subdir.current()}", help=WAY_OUT
+        )
     records = await rattler.solve(
         [CHANNEL], [PACKAGE], gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
     )
     await rattler.install(records, scratch / "prefix", cache_dir=scratch / "packages", show_progress=False)
     return next((scratch / "prefix").glob(f"**/bin/{PROGRAM}"))
-
-
-async def _from_temporal(scratch: Path) -> Path:
-    """The SDK downloads its server only as a part of starting one."""
-    from temporalio.testing import WorkflowEnvironment
-
-    server = await WorkflowEnvironment.start_local(download_dest_dir=str(scratch))
-    await server.shutdown()
-    return next(scratch.glob("temporal*"))

@@ -102,10 +102,12 @@ class Ledger:
             outage = isinstance(error, exc.OperationalError | exc.InterfaceError) or error.connection_invalidated
             if not outage and type(error) is not exc.DatabaseError:
                 raise
-            raise LedgerUnavailable(
-                f"the ledger at {self.place} can't be used: {str(error.orig).strip()}",
-                help="check that the database is running, and REMIT_DATABASE_URL if you set it",
-            ) from error
+            cause, help = str(error.orig).strip(), "check that the database is running, and REMIT_DATABASE_URL if set"
+            if cause == "disk I/O error":  # SQLite's words for a quota too, and for some writes to a full disk
+                cause += " (the disk may be full)"
+            if self._sqlite:
+                help = "check that its disk has room, that it can be written, and that no other program holds it"
+            raise LedgerUnavailable(f"the ledger at {self.place} can't be used: {cause}", help=help) from error
 
     @contextmanager
     def writing(self) -> Iterator[Db]:

@@ -14,4 +14,5 @@ class Diagnostic(Value):
     help: str
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.severity}[{self.code}]: {self.message}\n  help: {self.help}"
+        head = f"{self.file}:{self.line}: {self.severity}[{self.code}]: {self.message}".replace("\n", "\\n")
+        return head + "\n  help: " + self.help.replace("\n", "\n    ")

@@ -7,8 +7,9 @@ from remit.language.mistakes import Mistake, Place, Report, quote
 from remit.language.strict_yaml import Node, read_yaml, unknown_key
 from remit.language.vocabulary import SECTIONS, Vocabulary, read_vocabulary
 from remit.model.settings import Settings
-from remit.project.files import CONFIGURATION, read_text, shown
+from remit.project.files import CONFIGURATION, matching, read_text, shown
 from remit.project.settings import read_settings
+from remit.tools.watch import Watch, stamp
 
 LARGEST_FILE = 2 * 1024 * 1024  # bytes
 MOST_FILES = 1_000
@@ -21,6 +22,7 @@ class Configuration:
     tools: list[Node]
     report: Report
     whole: bool  # every part of every file was understood, so that specs can be checked without false alarms
+    watch: Watch
 
 
 def read_configuration(root: Path, added: dict[str, Node] | None = None) -> Configuration:
@@ -31,7 +33,7 @@ def read_configuration(root: Path, added: dict[str, Node] | None = None) -> Conf
         files.take(name, node, root / CONFIGURATION)
     settings = read_settings(files.settings, files.sections["roles"], files.report)
     vocabulary = read_vocabulary(files.sections, settings, files.report)
-    return Configuration(vocabulary, files.tools, files.report, files.whole)
+    return Configuration(vocabulary, files.tools, files.report, files.whole, files.watch)
 
 
 @dataclass
@@ -43,8 +45,10 @@ class _Files:
     tools: list[Node] = field(default_factory=list)
     paths: list[Path] = field(default_factory=list)
     whole: bool = True
+    watch: Watch = field(default_factory=Watch)
 
     def read_all(self) -> None:
+        self.watch.add_file(self.root / CONFIGURATION)
         self.paths.append(self.root / CONFIGURATION)
         for path in self.paths:  # grows as files are included
             file, entries = shown(path, self.root), None
@@ -78,11 +82,8 @@ class _Files:
 
     def include(self, pattern: str, folder: Path) -> None:
         """A file that is included twice, or includes its includer, is read once."""
-        try:
-            is_glob = "*" in pattern and not Path(pattern).is_absolute()
-            found = [path for path in (folder.glob(pattern) if is_glob else [folder / pattern]) if path.is_file()]
-        except (OSError, ValueError):
-            found = []
+        self.watch.add((folder, pattern), lambda: {path: stamp(path) for path in matching(folder, pattern)})
+        found = matching(folder, pattern)
         if not found:
             help = "give a path from the folder of the file that includes it"
             raise Mistake("unreadable-file", f"there is no file {quote(pattern)} to include", help)

@@ -1,6 +1,7 @@
 """Finding and reading a project's files."""
 
 import os
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from remit.language.mistakes import Mistake
 
 CONFIGURATION = "remit.yaml"
 NOT_OURS = (CONFIGURATION, "pyvenv.cfg", "conda-meta")
+# Hidden files, such as macOS's `._a.yaml`, and what editors and merges keep beside a file.
+STRAY = re.compile(r"(\.|~\$).*|#.*#|.*(~|\.(bak|orig|rej|swp|tmp|save))|__MACOSX|Thumbs\.db|desktop\.ini", re.DOTALL)
 
 
 def read_text(path: Path, most_bytes: int) -> str:
@@ -24,19 +27,35 @@ def read_text(path: Path, most_bytes: int) -> str:
         raise Mistake("unreadable-file", message, "check its name and permissions") from None
 
 
+def is_stray(name: str) -> bool:
+    return STRAY.fullmatch(name) is not None
+
+
+def matching(folder: Path, pattern: str) -> list[Path]:
+    """The file with that path, or those that its `*` matches. A stray file or folder counts only if it is spelt out."""
+    try:
+        if "*" not in pattern or Path(pattern).is_absolute():
+            return [folder / pattern] if (folder / pattern).is_file() else []
+        spelt = set(Path(pattern).parts)
+        found = (path for path in folder.glob(pattern) if path.is_file())
+        return [path for path in found if not any(map(is_stray, set(path.relative_to(folder).parts) - spelt))]
+    except (OSError, ValueError):
+        return []
+
+
 def find_specs(root: Path) -> dict[str, list[Path]]:
-    """By stem. Hidden files, virtual environments and other projects are passed over."""
+    """By stem. Stray files, virtual environments and other projects are passed over."""
     found = defaultdict(list)
     for folder, folders, files in os.walk(root):
         folders[:] = sorted(name for name in folders if _is_ours(Path(folder, name)))
         for name in sorted(files):
-            if name.casefold().endswith(".spec") and not name.startswith((".", "~$")):
+            if name.casefold().endswith(".spec") and not is_stray(name):
                 found[Path(name).stem].append(Path(folder, name))
     return dict(sorted(found.items()))
 
 
 def _is_ours(folder: Path) -> bool:
-    if folder.name.startswith(".") or folder.name in ("node_modules", "__pycache__"):
+    if is_stray(folder.name) or folder.name in ("node_modules", "__pycache__"):
         return False
     return os.access(folder, os.R_OK | os.X_OK) and not any((folder / marker).exists() for marker in NOT_OURS)
 

@@ -35,6 +35,7 @@ class Project:
         self.root = root.resolve()
         self.state_dir = state_dir_of(self.root)
         self._configuration = read_configuration(self.root)
+        self.watch = self._configuration.watch  # remit.yaml with its includes and, once they are loaded, the tools
         self._lock = threading.RLock()
         self._tools: tuple[Toolbox, dict[str, Place]] | None = None
         self._compiled: dict[tuple[Path, int], Compiled] = {}  # by depth too, where the depth was the mistake
@@ -83,6 +84,12 @@ class Project:
             if self._tools:
                 self._tools[0].close()
             self._tools = None
+
+    def forget_specs(self) -> None:
+        """They are found and read again when next needed."""
+        with self._lock:
+            self._compiled.clear()
+            vars(self).pop("_specs", None)
 
     def spec_names(self) -> list[str]:
         return list(self._specs)
@@ -168,7 +175,7 @@ class Project:
     def _open_tools(self) -> "tuple[Toolbox, dict[str, Place]]":
         with self._lock:
             if self._tools is None:
-                self._tools = open_toolbox(self._configuration.tools, self.root)
+                self._tools = open_toolbox(self._configuration.tools, self.root, self.watch)
             return self._tools
 
     def catalogue_of(self, vocabulary: Vocabulary) -> Catalogue:

@@ -15,9 +15,10 @@ from remit.tools.credentials import REFERENCE
 from remit.tools.python import place_of
 from remit.tools.sources import ToolSource, load_tools
 from remit.tools.toolbox import ServerTool
+from remit.tools.watch import Watch
 
 
-def open_toolbox(entries: Sequence[Node], root: Path) -> tuple[Toolbox, dict[str, Place]]:
+def open_toolbox(entries: Sequence[Node], root: Path, watch: Watch) -> tuple[Toolbox, dict[str, Place]]:
     """The tools, and the place of each that has declarations."""
 
     def place(file: str | None, line: int | None, index: int) -> Place:
@@ -27,7 +28,7 @@ def open_toolbox(entries: Sequence[Node], root: Path) -> tuple[Toolbox, dict[str
 
     report, sources = Report(), _sources(entries)
     try:
-        toolbox = load_tools(sources, root)
+        toolbox = load_tools(sources, root, watch)
     except ToolError as error:
         help = error.help or "fix it, or remove its entry under `tools:`"
         report.error(place(error.file, error.line, error.index), "bad-tools", error.message, help)

@@ -70,8 +70,11 @@ def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
         run = services.latest.take(ticket, execution) or _read(services, ticket.run)
         if ticket.tick > run.tick:
             return standing(note_workflow_ahead(services, ticket), at_once=True)
-        if ticket.receipt is not None:
-            return standing(sending.record_receipt(services, run.id, ticket.tick, ticket.receipt).run, at_once=True)
+        # The ticket lacks a receipt that this process holds if Temporal was down along with the ledger.
+        if receipt := ticket.receipt or services.unrecorded.get((ticket.run, ticket.tick)):
+            run = sending.record_receipt(services, ticket.run, ticket.tick, receipt).run
+            services.unrecorded.pop((ticket.run, ticket.tick), None)
+            return standing(run, at_once=True)
         tick = Tick(services, None, run) if run.move is not None else None
         if tick is not None and run.execution != execution:
             return _meet_stranger(services, run.id, execution)
@@ -82,6 +85,7 @@ def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
         except Overtaken:
             continue
         except sending.Unrecorded as unrecorded:
+            services.unrecorded[run.id, run.tick] = unrecorded.receipt
             return _carrying(run, unrecorded)
         assert tick.after is not None
         services.latest.keep(tick.after)

@@ -8,10 +8,12 @@ from typing import Protocol
 from remit.errors import InvalidProject
 from remit.ledger import Db, Ledger, contracts
 from remit.model.contract import Contract
+from remit.model.moves import Receipt
 from remit.model.settings import ModelSettings, Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
 from remit.runtime import authority
+from remit.runtime.current import CurrentProject
 from remit.runtime.latest import LatestRuns
 from remit.tools import Toolbox
 
@@ -39,15 +41,19 @@ class Services:
     def __init__(
         self, project: Project, ledger: Ledger | None = None, models: Callable[[str], Model] | None = None
     ) -> None:
-        self.project = project
+        self.current = CurrentProject(project, self._adopt)
         self.ledger = ledger or Ledger(project.state_dir)
-        self.model = models or (lambda name: named_model(name, project.settings.models.get(name)))
+        self.model = models or (lambda name: named_model(name, self.project.settings.models.get(name)))
         self.latest = LatestRuns()
         self._contracts: dict[str, Contract] = {}
-        self._authorised: tuple[str, Settings] | None = None
+        self._authorised: tuple[tuple[Project, str], Settings] | None = None
+        self.unrecorded: dict[tuple[str, int], Receipt] = {}  # by run and tick: those that the ledger was down for
         with suppress(InvalidProject):  # raised again by whatever needs the settings; a suspension does not
-            if project.settings.publishing:
-                authority.switch_on(self.ledger, project.settings)
+            self._adopt(project)
+
+    @property
+    def project(self) -> Project:
+        return self.current.project
 
     @property
     def settings(self) -> Settings:
@@ -56,9 +62,9 @@ class Services:
             held = authority.held(db)
         if not held:
             return self.project.settings
-        known = self._authorised
-        if known is None or known[0] != held:
-            known = self._authorised = held, authority.overlay(self.project.settings, held)
+        known, project = self._authorised, self.project
+        if known is None or known[0] != (project, held):
+            known = self._authorised = (project, held), authority.overlay(project.settings, held)
         return known[1]
 
     @property
@@ -88,3 +94,7 @@ class Services:
             with self.reading(db) as reader:
                 contract = self._contracts[edition] = contracts.get(reader, edition)
         return contract
+
+    def _adopt(self, project: Project) -> None:
+        if project.settings.publishing:
+            authority.switch_on(self.ledger, project.settings)

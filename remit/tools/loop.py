@@ -38,6 +38,15 @@ def submit(coroutine: Awaitable[T]) -> Future[T]:
     return future
 
 
+def under_way() -> Future[None]:
+    """Ends when every call that is on the shared loop now has ended."""
+
+    async def wait() -> None:
+        await asyncio.gather(*_tasks - {asyncio.current_task()}, return_exceptions=True)
+
+    return submit(wait())
+
+
 def in_thread(function: Callable[[], T]) -> Future[T]:
     """Run it on an idle thread, or on a new one: it never queues. The future can't be cancelled."""
     future: Future[T] = _running()

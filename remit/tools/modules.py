@@ -12,22 +12,28 @@ from pathlib import Path
 from types import ModuleType
 
 from remit.tools.decorators import mark_of
+from remit.tools.imported import imported_by
 from remit.tools.secrets import scrub
 from remit.tools.toolbox import ToolError
+from remit.tools.watch import Watch
 
 _lock = threading.RLock()
 _neighbours: dict[str, Path] = {}  # a module that was imported from beside a tools file -> that folder
 
 
-def load_module(name: str, root: Path) -> ModuleType:
+def load_module(name: str, root: Path, watch: Watch) -> ModuleType:
     """`name` is a file, relative to the project's folder, or an importable module."""
-    path = (root / (name if name.endswith(".py") else f"{name}.py")).resolve()
+    file = root / (name if name.endswith(".py") else f"{name}.py")
+    watch.add_file(file)
+    path = file.resolve()
     is_file = path.is_file()
     if not is_file and (name.endswith(".py") or not all(part.isidentifier() for part in name.split("."))):
         raise ToolError(f"there is no file `{name}`", "give its path from the folder of remit.yaml")
     folder = path.parent if is_file else root.resolve()
+    imported = imported_by(root.resolve())
+    watch.add(imported, imported.version)
     try:
-        with _lock, _importable(folder):
+        with _lock, _importable(folder), imported.loading(folder):
             return _execute(path) if is_file else importlib.import_module(name)
     except ToolError:
         raise

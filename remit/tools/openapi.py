@@ -25,14 +25,17 @@ from remit.tools.remote import Listed, Offer
 from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
 from remit.tools.secrets import expand
 from remit.tools.toolbox import ToolError
+from remit.tools.watch import Watch
 
 MAX_ANSWER_BYTES = 64 * 2**20
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.UnsupportedProtocol)
 
 
-def openapi_offer(source: ToolSource, settings: OpenApiService, root: Path, connections: ExitStack) -> Offer:
+def openapi_offer(
+    source: ToolSource, settings: OpenApiService, root: Path, connections: ExitStack, watch: Watch
+) -> Offer:
     path = root / settings.spec
-    document = open_document(path, root)
+    document = open_document(path, root, watch)
     with _explained("the document", path):
         routes = list(routes_in(document))
         service = _Service(settings, document.contents, root)

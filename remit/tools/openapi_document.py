@@ -14,6 +14,7 @@ from remit.language.strict_yaml import Bounds, core_value, read_yaml
 from remit.model.base import Json, JsonObject
 from remit.model.schema import Document
 from remit.tools.toolbox import ToolError
+from remit.tools.watch import Watch
 
 MAX_BYTES = 32 * 2**20
 YAML_BOUNDS = Bounds(values=3_000_000, depth=100)
@@ -33,12 +34,14 @@ class Route:
     api: JsonObject
 
 
-def open_document(path: Path, root: Path) -> Document:
+def open_document(path: Path, root: Path, watch: Watch) -> Document:
     """A `$ref` may lead to a file in the project or in the document's own folder. No URL is ever fetched."""
+    watch.add_file(path)  # it may be a link that is pointed elsewhere
     path = path.resolve()
 
     @cache
     def document_at(file: Path) -> Document:
+        watch.add_file(file)
         return Document(_read(file), file.as_uri(), beside)
 
     def beside(uri: str) -> Document:

@@ -1,7 +1,8 @@
 """From the entries of `tools:` to a toolbox."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 
 from remit.tools.config import ToolSource
@@ -9,11 +10,13 @@ from remit.tools.modules import load_module
 from remit.tools.python import place_of, tools_of
 from remit.tools.secrets import hide_env_files, hide_used
 from remit.tools.toolbox import Offered, Tool, Toolbox, ToolError
+from remit.tools.watch import Watch
 
 __all__ = ["ToolError", "ToolSource", "load_tools"]
+SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".php", ".pl", ".jar")
 
 
-def load_tools(sources: Sequence[ToolSource], root: Path) -> Toolbox:
+def load_tools(sources: Sequence[ToolSource], root: Path, watch: Watch | None = None) -> Toolbox:
     """Import each module and ask each server for its tools. `root` is the folder of remit.yaml."""
     tools: dict[str, Tool] = {}
     offered: dict[str, Offered] = {}
@@ -23,7 +26,7 @@ def load_tools(sources: Sequence[ToolSource], root: Path) -> Toolbox:
     with ExitStack() as connections:
         for index, source in enumerate(sources):
             try:
-                loaded, others = _load(source, root, connections)
+                loaded, others = _load(source, root, connections, watch or Watch())
                 for tool in loaded:
                     if tool.spec.name in offered or not _is_same(tools.setdefault(tool.spec.name, tool), tool):
                         raise _clash(tool.spec.name, *place_of(tool))
@@ -47,9 +50,11 @@ def _clash(name: str, file: str | None = None, line: int | None = None) -> ToolE
     return ToolError(f"two tools are named `{name}`", help, file, line)
 
 
-def _load(source: ToolSource, root: Path, connections: ExitStack) -> tuple[list[Tool], dict[str, Offered]]:
+def _load(
+    source: ToolSource, root: Path, connections: ExitStack, watch: Watch
+) -> tuple[list[Tool], dict[str, Offered]]:
     if source.python is not None:
-        tools = tools_of(load_module(source.python, root))
+        tools = tools_of(load_module(source.python, root, watch))
         if not tools:
             raise ToolError(f"`{source.python}` has no tools", "decorate its functions with @read or @effect")
         return tools, {}
@@ -57,8 +62,20 @@ def _load(source: ToolSource, root: Path, connections: ExitStack) -> tuple[list[
     if source.mcp is not None:
         from remit.tools.mcp import mcp_offer
 
+        for file in _programs(source.mcp.command, root):
+            watch.add_file(file)
         return mcp_offer(source, source.mcp, root, connections).tools()
     from remit.tools.openapi import openapi_offer
 
     assert source.openapi is not None
-    return openapi_offer(source, source.openapi, root, connections).tools()
+    return openapi_offer(source, source.openapi, root, connections, watch).tools()
+
+
+def _programs(command: Sequence[str], root: Path) -> Iterator[Path]:
+    """The files of code that a command names. Any other argument may be data, which its own calls change."""
+    for before, word in pairwise(["", *command]):
+        if not before or word.endswith(SCRIPTS):
+            yield root / word
+        elif before == "-m":
+            module = root / word.replace(".", "/")
+            yield from (Path(f"{module}.py"), *module.glob("**/*.py"))

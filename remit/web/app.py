@@ -16,6 +16,7 @@ from starlette.routing import Route
 from remit.client import Client
 from remit.web import api, oidc, pages
 from remit.web.agents import AgentDoor
+from remit.web.freshness import Refreshing, check_project
 from remit.web.guard import RUN_TOKEN_DOORS, Guard, check_csrf
 from remit.web.identity import Identities
 from remit.web.problems import AsciiJson, Problem, explain_errors
@@ -34,7 +35,7 @@ def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Se
         version=version("remit"),
         openapi_url=None,
         default_response_class=AsciiJson,
-        dependencies=[Depends(check_csrf)],
+        dependencies=[Depends(check_csrf), Depends(check_project)],
         generate_unique_id_function=lambda route: route.name,
         max_body_size=settings.web_max_body,
         redirect_slashes=False,
@@ -59,6 +60,7 @@ def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Se
         oidc.install(app, settings, identities)
 
     app.add_middleware(Guard, identities=identities, settings=settings)
+    app.add_middleware(Refreshing, current=client.services.current)
     public = [settings.web_url.host] if settings.web_url and settings.web_url.host else []
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*hosts, *public], www_redirect=False)
     return app

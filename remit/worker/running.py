@@ -1,19 +1,26 @@
 """Running a worker for as long as a block lasts."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+import logging
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, suppress
 from datetime import timedelta
+from typing import Any
 
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from remit.activities import Activities
 from remit.client import Client, search_attributes
+from remit.errors import RemitError
+from remit.ledger import meta
+from remit.ledger.signing import NOTED_KEY
 from remit.observability.logs import log_move, wants_json
 from remit.observability.moves import Observer
 from remit.observability.traces import tracing, wants_traces
+from remit.runtime.services import Services
 from remit.worker.delivering import delivering
+from remit.worker.fitness import Fitness
 from remit.worker.server_facts import ServerFacts
 from remit.worker.sweeping import Sweeper
 from remit.workflows import SpecRun
@@ -21,13 +28,17 @@ from remit.workflows import SpecRun
 SLOTS = 64  # for each kind of activity
 CACHED_WORKFLOWS = 500
 GRACE = timedelta(minutes=10)  # for effects under way when the worker is told to stop
+LEAVE_AFTER = 5  # seconds with no move made, after which a stopping worker waits no longer for Temporal
+LOOK_EVERY = 1  # seconds, at the project's files
+log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Observer] = ()) -> AsyncIterator[None]:
-    """On the way out it takes no new work, and lets its effects finish."""
+async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Observer] = ()) -> AsyncIterator[Fitness]:
+    """It follows edits of the project. On the way out it takes no new work, and lets its effects finish."""
     services = client.services
-    await asyncio.to_thread(lambda: services.tools)  # a broken tools module is reported before any work is taken
+    fitness = Fitness(services.current)
+    await asyncio.to_thread(_check_set_up, services)
     temporal = await client.connection.temporal()
     searchable = await search_attributes.ensure(temporal)
     with ExitStack() as exporters, ThreadPoolExecutor(2 * slots, "remit-move") as threads:
@@ -43,6 +54,7 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
             activities=Activities(
                 services, threads, ServerFacts(services, temporal), searchable=searchable, observers=observers
             ).all(),
+            interceptors=[fitness],
             max_concurrent_activities=slots,
             max_concurrent_local_activities=slots,
             max_cached_workflows=CACHED_WORKFLOWS,
@@ -50,11 +62,78 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
             sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
             graceful_shutdown_timeout=GRACE,
         )
-        async with delivering(services), worker:
-            sweeping = asyncio.create_task(Sweeper(client).run())
-            try:
-                yield
-            finally:
-                sweeping.cancel()
-                with suppress(asyncio.CancelledError):
-                    await sweeping
+        async with (
+            _keeping_receipts(services),
+            meanwhile(_follow_edits(services, fitness)),
+            _polling(worker, fitness),
+            meanwhile(Sweeper(client).run()),
+        ):
+            yield fitness
+
+
+@asynccontextmanager
+async def meanwhile(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    task = asyncio.create_task(work)
+    try:
+        yield
+    finally:
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
+
+
+def _check_set_up(services: Services) -> None:
+    """Broken tools and a lost key are reported before any work is taken."""
+    services.current.refresh().tools  # noqa: B018  # loads them
+    with services.ledger.reading() as db:
+        if meta.get(db, NOTED_KEY) is not None:
+            services.ledger.signer.prepare(db)
+
+
+@asynccontextmanager
+async def _keeping_receipts(services: Services) -> AsyncIterator[None]:
+    """Temporal carries a receipt that the ledger was down for, but on a full disk it may have failed as well."""
+    try:
+        yield
+    finally:
+        for (run, _), receipt in services.unrecorded.copy().items():
+            log.warning(
+                "the call %s of the run %s ended as `%s`, which the ledger could not record. Temporal holds the "
+                "receipt unless it failed too; the call is then looked up, or a person is asked",
+                *(receipt.operation, run, receipt.outcome),
+            )
+
+
+async def _follow_edits(services: Services, fitness: Fitness) -> None:
+    """Each move looks for itself. This reports a broken edit at once, and keeps notifications in step."""
+    while True:
+        project = services.project
+        async with delivering(services):
+            while services.project is project:
+                await asyncio.sleep(LOOK_EVERY)
+                with suppress(RemitError):  # it has been logged
+                    await fitness.load()
+
+
+@asynccontextmanager
+async def _polling(worker: Worker, fitness: Fitness) -> AsyncIterator[None]:
+    """Temporal's own shutdown never ends while a local activity keeps failing, as it does on a full disk."""
+    await worker.__aenter__()
+    try:
+        yield
+    except BaseException as error:
+        await _stop(worker.__aexit__(type(error)), fitness)
+        raise
+    await _stop(worker.__aexit__(None), fitness)
+
+
+async def _stop(shutdown: Coroutine[Any, Any, None], fitness: Fitness) -> None:
+    stopping = asyncio.create_task(shutdown)
+    await asyncio.wait([stopping], timeout=LEAVE_AFTER)
+    while not (stopping.done() or fitness.is_idle(LEAVE_AFTER)):
+        await asyncio.wait([stopping], timeout=0.1)
+    fitness.has_left = True
+    if stopping.done():
+        stopping.result()
+    else:
+        stopping.cancel()

@@ -10,7 +10,7 @@ import typer
 
 from remit.cli.given import gather_inputs
 from remit.cli.options import WRITE, AsJson, Inputs, InputsFile, Spec, open_project
-from remit.cli.output import note, print_json, say
+from remit.cli.output import note, one_line, print_json, say
 from remit.errors import UsageError
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def decide(
         situation = Context(inputs=inputs, now=_moment(now, contract.timezone), principal=person or getpass.getuser())
         decisions, problems = decide_calls(contract, project.tools, situation, calls)
     for problem in problems:
-        note(f"warning: {problem}")
+        note(f"warning: {one_line(problem)}")
     if as_json:
         print_json([decision.model_dump(mode="json") for decision in decisions])
         return

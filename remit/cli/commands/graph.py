@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from remit.cli.options import LOOK, AsJson, open_project
-from remit.cli.output import print_json, say
+from remit.cli.output import one_line, print_json, say
 from remit.errors import NotFound, UsageError
 
 if TYPE_CHECKING:
@@ -65,6 +65,9 @@ def _list_uses(project: "Project", name: str, *, as_json: bool) -> None:
         print_json([asdict(use) for use in found])
         return
     for use in found:
-        say(f"{use.file}: uses the {use.kind} `{name}`" + (f", through `{use.through}`" if use.through else ""))
+        say(
+            f"{one_line(use.file)}: uses the {use.kind} `{name}`"
+            + (f", through `{use.through}`" if use.through else "")
+        )
     if not found:
         say(f"No spec uses `{name}`.")

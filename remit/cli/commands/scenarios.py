@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from remit.cli.options import WRITE, AsJson, open_project
-from remit.cli.output import print_json, say
+from remit.cli.output import one_line, print_json, say
 from remit.errors import UsageError
 
 if TYPE_CHECKING:
@@ -50,11 +50,13 @@ def run_scenarios(
 
 
 def _show(suite: "Suite") -> None:
-    say(suite.contract.name)
+    say(one_line(suite.contract.name))
     for outcome in suite.outcomes:
-        say(f"  FAIL  {outcome.name}\n        {outcome.failure}" if outcome.failure else f"  ok    {outcome.name}")
+        say(f"  {'FAIL' if outcome.failure else 'ok':<5} {one_line(outcome.name)}")
+        if outcome.failure:
+            say(f"        {one_line(outcome.failure)}")
     for sentence in suite.unexercised:
-        say(f"  not exercised: {suite.contract.file}:{sentence.line}: {sentence.text}")
+        say(one_line(f"  not exercised: {suite.contract.file}:{sentence.line}: {sentence.text}"))
 
 
 def _summary(suite: "Suite") -> dict[str, Any]:

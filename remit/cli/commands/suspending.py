@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from remit.cli.options import GOVERN, AsJson, Person
-from remit.cli.output import note, print_json, say
+from remit.cli.output import note, one_line, print_json, say
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def suspend(
     if as_json:
         print_json(suspension.model_dump() | {"suspended": True})
     else:
-        say(f"No more effects will be sent: {suspension}")
+        say(f"No more effects will be sent: {one_line(suspension)}")
 
 
 @app.command(rich_help_panel=GOVERN)
@@ -58,9 +58,9 @@ def resume(
     if as_json:
         print_json({"scope": scope, "suspended": False, "remaining": [found.model_dump() for found in remaining]})
         return
-    say(f"Resumed: {scope}")
+    say(f"Resumed: {one_line(scope)}")
     for suspension in remaining:
-        note(f"Still in force: {suspension}")
+        note(f"Still in force: {one_line(suspension)}")
 
 
 @app.command(rich_help_panel=GOVERN)

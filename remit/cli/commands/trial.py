@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from remit.cli.options import GOVERN, AsJson, open_project
-from remit.cli.output import note, plain, print_json, say
+from remit.cli.output import note, one_line, print_json, say
 from remit.errors import UsageError
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def _print(summary: "JsonObject", plan: "Plan") -> None:
         say(summary["caveat"])
     say(f"{summary['scenarios']} scenarios, {plan.repeats} repeats, seed {plan.seed}, plan {summary['plan'][:16]}")
     for executor in plan.executors:
-        rows = [[plain(cell) for cell in row] for row in table(summary, executor)]
+        rows = [[one_line(cell) for cell in row] for row in table(summary, executor)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         say()
         for name, *cells in rows:
@@ -111,4 +111,6 @@ def _print(summary: "JsonObject", plan: "Plan") -> None:
                 "" if row["low"] is None else f" (95% interval {row['low'] * 100:+.1f} to {row['high'] * 100:+.1f})"
             )
             against = CONDITION_NAMES[row["against"]]
-            say(f"{row['executor']}: full contract minus {against}: {row['mean'] * 100:+.1f} points{interval}")
+            say(
+                f"{one_line(row['executor'])}: full contract minus {against}: {row['mean'] * 100:+.1f} points{interval}"
+            )

@@ -30,17 +30,16 @@ def serve(
 ) -> None:
     """Serve the inbox, the API and MCP. Runs move only while a worker is running too."""
     import asyncio
-    import signal
     from contextlib import suppress
 
-    from remit.cli.session import logs
+    from remit.cli.session import logs, signals_that_stop
     from remit.client import Client
     from remit.web import serving
 
     async def until_stopped() -> None:
         async with Client(context.obj) as client:
             task = asyncio.create_task(serving.serve(client, host=host, port=port, announce=say, sign_in_as=person))
-            for stop in (signal.SIGINT, signal.SIGTERM):
+            for stop in signals_that_stop():
                 asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
             with suppress(asyncio.CancelledError):
                 await task
