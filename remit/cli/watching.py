@@ -1,6 +1,7 @@
 """Noticing that a run can't move: its server has gone, or nothing polls its queue."""
 
 import asyncio
+import shutil
 import time
 from datetime import timedelta
 
@@ -13,6 +14,7 @@ from temporalio.service import RPCError
 from remit.cli.output import note
 from remit.client import Client
 from remit.embedded import EmbeddedServer
+from remit.embedded.server import ROOM
 from remit.errors import Unreachable
 from remit.ledger.runs import CHILD_MARK
 from remit.worker.fitness import Fitness
@@ -20,7 +22,6 @@ from remit.worker.fitness import Fitness
 LOOK_EVERY = 1  # seconds
 LONGEST_OUTAGE = 30
 LONGEST_STALL = 15
-STALL_LOOK_EVERY = 3
 LONGEST_POLL = 90  # a live worker polls again within a minute
 
 
@@ -33,20 +34,22 @@ async def watch_embedded(client: Client) -> None:
     server = EmbeddedServer(client.services.project.state_dir)
     while server.running():
         await asyncio.sleep(LOOK_EVERY)
-    raise Unreachable("the embedded Temporal server has stopped", help=f"no run is lost; {server.log} may say why")
+    server.check_room()
+    raise Unreachable("the embedded Temporal server has stopped", help=f"no run is lost; see {server.log}")
 
 
 async def watch_moves(client: Client, run_id: str, fitness: Fitness) -> None:
-    """Raises once this process, or the embedded server, has for some time been unable to move the run."""
+    """Raises once this process's worker, or the embedded server, has for some time been unable to move the run."""
     workflow = (await client.show(run_id)).workflow_id
     server = EmbeddedServer(client.services.project.state_dir)
     while True:
-        await asyncio.sleep(STALL_LOOK_EVERY)
+        await asyncio.sleep(LOOK_EVERY)
         for stalled, why in fitness.stalls(LONGEST_STALL).items():
             if stalled == workflow or stalled.startswith(run_id + CHILD_MARK):
                 raise why
-        if fitness.is_idle(LONGEST_STALL):
-            await server.check_writing(await client.connection.temporal())
+        # Trying to write costs more than asking, so it is kept for a run that stands still on a disk that looks full.
+        if fitness.is_idle(LONGEST_STALL) and shutil.disk_usage(server.state_dir).free < ROOM:
+            server.check_room()
 
 
 async def _watch_external(client: Client) -> None:

@@ -1,16 +1,15 @@
 """Starting, finding and stopping a project's server. It runs in the background until it is stopped."""
 
 import os
-import re
 import socket
 import subprocess
+import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import psutil
 from filelock import FileLock
@@ -21,9 +20,6 @@ from remit.embedded.blocking import run_to_end
 from remit.errors import Unreachable
 from remit.model.moves import SEARCH_ATTRIBUTES
 from remit.state import make_state_dir
-
-if TYPE_CHECKING:
-    from temporalio.client import Client
 
 HOST = "127.0.0.1"
 USUAL_PORTS = (7233, 8233)  # the server's and the Web UI's
@@ -37,8 +33,7 @@ DYNAMIC_CONFIG = (
 ATTEMPTS = 3
 START_SECONDS = 90
 STOP_SECONDS = 10
-PATIENCE = timedelta(seconds=5)
-DISK_FAULT = re.compile("disk|readonly|unable to open")
+ROOM = 4 * 2**20  # bytes; with less, the disk counts as full
 
 
 @dataclass(frozen=True)
@@ -94,19 +89,14 @@ class EmbeddedServer:
         with FileLock(self._lock_file):
             return self._end_processes()
 
-    async def check_writing(self, client: "Client") -> None:
-        """A server that can't write stays up and answers reads, and its runs just stand still."""
-        from temporalio.service import RPCError, RPCStatusCode
-
+    def check_room(self) -> None:
+        """A server that can't write ends or stands still, and can't say why in its log."""
         try:
-            await _keep_closed_runs(client)
-        except RPCError as error:
-            # A busy server is slow; only one that says so has failed.
-            if error.status != RPCStatusCode.DEADLINE_EXCEEDED and DISK_FAULT.search(error.message):
-                raise Unreachable(
-                    f"the embedded Temporal server can't write to {self.state_dir}: {error.message}",
-                    help="check that the disk is not full, then `remit down`",
-                ) from error
+            with tempfile.TemporaryFile(dir=self.state_dir) as file:
+                file.write(os.urandom(ROOM))
+        except OSError as error:
+            message = f"the embedded Temporal server can't write to {self.state_dir}: {error.strerror}"
+            raise Unreachable(message, help="check that the disk is not full") from error
 
     def _start(self, binary: Path) -> Address:
         self._end_processes()  # left by a command that died while starting it: two must never share the database
@@ -121,7 +111,9 @@ class EmbeddedServer:
                 staged.replace(self._launch_file)
                 return launch.address
             wanted = ANY_PORTS  # most likely another program took a port first
-        last_words = self.log.read_text(encoding="utf-8", errors="replace").strip().rpartition("\n")[2]
+        self.check_room()
+        whole_lines = self.log.read_bytes().rpartition(b"\n")[0]
+        last_words = whole_lines.strip().rpartition(b"\n")[2].decode()
         raise Unreachable(f"the embedded Temporal server stopped as it started: {last_words}", help=f"see {self.log}")
 
     def _launch(self, binary: Path, ports: tuple[int, int]) -> Launch:
@@ -164,6 +156,7 @@ class EmbeddedServer:
                     return True
             time.sleep(0.05)
         self._end_processes()
+        self.check_room()
         raise Unreachable(
             f"the embedded Temporal server was not ready after {START_SECONDS} seconds: {problem}",
             help=f"see {self.log}",
@@ -217,22 +210,18 @@ def _free_ports(wanted: tuple[int, int]) -> tuple[int, int]:
         return take(wanted[0]), take(wanted[1])
 
 
-async def _keep_closed_runs(client: "Client") -> None:
-    from temporalio.api.workflowservice.v1 import UpdateNamespaceRequest
-
-    request = UpdateNamespaceRequest(namespace="default")
-    request.config.workflow_execution_retention_ttl.FromTimedelta(RETENTION)
-    await client.workflow_service.update_namespace(request, timeout=PATIENCE)
-
-
 async def _prepare(target: str) -> None:
     """Keep closed runs for long, and return only if runs can use the search attributes."""
+    from temporalio.api.workflowservice.v1 import UpdateNamespaceRequest
     from temporalio.client import Client
     from temporalio.service import RPCError
 
+    patience = timedelta(seconds=5)
+    request = UpdateNamespaceRequest(namespace="default")
+    request.config.workflow_execution_retention_ttl.FromTimedelta(RETENTION)
     try:
         client = await Client.connect(target)
-        await client.count_workflows(" AND ".join(f"{name} = 'x'" for name in SEARCH_ATTRIBUTES), rpc_timeout=PATIENCE)
-        await _keep_closed_runs(client)
+        await client.count_workflows(" AND ".join(f"{name} = 'x'" for name in SEARCH_ATTRIBUTES), rpc_timeout=patience)
+        await client.workflow_service.update_namespace(request, timeout=patience)
     except (RPCError, RuntimeError) as error:  # a failure to connect is a RuntimeError
         raise Unreachable(str(error)) from error

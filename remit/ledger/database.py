@@ -15,6 +15,7 @@ from remit.errors import RemitError, Unreachable, UsageError
 from remit.ledger import meta, schema
 from remit.ledger.home import Home, Provenance, provenance
 from remit.ledger.prepared import Prepared
+from remit.ledger.reserve import Reserve
 from remit.ledger.rows import Db as Db
 from remit.ledger.signing import Signer
 from remit.state import keep_out_of_git, make_state_dir
@@ -57,6 +58,7 @@ class Ledger:
         # SQLite has one writer; queueing here is much quicker than its sleep-and-retry.
         self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
         self._open = _OpenConnections()
+        self._reserve = Reserve(Path(self.engine.url.database or "")) if self._sqlite else None
         try:
             self.id, self.provenance = self._prepare(as_found)
         except RemitError:
@@ -121,6 +123,19 @@ class Ledger:
     def glancing(self) -> AbstractContextManager[Db]:
         """For a read by code that can't know whether its thread is in a transaction: that one, if there is one."""
         return nullcontext(self._open.all[-1]) if self._open.all else self.reading()
+
+    def keep_room(self) -> None:
+        """Before a call is sent, so that the disk can't be too full for its receipt."""
+        try:
+            if self._reserve:
+                self._reserve.keep()
+        except OSError as error:
+            message = f"the ledger at {self.place} has no room for a receipt: {error.strerror}"
+            raise LedgerUnavailable(message, help="check that its disk is not full") from error
+
+    def use_room(self) -> bool:
+        """Gives up the room that was kept. False if there is none, or room is not what is lacking."""
+        return self._reserve is not None and self._reserve.release()
 
     def close(self) -> None:
         self.engine.dispose()

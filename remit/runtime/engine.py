@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
-from remit.ledger import runs, wakeups
+from remit.ledger import LedgerUnavailable, runs, wakeups
 from remit.ledger.runs import Run
 from remit.model.moves import Activity, Arrival, Move, Standing, Ticket
 from remit.model.progress import Trouble
@@ -85,6 +86,9 @@ def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
         except Overtaken:
             continue
         except sending.Unrecorded as unrecorded:
+            if services.ledger.use_room():
+                with suppress(LedgerUnavailable):
+                    return standing(sending.record_receipt(services, run.id, run.tick, unrecorded.receipt).run)
             services.unrecorded[run.id, run.tick] = unrecorded.receipt
             return _carrying(run, unrecorded)
         assert tick.after is not None
@@ -134,6 +138,8 @@ def _make_move(tick: Tick) -> None:
         with tick.edit_awake() as edit:
             throttling.wait_out(edit, tick.move)
         return
+    if tick.move.do == "dispatch":
+        tick.services.ledger.keep_room()
     try:
         MOVES[tick.move.do](tick)
     except Throttled as throttled:

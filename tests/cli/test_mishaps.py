@@ -1,19 +1,18 @@
 """What goes wrong around a run decides neither its fate nor its exit code."""
 
+import json
 import os
-import resource
+import re
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
 from unittest import mock
 
-import psutil
 import pytest
 
 from remit.cli import following, watching
 from remit.cli.streams import Streams
-from remit.embedded import EmbeddedServer
 from remit.ledger import Ledger, LedgerUnavailable
 from remit.worker import running
 from tests.support.command_line import eventually, finish, refund
@@ -96,18 +95,23 @@ def test_a_ledger_that_cant_be_written_ends_the_command_and_the_receipt_is_kept(
     assert (remit("wait", "r1").code, shop_files.refunds) == (0, [30])
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux limits another process")
-def test_an_embedded_server_that_cant_write_is_named(remit, shop_files, monkeypatch):
-    remit(*refund("A1", 30), "--id", "r1", "--detach")
-    server = psutil.Process(EmbeddedServer(shop_files.root / ".remit").running().pid)
-    server.rlimit(resource.RLIMIT_FSIZE, (1, 1))
-    monkeypatch.setattr(watching, "LONGEST_STALL", 0.1)
-    monkeypatch.setattr(running, "LEAVE_AFTER", 0.1)
+def test_a_disk_that_fills_during_an_effect_is_named_and_keeps_its_receipt(shop_files, tmp_path, program):
+    if subprocess.run([program("unshare"), "-rm", "true"]).returncode:
+        pytest.skip("a small disk can't be mounted here")
+    before_refund(shop_files, '__import__("os").system("cat /dev/zero > .remit/filler")')
+    (shop_files.root / ".remit").mkdir()
+    script = f"""
+        mount -t tmpfs -o size=30m small .remit
+        timeout 90 "$@" {" ".join(refund("A1", 30))} --id r1 >&2; code=$?
+        rm .remit/filler; "$@" show r1 --json
+        "$@" down >&2; exit $code
+    """
+    command = ["unshare", "-rm", "bash", "-c", script, "-", sys.executable, "-m", "remit"]
+    full = subprocess.run(command, cwd=shop_files.root, capture_output=True, text=True, timeout=240)
 
-    full = remit("wait", "r1")
-    server.kill()
-
-    assert (full.code, "Temporal server can't write" in full.err) == (5, True), full.err
+    assert (json.loads(full.stdout)["actions"][0]["outcome"], shop_files.refunds) == ("committed", [30])
+    assert full.returncode == 5
+    assert re.search("error: .*(No space left|disk is full|disk may be full)", full.stderr), full.stderr
 
 
 def test_a_closed_terminal_lets_an_effect_finish(spawn, shop_files):
