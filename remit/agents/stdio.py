@@ -30,7 +30,7 @@ class _Input(anyio.AsyncFile[str]):
 
 def reserve_stdin() -> TextIO:
     """Keeps standard input for the protocol: a tool, or a program that it runs, reads nothing."""
-    reserved = os.fdopen(os.dup(0), encoding="utf-8", errors="replace")
+    reserved = os.fdopen(os.dup(0), encoding="utf-8", errors="surrogateescape")  # which the SDK then refuses
     with Path(os.devnull).open() as nothing:
         os.dup2(nothing.fileno(), 0)
     return reserved

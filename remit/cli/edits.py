@@ -1,13 +1,11 @@
 """`--edit NAME=VALUE`: text typed by the tool's own schema."""
 
-import json
 from collections.abc import Sequence
 
 from remit.client import Client
 from remit.errors import UsageError
-from remit.executors.script import without_repeats
 from remit.gate import InvalidArguments, normalise
-from remit.model.base import Json, JsonObject
+from remit.model.base import Json, JsonObject, read_json
 from remit.model.tools import ToolSpec
 from remit.runtime.deciding import find_request
 from remit.runtime.edit import find_run
@@ -36,8 +34,8 @@ def typed_edits(client: Client, request_id: str, pairs: Sequence[str]) -> JsonOb
 def typed_value(tool: ToolSpec, args: JsonObject, name: str, text: str) -> Json:
     """Text where the argument takes text, and otherwise JSON. One that takes anything keeps the kind that it has."""
     try:
-        parsed = json.loads(text, object_pairs_hook=without_repeats)
-    except (ValueError, RecursionError):
+        parsed = read_json(text.encode())
+    except ValueError:
         return text
     readings = [text, parsed] if isinstance(args.get(name), str | None) else [parsed, text]
     for reading in readings:
@@ -51,8 +49,6 @@ def typed_value(tool: ToolSpec, args: JsonObject, name: str, text: str) -> Json:
 
 def parse_result(text: str | None) -> Json:
     try:
-        result = None if text is None else json.loads(text, object_pairs_hook=without_repeats)
-        json.dumps(result, allow_nan=False, ensure_ascii=False).encode()
-    except (ValueError, RecursionError) as error:
+        return None if text is None else read_json(text.encode())
+    except ValueError as error:
         raise UsageError(f"the result is not JSON: {error}", help="""write it like '{"id": 17}'""") from None
-    return result

@@ -1,11 +1,11 @@
 """Inputs as a person gives them: `-i NAME=VALUE` and `--inputs FILE`. The contract types them later."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from remit.errors import UsageError
+from remit.model.base import read_json
 
 MAX_BYTES = 2_000_000
 FORM = 'write one `name: value` to a line, or JSON such as {"name": "value"}'
@@ -43,16 +43,10 @@ def _read(file: Path) -> dict[str, Any]:
 
 
 def _json(text: str, file: Path) -> Any:
-    from remit.executors.script import without_repeats
-
     try:
-        return json.loads(text, object_pairs_hook=without_repeats)
-    except json.JSONDecodeError as error:
-        raise UsageError(f"{file}:{error.lineno}: not JSON: {error.msg}", help=FORM) from None
+        return read_json(text.encode())
     except ValueError as error:
-        raise UsageError(f"{file}: {error}", help=FORM) from None
-    except RecursionError:
-        raise UsageError(f"{file} is nested too deeply", help=FORM) from None
+        raise UsageError(f"{file} can't be read as JSON: {error}", help=FORM) from None
 
 
 def _yaml(text: str, file: Path) -> Any:

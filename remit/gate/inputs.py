@@ -11,8 +11,9 @@ from remit.errors import UsageError
 from remit.expressions.errors import Misfit
 from remit.expressions.values import EXACT, ISO_DAY, NUMBERS, WIDEST, instant, is_wide, moment, to_json
 from remit.gate.screening import flaw, recordable
-from remit.model.base import Json, JsonObject
+from remit.model.base import Json, JsonObject, read_json
 from remit.model.contract import Contract, Input, InputType
+from remit.model.typed_text import Ambiguous, check_amount, check_numbers, split_list
 
 NUMBER = re.compile(r"[-+]?\$?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+|(?=\.))(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3})?\Z")
 BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
@@ -46,6 +47,8 @@ def parse_inputs(contract: Contract, given: Mapping[str, Json], *, partial: bool
             value = one.default if blank else value
             try:
                 inputs[name] = _typed(value, one.type, ZoneInfo(contract.timezone))
+            except Ambiguous as error:
+                problems.append(f"the input `{name}` can be read in two ways: {error}")
             except (ValueError, Misfit, OverflowError, RecursionError):
                 problems.append(f"the input `{name}` must be {_wanted(one.type)}, not {json.dumps(value)[:80]}")
     if not problems and (problem := flaw(inputs)):
@@ -86,6 +89,7 @@ def _typed(value: Json, declared: InputType, zone: ZoneInfo) -> Json:
         case "integer", _ if is_wide(value):
             return str(value)
         case "number" | "integer", str() if NUMBER.match(value):
+            check_amount(value)
             return _typed(float(value.replace("$", "").replace(",", "")), declared, zone)
         case "number" | "integer", _ if type(value) in NUMBERS and abs(value) <= EXACT:
             if declared.kind == "number" or value == int(value):
@@ -99,9 +103,12 @@ def _typed(value: Json, declared: InputType, zone: ZoneInfo) -> Json:
             for choice in sorted(declared.choices, key=lambda choice: choice != text):
                 if choice.casefold() == text.casefold():
                     return choice
-        case "list", str():
-            items = json.loads(value) if value.startswith("[") else [item.strip() for item in value.split(",")]
-            return _typed([item for item in items if item != ""], declared, zone)
+        case "list", str() if value.startswith("["):
+            return _typed(read_json(value.encode()), declared, zone)
+        case "list", str() if declared.item and declared.item.kind != "list":
+            return [_typed(item, declared.item, zone) for item in split_list(value, of_numbers=declared.of_numbers)]
         case "list", list() if declared.item:
+            if declared.of_numbers:
+                check_numbers([str(item) for item in value])
             return [_typed(item, declared.item, zone) for item in value]
     raise ValueError

@@ -11,12 +11,12 @@ from remit.language.mistakes import Mistake, one_of, quote
 from remit.language.words import NAME, count, form, number
 from remit.model.base import Json
 from remit.model.contract import Input, InputType
+from remit.model.typed_text import Ambiguous, split_list
 
 KINDS: tuple[Any, ...] = ("text", "number", "integer", "boolean", "date", "time")
 INPUT = form(rf"({NAME}|{CODE}): ?(.+?)(?:, ?(?:(optional)|(asked when needed)|default:? (.+)))?")
 CHOICE = form(r"one of:? (.+)")
 LIST = form(r"list of (.+)")
-ITEM = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+)\s*(?:,|$)""")
 QUALIFIERS = ("optional", "asked when needed", "default VALUE")
 DEEPEST_LIST = 4
 
@@ -71,13 +71,17 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
-def _items(text: str) -> list[str]:
-    return [_unquoted(item.strip()) for item in ITEM.findall(text) if item.strip()]
+def _items(text: str, *, of_numbers: bool = False) -> list[str]:
+    try:
+        return split_list(text, of_numbers=of_numbers)
+    except Ambiguous as error:
+        raise Mistake("bad-input", f"{quote(text)} can be read in two ways", str(error)) from None
 
 
 def _value(text: str, wanted: InputType) -> Json:
     if wanted.item:
-        return [_value(item, wanted.item) for item in _items(text.removeprefix("[").removesuffix("]"))]
+        items = _items(text.removeprefix("[").removesuffix("]"), of_numbers=wanted.of_numbers)
+        return [_value(item, wanted.item) for item in items]
     text = _unquoted(text)
     if wanted.kind == "text":
         return text

@@ -5,6 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from remit.language.mistakes import Mistake, quote
+from remit.model.typed_text import Ambiguous, check_amount
 
 LARGEST_NUMBER = 2**53 - 1  # the largest that JSON carries exactly
 LONGEST_DURATION = 100 * 365 * 86_400
@@ -59,8 +60,10 @@ def straighten_code(code: str) -> str:
 def number(text: str) -> int | float:
     if not re.fullmatch(NUMBER, text):
         raise Mistake("bad-number", f"{quote(text)} is not a number", "write it like `1000`, `1,000` or `$1,000.50`")
-    if re.fullmatch(r"€ ?[1-9][0-9]{0,2}\.[0-9]{3}", text):
-        raise Mistake("bad-number", f"{quote(text)} can be read in two ways", "write thousands without a full stop")
+    try:
+        check_amount(text)
+    except Ambiguous as error:
+        raise Mistake("bad-number", f"{quote(text)} can be read in two ways", str(error)) from None
     value = Decimal(re.sub(r"[^-0-9.]", "", text))
     if abs(value) > LARGEST_NUMBER:
         raise Mistake("bad-number", f"{quote(text)} is too large", f"the largest number is {LARGEST_NUMBER:,}")

@@ -3,6 +3,7 @@
 import hashlib
 from typing import Any, TypeAlias
 
+import jiter
 import rfc8785
 from pydantic import BaseModel, ConfigDict
 
@@ -13,6 +14,11 @@ JsonObject: TypeAlias = dict[str, Any]
 
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def read_json(data: bytes) -> Json:
+    """Raises ValueError. With a key given twice, one reader could see one value while the other is used."""
+    return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
 
 
 def digest(value: Json) -> str:

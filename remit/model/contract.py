@@ -19,6 +19,10 @@ class InputType(Value):
     choices: tuple[str, ...] = ()
     item: "InputType | None" = None
 
+    @property
+    def of_numbers(self) -> bool:
+        return self.item is not None and self.item.kind in ("number", "integer")
+
 
 class Input(Sentence):
     """An absent `optional` input is null. An absent `asked` one is left out until someone answers."""

@@ -2,10 +2,9 @@
 
 from typing import Literal
 
-import jiter
 from pydantic import ConfigDict
 
-from remit.model.base import Json, Value
+from remit.model.base import Json, Value, read_json
 
 State = Literal["pending", "ready", "executing", "escalated", "compensating", "completed", "failed"]
 Exit = Literal["complete", "partial", "abstain", "timeout", "budget", "conflict", "failure", "cancelled"]
@@ -91,7 +90,7 @@ class Sent(Value):
 
 def read_argument(data: bytes) -> Json:
     """Raises ValueError."""
-    return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True) if data else None
+    return read_json(data) if data else None
 
 
 class Arrival(Sent):

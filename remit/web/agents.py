@@ -4,11 +4,12 @@ import asyncio
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from remit.agents import keys
 from remit.agents.server import server_for
 from remit.client import Client
+from remit.web.ambiguity import check_json
 from remit.web.problems import problem
 from remit.web.settings import WebSettings
 
@@ -20,7 +21,7 @@ class AgentDoor:
         self._client, self._settings = client, settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope)
+        request = Request(scope, receive)
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         is_bearer = scheme.lower() == "bearer"
         held = await asyncio.to_thread(keys.holder, self._client.services, secret.strip()) if is_bearer else None
@@ -28,6 +29,13 @@ class AgentDoor:
             challenge = {"www-authenticate": "Bearer"}
             await problem(request, 401, "this needs a run's token", help=HELP, headers=challenge)(scope, receive, send)
             return
+        body = await request.body()
+        check_json(body)
+        unread: list[Message] = [{"type": "http.request", "body": body}]
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
         manager = StreamableHTTPSessionManager(
             await server_for(self._client, *held),
             stateless=True,
@@ -35,4 +43,4 @@ class AgentDoor:
             max_request_body_size=self._settings.web_max_body,
         )
         async with manager.run():
-            await manager.handle_request(scope, receive, send)
+            await manager.handle_request(scope, receive_again, send)

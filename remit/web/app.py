@@ -16,6 +16,7 @@ from starlette.routing import Route
 from remit.client import Client
 from remit.web import api, oidc, pages
 from remit.web.agents import AgentDoor
+from remit.web.ambiguity import check_api_request
 from remit.web.freshness import Refreshing, check_project
 from remit.web.guard import RUN_TOKEN_DOORS, Guard, check_csrf
 from remit.web.identity import Identities
@@ -48,7 +49,7 @@ def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Se
         app.include_router(
             module.router,
             prefix="/api",
-            dependencies=[Depends(BEARER)],
+            dependencies=[Depends(BEARER), Depends(check_api_request)],
             responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
         )
     for module in _modules(pages):

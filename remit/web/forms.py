@@ -1,6 +1,5 @@
 """Fields for a tool's arguments and a spec's inputs, and reading what was typed into them."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
@@ -10,10 +9,11 @@ from pydantic import ValidationError
 
 from remit.errors import UsageError
 from remit.language.inputs import spell_type
-from remit.model.base import Json, JsonObject
+from remit.model.base import Json, JsonObject, read_json
 from remit.model.contract import Input
 from remit.model.schema import resolve
 from remit.model.tools import ToolSpec
+from remit.web.ambiguity import check_each_once
 from remit.web.orders import Order
 from remit.web.rendering import as_text, visible
 
@@ -95,8 +95,8 @@ def parsed(field: Field, typed: Mapping[str, str]) -> Json:
 def json_or_text(text: str) -> Json:
     """What is not JSON goes on as text, and the tool's schema says what it should have been."""
     try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
+        return read_json(text.encode())
+    except ValueError:
         return text
 
 
@@ -122,6 +122,7 @@ def _listed(kind: str | list[str] | None) -> list[str]:
 async def _typed(request: Request) -> dict[str, str]:
     """A browser sends each line break as CRLF."""
     form = await request.form()
+    check_each_once(key for key, _ in form.multi_items())
     return {key: value.replace("\r\n", "\n") for key, value in form.items() if isinstance(value, str)}
 
 

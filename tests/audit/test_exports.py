@@ -112,7 +112,7 @@ def test_a_malformed_export_gets_a_message(export, check, remit, tmp_path):
         ("[]", "at the top"),
         (text[:-20], "not a sound export"),
         ("[" * 100_000, "not a sound export"),
-        (text.replace('"name": "ana"', '"name": "eve", "name": "ana"'), "same key twice"),
+        (text.replace('"name": "ana"', '"name": "eve", "name": "ana"'), "duplicate key"),
         (text.replace('"number": 2,', '"number": "2",'), "at runs.0.entries.1.number"),
         (text.replace('"number": 2,', '"number": NaN,'), "not a sound export"),
         (json.dumps(export | {"approved_by": "eve"}), "at approved_by"),

@@ -191,9 +191,9 @@ def test_inputs_keep_their_spelling_and_pairs_override_the_file():
     [
         (["a"], "in.json", "{}", "not NAME=VALUE"),
         (["a=1", "a=2"], "in.json", "{}", "given twice"),
-        ([], "in.json", '{"a": 1, "a": 2}', "given twice"),
-        ([], "in.json", "{\n,", "in.json:2"),
-        ([], "in.json", "[" * 100_000, "nested"),
+        ([], "in.json", '{"a": 1, "a": 2}', "duplicate key"),
+        ([], "in.json", "{\n,", "in.json.*line 2"),
+        ([], "in.json", "[" * 100_000, "recursion limit"),
         ([], "in.json", " " * 2_000_001, "larger than"),
         ([], "in.yaml", "a: 1\na: 2", "in.yaml:2"),
         ([], "in.yaml", "- a", "by name"),

@@ -162,3 +162,30 @@ async def test_the_record_and_its_stream_leave_out_sensitive_values(shop, door):
     for part in ("record", "events"):
         text = (await web.api("sam").get(f"/api/runs/{run.id}/{part}")).text
         assert ("a1@example.com" in text, "[redacted]" in text, "Refunded." in text) == (False, True, True)
+
+
+async def test_a_request_that_can_be_read_in_two_ways_is_refused(shop, door):
+    web = await door(worker=False)
+    sam, as_json = web.api("sam"), {"content-type": "application/json"}
+    twice = '{"spec": "refund", "inputs": {"order_id": "A1", "amount": 5, "amount": 500}}'
+    agent = await sam.post("/api/runs", json=refund(executor="mcp", id="r1"))
+    key = (await sam.post("/api/runs/r1/token")).json()["token"]
+    browser = await web.browser("sam")
+
+    refused = [
+        await sam.post("/api/runs", content=twice, headers=as_json),
+        await sam.post("/api/runs", content=json.dumps(refund()).encode("utf-16"), headers=as_json),
+        await web.nobody(authorization=f"Bearer {key}").post("/mcp", content=twice, headers=as_json),
+        await sam.get("/api/runs?status=failed"),
+        await sam.get("/api/runs?state=failed&state=pending"),
+        await sam.post("/api/runs/r1/cancel?undo=true"),
+        await browser.post(
+            "/specs/refund", data={"csrf": browser.csrf, "value:order_id": "A1", "value:amount": ["5", "500"]}
+        ),
+    ]
+
+    assert [agent.status_code, *(response.status_code for response in refused)] == [201] + [422] * 7
+    assert refused[3].json()["help"] == "it takes spec, state, cursor, limit"
+    assert [(run["id"], run["state"]) for run in (await sam.get("/api/runs?limit=5")).json()["items"]] == [
+        ("r1", "pending")
+    ]

@@ -1,11 +1,12 @@
 """A run's record as one JSON value that can be verified anywhere."""
 
+import codecs
 import hashlib
 import json
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 
@@ -14,7 +15,7 @@ from remit.ledger import Ledger, auditing
 from remit.ledger.parts import Piece, canonical
 from remit.ledger.record import Entry, Head
 from remit.ledger.runs import CHILD_MARK
-from remit.model.base import Json, JsonObject, Value
+from remit.model.base import Json, JsonObject, Value, read_json
 from remit.review.audit.chain import Chain
 from remit.review.audit.conduct import check_tree
 from remit.review.audit.editions import Editions
@@ -112,8 +113,8 @@ def read_export(file: Path) -> Export:
     if len(content) > LARGEST_EXPORT:
         raise UsageError(f"{file} is larger than {LARGEST_EXPORT:,} bytes", help="export its child runs one by one")
     try:
-        parsed = json.loads(content.decode("utf-8-sig"), object_pairs_hook=_each_once)
-        canonical(parsed)  # refuses NaN and the infinities
+        parsed = read_json(content.removeprefix(codecs.BOM_UTF8))
+        canonical(parsed)  # refuses a number that JSON can't keep exact
         return Export.model_validate(parsed)
     except ValidationError as error:
         first = error.errors()[0]
@@ -159,11 +160,3 @@ def _exported(chain: Chain, redacted: list[str]) -> JsonObject:
 
 def _message(export: JsonObject) -> bytes:
     return canonical([FORMAT, hashlib.sha256(canonical(export).encode()).hexdigest()]).encode()
-
-
-def _each_once(pairs: list[tuple[str, Any]]) -> JsonObject:
-    """With a key given twice, a reader could see one value while the other is verified."""
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        raise ValueError("an object has the same key twice")
-    return found

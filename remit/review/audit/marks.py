@@ -4,7 +4,6 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from remit.gate import parse_inputs
 from remit.ledger import Db, auditing, contracts, requests, runs, sensitive_readings, turns
 from remit.ledger.parts import DATA, ERASED, MARK, REFERENCE, Piece, Rewriter, canonical
 from remit.ledger.requests import Request
@@ -12,6 +11,7 @@ from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.steps import Work, callees_of
+from remit.review.audit.answers import typed_answer
 from remit.review.audit.chain import Chain
 from remit.review.audit.echoes import Echoes, leaves
 
@@ -66,8 +66,8 @@ class Marks(Rewriter):
         """An answer may spell an input in another way, as `$4,000` does 4000."""
         for request in asked:
             if request.input and request.answer not in (None, ERASED):
-                typed = parse_inputs(contract, {request.input: request.answer}, partial=True)[request.input]
-                if self.datum(typed) in (self._instead, ERASED):
+                typed = typed_answer(contract, request.input, request.answer)
+                if typed is None or self.datum(typed) in (self._instead, ERASED):
                     self.add(request.answer)
 
     def add(self, value: Json) -> None:

@@ -13,6 +13,8 @@ Inputs:
 - note: text
 - note: number
 - title: text
+- fee: number, default $1.000
+- fees: list of number, default 1,200.50, 300
 
 Always:
 - `inputs.titel != ''`
