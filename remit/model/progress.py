@@ -80,10 +80,12 @@ class Progress(BaseModel):
     began: float | None = None
     deadline: float | None = None
     spent: list[int] = []  # preconditions
+    ended: list[int] = []  # preconditions that were false just after an effect whose tool has no `changes`
     assumed: list[int] = []  # assumptions that were seen to hold
 
     position: int = 0  # index of the current step
     stretch_end: int | None = None  # while the executor has the floor, the index after its last step
+    stretch_began: int = 0  # the serial of the last proposal before it
     call: int = 0  # of the current step, for `steps`
     step_states: dict[int, str] = {}  # by position, from 1
     step_began: float | None = None

@@ -213,8 +213,8 @@ def _note_effects(edit: Edit, children: list[Run]) -> bool:
         if effect.outcome != "undone" and runs.CHILD_MARK.join(effect.run_id.split(runs.CHILD_MARK)[:depth]) in mine
     ]
     if effects:
-        changes = {name for effect in effects for name in pinned_tool(edit.services, edit.db, effect).changes or ()}
-        edit.progress.unchecked = sorted(changes)
+        tools = (pinned_tool(edit.services, edit.db, effect) for effect in effects)
+        edit.progress.unchecked = sorted({name for tool in tools for name in conditions.changes_of(tool)})
     return any(effect.kind == "effect" for effect in effects)
 
 

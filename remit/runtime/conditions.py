@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable
 
-from remit.expressions import Failure
+from remit.expressions import Failure, references
 from remit.model.conditions import Condition
 from remit.model.contract import Contract
 from remit.model.failure import Response, response_to
 from remit.model.progress import Progress, Trouble
-from remit.model.steps import callees_of
+from remit.model.steps import Repeat, Wait, callees_of
+from remit.model.tools import ToolSpec
 from remit.runtime.facts import contradiction, reached
 from remit.runtime.tick import Sight
+
+ANY_FACT = "*"
+
+
+def changes_of(tool: ToolSpec) -> list[str]:
+    return [ANY_FACT] if tool.changes is None else list(tool.changes)
 
 
 def unspent(contract: Contract, progress: Progress) -> dict[int, Condition]:
@@ -78,14 +85,56 @@ def spent_by(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> list[
         behind = {fact.name for fact in reached(contract, condition.expressions)}
         if sight.scope.holds(condition) is True or not behind or _is_unreadable(sight, condition):
             continue
-        if not behind.isdisjoint(changes):
+        is_known = all(map(sight.scope.knows, behind))
+        if not behind.isdisjoint(changes) or (is_known and _goals_contradict(contract, condition)):
             spent.append(index)
-        elif all(sight.scope.knows(name) for name in behind):
-            from remit.proofs import goals_contradict
-
-            if goals_contradict(contract, condition):
-                spent.append(index)
     return spent
+
+
+def ended_by(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> list[int]:
+    """Those that a tool with no `changes` may have ended. They bar another effect, but not the exit."""
+    return [
+        index
+        for index in (held if ANY_FACT in changes else ())
+        if sight.scope.holds(condition := sight.contract.preconditions[index]) is not True
+        and not _is_unreadable(sight, condition)
+    ]
+
+
+def lasting(contract: Contract, progress: Progress) -> list[Condition]:
+    """The preconditions that must still hold at the exit: those that the run was not there to change."""
+    aims = [goal.condition for goal in contract.goals if goal.condition]
+    aims += [step.until for step in contract.steps if isinstance(step, Wait | Repeat)]
+    meant = {field for aim in aims for field in _fields(contract, aim)} | {("history",), ("steps",)}
+    return [
+        condition
+        for index, condition in unspent(contract, progress).items()
+        if index not in progress.ended and meant.isdisjoint(_fields(contract, condition))
+    ]
+
+
+def stale_at_exit(sight: Sight, progress: Progress) -> Trouble | None:
+    for condition in lasting(sight.contract, progress):
+        reason = fault(sight, condition)
+        if reason and _is_unreadable(sight, condition):
+            return Trouble(cause="unverifiable", reason=f"at the exit, {reason}", response=Response(action="escalate"))
+        if reason and not _goals_contradict(sight.contract, condition):
+            return Trouble(cause="stale state", reason=f"at the exit, {reason}, though it held at the start")
+    return None
+
+
+def _fields(contract: Contract, condition: Condition) -> set[tuple[str, ...]]:
+    """What it reads that can change. The clock counts only where no fact does."""
+    paths = {path for expression in condition.expressions for path in references(expression.source)}
+    own = {path[:1] for path in paths if path[0] in ("history", "steps")}
+    read = {path for path in paths if path[0] in contract.facts} or paths & {("now",)}
+    return own | (read - {path[:end] for path in read for end in range(1, len(path))})
+
+
+def _goals_contradict(contract: Contract, condition: Condition) -> bool:
+    from remit.proofs import goals_contradict  # slow to import, and seldom needed
+
+    return goals_contradict(contract, condition)
 
 
 def undecided(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> Trouble | None:

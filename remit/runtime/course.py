@@ -53,7 +53,7 @@ def tool_in_hand(edit: Edit) -> str:
 
 def give_floor(edit: Edit, until: int) -> None:
     progress = edit.progress
-    progress.stretch_end, progress.call = until, 0
+    progress.stretch_end, progress.stretch_began, progress.call = until, progress.serial, 0
     working = range(progress.position, progress.position + 1 if edit.run.executor == "steps" else until)
     progress.step_states |= {index + 1: "running" for index in working if index < until}
 

@@ -55,6 +55,7 @@ def check(tick: Tick) -> None:
     with tick.edit() as edit:
         edit.record("check", facts=sight.facts, spent=[tick.contract.preconditions[index].text for index in spent])
         edit.progress.spent += spent
+        edit.progress.ended += conditions.ended_by(sight, progress.held, progress.unchecked or ())
         edit.progress.held = [index for index in progress.held if undecided and index not in spent]
         if trouble is None:
             edit.progress.unchecked = None

@@ -1,7 +1,6 @@
 """Putting the call in hand before the gate, on fresh facts, and reserving what an allow needs."""
 
 import time
-from collections.abc import Sequence
 from decimal import Decimal
 
 from remit.expressions import Failure
@@ -18,13 +17,14 @@ from remit.runtime import authority, conditions
 from remit.runtime.asking import approval_digest, ask, awaiting
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
-from remit.runtime.grounds import read_grounds, refilled, step_guard
+from remit.runtime.grounds import Grounds, read_grounds, refilled, step_guard
 from remit.runtime.holds import let_go, operation_id
 from remit.runtime.outcomes import after_outcome, await_person
 from remit.runtime.people import still_needed
 from remit.runtime.repeats import standing_twin, what_stands
-from remit.runtime.tick import Sight, Tick
-from remit.runtime.unknown_starter import about_spares, with_spares
+from remit.runtime.seats import about_spares, seats
+from remit.runtime.step_order import Checkpoint, is_due, next_checkpoint
+from remit.runtime.tick import Tick
 from remit.runtime.usage import Usage, hold_meters
 
 ALLOW_SECONDS = 30
@@ -36,10 +36,11 @@ def gate(tick: Tick) -> None:
     call, tool = action.proposal, tick.contract.tools.get(action.proposal.tool)
     args = _valid_arguments(tool, call)
     read = None if tool is None or args is None else with_defaults(tool, args)
-    grounds = read_grounds(tick, action, tool, read)
+    is_effect = tool is not None and args is not None and tool.kind == "effect"
+    checkpoint = next_checkpoint(tick, call.tool) if is_effect else None
+    grounds = read_grounds(tick, action, tool, read, checkpoint.expressions if checkpoint else ())
     if grounds is None:
         return
-    is_effect = tool is not None and args is not None and tool.kind == "effect"
     current = refilled(tick, action, tool, grounds.sights[0]) if tool and is_effect else call
 
     read_at = time.time()
@@ -55,7 +56,9 @@ def gate(tick: Tick) -> None:
             edit.then(tick.move.model_copy(update={"wait": 0}))
             return
         action.refilled, edit.progress.lease_since = current != call, None
-        edit.then(_Ruling(edit, tool, args, grounds.sights, grounds.resource, read_at).conclude(doubt))
+        if checkpoint and tool and is_due(edit, checkpoint, tool, args or {}, grounds.sights[0]):
+            checkpoint = None
+        edit.then(_Ruling(edit, tool, args, grounds, checkpoint, read_at).conclude(doubt))
 
 
 def _valid_arguments(tool: ToolSpec | None, call: Call) -> JsonObject | None:
@@ -73,17 +76,18 @@ class _Ruling:
         edit: Edit,
         tool: ToolSpec | None,
         args: JsonObject | None,
-        sights: Sequence[Sight],
-        resource: str | None,
+        grounds: Grounds,
+        checkpoint: Checkpoint | None,  # that the call must not get ahead of
         read_at: float,
     ) -> None:
         action = edit.progress.action
         assert action is not None and isinstance(action.proposal, Call)
-        self.edit, self.tool, self.sights, self.resource = edit, tool, sights, resource
+        self.edit, self.tool, self.checkpoint = edit, tool, checkpoint
+        self.sights, self.resource = grounds.sights, grounds.resource
         self.action, self.call, self.args, self.read_at = action, action.proposal, args, read_at
         self.id = edit.progress.operation = operation_id(edit.services, edit.run.id, action.serial)
         self.earlier = operations.get(edit.db, self.id) if action.gated else None
-        self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in sights] if args is not None else []
+        self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in self.sights] if args is not None else []
         self.amounts: dict[str, Decimal] = {}
 
     def conclude(self, doubt: str | None) -> Move:
@@ -101,9 +105,11 @@ class _Ruling:
         decision = ruled
         if trouble is not None:
             decision = ruled.model_copy(update={"decision": "deny", "because": (trouble.reason,)})
-        starter_unknown = self.sights[-1].run.progress.starter_unknown
-        if starter_unknown:
-            decision = decision.model_copy(update={"approvers": with_spares(decision.approvers)})
+        causes: JsonObject = {"starter_unknown": True} if self.sights[-1].run.progress.starter_unknown else {}
+        if self.checkpoint and decision.decision != "deny":
+            causes["ahead_of"] = {"position": self.checkpoint.position, "role": self.checkpoint.role}
+            decision = decision.model_copy(update={"decision": "escalate"})
+        decision = decision.model_copy(update={"approvers": seats(decision.approvers, causes)})
         by_agent = self.action.turn is not None and decision.decision != "deny"
         twin = standing_twin(edit, self.tool, decision.args) if by_agent and self.tool else None
         if twin is not None:
@@ -128,7 +134,7 @@ class _Ruling:
             grounds=grounds,
             obstacle=trouble and trouble.reason,
             votes=votes if approved else (),
-            **({"starter_unknown": True} if starter_unknown else {}),
+            **causes,
             decision=decision.decision,
         )
 
@@ -169,6 +175,7 @@ class _Ruling:
             return Trouble(cause="suspended", reason=str(suspension))
         return (
             authority.lost(self.edit.services.settings, [(sight.run, sight.contract) for sight in self.sights])
+            or (self.checkpoint.denial if self.checkpoint and self.checkpoint.is_certain else None)
             or self._doubted_twin()
             or conflict
             or conditions.stale_state(self.sights[0], self.edit.progress)
@@ -239,6 +246,7 @@ class _Ruling:
         votes = self.action.votes if keep_votes else ()
         needed, self.action.repeats = still_needed(decision.approvers, votes), twin.id if twin else None
         question = f"Approve {decision.tool} again? {what_stands(twin)}" if twin else f"Approve {decision.tool}?"
+        question += f" {self.checkpoint.question}" if self.checkpoint else ""
         request = ask(
             edit,
             "approval",

@@ -1,5 +1,6 @@
 """Reading the facts that a decision rests on. For an effect they are leased first."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from remit.expressions import Failure, evaluate
@@ -27,7 +28,9 @@ class Grounds:
     unleased: str | None = None  # why an effect's leases can't be named
 
 
-def read_grounds(tick: Tick, action: Action, tool: ToolSpec | None, args: JsonObject | None) -> Grounds | None:
+def read_grounds(
+    tick: Tick, action: Action, tool: ToolSpec | None, args: JsonObject | None, also: Sequence[Expr]
+) -> Grounds | None:
     """None while another run holds a lease, in which case the next move is already chosen."""
     assert isinstance(action.proposal, Call)
     contract, progress, lines = tick.contract, tick.progress, [None, *tick.ancestors]
@@ -39,7 +42,7 @@ def read_grounds(tick: Tick, action: Action, tool: ToolSpec | None, args: JsonOb
     if tool is None or args is None or tool.kind != "effect":
         return Grounds(read())
     held = [*conditions.unspent(contract, progress).values(), *contract.invariants, step_guard(contract, progress)]
-    reaches[0] += [*expressions_of(held), *_from_facts(tick, action).values()]
+    reaches[0] += [*expressions_of(held), *_from_facts(tick, action).values(), *also]
     for reach, (_, above) in zip(reaches[1:], tick.ancestors, strict=True):
         reach += expressions_of(above.invariants)
     named = evaluate(tool.resource, {"args": args}) if tool.resource else None

@@ -11,6 +11,7 @@ from remit.model.progress import Trouble
 from remit.model.turns import Feedback
 from remit.runtime import idling, incidents
 from remit.runtime.asking import close
+from remit.runtime.conditions import changes_of
 from remit.runtime.course import call_made, onward, put_down
 from remit.runtime.edit import Edit
 from remit.runtime.failures import fail, respond
@@ -110,7 +111,7 @@ def after_outcome(edit: Edit, operation: Operation) -> Move:
         if not action.closing:
             progress.judgements, progress.guarded = {}, None
         if progress.held or edit.contract.invariants or edit.run.parent_id:
-            progress.unchecked = list(edit.contract.tools[operation.tool].changes or ())
+            progress.unchecked = changes_of(edit.contract.tools[operation.tool])
     return onward(edit)
 
 

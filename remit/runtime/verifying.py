@@ -25,6 +25,7 @@ def verify_goals(tick: Tick) -> None:
             *(output.value for output in contract.outputs),
             *(value for goal in contract.goals if goal.closing for value in goal.closing.args.values()),
             *expressions_of(conditions.unseen_assumptions(contract, progress).values()),
+            *expressions_of(conditions.lasting(contract, progress)),
         ]
     )
     verdict = verify(contract, sight.facts, sight.context, progress.judgements)
@@ -64,6 +65,9 @@ def _conclude(edit: Edit, sight: Sight, verdict: Verdict) -> Move | None:
         return respond(
             edit, Trouble(cause="unverifiable", reason="; ".join(unknown), response=Response(action="escalate"))
         )
+    if stale := conditions.stale_at_exit(sight, progress):
+        edit.run.verification = "escalated" if stale.cause == "unverifiable" else "rejected"
+        return respond(edit, stale)
 
     accepted = contract.budgets.accept_provisional
     for index, state in others.items():

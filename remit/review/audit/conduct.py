@@ -13,7 +13,7 @@ from remit.review.audit.editions import Editions
 from remit.review.audit.findings import Audit, Finding
 from remit.review.audit.grounds import decide_on, ground_of, is_recomputable
 from remit.runtime.people import same_person, still_needed
-from remit.runtime.unknown_starter import recorded_approvers
+from remit.runtime.seats import recorded_approvers
 
 RULING = ("tool", "args", "decision", "forbidden", "approvers")  # the wording of reasons may change between releases
 
@@ -138,7 +138,7 @@ class _Conduct:
             return
         if gate["decision"] == "deny" or body["obstacle"] is not None:
             yield "it allows a call that was denied"
-        elif gate["decision"] == "escalate":
+        elif gate["decision"] == "escalate" or "ahead_of" in body:
             votes = [Vote.model_validate(vote) for vote in body["votes"]]
             for index, vote in enumerate(votes):
                 if vote.person not in self.yeses[operation]:

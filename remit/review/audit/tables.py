@@ -9,17 +9,16 @@ from pydantic import TypeAdapter, ValidationError
 from sqlmodel import SQLModel
 
 from remit.errors import UsageError
-from remit.gate import parse_inputs
 from remit.ledger.operations import Operation
-from remit.ledger.parts import ERASED
 from remit.ledger.requests import Request
 from remit.ledger.runs import CHILD_MARK, Run
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
+from remit.review.audit.answers import typed_answer
 from remit.review.audit.chain import Chain, Event
 from remit.review.audit.editions import Editions
 from remit.review.audit.findings import Audit
-from remit.runtime.unknown_starter import recorded_approvers
+from remit.runtime.seats import recorded_approvers
 
 
 class Shown(NamedTuple):
@@ -140,11 +139,10 @@ class _Story:
         elif event.kind == "exit":
             self.run.set(event, ended=True, **body)
         elif event.kind == "person" and (name := self.requests[body["request"]].values["input"]):
-            if body["text"] == ERASED:
-                # The answer was hidden for its text, which says nothing sure of the typed value.
+            answer = typed_answer(self.contract, name, body["text"])
+            if answer is None:
                 self.run.values.pop("inputs", None)
             elif "inputs" in self.run.values:
-                answer = parse_inputs(self.contract, {name: body["text"]}, partial=True)[name]
                 self.run.set(event, inputs=self.run.values["inputs"] | {name: answer})
 
     def _follow_operation(self, event: Event) -> None:
@@ -211,7 +209,7 @@ class _Story:
         request.values |= {
             "approvers": [seat.model_dump(mode="json") for seat in recorded_approvers(decision)],
             "because": gate["because"],
-            "role": OneOf([seat["role"] for seat in gate["approvers"]] or [self.contract.owner]),
+            "role": OneOf([seat.role for seat in recorded_approvers(decision)] or [self.contract.owner]),
             "facts": {name: seen for name, seen in facts.items() if not self.contract.facts[name].private},
             "edited_args": None,
         }

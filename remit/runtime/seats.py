@@ -1,4 +1,4 @@
-"""Approvals in a run that an unknown Temporal client started. Any one of its approvers may be its starter."""
+"""The approvers that a call needs besides those that its contract names."""
 
 from collections.abc import Sequence
 
@@ -9,8 +9,21 @@ from remit.model.settings import Role
 from remit.runtime.edit import Edit
 
 
-def with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
-    """One more of each role, so that enough remain whichever of them started the run."""
+def seats(approvers: Sequence[Approver], causes: JsonObject) -> tuple[Approver, ...]:
+    """`causes` are kept in the `decision` entry: a sign-off that the call may be ahead of, and an unknown starter."""
+    role = causes.get("ahead_of", {}).get("role")
+    if role and all(approver.role != role for approver in approvers):
+        approvers = [*approvers, Approver(role=role)]
+    return _with_spares(approvers) if causes.get("starter_unknown") else tuple(approvers)
+
+
+def recorded_approvers(decision: JsonObject) -> tuple[Approver, ...]:
+    """Whom a `decision` entry calls for."""
+    return seats([Approver.model_validate(approver) for approver in decision["gate"]["approvers"]], decision)
+
+
+def _with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
+    """One more of each role, so that enough remain whichever of them started the run through Temporal."""
     places = {approver.role: place for place, approver in enumerate(approvers) if approver.role}.values()
     return tuple(
         approver.model_copy(update={"count": approver.count + (place in places)})
@@ -18,14 +31,8 @@ def with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
     )
 
 
-def recorded_approvers(decision: JsonObject) -> tuple[Approver, ...]:
-    """Whom a `decision` entry calls for."""
-    approvers = tuple(map(Approver.model_validate, decision["gate"]["approvers"]))
-    return with_spares(approvers) if decision.get("starter_unknown") else approvers
-
-
 def about_spares(edit: Edit, root: Run, approvers: Sequence[Approver]) -> str:
-    """What a request says of them, if it has any."""
+    """What a request says of its spare approvers, if it has any."""
     roles = list(dict.fromkeys(approver.role for approver in approvers if approver.role))
     if not (root.progress.starter_unknown and roles):
         return ""
