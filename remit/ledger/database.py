@@ -53,8 +53,8 @@ class Ledger:
                 raise LedgerNotReady(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
         if not as_found:
             make_state_dir(state_dir)
-            if self._sqlite:
-                keep_out_of_git(Path(self.engine.url.database or ""), state_dir)
+            for file in (Path(self.engine.url.database or ""), *self.home.files) if self._sqlite else ():
+                keep_out_of_git(file, state_dir)
         # SQLite has one writer; queueing here is much quicker than its sleep-and-retry.
         self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
         self._open = _OpenConnections()

@@ -12,7 +12,6 @@ from remit.ledger import meta, operations, record
 from remit.ledger.rows import Db
 from remit.ledger.signing import Signer
 from remit.model.base import Value, digest
-from remit.state import keep_out_of_git
 
 KEY = "home"
 log = logging.getLogger(__name__)
@@ -43,7 +42,6 @@ class Home:
     """Two small files beside a ledger: one shows that it was here, and one when it last sent an effect."""
 
     def __init__(self, url: URL, state_dir: Path) -> None:
-        self._state_dir = state_dir
         self._is_file = url.get_backend_name() == "sqlite"
         file = Path(url.database or "").resolve()
         folder, name = file.parent, file.stem
@@ -53,6 +51,10 @@ class Home:
         # Both are read before the ledger is, and written after it, so that a busy ledger never looks behind them.
         self._was_here = self._marker.exists()
         self._last_sent = float((self._sent.read_bytes() if self._sent.exists() else b"").strip(b"\0") or 0)
+
+    @property
+    def files(self) -> tuple[Path, Path]:
+        return self._marker, self._sent
 
     def refuse_a_new_ledger(self, place: str) -> None:
         if self._was_here:
@@ -69,8 +71,6 @@ class Home:
     def settle(self, db: Db) -> bool:
         """Notes where the ledger is, and what happened to it. True if it is a copy, and needs an id of its own."""
         if not self._marker.exists():
-            for file in (self._marker, self._sent):
-                keep_out_of_git(file, self._state_dir)
             self._marker.touch()
         known, now, identity = provenance(db), time.time(), self._identity(db)
         found = known.model_copy(update={"identity": identity, "marker": str(self._marker)})

@@ -81,8 +81,8 @@ def test_a_fact_counts_by_what_was_read_and_not_by_its_name(past, remit):
 
 
 def test_history_is_rebuilt_for_a_rule_that_is_new(driver, remit):
-    email = call("send_email", order_id="A1", to="a1@example.com", body="Soon")
-    driver.run(script=[email, call("issue_refund", order_id="A1", amount=30), email])
+    soon, sent = (call("send_email", order_id="A1", to="a1@example.com", body=body) for body in ("Soon", "Sent"))
+    driver.run(script=[soon, call("issue_refund", order_id="A1", amount=30), sent])
     driver.shop.change(
         SPEC, "email the customer,", "email the customer when `history.exists(h, h.tool == 'issue_refund')`,"
     )

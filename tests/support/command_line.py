@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -53,6 +54,7 @@ def spawn(folder, *arguments, terminal=None):
         [sys.executable, "-m", "remit", *arguments],
         cwd=folder,
         env=os.environ | {"TERM": "xterm", "COLUMNS": "120"},
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # the tests may run under nohup
         stdin=terminal or subprocess.DEVNULL,
         stdout=terminal or subprocess.PIPE,
         stderr=terminal or subprocess.PIPE,

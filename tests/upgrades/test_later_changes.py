@@ -56,7 +56,9 @@ def test_after_each_part_of_a_contract_gains_a_field_nothing_is_renamed_and_old_
     later = shutil.copytree(Path(remit.__file__).parent, tmp_path / "later/remit")
     for name in ("contract", "conditions", "failure", "steps", "tools"):
         source = later / f"model/{name}.py"
-        source.write_text(re.sub(r"(?m)^class .*:\n", r"\g<0>    added_later: int = 7\n", source.read_text()))
+        source.write_text(
+            re.sub(r"(?m)^class (?!.*NamedTuple).*:\n", r"\g<0>    added_later: int = 7\n", source.read_text())
+        )
     examples = shutil.copytree(ROOT / "specs", tmp_path / "examples", ignore=shutil.ignore_patterns(".remit"))
     add_process(driver.shop)
     driver.decide(driver.run("A2", 400), "approve")
