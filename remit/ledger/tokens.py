@@ -23,6 +23,12 @@ class Token(SQLModel):
     created_at: float
     expires_at: float = Field(index=True)
     revoked_at: float | None = None
+    confirmation: str | None = None  # sealed; of a session that an identity provider vouches for
+
+    @property
+    def rests_on_provider(self) -> bool:
+        """Other sessions come from a personal token or an operator's link."""
+        return self.use == "session" and self.parent_id is None and not self.operator
 
     def is_live(self, now: float) -> bool:
         return self.revoked_at is None and now < self.expires_at
@@ -51,6 +57,10 @@ def revoke(db: Db, token_id: str, now: float) -> bool:
     family = or_(_c.id == token_id, _c.parent_id == token_id)
     change = _rows.table.update().where(family, _c.revoked_at.is_(None)).values(revoked_at=now)
     return token_id in db.scalars(change.returning(_c.id)).all()
+
+
+def confirm(db: Db, token_id: str, confirmation: str) -> None:
+    db.execute(_rows.table.update().where(_c.id == token_id).values(confirmation=confirmation))
 
 
 def any_revoked(db: Db, person: str, since: float, until: float) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import hmac
 import time
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from fastapi import HTTPException
 from limits import RateLimitItemPerMinute
@@ -15,6 +15,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from remit.errors import Unreachable
+from remit.web.confirmations import DUE_AFTER
 from remit.web.identity import Identities
 from remit.web.problems import explained, problem
 from remit.web.settings import WebSettings
@@ -79,7 +80,10 @@ class Guard:
         if slowed:
             return slowed
         if caller is None and path not in PUBLIC:
-            return _ask_to_sign_in(request)
+            return _ask_to_sign_in(request, renew=bool(await asyncio.to_thread(self._identities.by_cookie, request)))
+        is_due = caller and caller.confirmation and caller.confirmation.age > DUE_AFTER and path not in PUBLIC
+        if is_due and _wants_page(request) and request.method == "GET" and _is_navigation(request):
+            return _ask_to_sign_in(request, renew=True)
         if request.method not in SAFE_METHODS and self._is_from_another_site(request):
             return problem(request, 403, "this request came from another site")
         return None
@@ -117,10 +121,23 @@ def local_path(target: str | None) -> str:
     return target if is_plain and target[0] == "/" and target[:2] != "//" and not urlsplit(target).netloc else "/"
 
 
-def _ask_to_sign_in(request: Request) -> Response:
-    path = request.scope["path"]
-    if "text/html" in request.headers.get("accept", "") and not path.startswith("/api/"):
-        back = request.method == "GET" and path != "/"
-        return RedirectResponse("/sign-in" + (f"?next={quote(quote(path))}" if back else ""), 303)
+def _wants_page(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "") and not request.scope["path"].startswith("/api/")
+
+
+def _is_navigation(request: Request) -> bool:
+    """As against a page that is refreshing itself."""
+    return request.headers.get("sec-fetch-mode", "navigate") == "navigate"
+
+
+def _ask_to_sign_in(request: Request, *, renew: bool) -> Response:
+    """With `renew`, the sign-in page goes on to the provider by itself."""
+    if _wants_page(request) and renew and request.method not in SAFE_METHODS:
+        help = "go back, reload the page, and send it again"
+        return problem(request, 401, "nothing was done, since your sign-in must be confirmed again", help=help)
+    if _wants_page(request):
+        here = quote(request.scope["path"]) + (f"?{request.url.query}" if request.url.query else "")
+        query = ({"next": here} if request.method == "GET" and here != "/" else {}) | ({"renew": "1"} if renew else {})
+        return RedirectResponse("/sign-in" + (f"?{urlencode(query, safe='/')}" if query else ""), 303)
     help = "send `Authorization: Bearer TOKEN`, with a personal token from `remit token create`"
     return problem(request, 401, "you are not signed in", help=help, headers={"www-authenticate": "Bearer"})

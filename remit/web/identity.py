@@ -2,7 +2,7 @@
 
 import hmac
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from ipaddress import IPv6Address, ip_address
 
 from starlette.requests import Request
@@ -10,11 +10,14 @@ from starlette.responses import Response
 
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import meta
+from remit.ledger.tokens import confirm
 from remit.model.progress import Actor
 from remit.runtime import tokens
 from remit.runtime.people import OPERATORS, TEMPORAL, check_name, is_member, same_person
 from remit.runtime.services import Services
 from remit.runtime.tokens import Token
+from remit.web import confirmations
+from remit.web.confirmations import Confirmation
 from remit.web.settings import WebSettings
 
 
@@ -23,6 +26,7 @@ class Caller:
     actor: Actor
     csrf: str | None  # None for a bearer token, which no browser sends by itself
     session: str | None = None  # its id
+    confirmation: Confirmation | None = None  # where the session rests on an identity provider
 
 
 class Identities:
@@ -44,9 +48,17 @@ class Identities:
             return self._caller(token.person, "api", csrf=None) if token else None
         if proxied is not None:
             return self._caller(proxied, "proxy", csrf=self.derive(f"proxy {proxied}"))
-        cookie = request.cookies.get(self.cookie)
-        session = tokens.identify(self._services, cookie, use="session") if cookie else None
-        return self._caller(session.person, "web", self.derive(session.id), session) if session else None
+        caller = self.by_cookie(request)
+        return None if caller and caller.confirmation and caller.confirmation.age > confirmations.LASTS else caller
+
+    def by_cookie(self, request: Request) -> Caller | None:
+        """However long ago the provider last confirmed them."""
+        secret = request.cookies.get(self.cookie)
+        session = tokens.identify(self._services, secret, use="session") if secret else None
+        caller = self._caller(session.person, "web", self.derive(session.id), session) if session else None
+        if secret and session and caller and session.rests_on_provider:
+            return replace(caller, confirmation=confirmations.unseal(session.confirmation, secret))
+        return caller
 
     def derive(self, purpose: str) -> str:
         """A secret that every web process on this ledger agrees on."""
@@ -54,7 +66,8 @@ class Identities:
 
     def open_session(
         self, response: Response, person: str, *, parent: Token | None = None, operator: bool = False
-    ) -> None:
+    ) -> str:
+        """Returns its secret."""
         if not _is_a_person(person):
             raise NotAllowed("that name can't sign in")
         lifetime = self._settings.web_session_hours * 3600
@@ -63,6 +76,16 @@ class Identities:
         )
         secure = self._settings.is_secure
         response.set_cookie(self.cookie, secret, max_age=int(lifetime), httponly=True, samesite="lax", secure=secure)
+        return secret
+
+    def confirm(self, request: Request, response: Response, person: str, confirmation: Confirmation) -> None:
+        """The browser keeps a session that it has, so that its open forms stay good."""
+        known = self.by_cookie(request)
+        is_theirs = known and known.confirmation and known.actor.name == person
+        secret = request.cookies[self.cookie] if is_theirs else self.open_session(response, person)
+        if session := tokens.identify(self._services, secret, use="session"):
+            with self._services.ledger.writing() as db:
+                confirm(db, session.id, confirmations.seal(confirmation, secret))
 
     def close_session(self, response: Response, caller: Caller) -> None:
         if caller.session:

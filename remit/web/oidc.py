@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,15 +10,18 @@ import httpx2
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.base_client import MismatchingIssuerError
 from authlib.integrations.starlette_client import OAuth
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, HTTPException, Request
 from joserfc.errors import JoseError
 from starlette.middleware.sessions import SessionMiddleware
 from starlette.responses import RedirectResponse, Response
 
 from remit.errors import NotAllowed, Unreachable
+from remit.runtime import tokens
 from remit.tools.clear_text import may_carry_secrets
 from remit.web import oidc_claims
-from remit.web.guard import local_path
+from remit.web.confirmations import LASTS, Confirmation
+from remit.web.freshness import EVEN_IF_BROKEN
+from remit.web.guard import SAFE_METHODS, local_path
 from remit.web.identity import Identities
 from remit.web.settings import WebSettings
 
@@ -77,9 +81,16 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
         # Without an ID token Authlib checks nothing, and `userinfo` would be whatever the response held.
         if "id_token" not in token or not token.get("userinfo"):
             raise NotAllowed("the provider gave no ID token", help="allow the app the `openid` scope")
-        person = await oidc_claims.person(token["userinfo"], settings.oidc_claim, lambda: userinfo(token))
+        more = await userinfo(token)
+        person = oidc_claims.person(token["userinfo"], settings.oidc_claim, more)
+        confirmation = Confirmation(
+            at=time.time(),
+            subject=token["userinfo"]["sub"],
+            access_token=token["access_token"] if more else None,
+            token_expires=token.get("expires_at") or time.time() + LASTS,
+        )
         response = RedirectResponse(request.session.pop("next", "/"), 303)
-        await asyncio.to_thread(identities.open_session, response, person)
+        await asyncio.to_thread(identities.confirm, request, response, person, confirmation)
         return response
 
     async def refuse_clear_text() -> None:
@@ -96,7 +107,8 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
         try:
             claims: oidc_claims.Claims = await provider.userinfo(token=token)
         except (httpx2.HTTPError, AuthlibBaseError, JoseError, ValueError) as error:
-            is_refusal = isinstance(error, httpx2.HTTPStatusError) and not error.response.is_server_error
+            status = error.response.status_code if isinstance(error, httpx2.HTTPStatusError) else 500
+            is_refusal = status < 500 and status != 429
             if isinstance(error, httpx2.HTTPError) and not is_refusal:
                 raise silent(error) from error
             log.warning("the provider's userinfo was not used: %r", error)
@@ -105,3 +117,19 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
 
     def silent(error: Exception) -> Unreachable:
         return Unreachable(f"the sign-in provider at {settings.oidc_issuer} does not answer: {error!r}")
+
+    app.state.userinfo = userinfo
+
+
+async def check_account(request: Request) -> None:
+    """Before a change, and before a request is shown with its codes. Stopping and signing out wait for nobody."""
+    path, caller = request.scope["path"], getattr(request.state, "caller", None)
+    known = caller and caller.confirmation
+    if not (known and known.access_token and time.time() < known.token_expires) or path in EVEN_IF_BROKEN:
+        return
+    if request.method in SAFE_METHODS and "/requests" not in path:
+        return
+    token = {"access_token": known.access_token, "token_type": "Bearer", "userinfo": {"sub": known.subject}}
+    if not await request.app.state.userinfo(token):
+        await asyncio.to_thread(tokens.revoke, request.app.state.client.services, request.state.caller.session)
+        raise HTTPException(401, "nothing was done, since the provider has ended your sign-in")

@@ -1,6 +1,6 @@
 """Who an OpenID Connect provider says has signed in. An address counts only where the provider vouches for it."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from remit.errors import NotAllowed
@@ -12,10 +12,10 @@ ENTRA_HELP = (
 )
 
 
-async def person(claims: Claims, claim: str, userinfo: Callable[[], Awaitable[Claims]]) -> str:
-    """`claims` are those of a validated ID token, and `userinfo` answers for the same subject."""
+def person(claims: Claims, claim: str, userinfo: Claims) -> str:
+    """`claims` are those of a validated ID token, and `userinfo` is of the same subject."""
     if claim == "email":
-        return await _verified_address(claims, userinfo)
+        return _verified_address(claims, userinfo)
     name = claims.get(claim)
     if not isinstance(name, str):
         raise NotAllowed(f"the provider gave no `{claim}`", help="set REMIT_OIDC_CLAIM to a claim of its ID token")
@@ -25,12 +25,11 @@ async def person(claims: Claims, claim: str, userinfo: Callable[[], Awaitable[Cl
     return name
 
 
-async def _verified_address(claims: Claims, userinfo: Callable[[], Awaitable[Claims]]) -> str:
+def _verified_address(claims: Claims, userinfo: Claims) -> str:
     address, verified = claims.get("email"), _verdict(claims)
     if verified is None or (verified and address is None):  # Okta, for one, says it only at userinfo
-        more = await userinfo()
-        verified = address in (None, more.get("email")) and more.get("email_verified") is True
-        address = address or more.get("email")
+        verified = address in (None, userinfo.get("email")) and userinfo.get("email_verified") is True
+        address = address or userinfo.get("email")
     if not isinstance(address, str):
         help = ENTRA_HELP if "tid" in claims else "set REMIT_OIDC_CLAIM to a claim of its ID token"
         raise NotAllowed("the provider gave no `email`", help=help)

@@ -69,7 +69,7 @@ def test_an_external_server_needs_a_worker_which_stops_gracefully(temporal, spaw
     worked = finish(worker)
 
     assert (failed.code, failed.json["exit"]) == (1, "failure")
-    assert (worked.code, "Traceback" in worked.err) == (0, False)
+    assert (worked.code, "`broken` has an error" in worked.err, "Traceback" in worked.err) == (0, True, False)
 
 
 def test_a_run_that_asks_on_a_terminal_goes_on_when_a_signal_decides(remit, spawn, shop_files):

@@ -2,6 +2,8 @@ import httpx
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from remit.web import guard
+from tests.support.oidc_provider import CLIENT, SECRET, Provider
 from tests.support.shop_project import call
 from tests.support.web import serving
 
@@ -52,3 +54,27 @@ async def test_an_approver_on_a_phone_signs_in_edits_approves_and_sees_it_verifi
             await browser.close()
 
     assert (shop.refunds, widths, complaints) == ([400], [PHONE["width"]] * 2, [])
+
+
+async def test_a_sign_in_that_falls_due_over_a_form_is_confirmed_without_a_tap(chromium, shop, door, monkeypatch):
+    shop.change("remit.yaml", "[ana,", "[ana@example.com,")
+    await door()
+    run = await shop.run("A2", 400)
+    with Provider() as provider:
+        provider.claims = {"email": "ana@example.com", "email_verified": True}
+        for name, value in {"ISSUER": provider.url, "CLIENT_ID": CLIENT, "CLIENT_SECRET": SECRET}.items():
+            monkeypatch.setenv(f"REMIT_OIDC_{name}", value)
+        async with serving(shop.client) as (url,), async_playwright() as playwright:
+            page = await (await playwright.chromium.launch(executable_path=chromium)).new_page()
+            await page.goto(f"{url}/requests/{run.waiting[0].id}")
+            await page.get_by_role("link", name="Sign in with your organisation").click()
+            await page.get_by_role("button", name="Approve", exact=True).wait_for()
+            first = provider.asked["state"]
+
+            monkeypatch.setattr(guard, "DUE_AFTER", 0)
+            page.on("request", lambda sent: "/authorize" in sent.url and monkeypatch.setattr(guard, "DUE_AFTER", 300))
+            await page.get_by_role("button", name="Approve", exact=True).click()
+
+            await expect(page.get_by_role("status")).to_contain_text("You approved", timeout=60_000)
+        provider.shutdown()
+    assert provider.asked["state"] != first

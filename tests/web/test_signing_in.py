@@ -1,6 +1,7 @@
 import socket
 import time
 from functools import partial
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -9,9 +10,11 @@ from typer.testing import CliRunner
 from remit import UsageError
 from remit.cli.app import build
 from remit.runtime import tokens
+from remit.web import confirmations, oidc
 from remit.web import serving as serving_module
 from remit.web.settings import WebSettings
 from tests.support.oidc_provider import CLIENT, SECRET, Provider, new_key
+from tests.support.shop_project import until
 from tests.support.web import Web, csrf_of, post, serving
 
 PROXY = {"REMIT_PROXY_HEADER": "X-Forwarded-User", "REMIT_PROXY_ADDRESSES": "10.0.0.0/24, 10.1.1.1"}
@@ -247,3 +250,52 @@ async def test_an_issuer_for_every_tenant_is_refused_with_what_to_set(door, prov
     web = await door(worker=False, **provider.settings)
     claims = ENTRA | {"xms_edov": True, "iss": provider.url + "/ours/v2.0"}
     assert "TENANT_ID/v2.0" in await signed_in_as(web, provider, claims)
+
+
+@pytest.fixture
+async def at_a_request(shop, door, provider):
+    """ana's browser, signed in through the provider, and the page of a request that she can approve."""
+    shop.change("remit.yaml", "[ana,", "[ana@example.com,")
+    web, provider.claims = await door(**provider.settings), VERIFIED
+    run = await shop.run("A2", 400)
+    browser = web.nobody(base_url="https://remit.test", accept="text/html")
+    await through_provider(browser, "/sign-in/oidc")
+    browser.csrf = csrf_of(await browser.get("/"))
+    return browser, f"/requests/{run.waiting[0].id}"
+
+
+async def through_provider(browser, path):
+    async with httpx.AsyncClient(trust_env=False) as http:
+        callback = (await http.get((await browser.get(path)).headers["location"])).headers["location"]
+    return await browser.get(callback)
+
+
+@pytest.mark.parametrize(("says", "status", "afterwards"), [(401, 401, 401), (429, 503, 200), (500, 503, 200)])
+async def test_an_account_that_the_provider_no_longer_vouches_for_decides_nothing(
+    shop, provider, at_a_request, says, status, afterwards
+):
+    browser, page = at_a_request
+
+    provider.userinfo = (says, {})
+    refused = await post(browser, page, verb="approve")
+
+    assert (refused.status_code, (await browser.get("/api/me")).status_code) == (status, afterwards)
+    assert ([request.kind for request in await shop.client.inbox()], shop.refunds) == (["approval"], [])
+
+
+async def test_a_session_is_confirmed_again_and_without_that_decides_nothing(shop, at_a_request, monkeypatch):
+    browser, page = at_a_request
+
+    def later(minutes):
+        monkeypatch.setattr(confirmations, "time", SimpleNamespace(time=lambda: time.time() + 60 * minutes))
+
+    later(6)
+    assert (await browser.get(page, headers={"sec-fetch-mode": "cors"})).status_code == 200
+    later(16)
+    assert (await post(browser, page, verb="approve")).status_code == 401
+    onward = (await browser.get(page, follow_redirects=True)).headers["refresh"].partition("url=")[2]
+    monkeypatch.setattr(oidc, "time", confirmations.time)
+    assert (await through_provider(browser, onward)).headers["location"] == page
+
+    assert (await post(browser, page, verb="approve")).status_code == 200  # with the form that it had before
+    await until(lambda: shop.refunds == [400])

@@ -1,6 +1,7 @@
 """Health, the pages' two files, and signing in and out."""
 
 from pathlib import Path
+from urllib.parse import quote
 
 from fastapi import APIRouter, Request
 from starlette.responses import FileResponse, RedirectResponse, Response
@@ -34,9 +35,13 @@ def script() -> Response:
 
 
 @router.get("/sign-in")
-def sign_in_page(request: Request, link: str | None = None, next: str = "/") -> Response:
+def sign_in_page(request: Request, link: str | None = None, next: str = "/", renew: bool = False) -> Response:
     if link is None:
-        return _form(request, next)
+        form = _form(request, next)
+        if renew and request.app.state.settings.oidc_issuer:
+            # Not a redirect: after a form, the content security policy stops one that leads to another site.
+            form.headers["refresh"] = f"0; url=/sign-in/oidc?next={quote(local_path(next), safe='')}"
+        return form
     services = request.app.state.client.services
     token = tokens.identify(services, link, use="link")
     if token is None or token.person is None or not tokens.revoke(services, token.id):

@@ -4,13 +4,13 @@
 const main = document.querySelector("main[data-live]");
 const POLL = 15000; // for what the stream doesn't tell of: other runs, and the passing of time
 const edited = new WeakSet();
-let stream, due;
+let stream, due, typing;
 
 async function refresh() {
   due = null;
   if (document.hidden) return;
   const response = await fetch(location.href, { headers: { accept: "text/html" } });
-  if (response.redirected) return location.assign(response.url);
+  if (response.redirected) return typing || location.assign(response.url);
   if (!response.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   document.title = fresh.title;
@@ -49,7 +49,10 @@ function listen() {
 }
 
 if (main) {
-  main.addEventListener("input", (event) => edited.add(event.target.closest("[data-part]") ?? main));
+  main.addEventListener("input", (event) => {
+    typing = true;
+    edited.add(event.target.closest("[data-part]") ?? main);
+  });
   document.addEventListener("visibilitychange", () => {
     listen();
     soon();

@@ -1,4 +1,4 @@
-"""Share leases, and track the attempts that are running"""
+"""Share leases, track the attempts that are running, and confirm sessions"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -27,3 +27,4 @@ def upgrade() -> None:
     op.add_column(
         "remit_operations", sa.Column("overtook_undo", sa.Boolean(), nullable=False, server_default=sa.false())
     )
+    op.add_column("remit_tokens", sa.Column("confirmation", sa.String(), nullable=True))
