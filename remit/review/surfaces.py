@@ -63,7 +63,8 @@ def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract]) -> 
         approval=tuple(_approvals(contract, tool.name)) or ("none",),
         reversibility="irreversible" if tool.irreversible else "can be undone, by a new effect",
         atomicity="one call, in no transaction with others; "
-        + ("its object is leased until the outcome is known" if tool.resource else "no lease, so runs may race"),
+        + ("its object is" if tool.resource else "the facts that decide it are")
+        + " leased until the outcome is known",
         receipt="the tool's result, on the run's record" + (f": {fields}" if fields else ""),
         recovery=_recovery(tool),
     )

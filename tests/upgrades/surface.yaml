@@ -14,7 +14,7 @@ parameters:
   Client.follow: run
   Client.show: run
   Client.runs: spec state before limit
-  Client.inbox: ""
+  Client.inbox: by
   Client.decide: request verb by text edits result
   Client.cancel: run undo by
   Client.amend: run inputs by
@@ -40,7 +40,7 @@ commands:
   answer: --as --detach --json
   approve: --as --edit --detach --json
   audit erase: --as --json
-  audit export: --redact
+  audit export: --redact --no-redact
   audit key: --replace --as --json
   audit verify: --public-key --json
   cancel: --undo --as --detach --json
@@ -55,10 +55,11 @@ commands:
   effort: --as --json
   explain: --json
   graph: --format --uses --json
-  inbox: --role --json
+  inbox: --role --as --json
   incidents: --spec --role --all --json
   init: ""
   mcp: -i --inputs --id --as
+  moved: --as
   publish: --as --settings --json
   reject: --as --reason --detach --json
   replay: --runs-of --limit --json
@@ -76,6 +77,7 @@ commands:
   schedule sync: --json
   serve: --host --port --as
   show: --record --json
+  start-code: --workflow-id -i --as --json
   suspend: --as --tool --all --reason --json
   suspensions: --json
   test: --junit --strict --json
@@ -91,6 +93,7 @@ commands:
 # Parameters, headers and fields of the body. The names in a path's braces are free.
 routes:
   POST /api/runs: spec inputs executor id wait idempotency-key
+  POST /api/start-codes: spec workflow_id inputs
   GET /api/runs: spec state limit cursor
   GET /api/runs/{}: wait
   POST /api/runs/{}/cancel: undo
@@ -142,7 +145,7 @@ results:
   a tool's parameter: operation_id
   GET run: id state verification exit custody
   GET runs: next
-  GET request: verbs why_not
+  GET request: verbs why_not codes uncounted_signals
   POST proposal: feedback
   POST token: url token id expires_at
   HTTP error: error help
