@@ -1,10 +1,11 @@
 import os
 import shutil
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
 import pytest
 
+from tests.support.driver import Driver
 from tests.support.model_server import ModelServer
 from tests.support.shop_project import Shop
 
@@ -107,3 +108,9 @@ def provider(monkeypatch):
             monkeypatch.setenv(name, value)
         named_model.cache_clear()
         yield server
+
+
+@pytest.fixture
+def driver(shop_files, monkeypatch):
+    with closing(Driver(shop_files, monkeypatch)) as driver:
+        yield driver

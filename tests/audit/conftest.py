@@ -3,14 +3,6 @@ from functools import partial
 import pytest
 
 from tests.support import command_line
-from tests.support.driver import Driver
-
-
-@pytest.fixture
-def driver(shop_files, monkeypatch):
-    driver = Driver(shop_files, monkeypatch)
-    yield driver
-    driver.close()
 
 
 @pytest.fixture

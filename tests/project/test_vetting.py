@@ -10,7 +10,7 @@ from remit.model.moves import Arrival
 from remit.project import Project
 from remit.runtime import engine, publishing
 from tests.support.command_line import call
-from tests.support.driver import Driver, person
+from tests.support.driver import person
 
 CONFIGURATION = """
 tools: [{python: tools.py}]
@@ -161,12 +161,6 @@ BREAKS = {
     "unguarded-invariant": ("tools.py", 'changes=["emails"], ', ""),
     "too-few-members": ("remit.yaml", "[ana, ben, cy]", "[]"),
 }
-
-
-@pytest.fixture
-def driver(shop_files, monkeypatch):
-    with closing(Driver(shop_files, monkeypatch)) as driver:
-        yield driver
 
 
 @pytest.mark.parametrize("code", BREAKS)

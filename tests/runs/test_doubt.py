@@ -1,10 +1,7 @@
 """What can't be read or worked out permits nothing, meets no goal, and is never "nothing to do"."""
 
-from contextlib import closing
-
 import pytest
 
-from tests.support.driver import Driver
 from tests.support.shop_project import call
 
 TAG = """## Where We Are
@@ -41,12 +38,6 @@ PAY = "Pay the amount back."
 SKIP = "Failure:\n- Unmet precondition: skip."
 REFUNDS = "refunds: {read: refund_summary,"
 ORDER = "order: {read: get_order,"
-
-
-@pytest.fixture
-def driver(shop_files, monkeypatch):
-    with closing(Driver(shop_files, monkeypatch)) as driver:
-        yield driver
 
 
 @pytest.fixture

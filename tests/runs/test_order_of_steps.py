@@ -1,12 +1,9 @@
 """A sign-off or a wait holds for an agent too, and what a run began on must still be so when it ends."""
 
-from contextlib import closing
-
 import pytest
 
 from remit.model.decisions import Done
 from tests.support.audited import findings
-from tests.support.driver import Driver
 from tests.support.shop_project import call
 
 SPEC = """## Where We Are
@@ -33,12 +30,6 @@ REFUND = call("issue_refund", order_id="A1", amount=30)
 
 def tag(name):
     return call("add_tag", order_id="A1", tag=name)
-
-
-@pytest.fixture
-def driver(shop_files, monkeypatch):
-    with closing(Driver(shop_files, monkeypatch)) as driver:
-        yield driver
 
 
 @pytest.fixture

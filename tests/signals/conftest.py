@@ -1,15 +1,6 @@
-from contextlib import closing
-
 import pytest
 
 from remit.embedded import EmbeddedServer
-from tests.support.driver import Driver
-
-
-@pytest.fixture
-def driver(shop_files, monkeypatch):
-    with closing(Driver(shop_files, monkeypatch)) as driver:
-        yield driver
 
 
 @pytest.fixture

@@ -1,10 +1,8 @@
 import os
-from contextlib import closing
 
 import pytest
 
 from remit.runtime import sending
-from tests.support.driver import Driver
 from tests.upgrades.recordings import unpack
 
 
@@ -12,12 +10,6 @@ from tests.upgrades.recordings import unpack
 def recording(monkeypatch):
     """A test that asks for this runs only with --record."""
     monkeypatch.setattr(sending, "this_process", lambda: "1 elsewhere")
-
-
-@pytest.fixture
-def driver(shop_files, monkeypatch):
-    with closing(Driver(shop_files, monkeypatch)) as driver:
-        yield driver
 
 
 @pytest.fixture

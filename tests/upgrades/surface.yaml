@@ -145,7 +145,7 @@ results:
   a tool's parameter: operation_id
   GET run: id state verification exit custody
   GET runs: next
-  GET request: verbs why_not codes uncounted_signals
+  GET request: verbs why_not uncounted_signals
   POST proposal: feedback
   POST token: url token id expires_at
   HTTP error: error help
