@@ -204,3 +204,15 @@ def test_badly_given_inputs_are_a_usage_error(pairs, name, text, message):
     Path(name).write_text(text)
     with pytest.raises(UsageError, match=message):
         gather_inputs(pairs, Path(name))
+
+
+@pytest.mark.parametrize("line_break", [r"\n", r"\r", r"\u2028", r"\e[1G"])
+def test_a_scenarios_name_cannot_print_a_false_ok(line_break):
+    scenario = f'{{name: "one{line_break}  ok    two", calls: [{{{REFUND}, expect: deny}}]}}'
+    Path("refund.test.yaml").write_text(f"{SHARED}scenarios:\n  - {scenario}\n")
+    Path("._refund.test.yaml").write_bytes(b"\0\5\26\7")
+
+    result = remit("test")
+
+    verdicts = [line.split()[0] for line in result.output.splitlines() if line.split()[0] in ("ok", "FAIL")]
+    assert (result.exit_code, verdicts, "\x1b" in result.output) == (1, ["FAIL"], False)

@@ -44,7 +44,7 @@ def test_a_misspelt_name_gets_a_suggestion():
     assert "`notify`" in raised.value.help
 
 
-def test_a_shared_stem_needs_a_path(tmp_path):
+def test_a_shared_stem_compiles_only_by_its_path(tmp_path):
     found = project(tmp_path, {"x/a.spec": TRIVIAL, "y/a.spec": TRIVIAL, "b.spec": runs("a"), "y/c.spec": runs("a")})
     assert mistakes(lambda: found.contract("a")) == [("ambiguous-spec", 1)]
     assert mistakes(lambda: found.contract("b")) == [("ambiguous-spec", 4)]
@@ -136,3 +136,9 @@ def test_no_break_spaces_from_a_web_page_read_as_spaces(tmp_path):
     pasted = "roles:\n  desk:\n    - ida\ntimezone: Europe/Oslo\n".replace(" ", "\u00a0")
     settings = project(tmp_path, {"remit.yaml": pasted}).settings
     assert (settings.members("desk"), settings.timezone) == (("ida",), "Europe/Oslo")
+
+
+@pytest.mark.parametrize("stray", ["._a.yaml", ".#a.yaml", "~$a.yaml", "a.yaml~", "a.yaml.orig", "__MACOSX/a.yaml"])
+def test_a_pattern_passes_over_what_macos_and_editors_leave(tmp_path, stray):
+    files = {"remit.yaml": "include: [words/**/*]", "words/a.yaml": "roles: {desk: [ida]}", f"words/{stray}": "\0\5\26"}
+    assert list(project(tmp_path, files).settings.roles) == ["desk"]

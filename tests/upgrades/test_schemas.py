@@ -64,6 +64,7 @@ def test_record_a_ledger(recording, tmp_path, monkeypatch):
         driver.run("A4", 30)
         assert driver.run("A2", 400).waiting
     with closing(sqlite3.connect(shop.root / ".remit/ledger.db")) as db:
+        db.execute("delete from remit_meta where key = 'home'")  # or it would be taken for a restored one
         keep(HERE / f"ledgers/{schema.REVISIONS[-1]}.sql", "\n".join(db.iterdump()) + "\n")
 
 
