@@ -98,7 +98,8 @@ def request_with_commands(request: RequestView, remit: str) -> Iterator[Line]:
 
     yield from request_lines(request)
     yield from (line._replace(whole=True) for line in labelled("next", map(command, request.verbs)))
-    yield from (line._replace(whole=True) for line in labelled("by signal", map(request.signal_command, request.codes)))
+    signals = (text for verb in request.codes for text in (f"{verb}:", f"  {request.signal_command(verb)}"))
+    yield from (line._replace(whole=True) for line in labelled("by signal", signals))
 
 
 def _uncounted(signals: Sequence[UncountedView]) -> list[Line]:

@@ -49,7 +49,7 @@ def run_is_open(run_id: str, remit: str) -> Iterator[None]:
     try:
         yield
     except InvalidProject:
-        note(f"The run has not been stopped. Once this is mended: {remit} wait {run_id}")
+        note(f"The run has not been stopped, and any decision stands. Once this is mended: {remit} wait {run_id}")
         raise
     except Exception as error:
         failure = _explained(error)

@@ -5,14 +5,17 @@ from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from pydantic import TypeAdapter, ValidationError
+
 from remit.client.connection import Connection
 from remit.client.governing import Governing, Person
 from remit.client.signals import signals_taken
+from remit.errors import UsageError
 from remit.executors.script import read_script
 from remit.ledger import publications, requests, runs
 from remit.ledger.requests import Verb
 from remit.ledger.runs import Run
-from remit.model.base import Json
+from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
 from remit.model.decisions import Proposal
 from remit.model.progress import Actor
@@ -139,9 +142,14 @@ class Client(Governing):
     async def amend(self, run: str, inputs: Mapping[str, Json], *, by: Person = None) -> None:
         await self._wake(await asyncio.to_thread(steering.amend, self.services, run, self._actor(by), inputs))
 
-    async def submit(self, run: str, proposal: Proposal, *, by: Person = None) -> int:
+    async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: Person = None) -> int:
         """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""
-        turn = await asyncio.to_thread(steering.submit, self.services, run, self._actor(by), proposal)
+        try:
+            proposed: Proposal = TypeAdapter(Proposal).validate_python(proposal)
+        except ValidationError as error:
+            help = 'write it like {"kind": "call", "tool": NAME, "args": {}} or {"kind": "done"}'
+            raise UsageError(f"that is not a proposal: {error.errors()[0]['msg']}", help=help) from None
+        turn = await asyncio.to_thread(steering.submit, self.services, run, self._actor(by), proposed)
         await self._wake([run])
         return turn
 

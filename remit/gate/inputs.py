@@ -104,6 +104,8 @@ def _typed(value: Json, declared: InputType, zone: ZoneInfo) -> Json:
                 if choice.casefold() == text.casefold():
                     return choice
         case "list", str() if value.startswith("["):
+            if declared.of_numbers and ", " in value:
+                split_list(value.strip("[]"), of_numbers=True)  # `[1,200.50, 300]` is JSON only by accident
             return _typed(read_json(value.encode()), declared, zone)
         case "list", str() if declared.item and declared.item.kind != "list":
             return [_typed(item, declared.item, zone) for item in split_list(value, of_numbers=declared.of_numbers)]

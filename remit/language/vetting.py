@@ -3,6 +3,7 @@
 Every start runs these, so none may need the prover or a tool.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from remit.language.mistakes import in_order, quote
@@ -12,8 +13,12 @@ from remit.model.conditions import Expr, Fact
 from remit.model.contract import Approver, Contract, Rule
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
-from remit.model.steps import AskRole, callees_of
+from remit.model.steps import AskRole, Work, callees_of
 from remit.model.tools import ToolSpec
+
+SIGN_OFF = re.compile(
+    r"(?:^|, )(?:ask|get|have|obtain|await|wait (?:for|on))\b.*\b(?:sign[- ]?off|approv|countersign|authori[sz])"
+)
 
 
 def vet(family: Sequence[Contract], settings: Settings, facts: Mapping[str, Fact]) -> list[Diagnostic]:
@@ -23,6 +28,7 @@ def vet(family: Sequence[Contract], settings: Settings, facts: Mapping[str, Fact
     found: list[Diagnostic] = []
     for contract in family:
         found += _unstaffed(contract, settings)
+        found += _unenforced(contract, settings)
         found += _unguarded(contract, by_name, known)
     return in_order(found)
 
@@ -83,6 +89,18 @@ def _restrictions(contract: Contract, tool: str, when: tuple[Expr, ...]) -> list
     """Each `May not` and `Must ask` that matches every call for which all of `when` hold."""
     rules = (rule for rule in contract.rules if rule.kind != "may" and tool in rule.tools)
     return [rule for rule in rules if all(expr in when for expr in rule.when)]
+
+
+def _unenforced(contract: Contract, settings: Settings) -> Iterator[Diagnostic]:
+    """Guidance that reads as a role's sign-off, which an agent could simply pass over."""
+    for step in contract.steps:
+        words = key(step.text)
+        if not (isinstance(step, Work) and step.calls is None and SIGN_OFF.search(words)):
+            continue
+        for role in [name for name in settings.roles if re.search(rf"\b{re.escape(key(name))}\b", words)][:1]:
+            message = f"{quote(step.text)} reads as a sign-off, but is only guidance, so nobody would be asked"
+            help = f"write `Ask {role} to sign off`"
+            yield Diagnostic(code="unenforced-sign-off", file=contract.file, line=step.line, message=message, help=help)
 
 
 def _unstaffed(contract: Contract, settings: Settings) -> Iterator[Diagnostic]:

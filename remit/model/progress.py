@@ -80,7 +80,7 @@ class Progress(BaseModel):
     began: float | None = None
     deadline: float | None = None
     spent: list[int] = []  # preconditions
-    ended: list[int] = []  # preconditions that were false just after an effect whose tool has no `changes`
+    ended: list[int] = []  # preconditions that were false just after an effect that may have changed their facts
     assumed: list[int] = []  # assumptions that were seen to hold
 
     position: int = 0  # index of the current step
@@ -102,6 +102,7 @@ class Progress(BaseModel):
     operation: str | None = None  # holds a lease, an allow or an attempt
     in_doubt: bool = False  # that operation may have happened
     unchecked: list[str] | None = None  # facts declared changed by effects since the invariants were last checked
+    checking: str | None = None  # an effect that keeps its leases until the preconditions have been read after it
     lease_since: float | None = None
     setbacks: int = 0  # failed reads or model calls in a row
     throttles: int = 0  # waits in a row that a service asked for

@@ -15,8 +15,8 @@ from remit.model.contract import Contract
 from remit.model.decisions import Done, Proposal
 from remit.model.moves import Arrival, Move
 from remit.model.steps import Work, callees_of
-from remit.runtime.arrivals import read_start
-from remit.runtime.authority import has_expired, lock_publishing, may_choose_executor, may_start
+from remit.runtime.arrivals import inputs_of, read_start
+from remit.runtime.authority import check_starter, has_expired, lock_publishing, may_choose_executor
 from remit.runtime.edit import Edit, find_run
 from remit.runtime.people import TEMPORAL, check_name, same_person
 from remit.runtime.published import check_model, stored_family, why_unauthorised
@@ -92,18 +92,34 @@ def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None
         publications.save(db, published)
 
 
-def create_for_workflow(services: Services, db: Db, arrival: Arrival) -> Run:
+def run_for_workflow(services: Services, db: Db, arrival: Arrival, execution: str) -> Run:
+    """Temporal lets a closed workflow's id be used again, and other work must not be given the first run's result."""
+    run = runs.by_workflow(db, arrival.workflow_id)
+    if run is None:
+        return _create_for_workflow(services, db, arrival)
+    is_fresh = arrival.continues is None and execution != run.execution
+    gives_inputs = is_fresh and (arrival.arguments or run.id == _id_by_name(arrival))
+    inputs = inputs_of(services.contract(db, run.edition), arrival) if gives_inputs else None
+    if arrival.spec != run.spec or (gives_inputs and digest([run.spec, inputs]) != run.origin):
+        raise UsageError(f"this workflow id names the run `{run.id}`, of another spec or other inputs; choose another")
+    return run
+
+
+def _id_by_name(arrival: Arrival) -> str:
+    return f"temporal-{digest(arrival.workflow_id)[:12]}"
+
+
+def _create_for_workflow(services: Services, db: Db, arrival: Arrival) -> Run:
     """For a workflow that was started by name. Only the inputs and a start code are taken from its caller."""
-    spec, workflow_id = arrival.spec, arrival.workflow_id
+    spec, run_id = arrival.spec, _id_by_name(arrival)
     edition = _edition_by_name(services, db, spec)
     if edition is None:
         raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
     contract = services.contract(db, edition)
     executor = contract.executor or "steps"
     check_executor(services, contract, executor, {})
-    run_id = f"temporal-{digest(workflow_id)[:12]}"
     start = read_start(services, db, contract, arrival)
-    run = new_run(contract, run_id, workflow_id, start.inputs, start.principal, executor)
+    run = new_run(contract, run_id, arrival.workflow_id, start.inputs, start.principal, executor)
     run.progress.scheduled = start.scheduled
     if runs.add_new(db, run):
         _admit(services, db, run, contract)
@@ -168,13 +184,17 @@ def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
 
 
 def _edition_by_name(services: Services, db: Db, spec: str) -> str | None:
-    """With publishing off, the project's own file is in force. While that is broken, its last good version stays."""
+    """With publishing off, the project's own file is in force, or else what was published from outside the project."""
     if services.settings.publishing is None:
         try:
             if family := services.project.family_on_disk(spec):
                 put_in_force(services, db, family)
-        except InvalidProject:
-            if contracts.active_edition(db, spec) is None:
+            elif publications.active(db, spec) is None:
+                raise NotFound(f"there is no spec `{spec}`")
+        except InvalidProject as error:
+            # A draft that was saved under the same name must not stop the spec that is in force.
+            only_a_clash = all(found.code == "ambiguous-spec" for found in error.diagnostics)
+            if not only_a_clash or contracts.active_edition(db, spec) is None:
                 raise
     return contracts.active_edition(db, spec)
 
@@ -190,11 +210,8 @@ def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
     run.progress.starter_unknown = same_person(run.principal, TEMPORAL) and not (
         scheduled or services.settings.trust_signals
     )
-    if not (scheduled or may_start(services.settings, contract, run.principal)):
-        raise NotAllowed(
-            f"{run.principal} may not start `{contract.name}`",
-            help=f"it is started by {' or '.join(contract.started_by)}",
-        )
+    if not scheduled:
+        check_starter(services.settings, contract, run.principal)
     edit = Edit(services, db, run)
     record_admission(edit)
     edit.save()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from remit.errors import UsageError
+from remit.errors import NotAllowed, UsageError
 from remit.ledger import Db, Ledger, contracts, meta, publications, record
 from remit.ledger.database import lock
 from remit.ledger.publications import PREFIX, SETTINGS, Publication
@@ -24,6 +24,12 @@ KEY = "authorised settings"
 
 def may_start(settings: Settings, contract: Contract, person: str) -> bool:
     return not contract.started_by or any(is_member(settings, person, role) for role in contract.started_by)
+
+
+def check_starter(settings: Settings, contract: Contract, person: str) -> None:
+    if not may_start(settings, contract, person):
+        help = f"it is started by {' or '.join(contract.started_by)}"
+        raise NotAllowed(f"{person} may not start `{contract.name}`", help=help)
 
 
 def may_choose_executor(settings: Settings, contract: Contract, person: str) -> bool:

@@ -91,7 +91,9 @@ def _begin(edit: Edit, step: Step, sight: Sight) -> Move:
     if isinstance(step, Repeat) and (settled := _between_repeats(edit, step, sight)):
         return settled
 
-    if trouble := conditions.note_assumptions(sight, progress, last_chance=False):
+    children = (edit.services.contract(edit.db, callee.edition) for callee in callees_of(step))
+    trouble = conditions.stale_before_children(sight, progress, children)
+    if trouble := trouble or conditions.note_assumptions(sight, progress, last_chance=False):
         return respond(edit, trouble)
     if isinstance(step, ForEach):
         wanted = [_child(edit, step.callee, scope) for scope in _items(edit, step, sight)]
@@ -214,6 +216,7 @@ def _note_effects(edit: Edit, children: list[Run]) -> bool:
     ]
     if effects:
         tools = (pinned_tool(edit.services, edit.db, effect) for effect in effects)
+        edit.progress.guarded = None
         edit.progress.unchecked = sorted({name for tool in tools for name in conditions.changes_of(tool)})
     return any(effect.kind == "effect" for effect in effects)
 

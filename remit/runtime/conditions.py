@@ -1,9 +1,10 @@
 """Holding a run to its preconditions, assumptions and invariants."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from remit.expressions import Failure, references
-from remit.model.conditions import Condition
+from remit.expressions.readings import arguments, overlap
+from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
 from remit.model.failure import Response, response_to
 from remit.model.progress import Progress, Trouble
@@ -52,7 +53,21 @@ def unmet(sight: Sight, reason: str, index: int | None = None, *, is_false: bool
 
 def stale_state(sight: Sight, progress: Progress) -> Trouble | None:
     found = unmet_precondition(sight, progress)
-    return found and Trouble(cause="stale state", reason=f"{found.reason}, though it held at the start")
+    hint = "; if this run's own effect ended it, name its fact in that tool's `changes`"
+    is_own = found is not None and found.precondition in progress.ended
+    return found and Trouble(cause="stale state", reason=f"{found.reason}, though it held at the start{hint * is_own}")
+
+
+def step_guard(contract: Contract, progress: Progress) -> Condition | None:
+    """The `If` that let the current step begin. The step's first effect rests on it, as on a precondition."""
+    guard = contract.steps[progress.position].guard if progress.guarded == progress.position else None
+    return guard if guard and not any("history" in expr.uses for expr in guard.expressions) else None
+
+
+def premises(contract: Contract, progress: Progress) -> list[Condition]:
+    """What a parent began its present step on, and so what its children's effects rest on."""
+    guard = step_guard(contract, progress)
+    return [*(contract.preconditions[index] for index in progress.held), *([guard] if guard else [])]
 
 
 def broken_invariant(sights: Iterable[Sight]) -> Trouble | None:
@@ -77,35 +92,60 @@ def note_assumptions(sight: Sight, progress: Progress, *, last_chance: bool) -> 
     return None
 
 
-def spent_by(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> list[int]:
-    """Of the preconditions that held just before the run's own effect, those that it was meant to end."""
-    contract, spent = sight.contract, []
-    for index in held:
-        condition = contract.preconditions[index]
-        behind = {fact.name for fact in reached(contract, condition.expressions)}
-        if sight.scope.holds(condition) is True or not behind or _is_unreadable(sight, condition):
-            continue
-        is_known = all(map(sight.scope.knows, behind))
-        if not behind.isdisjoint(changes) or (is_known and _goals_contradict(contract, condition)):
+def ended_by(sight: Sight, held: Iterable[int], changes: Collection[str], facts: Mapping[str, Fact]) -> list[int]:
+    """Of the preconditions that held just before the run's own effect, those that it may have ended."""
+    return [
+        index
+        for index in held
+        if sight.scope.holds(condition := sight.contract.preconditions[index]) is not True
+        and not _is_unreadable(sight, condition)
+        and may_change(sight, condition, changes, facts)
+    ]
+
+
+def spent_by(sight: Sight, ended: Iterable[int], changes: Collection[str]) -> list[int]:
+    """Of those, the ones that it was meant to end. The rest bar another effect, but not the exit."""
+    spent = []
+    for index in ended:
+        condition = sight.contract.preconditions[index]
+        names = [fact.name for fact in _read_by(sight, condition)]
+        is_known = bool(names) and all(map(sight.scope.knows, names))
+        if any(name in changes for name in names) or (is_known and _goals_contradict(sight.contract, condition)):
             spent.append(index)
     return spent
 
 
-def ended_by(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> list[int]:
-    """Those that a tool with no `changes` may have ended. They bar another effect, but not the exit."""
-    return [
-        index
-        for index in (held if ANY_FACT in changes else ())
-        if sight.scope.holds(condition := sight.contract.preconditions[index]) is not True
-        and not _is_unreadable(sight, condition)
-    ]
+def may_change(sight: Sight, condition: Condition, changes: Collection[str], facts: Mapping[str, Fact]) -> bool:
+    """`facts` says what the names in `changes` are."""
+    changed = [fact for name in changes if (fact := sight.contract.facts.get(name) or facts.get(name))]
+    return ANY_FACT in changes or any(overlap(fact, other) for fact in _read_by(sight, condition) for other in changed)
+
+
+def _read_by(sight: Sight, condition: Condition) -> Iterator[Fact]:
+    """Not a fact that only gives an argument: a change to an invoice doesn't explain that its supplier is barred."""
+    for fact in (sight.contract.facts[name] for expression in condition.expressions for name in expression.facts):
+        yield fact
+        if fact.for_each is not None or sight.facts[fact.name].args is None:
+            yield from reached(sight.contract, arguments(fact))
 
 
 def lasting(contract: Contract, progress: Progress) -> list[Condition]:
     """The preconditions that must still hold at the exit: those that the run was not there to change."""
-    aims = [goal.condition for goal in contract.goals if goal.condition]
-    aims += [step.until for step in contract.steps if isinstance(step, Wait | Repeat)]
-    meant = {field for aim in aims for field in _fields(contract, aim)} | {("history",), ("steps",)}
+    return _apart_from(contract, progress, [goal.condition for goal in contract.goals])
+
+
+def stale_before_children(sight: Sight, progress: Progress, children: Iterable[Contract]) -> Trouble | None:
+    """Where a child, or the step's `If`, has its own word on a field, a person may have been left to change it."""
+    own = [condition for child in children for condition in (*child.preconditions, *child.assumptions)]
+    aims = [sight.contract.steps[progress.position].guard, *own]
+    reasons = (fault(sight, condition) for condition in _apart_from(sight.contract, progress, aims))
+    reason = next(filter(None, reasons), None)
+    return Trouble(cause="stale state", reason=f"{reason}, though it held at the start") if reason else None
+
+
+def _apart_from(contract: Contract, progress: Progress, aims: Iterable[Condition | None]) -> list[Condition]:
+    awaited = [step.until for step in contract.steps if isinstance(step, Wait | Repeat)]
+    meant = {field for aim in (*aims, *awaited) if aim for field in _fields(contract, aim)} | {("history",), ("steps",)}
     return [
         condition
         for index, condition in unspent(contract, progress).items()

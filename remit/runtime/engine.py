@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from remit.ledger import LedgerUnavailable, runs, wakeups
+from remit.ledger import LedgerUnavailable, wakeups
 from remit.ledger.runs import Run
 from remit.model.moves import Activity, Arrival, Move, Standing, Ticket
 from remit.model.progress import Trouble
@@ -22,7 +22,7 @@ from remit.runtime import (
     throttling,
     verifying,
 )
-from remit.runtime.admission import create_for_workflow, record_admission
+from remit.runtime.admission import record_admission, run_for_workflow
 from remit.runtime.edit import Edit, editing, editing_in, find_run
 from remit.runtime.failures import respond
 from remit.runtime.holds import let_go
@@ -53,7 +53,7 @@ LARGEST_CARRIED_RECEIPT = 1_000_000  # characters; Temporal's own limit is 2 MiB
 
 def admit(services: Services, arrival: Arrival, execution: str) -> Standing:
     with services.ledger.writing() as db:
-        run = runs.by_workflow(db, arrival.workflow_id) or create_for_workflow(services, db, arrival)
+        run = run_for_workflow(services, db, arrival, execution)
         with editing_in(services, db, run.id) as edit:
             run = edit.run
             if run.execution is None and run.parent_id and not run.ended:

@@ -11,6 +11,7 @@ from remit.runtime.admission import closed_to_new_runs
 from remit.runtime.course import give_floor, onward
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
+from remit.runtime.holds import end_check
 from remit.runtime.tick import Sight, Tick, expressions_of
 
 QUEUE_POLL = 5
@@ -49,13 +50,16 @@ def check(tick: Tick) -> None:
     held = [tick.contract.preconditions[index] for index in progress.held]
     sight = tick.look(expressions_of([*held, *tick.contract.invariants]))
     above = [tick.look(expressions_of(line[1].invariants), through=line) for line in tick.ancestors]
-    spent = conditions.spent_by(sight, progress.held, progress.unchecked or ())
-    undecided = conditions.undecided(sight, progress.held, progress.unchecked or ())
+    changes = progress.unchecked or ()
+    ended = conditions.ended_by(sight, progress.held, changes, tick.services.project.readings)
+    spent = conditions.spent_by(sight, ended, changes)
+    undecided = conditions.undecided(sight, progress.held, changes)
     trouble = conditions.broken_invariant([sight, *above]) or undecided
     with tick.edit() as edit:
         edit.record("check", facts=sight.facts, spent=[tick.contract.preconditions[index].text for index in spent])
+        end_check(edit)
         edit.progress.spent += spent
-        edit.progress.ended += conditions.ended_by(sight, progress.held, progress.unchecked or ())
+        edit.progress.ended += ended
         edit.progress.held = [index for index in progress.held if undecided and index not in spent]
         if trouble is None:
             edit.progress.unchecked = None

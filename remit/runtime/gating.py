@@ -2,10 +2,11 @@
 
 import time
 from decimal import Decimal
+from functools import partial
 
 from remit.expressions import Failure
 from remit.gate import REVISION, InvalidArguments, decide, normalise, restrict, with_defaults
-from remit.ledger import leases, meters, operations, requests, suspensions
+from remit.ledger import leases, meters, operations, suspensions
 from remit.ledger.operations import Operation
 from remit.model.base import JsonObject
 from remit.model.decisions import Call, Decision
@@ -13,14 +14,15 @@ from remit.model.moves import Move
 from remit.model.progress import Trouble
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
-from remit.runtime import authority, conditions
+from remit.runtime import conditions
 from remit.runtime.asking import approval_digest, ask, awaiting
 from remit.runtime.edit import Edit
 from remit.runtime.failures import respond
-from remit.runtime.grounds import Grounds, read_grounds, refilled, step_guard
+from remit.runtime.grounds import Grounds, read_grounds, refilled
 from remit.runtime.holds import let_go, operation_id
+from remit.runtime.obstacles import obstacle_to
 from remit.runtime.outcomes import after_outcome, await_person
-from remit.runtime.people import still_needed
+from remit.runtime.people import still_needed, still_standing
 from remit.runtime.repeats import standing_twin, what_stands
 from remit.runtime.seats import about_spares, seats
 from remit.runtime.step_order import Checkpoint, is_due, next_checkpoint
@@ -101,7 +103,9 @@ class _Ruling:
             meters.refund(edit.db, self.id, earlier.tool)
 
         ruled, grounds = self._decide()
-        trouble = None if ruled.forbidden else self._obstacle(doubt)
+        trouble = None
+        if self.tool is not None and self.args is not None and not ruled.forbidden:
+            trouble = obstacle_to(edit, self.tool, self.args, self.sights, self.checkpoint, doubt)
         decision = ruled
         if trouble is not None:
             decision = ruled.model_copy(update={"decision": "deny", "because": (trouble.reason,)})
@@ -110,16 +114,18 @@ class _Ruling:
             causes["ahead_of"] = {"position": self.checkpoint.position, "role": self.checkpoint.role}
             decision = decision.model_copy(update={"decision": "escalate"})
         decision = decision.model_copy(update={"approvers": seats(decision.approvers, causes)})
-        by_agent = self.action.turn is not None and decision.decision != "deny"
-        twin = standing_twin(edit, self.tool, decision.args) if by_agent and self.tool else None
+        twin = standing_twin(edit, self.tool, decision.args) if self.tool and decision.decision != "deny" else None
         if twin is not None:
             decision = decision.model_copy(update={"decision": "escalate"})
         bound = approval_digest(edit, ruled.tool, ruled.args)
         valid = self.action.votes_digest == bound and edit.now < self.action.votes_expire
         valid &= twin is None or self.action.repeats == twin.id
-        if self.action.votes:  # a yes from before a suspension was lifted is no yes
+        if self.action.votes:  # a yes from before a suspension was lifted, or from someone who has left, is no yes
             lifted = suspensions.last_lifted(edit.db, [sight.run.spec for sight in self.sights], ruled.tool)
-            self.action.votes = tuple(vote for vote in self.action.votes if vote.at > lifted)
+            standing = partial(still_standing, edit.services.settings, decision.approvers)
+            if lapsed := [vote.person for vote in self.action.votes if vote.at <= lifted or not standing(vote)]:
+                self.action.votes = tuple(vote for vote in self.action.votes if vote.person not in lapsed)
+                causes["lapsed_votes"] = lapsed
         votes = self.action.votes if valid else ()
         approved = decision.decision == "escalate" and bool(votes) and not still_needed(decision.approvers, votes)
         if approved:
@@ -162,42 +168,6 @@ class _Ruling:
                 decision = restrict(sight.contract, decision, self.tool, sight.facts, context)
             grounds.append({"edition": sight.run.edition, "facts": sight.facts, "context": context})
         return decision, grounds
-
-    def _obstacle(self, doubt: str | None) -> Trouble | None:
-        """What stops a call even where the contract permits it."""
-        conflict = next(filter(None, map(conditions.conflict, self.sights)), None)
-        if self.tool is None or self.tool.kind != "effect" or not self.usages:
-            return conflict if self.usages else None
-        if doubt is not None:
-            return Trouble(cause="denied action", reason=doubt)
-        suspension = suspensions.covering(self.edit.db, (sight.run.spec for sight in self.sights), self.tool.name)
-        if suspension is not None:
-            return Trouble(cause="suspended", reason=str(suspension))
-        return (
-            authority.lost(self.edit.services.settings, [(sight.run, sight.contract) for sight in self.sights])
-            or (self.checkpoint.denial if self.checkpoint and self.checkpoint.is_certain else None)
-            or self._doubted_twin()
-            or conflict
-            or conditions.stale_state(self.sights[0], self.edit.progress)
-            or self._stale_guard()
-            or conditions.broken_invariant(self.sights)
-        )
-
-    def _stale_guard(self) -> Trouble | None:
-        guard = step_guard(self.edit.contract, self.edit.progress)
-        reason = guard and conditions.fault(self.sights[0], guard)
-        return Trouble(cause="stale state", reason=f"{reason}, though it held when its step began") if reason else None
-
-    def _doubted_twin(self) -> Trouble | None:
-        """A step that is tried again has a new run, which must not repeat what the last one may have done."""
-        db, run, tool = self.edit.db, self.edit.run, self.tool
-        assert tool is not None and self.args is not None
-        for asked in requests.open_below(db, self.sights[-1].run) if run.parent_id else ():
-            same = (asked.kind, asked.tool) == ("unknown-outcome", self.call.tool)
-            if same and asked.run_id != run.id and with_defaults(tool, asked.args) == with_defaults(tool, self.args):
-                reason = f"nobody knows yet whether run {asked.run_id} made this very call; see {asked.id}"
-                return Trouble(cause="conflict", reason=reason)
-        return None
 
     def _store(self, decision: Decision, approved_by: tuple[str, ...]) -> Operation:
         edit, allowed = self.edit, decision.decision == "allow"

@@ -7,11 +7,10 @@ from remit.expressions import Failure, evaluate
 from remit.gate import arguments_from, in_play
 from remit.ledger.leases import Mode
 from remit.model.base import JsonObject
-from remit.model.conditions import Condition, Expr
-from remit.model.contract import Contract
+from remit.model.conditions import Expr
 from remit.model.decisions import Call
-from remit.model.progress import Action, Progress
-from remit.model.steps import Work
+from remit.model.progress import Action
+from remit.model.steps import ForEach, Parallel, Work
 from remit.model.tools import ToolSpec
 from remit.runtime import conditions
 from remit.runtime.holds import operation_id
@@ -41,17 +40,27 @@ def read_grounds(
 
     if tool is None or args is None or tool.kind != "effect":
         return Grounds(read())
-    held = [*conditions.unspent(contract, progress).values(), *contract.invariants, step_guard(contract, progress)]
+    held = [
+        *conditions.unspent(contract, progress).values(),
+        *contract.invariants,
+        conditions.step_guard(contract, progress),
+    ]
     reaches[0] += [*expressions_of(held), *_from_facts(tick, action).values(), *also]
-    for reach, (_, above) in zip(reaches[1:], tick.ancestors, strict=True):
+    leased = [reaches[0]]
+    for reach, (parent, above) in zip(reaches[1:], tick.ancestors, strict=True):
         reach += expressions_of(above.invariants)
+        premises = expressions_of(conditions.premises(above, parent.progress))
+        # Children that run side by side would only queue behind each other for these.
+        fans_out = any(isinstance(step, ForEach | Parallel) for step in above.steps[parent.progress.position :][:1])
+        leased.append([*reach, *([] if fans_out else premises)])
+        reach += premises
     named = evaluate(tool.resource, {"args": args}) if tool.resource else None
     if isinstance(named, Failure):
         return Grounds(read(), unleased=f"its resource can't be named: {named.reason}")
     resource = None if named is None else str(named)
 
     def needed_for(sights: list[Sight]) -> dict[str, Mode]:
-        return wanted_by(tool, args, resource, list(zip(sights, reaches, strict=True)), tick.services.project.readings)
+        return wanted_by(tool, args, resource, list(zip(sights, leased, strict=True)), tick.services.project)
 
     # Where a fact's arguments come from another fact, only a reading shows what to lease, and then it is read again.
     wanted = needed_for([tick.look([], through=line) for line in lines])
@@ -66,12 +75,6 @@ def read_grounds(
             return Grounds(sights, resource) if not more or _take(tick, action, wanted) else None
     reason = f"`{shown(min(more))}` is read with other arguments each time; give `{tool.name}` a `resource`"
     return Grounds(sights, unleased=reason)
-
-
-def step_guard(contract: Contract, progress: Progress) -> Condition | None:
-    """The `If` that let the current step begin. The step's first effect rests on it, as on a precondition."""
-    guard = contract.steps[progress.position].guard if progress.guarded == progress.position else None
-    return guard if guard and not any("history" in expr.uses for expr in guard.expressions) else None
 
 
 def refilled(tick: Tick, action: Action, tool: ToolSpec, sight: Sight) -> Call | Failure:

@@ -18,7 +18,11 @@ def operation_id(services: Services, run_id: str, serial: int) -> str:
 
 def release(edit: Edit, operation: Operation) -> None:
     """For an operation that is not in doubt. One that happened keeps its charges, even if it is undone later."""
-    if operation.kind != "read":
+    progress = edit.progress
+    is_own_effect = (operation.id, operation.kind, operation.outcome) == (progress.operation, "effect", "committed")
+    if is_own_effect and progress.held:
+        progress.checking = operation.id  # or what another run did meanwhile would pass for its own doing
+    elif operation.kind != "read":
         leases.release(edit.db, operation.id)
     if operation.outcome in (None, "refused"):  # a limit that was first stated after its allow has charged it too
         meters.refund(edit.db, operation.id, operation.tool)
@@ -27,9 +31,16 @@ def release(edit: Edit, operation: Operation) -> None:
     operations.save(edit.db, operation)
 
 
+def end_check(edit: Edit) -> None:
+    if edit.progress.checking is not None:
+        leases.release(edit.db, edit.progress.checking)
+        edit.progress.checking = None
+
+
 def let_go(edit: Edit) -> None:
     """The run is leaving its current operation. If that may have happened, it keeps its holds until a person says."""
     progress = edit.progress
+    end_check(edit)
     held, progress.operation, progress.in_doubt, progress.lease_since = progress.operation, None, False, None
     if held is None:
         return

@@ -1,9 +1,9 @@
 """What an effect leases, so that no two runs act on the same reading of a fact; and waiting for it."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from remit.expressions import Failure, Scope
+from remit.expressions import Failure, Scope, references
 from remit.gate import InvalidArguments, arguments_from, normalise, with_defaults
 from remit.language.threats import changed_by
 from remit.ledger import leases
@@ -15,6 +15,7 @@ from remit.model.failure import Response
 from remit.model.moves import Move
 from remit.model.progress import Trouble
 from remit.model.tools import ToolSpec
+from remit.project import Project
 from remit.runtime.edit import Edit
 from remit.runtime.facts import reached
 from remit.runtime.failures import respond
@@ -29,7 +30,7 @@ def wanted_by(
     args: JsonObject,
     resource: str | None,
     read: Sequence[tuple[Sight, Sequence[Expr]]],
-    facts: Mapping[str, Fact],
+    project: Project,
 ) -> dict[str, Mode]:
     """`read` has the run and each ancestor, with what the decision evaluates there and the facts that are known.
 
@@ -40,7 +41,7 @@ def wanted_by(
     for depth, (sight, expressions) in enumerate(read):
         # With a `resource` the engineer has said what its decisions rest on. Only its writes concern other tools.
         decisive = {fact.name for fact in reached(sight.contract, expressions)} if resource is None else set()
-        scope, altered = sight.scope.with_(args=args), changed_by(tool, sight.contract, facts)
+        scope, altered = sight.scope.with_(args=args), changed_by(tool, sight.contract, project.readings)
         for fact in sight.contract.facts.values():
             changed = fact.name in altered
             if fact.name in decisive:
@@ -49,8 +50,11 @@ def wanted_by(
                 mode = "write"
             else:
                 continue
-            for name in _reads(sight.contract, fact, scope):
+            for name in _reads(sight.contract.tools[fact.tool], fact, scope):
                 wanted[name] = mode if wanted.get(name, mode) == mode else "exclusive"
+    for fact, reader in _changed_for_others(tool, read[0][0].contract, project):
+        for name in _reads(reader, fact, read[0][0].scope):
+            wanted[name] = "write" if wanted.get(name, "write") == "write" else "exclusive"
     if resource is not None:
         wanted[resource] = "exclusive"
     elif "exclusive" in wanted.values():
@@ -89,12 +93,21 @@ def shown(resource: str) -> str:
     return resource.partition(MARK)[0]
 
 
-def _reads(contract: Contract, fact: Fact, scope: Scope) -> Iterator[str]:
+def _changed_for_others(tool: ToolSpec, contract: Contract, project: Project) -> Iterator[tuple[Fact, ToolSpec]]:
+    """Facts that only other specs read. A tool with no `changes` is taken to change those about this run's inputs."""
+    for name in project.readings if tool.changes is None else tool.changes:
+        if name in contract.facts or (fact := project.readings.get(name)) is None:
+            continue
+        roots = {path[0] for expr in fact.args.values() for path in references(expr.source)}
+        if roots <= {"inputs"} and (roots or tool.changes) and (reader := project.tools.get(fact.tool)):
+            yield fact, reader.spec
+
+
+def _reads(tool: ToolSpec, fact: Fact, scope: Scope) -> Iterator[str]:
     scopes: Iterable[Scope] = [scope]
     if (each := fact.for_each) is not None:
         items = scope.evaluate(each.of)
         scopes = (scope.with_(**{each.name: item}) for item in (items if isinstance(items, list) else []))
-    tool = contract.tools[fact.tool]
     # "Since an hour ago" is the same read for two runs, though no two of them agree on the time.
     timed = {name for name, expr in fact.args.items() if "now" in expr.uses}
     for one in scopes:

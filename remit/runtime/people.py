@@ -1,5 +1,6 @@
 """Who holds which role, and whose votes are enough."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
 
@@ -46,6 +47,12 @@ def roles_of(settings: Settings, person: str, *, waited: float = 0) -> tuple[str
 
 def fits(vote: Vote, approver: Approver) -> bool:
     return vote.requester if approver.role is None else approver.role in vote.roles and not vote.requester
+
+
+def still_standing(settings: Settings, approvers: Sequence[Approver], vote: Vote) -> bool:
+    """False once the voter has left a role that their yes may have counted for."""
+    lost = set(vote.roles) - set(roles_of(settings, vote.person, waited=math.inf))
+    return not any(approver.role in lost for approver in approvers) if approvers else not lost
 
 
 def still_needed(approvers: Sequence[Approver], votes: Sequence[Vote]) -> list[Approver]:

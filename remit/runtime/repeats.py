@@ -39,13 +39,15 @@ def drop_if_premature(edit: Edit, done: Turn) -> bool:
 
 
 def standing_twin(edit: Edit, tool: ToolSpec, args: JsonObject) -> Operation | None:
-    """This very call, if it can't be undone and the run, or one below it, has made it."""
-    if not tool.irreversible:
+    """This very call, if it can't be undone and the run, or one below it, has made it. Steps may repeat steps."""
+    by_agent = edit.progress.action is not None and edit.progress.action.turn is not None
+    if not (tool.irreversible and (by_agent or edit.progress.has_children)):
         return None
     read = with_defaults(tool, args)
     made = operations.standing_calls(edit.db, edit.run, tool.name)
     same = (found for found, theirs in made if with_defaults(tool, theirs) == read)
-    return next((operations.get(edit.db, found) for found in same), None)
+    twins = (operations.get(edit.db, found) for found in same)
+    return next((twin for twin in twins if twin and (by_agent or twin.turn is not None)), None)
 
 
 def what_stands(effect: Operation) -> str:

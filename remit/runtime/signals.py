@@ -83,7 +83,7 @@ def _body(signal: Signal) -> JsonObject:
         body = read_argument(signal.argument)
         canonical(body)  # a number can be valid JSON and still too large to record
     except ValueError as error:
-        raise UsageError("its argument can't be read as JSON in UTF-8") from error
+        raise UsageError("its argument can't be read as JSON in UTF-8, or it has more than one") from error
     if not isinstance(body, str | dict):
         raise UsageError(SHAPE)
     return {"code": body} if isinstance(body, str) else body

@@ -52,6 +52,7 @@ def amend(services: Services, run_id: str, actor: Actor, given: Mapping[str, Jso
             for index in progress.spent
             if all(changed.isdisjoint(part.inputs) for part in edit.contract.preconditions[index].expressions)
         ]
+        progress.ended = [index for index in progress.ended if index in progress.spent]
         run.inputs, run.revision = inputs, run.revision + 1
         _involve(edit, actor)
         edit.record("amend", person=actor, inputs=inputs)

@@ -1,5 +1,6 @@
 """Keeping an agent from making a later step's call before the sign-off or wait that comes first."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -33,7 +34,7 @@ class Checkpoint:
     @property
     def denial(self) -> Trouble:
         reason = f"a later step makes this call, and step {self.position} comes first: `{self.text}`"
-        given = (", ".join(f"{name} = {value.source}" for name, value in own.args.items()) for own in self.own_calls)
+        given = (", ".join(f"{name} = {_spelt(value)}" for name, value in own.args.items()) for own in self.own_calls)
         allowed = f" Until then, only your own steps' calls of it are allowed, once each: {'; '.join(given)}."
         return Trouble(cause="denied action", reason=reason + (allowed if self.own_calls else ""))
 
@@ -86,6 +87,11 @@ def _matches(template: CallTemplate, tool: ToolSpec, args: JsonObject, sight: Si
         return with_defaults(tool, normalise(tool, args | wanted)) == with_defaults(tool, args)
     except InvalidArguments:
         return False
+
+
+def _spelt(value: Expr) -> str:
+    """As the spec has it. Its value may be a private fact's."""
+    return json.dumps(value.bound[value.source]) if value.source in value.bound else value.source
 
 
 def _holds_back(step: Step, below: Callable[[Step], Iterator[Contract]]) -> bool:

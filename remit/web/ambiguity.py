@@ -14,6 +14,7 @@ from remit.model.base import read_json
 async def check_api_request(request: Request) -> None:
     given = [name for name, _ in request.query_params.multi_items()]
     check_each_once(given)
+    check_each_once(name for name, _ in request.headers.items() if name in ("authorization", "idempotency-key"))
     fields = get_flat_params(request.scope["route"].dependant)
     known = [field.alias for field in fields if isinstance(field.field_info, Query)]
     for name in given:

@@ -61,7 +61,8 @@ class SpecRun:
         number, self._signals, self._woken = self._signals, self._signals + 1, True
         if name == WAKE_SIGNAL:
             return
-        data = arguments[0].payload.data[: LONGEST_SIGNAL + 1] if arguments else b""
+        # Several arguments are then no JSON value, and are refused rather than passed over.
+        data = b" ".join(argument.payload.data for argument in arguments)[: LONGEST_SIGNAL + 1]
         signal = Signal(number=number, name=name, argument=data)
         # None is dropped, since only an activity can tell junk from a decision. Batches keep the history short.
         batching = workflow.patched("signal-batches")

@@ -313,3 +313,26 @@ def test_a_paused_workers_call_is_running_and_a_dead_workers_is_not(driver, monk
             worker.kill()
 
     assert processes.still_running(operation, time.time()) is None
+
+
+@pytest.mark.parametrize("declaration", ['(changes=["paid", "shipped"])', ""])
+def test_a_fact_that_only_another_spec_reads_is_leased_from_it(driver, declaration):
+    add_spec(driver.shop, "one", before="!paid")
+    add_spec(driver.shop, "other", tool="ship", goal="shipped", before="!shipped")
+    driver.shop.change("tools.py", '(changes=["paid"])', declaration)
+    first, second, unrelated = (
+        at_the_gate(driver, "one", "A1"),
+        *(at_the_gate(driver, "other", o) for o in ("A1", "A2")),
+    )
+
+    assert [driver.step(run).do for run in (first, second, unrelated)] == ["dispatch", "gate", "dispatch"]
+
+
+def test_a_lease_is_kept_until_the_preconditions_have_been_read_again(driver):
+    add_spec(driver.shop, "one", before="!paid")
+    first, second = at_the_gate(driver, "one", "A1"), at_the_gate(driver, "one", "A1")
+
+    driver.advance(first, to="check")
+    assert driver.step(second).do == "gate"
+    driver.step(first)
+    assert driver.leases == []

@@ -102,7 +102,7 @@ def test_commas_and_quotes_are_read_as_they_were_meant(kind, given, expected):
     ("kind", "given"),
     [
         *(("list", text) for text in ("1,200", "1,200.50, 300", "$1,200, 300", "12,50, 13,75", "1.200,50", "5,$6,7")),
-        *(("list", items) for items in (["$1", "200.50", "$300"], [1, "000"], "$1.000, $2")),
+        *(("list", items) for items in (["$1", "200.50", "$300"], [1, "000"], "$1.000, $2", "[1,200.50, 300]")),
         *(("list of text", text) for text in ('"Lee, Ann" <ann@example.com>, bo', 'Ann "the, boss"', "a\nb")),
         ("number", "$1.000"),
         ("integer", "-$12.000"),

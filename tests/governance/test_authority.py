@@ -7,6 +7,7 @@ import pytest
 from remit import Client, NotAllowed
 from remit.model.contract import DAY
 from remit.model.progress import Actor
+from tests.support.audited import findings
 from tests.support.governed import SPEC
 from tests.support.shop_project import call
 from tests.support.web import Web, give_roles, post
@@ -137,3 +138,15 @@ def test_a_child_acts_on_its_parents_authority(shop_files, driver, lost):
     child = driver.decide(driver.show(f"{parent.id}~1"), "approve")
     assert (child.handoff.cause, shop_files.log) == ("lost authority", [])
     assert "`above`" in child.handoff.reason
+
+
+def test_a_yes_stops_counting_when_its_giver_leaves_the_role(shop_files, driver):
+    shop_files.change(SPEC, "approval from finance", "approval from 2 of finance")
+    run = driver.decide(driver.run("A2", 400), "approve", by="ben")
+    shop_files.change("remit.yaml", "[ana, ben, cy]", "[ana, cy]")
+    driver.reopen()
+
+    run = driver.decide(run, "approve", by="cy")
+
+    assert (run.waiting[0].approved_by, shop_files.refunds) == (("cy",), [])
+    assert (driver.decide(run, "approve", by="ana").state, findings(driver)) == ("completed", [])

@@ -86,3 +86,13 @@ def test_a_parent_does_not_run_a_child_whose_name_is_taken(shop_files):
     shop_files.add("drafts/above.spec", text)
     with pytest.raises(InvalidProject, match="names both"):
         Project.find(shop_files.root).family_to_run("above")
+
+
+def test_a_spec_that_is_broken_or_gone_starts_nothing_by_name(shop_files, driver):
+    by_name(driver, "before")
+    shop_files.change(SPEC, "up to $100.", "up to $100, with approval from finanse.")
+    with pytest.raises(InvalidProject):
+        by_name(driver, "broken")
+    (shop_files.root / SPEC).unlink()
+    with pytest.raises(NotFound):
+        by_name(driver, "gone")

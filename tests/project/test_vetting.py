@@ -152,6 +152,21 @@ def test_whoever_a_run_may_wait_for_must_exist(errors, text, expected):
     assert errors(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("Ask the finance team to sign off.", ["unenforced-sign-off"]),
+        ("Wait for Finance to approve it.", ["unenforced-sign-off"]),
+        ("If `true`, get sign-off from legal.", ["unenforced-sign-off"]),
+        ("Ask finance to sign off.", []),
+        ("Ask the customer to approve the quote.", []),
+        ("Tell finance what was approved.", []),
+    ],
+)
+def test_guidance_cannot_pass_for_a_roles_sign_off(errors, step, expected):
+    assert errors(spec(steps=f"1. {step}")) == expected
+
+
 def test_a_facts_argument_of_the_wrong_type_is_named(errors):
     assert errors("## Where We Are\nInputs:\n- id: integer\n" + spec(goal="`twin.done`")) == ["bad-argument"]
     assert "`id: string(inputs.id)`" in errors.found[0].help

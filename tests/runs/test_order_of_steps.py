@@ -83,6 +83,7 @@ def test_a_tool_that_both_sides_call_is_called_only_as_the_earlier_step_does(dri
     write("Tag the order seen.", SIGN_OFF, "Tag the order paid.", "Tag the order seen.", goal="`true`")
     run = driver.run(spec="process", script=[tag("paid"), tag("seen"), tag("seen")])
     assert decisions(driver, run) == ["deny", "allow", "deny"]
+    assert 'tag = "seen"' in driver.operations(run.id)[0].because[0]
 
 
 def test_where_the_later_step_is_guidance_whoever_signs_off_is_asked(driver, write):
@@ -148,3 +149,68 @@ def test_nor_is_what_a_tool_with_no_changes_ended(driver, write):
     driver.shop.change("tools.py", '    changes=["refunds"],\n', "")
     write(PAY, goal="`true`", before="- No money has gone back.")
     assert driver.run(spec="process").verification == "verified"
+
+
+UNPAID = "- No money has gone back."
+
+
+def pay_from_outside(driver):
+    driver.shop.sql("insert into refunds (order_id, amount, operation_id) values ('A1', 30, 'by hand')")
+
+
+def test_an_effect_that_cannot_have_ended_a_precondition_does_not_spend_it(driver, write):
+    write("Tag the order seen.", PAY, goal="`refunds.total > 0`", before=UNPAID)
+    run = driver.advance(driver.start(spec="process"), to="check")
+
+    pay_from_outside(driver)
+
+    assert (driver.advance(run.id).waiting[0].text[:11], driver.shop.refunds) == ("Stale state", [30])
+
+
+def test_nor_does_one_that_changes_only_what_its_fact_is_read_with(driver, write):
+    driver.shop.change("remit.yaml", "facts:\n", "facts:\n  own: {read: refund_summary, with: {order_id: order.id}}\n")
+    driver.shop.change("tools.py", 'changes=["tags"]', 'changes=["tags", "order"]')
+    write("Tag the order seen.", PAY, before="- `own.total == 0`")
+    run = driver.advance(driver.start(spec="process"), to="check")
+
+    pay_from_outside(driver)
+
+    assert (driver.advance(run.id).state, driver.shop.refunds) == ("escalated", [30])
+
+
+def test_a_child_is_not_started_on_its_parents_stale_precondition(driver, write):
+    write(PAY, name="pay", goal="`true`")
+    write(SIGN_OFF, "Run [Pay](pay.spec).", goal="`refunds.total > 0`", before=UNPAID)
+    first, second = driver.run(spec="process"), driver.run(spec="process")
+
+    exits = [driver.decide(run, "approve").exit for run in (first, second)]
+
+    assert (exits, driver.shop.refunds) == (["complete", "conflict"], [30])
+
+
+@pytest.mark.parametrize(
+    ("before", "step"),
+    [(UNPAID, "Run [Pay](pay.spec)."), ("", "If no money has gone back, run [Pay](pay.spec).")],
+)
+def test_a_childs_effect_rests_on_what_its_parent_began_the_step_on(driver, write, before, step):
+    write("Tag the order seen.", PAY, "Tag the order paid.", name="pay", goal="`true`")
+    write(step, goal="`true`", before=before)
+    first, second = (driver.advance(driver.start(spec="process"), to="gather") for _ in range(2))
+    for run in (second, first):
+        driver.admit(f"{run.id}~1")
+    driver.advance(f"{second.id}~1", to="check")
+
+    assert driver.advance(f"{first.id}~1").verification == "verified"
+    assert "in `process`, `No money" in driver.advance(f"{second.id}~1").waiting[0].text.replace("`no ", "`No ")
+    assert driver.shop.refunds == [30]
+
+
+def test_a_step_does_not_repeat_what_an_agent_below_it_has_done_for_good(driver, write):
+    mail = '{"call": "send_email", "args": {"order_id": "A1", "to": "a1@example.com", "body": "Refunded."}}'
+    may_mail = "- May email the customer, without approval."
+    driver.shop.add("mail.jsonl", mail)
+    driver.shop.add("specs/early.spec", "---\nexecutor: script:mail.jsonl\n---\n")
+    write(name="early", goal="`true`", more=may_mail)
+    write("Run [Early](early.spec).", "Write to the customer.", goal="`true`", more=may_mail)
+
+    assert "send_email again?" in driver.run(spec="process").waiting[0].text

@@ -68,7 +68,7 @@ async def test_any_temporal_client_can_start_a_spec_by_name(shop):
 
 @pytest.mark.parametrize(
     ("spec", "argument", "why"),
-    [("refund", {"order_id": "A1"}, "amount"), ("refund", [1], "object"), ("nothing", {}, "no version")],
+    [("refund", {"order_id": "A1"}, "amount"), ("refund", [1], "object"), ("nothing", {}, "no spec")],
 )
 async def test_a_bad_start_by_name_fails_with_its_reason(shop, spec, argument, why):
     await shop.run("A3")

@@ -144,3 +144,15 @@ async def test_a_signed_in_person_gets_a_start_code_if_they_may_start(shop):
         made["spec"], args=arguments, id=made["workflow_id"], task_queue=made["task_queue"]
     )
     assert (await shop.client.show(result["id"])).principal == "sue"
+
+
+def test_a_workflow_id_gives_its_runs_result_only_for_the_same_work(driver):
+    driver.shop.add("specs/one.spec", PARENT)
+    first = by_name(driver, {"order_id": "A1", "amount": 30})
+
+    for arguments, spec in [([json.dumps(LARGE).encode()], "refund"), ([], "refund"), ([], "one")]:
+        with pytest.raises(UsageError):
+            engine.admit(driver.services, Arrival(spec=spec, workflow_id="w", arguments=arguments), "second")
+
+    again = Arrival(spec="refund", workflow_id="w", arguments=(b'{"amount": "30", "order_id": "A1"}',))
+    assert (engine.admit(driver.services, again, "second").ticket.run, driver.shop.refunds) == (first.id, [30])

@@ -88,6 +88,7 @@ async def test_the_web_ui_is_told_why_a_signal_did_not_count(shop):
     run = await shop.run("A2", 400)
     workflow = await shop.workflow(run.id)
     await workflow.signal("approve", RawValue(Payload(metadata={"encoding": b"json/plain"}, data=b'"\xff"')))
+    await workflow.signal("approve", args=[await code_of(shop), "a reason"])
     await workflow.signal("[click](x)", await code_of(shop))
 
     (request,) = (await shop.client.wait(run.id)).waiting
@@ -96,7 +97,7 @@ async def test_the_web_ui_is_told_why_a_signal_did_not_count(shop):
     assert details.split("\n\n") == [
         f"Waiting for finance: approval {request.id}",
         r"Signal not counted: its code is for the signal \`approve\`",
-        "Signal not counted: its argument can't be read as JSON in UTF-8",
+        "Signal not counted: its argument can't be read as JSON in UTF-8, or it has more than one",
     ]
     timers = [e for e in (await workflow.fetch_history()).events if e.HasField("timer_started_event_attributes")]
     assert b"Signal not counted: its code is for" in timers[-1].user_metadata.summary.data

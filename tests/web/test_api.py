@@ -177,6 +177,7 @@ async def test_a_request_that_can_be_read_in_two_ways_is_refused(shop, door):
         await sam.post("/api/runs", content=json.dumps(refund()).encode("utf-16"), headers=as_json),
         await web.nobody(authorization=f"Bearer {key}").post("/mcp", content=twice, headers=as_json),
         await sam.get("/api/runs?status=failed"),
+        await sam.post("/api/runs", json=refund(), headers=[("idempotency-key", "a"), ("idempotency-key", "b")]),
         await sam.get("/api/runs?state=failed&state=pending"),
         await sam.post("/api/runs/r1/cancel?undo=true"),
         await browser.post(
@@ -184,7 +185,7 @@ async def test_a_request_that_can_be_read_in_two_ways_is_refused(shop, door):
         ),
     ]
 
-    assert [agent.status_code, *(response.status_code for response in refused)] == [201] + [422] * 7
+    assert [agent.status_code, *(response.status_code for response in refused)] == [201] + [422] * 8
     assert refused[3].json()["help"] == "it takes spec, state, cursor, limit"
     assert [(run["id"], run["state"]) for run in (await sam.get("/api/runs?limit=5")).json()["items"]] == [
         ("r1", "pending")

@@ -31,11 +31,14 @@ def start_code(
 
     from remit.cli.session import with_client
     from remit.runtime import start_codes
+    from remit.runtime.authority import check_starter
     from remit.runtime.published import family_to_run
     from remit.runtime.views import Located
 
     async def issue(client: "Client") -> None:
-        made = start_codes.issue(client.services, family_to_run(client.services, spec)[0], inputs, workflow_id, person)
+        contract = family_to_run(client.services, spec)[0]
+        check_starter(client.services.settings, contract, person)
+        made = start_codes.issue(client.services, contract, inputs, workflow_id, person)
         server = Located().at(*client.connection.place())
         if as_json:
             print_json(made.model_dump(mode="json") | server.model_dump())

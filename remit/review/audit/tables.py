@@ -214,7 +214,9 @@ class _Story:
             "edited_args": None,
         }
         # It starts with the votes that the call already had, or with none if they had lapsed.
-        request.values["votes"] = OneOf([[], *self.last_votes])
+        lapsed = decision.get("lapsed_votes", ())
+        kept = ([name for name in votes if name not in lapsed] for votes in self.last_votes)
+        request.values["votes"] = OneOf([[], *kept])
 
     def _voted(self, request: Expected, event: Event) -> None:
         edited, name = event.body["edited"], event.body["person"]["name"]
