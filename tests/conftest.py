@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
@@ -19,6 +20,8 @@ def pytest_configure(config):
     for name in [name for name in os.environ if name.startswith(("TEMPORAL_", "REMIT_"))]:
         del os.environ[name]
     os.environ["TEMPORAL_CONFIG_FILE"] = os.devnull
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:  # under nohup; unlike a handler, children would inherit it
+        signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 def pytest_collection_modifyitems(config, items):

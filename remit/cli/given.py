@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from remit.errors import UsageError
-from remit.model.base import read_json
 
 MAX_BYTES = 2_000_000
 FORM = 'write one `name: value` to a line, or JSON such as {"name": "value"}'
@@ -43,6 +42,8 @@ def _read(file: Path) -> dict[str, Any]:
 
 
 def _json(text: str, file: Path) -> Any:
+    from remit.model.base import read_json
+
     try:
         return read_json(text.encode())
     except ValueError as error:

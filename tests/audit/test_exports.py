@@ -108,7 +108,7 @@ def test_nothing_around_the_entries_can_be_changed_either(export, check):
 def test_a_malformed_export_gets_a_message(export, check, remit, tmp_path):
     text = json.dumps(export)
     for broken, words in [
-        ("", "Expecting value"),
+        ("", "line 1 column 0"),
         ("[]", "at the top"),
         (text[:-20], "not a sound export"),
         ("[" * 100_000, "not a sound export"),

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -54,7 +53,6 @@ def spawn(folder, *arguments, terminal=None):
         [sys.executable, "-m", "remit", *arguments],
         cwd=folder,
         env=os.environ | {"TERM": "xterm", "COLUMNS": "120"},
-        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # the tests may run under nohup
         stdin=terminal or subprocess.DEVNULL,
         stdout=terminal or subprocess.PIPE,
         stderr=terminal or subprocess.PIPE,
