@@ -14,7 +14,7 @@ from remit.model.contract import Contract
 from remit.model.moves import Child, Move
 from remit.model.progress import Trouble
 from remit.model.steps import AskRole, Callee, ForEach, Repeat, Step, Wait, Work, callees_of
-from remit.runtime import conditions
+from remit.runtime import conditions, staleness
 from remit.runtime.admission import own_script, record_admission
 from remit.runtime.asking import ask, awaiting
 from remit.runtime.children import create_children, step_result, stop_descendants, succeeded, this_round
@@ -92,7 +92,7 @@ def _begin(edit: Edit, step: Step, sight: Sight) -> Move:
         return settled
 
     children = (edit.services.contract(edit.db, callee.edition) for callee in callees_of(step))
-    trouble = conditions.stale_before_children(sight, progress, children)
+    trouble = staleness.stale_before_children(sight, progress, children)
     if trouble := trouble or conditions.note_assumptions(sight, progress, last_chance=False):
         return respond(edit, trouble)
     if isinstance(step, ForEach):
@@ -188,10 +188,12 @@ def _after_children(edit: Edit) -> Move:
     progress, children = edit.progress, this_round(edit)
     position, step = progress.position + 1, edit.contract.steps[progress.position]
     edit.record("gathered", position=position, runs={child.id: [child.exit, child.head.hash] for child in children})
-    _note_effects(edit, children)
+    stands = _note_effects(edit, children)
     if any(child.verification == "provisional" for child in children) and position not in progress.provisional:
         progress.provisional.append(position)
-    if failed := [child for child in children if not succeeded(child)]:
+    # A round that found its `until` true before it did anything is no failure: the next test ends the step.
+    needless = isinstance(step, Repeat) and not stands and all(map(_went_stale, children))
+    if not needless and (failed := [child for child in children if not succeeded(child)]):
         named = "; ".join(_failure_of(child) for child in failed[:NAMED_FAILURES])
         more = f"; and {len(failed) - NAMED_FAILURES} more" if len(failed) > NAMED_FAILURES else ""
         reason = f"in step {position}, {len(failed)} of {len(children)} failed: {named}{more}"
@@ -203,6 +205,10 @@ def _after_children(edit: Edit) -> Move:
     else:
         end_step(edit, "done", step_result(edit, children))
     return onward(edit)
+
+
+def _went_stale(child: Run) -> bool:
+    return child.handoff is not None and child.handoff.cause == "stale state"
 
 
 def _note_effects(edit: Edit, children: list[Run]) -> bool:
@@ -217,7 +223,7 @@ def _note_effects(edit: Edit, children: list[Run]) -> bool:
     if effects:
         tools = (pinned_tool(edit.services, edit.db, effect) for effect in effects)
         edit.progress.guarded = None
-        edit.progress.unchecked = sorted({name for tool in tools for name in conditions.changes_of(tool)})
+        edit.progress.unchecked = sorted({name for tool in tools for name in staleness.changes_of(tool)})
     return any(effect.kind == "effect" for effect in effects)
 
 

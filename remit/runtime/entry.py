@@ -6,7 +6,7 @@ from remit.ledger import requests
 from remit.model.contract import Contract
 from remit.model.moves import Move
 from remit.model.progress import Trouble
-from remit.runtime import conditions
+from remit.runtime import conditions, staleness
 from remit.runtime.admission import closed_to_new_runs
 from remit.runtime.course import give_floor, onward
 from remit.runtime.edit import Edit
@@ -51,9 +51,9 @@ def check(tick: Tick) -> None:
     sight = tick.look(expressions_of([*held, *tick.contract.invariants]))
     above = [tick.look(expressions_of(line[1].invariants), through=line) for line in tick.ancestors]
     changes = progress.unchecked or ()
-    ended = conditions.ended_by(sight, progress.held, changes, tick.services.project.readings)
-    spent = conditions.spent_by(sight, ended, changes)
-    undecided = conditions.undecided(sight, progress.held, changes)
+    ended = staleness.ended_by(sight, progress.held, changes, tick.services.project.readings)
+    spent = staleness.spent_by(sight, ended, changes)
+    undecided = staleness.undecided(sight, progress.held, changes)
     trouble = conditions.broken_invariant([sight, *above]) or undecided
     with tick.edit() as edit:
         edit.record("check", facts=sight.facts, spent=[tick.contract.preconditions[index].text for index in spent])

@@ -12,7 +12,7 @@ from remit.model.decisions import Call
 from remit.model.progress import Action
 from remit.model.steps import ForEach, Parallel, Work
 from remit.model.tools import ToolSpec
-from remit.runtime import conditions
+from remit.runtime import conditions, staleness
 from remit.runtime.holds import operation_id
 from remit.runtime.leasing import lease_or_wait, shown, wanted_by
 from remit.runtime.tick import Sight, Tick, expressions_of
@@ -43,13 +43,13 @@ def read_grounds(
     held = [
         *conditions.unspent(contract, progress).values(),
         *contract.invariants,
-        conditions.step_guard(contract, progress),
+        staleness.step_guard(contract, progress),
     ]
     reaches[0] += [*expressions_of(held), *_from_facts(tick, action).values(), *also]
     leased = [reaches[0]]
     for reach, (parent, above) in zip(reaches[1:], tick.ancestors, strict=True):
         reach += expressions_of(above.invariants)
-        premises = expressions_of(conditions.premises(above, parent.progress))
+        premises = expressions_of(staleness.premises(above, parent.progress))
         # Children that run side by side would only queue behind each other for these.
         fans_out = any(isinstance(step, ForEach | Parallel) for step in above.steps[parent.progress.position :][:1])
         leased.append([*reach, *([] if fans_out else premises)])

@@ -7,7 +7,7 @@ from remit.ledger import operations, requests, suspensions
 from remit.model.base import JsonObject
 from remit.model.progress import Trouble
 from remit.model.tools import ToolSpec
-from remit.runtime import authority, conditions
+from remit.runtime import authority, conditions, staleness
 from remit.runtime.edit import Edit
 from remit.runtime.pinning import pinned_tool
 from remit.runtime.step_order import Checkpoint
@@ -36,29 +36,32 @@ def obstacle_to(
         or (checkpoint.denial if checkpoint and checkpoint.is_certain else None)
         or _doubted_twin(edit, tool, args, sights[-1])
         or conflict
-        or conditions.stale_state(sights[0], edit.progress)
+        or staleness.stale_state(sights[0], edit.progress)
         or _stale_guard(edit, sights[0])
-        or next(filter(None, (_stale_above(edit, sight) for sight in sights[1:])), None)
+        or next(filter(None, (_stale_above(edit, sight, sights) for sight in sights[1:])), None)
         or conditions.broken_invariant(sights)
     )
 
 
 def _stale_guard(edit: Edit, sight: Sight) -> Trouble | None:
-    guard = conditions.step_guard(edit.contract, edit.progress)
+    guard = staleness.step_guard(edit.contract, edit.progress)
     reason = guard and conditions.fault(sight, guard)
     return Trouble(cause="stale state", reason=f"{reason}, though it held when its step began") if reason else None
 
 
-def _stale_above(edit: Edit, sight: Sight) -> Trouble | None:
-    """What an ancestor began its present step on holds until an effect of that step may have ended it."""
+def _stale_above(edit: Edit, sight: Sight, line: Sequence[Sight]) -> Trouble | None:
+    """What an ancestor began its present step on holds until an effect of that step has ended it."""
     progress = sight.run.progress
-    for premise in conditions.premises(sight.contract, progress):
+    for premise in staleness.premises(sight.contract, progress):
         if (reason := conditions.fault(sight, premise)) is None:
             continue
         others = (one for one in operations.effects_below(edit.db, sight.run) if one.id != edit.progress.operation)
         since = (one for one in others if (one.sent_at or 0) >= (progress.step_began or 0))
-        changes = {name for one in since for name in conditions.changes_of(pinned_tool(edit.services, edit.db, one))}
-        if not conditions.may_change(sight, premise, changes, edit.services.project.readings):
+        changes = {name for one in since for name in staleness.changes_of(pinned_tool(edit.services, edit.db, one))}
+        is_own_doing = staleness.may_change(sight, premise, changes, edit.services.project.readings)
+        if is_own_doing and premise in sight.contract.preconditions:
+            is_own_doing = staleness.is_meant_to_end(sight, premise, changes, (one.contract for one in line))
+        if not is_own_doing:
             return Trouble(cause="stale state", reason=f"in `{sight.run.spec}`, {reason}, though it held before")
     return None
 

@@ -11,12 +11,12 @@ from remit.model.progress import Trouble
 from remit.model.turns import Feedback
 from remit.runtime import idling, incidents
 from remit.runtime.asking import close
-from remit.runtime.conditions import changes_of
 from remit.runtime.course import call_made, onward, put_down
 from remit.runtime.edit import Edit
 from remit.runtime.failures import fail, respond
 from remit.runtime.holds import ask_outcome, release
 from remit.runtime.pinning import recovery_of
+from remit.runtime.staleness import changes_of
 
 LONGEST_FEEDBACK = 20_000  # characters of a result that go into the transcript; the operation keeps all of it
 LOOKUP_POLL = (2, 3600)  # seconds, at least and at most, while a person is being asked

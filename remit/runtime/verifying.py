@@ -5,7 +5,7 @@ from remit.model.failure import Response
 from remit.model.moves import Move
 from remit.model.progress import Trouble
 from remit.model.turns import Feedback, GoalState
-from remit.runtime import conditions, idling
+from remit.runtime import conditions, idling, staleness
 from remit.runtime.asking import ask, awaiting
 from remit.runtime.briefing import brief
 from remit.runtime.course import after, give_floor, onward, take_up
@@ -25,7 +25,7 @@ def verify_goals(tick: Tick) -> None:
             *(output.value for output in contract.outputs),
             *(value for goal in contract.goals if goal.closing for value in goal.closing.args.values()),
             *expressions_of(conditions.unseen_assumptions(contract, progress).values()),
-            *expressions_of(conditions.lasting(contract, progress)),
+            *expressions_of(staleness.lasting(contract, progress)),
         ]
     )
     verdict = verify(contract, sight.facts, sight.context, progress.judgements)
@@ -65,7 +65,7 @@ def _conclude(edit: Edit, sight: Sight, verdict: Verdict) -> Move | None:
         return respond(
             edit, Trouble(cause="unverifiable", reason="; ".join(unknown), response=Response(action="escalate"))
         )
-    if stale := conditions.stale_at_exit(sight, progress):
+    if stale := staleness.stale_at_exit(sight, progress):
         edit.run.verification = "escalated" if stale.cause == "unverifiable" else "rejected"
         return respond(edit, stale)
 

@@ -214,3 +214,27 @@ def test_a_step_does_not_repeat_what_an_agent_below_it_has_done_for_good(driver,
     write("Run [Early](early.spec).", "Write to the customer.", goal="`true`", more=may_mail)
 
     assert "send_email again?" in driver.run(spec="process").waiting[0].text
+
+
+def test_two_repeats_do_not_both_pay_and_both_complete(driver, write):
+    write(PAY, name="pay", goal="`true`")
+    write("Repeat [Pay](pay.spec) until the amount has gone back, at most 2 times.")
+    runs = [driver.advance(driver.start(spec="process"), to="gather") for _ in range(2)]
+    for run in runs:
+        driver.admit(f"{run.id}~1")
+        driver.advance(f"{run.id}~1")
+
+    assert ([driver.advance(run.id).verification for run in runs], driver.shop.refunds) == (["verified"] * 2, [30])
+
+
+def test_a_childs_tool_with_no_changes_does_not_excuse_its_parents_precondition(driver, write):
+    driver.shop.change("tools.py", 'changes=["tags"], ', "")
+    write("Tag the order seen.", PAY, name="pay")
+    write("Run [Pay](pay.spec).", before="- The order is delivered.")
+    child = driver.advance(driver.start(spec="process"), to="gather").id + "~1"
+    driver.admit(child)
+    driver.advance(child, to="check")
+
+    driver.shop.sql("update orders set status = 'disputed'")
+
+    assert (driver.advance(child).waiting[0].text[:11], driver.shop.refunds) == ("Stale state", [])
