@@ -23,7 +23,7 @@ Contender = Callable[[str], Awaitable[None]]
 
 
 async def _script(messages: list[ModelMessage], _info: AgentInfo) -> ModelResponse:
-    made = sum(isinstance(message, ModelResponse) for message in messages)
+    made = sum(isinstance(part, ToolCallPart) for message in messages for part in message.parts)
     if made == len(tools.EFFECTS):
         return ModelResponse([TextPart("Done.")])
     prompts = (str(getattr(part, "content", "")) for message in messages for part in message.parts)
