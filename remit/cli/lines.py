@@ -10,8 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from remit.cli.output import one_line as one_line
-from remit.cli.output import say
+from remit.cli.output import one_line, say
 from remit.model.base import Json
 
 LABEL_WIDTH = 11

@@ -10,7 +10,7 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from remit.cli.lines import one_line
+from remit.cli.output import one_line
 from remit.runtime.views import RunView, StepView
 
 BAR_WIDTH = 30

@@ -7,7 +7,8 @@ import threading
 from concurrent.futures import Future
 
 from remit.cli.edits import parse_result, typed_edits
-from remit.cli.lines import Line, Screen, one_line
+from remit.cli.lines import Line, Screen
+from remit.cli.output import one_line
 from remit.cli.report import request_lines
 from remit.client import Client
 from remit.errors import NotAllowed, UsageError

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from remit.client.connection import Connection
 from remit.client.governing import Governing, Person
@@ -28,6 +28,7 @@ from remit.runtime.published import family_to_run
 from remit.runtime.services import Services
 from remit.runtime.views import RequestView, RunSummary, RunView
 
+PROPOSAL: TypeAdapter[Proposal] = TypeAdapter(Proposal, config=ConfigDict(defer_build=True))
 SIGNAL_SECONDS = 5  # for a worker to take a signal that was sent just before
 POLL = (0.02, 0.5)  # seconds between looks at a run, at first and at most
 
@@ -145,7 +146,7 @@ class Client(Governing):
     async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: Person = None) -> int:
         """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""
         try:
-            proposed: Proposal = TypeAdapter(Proposal).validate_python(proposal)
+            proposed = PROPOSAL.validate_python(proposal)
         except ValidationError as error:
             help = 'write it like {"kind": "call", "tool": NAME, "args": {}} or {"kind": "done"}'
             raise UsageError(f"that is not a proposal: {error.errors()[0]['msg']}", help=help) from None

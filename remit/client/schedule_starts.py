@@ -13,8 +13,6 @@ from temporalio.service import RPCError, RPCStatusCode
 
 from remit.client.schedule_times import is_due
 from remit.client.schedules import CATCH_UP, describe_schedule
-from remit.ledger import contracts
-from remit.model.contract import Contract
 from remit.model.moves import Origin
 from remit.runtime.services import Services
 
@@ -34,7 +32,7 @@ async def origin_of(
     info = await _once_it_lists(temporal, name, first)
     if info is None:
         return "impostor"
-    contract = await asyncio.to_thread(_in_force, services, spec)
+    contract = await asyncio.to_thread(services.in_force, None, spec)
     due = _time_in(workflow_id.removeprefix(f"{name}-"))
     if contract is None or contract.schedule is None or due is None:
         return "client"
@@ -45,12 +43,6 @@ async def origin_of(
         return "client"
     in_time = started <= due + CATCH_UP or await _waited_its_turn(temporal, info, first, due, started)
     return "schedule" if in_time else "client"
-
-
-def _in_force(services: Services, spec: str) -> Contract | None:
-    with services.ledger.reading() as db:
-        edition = contracts.active_edition(db, spec)
-        return services.contract(db, edition) if edition else None
 
 
 async def _once_it_lists(temporal: TemporalClient, name: str, execution: str) -> ScheduleInfo | None:

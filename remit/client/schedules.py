@@ -23,7 +23,6 @@ from remit.client.client import Client
 from remit.client.schedule_times import schedule_spec
 from remit.errors import NotAllowed, NotFound, UsageError
 from remit.gate import parse_inputs
-from remit.ledger import contracts
 from remit.model import contract as model
 from remit.model.base import JsonObject, Value
 from remit.model.contract import Contract
@@ -71,9 +70,7 @@ def offer_by_name(services: Services, family: Sequence[Contract]) -> Contract | 
             put_in_force(services, db, family)
     except NotAllowed:
         pass  # the published version, if there is one, stays in force
-    with services.ledger.reading() as db:
-        edition = contracts.active_edition(db, family[0].name)
-        return services.contract(db, edition) if edition else None
+    return services.in_force(None, family[0].name)
 
 
 class Schedules:

@@ -1,6 +1,6 @@
 """What a call of one tool may do to an invariant's facts, and how much of that the gate sees beforehand."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -17,18 +17,18 @@ class Threat(NamedTuple):
     unpredicted: list[str]
 
 
-def changed_by(tool: ToolSpec, contract: Contract, facts: Mapping[str, Fact]) -> set[str]:
-    """The contract's facts whose reading the tool may alter. `facts` says what the names in its `changes` are."""
-    if tool.changes is None:
+def changed_by(changes: Iterable[str] | None, contract: Contract, facts: Mapping[str, Fact]) -> set[str]:
+    """The contract's facts whose reading a tool with these `changes` may alter. `facts` says what the names are."""
+    if changes is None:
         return set(contract.facts)
-    named = [fact for name in tool.changes if (fact := contract.facts.get(name) or facts.get(name))]
+    named = [fact for name in changes if (fact := contract.facts.get(name) or facts.get(name))]
     return {name for name, fact in contract.facts.items() if any(overlap(fact, other) for other in named)}
 
 
 def threat_to(invariant: Condition, contract: Contract, tool: ToolSpec, facts: Mapping[str, Fact]) -> Threat:
     """The invariant's facts that the tool may change."""
     predictions = contract.predictions.get(tool.name, {})
-    changed = changed_by(tool, contract, facts)
+    changed = changed_by(tool.changes, contract, facts)
 
     @cache
     def may_change(name: str) -> bool:

@@ -115,8 +115,7 @@ class Project:
                 family = self._own_family(name)
                 if family and all(read_text(self.root / one.file, LARGEST_SPEC) == one.text for one in family):
                     return family
-            self._compiled.clear()
-            vars(self).pop("_specs", None)
+            self.forget_specs()
             return self._own_family(name)
 
     def refuse_clash(self, file: str | Path) -> None:

@@ -41,8 +41,8 @@ def report_of_schedule(services: Services, db: Db, spec: str, kind: str, text: s
     lock(db, f"schedule incident {spec}")
     if any(earlier.kind == kind for earlier in incidents.newest(db, spec=spec, only_open=True)):
         return False
-    edition = contracts.active_edition(db, spec)
-    owner = services.contract(db, edition).owner if edition else None
+    contract = services.in_force(db, spec)
+    owner = contract.owner if contract else None
     incident = Incident(id=_new_id(), run_id="", spec=spec, kind=kind, text=text, owner=owner, at=time.time())
     incidents.add(db, incident)
     body = incident.model_dump(include={"id", "spec", "kind", "text"})

@@ -38,10 +38,15 @@ def wanted_by(
     One whose arguments rest on a fact that is not known yet is left out.
     """
     wanted: dict[str, Mode] = {}
+
+    def want(names: Iterable[str], mode: Mode) -> None:
+        for name in names:
+            wanted[name] = mode if wanted.get(name, mode) == mode else "exclusive"
+
     for depth, (sight, expressions) in enumerate(read):
         # With a `resource` the engineer has said what its decisions rest on. Only its writes concern other tools.
         decisive = {fact.name for fact in reached(sight.contract, expressions)} if resource is None else set()
-        scope, altered = sight.scope.with_(args=args), changed_by(tool, sight.contract, project.readings)
+        scope, altered = sight.scope.with_(args=args), changed_by(tool.changes, sight.contract, project.readings)
         for fact in sight.contract.facts.values():
             changed = fact.name in altered
             if fact.name in decisive:
@@ -50,11 +55,9 @@ def wanted_by(
                 mode = "write"
             else:
                 continue
-            for name in _reads(sight.contract.tools[fact.tool], fact, scope):
-                wanted[name] = mode if wanted.get(name, mode) == mode else "exclusive"
+            want(_reads(sight.contract.tools[fact.tool], fact, scope), mode)
     for fact, reader in _changed_for_others(tool, read[0][0].contract, project):
-        for name in _reads(reader, fact, read[0][0].scope):
-            wanted[name] = "write" if wanted.get(name, "write") == "write" else "exclusive"
+        want(_reads(reader, fact, read[0][0].scope), "write")
     if resource is not None:
         wanted[resource] = "exclusive"
     elif "exclusive" in wanted.values():

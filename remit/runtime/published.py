@@ -18,7 +18,7 @@ def spec_name(name_or_path: str | Path) -> str:
     return name
 
 
-def stored_family(services: Services, db: Db, edition: str) -> list[Contract]:
+def stored_family(services: Services, db: Db | None, edition: str) -> list[Contract]:
     """A stored contract, then every contract below it."""
     editions = [edition]
     for known in editions:

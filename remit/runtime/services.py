@@ -95,6 +95,12 @@ class Services:
                 contract = self._contracts[edition] = contracts.get(reader, edition)
         return contract
 
+    def in_force(self, db: Db | None, spec: str) -> Contract | None:
+        """The contract that the spec's name starts."""
+        with self.reading(db) as reader:
+            edition = contracts.active_edition(reader, spec)
+            return self.contract(reader, edition) if edition else None
+
     def _adopt(self, project: Project) -> None:
         if project.settings.publishing:
             authority.switch_on(self.ledger, project.settings)

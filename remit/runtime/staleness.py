@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from remit.expressions import Failure, references
-from remit.expressions.readings import arguments, overlap
+from remit.expressions.readings import arguments
+from remit.language.threats import changed_by
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
 from remit.model.failure import Response
@@ -99,8 +100,8 @@ def undecided(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> Trou
 
 def may_change(sight: Sight, condition: Condition, changes: Collection[str], facts: Mapping[str, Fact]) -> bool:
     """`facts` says what the names in `changes` are."""
-    changed = [fact for name in changes if (fact := sight.contract.facts.get(name) or facts.get(name))]
-    return ANY_FACT in changes or any(overlap(fact, other) for fact in _read_by(sight, condition) for other in changed)
+    changed = changed_by(changes, sight.contract, facts)
+    return ANY_FACT in changes or any(fact.name in changed for fact in _read_by(sight, condition))
 
 
 def is_meant_to_end(sight: Sight, precondition: Condition, changes: Collection[str], line: Iterable[Contract]) -> bool:

@@ -1,7 +1,7 @@
 """Keeping an agent from making a later step's call before the sign-off or wait that comes first."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from remit.expressions import Failure
@@ -14,6 +14,7 @@ from remit.model.progress import Trouble
 from remit.model.steps import AskRole, CallTemplate, Repeat, Step, Wait, Work, callees_of
 from remit.model.tools import ToolSpec
 from remit.runtime.edit import Edit
+from remit.runtime.published import stored_family
 from remit.runtime.tick import Sight, Tick
 
 
@@ -48,18 +49,13 @@ def next_checkpoint(tick: Tick, tool: str) -> Checkpoint | None:
     if progress.action is None or progress.action.turn is None or progress.stretch_end is None:
         return None  # Remit's own calls come in order
 
-    def below(step: Step) -> Iterator[Contract]:
-        for callee in callees_of(step):
-            yield (child := tick.services.contract(None, callee.edition))
-            yield from (found for own in child.steps for found in below(own))
-
     ahead = range(progress.stretch_end, len(contract.steps))
-    index = next((index for index in ahead if _holds_back(contract.steps[index], below)), None)
+    index = next((index for index in ahead if _holds_back(tick, contract.steps[index])), None)
     if index is None:
         return None
     later = contract.steps[index:]
     named = {call.tool for call in _calls(later)} | {goal.closing.tool for goal in contract.goals if goal.closing}
-    rules = (rule for step in later for child in below(step) for rule in child.rules)
+    rules = (rule for step in later for child in _below(tick, step) for rule in child.rules)
     named.update(name for rule in rules if rule.kind == "may" for name in rule.tools)
     guided = [place for place, step in enumerate(later) if isinstance(step, Work) and step.calls is None]
     if tool not in named and not guided:
@@ -94,8 +90,12 @@ def _spelt(value: Expr) -> str:
     return json.dumps(value.bound[value.source]) if value.source in value.bound else value.source
 
 
-def _holds_back(step: Step, below: Callable[[Step], Iterator[Contract]]) -> bool:
-    steps = [step, *(own for child in below(step) for own in child.steps)]
+def _below(tick: Tick, step: Step) -> list[Contract]:
+    return [child for callee in callees_of(step) for child in stored_family(tick.services, None, callee.edition)]
+
+
+def _holds_back(tick: Tick, step: Step) -> bool:
+    steps = [step, *(own for child in _below(tick, step) for own in child.steps)]
     return any(isinstance(one, AskRole | Wait | Repeat) for one in steps)
 
 

@@ -167,7 +167,7 @@ def _show(found: "Audit") -> None:
 
 
 def _list(lines: Sequence[object]) -> None:
-    from remit.cli.lines import one_line
+    from remit.cli.output import one_line
 
     for line in lines[:MOST_SHOWN]:
         say(one_line(line))

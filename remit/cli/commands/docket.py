@@ -43,7 +43,7 @@ def advise(
     as_json: AsJson = False,
 ) -> None:
     """Say whether a spec needs an agent at all. What you don't answer is inferred. It changes nothing."""
-    from remit.cli.lines import one_line
+    from remit.cli.output import one_line
     from remit.cli.publications import open_services
     from remit.review import advice
     from remit.review.history import ended_runs

@@ -86,7 +86,7 @@ def effort(
 
 
 def _text(table: "Table") -> str:
-    from remit.cli.lines import one_line
+    from remit.cli.output import one_line
 
     rows = [table.headings, *(["  " * depth + one_line(cells[0]), *cells[1:]] for depth, cells in table.rows)]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))

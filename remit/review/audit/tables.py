@@ -206,10 +206,11 @@ class _Story:
 
     def _approval(self, request: Expected, decision: JsonObject) -> None:
         gate, facts = decision["gate"], decision["grounds"][0]["facts"]
+        seats = recorded_approvers(decision)
         request.values |= {
-            "approvers": [seat.model_dump(mode="json") for seat in recorded_approvers(decision)],
+            "approvers": [seat.model_dump(mode="json") for seat in seats],
             "because": gate["because"],
-            "role": OneOf([seat.role for seat in recorded_approvers(decision)] or [self.contract.owner]),
+            "role": OneOf([seat.role for seat in seats] or [self.contract.owner]),
             "facts": {name: seen for name, seen in facts.items() if not self.contract.facts[name].private},
             "edited_args": None,
         }
