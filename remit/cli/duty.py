@@ -50,5 +50,5 @@ def _offer_specs(services: Services) -> list[str]:
             if offer_by_name(services, services.project.family_to_run(name)):
                 offered.append(name)
         except InvalidProject as error:
-            note(f"warning: `{name}` has an error, and is left as it was\n{error.message}")
+            note(f"warning: `{name}` has an error\n{error.message}")
     return offered

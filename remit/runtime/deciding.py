@@ -77,7 +77,7 @@ def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: f
         needed = still_needed(request.approvers, request.votes)
         if len(still_needed(request.approvers, [*request.votes, vote])) < len(needed):
             return None
-        # One with no approvers is only about repeating a call that the contract permits.
+        # With no approvers, the contract permits the call: it is a repeat, or may be ahead of a wait.
         impartial = not (vote.requester or _is_involved(run, actor))
         if not request.approvers and impartial and (actor.operator or request.role in vote.roles):
             return None
