@@ -27,8 +27,7 @@ _lock = threading.Lock()
 
 @lru_cache(maxsize=8192)
 def parse(source: str) -> Node:
-    from cel.expr.syntax_pb2 import ParsedExpr  # type: ignore[import-untyped]
-    from google.protobuf.any_pb2 import Any as Packed
+    from remit.expressions.syntax import expression_in
 
     if len(source) > MAX_LENGTH:
         raise ExpressionError(f"the expression is longer than {MAX_LENGTH:,} characters", "split it into several")
@@ -39,7 +38,7 @@ def parse(source: str) -> Node:
             serialised = _parser().compile(source, disable_check=True).serialize()
     except RuntimeError as error:
         raise _syntax_error(source, str(error)) from None
-    return _convert(ParsedExpr.FromString(Packed.FromString(serialised).value).expr)
+    return _convert(expression_in(serialised))
 
 
 def canonical(source: str) -> str:
