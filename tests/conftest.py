@@ -104,7 +104,7 @@ async def shop(shop_files, temporal):
 @pytest.fixture
 def provider(monkeypatch):
     """A scripted stand-in for every model's provider."""
-    from remit.runtime.services import named_model
+    from remit.runtime.core.dependencies import named_model
 
     with ModelServer() as server:
         for name, value in server.environment.items():

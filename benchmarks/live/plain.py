@@ -24,8 +24,8 @@ from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Context, Done, Proposal
 from remit.project import Project
-from remit.runtime.briefing import offered_tools
-from remit.runtime.facts import observe
+from remit.runtime.core.facts import observe
+from remit.runtime.handlers.briefing import offered_tools
 
 SYSTEM = """\
 Do the job below by calling tools, and keep to its permissions. When it is done, call {finish}.

@@ -13,7 +13,7 @@ from benchmarks.bench.stage import result_of
 from remit import Client
 from remit.executors.model import ModelExecutor
 from remit.project import Project
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 from remit.worker import working
 
 EARLY, LATE, SPREAD = 50, 500, 10  # the turns within SPREAD of each cover one whole jump of the transcript's window

@@ -16,7 +16,7 @@ from benchmarks.speed.bare import bare
 from remit import Client
 from remit.executors.model import ModelExecutor
 from remit.project import Project
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 from remit.worker import working
 
 WARM_UP = 3

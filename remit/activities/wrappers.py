@@ -18,11 +18,13 @@ from remit.model.base import JsonObject, Value
 from remit.model.moves import Activity, Admission, Arrival, Notice, Origin, Standing, Ticket
 from remit.model.progress import Actor, Trouble
 from remit.observability.moves import MoveReport, Observer, reporting
-from remit.runtime import engine, incidents, signals, steering
-from remit.runtime.people import TEMPORAL
-from remit.runtime.sending import describe
-from remit.runtime.services import Services
-from remit.runtime.tick import Overtaken
+from remit.runtime import engine
+from remit.runtime.commands import signals, steering
+from remit.runtime.core.attempt import Overtaken
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import TEMPORAL
+from remit.runtime.handlers.dispatch import describe
+from remit.runtime.lifecycle import incidents
 
 T = TypeVar("T")
 # These moves decide and send nothing. The activity before makes them too, which saves a trip through the workflow.

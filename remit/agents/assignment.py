@@ -14,12 +14,12 @@ from remit.model.base import JsonObject
 from remit.model.decisions import Call, Done, Proposal
 from remit.model.progress import Actor
 from remit.model.turns import Turn
-from remit.runtime.briefing import brief
-from remit.runtime.edit import find_run
-from remit.runtime.privacy import Veil
-from remit.runtime.repeats import identity
-from remit.runtime.steering import stands_for_repeats
-from remit.runtime.tick import Tick
+from remit.runtime.commands.steering import stands_for_repeats
+from remit.runtime.core.attempt import Tick
+from remit.runtime.core.privacy import Veil
+from remit.runtime.core.transaction import find_run
+from remit.runtime.handlers.briefing import brief
+from remit.runtime.handlers.repeats import identity
 from remit.runtime.views import moment, needs_person
 
 PATIENCE = 20  # seconds that an answer waits for Remit's own work

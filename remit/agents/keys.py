@@ -3,13 +3,13 @@
 from datetime import datetime
 
 from remit.errors import NotAllowed
+from remit.governance import tokens
 from remit.ledger.runs import Run
 from remit.model.base import Value
 from remit.model.progress import Actor
-from remit.runtime import tokens
-from remit.runtime.edit import find_run
-from remit.runtime.people import check_name
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import check_name
+from remit.runtime.core.transaction import find_run
 from remit.runtime.views import moment
 
 LIFETIME = 7 * 24 * 3600  # seconds

@@ -13,10 +13,10 @@ from remit.model.contract import Contract
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
 from remit.model.steps import callees_of
 from remit.model.tools import ToolSpec
-from remit.runtime.admission import executor_of_child
-from remit.runtime.briefing import offered_tools
-from remit.runtime.people import LONGEST_ANSWER
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import LONGEST_ANSWER
+from remit.runtime.handlers.briefing import offered_tools
+from remit.runtime.lifecycle.admission import executor_of_child
 from remit.tools.results import as_json
 
 LONGEST_NAME = 200

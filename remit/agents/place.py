@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from remit.ledger import Db, meta, requests, runs
 from remit.ledger.runs import Run
-from remit.runtime.edit import editing, find_run
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.transaction import editing, find_run
 
 
 def has_floor(run: Run) -> bool:

@@ -10,7 +10,7 @@ from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr, Facts, Observation
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Context, Decision
-from remit.runtime.facts import needs_args, observe
+from remit.runtime.core.facts import needs_args, observe
 from remit.tools import Toolbox
 from remit.tools.secrets import scrub
 

@@ -13,7 +13,7 @@ from remit.cli.output import note
 from remit.cli.session import invocation, run_is_open, with_client
 from remit.client import Client
 from remit.model.base import Json
-from remit.runtime.published import unpublished_edits
+from remit.runtime.core.published import unpublished_edits
 
 
 def serve_run(

@@ -23,8 +23,8 @@ from remit.ledger.signing import NOTED_KEY
 from remit.model.contract import Contract
 from remit.model.moves import SEARCH_ATTRIBUTES
 from remit.project import Project
-from remit.runtime.leasing import shown
-from remit.runtime.services import named_model, task_queue_of
+from remit.runtime.core.dependencies import named_model, task_queue_of
+from remit.runtime.handlers.leasing import shown
 from remit.state import STATE_FOLDER
 from remit.tools.secrets import scrub
 from remit.worker.mail_login import MailLogin

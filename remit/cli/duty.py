@@ -9,7 +9,7 @@ from remit.client import Client
 from remit.client.schedules import offer_by_name
 from remit.errors import InvalidProject
 from remit.observability.moves import Observer
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 from remit.worker import working
 from remit.worker.running import LOOK_EVERY, meanwhile
 from remit.worker.sweeping import every

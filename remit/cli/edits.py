@@ -7,8 +7,8 @@ from remit.errors import UsageError
 from remit.gate import InvalidArguments, normalise
 from remit.model.base import Json, JsonObject, read_json
 from remit.model.tools import ToolSpec
-from remit.runtime.deciding import find_request
-from remit.runtime.edit import find_run
+from remit.runtime.commands.deciding import find_request
+from remit.runtime.core.transaction import find_run
 
 
 def typed_edits(client: Client, request_id: str, pairs: Sequence[str]) -> JsonObject:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from remit.agents import keys
 from remit.agents.keys import RunToken
 from remit.cli.lines import Line
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 
 
 def invite(services: Services, run_id: str, person: str) -> RunToken:

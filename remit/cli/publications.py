@@ -8,13 +8,14 @@ import typer
 from remit.cli.options import open_project
 from remit.cli.output import note, print_json, say
 from remit.errors import UsageError
+from remit.governance import publication_views, publishing
 from remit.ledger.publications import SETTINGS, Publication
 from remit.ledger.requests import Verb
 from remit.model.progress import Actor
 from remit.project import Project
-from remit.runtime import authority, publication_views, publishing
-from remit.runtime.deciding import Choice
-from remit.runtime.services import Services
+from remit.runtime.commands.deciding import Choice
+from remit.runtime.core import authority
+from remit.runtime.core.dependencies import Services
 
 WAITING = 4
 

@@ -21,7 +21,7 @@ from remit.client.connection import Connection
 from remit.errors import InvalidProject, RemitError, Unreachable
 from remit.observability.logs import JsonFormatter, check_format, wants_json
 from remit.project import Project
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 from remit.tools.secrets import scrub
 
 T = TypeVar("T")

@@ -9,8 +9,8 @@ from remit.cli.report import DECISIONS, claim
 from remit.ledger import Db, record
 from remit.model.base import JsonObject
 from remit.model.contract import Contract
-from remit.runtime.edit import find_run
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.transaction import find_run
 
 MOST_CHILDREN_TOLD = 5  # of one step; more than that are only counted
 PAST = {"approve": "approved", "reject": "rejected", "answer": "answered"}

@@ -12,6 +12,7 @@ from remit.client.governing import Governing, Person
 from remit.client.signals import signals_taken
 from remit.errors import UsageError
 from remit.executors.script import read_script
+from remit.governance import publication_views, publishing
 from remit.ledger import publications, requests, runs
 from remit.ledger.requests import Verb
 from remit.ledger.runs import Run
@@ -20,12 +21,13 @@ from remit.model.contract import Contract
 from remit.model.decisions import Proposal
 from remit.model.progress import Actor
 from remit.project import Project
-from remit.runtime import deciding, decision_codes, publication_views, publishing, steering, views
-from remit.runtime.admission import create_run, draft_run, own_script
-from remit.runtime.deciding import Choice
-from remit.runtime.edit import find_run
-from remit.runtime.published import family_to_run
-from remit.runtime.services import Services
+from remit.runtime import views
+from remit.runtime.commands import deciding, decision_codes, steering
+from remit.runtime.commands.deciding import Choice
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.published import family_to_run
+from remit.runtime.core.transaction import find_run
+from remit.runtime.lifecycle.admission import create_run, draft_run, own_script
 from remit.runtime.views import RequestView, RunSummary, RunView
 
 PROPOSAL: TypeAdapter[Proposal] = TypeAdapter(Proposal, config=ConfigDict(defer_build=True))

@@ -4,16 +4,16 @@ import asyncio
 import getpass
 from pathlib import Path
 
+from remit.governance import publication_views, publishing, suspending
+from remit.governance.publication_views import PublicationView
 from remit.ledger import incidents, suspensions
 from remit.ledger.incidents import Incident
 from remit.ledger.publications import SETTINGS, Publication
 from remit.ledger.suspensions import Suspension
 from remit.model.progress import Actor
-from remit.runtime import publication_views, publishing, suspending
-from remit.runtime.incidents import acknowledge
-from remit.runtime.publication_views import PublicationView
-from remit.runtime.published import known_spec
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.published import known_spec
+from remit.runtime.lifecycle.incidents import acknowledge
 
 # A bare name is the claim of whoever can write the ledger, who is an operator. None is the account's own name.
 Person = str | Actor | None

@@ -14,7 +14,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from remit.client.schedule_times import is_due
 from remit.client.schedules import CATCH_UP, describe_schedule
 from remit.model.moves import Origin
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 
 # The server notes a start just after making it, and a worker can be quicker than that.
 PAUSES = (0, 0.2, 0.5, 1, 3, 5)

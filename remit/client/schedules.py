@@ -26,8 +26,8 @@ from remit.gate import parse_inputs
 from remit.model import contract as model
 from remit.model.base import JsonObject, Value
 from remit.model.contract import Contract
-from remit.runtime.admission import check_executor, put_in_force
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
+from remit.runtime.lifecycle.admission import check_executor, put_in_force
 from remit.workflows.stubs import as_text
 
 # Long enough to outlast an outage, but last month's work is not started unasked.

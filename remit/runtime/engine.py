@@ -8,44 +8,33 @@ from remit.ledger import LedgerUnavailable, wakeups
 from remit.ledger.runs import Run
 from remit.model.moves import Activity, Arrival, Move, Standing, Ticket
 from remit.model.progress import Trouble
-from remit.runtime import (
-    collecting,
-    compensation,
-    composition,
-    ending,
-    entry,
-    gating,
-    proposing,
-    reconciling,
-    sending,
-    signals,
-    throttling,
-    verifying,
-)
-from remit.runtime.admission import record_admission, run_for_workflow
-from remit.runtime.edit import Edit, editing, editing_in, find_run
-from remit.runtime.failures import respond
-from remit.runtime.holds import let_go
-from remit.runtime.interruptions import bound_by_deadline, interrupt
-from remit.runtime.lost_history import note_workflow_ahead
-from remit.runtime.services import Services
-from remit.runtime.tick import REREAD_AFTER, InputNeeded, Overtaken, Reread, Throttled, Tick
+from remit.runtime.commands import signals
+from remit.runtime.core import throttling
+from remit.runtime.core.attempt import REREAD_AFTER, InputNeeded, Overtaken, Reread, Throttled, Tick
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.transaction import Edit, editing, editing_in, find_run
+from remit.runtime.handlers import collect, dispatch, enter, finish, gate, plan, propose, reconcile, undo, verify
+from remit.runtime.handlers.interruptions import bound_by_deadline, interrupt
+from remit.runtime.handlers.lost_history import note_workflow_ahead
+from remit.runtime.lifecycle.admission import record_admission, run_for_workflow
+from remit.runtime.lifecycle.failures import respond
+from remit.runtime.lifecycle.holds import let_go
 
 MOVES: dict[Activity, Callable[[Tick], None]] = {
-    "enter": entry.enter,
-    "propose": proposing.propose,
-    "consult": proposing.consult,
-    "gate": gating.gate,
-    "dispatch": sending.dispatch,
-    "reconcile": reconciling.reconcile,
-    "check": entry.check,
-    "collect": collecting.collect,
-    "plan": composition.plan,
-    "gather": composition.gather,
-    "verify": verifying.verify_goals,
-    "judge": verifying.judge,
-    "undo": compensation.undo,
-    "finish": ending.finish,
+    "enter": enter.enter,
+    "propose": propose.propose,
+    "consult": propose.consult,
+    "gate": gate.gate,
+    "dispatch": dispatch.dispatch,
+    "reconcile": reconcile.reconcile,
+    "check": enter.check,
+    "collect": collect.collect,
+    "plan": plan.plan,
+    "gather": plan.gather,
+    "verify": verify.verify_goals,
+    "judge": verify.judge,
+    "undo": undo.undo,
+    "finish": finish.finish,
 }
 REMEMBERED_EXECUTIONS = 10
 LARGEST_CARRIED_RECEIPT = 1_000_000  # characters; Temporal's own limit is 2 MiB
@@ -73,7 +62,7 @@ def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
             return standing(note_workflow_ahead(services, ticket), at_once=True)
         # The ticket lacks a receipt that this process holds if Temporal was down along with the ledger.
         if receipt := ticket.receipt or services.unrecorded.get((ticket.run, ticket.tick)):
-            run = sending.record_receipt(services, ticket.run, ticket.tick, receipt).run
+            run = dispatch.record_receipt(services, ticket.run, ticket.tick, receipt).run
             services.unrecorded.pop((ticket.run, ticket.tick), None)
             return standing(run, at_once=True)
         tick = Tick(services, None, run) if run.move is not None else None
@@ -85,10 +74,10 @@ def perform(services: Services, ticket: Ticket, execution: str) -> Standing:
             _make_move(tick)
         except Overtaken:
             continue
-        except sending.Unrecorded as unrecorded:
+        except dispatch.Unrecorded as unrecorded:
             if services.ledger.use_room():
                 with suppress(LedgerUnavailable):
-                    return standing(sending.record_receipt(services, run.id, run.tick, unrecorded.receipt).run)
+                    return standing(dispatch.record_receipt(services, run.id, run.tick, unrecorded.receipt).run)
             services.unrecorded[run.id, run.tick] = unrecorded.receipt
             return _carrying(run, unrecorded)
         assert tick.after is not None
@@ -119,8 +108,8 @@ def abandon(services: Services, run_id: str, trouble: Trouble) -> Run:
     with editing(services, run_id) as edit:
         if not edit.run.ended:
             edit.record("trouble", cause=trouble.cause, reason=trouble.reason, response="fail")
-            composition.stop_children(edit)
-            ending.end(edit, trouble)
+            plan.stop_children(edit)
+            finish.end(edit, trouble)
             edit.then(None)
         wakeups.clear(edit.db, run_id)
     return edit.run
@@ -184,7 +173,7 @@ def _hand_to(edit: Edit, execution: str) -> None:
     edit.run.execution = execution
 
 
-def _carrying(run: Run, unrecorded: sending.Unrecorded) -> Standing:
+def _carrying(run: Run, unrecorded: dispatch.Unrecorded) -> Standing:
     receipt = unrecorded.receipt
     if len(receipt.model_dump_json()) > LARGEST_CARRIED_RECEIPT:
         receipt = receipt.model_copy(update={"result": {"lost": "too large to carry while the ledger was down"}})

@@ -19,9 +19,9 @@ from remit.model.contract import Approver, Contract
 from remit.model.moves import Exit, State, Verification
 from remit.model.progress import Handoff, Uncounted
 from remit.model.turns import GoalState
-from remit.runtime.deciding import command_of
-from remit.runtime.edit import find_run
-from remit.runtime.interruptions import bound_by_deadline
+from remit.runtime.commands.deciding import command_of
+from remit.runtime.core.transaction import find_run
+from remit.runtime.handlers.interruptions import bound_by_deadline
 
 
 class ActionView(Value):

@@ -14,11 +14,12 @@ from remit.model.progress import Actor
 from remit.model.settings import Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
-from remit.runtime import engine, steering
-from remit.runtime.admission import create_run, draft_run
-from remit.runtime.deciding import Choice, decide, find_request
-from remit.runtime.edit import find_run
-from remit.runtime.services import Model, Services
+from remit.runtime import engine
+from remit.runtime.commands import steering
+from remit.runtime.commands.deciding import Choice, decide, find_request
+from remit.runtime.core.dependencies import Model, Services
+from remit.runtime.core.transaction import find_run
+from remit.runtime.lifecycle.admission import create_run, draft_run
 from remit.tools import Toolbox
 from remit.trials.episodes import Conduct
 from remit.trials.staging import Stage

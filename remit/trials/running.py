@@ -13,7 +13,7 @@ from remit.ledger import Ledger
 from remit.model.base import digest
 from remit.model.steps import callees_of
 from remit.project import Project
-from remit.runtime.services import Model, named_model
+from remit.runtime.core.dependencies import Model, named_model
 from remit.trials import governed, ungoverned, world
 from remit.trials.episodes import Episode
 from remit.trials.evaluator import evaluate

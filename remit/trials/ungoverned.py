@@ -11,9 +11,9 @@ from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.decisions import Abstain, Ask, Call, Context, Done
 from remit.model.turns import Briefing, Feedback, Reply, Turn
-from remit.runtime.briefing import offered_tools
-from remit.runtime.facts import observe
-from remit.runtime.services import Model
+from remit.runtime.core.dependencies import Model
+from remit.runtime.core.facts import observe
+from remit.runtime.handlers.briefing import offered_tools
 from remit.tools.secrets import scrub
 from remit.trials.episodes import Conduct
 from remit.trials.plan import Setting

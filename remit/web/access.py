@@ -10,10 +10,10 @@ from remit.ledger.runs import Run
 from remit.model.contract import Contract
 from remit.model.progress import Actor
 from remit.model.steps import AskRole
-from remit.runtime import authority
-from remit.runtime.deciding import why_not
-from remit.runtime.people import roles_of, same_person
-from remit.runtime.services import Services
+from remit.runtime.commands.deciding import why_not
+from remit.runtime.core import authority
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import roles_of, same_person
 
 
 def roles_named(contract: Contract) -> set[str | None]:

@@ -4,8 +4,8 @@ from remit.errors import InvalidProject, NotFound
 from remit.language import Row, explain
 from remit.model.base import Value
 from remit.model.contract import Contract, Input
-from remit.runtime.admission import closed_to_new_runs
-from remit.runtime.published import why_unauthorised
+from remit.runtime.core.published import why_unauthorised
+from remit.runtime.lifecycle.admission import closed_to_new_runs
 from remit.web.reader import Reader
 
 

@@ -13,7 +13,7 @@ from remit.ledger import runs
 from remit.model.base import digest
 from remit.model.progress import Actor
 from remit.model.turns import Turn
-from remit.runtime import handoffs
+from remit.runtime.commands import handoffs
 from remit.web.orders import Amend, Cancel, Decide, HandOff, Propose, Start
 from remit.web.problems import Conflict
 from remit.web.reader import Reader, RunDetail

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from remit.errors import RemitError
-from remit.runtime.current import CurrentProject
+from remit.runtime.core.current_project import CurrentProject
 from remit.web.guard import PUBLIC, UNMETERED
 
 # Stopping effects widens nothing, and must not wait for a file to be mended.

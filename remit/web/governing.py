@@ -6,15 +6,15 @@ from pydantic import Field
 
 from remit.authoring.evidence import trials_of
 from remit.errors import InvalidProject, NotAllowed, NotFound
+from remit.governance import publishing, suspending
 from remit.ledger import incidents, publications, suspensions
 from remit.ledger.incidents import Incident
 from remit.ledger.publications import Publication
 from remit.ledger.suspensions import Suspension
-from remit.review.docket import Docket, Trial, docket_of
-from remit.runtime import publishing, suspending
-from remit.runtime.deciding import Choice
-from remit.runtime.people import LONGEST_ANSWER
-from remit.runtime.published import published_family, stored_family
+from remit.reports.docket import Docket, Trial, docket_of
+from remit.runtime.commands.deciding import Choice
+from remit.runtime.core.people import LONGEST_ANSWER
+from remit.runtime.core.published import published_family, stored_family
 from remit.web.access import roles_named
 from remit.web.orders import Decide, Order
 from remit.web.problems import Conflict

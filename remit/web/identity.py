@@ -9,13 +9,13 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from remit.errors import NotAllowed, UsageError
+from remit.governance import tokens
+from remit.governance.tokens import Token
 from remit.ledger import meta
 from remit.ledger.tokens import confirm
 from remit.model.progress import Actor
-from remit.runtime import tokens
-from remit.runtime.people import OPERATORS, TEMPORAL, check_name, is_member, same_person
-from remit.runtime.services import Services
-from remit.runtime.tokens import Token
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import OPERATORS, TEMPORAL, check_name, is_member, same_person
 from remit.web import confirmations
 from remit.web.confirmations import Confirmation
 from remit.web.settings import WebSettings

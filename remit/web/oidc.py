@@ -16,7 +16,7 @@ from starlette.middleware.sessions import SessionMiddleware
 from starlette.responses import RedirectResponse, Response
 
 from remit.errors import NotAllowed, Unreachable
-from remit.runtime import tokens
+from remit.governance import tokens
 from remit.tools.clear_text import may_carry_secrets
 from remit.web import oidc_claims
 from remit.web.confirmations import LASTS, Confirmation

@@ -8,8 +8,8 @@ from remit.gate.screening import flaw
 from remit.ledger.requests import Verb
 from remit.model.base import Json, JsonObject, Value
 from remit.model.decisions import Proposal
-from remit.runtime.handoffs import Response
-from remit.runtime.people import LONGEST_ANSWER
+from remit.runtime.commands.handoffs import Response
+from remit.runtime.core.people import LONGEST_ANSWER
 
 
 class Order(Value):

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
+from remit.audit.redaction import redacted
 from remit.errors import NotAllowed, NotFound, UsageError
+from remit.governance import publication_views, publishing
 from remit.ledger import Db, handoffs, record, requests, runs, turns
 from remit.ledger.handoffs import Custody
 from remit.ledger.publications import Publication
@@ -15,12 +17,12 @@ from remit.ledger.runs import Run
 from remit.model.base import Value
 from remit.model.contract import Contract
 from remit.model.turns import Briefing, Turn
-from remit.review.audit.redaction import redacted
-from remit.runtime import decision_codes, publication_views, publishing, views
-from remit.runtime.briefing import brief
-from remit.runtime.privacy import Veil
-from remit.runtime.published import published_family
-from remit.runtime.tick import Tick
+from remit.runtime import views
+from remit.runtime.commands import decision_codes
+from remit.runtime.core.attempt import Tick
+from remit.runtime.core.privacy import Veil
+from remit.runtime.core.published import published_family
+from remit.runtime.handlers.briefing import brief
 from remit.runtime.views import RequestView, RunSummary, RunView
 from remit.web.access import Access
 from remit.web.trace import Event, event_of

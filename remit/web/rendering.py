@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse
 
 from remit.language.words import spell_duration, spell_number
 from remit.model.progress import Actor
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 
 # Control characters other than tab and newline, those that reorder a line, and those that take no room.
 UNSEEN = re.compile(

@@ -11,7 +11,7 @@ import uvicorn
 
 from remit.client import Client
 from remit.errors import UsageError
-from remit.runtime import tokens
+from remit.governance import tokens
 from remit.tools.clear_text import is_loopback
 from remit.web.app import create_app
 from remit.web.settings import LOOPBACK, WebSettings

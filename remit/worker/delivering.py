@@ -12,8 +12,8 @@ from remit.ledger import outbox
 from remit.ledger.outbox import Notification
 from remit.model.contract import DAY
 from remit.model.notifications import Notifications
-from remit.runtime.notifying import still_stands
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
+from remit.runtime.lifecycle.notifying import still_stands
 from remit.worker import channels
 from remit.worker.sweeping import every
 

@@ -11,7 +11,7 @@ from temporalio.exceptions import ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
 from remit.errors import InvalidProject, RemitError, Unreachable
-from remit.runtime.current import CurrentProject
+from remit.runtime.core.current_project import CurrentProject
 
 LOAD_PATIENCE = 5  # seconds; an activity that is silent for ten is taken for dead
 NOT_STALLS = ("Overtaken", "Fault")  # the first passes by itself, and the second soon ends its run

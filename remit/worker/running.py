@@ -18,7 +18,7 @@ from remit.ledger.signing import NOTED_KEY
 from remit.observability.logs import log_move, wants_json
 from remit.observability.moves import Observer
 from remit.observability.traces import tracing, wants_traces
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 from remit.worker.delivering import delivering
 from remit.worker.fitness import Fitness
 from remit.worker.server_facts import ServerFacts

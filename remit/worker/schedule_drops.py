@@ -8,8 +8,8 @@ from temporalio.api.schedule.v1 import ScheduleInfo
 from remit.client import Client
 from remit.client.schedules import describe_schedule
 from remit.ledger import contracts, meta
-from remit.runtime.incidents import report_of_schedule
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
+from remit.runtime.lifecycle.incidents import report_of_schedule
 
 CAUSES = {
     "overlap_skipped": "since the run before was still open, and one more was waiting",

@@ -9,7 +9,7 @@ from temporalio.client import Client as TemporalClient
 
 from remit.client.schedule_starts import origin_of
 from remit.model.moves import Arrival, Origin
-from remit.runtime.services import Services
+from remit.runtime.core.dependencies import Services
 
 T = TypeVar("T")
 

@@ -14,9 +14,9 @@ from remit.errors import Unreachable
 from remit.ledger import operations, runs, wakeups
 from remit.ledger.runs import Run
 from remit.model.progress import Trouble
-from remit.runtime.edit import find_run
+from remit.runtime.core.transaction import find_run
 from remit.runtime.engine import abandon
-from remit.runtime.reconciling import reconcile_abandoned
+from remit.runtime.handlers.reconcile import reconcile_abandoned
 from remit.worker.schedule_drops import report_dropped_runs
 
 SIGNAL_OVERDUE = 1  # seconds

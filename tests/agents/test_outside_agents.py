@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 from remit.agents.keys import agent_of
 from remit.agents.server import server_for
 from remit.errors import NotAllowed
-from remit.runtime import tokens
+from remit.governance import tokens
 from tests.support.command_line import call, refund
 from tests.support.web import Web, give_roles
 

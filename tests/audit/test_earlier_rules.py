@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from remit.audit import grounds, verify_ledger
 from remit.gate import REVISION
-from remit.review.audit import grounds, verify_ledger
 from tests.support.audited import number_of, rewrite
 
 ABSENT = object()

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
+from remit.audit import verify_ledger
 from remit.ledger import record
 from remit.ledger.parts import Packer
 from remit.model.decisions import Done
-from remit.review.audit import verify_ledger
 from tests.support.audited import add_process, everything, findings, mark_email, sql
 from tests.support.shop_project import call
 

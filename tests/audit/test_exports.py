@@ -5,8 +5,8 @@ import re
 import pytest
 
 from remit import RemitError
+from remit.audit import export_run, read_export, verify_export
 from remit.ledger.record import canonical, entry_hash
-from remit.review.audit import export_run, read_export, verify_export
 from tests.support import command_line
 from tests.support.audited import add_process
 

@@ -6,11 +6,11 @@ import re
 
 import pytest
 
+from remit.audit.echoes import Echoes
 from remit.model.base import digest
-from remit.review.audit.echoes import Echoes
-from remit.runtime.briefing import brief
-from remit.runtime.edit import find_run
-from remit.runtime.tick import Tick
+from remit.runtime.core.attempt import Tick
+from remit.runtime.core.transaction import find_run
+from remit.runtime.handlers.briefing import brief
 from tests.support.audited import everything, findings, sql
 from tests.support.shop_project import call
 

@@ -84,7 +84,7 @@ def test_handling_is_unknown_until_every_decision_is_timed(driver, remit):
 
 
 def test_the_trend_spreads_authoring_over_the_runs_so_far(driver, remit, monkeypatch):
-    monkeypatch.setattr("remit.review.report.FIRST_COHORT", 1)
+    monkeypatch.setattr("remit.reports.report.FIRST_COHORT", 1)
     for order in ("A1", "A2", "A4", "A5"):
         driver.run(order)
     remit("effort", "refund", "2 hours", "--as", "sam")

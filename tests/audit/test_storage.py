@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from remit.audit.chain import Chain
 from remit.ledger import record
 from remit.ledger.parts import Packer, canonical, unpack
-from remit.review.audit.chain import Chain
 from tests.support.audited import findings, sql
 from tests.support.shop_project import call
 

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from remit import UsageError
+from remit.audit import verify_ledger
+from remit.governance import tokens
 from remit.ledger import record
-from remit.review.audit import verify_ledger
-from remit.runtime import tokens
 from tests.support.audited import add_process, findings, number_of, rewrite, sql
 from tests.support.shop_project import call
 

@@ -7,8 +7,9 @@ from itertools import count
 import pytest
 
 from remit.ledger import LedgerUnavailable, operations, requests
-from remit.runtime import pinning, reconciling, sending
-from remit.runtime.usage import limits_left
+from remit.runtime.core import pinning
+from remit.runtime.core.usage import limits_left
+from remit.runtime.handlers import dispatch, reconcile
 
 pytestmark = pytest.mark.postgres
 
@@ -95,10 +96,10 @@ class Rig:
             self.boundary("after commit")
 
         monkeypatch.setattr(driver.services.ledger, "writing", watched_writing)
-        for module in (sending, reconciling):
+        for module in (dispatch, reconcile):
             monkeypatch.setattr(module, "sender_for", lambda *found: Watched(self, pinning.sender_for(*found)))
-        monkeypatch.setattr(sending, "this_process", lambda: str(self.process))
-        monkeypatch.setattr(reconciling, "provably_dead", lambda name: name in self.dead)
+        monkeypatch.setattr(dispatch, "this_process", lambda: str(self.process))
+        monkeypatch.setattr(reconcile, "provably_dead", lambda name: name in self.dead)
 
     def boundary(self, name):
         self.seen.append(name)

@@ -7,7 +7,7 @@ import pytest
 from remit.gate import measured
 from remit.ledger import meta
 from remit.model.contract import Measure
-from remit.runtime.usage import limits_left
+from remit.runtime.core.usage import limits_left
 
 pytestmark = pytest.mark.postgres
 

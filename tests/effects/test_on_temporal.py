@@ -7,8 +7,8 @@ from temporalio.service import RPCError
 
 from remit import Client
 from remit.ledger import LedgerUnavailable, leases
-from remit.runtime import reconciling, sending
-from remit.runtime.leasing import shown
+from remit.runtime.handlers import dispatch, reconcile
+from remit.runtime.handlers.leasing import shown
 from remit.worker import sweeping
 from tests.support.shop_project import until
 
@@ -21,7 +21,7 @@ def brisk(monkeypatch):
     monkeypatch.setattr(sweeping, "every", lambda _, chore: every(0.2, chore))
     monkeypatch.setattr(sweeping, "QUIET", 0)
     monkeypatch.setattr(sweeping, "SIGNAL_OVERDUE", 0.1)
-    monkeypatch.setattr(reconciling, "LOOKING_SECONDS", 0)
+    monkeypatch.setattr(reconcile, "LOOKING_SECONDS", 0)
 
 
 def held(shop):
@@ -61,14 +61,14 @@ async def test_a_call_that_commits_after_its_timeout_is_unknown_then_reconciled(
 
 
 async def test_a_receipt_waits_in_the_workflow_while_the_ledger_is_down(shop, monkeypatch):
-    editing, refusals = sending.editing, iter([True] * 2)
+    editing, refusals = dispatch.editing, iter([True] * 2)
 
     def flaky(*arguments):
         if "email a1@example.com" in shop.log and next(refusals, False):
             raise LedgerUnavailable("down")
         return editing(*arguments)
 
-    monkeypatch.setattr(sending, "editing", flaky)
+    monkeypatch.setattr(dispatch, "editing", flaky)
 
     run = await shop.run()
 

@@ -8,10 +8,11 @@ import time
 
 import pytest
 
+from remit.audit import verify_ledger
 from remit.errors import NotAllowed
 from remit.ledger import operations
-from remit.review.audit import verify_ledger
-from remit.runtime import processes, sending
+from remit.runtime.core import processes
+from remit.runtime.handlers import dispatch
 from tests.support.shop_project import call
 
 pytestmark = pytest.mark.postgres
@@ -251,7 +252,7 @@ def test_an_undo_waits_for_an_attempt_that_is_still_running(driver):
 
 
 def test_an_undo_that_has_waited_too_long_asks_a_person(driver, monkeypatch):
-    monkeypatch.setattr(sending, "SILENCE", 10_000)
+    monkeypatch.setattr(dispatch, "SILENCE", 10_000)
 
     run = driver.advance(overtaken(driver))
 
@@ -285,7 +286,7 @@ def test_a_receipt_during_the_undo_is_not_wiped_out_by_the_undos_own(driver):
 
 
 def test_did_not_happen_is_refused_while_the_worker_says_that_the_call_runs(driver, monkeypatch):
-    monkeypatch.setattr(sending, "HEARTBEAT", 0.02)
+    monkeypatch.setattr(dispatch, "HEARTBEAT", 0.02)
     driver.shop.fault("send_email", "hang before")
     run = driver.run()
     driver.skip(3600)
@@ -303,7 +304,7 @@ def test_a_paused_workers_call_is_running_and_a_dead_workers_is_not(driver, monk
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as worker:
         try:
             name = processes.this_process().replace(str(os.getpid()), str(worker.pid), 1)
-            monkeypatch.setattr(sending, "this_process", lambda: name)
+            monkeypatch.setattr(dispatch, "this_process", lambda: name)
             driver.shop.fault("send_email", "hang before")
             operation = driver.read(operations.get, driver.run().actions[1].operation)
             worker.send_signal(signal.SIGSTOP)

@@ -4,7 +4,7 @@ import pytest
 
 from remit.gate import decision
 from remit.ledger import LedgerUnavailable, operations
-from remit.runtime import gating, sending
+from remit.runtime.handlers import dispatch, gate
 from tests.support.shop_project import call
 
 REFUND, EMAIL = "refund 30", "email a1@example.com"
@@ -242,7 +242,7 @@ def test_a_ledger_outage_does_not_turn_a_known_outcome_into_an_unknown_one(drive
         driver.start(script=[call("send_email", order_id="A1", to="a1@example.com", body="")]), to="dispatch"
     )
     with monkeypatch.context() as outage:
-        outage.setattr(sending, "editing", down)
+        outage.setattr(dispatch, "editing", down)
         assert driver.step(run.id).do == "record"
         with pytest.raises(LedgerUnavailable):
             driver.step(run.id)
@@ -280,7 +280,7 @@ def test_a_tool_whose_schema_has_changed_is_sent_a_call_only_if_that_still_means
 def test_a_call_that_waited_through_an_upgrade_is_sent_as_the_mended_gate_allowed_it(driver, monkeypatch):
     run = driver.run("A2", 400)
     assert run.waiting[0].args["reason"] == "goodwill"
-    for module in (gating, decision):
+    for module in (gate, decision):
         monkeypatch.setattr(module, "normalise", lambda tool, args: args)
 
     run = driver.decide(run, "approve")

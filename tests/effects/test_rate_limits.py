@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from remit.review.audit import verify_ledger
-from remit.runtime.throttling import MOST_WAITS
+from remit.audit import verify_ledger
+from remit.runtime.core.throttling import MOST_WAITS
 from tests.support.shop_project import call, until
 
 pytestmark = pytest.mark.postgres

@@ -6,7 +6,7 @@ import pytest
 
 from remit import NotAllowed
 from remit.runtime import engine
-from remit.runtime.tick import Overtaken
+from remit.runtime.core.attempt import Overtaken
 from tests.support.shop_project import call
 
 

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from remit.model.base import digest
-from remit.review import advice, suggestions
-from remit.runtime.sampling import is_sampled
+from remit.reports import advice, suggestions
+from remit.runtime.handlers.sampling import is_sampled
 from tests.support.governed import SPEC, cap, remit
 from tests.support.shop_project import call
 

@@ -3,7 +3,7 @@ import re
 import shlex
 from pathlib import Path
 
-from remit.runtime.edit import editing
+from remit.runtime.core.transaction import editing
 from tests.support.governed import SPEC, cap, govern, remit
 from tests.support.shop_project import call
 

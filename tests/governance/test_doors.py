@@ -8,7 +8,7 @@ from temporalio.client import WorkflowFailureError
 from remit import NotAllowed
 from remit.cli.duty import on_duty
 from remit.client.schedules import Schedules
-from remit.runtime import tokens
+from remit.governance import tokens
 from tests.support.governed import PUBLISHING, SPEC, active, cap, govern, publish, remit
 from tests.support.shop_project import call, until
 from tests.support.web import Web, give_roles, post

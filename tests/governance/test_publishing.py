@@ -3,9 +3,10 @@ import json
 import pytest
 
 from remit.errors import NotAllowed
+from remit.governance import revisions
 from remit.ledger import record
-from remit.runtime import published, revisions
-from remit.runtime.admission import create_run, draft_run
+from remit.runtime.core import published
+from remit.runtime.lifecycle.admission import create_run, draft_run
 from tests.support.governed import PUBLISHING, SPEC, active, approve, cap, govern, publish, remit, switch_on
 
 PARENT = """# Settle

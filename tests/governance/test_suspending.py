@@ -4,7 +4,7 @@ import pytest
 
 from remit.errors import NotAllowed
 from remit.ledger import record
-from remit.runtime import deciding
+from remit.runtime.commands import deciding
 from tests.support.driver import person
 from tests.support.governed import SPEC, cap, remit
 from tests.support.shop_project import call

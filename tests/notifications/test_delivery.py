@@ -10,8 +10,8 @@ from sqlalchemy import text
 
 from remit.ledger import outbox
 from remit.model.notifications import Notice
-from remit.runtime import asking
-from remit.runtime.edit import editing
+from remit.runtime.core.transaction import editing
+from remit.runtime.lifecycle import asking
 from remit.worker import channels, delivering
 from tests.support.driver import Driver
 from tests.support.service import Service

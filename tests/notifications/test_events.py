@@ -3,8 +3,9 @@ import re
 import pytest
 
 from remit.errors import InvalidProject
+from remit.governance import publishing
 from remit.project import Project
-from remit.runtime import handoffs, publishing
+from remit.runtime.commands import handoffs
 from tests.support.driver import person
 from tests.support.shop_project import call
 

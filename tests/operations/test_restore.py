@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from remit import Client, RemitError
+from remit.audit import verify_ledger
 from remit.ledger import Ledger, home, runs
-from remit.review.audit import verify_ledger
 from remit.runtime import engine
 from remit.worker import working
 from tests.support import command_line

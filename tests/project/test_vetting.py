@@ -6,9 +6,10 @@ import pytest
 
 from remit.client.schedules import offer_by_name
 from remit.errors import InvalidProject
+from remit.governance import publishing
 from remit.model.moves import Arrival
 from remit.project import Project
-from remit.runtime import engine, publishing
+from remit.runtime import engine
 from tests.support.command_line import call
 from tests.support.driver import person
 

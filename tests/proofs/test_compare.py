@@ -8,11 +8,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from remit.analysis.diff import decisions_on, difference, is_lighter
 from remit.gate import decide
 from remit.model.contract import CallLimit
 from remit.model.decisions import Call
 from remit.proofs import compare
-from remit.review.diff import decisions_on, difference, is_lighter
 from tests.support.agency import CONFIGURATION, SPECS, TOOLS, agency, run, spec
 from tests.support.contracts import context, contract, fact, observed, rule
 

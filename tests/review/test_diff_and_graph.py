@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 import pytest
 from typer.testing import CliRunner
 
+from remit.analysis.diff import as_markdown
+from remit.analysis.graph_svg import svg
 from remit.cli.app import build
 from remit.errors import NotFound, UsageError
 from remit.proofs import Difference
-from remit.review.diff import as_markdown
-from remit.review.graph_svg import svg
 from tests.support.agency import SPECS, TOOLS, agency, run, spec, write_agency
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -11,7 +11,7 @@ def add_goal(shop, sentence):
 
 @pytest.fixture
 def judge(shop, monkeypatch):
-    from remit.runtime.services import named_model
+    from remit.runtime.core.dependencies import named_model
 
     with model_server.ModelServer() as server:
         for name, value in server.environment.items():

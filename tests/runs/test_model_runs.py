@@ -5,7 +5,7 @@ import json
 import pytest
 
 from remit import UsageError
-from remit.runtime.services import named_model
+from remit.runtime.core.dependencies import named_model
 from tests.support.model_server import INPUT_TOKENS, KEY, OUTPUT_TOKENS, call
 
 REFUND = call("issue_refund", order_id="A1", amount=30)

@@ -3,7 +3,7 @@
 import pytest
 
 from remit import NotAllowed
-from remit.runtime.services import named_model
+from remit.runtime.core.dependencies import named_model
 from tests.support import model_server
 from tests.support.shop_project import call, until
 

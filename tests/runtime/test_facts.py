@@ -6,7 +6,7 @@ import pytest
 from remit import read
 from remit.expressions import Scope
 from remit.model.conditions import Each
-from remit.runtime.facts import READS_AT_A_TIME, contradiction, observe
+from remit.runtime.core.facts import READS_AT_A_TIME, contradiction, observe
 from remit.tools import Toolbox
 from remit.tools.python import tools_of
 from tests.support.contracts import NOW, context, contract, expr, fact, observed

@@ -5,12 +5,13 @@ import time
 
 import pytest
 
+from remit.governance import tokens
 from remit.ledger import record, requests
 from remit.model.decisions import Ask, Done
 from remit.model.moves import LONGEST_SIGNAL, Signal
 from remit.model.progress import Actor
-from remit.runtime import decision_codes, signals, tokens
-from remit.runtime.codes import DECISION
+from remit.runtime.commands import decision_codes, signals
+from remit.runtime.core.codes import DECISION
 from tests.support import command_line
 from tests.support.driver import person
 from tests.support.shop_project import call

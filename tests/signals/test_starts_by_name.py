@@ -10,7 +10,8 @@ from temporalio.common import RawValue
 from remit.client.schedules import offer_by_name
 from remit.errors import NotAllowed, UsageError
 from remit.model.moves import Arrival
-from remit.runtime import engine, start_codes
+from remit.runtime import engine
+from remit.runtime.lifecycle import start_codes
 from tests.support import command_line
 from tests.support.web import Web, give_roles
 

@@ -16,9 +16,9 @@ from temporalio.common import RawValue
 from temporalio.worker import Replayer, UnsandboxedWorkflowRunner
 
 from remit.embedded.binary import temporal_binary
+from remit.governance import tokens
 from remit.ledger import requests
 from remit.model.decisions import Ask
-from remit.runtime import tokens
 from remit.workflows import SpecRun, spec_run
 from tests.support.command_line import call, refund
 from tests.support.shop_project import until

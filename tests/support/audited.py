@@ -4,8 +4,8 @@ import json
 
 from sqlalchemy import inspect, text
 
+from remit.audit import verify_ledger
 from remit.ledger import record
-from remit.review.audit import verify_ledger
 
 PROCESS = """# Settle a complaint
 ## Where We Are

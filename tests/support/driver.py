@@ -8,11 +8,13 @@ from remit.ledger import Ledger, incidents, leases, operations, record, requests
 from remit.model.moves import Arrival, Signal
 from remit.model.progress import Actor
 from remit.project import Project
-from remit.runtime import deciding, engine, sending, signals, steering, views
-from remit.runtime.admission import create_run, draft_run
-from remit.runtime.edit import find_run
-from remit.runtime.leasing import shown
-from remit.runtime.services import Services
+from remit.runtime import engine, views
+from remit.runtime.commands import deciding, signals, steering
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.transaction import find_run
+from remit.runtime.handlers import dispatch
+from remit.runtime.handlers.leasing import shown
+from remit.runtime.lifecycle.admission import create_run, draft_run
 
 MOST_MOVES = 2000
 
@@ -34,8 +36,8 @@ class Driver:
         self._signals = 0
         real_time = time.time
         monkeypatch.setattr(time, "time", lambda: real_time() + self._skipped)
-        monkeypatch.setattr(sending, "wait", self._wait_for_tool)
-        monkeypatch.setattr(sending, "HEARTBEAT", 3600)  # it would keep to the real clock
+        monkeypatch.setattr(dispatch, "wait", self._wait_for_tool)
+        monkeypatch.setattr(dispatch, "HEARTBEAT", 3600)  # it would keep to the real clock
 
     @property
     def services(self):
@@ -58,7 +60,7 @@ class Driver:
 
     def lose_worker(self):
         """As if the worker whose call hangs had been cut off from the ledger."""
-        self.skip(60 + sending.SILENCE)
+        self.skip(60 + dispatch.SILENCE)
 
     def start(
         self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam", executor=None, id=None

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 import httpx
 
-from remit.runtime import tokens
+from remit.governance import tokens
 from remit.web.app import create_app
 from remit.web.serving import serve
 from remit.web.settings import WebSettings

@@ -3,7 +3,7 @@
 import pytest
 
 from remit import Refused
-from remit.runtime.throttling import will_wait
+from remit.runtime.core.throttling import will_wait
 from remit.tools.results import as_json, as_receipt
 from tests.support.service import Raw, document
 

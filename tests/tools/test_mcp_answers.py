@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from remit import Refused
-from remit.runtime.facts import observe
+from remit.runtime.core.facts import observe
 from remit.tools.answers import ServerError
 from remit.tools.sources import ToolSource, load_tools
 from tests.support.contracts import condition, context, contract, fact

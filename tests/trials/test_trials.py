@@ -10,7 +10,7 @@ import pytest
 from remit import InvalidProject
 from remit.model.turns import ModelUse
 from remit.project import Project
-from remit.runtime.services import named_model
+from remit.runtime.core.dependencies import named_model
 from remit.trials import study
 from remit.trials.episodes import Conduct
 from remit.trials.evaluator import evaluate

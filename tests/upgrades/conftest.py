@@ -2,14 +2,14 @@ import os
 
 import pytest
 
-from remit.runtime import sending
+from remit.runtime.handlers import dispatch
 from tests.upgrades.recordings import unpack
 
 
 @pytest.fixture
 def recording(monkeypatch):
     """A test that asks for this runs only with --record."""
-    monkeypatch.setattr(sending, "this_process", lambda: "1 elsewhere")
+    monkeypatch.setattr(dispatch, "this_process", lambda: "1 elsewhere")
 
 
 @pytest.fixture

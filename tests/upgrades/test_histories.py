@@ -10,7 +10,7 @@ from temporalio.client import WorkflowFailureError, WorkflowHistory
 from temporalio.worker import Replayer, UnsandboxedWorkflowRunner
 
 from remit.ledger import LedgerUnavailable
-from remit.runtime import sending
+from remit.runtime.handlers import dispatch
 from remit.workflows import SpecRun
 from tests.support.shop_project import call, until
 from tests.upgrades.recordings import HERE, RELEASE, keep, load
@@ -95,14 +95,14 @@ async def test_record_facts_that_are_read_again_and_an_undo(recording, shop):
 
 
 async def test_record_a_receipt_that_the_workflow_carries(recording, shop, monkeypatch):
-    record_receipt, outages = sending.record_receipt, [LedgerUnavailable("down")]
+    record_receipt, outages = dispatch.record_receipt, [LedgerUnavailable("down")]
 
     def flaky(*arguments):
         if outages:
             raise outages.pop()
         return record_receipt(*arguments)
 
-    monkeypatch.setattr(sending, "record_receipt", flaky)
+    monkeypatch.setattr(dispatch, "record_receipt", flaky)
     await keep_history(shop, "carried", await shop.start())
 
 

@@ -34,7 +34,7 @@ import json, sys, pytest
 from pathlib import Path
 from types import SimpleNamespace
 from remit.project import Project
-from remit.review.audit import verify_ledger
+from remit.audit import verify_ledger
 from tests.support.driver import Driver
 
 shop, run_id, examples = sys.argv[1:]

@@ -9,12 +9,14 @@ from typing import get_args
 import pytest
 from sqlalchemy import Text, select, type_coerce
 
+from remit.audit import verify_ledger
 from remit.ledger import LedgerUnavailable
 from remit.ledger.rows import JsonText, LedgerTable
 from remit.model.decisions import Done
 from remit.model.moves import Activity, Ticket
-from remit.review.audit import verify_ledger
-from remit.runtime import engine, sending, steering
+from remit.runtime import engine
+from remit.runtime.commands import steering
+from remit.runtime.handlers import dispatch
 from tests.support import command_line
 from tests.support.driver import Driver, person
 from tests.support.shop_project import Shop, call
@@ -82,7 +84,7 @@ def killed_calling(tool, fault=None, carried=False):
             raise LedgerUnavailable("down") if carried else Killed
 
         with pytest.MonkeyPatch.context() as patch, suppress(Killed):
-            patch.setattr(sending, "record_receipt", fail)
+            patch.setattr(dispatch, "record_receipt", fail)
             driver.step(run_id)
         return run_id
 

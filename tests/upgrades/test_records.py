@@ -7,9 +7,10 @@ from collections import defaultdict
 
 import pytest
 
+from remit.governance import tokens
 from remit.ledger import record
 from remit.model.decisions import Abstain, Ask
-from remit.runtime import handoffs, steering, tokens
+from remit.runtime.commands import handoffs, steering
 from tests.support import command_line
 from tests.support.audited import mark_email, sql
 from tests.support.driver import person

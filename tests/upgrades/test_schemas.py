@@ -9,9 +9,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from remit import RemitError
+from remit.audit import verify_ledger
 from remit.ledger import Ledger, runs, schema
 from remit.ledger.rows import LedgerTable
-from remit.review.audit import verify_ledger
 from tests.support.driver import Driver
 from tests.support.shop_project import Shop
 from tests.upgrades.recordings import HERE, give_known_key, keep

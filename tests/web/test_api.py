@@ -3,8 +3,8 @@ import json
 
 import httpx
 
+from remit.governance import tokens
 from remit.model.decisions import Abstain
-from remit.runtime import tokens
 from remit.web import reader
 from tests.support.audited import mark_email
 from tests.support.shop_project import until

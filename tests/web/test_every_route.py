@@ -2,8 +2,8 @@
 
 from fastapi.routing import iter_route_contexts
 
+from remit.governance import tokens
 from remit.model.decisions import Abstain
-from remit.runtime import tokens
 from tests.support.web import HTML, post
 
 PUBLIC = {"/health", "/static/remit.css", "/sign-in", "/sign-in/oidc", "/sign-in/oidc/callback"}

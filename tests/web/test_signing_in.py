@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from remit import UsageError
 from remit.cli.app import build
-from remit.runtime import tokens
+from remit.governance import tokens
 from remit.web import confirmations, oidc
 from remit.web import serving as serving_module
 from remit.web.settings import WebSettings

@@ -12,8 +12,8 @@ from remit.cli.output import note, print_json, say
 from remit.errors import InvalidProject, RemitError, UsageError
 
 if TYPE_CHECKING:
+    from remit.audit import Audit
     from remit.ledger import Ledger
-    from remit.review.audit import Audit
 
 app = typer.Typer()
 audit = typer.Typer(no_args_is_help=True, help="Verify, export or erase the record of what happened.")
@@ -33,8 +33,8 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check that nothing was altered, and that every decision follows from its recorded grounds."""
-    from remit.review.audit import read_export, verify_export, verify_ledger
-    from remit.review.audit.keys import read_public_key
+    from remit.audit import read_export, verify_export, verify_ledger
+    from remit.audit.keys import read_public_key
 
     keys = [read_public_key(given) for given in public_keys or ()]
     source = "given" if keys else "project"
@@ -60,7 +60,7 @@ def export(
     _as_json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
 ) -> None:
     """Write a run's record as JSON, with its contracts and the runs below it."""
-    from remit.review.audit import export_run
+    from remit.audit import export_run
 
     with closing(_ledger(context)) as ledger:
         exported = export_run(ledger, run_id, redact=redact)
@@ -72,10 +72,10 @@ def erase(context: typer.Context, run_id: RunId, person: Person, as_json: AsJson
     """Erase an ended run's marked values, and their echoes, from the ledger and Temporal. It can't be undone."""
     import asyncio
 
+    from remit.audit import erase
+    from remit.client.histories import erase_histories
     from remit.model.progress import Actor
-    from remit.review.audit import erase
-    from remit.review.audit.histories import erase_histories
-    from remit.runtime.services import Services
+    from remit.runtime.core.dependencies import Services
 
     services = Services(open_project(context))
     with closing(services.ledger):
@@ -105,7 +105,7 @@ def key(
     """Print the public key that the records are signed with."""
     from remit.ledger import record
     from remit.model.progress import Actor
-    from remit.runtime.people import check_name
+    from remit.runtime.core.people import check_name
 
     if replace and person is None:
         raise UsageError("replacing the key is recorded", help="say who you are with --as NAME")

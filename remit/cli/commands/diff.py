@@ -41,8 +41,8 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Say, by meaning, whether authority is wider and whether goals are weaker."""
+    from remit.analysis.diff import as_markdown, as_text
     from remit.proofs import Difference
-    from remit.review.diff import as_markdown, as_text
 
     names = specs or []
     if against is None and len(names) != 2:
@@ -62,9 +62,9 @@ def diff(
 
 def _between(context: typer.Context, old: str, new: str) -> dict[str, "Difference"]:
     """Each file is compiled in the project that it lies in; a name, or a file outside any, in the current one."""
+    from remit.analysis.diff import difference, with_roles
     from remit.project import Project
     from remit.project.files import CONFIGURATION
-    from remit.review.diff import difference, with_roles
 
     def root_of(spec: str) -> Path:
         path = Path(spec).resolve()
@@ -80,10 +80,10 @@ def _between(context: typer.Context, old: str, new: str) -> dict[str, "Differenc
 
 
 def _since(project: "Project", ref: str, names: list[str]) -> dict[str, "Difference"]:
+    from remit.analysis.diff import NEW, REMOVED
+    from remit.analysis.revision import exported
     from remit.project import Project
     from remit.project.files import CONFIGURATION
-    from remit.review.diff import NEW, REMOVED
-    from remit.review.revision import exported
 
     wanted = [Path(name).name.removesuffix(".spec") for name in names]
     # The present is compiled first: importing the old tools replaces the modules that lie beside them.
@@ -101,8 +101,8 @@ def _since(project: "Project", ref: str, names: list[str]) -> dict[str, "Differe
 
 
 def _changed(old: "Project", new: "Project", family: list["Contract"]) -> "Difference":
+    from remit.analysis.diff import difference, with_roles
     from remit.proofs import Difference
-    from remit.review.diff import difference, with_roles
 
     try:
         was = old.family(family[0].name)

@@ -9,7 +9,7 @@ from remit.cli.output import note, print_json, say
 
 if TYPE_CHECKING:
     from remit.model.contract import Contract
-    from remit.runtime.services import Services
+    from remit.runtime.core.dependencies import Services
 
 app = typer.Typer()
 
@@ -19,8 +19,8 @@ def docket(context: typer.Context, spec: Spec, as_json: AsJson = False) -> None:
     """Write, as Markdown, what a spec is trusted with, by whom and on what evidence."""
     from remit.authoring.evidence import trials_of
     from remit.cli.publications import open_services
-    from remit.review.docket import Trial, docket_of
-    from remit.review.docket_text import as_markdown
+    from remit.reports.docket import Trial, docket_of
+    from remit.reports.docket_text import as_markdown
 
     with open_services(context) as services:
         family = _family(services, spec)
@@ -45,8 +45,8 @@ def advise(
     """Say whether a spec needs an agent at all. What you don't answer is inferred. It changes nothing."""
     from remit.cli.output import one_line
     from remit.cli.publications import open_services
-    from remit.review import advice
-    from remit.review.history import ended_runs
+    from remit.reports import advice
+    from remit.reports.history import ended_runs
 
     flags = zip(advice.QUESTIONS, (stable_path, interprets, adapts, verifiable, recoverable), strict=True)
     with open_services(context) as services:
@@ -71,7 +71,7 @@ def advise(
 
 
 def _family(services: "Services", spec: str) -> "list[Contract]":
-    from remit.runtime.published import published_family, unpublished_edits
+    from remit.runtime.core.published import published_family, unpublished_edits
 
     if remark := unpublished_edits(services, spec):
         note(remark)

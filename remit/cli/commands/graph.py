@@ -32,8 +32,8 @@ def graph(
     as_json: AsJson = False,
 ) -> None:
     """Draw a spec's process, with approvals and irreversible effects marked."""
-    from remit.review.graph_mermaid import mermaid
-    from remit.review.graph_svg import svg
+    from remit.analysis.graph_mermaid import mermaid
+    from remit.analysis.graph_svg import svg
 
     if uses is not None and spec is None:
         _list_uses(open_project(context), uses, as_json=as_json)
@@ -51,7 +51,7 @@ def graph(
 def _list_uses(project: "Project", name: str, *, as_json: bool) -> None:
     from difflib import get_close_matches
 
-    from remit.review.graph_uses import uses
+    from remit.analysis.graph_uses import uses
 
     contracts = {spec: project.contract(spec) for spec in project.spec_names()}
     known = [*contracts, *project.vocabulary.facts, *project.tools.specs]

@@ -25,12 +25,12 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a run: what was proposed, decided, done and verified, and who is next."""
+    from remit.audit.redaction import redacted
     from remit.cli.lines import Screen
     from remit.cli.output import one_line
     from remit.cli.report import whole_run
     from remit.cli.session import invocation, with_client
     from remit.ledger import record
-    from remit.review.audit.redaction import redacted
     from remit.runtime.views import moment
 
     async def look(client: "Client") -> None:

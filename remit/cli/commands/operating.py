@@ -82,7 +82,7 @@ def moved(context: typer.Context, person: Person) -> None:
     """Say that the ledger was only moved here, and that no other copy has sent anything since."""
     from remit.cli.publications import open_services
     from remit.ledger.home import vouch_for_move
-    from remit.runtime.people import check_name
+    from remit.runtime.core.people import check_name
 
     check_name(person)
     with open_services(context) as services, services.ledger.writing() as db:

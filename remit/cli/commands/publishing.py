@@ -26,7 +26,7 @@ def publish(
     _one_of(spec, settings)
 
     from remit.cli.publications import open_services, operator, report
-    from remit.runtime import publishing
+    from remit.governance import publishing
 
     with open_services(context) as services:
         actor = operator(person)
@@ -43,9 +43,9 @@ def versions(
 
     from remit.cli.lines import relative, write_table
     from remit.cli.publications import open_services
+    from remit.governance import publication_views
     from remit.ledger.publications import SETTINGS
-    from remit.runtime import publication_views
-    from remit.runtime.published import known_spec
+    from remit.runtime.core.published import known_spec
 
     with open_services(context) as services:
         found = publication_views.versions(services, known_spec(services, spec) if spec else SETTINGS)
@@ -71,7 +71,7 @@ def retire(
 ) -> None:
     """Withdraw a spec's active version. No new run starts, and those in flight go on."""
     from remit.cli.publications import open_services, operator, report
-    from remit.runtime import publishing
+    from remit.governance import publishing
 
     with open_services(context) as services:
         report(services, publishing.retire(services, spec, operator(person), reason), as_json)
@@ -87,7 +87,7 @@ def restore(
 ) -> None:
     """Publish an earlier version again. One that is wider than the active one waits for approval."""
     from remit.cli.publications import open_services, operator, report
-    from remit.runtime import publishing
+    from remit.governance import publishing
 
     with open_services(context) as services:
         report(services, publishing.restore(services, spec, version, operator(person)), as_json)

@@ -9,7 +9,7 @@ from remit.cli.options import WRITE, AsJson, Spec, open_project
 from remit.cli.output import print_json, say
 
 if TYPE_CHECKING:
-    from remit.review.replay import Replay
+    from remit.reports.replay import Replay
 
 app = typer.Typer()
 WORDS = {"allow": "allowed", "deny": "denied", "escalate": "asked", "unknown": "unknown"}
@@ -27,8 +27,8 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Judge past runs' proposals under the spec as it is now. No tool is called."""
-    from remit.review.replay import replay
-    from remit.runtime.services import Services
+    from remit.reports.replay import replay
+    from remit.runtime.core.dependencies import Services
 
     with closing(open_project(context)) as project:
         family, services = project.family(spec), Services(project)

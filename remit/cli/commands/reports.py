@@ -11,7 +11,7 @@ from remit.cli.output import plain, print_json, say
 from remit.errors import UsageError
 
 if TYPE_CHECKING:
-    from remit.review.report_tables import Table
+    from remit.reports.report_tables import Table
 
 app = typer.Typer()
 DAY = ["%Y-%m-%d", "%Y-%m-%dT%H:%M"]
@@ -34,8 +34,8 @@ def report(
 
     from remit.ledger import Ledger
     from remit.ledger.figures import Selection
-    from remit.review import report_tables
-    from remit.review.report import report
+    from remit.reports import report_tables
+    from remit.reports.report import report
 
     if as_csv and as_json:
         raise UsageError("give --csv or --json, not both")
@@ -66,8 +66,8 @@ def effort(
     from remit.language.mistakes import Mistake
     from remit.language.words import duration, spell_duration
     from remit.model.progress import Actor
-    from remit.review.efforts import enter_authoring, enter_handling
-    from remit.runtime.services import Services
+    from remit.reports.efforts import enter_authoring, enter_handling
+    from remit.runtime.core.dependencies import Services
 
     try:
         seconds = duration(time)

@@ -37,7 +37,7 @@ def run(
     inputs = gather_inputs(pairs, inputs_file)
 
     from remit.cli.following import act_and_follow
-    from remit.runtime.published import unpublished_edits
+    from remit.runtime.core.published import unpublished_edits
 
     async def start(client: "Client") -> str:
         if remark := unpublished_edits(client.services, spec):

@@ -30,9 +30,9 @@ def start_code(
     inputs = gather_inputs(pairs, inputs_file)
 
     from remit.cli.session import with_client
-    from remit.runtime import start_codes
-    from remit.runtime.authority import check_starter
-    from remit.runtime.published import family_to_run
+    from remit.runtime.core.authority import check_starter
+    from remit.runtime.core.published import family_to_run
+    from remit.runtime.lifecycle import start_codes
     from remit.runtime.views import Located
 
     async def issue(client: "Client") -> None:

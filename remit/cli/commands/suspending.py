@@ -27,7 +27,7 @@ def suspend(
 ) -> None:
     """Stop the effects of a spec, of a tool or of everything, now, in runs in flight too."""
     from remit.cli.publications import open_services, operator
-    from remit.runtime import suspending
+    from remit.governance import suspending
 
     scope = suspending.scope_of(spec, tool, everything)
     with open_services(context, even_if_broken=True) as services:
@@ -50,7 +50,7 @@ def resume(
 ) -> None:
     """Lift a suspension. Approvals that were given before now must be given again."""
     from remit.cli.publications import open_services, operator
-    from remit.runtime import suspending
+    from remit.governance import suspending
 
     scope = suspending.scope_of(spec, tool, everything)
     with open_services(context) as services:
@@ -95,7 +95,7 @@ def incidents(
     from remit.cli.lines import relative, write_table
     from remit.cli.publications import open_services
     from remit.ledger.incidents import newest
-    from remit.runtime.published import known_spec
+    from remit.runtime.core.published import known_spec
     from remit.runtime.views import moment
 
     with open_services(context) as services, services.ledger.reading() as db:
@@ -127,7 +127,7 @@ def acknowledge(
 ) -> None:
     """Say that you have an incident in hand. This lifts no suspension."""
     from remit.cli.publications import open_services, operator
-    from remit.runtime import incidents
+    from remit.runtime.lifecycle import incidents
 
     with open_services(context) as services:
         found = incidents.acknowledge(services, incident, operator(person), text)

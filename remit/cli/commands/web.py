@@ -11,8 +11,8 @@ from remit.cli.output import note, print_json, say
 from remit.errors import UsageError
 
 if TYPE_CHECKING:
-    from remit.runtime.services import Services
-    from remit.runtime.tokens import Token
+    from remit.governance.tokens import Token
+    from remit.runtime.core.dependencies import Services
 
 app = typer.Typer()
 token = typer.Typer(no_args_is_help=True, help="Make, list and revoke personal tokens for the inbox and the API.")
@@ -57,10 +57,10 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Make a token. It is printed once, and only its hash is kept."""
+    from remit.governance import tokens
     from remit.language.mistakes import Mistake
     from remit.language.words import duration
-    from remit.runtime import tokens
-    from remit.runtime.people import roles_of
+    from remit.runtime.core.people import roles_of
 
     try:
         lifetime = duration(expires)
@@ -103,7 +103,7 @@ def list_tokens(context: typer.Context, as_json: AsJson = False) -> None:
 @token.command()
 def revoke(context: typer.Context, token_id: Annotated[str, typer.Argument(metavar="ID")]) -> None:
     """End a token, and every session that was opened with it."""
-    from remit.runtime import tokens
+    from remit.governance import tokens
 
     with _services(context) as services:
         say(f"Revoked {token_id}." if tokens.revoke(services, token_id) else f"{token_id} was revoked already.")
@@ -111,7 +111,7 @@ def revoke(context: typer.Context, token_id: Annotated[str, typer.Argument(metav
 
 @contextmanager
 def _services(context: typer.Context) -> Iterator["Services"]:
-    from remit.runtime.services import Services
+    from remit.runtime.core.dependencies import Services
 
     services = Services(open_project(context))
     with closing(services.ledger):

@@ -4,11 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from remit.governance import publication_views, publishing
+from remit.governance.publication_views import PublicationView
 from remit.ledger.incidents import Incident
 from remit.ledger.suspensions import Suspension
-from remit.review.docket import Docket
-from remit.runtime import incidents, publication_views, publishing
-from remit.runtime.publication_views import PublicationView
+from remit.reports.docket import Docket
+from remit.runtime.lifecycle import incidents
 from remit.web import governing
 from remit.web.desk import AnyonesDesk
 from remit.web.governing import Remark, Switch

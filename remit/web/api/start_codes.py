@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from remit.errors import NotAllowed
 from remit.model.base import JsonObject
-from remit.runtime import start_codes
+from remit.runtime.lifecycle import start_codes
 from remit.web.desk import AnyonesDesk
 from remit.web.orders import Order
 

@@ -6,8 +6,8 @@ from urllib.parse import quote
 from fastapi import APIRouter, Request
 from starlette.responses import FileResponse, RedirectResponse, Response
 
+from remit.governance import tokens
 from remit.ledger import meta
-from remit.runtime import tokens
 from remit.web.forms import Typed
 from remit.web.guard import local_path
 from remit.web.rendering import render

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
 from remit.errors import RemitError
-from remit.review.docket_text import sections
-from remit.runtime import incidents
+from remit.reports.docket_text import sections
+from remit.runtime.lifecycle import incidents
 from remit.web import catalogue, governing
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Typed, order_of

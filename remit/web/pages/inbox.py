@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 
 from remit.errors import RemitError
 from remit.ledger import efforts, requests
-from remit.runtime.people import still_needed
+from remit.runtime.core.people import still_needed
 from remit.web import governing
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Field, Typed, argument_fields, changed, json_or_text, order_of

@@ -10,10 +10,10 @@ from remit.errors import InvalidProject, NotAllowed
 from remit.ledger.figures import Selection
 from remit.model.contract import DAY
 from remit.model.progress import Actor
-from remit.review.report import Report, report
-from remit.review.report_tables import as_csv, tables
-from remit.runtime.people import is_member
-from remit.runtime.services import Services
+from remit.reports.report import Report, report
+from remit.reports.report_tables import as_csv, tables
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import is_member
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.rendering import Nav, render
 

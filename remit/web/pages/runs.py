@@ -9,17 +9,17 @@ from fastapi import APIRouter, Query, Request
 from markupsafe import Markup
 from starlette.responses import RedirectResponse, Response
 
+from remit.analysis.graph_svg import svg
 from remit.errors import RemitError
 from remit.ledger import Db, incidents, operations, record, runs, suspensions
 from remit.ledger.runs import Run
 from remit.model.contract import Contract
 from remit.model.moves import State
-from remit.review.graph_svg import svg
-from remit.runtime import handoffs
-from remit.runtime.briefing import brief
-from remit.runtime.published import stored_family
-from remit.runtime.tick import Tick
-from remit.runtime.usage import limits_left
+from remit.runtime.commands import handoffs
+from remit.runtime.core.attempt import Tick
+from remit.runtime.core.published import stored_family
+from remit.runtime.core.usage import limits_left
+from remit.runtime.handlers.briefing import brief
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Typed, changed, input_fields, order_of
 from remit.web.orders import Amend, Cancel, HandOff

@@ -10,11 +10,11 @@ from fastapi import APIRouter, Request
 from markupsafe import Markup
 from starlette.responses import RedirectResponse, Response
 
+from remit.analysis.graph_svg import svg
 from remit.errors import RemitError
 from remit.language import Row
 from remit.model.contract import Contract
-from remit.review.graph_svg import svg
-from remit.runtime.published import stored_family
+from remit.runtime.core.published import stored_family
 from remit.web import catalogue
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Typed, changed, input_fields, order_of

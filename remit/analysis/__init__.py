@@ -1,0 +1,1 @@
+"""Descriptions of contracts, for the people who review them."""

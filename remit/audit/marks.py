@@ -1,0 +1,174 @@
+"""The marked values of a tree of runs, and recognising them wherever they are echoed."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+
+from remit.audit.answers import typed_answer
+from remit.audit.chain import Chain
+from remit.audit.echoes import Echoes, leaves
+from remit.ledger import Db, auditing, contracts, requests, runs, sensitive_readings, turns
+from remit.ledger.parts import DATA, ERASED, MARK, REFERENCE, Piece, Rewriter, canonical
+from remit.ledger.requests import Request
+from remit.model.base import Json, JsonObject
+from remit.model.conditions import Expr
+from remit.model.contract import Contract
+from remit.model.steps import Work, callees_of
+
+
+class Marks(Rewriter):
+    """Rewrites a body with `instead` for each datum that is, or echoes, a marked value."""
+
+    def __init__(self, family: Mapping[str, Contract], instead: str = ERASED) -> None:
+        self._instead = instead
+        self._by_edition, self.family = family, list(family.values())
+        self._arguments: defaultdict[str, set[str]] = defaultdict(set)
+        self._facts = {fact.name for one in self.family for fact in one.facts.values() if fact.sensitive}
+        self._names: set[str] = set()  # the contracts' own, which are no secret
+        for contract in self.family:
+            self._names |= {*contract.tools, *contract.facts}
+            self._names |= {given.name for given in contract.inputs} | {output.name for output in contract.outputs}
+            for tool in contract.tools.values():
+                self._arguments[tool.name] |= set(tool.sensitive)
+                self._names |= set(tool.parameters.get("properties", ()))
+        self._exact: set[str] = set()
+        self._known = Echoes()
+        self._reads = {fact.tool for one in self.family for fact in one.facts.values() if fact.sensitive}
+        self._derived: defaultdict[str, set[str]] = defaultdict(set)  # arguments, by tool
+        self._inputs: defaultdict[str, set[str]] = defaultdict(set)  # by spec, as are the outputs
+        self._outputs: defaultdict[str, set[str]] = defaultdict(set)
+        for contract in self.family:
+            self._follow(contract)
+
+    @property
+    def declared(self) -> bool:
+        return bool(self._facts) or any(self._arguments.values())
+
+    def collect(self, body: Json) -> None:
+        if isinstance(body, list):
+            for item in body:
+                self.collect(item)
+        elif isinstance(body, dict):
+            for value in self._marked_in(body):
+                self.add(value)
+            self.collect([item for name, item in body.items() if name not in DATA and name not in ("args", "inputs")])
+
+    def collect_inputs(self, contract: Contract, inputs: JsonObject) -> None:
+        """Those that the spec passes to a marked argument count even if the run never got that far."""
+        for name in self._inputs[contract.name] | self._bound_for_marks(contract):
+            self.add(inputs.get(name))
+
+    def collect_outputs(self, contract: Contract, outputs: JsonObject) -> None:
+        for name in self._outputs[contract.name]:
+            self.add(outputs.get(name))
+
+    def collect_answers(self, contract: Contract, asked: Iterable[Request]) -> None:
+        """An answer may spell an input in another way, as `$4,000` does 4000."""
+        for request in asked:
+            if request.input and request.answer not in (None, ERASED):
+                typed = typed_answer(contract, request.input, request.answer)
+                if typed is None or self.datum(typed) in (self._instead, ERASED):
+                    self.add(request.answer)
+
+    def add(self, value: Json) -> None:
+        if value in (None, "", [], {}, ERASED) or canonical(value) in self._exact:
+            return
+        self.hide_exactly(value)
+        self._known.add(value)
+
+    def hide_exactly(self, value: Json) -> None:
+        self._exact.add(canonical(value))
+
+    def hidden(self, chain: Chain) -> list[str]:
+        """The digests of the pieces that must go."""
+        texts = [entry.body for entry in chain.entries] + [p.text for p in chain.pieces.values() if MARK in p.text]
+        parts = {digest for text in texts for form, digest in REFERENCE.findall(text) if form != "value"}
+        return sorted(digest for digest, piece in chain.pieces.items() if self._hides(piece, is_part=digest in parts))
+
+    def datum(self, value: Json) -> Json:
+        is_hidden = canonical(value) in self._exact or any(map(self._echoes, leaves(value, keys=True)))
+        return self._instead if is_hidden else value
+
+    def named(self, data: JsonObject) -> Json:
+        return self._instead if any(map(self._echoes, data)) else data
+
+    def _hides(self, piece: Piece, *, is_part: bool) -> bool:
+        value = json.loads(piece.text)
+        if is_part:
+            return isinstance(value, dict) and self.named(value) is not value
+        return self.datum(value) is not value
+
+    def _marked_in(self, body: JsonObject) -> Iterator[Json]:
+        tool = body.get("tool")
+        if isinstance(tool, str) and (marked := self._arguments.get(tool)):
+            args = body.get("args")
+            for one in args if isinstance(args, list) else [args]:
+                if isinstance(one, dict):
+                    # A misspelt name may have been meant for a marked argument.
+                    yield from (value for name, value in one.items() if name in marked or name not in self._names)
+                else:
+                    yield one
+        if isinstance(tool, str):
+            for one in body["args"] if isinstance(body.get("args"), list) else [body.get("args")]:
+                yield from (one.get(name) for name in self._derived.get(tool, ()) if isinstance(one, dict))
+            if tool in self._reads:  # an executor's own read of the same
+                yield body.get("result")
+        if isinstance(edited := body.get("edited"), dict):
+            yield from (edited.get(name) for marked in self._arguments.values() for name in marked)
+        if isinstance(facts := body.get("facts"), dict):
+            yield from (facts[name]["value"] for name in self._facts & facts.keys())
+        if isinstance(evidence := body.get("evidence"), dict):
+            yield from (evidence[name] for name in self._facts & evidence.keys())
+
+    def _echoes(self, leaf: str | float) -> bool:
+        return leaf not in self._names and leaf != ERASED and self._known.found_in(leaf)
+
+    def _bound_for_marks(self, contract: Contract) -> set[str]:
+        passed = [args[name] for tool, args in _calls(contract) for name in self._arguments[tool] & args.keys()]
+        for callee in (callee for step in contract.steps for callee in callees_of(step)):
+            wanted = self._bound_for_marks(self._by_edition[callee.edition])
+            passed += [callee.inputs[name] for name in wanted & callee.inputs.keys()]
+        return {name for expr in passed if not expr.facts for name in expr.inputs}
+
+    def _follow(self, contract: Contract) -> None:
+        """Marks what the contract works out from a sensitive fact, which need not look like it any more."""
+
+        def derived(expressions: Mapping[str, Expr]) -> set[str]:
+            return {name for name, expr in expressions.items() if self._facts.intersection(expr.facts)}
+
+        for tool, args in _calls(contract):
+            self._derived[tool] |= derived(args)
+        for callee in (callee for step in contract.steps for callee in callees_of(step)):
+            self._inputs[callee.spec] |= derived(callee.inputs)
+        self._outputs[contract.name] |= derived({output.name: output.value for output in contract.outputs})
+
+
+def _calls(contract: Contract) -> list[tuple[str, Mapping[str, Expr]]]:
+    templates = [call for step in contract.steps if isinstance(step, Work) for call in step.calls or ()]
+    templates += [goal.closing for goal in contract.goals if goal.closing]
+    return [*((fact.tool, fact.args) for fact in contract.facts.values()), *((c.tool, c.args) for c in templates)]
+
+
+def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[Chain]]:
+    """With the chains of the whole tree."""
+    members = [run for run_id in auditing.members(db, root_id) if (run := runs.get(db, run_id))]
+    editions = list({run.edition for run in members})
+    family = {}
+    for edition in editions:
+        family[edition] = contracts.get(db, edition)
+        editions += {callee.edition for step in family[edition].steps for callee in callees_of(step)} - set(editions)
+    marks, chains = Marks(family, instead), [Chain.load(db, run.id, run.head) for run in members]
+    for value in sensitive_readings.of_tree(db, root_id):
+        marks.add(value)
+    for run, chain in zip(members, chains, strict=True) if marks.declared else ():
+        marks.collect([event.body for event in chain.events])
+        marks.collect([turn.proposal.model_dump(mode="json") for turn in turns.after(db, run.id, 0)])
+        for inputs in (run.inputs, *(event.body["inputs"] for event in chain.of_kind("admitted", "amend"))):
+            marks.collect_inputs(family[run.edition], inputs)
+        marks.collect_outputs(family[run.edition], run.outputs or {})
+        # An approval's digest has no salt, so a guess at the arguments could be tested against it.
+        for digest in filter(None, (event.body["digest"] for event in chain.of_kind("request"))):
+            marks.hide_exactly(digest)
+    for run in members if marks.declared else ():
+        marks.collect_answers(family[run.edition], requests.of_run(db, run.id))
+    return marks, chains

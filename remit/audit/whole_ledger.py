@@ -1,0 +1,82 @@
+"""Verifying a ledger, one tree of runs at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from remit.audit.chain import Chain
+from remit.audit.conduct import check_tree
+from remit.audit.editions import Editions
+from remit.audit.findings import Audit
+from remit.audit.integrity import is_intact
+from remit.audit.tables import Shown, check_tables
+from remit.ledger import Db, Ledger, auditing, record, requests, runs
+from remit.ledger.record import PROJECT
+from remit.ledger.runs import CHILD_MARK
+
+
+def verify_ledger(ledger: Ledger, keys: Sequence[str] = ()) -> Audit:
+    """With no keys given, against the ledger's own key file."""
+    audit = Audit()
+    with ledger.reading() as db:
+        auditing.hold_still(db)
+        mentioned = auditing.mentioned_runs(db)
+        try:
+            project = Chain.load(db, PROJECT, record.project_head(db))
+        except (ValueError, TypeError):
+            project = None
+            audit.find(PROJECT, None, "its head or entries were changed, and can't be read")
+    if not keys and (mentioned or (project and project.head.length)):
+        keys = [ledger.signer.public_key]
+    if project is not None:
+        is_intact(audit, project, keys)
+
+    trees = defaultdict(list)
+    for run_id in mentioned - {PROJECT}:
+        trees[run_id.partition(CHILD_MARK)[0]].append(run_id)
+    editions = stored_editions(ledger)
+    for root_id, run_ids in sorted(trees.items()):
+        _verify_tree(audit, ledger, root_id, run_ids, keys, editions)
+    return audit
+
+
+def stored_editions(ledger: Ledger) -> Editions:
+    def text_of(edition: str) -> str | None:
+        with ledger.reading() as db:
+            return auditing.contract_text(db, edition)
+
+    return Editions(text_of)
+
+
+def _verify_tree(
+    audit: Audit, ledger: Ledger, root_id: str, run_ids: Iterable[str], keys: Sequence[str], editions: Editions
+) -> None:
+    chains: dict[str, Chain | None] = {}
+    shown: dict[str, Shown] = {}
+    with ledger.reading() as db:
+        auditing.hold_still(db)
+        born_since = [run_id for run_id in auditing.members(db, root_id) if run_id.startswith(root_id + CHILD_MARK)]
+        for run_id in sorted({*run_ids, *born_since}):
+            audit.runs += 1
+            chains[run_id] = None
+            if loaded := _load(audit, db, run_id):
+                chains[run_id], shown[run_id] = loaded
+    tree = {run_id: chain if chain and is_intact(audit, chain, keys) else None for run_id, chain in chains.items()}
+    for parent_id in sorted({run_id.rpartition(CHILD_MARK)[0] for run_id in tree} - {"", *tree}):
+        audit.find(parent_id, None, "the whole run was deleted: its children remain")
+    found = len(audit.findings)
+    check_tree(audit, tree, editions)
+    misconduct = {finding.run for finding in audit.findings[found:]}
+    check_tables(audit, tree, {run_id: rows for run_id, rows in shown.items() if run_id not in misconduct}, editions)
+
+
+def _load(audit: Audit, db: Db, run_id: str) -> tuple[Chain, Shown] | None:
+    try:
+        run = runs.get(db, run_id)
+        if run is None:
+            audit.find(run_id, None, "the run was deleted: traces of it remain")
+            return None
+        rows = Shown(run, auditing.operations_with_results(db, run_id), requests.of_run(db, run_id))
+        return Chain.load(db, run_id, run.head), rows
+    except (ValueError, TypeError):
+        audit.find(run_id, None, "its rows were changed, and can't be read")
+        return None

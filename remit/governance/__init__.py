@@ -1,0 +1,1 @@
+"""Versions, suspensions and tokens."""

@@ -1,0 +1,76 @@
+"""Publications as people and programs see them."""
+
+from datetime import date, datetime
+
+from remit.governance.publishing import has_lapsed
+from remit.ledger import Db, publications
+from remit.ledger.publications import SETTINGS, Publication
+from remit.model.base import Value
+from remit.model.contract import Approver
+from remit.runtime.core.authority import has_expired
+from remit.runtime.core.dependencies import Services
+from remit.runtime.views import RequestView, moment
+
+
+class PublicationView(Value):
+    id: str
+    spec: str
+    version: str
+    state: str  # waiting, active, expired, superseded, retired, rejected, void or lapsed
+    waiting: tuple[RequestView, ...]
+    changes: tuple[str, ...]  # from the version that was active when it was put forward
+    author: str
+    decided_by: str | None
+    note: str | None
+    at: datetime
+    expires: date | None
+
+
+def view_of(services: Services, db: Db, found: Publication) -> PublicationView:
+    contract = services.contract(db, found.edition) if found.settings is None else None
+    expired = found.state == "active" and contract is not None and has_expired(contract)
+    state = "expired" if expired else "lapsed" if has_lapsed(found) else found.state
+    return PublicationView(
+        **found.model_dump(include={"id", "spec", "version", "changes", "author", "decided_by", "note"}),
+        state=state,
+        waiting=(request_view(found),) if state == "waiting" else (),
+        at=moment(found.at),
+        expires=contract.expires if contract else None,
+    )
+
+
+def shown(services: Services, found: Publication) -> PublicationView:
+    with services.ledger.reading() as db:
+        return view_of(services, db, found)
+
+
+def versions(services: Services, spec: str) -> list[PublicationView]:
+    """Newest first."""
+    with services.ledger.reading() as db:
+        return [view_of(services, db, found) for found in publications.of_spec(db, spec)]
+
+
+def request_view(found: Publication) -> RequestView:
+    """It belongs to no run, so `run` is empty."""
+    what = "the settings in remit.yaml" if found.spec == SETTINGS else f"version {found.version[:12]} of {found.spec}"
+    is_open = found.state == "waiting"
+    return RequestView(
+        id=found.id,
+        kind="approval",
+        role=found.role,
+        run="",
+        spec=found.spec,
+        status="expired" if has_lapsed(found) else "open" if is_open else "decided" if found.decided_by else "void",
+        text=f"Publish {what}, as {found.author} asks?",
+        claim=None,
+        verbs=("approve", "reject"),
+        tool=None,
+        args=None,
+        reversible=None,
+        because=found.changes,
+        facts={},
+        approvers=(Approver(role=found.role),),
+        approved_by=(found.decided_by,) if found.decided_by and found.state != "rejected" else (),
+        opened_at=moment(found.at),
+        deadline=moment(found.deadline) if found.deadline else None,
+    )

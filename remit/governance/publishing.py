@@ -1,0 +1,221 @@
+"""Publishing, approving, retiring and restoring versions. Every step goes on the project's record."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
+from remit.governance.revisions import assess, prompt_of
+from remit.ledger import Db, contracts, publications, record
+from remit.ledger.publications import SETTINGS, Publication, State
+from remit.model.base import Json, digest
+from remit.model.contract import DAY, Contract
+from remit.model.progress import Actor
+from remit.model.settings import Settings
+from remit.runtime.commands.deciding import Choice
+from remit.runtime.core import authority
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import check_name, check_text, is_member, same_person
+from remit.runtime.core.published import known_spec, spec_name, stored_family
+from remit.runtime.lifecycle import notifying
+
+REQUEST_SECONDS = 7 * DAY
+SHORTEST_PREFIX = 6
+
+
+def publish(services: Services, spec: str | Path, actor: Actor) -> Publication:
+    spec_name(spec)
+    family = services.project.family(spec)
+    if errors := [found for found in services.project.check([spec])[1] if found.severity == "error"]:
+        raise InvalidProject(errors)
+    return _put_forward(services, family, actor)
+
+
+def restore(services: Services, spec: str, version: str, actor: Actor) -> Publication:
+    """Publishes an earlier version again, under the same rule as a new one. `version` may be a publication's id."""
+    name = _governed_spec(services, spec)
+    with services.ledger.reading() as db:
+        named = [
+            found
+            for found in publications.of_spec(db, name)
+            if found.state in ("active", "superseded", "retired")
+            and (found.id == version or (len(version) >= SHORTEST_PREFIX and found.version.startswith(version)))
+        ]
+        if len({found.version for found in named}) != 1:
+            raise NotFound(
+                f"`{version}` does not name one version of `{name}` that was ever active",
+                help=f"give {SHORTEST_PREFIX} or more characters of one that `remit versions {name}` lists",
+            )
+        family = stored_family(services, db, named[0].edition)
+    return _put_forward(services, family, actor)
+
+
+def retire(services: Services, spec: str, actor: Actor, reason: str = "") -> Publication:
+    """No new run starts. Those in flight go on."""
+    check_name(actor.name)
+    check_text(reason)
+    name = _governed_spec(services, spec)
+    with services.ledger.writing() as db:
+        authority.lock_publishing(db)
+        active = publications.active(db, name)
+        if active is None:
+            raise NotAllowed(f"no version of `{name}` is active")
+        contracts.deactivate(db, name)
+        _move(services, db, active, "retired", f"retired by {actor.name}" + (reason and f": {reason}"), actor)
+        _void(services, db, name, "the version that it was compared with was retired")
+        return active
+
+
+def publish_settings(services: Services, actor: Actor) -> Publication:
+    """Asks for remit.yaml's `publishing`, roles and the like to replace those that are authorised."""
+    check_name(actor.name)
+    written = services.project.settings
+    authority.check_approver(written)
+    with services.ledger.writing() as db:
+        authority.lock_publishing(db)
+        current, active = services.settings, publications.active(db, SETTINGS)
+        if current.publishing is None or active is None:
+            raise UsageError("publishing is off, so remit.yaml is in force as it stands")
+        proposed = authority.settings_publication(authority.governed_part(written), author=actor.name)
+        proposed.base = digest(authority.governed_part(current))
+        proposed.changes = tuple(authority.changes_of(current, written))
+        return _ask(services, db, proposed, current.publishing.approver) if proposed.changes else active
+
+
+def find(db: Db, publication_id: str) -> Publication:
+    found = publications.get(db, publication_id) if publication_id.isprintable() else None
+    if found is None:
+        raise NotFound(f"there is no request `{publication_id}`", help="`remit inbox` lists those that are open")
+    return found
+
+
+def waiting(db: Db) -> list[Publication]:
+    return [found for found in publications.in_state(db, "waiting") if not has_lapsed(found)]
+
+
+def has_lapsed(publication: Publication) -> bool:
+    return publication.state == "waiting" and time.time() >= (publication.deadline or 0)
+
+
+def why_not(settings: Settings, publication: Publication, actor: Actor) -> str | None:
+    """Being an operator is not enough, and no fallback role stands in."""
+    if publication.state != "waiting":
+        return f"it is {publication.state}" + (f" ({publication.note})" if publication.note else "")
+    if has_lapsed(publication):
+        return "it has expired"
+    if same_person(actor.name, publication.author):
+        return f"{actor.name} is its author, and someone else must decide"
+    if not is_member(settings, actor.name, publication.role or ""):
+        return f"{actor.name} is not in {publication.role}"
+    return None
+
+
+def decide(services: Services, publication_id: str, actor: Actor, choice: Choice) -> Publication:
+    """A decision that is refused is recorded too, and the request stays open."""
+    check_name(actor.name)
+    check_text(choice.text or "")
+    if choice.verb not in ("approve", "reject") or choice.edits:
+        raise UsageError("a version is approved or rejected as it stands", help="use remit approve or remit reject")
+    with services.ledger.writing() as db:
+        authority.lock_publishing(db)
+        found = find(db, publication_id)
+        reason = why_not(services.settings, found, actor)
+        if reason:
+            _record(services, db, "refused-decision", found, person=actor.model_dump(), verb=choice.verb, why=reason)
+        elif choice.verb == "reject":
+            found.decided_by = actor.name
+            _move(services, db, found, "rejected", choice.text, actor)
+        else:
+            found.decided_by = actor.name
+            _activate(services, db, found, choice.text, actor)
+    if reason:
+        raise NotAllowed(f"{actor.name} can't decide {found.id}: {reason}")
+    return found
+
+
+def _put_forward(services: Services, family: Sequence[Contract], actor: Actor) -> Publication:
+    check_name(actor.name)
+    services.project.vet(family, services.settings)
+    contract = family[0]
+    while True:
+        with services.ledger.reading() as db:
+            active = publications.active(db, contract.name)
+            old = stored_family(services, db, active.edition) if active else []
+        if active and (active.edition, active.prompt) == (contract.edition, prompt_of(family)):
+            return active
+        needs_approval, changes = assess(old, family, active.prompt if active else None)  # too slow to hold a lock for
+        with services.ledger.writing() as db:
+            authority.lock_publishing(db)
+            if publications.active(db, contract.name) != active:
+                continue
+            contracts.store_family(db, family)
+            proposed = Publication(
+                id=authority.new_id(),
+                spec=contract.name,
+                version=contract.version,
+                edition=contract.edition,
+                prompt=prompt_of(family),
+                base=active.edition if active else None,
+                changes=changes,
+                author=actor.name,
+                at=time.time(),
+                changed_at=time.time(),
+            )
+            if needs_approval and (rule := services.settings.publishing):
+                return _ask(services, db, proposed, rule.approver)
+            publications.add(db, proposed)
+            _activate(services, db, proposed, None, actor)
+            return proposed
+
+
+def _ask(services: Services, db: Db, proposed: Publication, role: str) -> Publication:
+    for other in publications.in_state(db, "waiting", proposed.spec):
+        if (other.edition, other.prompt) == (proposed.edition, proposed.prompt) and not has_lapsed(other):
+            return other
+        if same_person(other.author, proposed.author):
+            _move(services, db, other, "void", f"its author replaced it with {proposed.id}")
+    proposed.role, proposed.deadline = role, proposed.at + REQUEST_SECONDS
+    publications.add(db, proposed)
+    _record(services, db, "publication", proposed)
+    notifying.of_publication(services, db, proposed)
+    return proposed
+
+
+def _activate(services: Services, db: Db, found: Publication, note: str | None, actor: Actor) -> None:
+    if earlier := publications.active(db, found.spec):
+        _move(services, db, earlier, "superseded", f"by {found.id}")
+    _move(services, db, found, "active", note, actor)
+    # An approval is of a difference, and the others' differences are from a version that is no longer active.
+    _void(services, db, found.spec, "another version became active after it was put forward")
+    if found.settings is None:
+        contracts.activate(db, services.contract(db, found.edition))
+        return
+    if Settings.model_validate(found.settings).publishing != services.settings.publishing:
+        _void(services, db, None, "the `publishing` setting changed")
+    authority.hold(db, found.settings)
+
+
+def _void(services: Services, db: Db, spec: str | None, why: str) -> None:
+    for other in publications.in_state(db, "waiting", spec):
+        _move(services, db, other, "void", why)
+
+
+def _move(
+    services: Services, db: Db, found: Publication, state: State, note: str | None, actor: Actor | None = None
+) -> None:
+    found.state, found.note, found.changed_at = state, note, time.time()
+    publications.save(db, found)
+    _record(services, db, "publication", found, person=actor.model_dump() if actor else None)
+
+
+def _record(services: Services, db: Db, kind: str, found: Publication, **more: Json) -> None:
+    record.append_to_project(db, services.ledger.signer, kind, found.model_dump(mode="json") | more)
+
+
+def _governed_spec(services: Services, spec: str) -> str:
+    if services.settings.publishing is None:
+        raise UsageError(
+            "publishing is off, so it is always the spec's file that runs",
+            help="add `publishing: {approver: ROLE}` to remit.yaml, or stop the spec with `remit suspend`",
+        )
+    return known_spec(services, spec)

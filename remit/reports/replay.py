@@ -1,0 +1,140 @@
+"""Judging past proposals under a changed spec, on the facts that were recorded with them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from remit.audit.chain import Chain, Event
+from remit.audit.grounds import Ground, decide_on, ground_of, is_recomputable
+from remit.audit.redaction import Redactor
+from remit.ledger import Db, auditing, runs
+from remit.ledger.runs import CHILD_MARK, Run
+from remit.model.base import Json, JsonObject, Value
+from remit.model.contract import Approver, Contract
+from remit.model.decisions import Call, Decision
+from remit.reports.replay_grounds import Occasion, Usage, reground
+from remit.runtime.core.dependencies import Services
+
+Ruling = Literal["allow", "deny", "escalate"]
+
+
+class Replayed(Value):
+    run: str
+    entry: int
+    tool: str
+    args: Json
+    was: Ruling
+    now: Ruling | Literal["unknown"]
+    changed: bool  # in the ruling, or in who is asked
+    because: tuple[str, ...] = ()
+    approvers: tuple[Approver, ...] = ()
+    missing: tuple[str, ...] = ()  # what the spec now needs, and the record doesn't have
+
+
+class Replay(Value):
+    spec: str
+    version: str
+    runs: int
+    more_runs: bool  # older ones were left out
+    proposals: int
+    same: int
+    now_denied: int
+    now_allowed: int
+    now_asked: int
+    unknown: int
+    differences: tuple[Replayed, ...]
+
+
+def replay(services: Services, family: Sequence[Contract], *, runs_of: str | None = None, limit: int = 1000) -> Replay:
+    """Covers the newest runs of the spec and the runs below them, since its rules bind those too."""
+    name = runs_of or family[0].name
+    current = {contract.name: contract for contract in family} | {name: family[0]}
+    with services.ledger.reading() as db:
+        found = runs.newest(db, spec=name, with_children=True, limit=limit + 1)
+    usage, counts, differences = Usage(services.ledger), Counter[str](), []
+    for run in reversed(found[:limit]):
+        with services.ledger.reading() as db:
+            chains = _with_those_below(db, run)
+        for chain in chains:
+            for replayed in _replay_chain(services, chain, current, usage):
+                differs = replayed.changed or replayed.now == "unknown"
+                counts[replayed.now if differs else "same"] += 1
+                differences += [replayed] if differs else []
+    with services.ledger.reading() as db:
+        redactor = Redactor(db)
+        differences = [_redacted(redactor, replayed) for replayed in differences]
+    return Replay(
+        spec=family[0].name,
+        version=family[0].version,
+        runs=len(found[:limit]),
+        more_runs=len(found) > limit,
+        proposals=counts.total(),
+        same=counts["same"],
+        now_denied=counts["deny"],
+        now_allowed=counts["allow"],
+        now_asked=counts["escalate"],
+        unknown=counts["unknown"],
+        differences=tuple(differences),
+    )
+
+
+def _redacted(redactor: Redactor, replayed: Replayed) -> Replayed:
+    quoting = replayed.model_dump(mode="json", include={"tool", "args", "because"})
+    return Replayed(**dict(replayed) | {name: redactor.field(replayed.run, name, it) for name, it in quoting.items()})
+
+
+def _with_those_below(db: Db, run: Run) -> list[Chain]:
+    below = [found for found in auditing.members(db, run.root_id) if found.startswith(run.id + CHILD_MARK)]
+    return [Chain.load(db, run_id, run.head) for run_id in (run.id, *below)]
+
+
+def _replay_chain(
+    services: Services, chain: Chain, current: Mapping[str, Contract], usage: Usage
+) -> Iterator[Replayed]:
+    calls: dict[str, JsonObject] = {}
+    history: dict[str, JsonObject] = {}
+    for event in chain.of_kind("decision", "receipt"):
+        body, operation = event.body, event.body["operation"]
+        if event.kind == "receipt":
+            if body["outcome"] == "committed" and operation in calls:
+                history.setdefault(operation, calls[operation] | {"result": body["result"]})
+        elif operation not in calls:  # gating it again after an approval is no new proposal
+            calls[operation] = {"tool": body["gate"]["tool"], "args": body["gate"]["args"]}
+            yield _replay_decision(services, chain.run_id, event, tuple(history.values()), current, usage)
+
+
+def _replay_decision(
+    services: Services,
+    run_id: str,
+    event: Event,
+    history: tuple[JsonObject, ...],
+    current: Mapping[str, Contract],
+    usage: Usage,
+) -> Replayed:
+    gate = event.body["gate"]
+    past = {"run": run_id, "entry": event.number, "tool": gate["tool"], "args": gate["args"], "was": gate["decision"]}
+    if not is_recomputable(event):
+        lost = "values that were erased" if event.gone else "the arguments as they were proposed"
+        return Replayed(**past, now="unknown", changed=False, missing=(lost,))
+
+    call, was = Call.model_validate(event.body["call"]), Decision.model_validate(gate)
+    with services.ledger.reading() as db:
+        recorded = [ground_of(services.contract(db, ground["edition"]), ground) for ground in event.body["grounds"]]
+    occasion = Occasion(call, current.get(recorded[0].contract.name, recorded[0].contract), event.at, usage)
+    grounds: list[Ground] = []
+    facts: list[str] = []
+    others: list[str] = []
+    for depth, ground in enumerate(recorded):
+        owner = run_id.rsplit(CHILD_MARK, depth)[0]
+        contract = current.get(ground.contract.name, ground.contract)
+        again = reground(occasion, ground, contract, owner, history if depth == 0 else None)
+        grounds.append(again.ground)
+        facts += again.missing_facts
+        others += again.missing_context
+
+    now = decide_on(call, grounds)
+    # Doubt about a fact never permits, so an allow stands whatever the missing facts were.
+    if others or (facts and now.decision != "allow"):
+        return Replayed(**past, now="unknown", changed=False, missing=tuple(dict.fromkeys([*others, *facts])))
+    changed = (now.decision, now.approvers) != (was.decision, was.approvers)
+    return Replayed(**past, now=now.decision, changed=changed, because=now.because, approvers=now.approvers)

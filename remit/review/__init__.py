@@ -1,1 +1,0 @@
-"""Views of contracts for the people who review them."""

@@ -1,0 +1,163 @@
+"""Writing a person's decision to the ledger. Only a door that knows the person calls this."""
+
+from collections.abc import Mapping
+
+from remit.errors import NotAllowed, NotFound, UsageError
+from remit.gate import InvalidArguments, normalise, parse_inputs
+from remit.ledger import Db, operations, requests, turns, wakeups
+from remit.ledger.requests import Request, Verb
+from remit.ledger.runs import Run
+from remit.model.base import Json, JsonObject, Value
+from remit.model.decisions import Done
+from remit.model.moves import Receipt
+from remit.model.progress import Actor, Vote
+from remit.model.settings import Settings
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import check_name, check_text, roles_of, same_person, still_needed
+from remit.runtime.core.processes import still_running
+from remit.runtime.core.transaction import Edit, editing_in
+from remit.runtime.lifecycle import notifying
+from remit.runtime.lifecycle.asking import close
+from remit.runtime.lifecycle.outcomes import apply_receipt, mark_absent
+
+COMMANDS = ("approve", "reject", "answer")  # every other verb goes through `resolve`
+
+
+class Choice(Value):
+    verb: Verb
+    text: str | None = None  # the answer, or a reason
+    edits: JsonObject = {}  # of an approval's arguments
+    result: Json = None  # with `happened`: the receipt, which an undo may need
+
+
+def command_of(verb: str) -> str:
+    """The name of its command, and of its signal."""
+    return verb if verb in COMMANDS else "resolve"
+
+
+def find_request(db: Db, request_id: str) -> Request:
+    request = requests.get(db, request_id) if request_id.isprintable() else None
+    if request is None:
+        raise NotFound(f"there is no request `{request_id}`", help="`remit inbox` lists those that are open")
+    return request
+
+
+def decide(services: Services, request_id: str, actor: Actor, choice: Choice) -> Request:
+    """A decision that is refused is recorded too, and the request stays open."""
+    check_name(actor.name)
+    check_text(choice.text or "")
+    with services.ledger.writing() as db, editing_in(services, db, find_request(db, request_id).run_id) as edit:
+        try:
+            return decide_in(edit, request_id, actor, choice, at=edit.now)
+        except (NotAllowed, UsageError) as error:
+            refusal = error
+            edit.record("refused-decision", request=request_id, person=actor, verb=choice.verb, why=error.message)
+    raise refusal
+
+
+def decide_in(edit: Edit, request_id: str, actor: Actor, choice: Choice, *, at: float) -> Request:
+    """Within an edit of its run. `at` is when the person decided, which for a signal can be well before now."""
+    request = find_request(edit.db, request_id)  # now that nobody else can change it
+    _decide(edit, request, actor, choice, at)
+    return request
+
+
+def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: float) -> str | None:
+    """Why this person can't decide this request, if they can't."""
+    if request.status != "open":
+        return f"it is {request.status}" + (f" by {request.decided_by}" if request.decided_by else "")
+    if request.deadline is not None and now >= request.deadline:
+        return "it has expired"
+    if run.cancel and request.kind != "unknown-outcome":
+        return "its run is being cancelled"
+    vote = _vote(settings, run, request, actor, now)
+    if request.kind == "approval":
+        if any(same_person(actor.name, earlier.person) for earlier in request.votes):
+            return f"{actor.name} has approved it already, and nobody counts twice"
+        needed = still_needed(request.approvers, request.votes)
+        if len(still_needed(request.approvers, [*request.votes, vote])) < len(needed):
+            return None
+        # With no approvers, the contract permits the call: it is a repeat, or may be ahead of a wait.
+        impartial = not (vote.requester or _is_involved(run, actor))
+        if not request.approvers and impartial and (actor.operator or request.role in vote.roles):
+            return None
+        if vote.requester:
+            return f"{actor.name} started the run, and can't approve its actions"
+        if _is_involved(run, actor):
+            return f"{actor.name} amended the run or proposed its calls, and can't approve them"
+        awaited = sorted({seat.role or run.principal for seat in needed}) or [request.role or "an operator"]
+        return f"it needs {' or '.join(awaited)}"
+    if request.role is not None:
+        return None if request.role in vote.roles else f"{actor.name} is not in {request.role}"
+    own = vote.requester and request.kind in ("question", "task")
+    return None if actor.operator or own else "it needs an operator"
+
+
+def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice, at: float) -> None:
+    settings = edit.services.settings
+    if request.status == "open" and choice.verb not in request.verbs:
+        ways = [f"remit {verb}" if verb in COMMANDS else f"remit resolve --{verb}" for verb in request.verbs]
+        raise UsageError(f"`{choice.verb}` does not fit this {request.kind}", help=f"use {' or '.join(ways)}")
+    if reason := why_not(settings, edit.run, request, actor, at):
+        raise NotAllowed(f"{actor.name} can't decide {request.id}: {reason}")
+    doubted = operations.get(edit.db, request.operation_id) if choice.verb == "did-not-happen" else None
+    if doubted and (attempt := still_running(doubted, edit.now)):
+        raise NotAllowed(
+            f"it may yet happen: {attempt} is still running",
+            help="wait for it to end, or stop that process; then look again",
+        )
+    if choice.edits and (request.kind, choice.verb) != ("approval", "approve"):
+        raise UsageError("only an approval of a call can be edited")
+    edited = _edited(edit, request, choice.edits)
+    if request.input is not None:
+        given = parse_inputs(edit.contract, {request.input: choice.text}, partial=True)
+        edit.run.inputs = edit.run.inputs | {request.input: given[request.input]}
+
+    edit.record("person", request=request.id, person=actor, verb=choice.verb, text=choice.text, edited=edited)
+    if request.kind == "approval" and choice.verb == "approve":
+        vote = _vote(settings, edit.run, request, actor, at)
+        # Those who approved the call as it was have not approved it as edited.
+        request.votes, request.edited_args = (vote,) if edited else (*request.votes, vote), edited
+        if not edited and (needed := still_needed(request.approvers, request.votes)):
+            awaited, request.role = request.role, needed[0].role
+            requests.save(edit.db, request)
+            if request.role != awaited:
+                notifying.of_request(edit, request)
+            return
+    request.verb, request.decided_by, request.answer = choice.verb, actor.name, choice.text
+    close(edit, request, "decided", at=at)
+    wakeups.add(edit.db, edit.run.id)
+    if request.id == edit.progress.task:
+        turns.enqueue(edit.db, edit.run.id, [Done(text=choice.text or "")])
+    elif request.kind == "unknown-outcome":
+        _settle(edit, request, actor, choice)
+
+
+def _vote(settings: Settings, run: Run, request: Request, actor: Actor, now: float) -> Vote:
+    own_work = request.kind in ("approval", "judgement", "review") and _is_involved(run, actor)
+    roles = () if own_work else roles_of(settings, actor.name, waited=now - request.opened_at)
+    return Vote(person=actor.name, roles=roles, requester=same_person(actor.name, run.principal), at=now)
+
+
+def _is_involved(run: Run, actor: Actor) -> bool:
+    return any(same_person(actor.name, person) for person in run.progress.involved)
+
+
+def _edited(edit: Edit, request: Request, edits: Mapping[str, Json]) -> JsonObject | None:
+    if not edits or request.tool is None:
+        return None
+    try:
+        args = normalise(edit.contract.tools[request.tool], {**request.args, **edits})
+    except InvalidArguments as error:
+        raise UsageError(f"the edited call is not valid: {error}") from error
+    return None if args == request.args else args
+
+
+def _settle(edit: Edit, request: Request, actor: Actor, choice: Choice) -> None:
+    operation = operations.get(edit.db, request.operation_id)
+    assert operation is not None
+    if choice.verb == "did-not-happen":
+        mark_absent(edit, operation, actor.name)
+        return
+    receipt = Receipt(operation=operation.id, attempt=operation.attempts, outcome="committed", result=choice.result)
+    apply_receipt(edit, receipt, source=actor.name)

@@ -1,0 +1,54 @@
+"""Taking over a run that ended without completing: accept it, reject it, or pass it on."""
+
+from typing import Literal
+
+from remit.errors import NotAllowed, UsageError
+from remit.ledger import handoffs
+from remit.ledger.handoffs import Custody
+from remit.model.progress import Actor
+from remit.model.settings import Settings
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import is_member
+from remit.runtime.core.transaction import editing
+from remit.runtime.lifecycle import notifying
+
+Response = Literal["accept", "reject", "pass"]
+
+
+def why_not(settings: Settings, custody: Custody, actor: Actor) -> str | None:
+    """An operator may always act, so that a role with nobody in it strands nothing."""
+    if custody.status != "open":
+        return f"it was {custody.status} by {custody.by}"
+    if actor.operator or (custody.role is not None and is_member(settings, actor.name, custody.role)):
+        return None
+    return f"it is with {custody.role or 'an operator'}"
+
+
+def respond(
+    services: Services, run_id: str, actor: Actor, verb: Response, *, to: str | None = None, note: str | None = None
+) -> Custody:
+    """What a role rejects goes to the operators. What they reject is closed."""
+    with editing(services, run_id) as edit:
+        custody = handoffs.get(edit.db, run_id)
+        if custody is None:
+            raise NotAllowed(f"the run `{run_id}` has nothing to hand off")
+        if reason := why_not(services.settings, custody, actor):
+            raise NotAllowed(f"{actor.name} can't {verb} this handoff: {reason}")
+        if verb == "reject" and not (note or "").strip():
+            raise UsageError("a rejected handoff needs a reason", help="say why in the note")
+        others = [role for role in services.settings.roles if role != custody.role]
+        if verb == "pass" and to not in others:
+            raise UsageError("a handoff is passed to another role", help=f"choose from {', '.join(others) or 'none'}")
+
+        if verb == "accept":
+            custody.status = "accepted"
+        elif verb == "reject" and custody.role is None:
+            custody.status = "rejected"
+        else:
+            custody.role = to if verb == "pass" else None
+        custody.by, custody.note, custody.since = actor.name, note, edit.now
+        handoffs.save(edit.db, custody)
+        edit.record("handoff", person=actor, verb=verb, role=custody.role, status=custody.status, note=note)
+        if custody.status == "open":
+            notifying.of_handoff(edit, custody)
+        return custody

@@ -1,0 +1,1 @@
+"""What every part of a run uses: its transaction, its facts, and who is who."""

@@ -1,0 +1,106 @@
+"""What a run's moves need from outside."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import lru_cache
+from typing import Protocol
+
+from remit.errors import InvalidProject
+from remit.ledger import Db, Ledger, contracts
+from remit.model.contract import Contract
+from remit.model.moves import Receipt
+from remit.model.settings import ModelSettings, Settings
+from remit.model.turns import Briefing, Judgement, Reply
+from remit.project import Project
+from remit.runtime.core import authority
+from remit.runtime.core.current_project import CurrentProject
+from remit.runtime.core.latest import LatestRuns
+from remit.tools import Toolbox
+
+CACHED_CONTRACTS = 512
+
+
+class Model(Protocol):
+    def check(self) -> None: ...
+    def propose(self, briefing: Briefing) -> Reply: ...
+    def judge(self, goal_text: str, briefing: Briefing, /) -> Judgement: ...
+
+
+@lru_cache(maxsize=32)
+def named_model(name: str, settings: ModelSettings | None = None) -> Model:
+    from remit.executors.model import ModelExecutor
+
+    return ModelExecutor(name, settings=settings)
+
+
+def task_queue_of(ledger: Ledger) -> str:
+    return f"remit-{ledger.id}"
+
+
+class Services:
+    def __init__(
+        self, project: Project, ledger: Ledger | None = None, models: Callable[[str], Model] | None = None
+    ) -> None:
+        self.current = CurrentProject(project, self._adopt)
+        self.ledger = ledger or Ledger(project.state_dir)
+        self.model = models or (lambda name: named_model(name, self.project.settings.models.get(name)))
+        self.latest = LatestRuns()
+        self._contracts: dict[str, Contract] = {}
+        self._authorised: tuple[tuple[Project, str], Settings] | None = None
+        self.unrecorded: dict[tuple[str, int], Receipt] = {}  # by run and tick: those that the ledger was down for
+        with suppress(InvalidProject):  # raised again by whatever needs the settings; a suspension does not
+            self._adopt(project)
+
+    @property
+    def project(self) -> Project:
+        return self.current.project
+
+    @property
+    def settings(self) -> Settings:
+        """Those in force. The ledger is asked every time, since another process may have had a change approved."""
+        with self.ledger.glancing() as db:
+            held = authority.held(db)
+        if not held:
+            return self.project.settings
+        known, project = self._authorised, self.project
+        if known is None or known[0] != (project, held):
+            known = self._authorised = (project, held), authority.overlay(project.settings, held)
+        return known[1]
+
+    @property
+    def tools(self) -> Toolbox:
+        return self.project.tools
+
+    @property
+    def task_queue(self) -> str:
+        return task_queue_of(self.ledger)
+
+    def workflow_id(self, run_id: str) -> str:
+        return f"{run_id}@{self.task_queue}"
+
+    def schedule_id(self, spec: str) -> str:
+        """The workflows that it starts have this id, then a dash and their time."""
+        return f"{spec}@{self.task_queue}"
+
+    def reading(self, db: Db | None) -> AbstractContextManager[Db]:
+        """The caller's connection if it has one, since a second must not be opened inside a transaction."""
+        return self.ledger.reading() if db is None else nullcontext(db)
+
+    def contract(self, db: Db | None, edition: str) -> Contract:
+        contract = self._contracts.get(edition)
+        if contract is None:
+            if len(self._contracts) >= CACHED_CONTRACTS:
+                self._contracts.clear()
+            with self.reading(db) as reader:
+                contract = self._contracts[edition] = contracts.get(reader, edition)
+        return contract
+
+    def in_force(self, db: Db | None, spec: str) -> Contract | None:
+        """The contract that the spec's name starts."""
+        with self.reading(db) as reader:
+            edition = contracts.active_edition(reader, spec)
+            return self.contract(reader, edition) if edition else None
+
+    def _adopt(self, project: Project) -> None:
+        if project.settings.publishing:
+            authority.switch_on(self.ledger, project.settings)

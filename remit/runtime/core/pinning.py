@@ -1,0 +1,48 @@
+"""Finding the tool behind an operation, as its contract pinned it."""
+
+import json
+
+from remit.gate import InvalidArguments, normalise, with_defaults
+from remit.ledger import Db
+from remit.ledger.operations import Operation
+from remit.model.base import JsonObject
+from remit.model.tools import Recovery, ToolSpec
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.transaction import Edit
+from remit.tools import Sender
+
+
+def pinned_tool(services: Services, db: Db, operation: Operation) -> ToolSpec:
+    return services.contract(db, operation.edition).tools[operation.tool]
+
+
+def recovery_of(edit: Edit, operation: Operation) -> Recovery:
+    return recovery_in(pinned_tool(edit.services, edit.db, operation), operation)
+
+
+def recovery_in(pinned: ToolSpec, operation: Operation) -> Recovery:
+    return pinned.undo if operation.kind == "undo" and pinned.undo else pinned.recovery
+
+
+def sender_for(services: Services, pinned: ToolSpec, operation: Operation) -> Sender | None:
+    """None when this worker's tool would not take the call as the one in the contract did."""
+    tool = services.tools.get(pinned.name)
+    if tool is None or _declared(tool.spec) != _declared(pinned):
+        return None
+    if tool.spec.parameters != pinned.parameters and not _read_alike(tool.spec, pinned, operation.args):
+        return None
+    return tool.undoer if operation.kind == "undo" else tool
+
+
+def _declared(tool: ToolSpec) -> JsonObject:
+    described = ("description", "parameters", "returns", "shows_defaults")
+    return {name: value for name, value in vars(tool).items() if name not in described}
+
+
+def _read_alike(tool: ToolSpec, pinned: ToolSpec, args: JsonObject) -> bool:
+    """A schema can be spelt anew, by its service or by a later Remit, and still mean the same for this call."""
+    try:
+        ours, theirs = with_defaults(tool, normalise(tool, args)), with_defaults(pinned, args)
+    except InvalidArguments:
+        return False
+    return json.dumps(ours, sort_keys=True) == json.dumps(theirs, sort_keys=True)

@@ -1,0 +1,83 @@
+"""One transaction on one run: its row is locked, and its record is extended as the transaction commits."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from remit.errors import NotFound
+from remit.ledger import Db, record, runs
+from remit.ledger.runs import Run
+from remit.model.base import JsonObject
+from remit.model.moves import Move
+from remit.model.steps import callees_of
+from remit.runtime.core.dependencies import Services
+
+
+class Edit:
+    def __init__(self, services: Services, db: Db, run: Run) -> None:
+        self.services = services
+        self.db = db
+        self.run = run
+        self.progress = run.progress
+        self.contract = services.contract(db, run.edition)
+        self.now = time.time()
+        self._before = dict(vars(run))
+        self._events: list[tuple[str, JsonObject]] = []
+
+    def record(self, kind: str, /, **body: Any) -> None:
+        self._events.append((kind, to_jsonable_python(body)))
+
+    def then(self, move: Move | None) -> None:
+        """Ends the current move, and names the next. None: the run is over."""
+        self.run.move = move
+        self.run.tick += 1
+        self.progress.setbacks = self.progress.throttles = 0
+        self.progress.not_before = None
+        self.run.moved_at = self.now
+
+    def save(self) -> None:
+        run = self.run
+        if self._events:
+            if not run.head.length and self._is_in_marked_tree():
+                run.head = record.Head(seed=secrets.token_hex(32))
+            run.head = record.append(self.db, self.services.ledger.signer, run.id, run.head, self._events)
+            self._events = []
+        # Progress is changed in place; every other field is replaced.
+        changed = [name for name, value in vars(run).items() if value is not self._before[name]]
+        runs.save(self.db, run, [*changed, "progress"])
+
+    def _is_in_marked_tree(self) -> bool:
+        """Values pass up and down a tree of runs, so one marked argument or fact seals the records of all."""
+        root = self.run if self.run.parent_id is None else find_run(self.db, self.run.root_id)
+        editions = [root.edition]
+        for edition in editions:
+            contract = self.services.contract(self.db, edition)
+            if any(t.sensitive for t in contract.tools.values()) or any(f.sensitive for f in contract.facts.values()):
+                return True
+            editions += {callee.edition for step in contract.steps for callee in callees_of(step)} - set(editions)
+        return False
+
+
+def find_run(db: Db, run_id: str, *, lock: bool = False) -> Run:
+    run = runs.get(db, run_id, lock=lock) if run_id.isprintable() else None
+    if run is None:
+        raise NotFound(f"there is no run `{run_id}`", help="`remit runs` lists them")
+    return run
+
+
+@contextmanager
+def editing(services: Services, run_id: str) -> Iterator[Edit]:
+    with services.ledger.writing() as db, editing_in(services, db, run_id) as edit:
+        yield edit
+
+
+@contextmanager
+def editing_in(services: Services, db: Db, run_id: str) -> Iterator[Edit]:
+    """Within a transaction that is already open. Lock parents before children, never the other way."""
+    edit = Edit(services, db, find_run(db, run_id, lock=True))
+    yield edit
+    edit.save()

@@ -1,0 +1,127 @@
+"""What an effect leases, so that no two runs act on the same reading of a fact; and waiting for it."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+from remit.expressions import Failure, Scope, references
+from remit.gate import InvalidArguments, arguments_from, normalise, with_defaults
+from remit.language.threats import changed_by
+from remit.ledger import leases
+from remit.ledger.leases import Mode
+from remit.model.base import JsonObject, digest
+from remit.model.conditions import Expr, Fact
+from remit.model.contract import Contract
+from remit.model.failure import Response
+from remit.model.moves import Move
+from remit.model.progress import Trouble
+from remit.model.tools import ToolSpec
+from remit.project import Project
+from remit.runtime.core.attempt import Sight
+from remit.runtime.core.facts import reached
+from remit.runtime.core.transaction import Edit
+from remit.runtime.lifecycle.failures import respond
+
+LONGEST_POLL = 5
+MARK = " #"  # in a lease that Remit names, between what people are shown and the digest of its arguments
+
+
+def wanted_by(
+    tool: ToolSpec,
+    args: JsonObject,
+    resource: str | None,
+    read: Sequence[tuple[Sight, Sequence[Expr]]],
+    project: Project,
+) -> dict[str, Mode]:
+    """`read` has the run and each ancestor, with what the decision evaluates there and the facts that are known.
+
+    A fact is leased as the read that it makes, so `paid` for one invoice is apart from `paid` for another.
+    One whose arguments rest on a fact that is not known yet is left out.
+    """
+    wanted: dict[str, Mode] = {}
+
+    def want(names: Iterable[str], mode: Mode) -> None:
+        for name in names:
+            wanted[name] = mode if wanted.get(name, mode) == mode else "exclusive"
+
+    for depth, (sight, expressions) in enumerate(read):
+        # With a `resource` the engineer has said what its decisions rest on. Only its writes concern other tools.
+        decisive = {fact.name for fact in reached(sight.contract, expressions)} if resource is None else set()
+        scope, altered = sight.scope.with_(args=args), changed_by(tool.changes, sight.contract, project.readings)
+        for fact in sight.contract.facts.values():
+            changed = fact.name in altered
+            if fact.name in decisive:
+                mode: Mode = "exclusive" if changed else "read"
+            elif changed and depth == 0 and fact.for_each is None:
+                mode = "write"
+            else:
+                continue
+            want(_reads(sight.contract.tools[fact.tool], fact, scope), mode)
+    for fact, reader in _changed_for_others(tool, read[0][0].contract, project):
+        want(_reads(reader, fact, read[0][0].scope), "write")
+    if resource is not None:
+        wanted[resource] = "exclusive"
+    elif "exclusive" in wanted.values():
+        wanted[_name(tool.name, args)] = "exclusive"  # another spec may guard this same call with another fact
+    return wanted
+
+
+def lease_or_wait(edit: Edit, operation: str, wanted: dict[str, Mode], retry: Move) -> Move | None:
+    """None once the operation holds them all. Otherwise the move that waits for them, or gives up."""
+    progress = edit.progress
+    progress.operation = operation
+    holder = leases.take(edit.db, wanted, operation, edit.run.id, edit.now)
+    if holder is None:
+        return None
+    if not progress.in_doubt:
+        leases.release(edit.db, operation)  # two that wait must not hold what the other lacks
+    reason = f"`{shown(holder.resource)}` was still held by run {holder.run_id}"
+    return wait_for_another(edit, retry, "Waiting for another run's lease", reason)
+
+
+def wait_for_another(edit: Edit, retry: Move, summary: str, reason: str) -> Move:
+    """Tries the move again shortly, until `lease_wait` is over."""
+    progress = edit.progress
+    progress.lease_since = progress.lease_since or edit.now
+    waited = edit.now - progress.lease_since
+    if waited < edit.services.settings.lease_wait:
+        pause = min(0.1 + waited / 4, LONGEST_POLL) * random.uniform(0.5, 1)
+        return Move(do=retry.do, wait=pause, summary=summary)
+    # The spec's own response could be to undo, which is what is waiting.
+    response = Response(action="escalate") if progress.undoing else None
+    return respond(edit, Trouble(cause="conflict", reason=f"{reason} after {waited:.0f} s", response=response))
+
+
+def shown(resource: str) -> str:
+    """Without the digest, from which a private argument could be guessed."""
+    return resource.partition(MARK)[0]
+
+
+def _changed_for_others(tool: ToolSpec, contract: Contract, project: Project) -> Iterator[tuple[Fact, ToolSpec]]:
+    """Facts that only other specs read. A tool with no `changes` is taken to change those about this run's inputs."""
+    for name in project.readings if tool.changes is None else tool.changes:
+        if name in contract.facts or (fact := project.readings.get(name)) is None:
+            continue
+        roots = {path[0] for expr in fact.args.values() for path in references(expr.source)}
+        if roots <= {"inputs"} and (roots or tool.changes) and (reader := project.tools.get(fact.tool)):
+            yield fact, reader.spec
+
+
+def _reads(tool: ToolSpec, fact: Fact, scope: Scope) -> Iterator[str]:
+    scopes: Iterable[Scope] = [scope]
+    if (each := fact.for_each) is not None:
+        items = scope.evaluate(each.of)
+        scopes = (scope.with_(**{each.name: item}) for item in (items if isinstance(items, list) else []))
+    # "Since an hour ago" is the same read for two runs, though no two of them agree on the time.
+    timed = {name for name, expr in fact.args.items() if "now" in expr.uses}
+    for one in scopes:
+        given = arguments_from(fact.args, tool, one)
+        if not any(isinstance(value, Failure) for value in given.values()):
+            try:
+                args = with_defaults(tool, normalise(tool, given))
+            except InvalidArguments:
+                continue  # it can't be read either
+            yield _name(tool.name, {name: value for name, value in args.items() if name not in timed})
+
+
+def _name(tool: str, args: JsonObject) -> str:
+    return f"{tool}{MARK}{digest(args)[:24]}"

@@ -1,0 +1,47 @@
+"""The approvers that a call needs besides those that its contract names."""
+
+from collections.abc import Sequence
+
+from remit.ledger.runs import Run
+from remit.model.base import JsonObject
+from remit.model.contract import Approver
+from remit.model.settings import Role
+from remit.runtime.core.transaction import Edit
+
+
+def seats(approvers: Sequence[Approver], causes: JsonObject) -> tuple[Approver, ...]:
+    """`causes` are kept in the `decision` entry: a sign-off that the call may be ahead of, and an unknown starter."""
+    role = causes.get("ahead_of", {}).get("role")
+    if role and all(approver.role != role for approver in approvers):
+        approvers = [*approvers, Approver(role=role)]
+    return _with_spares(approvers) if causes.get("starter_unknown") else tuple(approvers)
+
+
+def recorded_approvers(decision: JsonObject) -> tuple[Approver, ...]:
+    """Whom a `decision` entry calls for."""
+    return seats([Approver.model_validate(approver) for approver in decision["gate"]["approvers"]], decision)
+
+
+def _with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
+    """One more of each role, so that enough remain whichever of them started the run through Temporal."""
+    places = {approver.role: place for place, approver in enumerate(approvers) if approver.role}.values()
+    return tuple(
+        approver.model_copy(update={"count": approver.count + (place in places)})
+        for place, approver in enumerate(approvers)
+    )
+
+
+def about_spares(edit: Edit, root: Run, approvers: Sequence[Approver]) -> str:
+    """What a request says of its spare approvers, if it has any."""
+    roles = list(dict.fromkeys(approver.role for approver in approvers if approver.role))
+    if not (root.progress.starter_unknown and roles):
+        return ""
+    said = f"Nobody knows who started this run through Temporal, so it needs one more of {' and of '.join(roles)}."
+    settings = edit.services.settings
+    for role in roles:
+        needed = sum(approver.count for approver in approvers if approver.role == role)
+        fallback = settings.roles.get(role, Role()).fallback or ""
+        if (members := len({*settings.members(role), *settings.members(fallback)})) < needed:
+            way_out = "Reject it, and start it again with `remit run` or with a code from `remit start-code`."
+            return f"{said} That makes {needed}, and {role} has only {members}. {way_out}"
+    return said

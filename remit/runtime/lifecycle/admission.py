@@ -1,0 +1,226 @@
+"""Making a run: who asks, for which contract, with which inputs."""
+
+import re
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+
+from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
+from remit.executors.script import read_script
+from remit.gate import parse_inputs
+from remit.ledger import Db, contracts, publications, runs, suspensions, turns
+from remit.ledger.runs import Run
+from remit.model.base import Json, JsonObject, digest
+from remit.model.contract import Contract
+from remit.model.decisions import Done, Proposal
+from remit.model.moves import Arrival, Move
+from remit.model.steps import Work, callees_of
+from remit.runtime.core.authority import check_starter, has_expired, lock_publishing, may_choose_executor
+from remit.runtime.core.dependencies import Services
+from remit.runtime.core.people import TEMPORAL, check_name, same_person
+from remit.runtime.core.published import check_model, stored_family, why_unauthorised
+from remit.runtime.core.transaction import Edit, find_run
+from remit.runtime.lifecycle.arrivals import inputs_of, read_start
+
+RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]{0,79}")
+EXECUTOR = re.compile(r"steps|human|mcp|script(:.*)?|model:[^:\s]+:\S+")
+
+
+def draft_run(
+    services: Services,
+    family: Sequence[Contract],
+    given: Mapping[str, Json],
+    *,
+    principal: str,
+    operator: bool = False,
+    executor: str | None = None,
+    run_id: str | None = None,
+) -> Run:
+    """Checks all that needs no server, and stores nothing. `family` is the contract, then every contract below it."""
+    contract = family[0]
+    inputs = parse_inputs(contract, given)
+    check_name(principal)
+    if run_id is not None and not RUN_ID.fullmatch(run_id):
+        raise UsageError(f"`{run_id}` can't be a run's id", help="use up to 80 letters, digits and . _ : -")
+    executor = executor or contract.executor or "steps"
+    check_model(services, contract, executor)
+    if executor != contract.executor and not (operator or may_choose_executor(services.settings, contract, principal)):
+        who = f"{contract.owner} or an operator" if contract.owner else "an operator"
+        raise NotAllowed(
+            f"`{contract.name}` states the executor `{contract.executor}`, and only {who} may choose another",
+            help="start it without an executor",
+        )
+    check_executor(services, contract, executor, {member.edition: member for member in family})
+    run_id = run_id or f"{contract.name[:40] if RUN_ID.fullmatch(contract.name) else 'run'}-{secrets.token_hex(5)}"
+    return new_run(contract, run_id, services.workflow_id(run_id), inputs, principal, executor)
+
+
+def create_run(services: Services, run: Run, family: Sequence[Contract], script: Sequence[Proposal] = ()) -> Run:
+    """Stores a drafted run. If one with its id, spec and inputs exists, returns that one instead."""
+    with services.ledger.writing() as db:
+        if not runs.add_new(db, run):
+            return _same_run(find_run(db, run.id), run.origin)
+        contracts.store_family(db, family)
+        _admit(services, db, run, family[0])
+        queue_script(db, run, script)
+        return run
+
+
+def own_script(services: Services, contract: Contract) -> Sequence[Proposal]:
+    """The script that its front matter names, if it names one."""
+    kind, _, file = (contract.executor or "").partition(":")
+    return read_script(services.project.root / file) if kind == "script" else ()
+
+
+def queue_script(db: Db, run: Run, script: Sequence[Proposal]) -> None:
+    if run.executor.startswith("script"):
+        turns.enqueue(db, run.id, [*script, *([] if script and isinstance(script[-1], Done) else [Done()])])
+
+
+def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None:
+    """Makes the first contract the one that its spec's name starts. With publishing on, only publishing can."""
+    services.project.vet(family, services.settings)
+    if contracts.active_edition(db, family[0].name) == family[0].edition:
+        return
+    lock_publishing(db)
+    if refusal := why_unauthorised(services, db, family[0]):
+        raise refusal
+    contracts.store_family(db, family)
+    contracts.activate(db, family[0])
+    if (published := publications.active(db, family[0].name)) and published.edition != family[0].edition:
+        published.state, published.note, published.changed_at = "superseded", "by its edited file", time.time()
+        publications.save(db, published)
+
+
+def run_for_workflow(services: Services, db: Db, arrival: Arrival, execution: str) -> Run:
+    """Temporal lets a closed workflow's id be used again, and other work must not be given the first run's result."""
+    run = runs.by_workflow(db, arrival.workflow_id)
+    if run is None:
+        return _create_for_workflow(services, db, arrival)
+    is_fresh = arrival.continues is None and execution != run.execution
+    gives_inputs = is_fresh and (arrival.arguments or run.id == _id_by_name(arrival))
+    inputs = inputs_of(services.contract(db, run.edition), arrival) if gives_inputs else None
+    if arrival.spec != run.spec or (gives_inputs and digest([run.spec, inputs]) != run.origin):
+        raise UsageError(f"this workflow id names the run `{run.id}`, of another spec or other inputs; choose another")
+    return run
+
+
+def _id_by_name(arrival: Arrival) -> str:
+    return f"temporal-{digest(arrival.workflow_id)[:12]}"
+
+
+def _create_for_workflow(services: Services, db: Db, arrival: Arrival) -> Run:
+    """For a workflow that was started by name. Only the inputs and a start code are taken from its caller."""
+    spec, run_id = arrival.spec, _id_by_name(arrival)
+    edition = _edition_by_name(services, db, spec)
+    if edition is None:
+        raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
+    contract = services.contract(db, edition)
+    executor = contract.executor or "steps"
+    check_executor(services, contract, executor, {})
+    start = read_start(services, db, contract, arrival)
+    run = new_run(contract, run_id, arrival.workflow_id, start.inputs, start.principal, executor)
+    run.progress.scheduled = start.scheduled
+    if runs.add_new(db, run):
+        _admit(services, db, run, contract)
+        queue_script(db, run, own_script(services, contract))
+    return find_run(db, run_id)
+
+
+def new_run(
+    contract: Contract, run_id: str, workflow_id: str, inputs: JsonObject, principal: str, executor: str
+) -> Run:
+    now = time.time()
+    return Run(
+        id=run_id,
+        workflow_id=workflow_id,
+        spec=contract.name,
+        version=contract.version,
+        edition=contract.edition,
+        principal=principal,
+        executor=executor,
+        origin=digest([contract.name, inputs]),
+        inputs=inputs,
+        created_at=now,
+        root_id=run_id,
+        move=Move(do="enter", summary="Check the preconditions"),
+        moved_at=now,
+    )
+
+
+def record_admission(edit: Edit) -> None:
+    fields = {"spec", "version", "edition", "principal", "executor", "inputs", "parent_id"}
+    edit.record("admitted", **edit.run.model_dump(include=fields))
+
+
+def executor_of_child(child: Contract, parents: str) -> str:
+    return child.executor or ("steps" if parents.startswith("script") else parents)
+
+
+def check_executor(services: Services, contract: Contract, executor: str, family: Mapping[str, Contract]) -> None:
+    if not EXECUTOR.fullmatch(executor) or not executor.isprintable():
+        raise UsageError(
+            f"`{executor}` is not an executor", help="use steps, script:FILE, model:PROVIDER:NAME, human or mcp"
+        )
+    if executor.startswith("model:"):
+        services.model(executor.removeprefix("model:")).check()
+    for step in contract.steps:
+        if executor == "steps" and isinstance(step, Work) and step.calls is None:
+            raise UsageError(
+                f"{contract.file}:{step.line}: the `steps` executor has no call for `{step.text}`",
+                help="add the phrase under `steps:` in remit.yaml, or choose another executor with --executor",
+            )
+    below = {callee.edition for step in contract.steps for callee in callees_of(step)}
+    for child in (family[edition] for edition in below if edition in family):
+        own_script(services, child)
+        check_executor(services, child, executor_of_child(child, executor), family)
+
+
+def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
+    if has_expired(contract):
+        return f"`{contract.name}` expired on {contract.expires}"
+    suspension = suspensions.covering(db, [contract.name])
+    return str(suspension) if suspension else None
+
+
+def _edition_by_name(services: Services, db: Db, spec: str) -> str | None:
+    """With publishing off, the project's own file is in force, or else what was published from outside the project."""
+    if services.settings.publishing is None:
+        try:
+            if family := services.project.family_on_disk(spec):
+                put_in_force(services, db, family)
+            elif publications.active(db, spec) is None:
+                raise NotFound(f"there is no spec `{spec}`")
+        except InvalidProject as error:
+            # A draft that was saved under the same name must not stop the spec that is in force.
+            only_a_clash = all(found.code == "ambiguous-spec" for found in error.diagnostics)
+            if not only_a_clash or contracts.active_edition(db, spec) is None:
+                raise
+    return contracts.active_edition(db, spec)
+
+
+def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
+    if refusal := why_unauthorised(services, db, contract):
+        raise refusal
+    services.project.vet(stored_family(services, db, contract.edition), services.settings)
+    if reason := closed_to_new_runs(db, contract):
+        raise NotAllowed(f"no run can start: {reason}")
+    scheduled = run.progress.scheduled
+    # Where signals are trusted, a client can give any names that it likes, and one more would stop nobody.
+    run.progress.starter_unknown = same_person(run.principal, TEMPORAL) and not (
+        scheduled or services.settings.trust_signals
+    )
+    if not scheduled:
+        check_starter(services.settings, contract, run.principal)
+    edit = Edit(services, db, run)
+    record_admission(edit)
+    edit.save()
+
+
+def _same_run(existing: Run, origin: str) -> Run:
+    if existing.origin != origin:
+        raise UsageError(
+            f"the run `{existing.id}` exists, with another spec or other inputs",
+            help=f"choose another id, or correct it with `remit amend {existing.id}`",
+        )
+    return existing

@@ -1,0 +1,159 @@
+"""Telling a condition that a run was meant to end from one that has gone stale."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from remit.expressions import Failure, references
+from remit.expressions.readings import arguments
+from remit.language.threats import changed_by
+from remit.model.conditions import Condition, Fact
+from remit.model.contract import Contract
+from remit.model.failure import Response
+from remit.model.progress import Progress, Trouble
+from remit.model.steps import Repeat, Step, Wait
+from remit.model.tools import ToolSpec
+from remit.runtime.core.attempt import Sight
+from remit.runtime.core.facts import reached
+from remit.runtime.lifecycle.conditions import fault, unmet_precondition, unspent
+
+ANY_FACT = "*"  # among the changes of a tool that declares none
+
+
+def changes_of(tool: ToolSpec) -> list[str]:
+    return [ANY_FACT] if tool.changes is None else list(tool.changes)
+
+
+def stale_state(sight: Sight, progress: Progress) -> Trouble | None:
+    found = unmet_precondition(sight, progress)
+    hint = "; if this run's own effect ended it, name its fact in that tool's `changes`"
+    is_own = found is not None and found.precondition in progress.ended
+    return found and Trouble(cause="stale state", reason=f"{found.reason}, though it held at the start{hint * is_own}")
+
+
+def stale_before_children(sight: Sight, progress: Progress, children: Iterable[Contract]) -> Trouble | None:
+    """Where a child, or the step's `If`, has its own word on a field, a person may have been left to change it."""
+    own = [condition for child in children for condition in (*child.preconditions, *child.assumptions)]
+    aims = [sight.contract.steps[progress.position].guard, *own]
+    reasons = (fault(sight, condition) for condition in _apart_from(sight.contract, progress, aims))
+    reason = next(filter(None, reasons), None)
+    return Trouble(cause="stale state", reason=f"{reason}, though it held at the start") if reason else None
+
+
+def stale_at_exit(sight: Sight, progress: Progress) -> Trouble | None:
+    for condition in lasting(sight.contract, progress):
+        reason = fault(sight, condition)
+        if reason and _is_unreadable(sight, condition):
+            return Trouble(cause="unverifiable", reason=f"at the exit, {reason}", response=Response(action="escalate"))
+        if reason and not _goals_contradict(sight.contract, condition):
+            return Trouble(cause="stale state", reason=f"at the exit, {reason}, though it held at the start")
+    return None
+
+
+def lasting(contract: Contract, progress: Progress) -> list[Condition]:
+    """The preconditions that must still hold at the exit: those that the run was not there to change."""
+    return _apart_from(contract, progress, [goal.condition for goal in contract.goals])
+
+
+def step_guard(contract: Contract, progress: Progress) -> Condition | None:
+    """The `If` that let the current step begin. The step's first effect rests on it, as on a precondition."""
+    guard = contract.steps[progress.position].guard if progress.guarded == progress.position else None
+    return guard if guard and not any("history" in expr.uses for expr in guard.expressions) else None
+
+
+def premises(contract: Contract, progress: Progress) -> list[Condition]:
+    """What a parent began its present step on, and so what its children's effects rest on."""
+    own = [step_guard(contract, progress), *map(_not_yet, contract.steps[progress.position :][:1])]
+    return [*(contract.preconditions[index] for index in progress.held), *filter(None, own)]
+
+
+def ended_by(sight: Sight, held: Iterable[int], changes: Collection[str], facts: Mapping[str, Fact]) -> list[int]:
+    """Of the preconditions that held just before the run's own effect, those that it may have ended."""
+    return [
+        index
+        for index in held
+        if sight.scope.holds(condition := sight.contract.preconditions[index]) is not True
+        and not _is_unreadable(sight, condition)
+        and may_change(sight, condition, changes, facts)
+    ]
+
+
+def spent_by(sight: Sight, ended: Iterable[int], changes: Collection[str]) -> list[int]:
+    """Of those, the ones that it was meant to end. The rest bar another effect, but not the exit."""
+    spent = []
+    for index in ended:
+        condition = sight.contract.preconditions[index]
+        names = [fact.name for fact in _read_by(sight, condition)]
+        is_known = bool(names) and all(map(sight.scope.knows, names))
+        if any(name in changes for name in names) or (is_known and _goals_contradict(sight.contract, condition)):
+            spent.append(index)
+    return spent
+
+
+def undecided(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> Trouble | None:
+    """Where nobody can tell whether the run's own effect ended a precondition, it is neither spent nor stale."""
+    for condition in (sight.contract.preconditions[index] for index in held):
+        changed = any(fact.name in changes for fact in reached(sight.contract, condition.expressions))
+        if changed and _is_unreadable(sight, condition):
+            reason = f"after an effect, {fault(sight, condition)}"
+            return Trouble(cause="unverifiable", reason=reason, response=Response(action="escalate"))
+    return None
+
+
+def may_change(sight: Sight, condition: Condition, changes: Collection[str], facts: Mapping[str, Fact]) -> bool:
+    """`facts` says what the names in `changes` are."""
+    changed = changed_by(changes, sight.contract, facts)
+    return ANY_FACT in changes or any(fact.name in changed for fact in _read_by(sight, condition))
+
+
+def is_meant_to_end(sight: Sight, precondition: Condition, changes: Collection[str], line: Iterable[Contract]) -> bool:
+    """Whether these changes name its facts, or a goal of one of these contracts is about them."""
+    goals = ((contract, goal.condition) for contract in line for goal in contract.goals if goal.condition)
+    meant = {field for contract, goal in goals for field in _fields(contract, goal)}
+    named = any(fact.name in changes for fact in _read_by(sight, precondition))
+    return named or not meant.isdisjoint(_fields(sight.contract, precondition))
+
+
+def _not_yet(step: Step) -> Condition | None:
+    """A round of a `Repeat` is for as long as its `until` is false."""
+    if not isinstance(step, Repeat) or step.until.guard or {"steps", "history"} & set(step.until.check.uses):
+        return None
+    check = step.until.check.model_copy(update={"source": f"!({step.until.check.source}\n)"})
+    return Condition(text=f"not yet: {step.until.text}", check=check)
+
+
+def _apart_from(contract: Contract, progress: Progress, aims: Iterable[Condition | None]) -> list[Condition]:
+    awaited = [step.until for step in contract.steps if isinstance(step, Wait | Repeat)]
+    meant = {field for aim in (*aims, *awaited) if aim for field in _fields(contract, aim)} | {("history",), ("steps",)}
+    return [
+        condition
+        for index, condition in unspent(contract, progress).items()
+        if index not in progress.ended and meant.isdisjoint(_fields(contract, condition))
+    ]
+
+
+def _read_by(sight: Sight, condition: Condition) -> Iterator[Fact]:
+    """Not a fact that only gives an argument: a change to an invoice doesn't explain that its supplier is barred."""
+    for fact in (sight.contract.facts[name] for expression in condition.expressions for name in expression.facts):
+        yield fact
+        if fact.for_each is not None or sight.facts[fact.name].args is None:
+            yield from reached(sight.contract, arguments(fact))
+
+
+def _fields(contract: Contract, condition: Condition) -> set[tuple[str, ...]]:
+    """What it reads that can change. The clock counts only where no fact does."""
+    paths = {path for expression in condition.expressions for path in references(expression.source)}
+    own = {path[:1] for path in paths if path[0] in ("history", "steps")}
+    read = {path for path in paths if path[0] in contract.facts} or paths & {("now",)}
+    return own | (read - {path[:end] for path in read for end in range(1, len(path))})
+
+
+def _is_unreadable(sight: Sight, condition: Condition) -> bool:
+    """A fact whose arguments have gone, as when an effect deletes what they come from, was never asked for."""
+    behind = [fact.name for fact in reached(sight.contract, condition.expressions)]
+    asked = (name for name in behind if name in sight.facts and sight.facts[name].args is not None)
+    return isinstance(sight.scope.holds(condition), Failure) and not all(map(sight.scope.knows, asked))
+
+
+def _goals_contradict(contract: Contract, condition: Condition) -> bool:
+    from remit.proofs import goals_contradict  # slow to import, and seldom needed
+
+    return goals_contradict(contract, condition)
