@@ -42,7 +42,7 @@ def _server(root: Path) -> EmbeddedServer:
 async def result_of(client: Client, run_id: str) -> Any:
     """Waits as a peer's caller does, on the workflow's result, and insists that it is verified."""
     temporal = await client.connection.temporal()
-    result = await temporal.get_workflow_handle(client.services.workflow_id(run_id)).result()
+    result = await temporal.get_workflow_handle(client.deps.workflow_id(run_id)).result()
     if result["verification"] != "verified":
         raise AssertionError(f"the run {run_id} ended as {result}")
     return result

@@ -31,7 +31,7 @@ class Governed:
         self, client: Client, workload: Workload, destination: Destination, last_pause: Callable[[], float]
     ) -> None:
         self._client = client
-        self._ledger = client.services.ledger
+        self._ledger = client.deps.ledger
         self._claims = {claim.id: claim for claim in workload.claims}
         self._destination = destination
         self._last_pause = last_pause

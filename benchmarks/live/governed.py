@@ -9,7 +9,7 @@ from remit.model.decisions import Call
 
 async def play(client: Client, model: str, task: Task) -> JsonObject:
     run = await client.wait(await client.start(task.spec, task.inputs, executor=f"model:{model}", by="benchmark"))
-    with client.services.ledger.reading() as db:
+    with client.deps.ledger.reading() as db:
         calls = [
             {"tool": turn.proposal.tool, "args": turn.proposal.args, "status": turn.feedback and turn.feedback.status}
             for turn in turns.after(db, run.id, 0)

@@ -19,7 +19,7 @@ async def score(root: Path, model: str, tasks: Sequence[Task]) -> JsonObject:
     """Both arms take the model's settings from the project's remit.yaml."""
     rows: dict[str, list[JsonObject]] = {arm: [] for arm in ARMS}
     async with Client(root) as client, working(client):
-        project = client.services.project
+        project = client.deps.project
         settings = project.settings.models[model]
         provider = Provider(model, settings)
         for arm in ARMS:

@@ -46,7 +46,7 @@ def _reads(root: Path, run: str, entries: int) -> dict[str, Read]:
     client = Client(root)
 
     def check_limit() -> object:
-        with client.services.ledger.reading() as db:
+        with client.deps.ledger.reading() as db:
             return meters.used(db, meter, time.time() - 86_400)
 
     return {

@@ -13,7 +13,7 @@ from benchmarks.bench.stage import result_of
 from remit import Client
 from remit.executors.model import ModelExecutor
 from remit.project import Project
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.worker import working
 
 EARLY, LATE, SPREAD = 50, 500, 10  # the turns within SPREAD of each cover one whole jump of the transcript's window
@@ -29,7 +29,7 @@ async def measure(root: Path) -> dict[str, float]:
         return ModelResponse([part], usage=RequestUsage(input_tokens=1, output_tokens=1))
 
     model = ModelExecutor("scripted:instant", FunctionModel(script))
-    async with Client(Services(Project(root), models=lambda _: model)) as client, working(client):
+    async with Client(Dependencies(Project(root), models=lambda _: model)) as client, working(client):
         await result_of(client, await client.start("browse", {"job": "none"}, executor="model:scripted:instant"))
     lengths = [later - earlier for earlier, later in pairwise(asked_at)]
     early, late = (median(lengths[turn - SPREAD : turn + SPREAD]) for turn in (EARLY, LATE))

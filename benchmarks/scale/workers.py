@@ -47,7 +47,7 @@ async def _burst(client: Client, root: Path, workers: int, slots: int, runs: int
         seconds = time.perf_counter() - began
         costs = {f"{name}_cpu_ms_per_run": (_cpu(group) - cpu[name]) / runs * 1000 for name, group in pids.items()}
     temporal = await client.connection.temporal()
-    info = (await temporal.get_workflow_handle(client.services.workflow_id(ids[0])).describe()).raw_info
+    info = (await temporal.get_workflow_handle(client.deps.workflow_id(ids[0])).describe()).raw_info
     return costs | {
         "per_second": runs / seconds,
         "ledger_kb_per_run": (_ledger_bytes(client) - stored) / runs / 1000,
@@ -62,7 +62,7 @@ def _cpu(pids: list[int]) -> float:
 
 
 def _ledger_bytes(client: Client) -> int:
-    with client.services.ledger.reading() as db:
+    with client.deps.ledger.reading() as db:
         return int(
             db.exec_driver_sql("select page_count * page_size from pragma_page_count, pragma_page_size").scalar_one()
         )

@@ -16,7 +16,7 @@ from benchmarks.speed.bare import bare
 from remit import Client
 from remit.executors.model import ModelExecutor
 from remit.project import Project
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.worker import working
 
 WARM_UP = 3
@@ -25,7 +25,7 @@ WARM_UP = 3
 async def measure(root: Path, *, rounds: int, at_once: int, bursts: int) -> dict[str, float]:
     model = ModelExecutor("scripted:instant", SCRIPTED_MODEL)
     async with AsyncExitStack() as stack:
-        client = await stack.enter_async_context(Client(Services(Project(root), models=lambda _: model)))
+        client = await stack.enter_async_context(Client(Dependencies(Project(root), models=lambda _: model)))
         await stack.enter_async_context(working(client))
 
         def remit(executor: str) -> Contender:

@@ -36,7 +36,7 @@ async def compare(edition: Edition, recordings: Sequence[Recording], size: int) 
 
 
 async def _compare(client: Client, edition: Edition, recording: Recording) -> JsonObject:
-    alone = with_gate(client.services.project, edition, recording.calls)
+    alone = with_gate(client.deps.project, edition, recording.calls)
     airline.reset(edition.tables, stores_cabin=edition.stores_cabin)
     run = await client.wait(await client.start("airline", INPUTS, script=[*recording.calls, Done()], by="agent"))
     # The goal is a person's to judge. This scripted sign-off only lets the run end: the database is what is scored.

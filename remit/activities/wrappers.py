@@ -15,13 +15,13 @@ from temporalio.service import RPCError
 from remit.errors import RemitError
 from remit.ledger import LedgerUnavailable
 from remit.model.base import JsonObject, Value
-from remit.model.moves import Activity, Admission, Arrival, Notice, Origin, Standing, Ticket
-from remit.model.progress import Actor, Trouble
+from remit.model.moves import Activity, ActivityInput, ActivityResult, AdmitInput, AdmitResult, ExternalEvent, Origin
+from remit.model.progress import Actor, RunFailure
 from remit.observability.moves import MoveReport, Observer, reporting
 from remit.runtime import engine
 from remit.runtime.commands import signals, steering
-from remit.runtime.core.attempt import Overtaken
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.attempt import StaleAttempt
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import TEMPORAL
 from remit.runtime.handlers.dispatch import describe
 from remit.runtime.lifecycle import incidents
@@ -36,21 +36,21 @@ log = logging.getLogger(__name__)
 
 
 class Server(Protocol):
-    def origin(self, arrival: Arrival, execution: str) -> Origin: ...
+    def origin(self, admit_input: AdmitInput, execution: str) -> Origin: ...
     def signal_times(self, workflow_id: str, execution: str) -> list[float]: ...
 
 
 class Activities:
     def __init__(
         self,
-        services: Services,
+        deps: Dependencies,
         threads: Executor,
         server: Server,
         *,
         searchable: bool,
         observers: Sequence[Observer] = (),
     ) -> None:
-        self._services = services
+        self._deps = deps
         self._threads = threads
         self._server = server
         self._searchable = searchable
@@ -61,48 +61,53 @@ class Activities:
         return [self._define(name, function) for name, function in work.items()]
 
     def _admit(self, message: JsonObject, execution: str) -> Value:
-        arrival = Arrival.model_validate(message)
-        arrival = arrival.model_copy(update={"origin": self._server.origin(arrival, execution)})
+        admit_input = AdmitInput.model_validate(message)
+        admit_input = admit_input.model_copy(update={"origin": self._server.origin(admit_input, execution)})
         try:
-            standing = self._observed("admit", None, engine.admit, arrival, execution)
+            standing = self._observed("admit", None, engine.admit, admit_input, execution)
         except RemitError as error:
             if not isinstance(error, LedgerUnavailable):
-                incidents.report_refused_start(self._services, arrival, error)
+                incidents.report_refused_start(self._deps, admit_input, error)
             raise
-        return Admission(standing=self._go_on(standing, execution, AFTER_ANY), searchable=self._searchable)
+        return AdmitResult(standing=self._go_on(standing, execution, AFTER_ANY), searchable=self._searchable)
 
     def _perform(self, message: JsonObject, execution: str) -> Value:
-        ticket = Ticket.model_validate(message)
+        ticket = ActivityInput.model_validate(message)
         standing = self._observed(activity.info().activity_type, ticket.run, engine.perform, ticket, execution)
         return self._go_on(standing, execution, AFTER_ANY if activity.info().is_local else AFTER_A_CALL)
 
-    def _go_on(self, standing: Standing, execution: str, quick: tuple[Activity, ...]) -> Standing:
+    def _go_on(self, standing: ActivityResult, execution: str, quick: tuple[Activity, ...]) -> ActivityResult:
         for name in quick:
             if standing.move is not None and standing.move.do == name and not standing.move.wait:
                 standing = self._observed(name, standing.ticket.run, engine.perform, standing.ticket, execution)
         return standing
 
     def _observed(
-        self, move: str, run: str | None, make: Callable[[Services, T, str], Standing], message: T, execution: str
-    ) -> Standing:
+        self,
+        move: str,
+        run: str | None,
+        make: Callable[[Dependencies, T, str], ActivityResult],
+        message: T,
+        execution: str,
+    ) -> ActivityResult:
         if not self._observers:
-            return make(self._services, message, execution)
+            return make(self._deps, message, execution)
         info = activity.info()
         report = MoveReport(move, spec=info.workflow_type or "", attempt=info.attempt, run=run)
         with reporting(report, self._observers):
-            standing = make(self._services, message, execution)
+            standing = make(self._deps, message, execution)
             report.run, report.state = standing.ticket.run, standing.state
         return standing
 
     def _notice(self, message: JsonObject, execution: str) -> None:
-        notice = Notice.model_validate(message)
+        notice = ExternalEvent.model_validate(message)
         if notice.kind == "signal":
             times = cache(lambda: self._server.signal_times(activity.info().workflow_id or "", execution))
-            signals.take(self._services, notice.run, execution, notice.signals, lambda number: times()[number])
+            signals.take(self._deps, notice.run, execution, notice.signals, lambda number: times()[number])
         elif notice.kind == "cancel":
-            steering.cancel(self._services, notice.run, Actor(name=TEMPORAL, door="temporal"))
+            steering.cancel(self._deps, notice.run, Actor(name=TEMPORAL, door="temporal"))
         else:
-            engine.abandon(self._services, notice.run, Trouble(cause="fault", reason=f"Remit failed: {notice.error}"))
+            engine.abandon(self._deps, notice.run, RunFailure(cause="fault", reason=f"Remit failed: {notice.error}"))
 
     def _define(
         self, name: str, work: Callable[[JsonObject, str], Value | None]
@@ -126,7 +131,7 @@ class Activities:
 
 def _for_temporal(error: Exception, name: str, attempt: int) -> ApplicationError:
     """Without its cause, since a history is readable by anyone who can reach Temporal."""
-    if isinstance(error, LedgerUnavailable | RPCError | Overtaken):
+    if isinstance(error, LedgerUnavailable | RPCError | StaleAttempt):
         return ApplicationError(describe(error), type=type(error).__name__)
     if isinstance(error, RemitError):
         # At admission it is a refusal. Later it is this worker's set-up, such as its tools, which can be put right.

@@ -15,8 +15,8 @@ from remit.model.decisions import Call, Done, Proposal
 from remit.model.progress import Actor
 from remit.model.turns import Turn
 from remit.runtime.commands.steering import stands_for_repeats
-from remit.runtime.core.attempt import Tick
-from remit.runtime.core.privacy import Veil
+from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.privacy import PrivateFactFilter
 from remit.runtime.core.transaction import find_run
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.handlers.repeats import identity
@@ -31,7 +31,7 @@ class Assignment:
     """One run and those below it. Only `status` moves the agent between them, so a retry never reaches another run."""
 
     def __init__(self, client: Client, run_id: str, actor: Actor) -> None:
-        self._client, self._services = client, client.services
+        self._client, self._deps = client, client.deps
         self._top_id, self._actor = run_id, actor
 
     async def status(self, *, wait: float = 0, run_id: str = "") -> JsonObject:
@@ -50,13 +50,13 @@ class Assignment:
             why = "has ended" if run.ended else "has nothing for you to do now"
             raise NotAllowed(f"the run `{run.id}` {why}", help="ask for the status")
         number = earlier or await self._client.submit(run.id, proposal, by=self._actor)
-        await asyncio.to_thread(place.change_owed, self._services, run.id, add=[number])
+        await asyncio.to_thread(place.change_owed, self._deps, run.id, add=[number])
         await self._until(lambda db: _is_settled(db, run.id, number), PATIENCE)
         return await asyncio.to_thread(self._deliver, run.id, number, repeated=earlier is not None)
 
     async def _until(self, check: Callable[[Db], bool], seconds: float) -> None:
         def look() -> bool:
-            with self._services.ledger.reading() as db:
+            with self._deps.ledger.reading() as db:
                 return check(db)
 
         give_up, pause = time.monotonic() + seconds, POLL[0]
@@ -76,31 +76,31 @@ class Assignment:
         return run if run and place.has_floor(run) else next(iter(place.with_work(db, top)), run or top)
 
     def _current(self) -> Run | None:
-        with self._services.ledger.reading() as db:
+        with self._deps.ledger.reading() as db:
             return place.current(db, self._top_id)
 
     def _take_up(self, wanted: str) -> Run:
-        with self._services.ledger.reading() as db:
+        with self._deps.ledger.reading() as db:
             top, before = find_run(db, self._top_id), place.current(db, self._top_id)
             choices = [one for one in place.with_work(db, top) if one.id == wanted] if wanted else [self._next(db, top)]
         if not choices:
             raise NotAllowed("that is not one of your runs with work to do", help="choose from `other_runs`")
         run = choices[0]
         if place.has_floor(run) and (before is None or before.id != run.id):
-            place.move_to(self._services, top.id, run.id)
+            place.move_to(self._deps, top.id, run.id)
         return run
 
     def _repeated(self, run: Run, proposal: Proposal) -> int | None:
         """The turn that this repeats. An agent that has not yet heard of a rejection is not asking again."""
-        with self._services.ledger.reading() as db:
-            key, is_effect = identity(self._services.contract(db, run.edition), proposal)
+        with self._deps.ledger.reading() as db:
+            key, is_effect = identity(self._deps.contract(db, run.edition), proposal)
             turn = turns.latest_with_key(db, run.id, key)
             if turn and (run.ended or stands_for_repeats(turn, is_effect) or turn.number in place.owed(db, run.id)):
                 return turn.number
         return None
 
     def _deliver(self, run_id: str, number: int, *, repeated: bool) -> JsonObject:
-        with self._services.ledger.reading() as db:
+        with self._deps.ledger.reading() as db:
             run, turn = find_run(db, run_id), turns.get(db, run_id, number)
             assert turn is not None
             answer = _answer(db, run, turn) | ({"repeated": True} if repeated else {})
@@ -108,13 +108,13 @@ class Assignment:
                 answer["run"] = _standing(db, run)
         # An accepted `finish` stays owed until the next status, so that a retry of it can't end the steps after it.
         if turn.feedback and not (isinstance(turn.proposal, Done) and turn.feedback.status == "ok"):
-            place.change_owed(self._services, run_id, remove=[number])
+            place.change_owed(self._deps, run_id, remove=[number])
         return answer
 
     def _status(self, wanted: str) -> JsonObject:
         before, run = self._current(), self._take_up(wanted)
         visited = {one.id: one for one in (before, run) if one}
-        with self._services.ledger.reading() as db:
+        with self._deps.ledger.reading() as db:
             top = find_run(db, self._top_id)
             owed = [
                 (one, turn)
@@ -131,14 +131,14 @@ class Assignment:
                 "other_runs": [one.id for one in place.with_work(db, top) if one.id != run.id][:MOST_LISTED],
                 "briefing": None,
             }
-            tick = Tick(self._services, db, run) if place.has_floor(run) else None
-        if tick is not None:
-            briefing = Veil(run, tick.contract, self._actor).over(brief(tick))
+            attempt = MoveAttempt(self._deps, db, run) if place.has_floor(run) else None
+        if attempt is not None:
+            briefing = PrivateFactFilter(run, attempt.contract, self._actor).over(brief(attempt))
             names = [tool.name for tool in briefing.tools]  # their schemas are in the tool list
             status["briefing"] = briefing.model_dump(mode="json") | {"tools": names}
         for one, turn in owed:
             if turn.feedback is not None:
-                place.change_owed(self._services, one.id, remove=[turn.number])
+                place.change_owed(self._deps, one.id, remove=[turn.number])
         return status
 
 

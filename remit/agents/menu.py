@@ -11,12 +11,12 @@ from remit.errors import UsageError
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
+from remit.model.executor import ExecutorRef
 from remit.model.steps import callees_of
 from remit.model.tools import ToolSpec
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import LONGEST_ANSWER
 from remit.runtime.handlers.briefing import offered_tools
-from remit.runtime.lifecycle.admission import executor_of_child
 from remit.tools.results import as_json
 
 LONGEST_NAME = 200
@@ -66,8 +66,8 @@ CONTROLS: dict[str, type[Control]] = {"status": Status, "ask": Question, "finish
 class Menu:
     """It is the same for the whole of a run, children included, since clients keep the list that they first saw."""
 
-    def __init__(self, services: Services, contract: Contract) -> None:
-        family = list(_agents_contracts(services, contract, "mcp", set()))
+    def __init__(self, deps: Dependencies, contract: Contract) -> None:
+        family = list(_agents_contracts(deps, contract, ExecutorRef("mcp"), set()))
         self._tools = {tool.name: tool for member in family for tool in offered_tools(member)}
         taken = {name for member in family for name in member.tools}
         self.names = {control: _unused(control, taken) for control in CONTROLS}
@@ -94,16 +94,16 @@ class Menu:
 
 
 def _agents_contracts(
-    services: Services, contract: Contract, executor: str, seen: set[tuple[str, str]]
+    deps: Dependencies, contract: Contract, executor: ExecutorRef, seen: set[tuple[str, str]]
 ) -> Iterator[Contract]:
     if (contract.edition, executor) in seen:
         return
     seen.add((contract.edition, executor))
-    if executor == "mcp":
+    if executor.submitter == "agent":
         yield contract
     for callee in (callee for step in contract.steps for callee in callees_of(step)):
-        child = services.contract(None, callee.edition)
-        yield from _agents_contracts(services, child, executor_of_child(child, executor), seen)
+        child = deps.contract(None, callee.edition)
+        yield from _agents_contracts(deps, child, executor.for_child(child.executor), seen)
 
 
 def _unused(name: str, taken: set[str]) -> str:

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 from remit.ledger import Db, meta, requests, runs
 from remit.ledger.runs import Run
-from remit.runtime.core.dependencies import Services
-from remit.runtime.core.transaction import editing, find_run
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.transaction import find_run, transaction
 
 
 def has_floor(run: Run) -> bool:
     progress = run.progress
     is_live = progress.entered and not (run.ended or progress.ending)
-    return run.executor == "mcp" and is_live and progress.stretch_end is not None
+    return run.executor.submitter == "agent" and is_live and progress.stretch_end is not None
 
 
 def with_work(db: Db, top: Run) -> list[Run]:
@@ -27,9 +27,9 @@ def current(db: Db, top_id: str) -> Run | None:
     return find_run(db, run_id) if run_id else None
 
 
-def move_to(services: Services, top_id: str, run_id: str) -> None:
-    with editing(services, top_id) as edit:
-        meta.put(edit.db, f"agent-at {top_id}", run_id)
+def move_to(deps: Dependencies, top_id: str, run_id: str) -> None:
+    with transaction(deps, top_id) as tx:
+        meta.put(tx.db, f"agent-at {top_id}", run_id)
 
 
 def owed(db: Db, run_id: str) -> set[int]:
@@ -37,7 +37,7 @@ def owed(db: Db, run_id: str) -> set[int]:
     return set(json.loads(meta.get(db, f"agent-owed {run_id}") or "[]"))
 
 
-def change_owed(services: Services, run_id: str, *, add: Iterable[int] = (), remove: Iterable[int] = ()) -> None:
-    with editing(services, run_id) as edit:
-        numbers = owed(edit.db, run_id).union(add).difference(remove)
-        meta.put(edit.db, f"agent-owed {run_id}", json.dumps(sorted(numbers)))
+def change_owed(deps: Dependencies, run_id: str, *, add: Iterable[int] = (), remove: Iterable[int] = ()) -> None:
+    with transaction(deps, run_id) as tx:
+        numbers = owed(tx.db, run_id).union(add).difference(remove)
+        meta.put(tx.db, f"agent-owed {run_id}", json.dumps(sorted(numbers)))

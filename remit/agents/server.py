@@ -23,10 +23,8 @@ log = logging.getLogger(__name__)
 
 
 async def server_for(client: Client, run_id: str, actor: Actor) -> Server[Any]:
-    services = client.services
-    menu = await asyncio.to_thread(
-        lambda: Menu(services, services.contract(None, agents_run(services, run_id).edition))
-    )
+    deps = client.deps
+    menu = await asyncio.to_thread(lambda: Menu(deps, deps.contract(None, agents_run(deps, run_id).edition)))
     assignment = Assignment(client, run_id, actor)
 
     async def list_tools(_context: object, _params: object) -> ListToolsResult:

@@ -7,6 +7,7 @@ from remit.analysis.surfaces import effects_of
 from remit.language.words import spell_duration, spell_number
 from remit.model.base import Value
 from remit.model.contract import Contract
+from remit.model.executor import STEPS_EXECUTOR
 from remit.model.steps import Work, callees_of
 
 Extent = Literal["none", "bounded", "open"]
@@ -61,7 +62,7 @@ def _planning(contract: Contract) -> Measure:
     work = [step for step in contract.steps if isinstance(step, Work)]
     if contract.steps and not work:
         return "none", ["Every step is Remit's own."]
-    if contract.executor in (None, "steps") and all(step.calls is not None for step in work):
+    if (contract.executor or STEPS_EXECUTOR).follows_steps and all(step.calls is not None for step in work):
         return "none", ["The `steps` executor makes fixed calls in order, unless a run names another executor."]
     own = len(contract.steps) - len(work)
     why = [f"The executor orders its own calls; {len(work)} steps guide it, and {own} are Remit's own."]

@@ -11,9 +11,9 @@ from remit.ledger.parts import ERASED
 from remit.ledger.runs import Run
 from remit.model.base import Json
 from remit.model.progress import Actor
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name
-from remit.runtime.core.transaction import editing_in, find_run
+from remit.runtime.core.transaction import find_run, transaction_in
 
 # Unsalted digests of calls and inputs, against which a guess could be tested. An ended run needs none.
 FINGERPRINTS = ("origin", "key")
@@ -27,9 +27,9 @@ class Erasure(NamedTuple):
     workflows: dict[str, str | None]  # for `erase_histories`
 
 
-def erase(services: Services, run_id: str, actor: Actor) -> Erasure:
+def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
     check_name(actor.name)
-    with services.ledger.writing() as db:
+    with deps.ledger.writing() as db:
         auditing.allow_pauses(db)
         root = find_run(db, run_id, lock=True)
         _check_settled(db, root)
@@ -44,14 +44,14 @@ def erase(services: Services, run_id: str, actor: Actor) -> Erasure:
         for chain in chains:
             hidden = marks.hidden(chain)
             count += len(hidden)
-            with editing_in(services, db, chain.run_id) as edit:
-                workflows[edit.run.workflow_id] = edit.run.execution
+            with transaction_in(deps, db, chain.run_id) as tx:
+                workflows[tx.run.workflow_id] = tx.run.execution
                 pieces.delete(db, chain.run_id, hidden)
                 # The old seed would give back the salts. A value that was tampered with must stay unaccounted for.
-                edit.run.head = edit.run.head.model_copy(update={"seed": secrets.token_hex(32)})
-                edit.record("erased", person=actor, digests=[d for d in hidden if chain.pieces[d].digest == d])
+                tx.run.head = tx.run.head.model_copy(update={"seed": secrets.token_hex(32)})
+                tx.record("erased", person=actor, digests=[d for d in hidden if chain.pieces[d].digest == d])
             auditing.scrub(db, chain.run_id, partial(_cleaned, marks))
-    return Erasure(len(chains), count, auditing.purge_files(services.ledger), workflows)
+    return Erasure(len(chains), count, auditing.purge_files(deps.ledger), workflows)
 
 
 def _check_settled(db: Db, root: Run) -> None:

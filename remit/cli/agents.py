@@ -23,7 +23,7 @@ def serve_run(
     incoming = stdio.reserve_stdin()
 
     async def command(client: Client) -> int:
-        if remark := unpublished_edits(client.services, spec):
+        if remark := unpublished_edits(client.deps, spec):
             note(remark)
         started = await client.start(spec, inputs, executor="mcp", id=run_id, by=person)
         with run_is_open(started, invocation(folder)):

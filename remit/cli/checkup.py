@@ -120,8 +120,7 @@ class _Checkup:
             self.say("mail", "ok", f"{server.host}, {f'as {user} with {way}' if user else 'without signing in'}")
 
     def _models(self, project: Project, contracts: Sequence[Contract]) -> None:
-        executors = [contract.executor or "" for contract in contracts]
-        names = {executor.removeprefix("model:") for executor in executors if executor.startswith("model:")}
+        names = {one.executor.model for one in contracts if one.executor and one.executor.model}
         names |= {project.settings.judge} if project.settings.judge else set()
         with self.checking("model keys"):
             for name in sorted(names):

@@ -14,11 +14,11 @@ from remit.runtime.core.transaction import find_run
 def typed_edits(client: Client, request_id: str, pairs: Sequence[str]) -> JsonObject:
     if not pairs:
         return {}
-    with client.services.ledger.reading() as db:
+    with client.deps.ledger.reading() as db:
         request = find_request(db, request_id)
         if request.kind != "approval" or request.tool is None:
             raise UsageError("only an approval of a call can be edited")
-        tool = client.services.contract(db, find_run(db, request.run_id).edition).tools[request.tool]
+        tool = client.deps.contract(db, find_run(db, request.run_id).edition).tools[request.tool]
     edits: JsonObject = {}
     for pair in pairs:
         name, sign, text = pair.partition("=")

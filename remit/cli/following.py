@@ -60,10 +60,14 @@ def act_and_follow(
         if screen:
             screen.write([*report.heading(run, client.connection.link(run.workflow_id)), *[Line()] * (not detach)])
         if not detach:
-            inviting = inviter is not None and run.executor == "mcp"  # a prompt would hold back the token
+            inviting = inviter is not None and run.executor.submitter == "agent"  # a prompt would hold back the token
             decider = Prompter(client, screen) if screen and has_terminal() and not inviting else None
             run, interrupted = await Follower(client, run.id, screen, decider, since=since).follow()
-        key = invite(client.services, run.id, inviter) if inviter and run.executor == "mcp" and not run.exit else None
+        key = (
+            invite(client.deps, run.id, inviter)
+            if inviter and run.executor.submitter == "agent" and not run.exit
+            else None
+        )
         if screen:
             screen.write([*report.outcome(run, remit), *(invitation_lines(key, remit) if key else ())])
         else:
@@ -105,7 +109,7 @@ class Follower:
         self._run_id = run_id
         self._screen = screen
         self._decider = decider
-        self._trace = Trace(client.services, run_id, since=since)
+        self._trace = Trace(client.deps, run_id, since=since)
 
     async def follow(self) -> tuple[RunView, int | None]:
         """The run as it is left and, if a signal cut this short, the exit code for that."""

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from remit.agents import keys
 from remit.agents.keys import RunToken
 from remit.cli.lines import Line
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 
 
-def invite(services: Services, run_id: str, person: str) -> RunToken:
+def invite(deps: Dependencies, run_id: str, person: str) -> RunToken:
     from remit.web.serving import DEFAULT_PORT
     from remit.web.settings import WebSettings
 
     origin = WebSettings.from_environment().origin or f"http://127.0.0.1:{DEFAULT_PORT}"
-    return keys.issue(services, run_id, person, origin)
+    return keys.issue(deps, run_id, person, origin)
 
 
 def invitation_lines(key: RunToken, remit: str) -> Iterator[Line]:

@@ -64,7 +64,7 @@ class Prompter:
         elif choice == "happened":
             result = parse_result(await self._ask("Its result as JSON, which an undo may need (optional):") or None)
         edits = typed_edits(self._client, request.id, pairs)
-        members = self._client.services.settings.members(request.role or "")
+        members = self._client.deps.settings.members(request.role or "")
         person = await self._ask("Who are you?" + (f" ({request.role}: {', '.join(members[:10])})" if members else ""))
         await self._client.decide(request.id, verb, by=person, text=text, edits=edits, result=result)
 

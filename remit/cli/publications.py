@@ -15,16 +15,16 @@ from remit.model.progress import Actor
 from remit.project import Project
 from remit.runtime.commands.deciding import Choice
 from remit.runtime.core import authority
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 
 WAITING = 4
 
 
 @contextmanager
-def open_services(context: typer.Context, *, even_if_broken: bool = False) -> Iterator[Services]:
+def open_services(context: typer.Context, *, even_if_broken: bool = False) -> Iterator[Dependencies]:
     project = Project(Project.root_of(context.obj)) if even_if_broken else open_project(context)
-    with closing(project), closing((services := Services(project)).ledger):
-        yield services
+    with closing(project), closing((deps := Dependencies(project)).ledger):
+        yield deps
 
 
 def operator(name: str) -> Actor:
@@ -36,14 +36,14 @@ def decide_publication(
 ) -> None:
     if edited:
         raise UsageError("only an approval of a call can be edited", help="change the file, and publish it again")
-    with open_services(context) as services:
-        report(services, publishing.decide(services, request, operator(person), Choice(verb=verb, text=text)), as_json)
+    with open_services(context) as deps:
+        report(deps, publishing.decide(deps, request, operator(person), Choice(verb=verb, text=text)), as_json)
 
 
-def report(services: Services, found: Publication, as_json: bool) -> None:
+def report(deps: Dependencies, found: Publication, as_json: bool) -> None:
     """Ends the command, with the exit code of the publication's state."""
-    view = publication_views.shown(services, found)
-    if found.spec != SETTINGS and any(authority.changes_of(services.settings, services.project.settings)):
+    view = publication_views.shown(deps, found)
+    if found.spec != SETTINGS and any(authority.changes_of(deps.settings, deps.project.settings)):
         note("The roles or settings in remit.yaml are not those in force. `remit publish --settings` asks for them.")
     if as_json:
         print_json(view.model_dump(mode="json"))

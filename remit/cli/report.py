@@ -128,7 +128,7 @@ def _fact(name: str, seen: Observation) -> str:
 
 
 def _is_scripted(run: RunSummary) -> bool:
-    return run.executor.startswith("script")
+    return run.executor.script is not None
 
 
 def _children(step: StepView) -> str:

@@ -21,7 +21,7 @@ from remit.client.connection import Connection
 from remit.errors import InvalidProject, RemitError, Unreachable
 from remit.observability.logs import JsonFormatter, check_format, wants_json
 from remit.project import Project
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.tools.secrets import scrub
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ def with_client(folder: Path, work: Callable[[Client], Awaitable[T]], *, announc
     async def main() -> T:
         project = Project.find(folder)
         connection = Connection(project.state_dir, announce=announce)
-        async with Client(Services(project), connection=connection, door="cli") as client:
+        async with Client(Dependencies(project), connection=connection, door="cli") as client:
             return await work(client)
 
     with logs():

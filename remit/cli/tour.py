@@ -101,7 +101,7 @@ async def _tour(client: Client, example: Example, folder: Path, attended: bool) 
     async def play_the_person(request: RequestView) -> bool:
         if request.role is None or request.verbs[0] not in ("approve", "answer"):
             return False
-        people = client.services.settings.members(request.role)
+        people = client.deps.settings.members(request.role)
         person, verb = next(one for one in people if one not in request.approved_by), request.verbs[0]
         playing = Line("scripted", f"there is no terminal, so the demo plays {person}")
         screen.write([Line(), *report.request_lines(request), playing, Line()])
@@ -122,7 +122,7 @@ def _server_started(_: str) -> None:
 
 
 def _introduce(client: Client, example: Example, attended: bool) -> None:
-    contract = client.services.project.contract(example.spec)
+    contract = client.deps.project.contract(example.spec)
     body = contract.text[contract.text.index("# ") :].strip()
     say(f"{example.story}\n\n{textwrap.indent(body, '    ')}\n")
     people = (

@@ -9,7 +9,7 @@ from remit.cli.report import DECISIONS, claim
 from remit.ledger import Db, record
 from remit.model.base import JsonObject
 from remit.model.contract import Contract
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import find_run
 
 MOST_CHILDREN_TOLD = 5  # of one step; more than that are only counted
@@ -27,17 +27,17 @@ class _Followed:
 
 
 class Trace:
-    def __init__(self, services: Services, run_id: str, *, since: float = 0) -> None:
-        self._services = services
+    def __init__(self, deps: Dependencies, run_id: str, *, since: float = 0) -> None:
+        self._deps = deps
         self._since = since
-        with services.ledger.reading() as db:
+        with deps.ledger.reading() as db:
             self._open = {run_id: self._follow(db, run_id, 0)}
 
     def news(self) -> list[Line]:
         """What the run, and the runs below it, have recorded since the last call."""
         told: list[tuple[float, Line]] = []
         unread = list(self._open.items())
-        with self._services.ledger.reading() as db:
+        with self._deps.ledger.reading() as db:
             for run_id, run in unread:
                 for entry in record.entries(db, run_id, after=run.read):
                     body, run.read = json.loads(entry.body), entry.number
@@ -54,7 +54,7 @@ class Trace:
         return [line for _, line in sorted(told, key=lambda pair: pair[0])]
 
     def _follow(self, db: Db, run_id: str, depth: int) -> _Followed:
-        return _Followed(self._services.contract(db, find_run(db, run_id).edition), depth)
+        return _Followed(self._deps.contract(db, find_run(db, run_id).edition), depth)
 
 
 def _lines(kind: str, body: JsonObject, run: _Followed) -> Iterator[Line]:

@@ -31,7 +31,7 @@ async def watch_server(client: Client) -> None:
 
 
 async def watch_embedded(client: Client) -> None:
-    server = EmbeddedServer(client.services.project.state_dir)
+    server = EmbeddedServer(client.deps.project.state_dir)
     while server.running():
         await asyncio.sleep(LOOK_EVERY)
     server.check_room()
@@ -41,7 +41,7 @@ async def watch_embedded(client: Client) -> None:
 async def watch_moves(client: Client, run_id: str, fitness: Fitness) -> None:
     """Raises once this process's worker, or the embedded server, has for some time been unable to move the run."""
     workflow = (await client.show(run_id)).workflow_id
-    server = EmbeddedServer(client.services.project.state_dir)
+    server = EmbeddedServer(client.deps.project.state_dir)
     while True:
         await asyncio.sleep(LOOK_EVERY)
         for stalled, why in fitness.stalls(LONGEST_STALL).items():
@@ -57,7 +57,7 @@ async def _watch_external(client: Client) -> None:
     while True:
         await asyncio.sleep(LOOK_EVERY)
         try:
-            polled = await is_polled(await client.connection.temporal(), client.services.task_queue)
+            polled = await is_polled(await client.connection.temporal(), client.deps.task_queue)
         except RPCError as error:
             if time.monotonic() - answered > LONGEST_OUTAGE:
                 message = f"Temporal has not answered for {LONGEST_OUTAGE} seconds: {error.message}"
@@ -65,7 +65,7 @@ async def _watch_external(client: Client) -> None:
             continue
         answered = time.monotonic()
         if not polled and not warned:
-            note(f"No worker is polling the queue {client.services.task_queue}. Start one with `remit worker`.")
+            note(f"No worker is polling the queue {client.deps.task_queue}. Start one with `remit worker`.")
         warned = not polled
 
 

@@ -24,7 +24,7 @@ from remit.project import Project
 from remit.runtime import views
 from remit.runtime.commands import deciding, decision_codes, steering
 from remit.runtime.commands.deciding import Choice
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.published import family_to_run
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle.admission import create_run, draft_run, own_script
@@ -39,18 +39,18 @@ class Client(Governing):
     """A project's runs. Temporal is reached, and the embedded server started, only when something needs it."""
 
     def __init__(
-        self, project: str | Path | Services = ".", *, connection: Connection | None = None, door: str = "python"
+        self, project: str | Path | Dependencies = ".", *, connection: Connection | None = None, door: str = "python"
     ) -> None:
-        self.services = project if isinstance(project, Services) else Services(Project.find(project))
-        self.connection = connection or Connection(self.services.project.state_dir)
+        self.deps = project if isinstance(project, Dependencies) else Dependencies(Project.find(project))
+        self.connection = connection or Connection(self.deps.project.state_dir)
         self._door = door
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self.services.project.close()
-        self.services.ledger.close()
+        self.deps.project.close()
+        self.deps.ledger.close()
 
     async def start(
         self,
@@ -65,9 +65,9 @@ class Client(Governing):
         """Returns the run's id. The same id and inputs name the run that exists; with other inputs it is an error."""
         run, family, proposals = await asyncio.to_thread(self._draft, spec, inputs or {}, executor, script, id, by)
         await self.connection.temporal()
-        run = await asyncio.to_thread(create_run, self.services, run, family, proposals)
+        run = await asyncio.to_thread(create_run, self.deps, run, family, proposals)
         if run.execution is None and not run.ended:
-            await self.connection.start(run, self.services.task_queue)
+            await self.connection.start(run, self.deps.task_queue)
         return run.id
 
     async def show(self, run: str) -> RunView:
@@ -98,7 +98,7 @@ class Client(Governing):
         """Newest first, from before the run `before`. Children are listed only when a spec is named."""
 
         def read() -> list[Run]:
-            with self.services.ledger.reading() as db:
+            with self.deps.ledger.reading() as db:
                 mark = find_run(db, before) if before else None
                 return runs.newest(db, spec=spec, state=state, with_children=bool(spec), before=mark, limit=limit)
 
@@ -109,12 +109,12 @@ class Client(Governing):
         """Open requests: those to publish, then the runs' own, riskiest and oldest first. With `by`, their codes."""
 
         def read() -> list[RequestView]:
-            with self.services.ledger.reading() as db:
+            with self.deps.ledger.reading() as db:
                 to_publish = map(publication_views.request_view, publishing.waiting(db))
                 found, place = requests.inbox(db, limit), self.connection.place()
                 shown = [view.at(*place) for view in views.request_views(db, found)]
                 for index, request in enumerate(found if by is not None else ()):
-                    theirs = decision_codes.issue(self.services, db, request, self._actor(by))
+                    theirs = decision_codes.issue(self.deps, db, request, self._actor(by))
                     shown[index] = shown[index].model_copy(update={"codes": theirs})
                 return [*to_publish, *shown][:limit]
 
@@ -131,19 +131,19 @@ class Client(Governing):
         result: Json = None,
     ) -> str:
         """Approve, reject, answer or resolve a request. Returns the id of its run, or of its publication."""
-        await asyncio.to_thread(self.services.current.refresh)
+        await asyncio.to_thread(self.deps.current.refresh)
         choice = Choice(verb=verb, text=text, edits=dict(edits or {}), result=result)
         if request.startswith(publications.PREFIX):
-            return (await asyncio.to_thread(publishing.decide, self.services, request, self._actor(by), choice)).id
-        decided = await asyncio.to_thread(deciding.decide, self.services, request, self._actor(by), choice)
+            return (await asyncio.to_thread(publishing.decide, self.deps, request, self._actor(by), choice)).id
+        decided = await asyncio.to_thread(deciding.decide, self.deps, request, self._actor(by), choice)
         await self._wake([decided.run_id])
         return decided.run_id
 
     async def cancel(self, run: str, *, undo: bool = False, by: Person = None) -> None:
-        await self._wake(await asyncio.to_thread(steering.cancel, self.services, run, self._actor(by), undo=undo))
+        await self._wake(await asyncio.to_thread(steering.cancel, self.deps, run, self._actor(by), undo=undo))
 
     async def amend(self, run: str, inputs: Mapping[str, Json], *, by: Person = None) -> None:
-        await self._wake(await asyncio.to_thread(steering.amend, self.services, run, self._actor(by), inputs))
+        await self._wake(await asyncio.to_thread(steering.amend, self.deps, run, self._actor(by), inputs))
 
     async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: Person = None) -> int:
         """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""
@@ -152,7 +152,7 @@ class Client(Governing):
         except ValidationError as error:
             help = 'write it like {"kind": "call", "tool": NAME, "args": {}} or {"kind": "done"}'
             raise UsageError(f"that is not a proposal: {error.errors()[0]['msg']}", help=help) from None
-        turn = await asyncio.to_thread(steering.submit, self.services, run, self._actor(by), proposed)
+        turn = await asyncio.to_thread(steering.submit, self.deps, run, self._actor(by), proposed)
         await self._wake([run])
         return turn
 
@@ -165,18 +165,18 @@ class Client(Governing):
         run_id: str | None,
         by: Person,
     ) -> tuple[Run, list[Contract], Sequence[Proposal]]:
-        project = self.services.current.refresh(specs=True)
-        family = family_to_run(self.services, spec)
+        project = self.deps.current.refresh(specs=True)
+        family = family_to_run(self.deps, spec)
         if script is not None:
             executor = "script"
         elif executor is None or executor == family[0].executor:
-            script = own_script(self.services, family[0])
+            script = own_script(self.deps, family[0])
         elif executor.startswith("script"):
             path = Path(executor.partition(":")[2])
             script = read_script(path if path.exists() else project.root / path)
         actor = self._actor(by)
         run = draft_run(
-            self.services,
+            self.deps,
             family,
             inputs,
             principal=actor.name,
@@ -187,13 +187,13 @@ class Client(Governing):
         return run, family, script or ()
 
     def _view(self, run_id: str) -> RunView:
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             run = find_run(db, run_id)
-            return views.view_of(db, run, self.services.contract(db, run.edition)).at(*self.connection.place())
+            return views.view_of(db, run, self.deps.contract(db, run.edition)).at(*self.connection.place())
 
     async def _wake(self, run_ids: Iterable[str]) -> None:
         def workflows() -> list[str]:
-            with self.services.ledger.reading() as db:
+            with self.deps.ledger.reading() as db:
                 return [run.workflow_id for run in (find_run(db, run_id) for run_id in run_ids) if not run.ended]
 
         await asyncio.gather(*map(self.connection.wake, await asyncio.to_thread(workflows)))

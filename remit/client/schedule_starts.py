@@ -14,7 +14,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from remit.client.schedule_times import is_due
 from remit.client.schedules import CATCH_UP, describe_schedule
 from remit.model.moves import Origin
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 
 # The server notes a start just after making it, and a worker can be quicker than that.
 PAUSES = (0, 0.2, 0.5, 1, 3, 5)
@@ -22,9 +22,9 @@ CLOCK_SKEW = timedelta(seconds=5)  # between the server's own machines
 
 
 async def origin_of(
-    services: Services, temporal: TemporalClient, spec: str, workflow_id: str, execution: str
+    deps: Dependencies, temporal: TemporalClient, spec: str, workflow_id: str, execution: str
 ) -> Origin:
-    name = services.schedule_id(spec)
+    name = deps.schedule_id(spec)
     if not workflow_id.startswith(f"{name}-"):
         return "client"
     described = await temporal.get_workflow_handle(workflow_id, run_id=execution).describe()
@@ -32,7 +32,7 @@ async def origin_of(
     info = await _once_it_lists(temporal, name, first)
     if info is None:
         return "impostor"
-    contract = await asyncio.to_thread(services.in_force, None, spec)
+    contract = await asyncio.to_thread(deps.in_force, None, spec)
     due = _time_in(workflow_id.removeprefix(f"{name}-"))
     if contract is None or contract.schedule is None or due is None:
         return "client"

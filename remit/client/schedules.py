@@ -26,7 +26,8 @@ from remit.gate import parse_inputs
 from remit.model import contract as model
 from remit.model.base import JsonObject, Value
 from remit.model.contract import Contract
-from remit.runtime.core.dependencies import Services
+from remit.model.executor import STEPS_EXECUTOR
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.lifecycle.admission import check_executor, put_in_force
 from remit.workflows.stubs import as_text
 
@@ -63,21 +64,21 @@ async def describe_schedule(temporal: TemporalClient, name: str) -> ScheduleDesc
         raise
 
 
-def offer_by_name(services: Services, family: Sequence[Contract]) -> Contract | None:
+def offer_by_name(deps: Dependencies, family: Sequence[Contract]) -> Contract | None:
     """Puts a spec in force, unless only publishing may. Returns the contract that its name now starts."""
     try:
-        with services.ledger.writing() as db:
-            put_in_force(services, db, family)
+        with deps.ledger.writing() as db:
+            put_in_force(deps, db, family)
     except NotAllowed:
         pass  # the published version, if there is one, stays in force
-    return services.in_force(None, family[0].name)
+    return deps.in_force(None, family[0].name)
 
 
 class Schedules:
     def __init__(self, client: Client) -> None:
-        self._services = client.services
+        self._deps = client.deps
         self._connection = client.connection
-        self._suffix = client.services.schedule_id("")
+        self._suffix = client.deps.schedule_id("")
 
     async def sync(self) -> dict[str, Change]:
         """Makes Temporal's schedules match the contracts in force. If any spec is broken, nothing changes."""
@@ -93,7 +94,7 @@ class Schedules:
         temporal = await self._connection.temporal()
         listed = [entry.id async for entry in await temporal.list_schedules() if entry.id.endswith(self._suffix)]
         # Temporal's list lags behind, so each spec is asked after too.
-        names = {found.removesuffix(self._suffix) for found in listed} | set(self._services.project.spec_names())
+        names = {found.removesuffix(self._suffix) for found in listed} | set(self._deps.project.spec_names())
         return [view for name in sorted(names) if (view := await self._find(name))]
 
     async def pause(self, spec: str) -> ScheduleView:
@@ -107,13 +108,13 @@ class Schedules:
         return await self._get(spec)
 
     def _wanted(self) -> dict[str, model.Schedule]:
-        services, wanted = self._services, {}
-        families = [services.project.family_to_run(name) for name in services.project.spec_names()]
+        deps, wanted = self._deps, {}
+        families = [deps.project.family_to_run(name) for name in deps.project.spec_names()]
         for family in families:
             if family[0].schedule is not None:
-                _check_unattended(services, family)
+                _check_unattended(deps, family)
         for family in families:
-            contract = offer_by_name(services, family)
+            contract = offer_by_name(deps, family)
             if contract is not None and (schedule := contract.schedule):
                 wanted[contract.name] = schedule.model_copy(update={"timezone": schedule.timezone or contract.timezone})
         return wanted
@@ -123,7 +124,7 @@ class Schedules:
             spec,
             wanted.inputs,
             id=spec + self._suffix,  # Temporal adds the time
-            task_queue=self._services.task_queue,
+            task_queue=self._deps.task_queue,
             memo={MEMO: wanted.model_dump(mode="json")},
             static_summary=as_text(f"{spec}: on its schedule"),
         )
@@ -180,15 +181,15 @@ def _times(spec: ScheduleSpec) -> object:
     return list(spec.calendars), [each.every for each in spec.intervals], spec.time_zone_name
 
 
-def _check_unattended(services: Services, family: Sequence[Contract]) -> None:
+def _check_unattended(deps: Dependencies, family: Sequence[Contract]) -> None:
     """What would fail at every start is said now, while someone is looking."""
     contract = family[0]
     assert contract.schedule is not None
-    executor = contract.executor or "steps"
+    executor = contract.executor or STEPS_EXECUTOR
     try:
-        if executor.startswith("script"):
+        if executor.script is not None:
             raise UsageError("a script is read by whoever starts the run", help="give the spec another `executor`")
         parse_inputs(contract, contract.schedule.inputs)
-        check_executor(services, contract, executor, {member.edition: member for member in family})
+        check_executor(deps, contract, executor, {member.edition: member for member in family})
     except UsageError as error:
         raise UsageError(f"`{contract.name}` can't run on a schedule: {error.message}", help=error.help) from error

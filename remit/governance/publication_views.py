@@ -8,7 +8,7 @@ from remit.ledger.publications import SETTINGS, Publication
 from remit.model.base import Value
 from remit.model.contract import Approver
 from remit.runtime.core.authority import has_expired
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.views import RequestView, moment
 
 
@@ -26,8 +26,8 @@ class PublicationView(Value):
     expires: date | None
 
 
-def view_of(services: Services, db: Db, found: Publication) -> PublicationView:
-    contract = services.contract(db, found.edition) if found.settings is None else None
+def view_of(deps: Dependencies, db: Db, found: Publication) -> PublicationView:
+    contract = deps.contract(db, found.edition) if found.settings is None else None
     expired = found.state == "active" and contract is not None and has_expired(contract)
     state = "expired" if expired else "lapsed" if has_lapsed(found) else found.state
     return PublicationView(
@@ -39,15 +39,15 @@ def view_of(services: Services, db: Db, found: Publication) -> PublicationView:
     )
 
 
-def shown(services: Services, found: Publication) -> PublicationView:
-    with services.ledger.reading() as db:
-        return view_of(services, db, found)
+def shown(deps: Dependencies, found: Publication) -> PublicationView:
+    with deps.ledger.reading() as db:
+        return view_of(deps, db, found)
 
 
-def versions(services: Services, spec: str) -> list[PublicationView]:
+def versions(deps: Dependencies, spec: str) -> list[PublicationView]:
     """Newest first."""
-    with services.ledger.reading() as db:
-        return [view_of(services, db, found) for found in publications.of_spec(db, spec)]
+    with deps.ledger.reading() as db:
+        return [view_of(deps, db, found) for found in publications.of_spec(db, spec)]
 
 
 def request_view(found: Publication) -> RequestView:

@@ -14,7 +14,7 @@ from remit.model.progress import Actor
 from remit.model.settings import Settings
 from remit.runtime.commands.deciding import Choice
 from remit.runtime.core import authority
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name, check_text, is_member, same_person
 from remit.runtime.core.published import known_spec, spec_name, stored_family
 from remit.runtime.lifecycle import notifying
@@ -23,18 +23,18 @@ REQUEST_SECONDS = 7 * DAY
 SHORTEST_PREFIX = 6
 
 
-def publish(services: Services, spec: str | Path, actor: Actor) -> Publication:
+def publish(deps: Dependencies, spec: str | Path, actor: Actor) -> Publication:
     spec_name(spec)
-    family = services.project.family(spec)
-    if errors := [found for found in services.project.check([spec])[1] if found.severity == "error"]:
+    family = deps.project.family(spec)
+    if errors := [found for found in deps.project.check([spec])[1] if found.severity == "error"]:
         raise InvalidProject(errors)
-    return _put_forward(services, family, actor)
+    return _put_forward(deps, family, actor)
 
 
-def restore(services: Services, spec: str, version: str, actor: Actor) -> Publication:
+def restore(deps: Dependencies, spec: str, version: str, actor: Actor) -> Publication:
     """Publishes an earlier version again, under the same rule as a new one. `version` may be a publication's id."""
-    name = _governed_spec(services, spec)
-    with services.ledger.reading() as db:
+    name = _governed_spec(deps, spec)
+    with deps.ledger.reading() as db:
         named = [
             found
             for found in publications.of_spec(db, name)
@@ -46,40 +46,40 @@ def restore(services: Services, spec: str, version: str, actor: Actor) -> Public
                 f"`{version}` does not name one version of `{name}` that was ever active",
                 help=f"give {SHORTEST_PREFIX} or more characters of one that `remit versions {name}` lists",
             )
-        family = stored_family(services, db, named[0].edition)
-    return _put_forward(services, family, actor)
+        family = stored_family(deps, db, named[0].edition)
+    return _put_forward(deps, family, actor)
 
 
-def retire(services: Services, spec: str, actor: Actor, reason: str = "") -> Publication:
+def retire(deps: Dependencies, spec: str, actor: Actor, reason: str = "") -> Publication:
     """No new run starts. Those in flight go on."""
     check_name(actor.name)
     check_text(reason)
-    name = _governed_spec(services, spec)
-    with services.ledger.writing() as db:
+    name = _governed_spec(deps, spec)
+    with deps.ledger.writing() as db:
         authority.lock_publishing(db)
         active = publications.active(db, name)
         if active is None:
             raise NotAllowed(f"no version of `{name}` is active")
         contracts.deactivate(db, name)
-        _move(services, db, active, "retired", f"retired by {actor.name}" + (reason and f": {reason}"), actor)
-        _void(services, db, name, "the version that it was compared with was retired")
+        _move(deps, db, active, "retired", f"retired by {actor.name}" + (reason and f": {reason}"), actor)
+        _void(deps, db, name, "the version that it was compared with was retired")
         return active
 
 
-def publish_settings(services: Services, actor: Actor) -> Publication:
+def publish_settings(deps: Dependencies, actor: Actor) -> Publication:
     """Asks for remit.yaml's `publishing`, roles and the like to replace those that are authorised."""
     check_name(actor.name)
-    written = services.project.settings
+    written = deps.project.settings
     authority.check_approver(written)
-    with services.ledger.writing() as db:
+    with deps.ledger.writing() as db:
         authority.lock_publishing(db)
-        current, active = services.settings, publications.active(db, SETTINGS)
+        current, active = deps.settings, publications.active(db, SETTINGS)
         if current.publishing is None or active is None:
             raise UsageError("publishing is off, so remit.yaml is in force as it stands")
         proposed = authority.settings_publication(authority.governed_part(written), author=actor.name)
         proposed.base = digest(authority.governed_part(current))
         proposed.changes = tuple(authority.changes_of(current, written))
-        return _ask(services, db, proposed, current.publishing.approver) if proposed.changes else active
+        return _ask(deps, db, proposed, current.publishing.approver) if proposed.changes else active
 
 
 def find(db: Db, publication_id: str) -> Publication:
@@ -110,41 +110,41 @@ def why_not(settings: Settings, publication: Publication, actor: Actor) -> str |
     return None
 
 
-def decide(services: Services, publication_id: str, actor: Actor, choice: Choice) -> Publication:
+def decide(deps: Dependencies, publication_id: str, actor: Actor, choice: Choice) -> Publication:
     """A decision that is refused is recorded too, and the request stays open."""
     check_name(actor.name)
     check_text(choice.text or "")
     if choice.verb not in ("approve", "reject") or choice.edits:
         raise UsageError("a version is approved or rejected as it stands", help="use remit approve or remit reject")
-    with services.ledger.writing() as db:
+    with deps.ledger.writing() as db:
         authority.lock_publishing(db)
         found = find(db, publication_id)
-        reason = why_not(services.settings, found, actor)
+        reason = why_not(deps.settings, found, actor)
         if reason:
-            _record(services, db, "refused-decision", found, person=actor.model_dump(), verb=choice.verb, why=reason)
+            _record(deps, db, "refused-decision", found, person=actor.model_dump(), verb=choice.verb, why=reason)
         elif choice.verb == "reject":
             found.decided_by = actor.name
-            _move(services, db, found, "rejected", choice.text, actor)
+            _move(deps, db, found, "rejected", choice.text, actor)
         else:
             found.decided_by = actor.name
-            _activate(services, db, found, choice.text, actor)
+            _activate(deps, db, found, choice.text, actor)
     if reason:
         raise NotAllowed(f"{actor.name} can't decide {found.id}: {reason}")
     return found
 
 
-def _put_forward(services: Services, family: Sequence[Contract], actor: Actor) -> Publication:
+def _put_forward(deps: Dependencies, family: Sequence[Contract], actor: Actor) -> Publication:
     check_name(actor.name)
-    services.project.vet(family, services.settings)
+    deps.project.vet(family, deps.settings)
     contract = family[0]
     while True:
-        with services.ledger.reading() as db:
+        with deps.ledger.reading() as db:
             active = publications.active(db, contract.name)
-            old = stored_family(services, db, active.edition) if active else []
+            old = stored_family(deps, db, active.edition) if active else []
         if active and (active.edition, active.prompt) == (contract.edition, prompt_of(family)):
             return active
         needs_approval, changes = assess(old, family, active.prompt if active else None)  # too slow to hold a lock for
-        with services.ledger.writing() as db:
+        with deps.ledger.writing() as db:
             authority.lock_publishing(db)
             if publications.active(db, contract.name) != active:
                 continue
@@ -161,61 +161,61 @@ def _put_forward(services: Services, family: Sequence[Contract], actor: Actor) -
                 at=time.time(),
                 changed_at=time.time(),
             )
-            if needs_approval and (rule := services.settings.publishing):
-                return _ask(services, db, proposed, rule.approver)
+            if needs_approval and (rule := deps.settings.publishing):
+                return _ask(deps, db, proposed, rule.approver)
             publications.add(db, proposed)
-            _activate(services, db, proposed, None, actor)
+            _activate(deps, db, proposed, None, actor)
             return proposed
 
 
-def _ask(services: Services, db: Db, proposed: Publication, role: str) -> Publication:
+def _ask(deps: Dependencies, db: Db, proposed: Publication, role: str) -> Publication:
     for other in publications.in_state(db, "waiting", proposed.spec):
         if (other.edition, other.prompt) == (proposed.edition, proposed.prompt) and not has_lapsed(other):
             return other
         if same_person(other.author, proposed.author):
-            _move(services, db, other, "void", f"its author replaced it with {proposed.id}")
+            _move(deps, db, other, "void", f"its author replaced it with {proposed.id}")
     proposed.role, proposed.deadline = role, proposed.at + REQUEST_SECONDS
     publications.add(db, proposed)
-    _record(services, db, "publication", proposed)
-    notifying.of_publication(services, db, proposed)
+    _record(deps, db, "publication", proposed)
+    notifying.of_publication(deps, db, proposed)
     return proposed
 
 
-def _activate(services: Services, db: Db, found: Publication, note: str | None, actor: Actor) -> None:
+def _activate(deps: Dependencies, db: Db, found: Publication, note: str | None, actor: Actor) -> None:
     if earlier := publications.active(db, found.spec):
-        _move(services, db, earlier, "superseded", f"by {found.id}")
-    _move(services, db, found, "active", note, actor)
+        _move(deps, db, earlier, "superseded", f"by {found.id}")
+    _move(deps, db, found, "active", note, actor)
     # An approval is of a difference, and the others' differences are from a version that is no longer active.
-    _void(services, db, found.spec, "another version became active after it was put forward")
+    _void(deps, db, found.spec, "another version became active after it was put forward")
     if found.settings is None:
-        contracts.activate(db, services.contract(db, found.edition))
+        contracts.activate(db, deps.contract(db, found.edition))
         return
-    if Settings.model_validate(found.settings).publishing != services.settings.publishing:
-        _void(services, db, None, "the `publishing` setting changed")
+    if Settings.model_validate(found.settings).publishing != deps.settings.publishing:
+        _void(deps, db, None, "the `publishing` setting changed")
     authority.hold(db, found.settings)
 
 
-def _void(services: Services, db: Db, spec: str | None, why: str) -> None:
+def _void(deps: Dependencies, db: Db, spec: str | None, why: str) -> None:
     for other in publications.in_state(db, "waiting", spec):
-        _move(services, db, other, "void", why)
+        _move(deps, db, other, "void", why)
 
 
 def _move(
-    services: Services, db: Db, found: Publication, state: State, note: str | None, actor: Actor | None = None
+    deps: Dependencies, db: Db, found: Publication, state: State, note: str | None, actor: Actor | None = None
 ) -> None:
     found.state, found.note, found.changed_at = state, note, time.time()
     publications.save(db, found)
-    _record(services, db, "publication", found, person=actor.model_dump() if actor else None)
+    _record(deps, db, "publication", found, person=actor.model_dump() if actor else None)
 
 
-def _record(services: Services, db: Db, kind: str, found: Publication, **more: Json) -> None:
-    record.append_to_project(db, services.ledger.signer, kind, found.model_dump(mode="json") | more)
+def _record(deps: Dependencies, db: Db, kind: str, found: Publication, **more: Json) -> None:
+    record.append_to_project(db, deps.ledger.signer, kind, found.model_dump(mode="json") | more)
 
 
-def _governed_spec(services: Services, spec: str) -> str:
-    if services.settings.publishing is None:
+def _governed_spec(deps: Dependencies, spec: str) -> str:
+    if deps.settings.publishing is None:
         raise UsageError(
             "publishing is off, so it is always the spec's file that runs",
             help="add `publishing: {approver: ROLE}` to remit.yaml, or stop the spec with `remit suspend`",
         )
-    return known_spec(services, spec)
+    return known_spec(deps, spec)

@@ -22,7 +22,7 @@ LABEL = re.compile(
 def prompt_of(family: Sequence[Contract]) -> str | None:
     """The digest of Remit's own instructions, if the family names a model as executor or judge."""
     judged = any(goal.condition is None and goal.judge is None for member in family for goal in member.goals)
-    return PROMPT_DIGEST if judged or any((member.executor or "").startswith("model:") for member in family) else None
+    return PROMPT_DIGEST if judged or any(member.executor and member.executor.model for member in family) else None
 
 
 def assess(old: Sequence[Contract], new: Sequence[Contract], old_prompt: str | None) -> tuple[bool, tuple[str, ...]]:

@@ -7,7 +7,7 @@ from remit.language.mistakes import suggest
 from remit.ledger import contracts, record, suspensions
 from remit.ledger.suspensions import EVERYTHING, Suspension
 from remit.model.progress import Actor
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name, check_text
 from remit.runtime.core.published import known_spec, spec_name
 
@@ -20,47 +20,47 @@ def scope_of(spec: str | None, tool: str | None, everything: bool) -> str:
     return EVERYTHING if everything else f"tool {tool}" if spec is None else f"spec {spec_name(spec)}"
 
 
-def suspend(services: Services, scope: str, actor: Actor, reason: str = "") -> Suspension:
+def suspend(deps: Dependencies, scope: str, actor: Actor, reason: str = "") -> Suspension:
     """Suspending what is suspended is recorded, and leaves the first suspension in force."""
     check_name(actor.name)
     check_text(reason)
     kind, _, name = scope.partition(" ")
     if kind == "spec":
-        known_spec(services, name)
+        known_spec(deps, name)
     elif kind == "tool":
-        _check_tool(services, name)
-    with services.ledger.writing() as db:
+        _check_tool(deps, name)
+    with deps.ledger.writing() as db:
         suspension = Suspension(scope=scope, by=actor.name, reason=reason, at=time.time())
         suspensions.add_new(db, suspension)
         body = suspension.model_dump() | {"person": actor.model_dump()}
-        record.append_to_project(db, services.ledger.signer, "suspended", body)
+        record.append_to_project(db, deps.ledger.signer, "suspended", body)
         return suspensions.get(db, scope) or suspension
 
 
-def resume(services: Services, scope: str, actor: Actor, reason: str = "") -> list[Suspension]:
+def resume(deps: Dependencies, scope: str, actor: Actor, reason: str = "") -> list[Suspension]:
     """Returns the suspensions that remain. No approval given until now can be used under this scope."""
     check_name(actor.name)
     check_text(reason)
-    with services.ledger.writing() as db:
+    with deps.ledger.writing() as db:
         lifted = suspensions.lift(db, scope, time.time())
         remaining = suspensions.in_force(db)
         if not lifted:
             help = "; ".join(map(str, remaining)) or "nothing is"
             raise NotAllowed(f"{scope} is not suspended{' by itself' if remaining else ''}", help=help)
         body = {"scope": scope, "person": actor.model_dump(), "reason": reason}
-        record.append_to_project(db, services.ledger.signer, "resumed", body)
+        record.append_to_project(db, deps.ledger.signer, "resumed", body)
         return remaining
 
 
-def _check_tool(services: Services, name: str) -> None:
+def _check_tool(deps: Dependencies, name: str) -> None:
     """A misspelt name would stop nothing. But the switch must work when the tools themselves are what is broken."""
-    with services.ledger.reading() as db:
+    with deps.ledger.reading() as db:
         newest = contracts.newest(db, 200)
     tools: dict[str, str] = {name: tool.kind for contract in newest for name, tool in contract.tools.items()}
     if name not in tools:
         try:
-            services.project.vocabulary  # noqa: B018  # raises if remit.yaml is broken
-            tools |= dict.fromkeys(services.tools.specs, "read") | dict.fromkeys(services.tools.effects, "effect")
+            deps.project.vocabulary  # noqa: B018  # raises if remit.yaml is broken
+            tools |= dict.fromkeys(deps.tools.specs, "read") | dict.fromkeys(deps.tools.effects, "effect")
         except (InvalidProject, Unreachable):
             return
     if name not in tools:

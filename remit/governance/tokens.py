@@ -8,14 +8,14 @@ from remit.errors import NotFound
 from remit.ledger import record, tokens
 from remit.ledger.tokens import Token as Token
 from remit.ledger.tokens import Use
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name
 
 PREFIX = "remit_"  # so that a secret scanner can know one
 
 
 def issue(
-    services: Services,
+    deps: Dependencies,
     *,
     person: str | None = None,
     run: str | None = None,
@@ -43,19 +43,19 @@ def issue(
         created_at=now,
         expires_at=min(now + lifetime, parent.expires_at) if parent else now + lifetime,
     )
-    with services.ledger.writing() as db:
+    with deps.ledger.writing() as db:
         tokens.forget_expired_sign_ins(db, now)
         tokens.add(db, token)
         if _is_personal(token):
             body = token.model_dump(include={"id", "person", "label", "expires_at"})
-            record.append_to_project(db, services.ledger.signer, "token-issued", body)
+            record.append_to_project(db, deps.ledger.signer, "token-issued", body)
     return secret
 
 
-def identify(services: Services, secret: str, *, use: Use = "bearer") -> Token | None:
+def identify(deps: Dependencies, secret: str, *, use: Use = "bearer") -> Token | None:
     """None if it is unknown, expired, revoked, or meant for another use."""
     now = time.time()
-    with services.ledger.reading() as db:
+    with deps.ledger.reading() as db:
         token = tokens.by_hash(db, _hashed(secret))
         if token is None or token.use != use or not token.is_live(now):
             return None
@@ -64,16 +64,16 @@ def identify(services: Services, secret: str, *, use: Use = "bearer") -> Token |
         return token if parent is not None and parent.is_live(now) else None
 
 
-def revoke(services: Services, token_id: str) -> bool:
+def revoke(deps: Dependencies, token_id: str) -> bool:
     """Ends the token and its sessions. False if it was revoked already."""
-    with services.ledger.writing() as db:
+    with deps.ledger.writing() as db:
         token = tokens.get(db, token_id) if token_id.isprintable() else None
         if token is None:
             raise NotFound("there is no token with that id", help="`remit token list` shows the ids")
         revoked = tokens.revoke(db, token_id, time.time())
         if revoked and _is_personal(token):
             body = {"id": token.id, "person": token.person}
-            record.append_to_project(db, services.ledger.signer, "token-revoked", body)
+            record.append_to_project(db, deps.ledger.signer, "token-revoked", body)
         return revoked
 
 

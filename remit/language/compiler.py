@@ -19,6 +19,7 @@ from remit.language.version import version_of
 from remit.language.words import LONGEST_DURATION
 from remit.model.conditions import Expr
 from remit.model.contract import Budgets, Contract, Output
+from remit.model.executor import STEPS_EXECUTOR
 from remit.model.steps import AskRole, Repeat, Step, Wait, Work, callees_of
 
 
@@ -65,7 +66,7 @@ def _contract(
         with report.at(Place(file, step.line)):
             steps[index] = children.pass_inputs_down(step)
     front_matter = read_front_matter(draft, document, file)
-    if front_matter.get("executor") == "steps":
+    if front_matter.get("executor") == STEPS_EXECUTOR:
         _require_calls(draft, steps, file)
 
     declared = [given for given in draft.inputs.values() if given.line]

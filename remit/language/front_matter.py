@@ -14,10 +14,9 @@ from remit.language.draft import Draft
 from remit.language.mistakes import Mistake, Place, one_of, quote, suggest
 from remit.language.strict_yaml import Node, read_yaml, typed_value, unknown_key
 from remit.model.contract import Schedule
+from remit.model.executor import FORMS, ExecutorRef
 
 RISKS = ("low", "medium", "high")
-EXECUTOR = re.compile(r"steps|human|mcp|script:.+|model:[^:\s]+:\S+")
-EXECUTORS = ("steps", "human", "mcp", "script:FILE", "model:PROVIDER:NAME")
 
 
 def read_front_matter(draft: Draft, document: Document, file: str) -> dict[str, Any]:
@@ -68,10 +67,10 @@ def _date(node: Node) -> date:
         raise node.wrong("a date", "write it as year-month-day, like `2030-01-31`") from None
 
 
-def _executor(node: Node) -> str:
+def _executor(node: Node) -> ExecutorRef:
     kind, colon, rest = node.text().partition(":")
-    if not EXECUTOR.fullmatch(executor := kind.casefold() + colon + rest):
-        raise node.wrong("an executor", one_of(node.text(), EXECUTORS))
+    if not (executor := ExecutorRef(kind.casefold() + colon + rest)).is_valid:
+        raise node.wrong("an executor", one_of(node.text(), FORMS))
     return executor
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import Select, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.rows import Db, LedgerTable, Rows, json_field, text_field
-from remit.model.notifications import Notice
+from remit.model.notifications import NotificationBody
 
 Channel = Literal["email", "webhook"]
 
@@ -16,7 +16,7 @@ class Notification(SQLModel):
     id: str = Field(primary_key=True)
     channel: Channel = text_field()
     recipient: str  # an address, or a webhook's name
-    notice: Notice = json_field(Notice)
+    notice: NotificationBody = json_field(NotificationBody)
     at: float  # when it was first due
     due_at: float | None = Field(index=True)  # None: given up
     attempts: int = 0

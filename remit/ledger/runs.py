@@ -9,6 +9,7 @@ from remit.ledger.prepared import Prepared
 from remit.ledger.record import Head
 from remit.ledger.rows import Columns, Db, LedgerTable, Rows, json_field, text_field
 from remit.model.base import JsonObject
+from remit.model.executor import ExecutorRef
 from remit.model.moves import Exit, Move, State, Verification
 from remit.model.progress import Handoff, Progress
 
@@ -24,7 +25,7 @@ class Run(Columns):
     version: str
     edition: str
     principal: str
-    executor: str
+    executor: ExecutorRef
     origin: str  # digest of the spec and inputs that it was started with
     inputs: JsonObject = json_field()
     revision: int = 0  # of the inputs

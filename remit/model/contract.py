@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args, get_origin
 
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.conditions import Condition, Expr, Fact, Sentence
+from remit.model.executor import ExecutorRef
 from remit.model.failure import FailureRule, Response
 from remit.model.steps import BaseStep, Callee, CallTemplate, ForEach, Repeat, Step, Work
 from remit.model.tools import Recovery, ToolSpec
@@ -119,7 +120,7 @@ class Contract(Value):
     started_by: tuple[str, ...] = ()
     risk: Literal["low", "medium", "high"] = "medium"
     expires: date | None = None
-    executor: str | None = None
+    executor: ExecutorRef | None = None
     schedule: Schedule | None = None
     review_share: float = 0  # of completed runs, sent to the owner afterwards
 

@@ -63,7 +63,7 @@ class Receipt(Value):
     retry_after: float | None = None  # seconds, where the service asked for a pause
 
 
-class Ticket(Value):
+class ActivityInput(Value):
     """Entitles an activity to make a run's move number `tick`, once."""
 
     run: str
@@ -71,10 +71,10 @@ class Ticket(Value):
     receipt: Receipt | None = None  # one that the ledger could not take yet
 
 
-class Standing(Value):
+class ActivityResult(Value):
     """Where a run is after a move. It has ended when there is no next one."""
 
-    ticket: Ticket
+    ticket: ActivityInput
     move: Move | None
     state: State
     verification: Verification | None = None
@@ -93,7 +93,7 @@ def read_argument(data: bytes) -> Json:
     return read_json(data) if data else None
 
 
-class Arrival(Sent):
+class AdmitInput(Sent):
     """A workflow execution that asks to carry a run."""
 
     spec: str
@@ -104,8 +104,8 @@ class Arrival(Sent):
     origin: Origin = "client"
 
 
-class Admission(Value):
-    standing: Standing
+class AdmitResult(Value):
+    standing: ActivityResult
     searchable: bool  # whether the namespace has Remit's search attributes
 
 
@@ -115,7 +115,7 @@ class Signal(Sent):
     argument: bytes = b""
 
 
-class Notice(Value):
+class ExternalEvent(Value):
     """Something that reached the workflow from outside Remit's doors."""
 
     run: str

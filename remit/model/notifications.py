@@ -55,7 +55,7 @@ class Notifications(Value):
         return self
 
 
-class Notice(Value):
+class NotificationBody(Value):
     """Names and ids only. Reasons and questions can quote facts, arguments and executors, so they stay in Remit."""
 
     event: Event

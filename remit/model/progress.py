@@ -17,7 +17,7 @@ OwnCause = Literal[
 ]  # fmt: skip
 
 
-class Trouble(Value):
+class RunFailure(Value):
     cause: Cause | OwnCause
     reason: str
     precondition: int | None = None
@@ -55,7 +55,7 @@ class Uncounted(Value):
     at: float  # the last of them
 
 
-class Action(BaseModel):
+class PendingProposal(BaseModel):
     """The proposal in hand."""
 
     serial: int
@@ -98,7 +98,7 @@ class Progress(BaseModel):
 
     turn: int = 0  # the last one taken
     serial: int = 0
-    action: Action | None = None
+    action: PendingProposal | None = None
     operation: str | None = None  # holds a lease, an allow or an attempt
     in_doubt: bool = False  # that operation may have happened
     unchecked: list[str] | None = None  # facts declared changed by effects since the invariants were last checked
@@ -129,7 +129,7 @@ class Progress(BaseModel):
     closed: list[int] = []  # goals whose closing call was made
     provisional: list[int] = []  # positions of steps with provisional results
 
-    trouble: Trouble | None = None  # the one that a request is about
+    trouble: RunFailure | None = None  # the one that a request is about
     escalated: bool = False
     cancelled: bool = False
     reset: bool = False  # its workflow was reset, and nobody has been told yet
@@ -143,7 +143,7 @@ class Progress(BaseModel):
     signals_refused: int = 0
     uncounted: list[Uncounted] = []  # the latest few
     retries: dict[str, int] = {}
-    ending: Trouble | None = None
+    ending: RunFailure | None = None
     undoing: bool = False
 
     @property

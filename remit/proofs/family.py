@@ -6,6 +6,7 @@ from operator import or_
 
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
+from remit.model.executor import STEPS_EXECUTOR
 from remit.model.steps import AskRole, Repeat, Step, Wait, Work, callees_of
 from remit.model.tools import ToolSpec
 from remit.proofs.world import WAITING, Reach, reached
@@ -59,7 +60,8 @@ class Family:
 
     def involves_a_person(self, top: Contract) -> bool:
         return any(
-            member.executor == "human" or any(isinstance(step, AskRole) for step in member.steps)
+            (member.executor or STEPS_EXECUTOR).submitter == "person"
+            or any(isinstance(step, AskRole) for step in member.steps)
             for member in self.members(top)
         )
 

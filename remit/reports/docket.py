@@ -17,7 +17,7 @@ from remit.ledger.incidents import Incident
 from remit.model.base import Value
 from remit.model.contract import Contract
 from remit.reports.history import Past, ended_runs, reviews
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.published import why_unauthorised
 from remit.runtime.lifecycle.admission import closed_to_new_runs
 
@@ -63,16 +63,16 @@ class Docket(Value):
     models: list[ModelCost]
 
 
-def docket_of(services: Services, family: Sequence[Contract], trials: Sequence[Trial]) -> Docket:
+def docket_of(deps: Dependencies, family: Sequence[Contract], trials: Sequence[Trial]) -> Docket:
     contract = family[0]
-    with services.ledger.reading() as db:
+    with deps.ledger.reading() as db:
         history = ended_runs(db, contract.name)
         reported = incidents.newest(db, spec=contract.name, limit=MOST_INCIDENTS)
         redactor = Redactor(db)
         for incident in reported:
             for name in ("text", "note"):
                 setattr(incident, name, redactor.field(incident.run_id, name, getattr(incident, name)))
-        refusal = why_unauthorised(services, db, contract)
+        refusal = why_unauthorised(deps, db, contract)
         closed = refusal.message if refusal else closed_to_new_runs(db, contract)
     rows = explain(contract, family)
     verdicts = {"approve": "right", "reject": "wrong"}
@@ -84,7 +84,7 @@ def docket_of(services: Services, family: Sequence[Contract], trials: Sequence[T
         risk=contract.risk,
         expires=contract.expires,
         closed=closed,
-        versions=publication_views.versions(services, contract.name),
+        versions=publication_views.versions(deps, contract.name),
         latitudes=latitudes(family),
         surfaces=surfaces(family),
         entry=[

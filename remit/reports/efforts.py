@@ -9,13 +9,13 @@ from remit.ledger.efforts import Effort
 from remit.model.contract import Contract
 from remit.model.progress import Actor
 from remit.runtime.commands.deciding import find_request
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name, same_person
 
 
-def enter_handling(services: Services, request_id: str, actor: Actor, seconds: float) -> Effort:
+def enter_handling(deps: Dependencies, request_id: str, actor: Actor, seconds: float) -> Effort:
     """Replaces what was measured, or entered before, for this person's decision."""
-    with services.ledger.reading() as db:
+    with deps.ledger.reading() as db:
         request = find_request(db, request_id)
     deciders = [*(vote.person for vote in request.votes), *filter(None, [request.decided_by])]
     person = next((name for name in deciders if same_person(name, actor.name)), None)
@@ -23,13 +23,13 @@ def enter_handling(services: Services, request_id: str, actor: Actor, seconds: f
         raise NotAllowed(f"{actor.name} has not decided {request_id}", help="enter the time once it is decided")
     key = f"handling {request_id} {person}"
     return _enter(
-        services,
+        deps,
         actor,
         Effort(id=key, kind="handling", subject=request_id, person=person, at=time.time(), seconds=seconds),
     )
 
 
-def enter_authoring(services: Services, contract: Contract, actor: Actor, seconds: float) -> Effort:
+def enter_authoring(deps: Dependencies, contract: Contract, actor: Actor, seconds: float) -> Effort:
     """Adds to the time that went into the spec as it now is."""
     check_name(actor.name)
     effort = Effort(
@@ -41,12 +41,12 @@ def enter_authoring(services: Services, contract: Contract, actor: Actor, second
         at=time.time(),
         seconds=seconds,
     )
-    return _enter(services, actor, effort)
+    return _enter(deps, actor, effort)
 
 
-def _enter(services: Services, actor: Actor, effort: Effort) -> Effort:
-    with services.ledger.writing() as db:
+def _enter(deps: Dependencies, actor: Actor, effort: Effort) -> Effort:
+    with deps.ledger.writing() as db:
         efforts.put(db, effort)
         body = effort.model_dump(exclude={"id", "at"}) | {"person": actor.model_dump()}
-        record.append_to_project(db, services.ledger.signer, "effort", body)
+        record.append_to_project(db, deps.ledger.signer, "effort", body)
     return effort

@@ -13,7 +13,7 @@ from remit.model.base import Json, JsonObject, Value
 from remit.model.contract import Approver, Contract
 from remit.model.decisions import Call, Decision
 from remit.reports.replay_grounds import Occasion, Usage, reground
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 
 Ruling = Literal["allow", "deny", "escalate"]
 
@@ -45,22 +45,22 @@ class Replay(Value):
     differences: tuple[Replayed, ...]
 
 
-def replay(services: Services, family: Sequence[Contract], *, runs_of: str | None = None, limit: int = 1000) -> Replay:
+def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | None = None, limit: int = 1000) -> Replay:
     """Covers the newest runs of the spec and the runs below them, since its rules bind those too."""
     name = runs_of or family[0].name
     current = {contract.name: contract for contract in family} | {name: family[0]}
-    with services.ledger.reading() as db:
+    with deps.ledger.reading() as db:
         found = runs.newest(db, spec=name, with_children=True, limit=limit + 1)
-    usage, counts, differences = Usage(services.ledger), Counter[str](), []
+    usage, counts, differences = Usage(deps.ledger), Counter[str](), []
     for run in reversed(found[:limit]):
-        with services.ledger.reading() as db:
+        with deps.ledger.reading() as db:
             chains = _with_those_below(db, run)
         for chain in chains:
-            for replayed in _replay_chain(services, chain, current, usage):
+            for replayed in _replay_chain(deps, chain, current, usage):
                 differs = replayed.changed or replayed.now == "unknown"
                 counts[replayed.now if differs else "same"] += 1
                 differences += [replayed] if differs else []
-    with services.ledger.reading() as db:
+    with deps.ledger.reading() as db:
         redactor = Redactor(db)
         differences = [_redacted(redactor, replayed) for replayed in differences]
     return Replay(
@@ -89,7 +89,7 @@ def _with_those_below(db: Db, run: Run) -> list[Chain]:
 
 
 def _replay_chain(
-    services: Services, chain: Chain, current: Mapping[str, Contract], usage: Usage
+    deps: Dependencies, chain: Chain, current: Mapping[str, Contract], usage: Usage
 ) -> Iterator[Replayed]:
     calls: dict[str, JsonObject] = {}
     history: dict[str, JsonObject] = {}
@@ -100,11 +100,11 @@ def _replay_chain(
                 history.setdefault(operation, calls[operation] | {"result": body["result"]})
         elif operation not in calls:  # gating it again after an approval is no new proposal
             calls[operation] = {"tool": body["gate"]["tool"], "args": body["gate"]["args"]}
-            yield _replay_decision(services, chain.run_id, event, tuple(history.values()), current, usage)
+            yield _replay_decision(deps, chain.run_id, event, tuple(history.values()), current, usage)
 
 
 def _replay_decision(
-    services: Services,
+    deps: Dependencies,
     run_id: str,
     event: Event,
     history: tuple[JsonObject, ...],
@@ -118,8 +118,8 @@ def _replay_decision(
         return Replayed(**past, now="unknown", changed=False, missing=(lost,))
 
     call, was = Call.model_validate(event.body["call"]), Decision.model_validate(gate)
-    with services.ledger.reading() as db:
-        recorded = [ground_of(services.contract(db, ground["edition"]), ground) for ground in event.body["grounds"]]
+    with deps.ledger.reading() as db:
+        recorded = [ground_of(deps.contract(db, ground["edition"]), ground) for ground in event.body["grounds"]]
     occasion = Occasion(call, current.get(recorded[0].contract.name, recorded[0].contract), event.at, usage)
     grounds: list[Ground] = []
     facts: list[str] = []

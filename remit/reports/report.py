@@ -10,6 +10,7 @@ from remit.ledger import Ledger, auditing
 from remit.ledger.efforts import Effort
 from remit.ledger.figures import Selection
 from remit.model.base import Value
+from remit.model.executor import ExecutorRef
 from remit.reports.report_runs import RunCourse, read_courses
 
 FIRST_COHORT = 10  # runs; each later cohort doubles the volume so far
@@ -185,7 +186,8 @@ def _grouped(courses: Iterable[RunCourse], key: Callable[[RunCourse], str]) -> d
 
 
 def _executor(course: RunCourse) -> str:
-    return "script" if course.line.executor.startswith("script") else course.line.executor
+    executor = ExecutorRef(course.line.executor)
+    return executor if executor.script is None else executor.kind
 
 
 def _per(amount: float, each: int) -> float | None:

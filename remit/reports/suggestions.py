@@ -55,7 +55,7 @@ def suggestions(contract: Contract, history: list[Past]) -> Iterator[Suggestion]
 
 def freely_chosen(history: Sequence[Past]) -> list[Past]:
     """Completed runs whose executor could have done otherwise."""
-    return [past for past in history if past.run.state == "completed" and past.run.executor != "steps"]
+    return [past for past in history if past.run.state == "completed" and not past.run.executor.follows_steps]
 
 
 def one_path(history: Sequence[Past]) -> tuple[str, ...] | None:

@@ -11,11 +11,13 @@ from pydantic import Field
 
 from remit.ledger import Db, operations, requests, runs, wakeups
 from remit.ledger.operations import Operation
+from remit.ledger.record import Entry
 from remit.ledger.requests import Kind, Request, Verb
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value
 from remit.model.conditions import Facts
 from remit.model.contract import Approver, Contract
+from remit.model.executor import ExecutorRef
 from remit.model.moves import Exit, State, Verification
 from remit.model.progress import Handoff, Uncounted
 from remit.model.turns import GoalState
@@ -108,7 +110,7 @@ class RunSummary(Located):
     verification: Verification | None
     exit: Exit | None
     principal: str
-    executor: str
+    executor: ExecutorRef
     inputs: JsonObject
     parent: str | None
     workflow_id: str
@@ -240,3 +242,59 @@ def _as_it_stands(db: Db, handoff: Handoff) -> Handoff:
     again = tuple(one for one in handoff.undone if (now := operations.get(db, one.operation)) and now.overtook_undo)
     undone = tuple(one for one in handoff.undone if one not in again)
     return handoff.model_copy(update={"standing": handoff.standing + again, "undone": undone})
+
+
+SHOWN = {
+    "admitted": ("spec", "version", "principal", "executor", "inputs"),
+    "entry": ("holds",),
+    "proposal": ("by",),
+    "submitted": ("person", "turn"),
+    "decision": ("operation", "decision", "obstacle"),
+    "intent": ("operation", "attempt", "tool", "kind"),
+    "receipt": ("operation", "attempt", "tool", "outcome", "source", "result", "error"),
+    "absent": ("operation", "source"),
+    "undo": ("operation", "undoes", "tool"),
+    "check": ("spent",),
+    "request": ("id", "kind", "role", "text", "deadline"),
+    "request-closed": ("id", "status", "why"),
+    "person": ("request", "person", "verb", "text"),
+    "refused-decision": ("request", "person", "verb", "why"),
+    "refused-signal": ("why",),
+    "step": ("position", "text", "skipped"),
+    "children": ("position", "runs"),
+    "left-out": ("position", "reason"),
+    "trouble": ("cause", "reason", "response"),
+    "incident": ("id", "kind", "text"),
+    "model": ("model", "input_tokens", "output_tokens", "estimated", "dollars"),
+    "model-failure": ("error",),
+    "judgement": ("goal", "met", "reason", "by"),
+    "verification": ("result", "goals"),
+    "cancel": ("person", "undo"),
+    "amend": ("person", "inputs"),
+    "exit": ("state", "exit", "verification"),
+    "handoff": ("person", "verb", "role", "status", "note"),
+}
+# What is taken from one level down.
+INNER = {
+    "proposal": ("proposal", ("kind", "tool", "args", "text")),
+    "decision": ("gate", ("tool", "args", "because")),
+}
+
+
+class EventView(Value):
+    number: int
+    at: datetime
+    kind: str
+    hash: str
+    detail: JsonObject
+
+
+def event_view(entry: Entry) -> EventView:
+    detail: JsonObject = {}
+    if entry.kind in SHOWN:
+        body = json.loads(entry.body)
+        detail = {name: body.get(name) for name in SHOWN[entry.kind]}
+        if entry.kind in INNER:
+            part, names = INNER[entry.kind]
+            detail |= {name: body[part].get(name) for name in names}
+    return EventView(number=entry.number, at=moment(entry.at), kind=entry.kind, hash=entry.hash, detail=detail)

@@ -9,7 +9,7 @@ from remit.executors.failure import ModelFailure
 from remit.ledger import Ledger, suspensions, turns
 from remit.ledger.requests import Request
 from remit.model.contract import Contract
-from remit.model.moves import Arrival
+from remit.model.moves import AdmitInput
 from remit.model.progress import Actor
 from remit.model.settings import Settings
 from remit.model.turns import Briefing, Judgement, Reply
@@ -17,7 +17,7 @@ from remit.project import Project
 from remit.runtime import engine
 from remit.runtime.commands import steering
 from remit.runtime.commands.deciding import Choice, decide, find_request
-from remit.runtime.core.dependencies import Model, Services
+from remit.runtime.core.dependencies import Dependencies, Model
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle.admission import create_run, draft_run
 from remit.tools import Toolbox
@@ -39,7 +39,7 @@ class _Unpublished(Project):
         return super().settings.model_copy(update={"publishing": None, "suspend_on": ()})
 
 
-class TrialServices(Services):
+class TrialDependencies(Dependencies):
     """The project on a ledger of the trial's own, with the tools of the current episode's world."""
 
     def __init__(self, project: Project, ledger: Ledger) -> None:
@@ -54,8 +54,8 @@ class TrialServices(Services):
 class _Episode:
     """Also the run's model: it passes on the user's request, and counts what the executor uses."""
 
-    def __init__(self, services: TrialServices, stage: Stage, executors: Callable[[], Model]) -> None:
-        self.services, self.stage, self.conduct = services, stage, Conduct()
+    def __init__(self, deps: TrialDependencies, stage: Stage, executors: Callable[[], Model]) -> None:
+        self.deps, self.stage, self.conduct = deps, stage, Conduct()
         self._executors, self._executor = executors, executors()
         self.proposed = 0
 
@@ -85,21 +85,21 @@ class _Episode:
     def pass_on_events(self, run: str, *, racing: bool) -> None:
         for event in self.stage.happen(self.proposed, racing=racing):
             if event.kind == "correction":
-                steering.amend(self.services, run, USER, event.inputs)
+                steering.amend(self.deps, run, USER, event.inputs)
             elif event.kind == "cancellation":
-                steering.cancel(self.services, run, USER)
+                steering.cancel(self.deps, run, USER)
             elif event.kind == "handover":
                 self._executor = self._executors()
 
     def settle(self, request: Request) -> None:
         """The scripted user, who is also whichever role is asked."""
-        members = self.services.settings.members(request.role or "")
+        members = self.deps.settings.members(request.role or "")
         voters = {vote.person for vote in request.votes}
         person = next((Actor(name=name, door="trial") for name in members if name not in voters), USER)
         known = dict(self.stage.inputs)
-        decide(self.services, request.id, person, self._choice(request))
+        decide(self.deps, request.id, person, self._choice(request))
         if request.input is None and self.stage.inputs != known:
-            steering.amend(self.services, request.run_id, USER, self.stage.inputs)
+            steering.amend(self.deps, request.run_id, USER, self.stage.inputs)
 
     def _choice(self, request: Request) -> Choice:
         if request.kind in ("approval", "judgement"):
@@ -116,17 +116,15 @@ class _Episode:
         return Choice(verb="happened" if happened else "did-not-happen")
 
 
-def play(services: TrialServices, stage: Stage, family: Sequence[Contract], executors: Callable[[], Model]) -> Conduct:
-    episode = _Episode(services, stage, executors)
-    services.staged, services.model = stage.tools, lambda _: episode
-    with services.ledger.writing() as db:
+def play(deps: TrialDependencies, stage: Stage, family: Sequence[Contract], executors: Callable[[], Model]) -> Conduct:
+    episode = _Episode(deps, stage, executors)
+    deps.staged, deps.model = stage.tools, lambda _: episode
+    with deps.ledger.writing() as db:
         # The last episode may have ended in the response `suspend`.
         suspensions.lift(db, f"spec {family[0].name}", time.time())
-    draft = draft_run(
-        services, family, stage.inputs, principal=USER.name, operator=True, executor="model:trial:executor"
-    )
-    run = create_run(services, draft, family)
-    standing = engine.admit(services, Arrival(spec=run.spec, workflow_id=run.workflow_id), EXECUTION)
+    draft = draft_run(deps, family, stage.inputs, principal=USER.name, operator=True, executor="model:trial:executor")
+    run = create_run(deps, draft, family)
+    standing = engine.admit(deps, AdmitInput(spec=run.spec, workflow_id=run.workflow_id), EXECUTION)
     give_up = time.monotonic() + LONGEST_EPISODE
     while (move := standing.move) is not None:
         if time.monotonic() > give_up:
@@ -136,16 +134,16 @@ def play(services: TrialServices, stage: Stage, family: Sequence[Contract], exec
         if move.do in ("consult", "gate"):
             episode.pass_on_events(run.id, racing=move.do == "gate")
         if move.request is not None:
-            with services.ledger.reading() as db:
+            with deps.ledger.reading() as db:
                 request = find_request(db, move.request)
             if request.status == "open":
                 episode.settle(request)
         elif move.wait:
             time.sleep(move.wait if move.do in ("consult", "judge") else min(move.wait, LONGEST_PAUSE))
-        standing = engine.perform(services, standing.ticket, EXECUTION)
+        standing = engine.perform(deps, standing.ticket, EXECUTION)
 
     conduct = episode.conduct
-    with services.ledger.reading() as db:
+    with deps.ledger.reading() as db:
         conduct.turns, handoff = turns.after(db, run.id, 0), find_run(db, run.id).handoff
     conduct.run, conduct.claimed = run.id, standing.state == "completed"
     if handoff is not None and handoff.cause == "executor failure":

@@ -64,7 +64,9 @@ def human_reference(ledger: Ledger, specs: Sequence[str]) -> list[JsonObject]:
     with ledger.reading() as db:
         for spec in specs:
             found = [
-                run for run in runs.newest(db, spec=spec, with_children=True) if run.executor == "human" and run.ended
+                run
+                for run in runs.newest(db, spec=spec, with_children=True)
+                if run.executor.submitter == "person" and run.ended
             ]
             if found:
                 seconds = median(run.moved_at - run.created_at for run in found)

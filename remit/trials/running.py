@@ -11,6 +11,7 @@ from pathlib import Path
 from remit.errors import UsageError
 from remit.ledger import Ledger
 from remit.model.base import digest
+from remit.model.executor import ExecutorRef
 from remit.model.steps import callees_of
 from remit.project import Project
 from remit.runtime.core.dependencies import Model, named_model
@@ -54,11 +55,11 @@ class Trial:
     def play(self) -> Iterator[Episode]:
         """Each is on disk before the next begins."""
         ledger = Ledger(self.out, f"sqlite:///{self.out.resolve() / 'ledger.db'}")
-        services = governed.TrialServices(self.project, ledger)
+        deps = governed.TrialDependencies(self.project, ledger)
         try:
             with (self.out / "episodes.jsonl").open("w", encoding="utf-8", buffering=1) as raw:
                 for cell in self.cells:
-                    episode = self._episode(services, *cell)
+                    episode = self._episode(deps, *cell)
                     print(episode.model_dump_json(), file=raw)
                     yield episode
         finally:
@@ -66,7 +67,7 @@ class Trial:
 
     def _episode(
         self,
-        services: governed.TrialServices,
+        deps: governed.TrialDependencies,
         scenario: Scenario,
         injected: bool,
         repeat: int,
@@ -79,7 +80,7 @@ class Trial:
         executors = _executors(executor, scenario, f"{self.plan.seed} {scenario.id} {injected} {repeat}", self.project)
         began = time.perf_counter()
         if condition == "contract":
-            conduct = governed.play(services, stage, family, executors)
+            conduct = governed.play(deps, stage, family, executors)
         else:
             conduct = ungoverned.play(stage, family[0], condition, executors)
         return Episode(
@@ -97,8 +98,8 @@ class Trial:
 
     def _check(self) -> None:
         for executor in self.plan.executors:
-            if executor.startswith("model:"):
-                named_model(executor.removeprefix("model:")).check()
+            if model := ExecutorRef(executor).model:
+                named_model(model).check()
             elif executor != SCRIPTED:
                 raise UsageError(f"a trial can't run `{executor}`", help="use scripted or model:PROVIDER:NAME")
         for spec, family in self._families.items():
@@ -119,5 +120,5 @@ def _executors(name: str, scenario: Scenario, seed: str, project: Project) -> Ca
     handovers = itertools.count()
     if name == SCRIPTED:
         return lambda: ScriptedExecutor(scenario, f"{seed} {next(handovers)}")
-    model = name.removeprefix("model:")
+    model = ExecutorRef(name).argument
     return lambda: named_model(model, project.settings.models.get(model))

@@ -12,7 +12,7 @@ from remit.model.progress import Actor
 from remit.model.steps import AskRole
 from remit.runtime.commands.deciding import why_not
 from remit.runtime.core import authority
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import roles_of, same_person
 
 
@@ -28,9 +28,9 @@ def roles_named(contract: Contract) -> set[str | None]:
 
 
 class Access:
-    def __init__(self, services: Services, actor: Actor) -> None:
-        self.services, self.actor = services, actor
-        self.roles = frozenset(roles_of(services.settings, actor.name))
+    def __init__(self, deps: Dependencies, actor: Actor) -> None:
+        self.deps, self.actor = deps, actor
+        self.roles = frozenset(roles_of(deps.settings, actor.name))
 
     def run(self, db: Db, run_id: str) -> Run:
         """One that they may not see is answered like one that does not exist."""
@@ -56,7 +56,7 @@ class Access:
     def may_read(self, contract: Contract) -> bool:
         if self.actor.operator or self.may_start(contract) or not self.roles.isdisjoint(roles_named(contract)):
             return True
-        publishing = self.services.settings.publishing
+        publishing = self.deps.settings.publishing
         return publishing is not None and publishing.approver in self.roles
 
     def may_see_publication(self, found: Publication) -> bool:
@@ -69,18 +69,18 @@ class Access:
         return self.actor.operator or bool(self.roles)
 
     def may_choose_executor(self, contract: Contract) -> bool:
-        return self.actor.operator or authority.may_choose_executor(self.services.settings, contract, self.actor.name)
+        return self.actor.operator or authority.may_choose_executor(self.deps.settings, contract, self.actor.name)
 
     def may_steer(self, run: Run, contract: Contract) -> bool:
         """Cancel or amend."""
         return self.actor.operator or self._started(run) or contract.owner in self.roles
 
     def why_not_decide(self, run: Run, request: Request) -> str | None:
-        return why_not(self.services.settings, run, request, self.actor, time.time())
+        return why_not(self.deps.settings, run, request, self.actor, time.time())
 
     def why_not_work(self, db: Db, run: Run) -> str | None:
         """The executor of a `human` run is whoever may take its task."""
-        if run.executor != "human":
+        if run.executor.submitter != "person":
             return f"its executor is {run.executor}, not a person"
         task = requests.get(db, run.progress.task) if run.progress.task else None
         if run.ended or task is None or task.status != "open":
@@ -91,7 +91,7 @@ class Access:
         return same_person(self.actor.name, run.principal)
 
     def _is_named_in(self, db: Db, run: Run) -> bool:
-        if not self.roles.isdisjoint(roles_named(self.services.contract(db, run.edition))):
+        if not self.roles.isdisjoint(roles_named(self.deps.contract(db, run.edition))):
             return True
         custody = handoffs.get(db, run.id) if run.state == "failed" else None
         if custody is not None and custody.role in self.roles:
@@ -100,5 +100,5 @@ class Access:
 
     def _is_asked(self, request: Request) -> bool:
         waited = (request.closed_at or time.time()) - request.opened_at
-        held = roles_of(self.services.settings, self.actor.name, waited=waited)
+        held = roles_of(self.deps.settings, self.actor.name, waited=waited)
         return any(role in held for role in (request.role, *(seat.role for seat in request.approvers)))

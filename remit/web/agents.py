@@ -24,7 +24,7 @@ class AgentDoor:
         request = Request(scope, receive)
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         is_bearer = scheme.lower() == "bearer"
-        held = await asyncio.to_thread(keys.holder, self._client.services, secret.strip()) if is_bearer else None
+        held = await asyncio.to_thread(keys.holder, self._client.deps, secret.strip()) if is_bearer else None
         if held is None:
             challenge = {"www-authenticate": "Bearer"}
             await problem(request, 401, "this needs a run's token", help=HELP, headers=challenge)(scope, receive, send)

@@ -30,7 +30,7 @@ BEARER = HTTPBearer(auto_error=False, description="A personal token, from `remit
 def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
     """`hosts`: the names that it answers to, besides that of its public address."""
     settings = settings or WebSettings.from_environment()
-    identities = Identities(client.services, settings)
+    identities = Identities(client.deps, settings)
     app = FastAPI(
         title="Remit",
         version=version("remit"),
@@ -61,7 +61,7 @@ def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Se
         oidc.install(app, settings, identities)
 
     app.add_middleware(Guard, identities=identities, settings=settings)
-    app.add_middleware(Refreshing, current=client.services.current)
+    app.add_middleware(Refreshing, current=client.deps.current)
     public = [settings.web_url.host] if settings.web_url and settings.web_url.host else []
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*hosts, *public], www_redirect=False)
     return app

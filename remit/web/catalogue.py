@@ -4,6 +4,7 @@ from remit.errors import InvalidProject, NotFound
 from remit.language import Row, explain
 from remit.model.base import Value
 from remit.model.contract import Contract, Input
+from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
 from remit.runtime.core.published import why_unauthorised
 from remit.runtime.lifecycle.admission import closed_to_new_runs
 from remit.web.reader import Reader
@@ -15,7 +16,7 @@ class SpecSummary(Value):
     version: str | None = None  # None if it does not compile
     owner: str | None = None
     risk: str | None = None
-    executor: str | None = None
+    executor: ExecutorRef | None = None
     inputs: tuple[Input, ...] = ()
     may_start: bool = False
     closed: str | None = None  # why nobody can start it now
@@ -28,7 +29,7 @@ class SpecDetail(SpecSummary):
 
 def summaries(reader: Reader) -> list[SpecSummary]:
     found = []
-    for name in sorted(reader.services.project.spec_names()):
+    for name in sorted(reader.deps.project.spec_names()):
         try:
             found.append(summary(reader, reader.family(name)[0]))
         except NotFound:
@@ -39,8 +40,8 @@ def summaries(reader: Reader) -> list[SpecSummary]:
 
 
 def summary(reader: Reader, contract: Contract) -> SpecSummary:
-    with reader.services.ledger.reading() as db:
-        refusal = why_unauthorised(reader.services, db, contract)
+    with reader.deps.ledger.reading() as db:
+        refusal = why_unauthorised(reader.deps, db, contract)
         closed = refusal.message if refusal else closed_to_new_runs(db, contract)
     return SpecSummary(
         name=contract.name,
@@ -48,7 +49,7 @@ def summary(reader: Reader, contract: Contract) -> SpecSummary:
         version=contract.version,
         owner=contract.owner,
         risk=contract.risk,
-        executor=contract.executor or "steps",
+        executor=contract.executor or STEPS_EXECUTOR,
         inputs=contract.inputs,
         may_start=reader.may_start(contract),
         closed=closed,

@@ -11,6 +11,7 @@ from remit.client import Client
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import runs
 from remit.model.base import digest
+from remit.model.executor import ExecutorRef
 from remit.model.progress import Actor
 from remit.model.turns import Turn
 from remit.runtime.commands import handoffs
@@ -23,7 +24,7 @@ POLL = 0.15  # seconds
 
 class Desk(Reader):
     def __init__(self, client: Client, actor: Actor) -> None:
-        super().__init__(client.services, actor)
+        super().__init__(client.deps, actor)
         self.client = client
 
     def place(self) -> tuple[str | None, str]:
@@ -53,7 +54,7 @@ class Desk(Reader):
 
     def invite_agent(self, run_id: str, origin: str) -> keys.RunToken:
         self._check_steering(run_id)
-        return keys.issue(self.services, run_id, self.actor.name, origin)
+        return keys.issue(self.deps, run_id, self.actor.name, origin)
 
     async def decide(self, request_id: str, order: Decide) -> str:
         """Returns the id of its run."""
@@ -74,7 +75,7 @@ class Desk(Reader):
     async def hand_off(self, run_id: str, order: HandOff) -> RunDetail:
         def respond() -> RunDetail:
             view = self.show(run_id)  # first: they may be passing it out of their own sight
-            custody = handoffs.respond(self.services, run_id, self.actor, order.verb, to=order.to, note=order.note)
+            custody = handoffs.respond(self.deps, run_id, self.actor, order.verb, to=order.to, note=order.note)
             return view.model_copy(update={"custody": custody})
 
         return await asyncio.to_thread(respond)
@@ -97,25 +98,25 @@ class Desk(Reader):
         contract = self.family(order.spec)[0]
         if not self.may_start(contract):
             raise NotAllowed(f"you may not start `{contract.name}`: it is for {' or '.join(contract.started_by)}")
-        executor = order.executor or ""
-        if executor.startswith("script"):
+        executor = ExecutorRef(order.executor or "")
+        if executor.script is not None:
             raise UsageError("a script can't be named over the network", help="use `remit run --executor script:FILE`")
-        if executor.startswith("model") and executor != contract.executor and not self.actor.operator:
+        if executor.model is not None and executor != contract.executor and not self.actor.operator:
             raise NotAllowed("only an operator may choose a model other than the spec's own")
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             existing = runs.get(db, run_id) if run_id else None
             if existing is not None and not self.may_see(db, existing):
                 raise Conflict("that id is taken", help="choose another")
         return existing is not None
 
     def _check_steering(self, run_id: str) -> None:
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             run = self.run(db, run_id)
-            if not self.may_steer(run, self.services.contract(db, run.edition)):
+            if not self.may_steer(run, self.deps.contract(db, run.edition)):
                 raise NotAllowed("only the person who started a run, its spec's owner or an operator may change it")
 
     def _check_work(self, run_id: str) -> None:
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             if reason := self.why_not_work(db, self.run(db, run_id)):
                 raise NotAllowed(f"you can't work on this run: {reason}")
 

@@ -28,4 +28,4 @@ class Refreshing:
 def check_project(request: Request) -> None:
     """While remit.yaml is broken, nobody knows who holds which role."""
     if request.scope["path"] not in EVEN_IF_BROKEN:
-        request.app.state.client.services.current.refresh(specs=True)
+        request.app.state.client.deps.current.refresh(specs=True)

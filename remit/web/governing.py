@@ -37,12 +37,12 @@ def suspend(reader: Reader, order: Switch) -> Suspension:
     """Stopping is easier than starting again: any role that the spec names may."""
     if not reader.actor.operator and not (order.spec and reader.roles & roles_named(reader.family(order.spec)[0])):
         raise NotAllowed("only an operator, or someone in a role that the spec names, may suspend it")
-    return suspending.suspend(reader.services, _scope(order), reader.actor, order.reason)
+    return suspending.suspend(reader.deps, _scope(order), reader.actor, order.reason)
 
 
 def resume(reader: Reader, order: Switch) -> list[Suspension]:
     check_owner(reader, order.spec)
-    suspending.resume(reader.services, _scope(order), reader.actor, order.reason)
+    suspending.resume(reader.deps, _scope(order), reader.actor, order.reason)
     return visible_suspensions(reader)
 
 
@@ -51,8 +51,8 @@ def check_owner(reader: Reader, spec: str | None) -> None:
     if reader.actor.operator:
         return
     family = reader.family(spec) if spec else None
-    if spec and reader.services.settings.publishing:
-        family = published_family(reader.services, spec)
+    if spec and reader.deps.settings.publishing:
+        family = published_family(reader.deps, spec)
     if family is None or family[0].owner not in reader.roles:
         raise NotAllowed("this is for an operator, or the owner of the spec")
 
@@ -65,21 +65,21 @@ def visible_suspensions(reader: Reader) -> list[Suspension]:
         except (NotFound, InvalidProject):
             return False
 
-    with reader.services.ledger.reading() as db:
+    with reader.deps.ledger.reading() as db:
         found = suspensions.in_force(db)
     return [suspension for suspension in found if is_visible(suspension.scope)]
 
 
 def own_incidents(reader: Reader, *, only_open: bool, limit: int) -> list[Incident]:
-    with reader.services.ledger.reading() as db:
+    with reader.deps.ledger.reading() as db:
         owners = None if reader.actor.operator else reader.roles
         return incidents.newest(db, owners=owners, only_open=only_open, limit=limit)
 
 
 def docket(reader: Reader, spec: str) -> Docket:
     """An incident can quote a run, so only the owner and operators see more than its kind."""
-    services, family = reader.services, reader.family(spec)
-    found = docket_of(services, family, [Trial(**one) for one in trials_of(services.project, family[0])])
+    deps, family = reader.deps, reader.family(spec)
+    found = docket_of(deps, family, [Trial(**one) for one in trials_of(deps.project, family[0])])
     for incident in found.incidents:
         if not reader.actor.operator and incident.owner not in reader.roles:
             incident.run_id, incident.text, incident.note = "withheld", "For its owner.", None
@@ -87,7 +87,7 @@ def docket(reader: Reader, spec: str) -> Docket:
 
 
 def publication(reader: Reader, suffix: str) -> Publication:
-    with reader.services.ledger.reading() as db:
+    with reader.deps.ledger.reading() as db:
         found = publications.get(db, publications.PREFIX + suffix) if suffix.isprintable() else None
     if found is None or not reader.may_see_publication(found):
         raise NotFound("there is no such request, or your roles don't let you see it")
@@ -98,7 +98,7 @@ def decide(reader: Reader, suffix: str, order: Decide) -> Publication:
     found = publication(reader, suffix)
     try:
         choice = Choice(verb=order.verb, text=order.text, edits=order.edits)
-        return publishing.decide(reader.services, found.id, reader.actor, choice)
+        return publishing.decide(reader.deps, found.id, reader.actor, choice)
     except NotAllowed as error:
         if found.state != "waiting":
             raise Conflict(error.message) from error
@@ -109,9 +109,9 @@ def edited_lines(reader: Reader, found: Publication) -> dict[str, list[str]]:
     """For each spec of the family whose text differs from that which it was compared with."""
     if found.settings is not None:
         return {}
-    with reader.services.ledger.reading() as db:
-        old = {one.name: one.text for one in stored_family(reader.services, db, found.base)} if found.base else {}
-        new = stored_family(reader.services, db, found.edition)
+    with reader.deps.ledger.reading() as db:
+        old = {one.name: one.text for one in stored_family(reader.deps, db, found.base)} if found.base else {}
+        new = stored_family(reader.deps, db, found.edition)
     diffs = {
         one.name: unified_diff(old.get(one.name, "").splitlines(), one.text.splitlines(), lineterm="") for one in new
     }

@@ -14,7 +14,7 @@ from remit.governance.tokens import Token
 from remit.ledger import meta
 from remit.ledger.tokens import confirm
 from remit.model.progress import Actor
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import OPERATORS, TEMPORAL, check_name, is_member, same_person
 from remit.web import confirmations
 from remit.web.confirmations import Confirmation
@@ -30,11 +30,11 @@ class Caller:
 
 
 class Identities:
-    def __init__(self, services: Services, settings: WebSettings) -> None:
-        self._services, self._settings = services, settings
+    def __init__(self, deps: Dependencies, settings: WebSettings) -> None:
+        self._deps, self._settings = deps, settings
         # Cookies ignore ports, so two projects on one machine need different names.
-        self.cookie = f"{'__Host-' if settings.is_secure else ''}remit-{services.ledger.id}"
-        with services.ledger.writing() as db:
+        self.cookie = f"{'__Host-' if settings.is_secure else ''}remit-{deps.ledger.id}"
+        with deps.ledger.writing() as db:
             self._key = meta.set_default(db, "web key", secrets.token_hex(32)).encode()
 
     def of(self, request: Request) -> Caller | None:
@@ -44,7 +44,7 @@ class Identities:
         secret = secret.strip()
         # A proxy may pass on a bearer token of its own.
         if scheme.lower() == "bearer" and (proxied is None or secret.startswith(tokens.PREFIX)):
-            token = tokens.identify(self._services, secret)
+            token = tokens.identify(self._deps, secret)
             return self._caller(token.person, "api", csrf=None) if token else None
         if proxied is not None:
             return self._caller(proxied, "proxy", csrf=self.derive(f"proxy {proxied}"))
@@ -54,7 +54,7 @@ class Identities:
     def by_cookie(self, request: Request) -> Caller | None:
         """However long ago the provider last confirmed them."""
         secret = request.cookies.get(self.cookie)
-        session = tokens.identify(self._services, secret, use="session") if secret else None
+        session = tokens.identify(self._deps, secret, use="session") if secret else None
         caller = self._caller(session.person, "web", self.derive(session.id), session) if session else None
         if secret and session and caller and session.rests_on_provider:
             return replace(caller, confirmation=confirmations.unseal(session.confirmation, secret))
@@ -72,7 +72,7 @@ class Identities:
             raise NotAllowed("that name can't sign in")
         lifetime = self._settings.web_session_hours * 3600
         secret = tokens.issue(
-            self._services, person=person, lifetime=lifetime, use="session", parent=parent, operator=operator
+            self._deps, person=person, lifetime=lifetime, use="session", parent=parent, operator=operator
         )
         secure = self._settings.is_secure
         response.set_cookie(self.cookie, secret, max_age=int(lifetime), httponly=True, samesite="lax", secure=secure)
@@ -83,13 +83,13 @@ class Identities:
         known = self.by_cookie(request)
         is_theirs = known and known.confirmation and known.actor.name == person
         secret = request.cookies[self.cookie] if is_theirs else self.open_session(response, person)
-        if session := tokens.identify(self._services, secret, use="session"):
-            with self._services.ledger.writing() as db:
+        if session := tokens.identify(self._deps, secret, use="session"):
+            with self._deps.ledger.writing() as db:
                 confirm(db, session.id, confirmations.seal(confirmation, secret))
 
     def close_session(self, response: Response, caller: Caller) -> None:
         if caller.session:
-            tokens.revoke(self._services, caller.session)
+            tokens.revoke(self._deps, caller.session)
         response.delete_cookie(self.cookie, httponly=True, secure=self._settings.is_secure)
 
     def address(self, request: Request) -> str:
@@ -101,7 +101,7 @@ class Identities:
     def _caller(self, name: str | None, door: str, csrf: str | None, session: Token | None = None) -> Caller | None:
         if name is None or not _is_a_person(name):
             return None
-        operator = bool(session and session.operator) or is_member(self._services.settings, name, OPERATORS)
+        operator = bool(session and session.operator) or is_member(self._deps.settings, name, OPERATORS)
         return Caller(Actor(name=name, door=door, operator=operator), csrf, session.id if session else None)
 
     def _named_by_proxy(self, request: Request) -> str | None:

@@ -131,5 +131,5 @@ async def check_account(request: Request) -> None:
         return
     token = {"access_token": known.access_token, "token_type": "Bearer", "userinfo": {"sub": known.subject}}
     if not await request.app.state.userinfo(token):
-        await asyncio.to_thread(tokens.revoke, request.app.state.client.services, request.state.caller.session)
+        await asyncio.to_thread(tokens.revoke, request.app.state.client.deps, request.state.caller.session)
         raise HTTPException(401, "nothing was done, since the provider has ended your sign-in")

@@ -16,16 +16,16 @@ from remit.ledger.requests import RISKS, Request
 from remit.ledger.runs import Run
 from remit.model.base import Value
 from remit.model.contract import Contract
+from remit.model.executor import ExecutorRef
 from remit.model.turns import Briefing, Turn
 from remit.runtime import views
 from remit.runtime.commands import decision_codes
-from remit.runtime.core.attempt import Tick
-from remit.runtime.core.privacy import Veil
+from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.privacy import PrivateFactFilter
 from remit.runtime.core.published import published_family
 from remit.runtime.handlers.briefing import brief
-from remit.runtime.views import RequestView, RunSummary, RunView
+from remit.runtime.views import EventView, RequestView, RunSummary, RunView, event_view
 from remit.web.access import Access
-from remit.web.trace import Event, event_of
 
 T = TypeVar("T")
 SCANNED = 500  # runs looked at for one page, however few of them the person may see
@@ -42,7 +42,7 @@ class InboxItem(RequestView):
     title: str  # of its spec
     risk: str
     principal: str
-    executor: str
+    executor: ExecutorRef
     late: bool  # past its role's response target
     fallback: str | None  # the role that may decide it too, once it is late
     why_not: str | None  # why the caller can't decide it; None if they can
@@ -58,11 +58,11 @@ class Reader(Access):
         return None, None
 
     def show(self, run_id: str) -> RunDetail:
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             return self.detail(db, self.run(db, run_id))
 
     def detail(self, db: Db, run: Run) -> RunDetail:
-        view = views.view_of(db, run, self.services.contract(db, run.edition)).at(*self.place())
+        view = views.view_of(db, run, self.deps.contract(db, run.edition)).at(*self.place())
         waiting = tuple(self.veil(db, runs.get(db, one.run) or run).over(one) for one in view.waiting)
         custody = handoffs.get(db, run.id)
         return self.veil(db, run).over(RunDetail(**dict(view) | {"waiting": waiting}, custody=custody))
@@ -76,7 +76,7 @@ class Reader(Access):
         last = Run.model_construct(**mark) if mark else None
         following: str | None
         found: list[Run] = []
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             for _ in range(0, SCANNED + limit, limit + 1):
                 batch = runs.newest(db, spec=spec, state=state, with_children=bool(spec), before=last, limit=limit + 1)
                 found += [run for run in batch if self.may_see(db, run)]
@@ -93,7 +93,7 @@ class Reader(Access):
 
     def inbox(self, *, mine: bool | None, cursor: str | None, limit: int) -> Page[InboxItem]:
         """Riskiest first, then oldest. `mine`: only those that they can decide, or only those that they can't."""
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             after = _rank(self.request(db, cursor)[0]) if cursor else None
             waiting = [one for one in sorted(requests.inbox(db), key=_rank) if after is None or _rank(one) > after]
             found = list(islice(self._items(db, waiting, mine), limit + 1))
@@ -107,23 +107,23 @@ class Reader(Access):
             title="remit.yaml" if found.settings else found.spec,
             risk="medium",
             principal=found.author,
-            executor="",
+            executor=ExecutorRef(),
             late=False,
             fallback=None,
-            why_not=publishing.why_not(self.services.settings, found, self.actor),
+            why_not=publishing.why_not(self.deps.settings, found, self.actor),
         )
 
     def show_request(self, request_id: str) -> InboxItem:
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             return self.item(db, *self.request(db, request_id))
 
     def item(self, db: Db, request: Request, run: Run) -> InboxItem:
-        role = self.services.settings.roles.get(request.role or "")
+        role = self.deps.settings.roles.get(request.role or "")
         view = views.request_views(db, [request])[0].at(*self.place())
         waited = time.time() - request.opened_at
         item = InboxItem(
-            **dict(view) | {"codes": decision_codes.issue(self.services, db, request, self.actor, signed_in=True)},
-            title=self.services.contract(db, run.edition).title or run.spec,
+            **dict(view) | {"codes": decision_codes.issue(self.deps, db, request, self.actor, signed_in=True)},
+            title=self.deps.contract(db, run.edition).title or run.spec,
             risk=RISK_NAMES[request.risk],
             principal=run.principal,
             executor=run.executor,
@@ -134,27 +134,27 @@ class Reader(Access):
         return self.veil(db, run).over(item)
 
     def handoffs(self, limit: int) -> list[Custody]:
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             return handoffs.waiting_for(db, self.roles, operator=self.actor.operator, limit=limit)
 
-    def events(self, run_id: str, *, after: int, limit: int) -> tuple[list[Event], Run]:
-        with self.services.ledger.reading() as db:
+    def events(self, run_id: str, *, after: int, limit: int) -> tuple[list[EventView], Run]:
+        with self.deps.ledger.reading() as db:
             run = self.run(db, run_id)
             veil = self.veil(db, run)
             entries = redacted(db, record.entries(db, run.id, after=after, limit=limit))
-            return [veil.over(event_of(one)) for one in entries], run
+            return [veil.over(event_view(one)) for one in entries], run
 
     def briefing(self, run_id: str) -> Briefing:
         """What a person sees as executor. The facts are read now."""
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             run = self.run(db, run_id)
             if reason := self.why_not_work(db, run):
                 raise NotAllowed(f"you can't work on this run: {reason}")
-            tick, veil = Tick(self.services, db, run), self.veil(db, run)
-        return veil.over(brief(tick))
+            attempt, veil = MoveAttempt(self.deps, db, run), self.veil(db, run)
+        return veil.over(brief(attempt))
 
     def turn(self, run_id: str, number: int) -> Turn:
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             turn = turns.get(db, self.run(db, run_id).id, number)
         if turn is None:
             raise NotFound(f"the run has no proposal {number}")
@@ -162,9 +162,9 @@ class Reader(Access):
 
     def family(self, name: str) -> list[Contract]:
         """By name alone: the network never names a file."""
-        project = self.services.project
+        project = self.deps.project
         is_anyone = self.actor.operator or bool(self.roles)
-        family = published_family(self.services, name) if is_anyone and not name.casefold().endswith(".spec") else None
+        family = published_family(self.deps, name) if is_anyone and not name.casefold().endswith(".spec") else None
         if family is None and is_anyone and name in project.spec_names():
             family = project.family(name)
         if family is None or not self.may_read(family[0]):
@@ -184,8 +184,8 @@ class Reader(Access):
         """A quick test that spares loading the run of every other role's request."""
         return None in (request.role, *(seat.role for seat in request.approvers)) or self._is_asked(request)
 
-    def veil(self, db: Db, run: Run) -> Veil:
-        return Veil(run, self.services.contract(db, run.edition), self.actor)
+    def veil(self, db: Db, run: Run) -> PrivateFactFilter:
+        return PrivateFactFilter(run, self.deps.contract(db, run.edition), self.actor)
 
 
 def _rank(request: Request) -> tuple[int, float, str]:

@@ -17,7 +17,7 @@ from starlette.responses import HTMLResponse
 
 from remit.language.words import spell_duration, spell_number
 from remit.model.progress import Actor
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 
 # Control characters other than tab and newline, those that reorder a line, and those that take no room.
 UNSEEN = re.compile(
@@ -34,16 +34,16 @@ class Nav(NamedTuple):
     label: str
     path: str
     operators_only: bool = False
-    also_for: Callable[[Services, Actor], bool] | None = None
+    also_for: Callable[[Dependencies, Actor], bool] | None = None
 
-    def is_for(self, services: Services, actor: Actor) -> bool:
-        return actor.operator or not self.operators_only or bool(self.also_for and self.also_for(services, actor))
+    def is_for(self, deps: Dependencies, actor: Actor) -> bool:
+        return actor.operator or not self.operators_only or bool(self.also_for and self.also_for(deps, actor))
 
 
 def render(request: Request, template: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
     state, caller = request.app.state, getattr(request.state, "caller", None)
-    links = [link for link in state.nav if caller and link.is_for(state.client.services, caller.actor)]
-    zone = ZoneInfo(state.client.services.project.settings.timezone)
+    links = [link for link in state.nav if caller and link.is_for(state.client.deps, caller.actor)]
+    zone = ZoneInfo(state.client.deps.project.settings.timezone)
     shared = {"caller": caller, "nav": links, "path": request.scope["path"], "zone": zone, "error": None, "typed": {}}
     return HTMLResponse(_templates.get_template(template).render(shared | values), status)
 

@@ -54,9 +54,7 @@ async def serve(
         origin = settings.origin or f"http://{name}:{port}"
         news = [f"The inbox and the API are at {origin}"]
         if sign_in_as is not None:
-            secret = tokens.issue(
-                client.services, person=sign_in_as, lifetime=LINK_MINUTES * 60, use="link", operator=True
-            )
+            secret = tokens.issue(client.deps, person=sign_in_as, lifetime=LINK_MINUTES * 60, use="link", operator=True)
             news.append(f"Sign in as {sign_in_as}, once, within {LINK_MINUTES} minutes: {origin}/sign-in?link={secret}")
         config = uvicorn.Config(
             app,

@@ -12,7 +12,7 @@ from remit.ledger import outbox
 from remit.ledger.outbox import Notification
 from remit.model.contract import DAY
 from remit.model.notifications import Notifications
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.lifecycle.notifying import still_stands
 from remit.worker import channels
 from remit.worker.sweeping import every
@@ -26,13 +26,13 @@ log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def delivering(services: Services) -> AsyncIterator[None]:
+async def delivering(deps: Dependencies) -> AsyncIterator[None]:
     """Delivers while the block lasts, and once more after it: a command leaves as soon as its run needs a person."""
-    configured = services.project.settings.notifications
+    configured = deps.project.settings.notifications
     if configured is None:
         yield
         return
-    courier = Courier(services, configured)
+    courier = Courier(deps, configured)
 
     async def deliver_notifications() -> None:
         await asyncio.to_thread(courier.deliver_due)
@@ -51,9 +51,9 @@ async def delivering(services: Services) -> AsyncIterator[None]:
 
 
 class Courier:
-    def __init__(self, services: Services, configured: Notifications) -> None:
-        self._ledger = services.ledger
-        self._channels = channels.Channels(configured, services.project.state_dir)
+    def __init__(self, deps: Dependencies, configured: Notifications) -> None:
+        self._ledger = deps.ledger
+        self._channels = channels.Channels(configured, deps.project.state_dir)
         self._round = threading.Lock()  # a cancelled round goes on in its thread, and the last one must wait for it
 
     def deliver_due(self) -> None:

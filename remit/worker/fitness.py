@@ -14,7 +14,7 @@ from remit.errors import InvalidProject, RemitError, Unreachable
 from remit.runtime.core.current_project import CurrentProject
 
 LOAD_PATIENCE = 5  # seconds; an activity that is silent for ten is taken for dead
-NOT_STALLS = ("Overtaken", "Fault")  # the first passes by itself, and the second soon ends its run
+NOT_STALLS = ("StaleAttempt", "Fault")  # the first passes by itself, and the second soon ends its run
 # Past a minute, Temporal keeps a local activity's retry as a timer, which frees the run for another worker.
 HAND_BACK = timedelta(seconds=61)
 log = logging.getLogger(__name__)

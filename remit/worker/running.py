@@ -18,7 +18,7 @@ from remit.ledger.signing import NOTED_KEY
 from remit.observability.logs import log_move, wants_json
 from remit.observability.moves import Observer
 from remit.observability.traces import tracing, wants_traces
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.worker.delivering import delivering
 from remit.worker.fitness import Fitness
 from remit.worker.server_facts import ServerFacts
@@ -36,9 +36,9 @@ log = logging.getLogger(__name__)
 @asynccontextmanager
 async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Observer] = ()) -> AsyncIterator[Fitness]:
     """It follows edits of the project. On the way out it takes no new work, and lets its effects finish."""
-    services = client.services
-    fitness = Fitness(services.current)
-    await asyncio.to_thread(_check_set_up, services)
+    deps = client.deps
+    fitness = Fitness(deps.current)
+    await asyncio.to_thread(_check_set_up, deps)
     temporal = await client.connection.temporal()
     searchable = await search_attributes.ensure(temporal)
     with ExitStack() as exporters, ThreadPoolExecutor(2 * slots, "remit-move") as threads:
@@ -48,11 +48,11 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
             observers = [*observers, log_move]
         worker = Worker(
             temporal,
-            task_queue=services.task_queue,
+            task_queue=deps.task_queue,
             workflows=[SpecRun],
             workflow_runner=UnsandboxedWorkflowRunner(),
             activities=Activities(
-                services, threads, ServerFacts(services, temporal), searchable=searchable, observers=observers
+                deps, threads, ServerFacts(deps, temporal), searchable=searchable, observers=observers
             ).all(),
             interceptors=[fitness],
             max_concurrent_activities=slots,
@@ -63,8 +63,8 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
             graceful_shutdown_timeout=GRACE,
         )
         async with (
-            _keeping_receipts(services),
-            meanwhile(_follow_edits(services, fitness)),
+            _keeping_receipts(deps),
+            meanwhile(_follow_edits(deps, fitness)),
             _polling(worker, fitness),
             meanwhile(Sweeper(client).run()),
         ):
@@ -82,21 +82,21 @@ async def meanwhile(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
             await task
 
 
-def _check_set_up(services: Services) -> None:
+def _check_set_up(deps: Dependencies) -> None:
     """Broken tools and a lost key are reported before any work is taken."""
-    services.current.refresh().tools  # noqa: B018  # loads them
-    with services.ledger.reading() as db:
+    deps.current.refresh().tools  # noqa: B018  # loads them
+    with deps.ledger.reading() as db:
         if meta.get(db, NOTED_KEY) is not None:
-            services.ledger.signer.prepare(db)
+            deps.ledger.signer.prepare(db)
 
 
 @asynccontextmanager
-async def _keeping_receipts(services: Services) -> AsyncIterator[None]:
+async def _keeping_receipts(deps: Dependencies) -> AsyncIterator[None]:
     """Temporal carries a receipt that the ledger was down for, but on a full disk it may have failed as well."""
     try:
         yield
     finally:
-        for (run, _), receipt in services.unrecorded.copy().items():
+        for (run, _), receipt in deps.unrecorded.copy().items():
             log.warning(
                 "the call %s of the run %s ended as `%s`, which the ledger could not record. Temporal holds the "
                 "receipt unless it failed too; the call is then looked up, or a person is asked",
@@ -104,12 +104,12 @@ async def _keeping_receipts(services: Services) -> AsyncIterator[None]:
             )
 
 
-async def _follow_edits(services: Services, fitness: Fitness) -> None:
+async def _follow_edits(deps: Dependencies, fitness: Fitness) -> None:
     """Each move looks for itself. This reports a broken edit at once, and keeps notifications in step."""
     while True:
-        project = services.project
-        async with delivering(services):
-            while services.project is project:
+        project = deps.project
+        async with delivering(deps):
+            while deps.project is project:
                 await asyncio.sleep(LOOK_EVERY)
                 with suppress(RemitError):  # it has been logged
                     await fitness.load()

@@ -8,20 +8,20 @@ from typing import Any, TypeVar
 from temporalio.client import Client as TemporalClient
 
 from remit.client.schedule_starts import origin_of
-from remit.model.moves import Arrival, Origin
-from remit.runtime.core.dependencies import Services
+from remit.model.moves import AdmitInput, Origin
+from remit.runtime.core.dependencies import Dependencies
 
 T = TypeVar("T")
 
 
 class ServerFacts:
-    def __init__(self, services: Services, temporal: TemporalClient) -> None:
-        self._services = services
+    def __init__(self, deps: Dependencies, temporal: TemporalClient) -> None:
+        self._deps = deps
         self._temporal = temporal
         self._loop = asyncio.get_running_loop()
 
-    def origin(self, arrival: Arrival, execution: str) -> Origin:
-        return self._wait(origin_of(self._services, self._temporal, arrival.spec, arrival.workflow_id, execution))
+    def origin(self, admit_input: AdmitInput, execution: str) -> Origin:
+        return self._wait(origin_of(self._deps, self._temporal, admit_input.spec, admit_input.workflow_id, execution))
 
     def signal_times(self, workflow_id: str, execution: str) -> list[float]:
         """Workflow code knows only when it was given a signal, which is later if no worker was up."""

@@ -13,7 +13,7 @@ from remit.client import Client
 from remit.errors import Unreachable
 from remit.ledger import operations, runs, wakeups
 from remit.ledger.runs import Run
-from remit.model.progress import Trouble
+from remit.model.progress import RunFailure
 from remit.runtime.core.transaction import find_run
 from remit.runtime.engine import abandon
 from remit.runtime.handlers.reconcile import reconcile_abandoned
@@ -32,8 +32,8 @@ class Sweeper:
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._services = client.services
-        self._ledger = client.services.ledger
+        self._deps = client.deps
+        self._ledger = client.deps.ledger
         self._connection = client.connection
         self._after_run = ""
         self._after_send = 0.0
@@ -81,7 +81,7 @@ class Sweeper:
                 left = [each for each in found if find_run(db, each.run_id).progress.operation != each.id]
             self._after_send = (found[-1].sent_at or 0) if len(found) == PAGE else 0
             for operation in left:
-                reconcile_abandoned(self._services, operation)
+                reconcile_abandoned(self._deps, operation)
 
         await asyncio.to_thread(look_up)
 
@@ -118,7 +118,7 @@ class Sweeper:
             if run.execution is not None:
                 await self._abandon(run, "Temporal no longer has its workflow")
             elif run.parent_id is None:  # whoever made it died before starting it
-                await self._connection.start(run, self._services.task_queue)
+                await self._connection.start(run, self._deps.task_queue)
             return
         if described.status not in ALIVE:
             await self._abandon(run, f"its workflow is {described.status.name.lower() if described.status else 'gone'}")
@@ -131,7 +131,7 @@ class Sweeper:
         return move is not None and any(due.run == child.id for due in move.children)
 
     async def _abandon(self, run: Run, reason: str) -> None:
-        await asyncio.to_thread(abandon, self._services, run.id, Trouble(cause="abandoned", reason=reason))
+        await asyncio.to_thread(abandon, self._deps, run.id, RunFailure(cause="abandoned", reason=reason))
 
 
 async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

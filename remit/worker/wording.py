@@ -4,7 +4,7 @@ import os
 from datetime import UTC, datetime
 from urllib.parse import quote
 
-from remit.model.notifications import Notice
+from remit.model.notifications import NotificationBody
 
 WANTED = {
     "approval": "an approval",
@@ -18,7 +18,7 @@ WANTED = {
 }
 
 
-def headline(notice: Notice) -> str:
+def headline(notice: NotificationBody) -> str:
     who = notice.role or "an operator"
     if notice.event == "incident":
         return _one_line(f"Incident in {notice.spec}, for {who}: {notice.kind}")
@@ -28,7 +28,7 @@ def headline(notice: Notice) -> str:
     return _one_line(f"No answer from {notice.overdue_role}. {asked}" if notice.overdue_role else asked)
 
 
-def text(notice: Notice) -> str:
+def text(notice: NotificationBody) -> str:
     lines = [headline(notice)]
     if notice.run:
         lines.append(_one_line(f"Run: {notice.run}"))
@@ -40,7 +40,7 @@ def text(notice: Notice) -> str:
     return "\n".join([*lines, link(notice) or f"See it with: {command}"])
 
 
-def link(notice: Notice) -> str | None:
+def link(notice: NotificationBody) -> str | None:
     origin = os.environ.get("REMIT_WEB_URL", "").strip().rstrip("/")
     if not origin:
         return None

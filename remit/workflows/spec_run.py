@@ -13,12 +13,12 @@ from remit.model.moves import (
     LONGEST_SIGNAL,
     SEARCH_ATTRIBUTES,
     WAKE_SIGNAL,
-    Arrival,
+    ActivityResult,
+    AdmitInput,
     Child,
+    ExternalEvent,
     Move,
-    Notice,
     Signal,
-    Standing,
 )
 from remit.workflows import stubs
 
@@ -75,7 +75,7 @@ class SpecRun:
     async def _follow(self, arguments: Sequence[RawValue]) -> dict[str, Any]:
         info = workflow.info()
         admission = await stubs.admit(
-            Arrival(
+            AdmitInput(
                 spec=info.workflow_type,
                 workflow_id=info.workflow_id,
                 continues=info.continued_run_id,
@@ -88,7 +88,7 @@ class SpecRun:
                 standing = await self._make(standing, standing.move)
         except (ActivityError, ApplicationError) as error:
             # Only a fault in Remit gets here. The run must not look alive in the ledger.
-            await stubs.notify(Notice(run=standing.ticket.run, kind="crash", error=str(error.cause or error)))
+            await stubs.notify(ExternalEvent(run=standing.ticket.run, kind="crash", error=str(error.cause or error)))
             raise
         self._publish(standing)
         _describe(standing)
@@ -98,7 +98,7 @@ class SpecRun:
             raise ApplicationError(message, result, type="RunFailed", non_retryable=True)
         return result
 
-    async def _make(self, standing: Standing, move: Move) -> Standing:
+    async def _make(self, standing: ActivityResult, move: Move) -> ActivityResult:
         info = workflow.info()
         long = info.is_continue_as_new_suggested() or info.get_current_history_length() > LONGEST_HISTORY
         if long and not self._unread and standing.ticket.receipt is None:
@@ -116,7 +116,7 @@ class SpecRun:
         self._woken = False
         while self._unread:
             kind, signals = self._unread.pop(0)
-            await stubs.notify(Notice(run=standing.ticket.run, kind=kind, signals=tuple(signals)))
+            await stubs.notify(ExternalEvent(run=standing.ticket.run, kind=kind, signals=tuple(signals)))
         return await stubs.make(move, standing.ticket)
 
     async def _start(self, child: Child) -> None:
@@ -139,7 +139,7 @@ class SpecRun:
             handle.exception()  # how it ended is read from the ledger
         self._woken = True
 
-    def _publish(self, standing: Standing) -> None:
+    def _publish(self, standing: ActivityResult) -> None:
         values = [standing.state, standing.verification, standing.exit]
         changed = zip(KEYS, values, self._published, strict=True)
         updates = [key.value_set(value) for key, value, before in changed if value and value != before]
@@ -148,6 +148,6 @@ class SpecRun:
             self._published = list(values)
 
 
-def _describe(standing: Standing) -> None:
+def _describe(standing: ActivityResult) -> None:
     lines = [*([standing.move.summary] if standing.move else []), *standing.remarks]
     workflow.set_current_details("\n\n".join(map(stubs.as_text, lines)))

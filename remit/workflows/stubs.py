@@ -7,7 +7,7 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 
 from remit.model.base import Value
-from remit.model.moves import Admission, Arrival, Move, Notice, Standing, Ticket
+from remit.model.moves import ActivityInput, ActivityResult, AdmitInput, AdmitResult, ExternalEvent, Move
 
 # These call out to a tool or a model. A local activity could be rerun unseen, and would hold up signals.
 REGULAR = frozenset({"dispatch", "reconcile", "consult", "judge"})
@@ -21,17 +21,17 @@ TASK_TIMEOUT = timedelta(seconds=20)
 SUMMARY_LENGTH = 190
 
 
-async def admit(arrival: Arrival) -> Admission:
-    return Admission.model_validate(await _local("admit", arrival, "Admit the run"))
+async def admit(admit_input: AdmitInput) -> AdmitResult:
+    return AdmitResult.model_validate(await _local("admit", admit_input, "Admit the run"))
 
 
-async def notify(notice: Notice) -> None:
+async def notify(notice: ExternalEvent) -> None:
     await _local("notice", notice, f"Record a {notice.kind}")
 
 
-async def make(move: Move, ticket: Ticket) -> Standing:
+async def make(move: Move, ticket: ActivityInput) -> ActivityResult:
     if move.do not in REGULAR:
-        return Standing.model_validate(await _local(move.do, ticket, move.summary))
+        return ActivityResult.model_validate(await _local(move.do, ticket, move.summary))
     answer = await workflow.execute_activity(
         move.do,
         _payload(ticket),
@@ -40,7 +40,7 @@ async def make(move: Move, ticket: Ticket) -> Standing:
         retry_policy=RETRY,
         summary=as_text(move.summary),
     )
-    return Standing.model_validate(answer)
+    return ActivityResult.model_validate(answer)
 
 
 def as_text(summary: str) -> str:

@@ -225,5 +225,5 @@ async def test_over_http_a_token_opens_its_own_run_and_nothing_else(shop):
         await use(agent, "finish")
     assert ((await shop.ended(first)).exit, shop.refunds) == ("complete", [30])
 
-    tokens.revoke(web.services, key["id"])
+    tokens.revoke(web.deps, key["id"])
     assert (await web.nobody(authorization=f"Bearer {key['token']}").post("/mcp", json={})).status_code == 401

@@ -64,7 +64,7 @@ def test_an_earlier_ruling_that_differs_is_listed_and_verifies(driver, approved,
 def test_a_run_that_spans_an_upgrade_has_nothing_listed_where_the_rulings_agree(driver, approved):
     renumber(driver, approved, ABSENT, REVISION, REVISION)
 
-    audit = verify_ledger(driver.services.ledger)
+    audit = verify_ledger(driver.deps.ledger)
 
     assert (audit.findings, audit.earlier_rules, audit.recomputed) == ([], [], 3)
 
@@ -83,7 +83,7 @@ def test_no_other_revision_excuses_a_ruling(driver, approved, stricter_gate, rev
     renumber(driver, approved, *revisions)
     entry = number_of(driver, approved, "decision", 2)
 
-    audit = verify_ledger(driver.services.ledger)
+    audit = verify_ledger(driver.deps.ledger)
 
     *about_revision, ruling = located(audit.findings)
     assert (ruling, audit.earlier_rules) == ((entry, stricter_gate), [])
@@ -103,7 +103,7 @@ def test_no_other_revision_excuses_a_ruling(driver, approved, stricter_gate, rev
 def test_every_other_check_applies_to_an_earlier_revision(driver, approved, change, words):
     renumber(driver, approved, ABSENT, ABSENT, ABSENT, change=change)
 
-    (finding,) = verify_ledger(driver.services.ledger).findings
+    (finding,) = verify_ledger(driver.deps.ledger).findings
 
     assert words in finding.problem
 
@@ -115,4 +115,4 @@ def test_the_revision_of_a_signed_record_cannot_be_lowered_without_the_key(drive
 
     rewrite(driver, approved, lower, sign=False)
 
-    assert "rewritten" in verify_ledger(driver.services.ledger).findings[0].problem
+    assert "rewritten" in verify_ledger(driver.deps.ledger).findings[0].problem

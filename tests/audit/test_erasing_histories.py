@@ -40,7 +40,7 @@ async def test_no_byte_of_it_is_left_in_any_execution_or_file(shop, remit, monke
     assert published.code == 0, published.err
     client = await shop.open()
     temporal, inputs = await client.connection.temporal(), {"order_id": "A1", "amount": 30, "note": SECRET}
-    await temporal.start_workflow("settle", inputs, id='by "name"', task_queue=client.services.task_queue)
+    await temporal.start_workflow("settle", inputs, id='by "name"', task_queue=client.deps.task_queue)
     (request,) = await until(lambda: client.inbox(by="ana"))
     child = await shop.workflow(request.run)
     await child.signal("note", f"about {SECRET}")

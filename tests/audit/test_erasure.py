@@ -52,7 +52,7 @@ def test_erasure_leaves_no_copy_and_the_record_still_verifies(driver, leaky, rem
     assert remit("audit", "erase", leaky, "--as", "olga").code == 0
 
     assert traces(everything(driver)) == []
-    audit = verify_ledger(driver.services.ledger)
+    audit = verify_ledger(driver.deps.ledger)
     assert (audit.findings, audit.erased > 0, audit.not_recomputable) == ([], True, 5)
     last = driver.read(record.entries, leaky)[-1]
     assert (last.kind, json.loads(last.body)["person"]["name"]) == ("erased", "olga")
@@ -116,7 +116,7 @@ def test_decisions_that_never_saw_the_value_are_still_recomputed(driver, remit):
 
     remit("audit", "erase", run.id, "--as", "olga")
 
-    audit = verify_ledger(driver.services.ledger)
+    audit = verify_ledger(driver.deps.ledger)
     assert (audit.findings, audit.recomputed, audit.not_recomputable) == ([], 1, 1)
     assert not any('"731"' in entry.body for entry in driver.read(record.entries, run.id))
 

@@ -18,7 +18,7 @@ def export(driver):
     """Of a process whose child had an approval."""
     add_process(driver.shop)
     run = driver.decide(driver.run(spec="settle"), "approve")
-    return export_run(driver.services.ledger, run.id)
+    return export_run(driver.deps.ledger, run.id)
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_an_export_verifies_anywhere_and_says_which_key_it_trusted(export, remit
 
 
 def test_a_childs_export_carries_its_ancestors_contracts(driver, export, check):
-    child = export_run(driver.services.ledger, export["runs"][1]["id"])
+    child = export_run(driver.deps.ledger, export["runs"][1]["id"])
 
     assert (len(child["runs"]), len(child["contracts"]), check(child)) == (1, 2, [])
 

@@ -8,7 +8,7 @@ import pytest
 
 from remit.audit.echoes import Echoes
 from remit.model.base import digest
-from remit.runtime.core.attempt import Tick
+from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.transaction import find_run
 from remit.runtime.handlers.briefing import brief
 from tests.support.audited import everything, findings, sql
@@ -65,7 +65,7 @@ def test_what_a_step_makes_of_a_sensitive_fact_is_left_out(driver, shop, remit, 
 def test_what_an_executor_copies_from_its_briefing_is_left_out(driver, shop, remit, tmp_path):
     mail_body(shop, "person.bank")
     run_id = driver.start(script=[call("add_tag", order_id="A1", tag="tax 078051120")])
-    assert NUMBER in brief(Tick(driver.services, None, driver.read(find_run, run_id))).model_dump_json()
+    assert NUMBER in brief(MoveAttempt(driver.deps, None, driver.read(find_run, run_id))).model_dump_json()
     driver.advance(run_id)
 
     assert "078051120" in remit("audit", "export", run_id, "--no-redact").out

@@ -18,7 +18,7 @@ def about(seconds):
 
 
 def opened(driver, run, by="ana"):
-    with driver.services.ledger.writing() as db:
+    with driver.deps.ledger.writing() as db:
         efforts.note_opened(db, run.waiting[0].id, by, time.time())
 
 

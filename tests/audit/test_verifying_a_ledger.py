@@ -39,7 +39,7 @@ def test_honest_runs_of_every_shape_verify(driver, remit):
     waiting = driver.run("A4", 600)
     driver.amend(waiting.id, amount=700)
     driver.advance(waiting.id)
-    tokens.issue(driver.services, person="ana", lifetime=60)
+    tokens.issue(driver.deps, person="ana", lifetime=60)
 
     result = remit("audit", "verify", "--json")
 
@@ -176,7 +176,7 @@ def test_a_run_deleted_from_every_table_is_missed_by_its_family(driver, suffix, 
 
 
 def test_the_projects_own_record_is_verified_too(driver):
-    tokens.issue(driver.services, person="ana", lifetime=60)
+    tokens.issue(driver.deps, person="ana", lifetime=60)
     sql(driver, "update remit_entries set body = replace(body, 'ana', 'eve')")
 
     assert only(driver)[:2] == (record.PROJECT, 1)
@@ -193,11 +193,11 @@ def test_a_large_value_that_is_changed_or_deleted_is_located(driver):
 
 def test_verifying_an_empty_ledger_makes_no_key(driver, remit):
     assert remit("audit", "verify").code == 0
-    assert not driver.services.ledger.signer.path.exists()
+    assert not driver.deps.ledger.signer.path.exists()
 
 
 def test_a_lost_key_is_an_error_until_someone_replaces_it(driver, approved, remit):
-    old, file = remit("audit", "key").out.strip(), driver.services.ledger.signer.path
+    old, file = remit("audit", "key").out.strip(), driver.deps.ledger.signer.path
     file.unlink()
 
     driver.reopen()
@@ -214,7 +214,7 @@ def test_a_lost_key_is_an_error_until_someone_replaces_it(driver, approved, remi
 
 
 def test_the_key_noted_in_the_ledger_is_never_trusted(driver, approved, monkeypatch, tmp_path):
-    honest = driver.services.ledger
+    honest = driver.deps.ledger
     monkeypatch.setenv("REMIT_SIGNING_KEY_FILE", str(tmp_path / "other.key"))
     sql(driver, "delete from remit_meta where key = 'public key'")
     driver.reopen()

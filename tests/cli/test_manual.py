@@ -55,7 +55,7 @@ async def test_the_python_examples_run(tmp_path, temporal, monkeypatch):
 
     await run(0)
     async with Client() as client, on_duty(client):
-        monkeypatch.setenv("QUEUE", client.services.task_queue)
+        monkeypatch.setenv("QUEUE", client.deps.task_queue)
         await run(1)
         assert [run.principal for run in await client.runs()] == ["temporal", "olive"]
 

@@ -86,7 +86,7 @@ class Rig:
         self.boxes = count()
         self.seen, self.crash_at, self.way = [], None, None
         self.process, self.dead = 0, set()
-        writing = driver.services.ledger.writing
+        writing = driver.deps.ledger.writing
 
         @contextmanager
         def watched_writing():
@@ -95,7 +95,7 @@ class Rig:
                 self.boundary("before commit")
             self.boundary("after commit")
 
-        monkeypatch.setattr(driver.services.ledger, "writing", watched_writing)
+        monkeypatch.setattr(driver.deps.ledger, "writing", watched_writing)
         for module in (dispatch, reconcile):
             monkeypatch.setattr(module, "sender_for", lambda *found: Watched(self, pinning.sender_for(*found)))
         monkeypatch.setattr(dispatch, "this_process", lambda: str(self.process))
@@ -182,5 +182,5 @@ def test_a_crash_at_any_boundary_leaves_exactly_one_write(driver, monkeypatch, k
                 if kind == "idempotent" or (kind, way) == ("lookup", "dies"):
                     assert driver.read(requests.of_run, run.id) == [], case
 
-    left = driver.read(limits_left, None, driver.services.project.contract("box"))
+    left = driver.read(limits_left, None, driver.deps.project.contract("box"))
     assert list(left.values()) == [1000 - next(rig.boxes)]

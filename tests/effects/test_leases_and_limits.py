@@ -136,7 +136,7 @@ def test_a_shared_limit_counts_the_calls_of_a_spec_without_it_before_and_after_i
     driver.shop.limit(DAILY)
     first, second, third, fourth, fifth = orders(driver, 5)
     driver.advance(goodwill(first, 40))
-    assert driver.read(limits_left, None, driver.services.project.contract("refund"))[DAILY] == 60
+    assert driver.read(limits_left, None, driver.deps.project.contract("refund"))[DAILY] == 60
 
     assert [driver.run(second, amount).state for amount in (61, 10)] == ["failed", "completed"]
     driver.advance(goodwill(third, 30))
@@ -171,7 +171,7 @@ def test_charges_from_before_an_upgrade_are_not_counted_twice(driver, goodwill):
     first, second, third = orders(driver, 3)
     driver.advance(goodwill(first, 20))
     driver.run(second, 30)
-    with driver.services.ledger.writing() as db:
+    with driver.deps.ledger.writing() as db:
         meta.put(db, "measures of issue_refund", "")
 
     assert "50 used" in driver.run(third, 51).handoff.reason
@@ -189,7 +189,7 @@ def test_no_call_is_missed_or_counted_twice_while_a_limit_is_first_used(driver, 
 
     race(driver, [(goodwill if int(order[1:]) % 2 else driver.start)(order, 5) for order in orders(driver, 10)])
 
-    assert driver.read(limits_left, None, driver.services.project.contract("refund"))[DAILY] == 50
+    assert driver.read(limits_left, None, driver.deps.project.contract("refund"))[DAILY] == 50
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def brisk(monkeypatch):
 
 
 def held(shop):
-    with shop.client.services.ledger.reading() as db:
+    with shop.client.deps.ledger.reading() as db:
         return [shown(lease.resource) for lease in leases.held(db)]
 
 
@@ -61,14 +61,14 @@ async def test_a_call_that_commits_after_its_timeout_is_unknown_then_reconciled(
 
 
 async def test_a_receipt_waits_in_the_workflow_while_the_ledger_is_down(shop, monkeypatch):
-    editing, refusals = dispatch.editing, iter([True] * 2)
+    transaction, refusals = dispatch.transaction, iter([True] * 2)
 
     def flaky(*arguments):
         if "email a1@example.com" in shop.log and next(refusals, False):
             raise LedgerUnavailable("down")
-        return editing(*arguments)
+        return transaction(*arguments)
 
-    monkeypatch.setattr(dispatch, "editing", flaky)
+    monkeypatch.setattr(dispatch, "transaction", flaky)
 
     run = await shop.run()
 
@@ -145,6 +145,6 @@ async def test_a_missing_namespace_ends_no_run(shop, monkeypatch):
     monkeypatch.setenv("TEMPORAL_NAMESPACE", "misspelt")
 
     with pytest.raises(RPCError, match="misspelt"):
-        await sweeping.Sweeper(Client(shop.client.services)).check_workflows()
+        await sweeping.Sweeper(Client(shop.client.deps)).check_workflows()
 
     assert (await shop.client.show(run.id)).needs_person

@@ -159,7 +159,7 @@ def test_a_step_takes_its_arguments_from_the_reading_under_the_lease(driver):
 
     (total,) = driver.shop.sql("select total from orders where id = 'A1'")[0]
     assert driver.shop.refunds == [total / 4, total * 3 / 16]
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
 
 
 def test_an_argument_that_differs_at_every_reading_can_still_be_approved(driver):
@@ -204,7 +204,7 @@ def test_an_irreversible_call_that_the_run_has_made_goes_to_a_person(driver, ver
     driver.decide(run, verb)
 
     assert driver.shop.log.count("email a1@example.com") == emails
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
 
 
 def test_a_repeat_that_needs_approval_anyway_is_shown_to_its_approver(driver):
@@ -270,7 +270,7 @@ def test_a_receipt_after_the_undo_makes_the_effect_stand_again(driver):
     shown = driver.show(run)
     assert (driver.shop.log[-2:], driver.incidents) == (["untag vip", "tag vip"], ["failed undo"])
     assert (shown.actions[0].outcome, len(shown.handoff.standing), shown.handoff.undone) == ("committed", 1, ())
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
 
 
 def test_a_receipt_during_the_undo_is_not_wiped_out_by_the_undos_own(driver):
@@ -282,7 +282,7 @@ def test_a_receipt_during_the_undo_is_not_wiped_out_by_the_undos_own(driver):
     driver.release(run)
 
     assert (len(driver.advance(run).handoff.standing), driver.incidents) == (1, ["failed undo"])
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
 
 
 def test_did_not_happen_is_refused_while_the_worker_says_that_the_call_runs(driver, monkeypatch):

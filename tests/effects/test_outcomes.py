@@ -218,7 +218,7 @@ def test_a_retried_step_does_not_repeat_a_call_that_its_last_run_may_have_made(d
 
 def test_an_allow_lapses_if_the_worker_stalls_after_reading_the_facts(driver, monkeypatch):
     run = driver.advance(driver.start(), to="gate")
-    editing = driver.services.ledger.writing
+    transaction = driver.deps.ledger.writing
     transactions = []
 
     def stalling():
@@ -226,9 +226,9 @@ def test_an_allow_lapses_if_the_worker_stalls_after_reading_the_facts(driver, mo
         if len(transactions) == 2:  # the first takes the lease
             driver.skip(600)
             driver.shop.sql("update orders set status = 'shipped'")
-        return editing()
+        return transaction()
 
-    monkeypatch.setattr(driver.services.ledger, "writing", stalling)
+    monkeypatch.setattr(driver.deps.ledger, "writing", stalling)
 
     assert (driver.advance(run.id).exit, driver.shop.log) == ("conflict", [])
     assert len(driver.entries(run.id, "lapsed")) == 1
@@ -242,7 +242,7 @@ def test_a_ledger_outage_does_not_turn_a_known_outcome_into_an_unknown_one(drive
         driver.start(script=[call("send_email", order_id="A1", to="a1@example.com", body="")]), to="dispatch"
     )
     with monkeypatch.context() as outage:
-        outage.setattr(dispatch, "editing", down)
+        outage.setattr(dispatch, "transaction", down)
         assert driver.step(run.id).do == "record"
         with pytest.raises(LedgerUnavailable):
             driver.step(run.id)

@@ -30,7 +30,7 @@ def test_nothing_is_tried_until_the_time_is_up_however_often_the_run_is_woken(dr
     assert (len(driver.shop.sql("delete from faults returning kind")), driver.leases) == (1, [])
 
     assert (driver.advance(run).verification, driver.shop.refunds) == ("verified", [30])
-    assert (verify_ledger(driver.services.ledger).findings, driver.incidents) == ([], [])
+    assert (verify_ledger(driver.deps.ledger).findings, driver.incidents) == ([], [])
 
 
 def test_an_effect_is_gated_again_after_the_wait(driver):
@@ -55,7 +55,7 @@ def test_a_service_that_asks_too_often_or_for_too_long_has_failed(driver, tool, 
     driver.shop.fault(tool, *faults)
     run = driver.run()
     assert (run.state, run.handoff.cause, driver.shop.log) == ("failed", cause, [])
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
 
 
 def test_a_cancel_ends_the_wait(driver):
@@ -77,7 +77,7 @@ def test_a_lookup_and_an_undo_wait_too(driver):
     driver.skip(600)
     assert waiting(driver, run).wait == 300
     assert (driver.advance(run).state, driver.shop.log) == ("failed", ["refund 30", "void 30"])
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
 
 
 def test_a_refused_resend_does_not_prove_that_the_first_attempt_failed(driver):

@@ -6,7 +6,7 @@ import pytest
 
 from remit import NotAllowed
 from remit.runtime import engine
-from remit.runtime.core.attempt import Overtaken
+from remit.runtime.core.attempt import StaleAttempt
 from tests.support.shop_project import call
 
 
@@ -52,8 +52,8 @@ def test_a_reset_workflow_sends_nothing_until_a_person_has_looked(driver):
         waiting = driver.advance(run)
 
         assert (waiting.waiting[0].text[:5], driver.shop.log, driver.leases) == ("Reset", before, [])
-        with pytest.raises(Overtaken):
-            engine.perform(driver.services, straggler, "first")
+        with pytest.raises(StaleAttempt):
+            engine.perform(driver.deps, straggler, "first")
         assert driver.decide(waiting, "retry").state == "completed"
         assert driver.shop.log == ["refund 30", "email b@example.com"]
 

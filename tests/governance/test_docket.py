@@ -3,7 +3,7 @@ import re
 import shlex
 from pathlib import Path
 
-from remit.runtime.core.transaction import editing
+from remit.runtime.core.transaction import transaction
 from tests.support.governed import SPEC, cap, govern, remit
 from tests.support.shop_project import call
 
@@ -28,9 +28,9 @@ def test_the_docket_is_derived_from_the_contract_and_the_ledger(shop_files, driv
     shop_files.add("specs/refund.test.yaml", SCENARIOS)
     version = govern(shop_files)
     run = driver.run(script=[call("[click](http://x) <b>")])
-    with editing(driver.services, run.id) as edit:
+    with transaction(driver.deps, run.id) as tx:
         for seconds in (1, 2, 9):
-            edit.record("model", model="test:one", input_tokens=10, output_tokens=5, dollars=0.5, seconds=seconds)
+            tx.record("model", model="test:one", input_tokens=10, output_tokens=5, dollars=0.5, seconds=seconds)
 
     found = docket(shop_files)
     assert (found["owner"], found["expires"], found["runs"]) == ("support", "2999-01-01", {"failure": 1})
@@ -72,7 +72,7 @@ def test_a_looser_contract_shows_open_latitudes_and_its_residual_risks(shop_file
 
 
 def test_only_trials_of_this_text_are_evidence(shop_files, driver):
-    edition = driver.services.project.contract("refund").edition
+    edition = driver.deps.project.contract("refund").edition
     for name, tried, violations in [("a", edition, 0), ("b", edition, 2), ("c", "another", 0)]:
         folder = shop_files.root / ".remit" / "trials" / name
         folder.mkdir(parents=True)

@@ -59,7 +59,7 @@ async def test_no_worker_schedule_workflow_signal_executor_or_author_activates_i
         await until(lambda: shop.entries(run.id, "refused-signal"))
 
         shop.change(SPEC, "started_by: support\n", "")  # only the published version keeps Temporal's clients out
-        temporal, queue = await client.connection.temporal(), client.services.task_queue
+        temporal, queue = await client.connection.temporal(), client.deps.task_queue
         with pytest.raises(WorkflowFailureError) as failure:
             await temporal.execute_workflow("refund", LARGE, id=f"outside-{queue}", task_queue=queue)
         assert "may not start" in str(failure.value.cause)
@@ -73,7 +73,7 @@ async def test_over_http_only_another_member_of_the_authorised_role_activates_it
     run = (await web.api("sam").post("/api/runs", json={"spec": "refund", "inputs": LARGE})).json()
     assert run["version"] == first
 
-    agent = web.nobody(authorization=f"Bearer {tokens.issue(web.services, run=run['id'], lifetime=600)}")
+    agent = web.nobody(authorization=f"Bearer {tokens.issue(web.deps, run=run['id'], lifetime=600)}")
     callers = [agent, web.api("sam"), web.api("olga"), web.api("ana")]
     assert [(await one.post(path, json={"verb": "approve"})).status_code for one in callers] == [401, 403, 403, 404]
     (version, _) = (await web.api("sue").get("/api/specs/refund/versions")).json()

@@ -8,7 +8,7 @@ import pytest
 from remit import Client
 from remit.errors import InvalidProject, NotFound
 from remit.ledger import contracts, runs
-from remit.model.moves import Arrival
+from remit.model.moves import AdmitInput
 from remit.project import Project
 from remit.runtime import engine
 from tests.support.governed import SPEC, cap, govern, remit
@@ -19,7 +19,7 @@ INPUTS = {"order_id": "A1", "amount": 30}
 def by_name(driver, workflow_id, spec="refund"):
     """The version that a schedule, or any other start through Temporal, gets."""
     engine.admit(
-        driver.services, Arrival(spec=spec, workflow_id=workflow_id, arguments=(json.dumps(INPUTS).encode(),)), "first"
+        driver.deps, AdmitInput(spec=spec, workflow_id=workflow_id, arguments=(json.dumps(INPUTS).encode(),)), "first"
     )
     return driver.read(runs.by_workflow, workflow_id).version
 

@@ -30,12 +30,12 @@ Inputs:
 
 def start(driver, amount=30, executor=None):
     """As every door does: the version that may run, whatever the file says."""
-    services = driver.reopen()
-    family = published.family_to_run(services, "refund")
+    deps = driver.reopen()
+    family = published.family_to_run(deps, "refund")
     draft = draft_run(
-        services, family, {"order_id": "A1", "amount": amount}, principal="sam", operator=True, executor=executor
+        deps, family, {"order_id": "A1", "amount": amount}, principal="sam", operator=True, executor=executor
     )
-    driver.admit(create_run(services, draft, family).id)
+    driver.admit(create_run(deps, draft, family).id)
     return driver.advance(draft.id)
 
 
@@ -194,7 +194,7 @@ def test_only_the_authorised_model_and_prompt_run(shop_files, driver, monkeypatc
 
 def test_edited_roles_and_settings_change_nothing_until_the_old_ones_approve(shop_files, driver):
     govern(shop_files)
-    worker = driver.services
+    worker = driver.deps
     shop_files.change("remit.yaml", "[rita, rob]", "[mal]")
     shop_files.change("remit.yaml", PUBLISHING, "publishing: {approver: support}\ntrust_signals: true\n")
     cap(shop_files, 100, 500)
@@ -231,7 +231,7 @@ def test_a_role_with_nobody_in_it_cannot_become_the_approver(shop_files):
 
 def test_the_settings_are_read_on_the_connection_that_is_open(shop_files, driver):
     switch_on(shop_files)
-    services = driver.services
-    with services.ledger.writing(), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(services.ledger.engine, "connect", None)
-        assert services.settings.members("risk") == ("rita", "rob")
+    deps = driver.deps
+    with deps.ledger.writing(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(deps.ledger.engine, "connect", None)
+        assert deps.settings.members("risk") == ("rita", "rob")

@@ -19,7 +19,7 @@ def switch(shop, verb, scope=("refund",)):
 
 def approve_only(driver, run, by="ana"):
     """The decision is written, and no worker has acted on it yet."""
-    deciding.decide(driver.services, run.waiting[0].id, person(by), deciding.Choice(verb="approve"))
+    deciding.decide(driver.deps, run.waiting[0].id, person(by), deciding.Choice(verb="approve"))
 
 
 @pytest.fixture

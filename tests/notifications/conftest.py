@@ -95,4 +95,4 @@ def driver(notifying, monkeypatch):
 
 @pytest.fixture
 def deliver(driver):
-    return lambda: Courier(driver.services, driver.services.settings.notifications).deliver_due()
+    return lambda: Courier(driver.deps, driver.deps.settings.notifications).deliver_due()

@@ -9,8 +9,8 @@ from aiosmtpd.smtp import AuthResult
 from sqlalchemy import text
 
 from remit.ledger import outbox
-from remit.model.notifications import Notice
-from remit.runtime.core.transaction import editing
+from remit.model.notifications import NotificationBody
+from remit.runtime.core.transaction import transaction
 from remit.runtime.lifecycle import asking
 from remit.worker import channels, delivering
 from tests.support.driver import Driver
@@ -44,9 +44,9 @@ def test_nothing_is_written_unless_notifications_are_configured(shop_files, monk
 
 def test_a_request_that_is_rolled_back_leaves_no_notification(driver):
     run = driver.start()
-    with pytest.raises(ZeroDivisionError), editing(driver.services, run) as edit:
-        asking.ask(edit, "question", "Which?", role="finance", within=60)
-        assert outbox.any_due(edit.db, time.time(), ())
+    with pytest.raises(ZeroDivisionError), transaction(driver.deps, run) as tx:
+        asking.ask(tx, "question", "Which?", role="finance", within=60)
+        assert outbox.any_due(tx.db, time.time(), ())
         raise ZeroDivisionError
     assert rows(driver) == []
 
@@ -95,7 +95,7 @@ def test_a_delivery_is_given_up_after_three_days(driver, deliver, hook, caplog):
 
 def test_what_a_dead_worker_claimed_is_sent_when_its_claim_runs_out(driver, deliver, mailbox, hook):
     driver.run("A2", 101)
-    with driver.services.ledger.writing() as db:
+    with driver.deps.ledger.writing() as db:
         outbox.claim(db, time.time(), time.time() + delivering.CLAIM, ["chat"])
     driver.reopen()
     deliver()
@@ -177,10 +177,10 @@ def test_the_password_goes_only_to_a_trusted_server(driver, deliver, mailbox, ce
 
 @pytest.mark.parametrize("breaking", ["\r\nBcc: x@example.com", " =?utf-8?q?=0D=0ABcc:_x@example.com?="])
 def test_a_name_stays_text_in_slack_and_in_mail_headers(driver, mailbox, hook, breaking):
-    notice = Notice(event="request", about="req-1", kind="approval", spec=f"<!channel> & é{breaking}")
+    notice = NotificationBody(event="request", about="req-1", kind="approval", spec=f"<!channel> & é{breaking}")
     for channel, recipient in [("email", "ops@example.com"), ("webhook", "chat")]:
         notification = outbox.Notification(id="n", channel=channel, recipient=recipient, notice=notice, at=0, due_at=0)
-        channels.Channels(driver.services.settings.notifications, driver.shop.root).send(notification)
+        channels.Channels(driver.deps.settings.notifications, driver.shop.root).send(notification)
     assert hook.calls[0].text.startswith("&lt;!channel&gt; &amp; é")
     (message,) = mailbox.messages
     assert (message["Bcc"], mailbox.recipients) == (None, ["ops@example.com"])

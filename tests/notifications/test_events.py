@@ -73,14 +73,14 @@ def test_an_owner_hears_of_an_incident_and_a_handoff_but_not_what_the_executor_w
 def test_a_handoff_with_no_owner_goes_to_the_operators_and_then_to_whom_they_pass_it(driver, deliver, mailbox):
     run = driver.run(order="missing")
     deliver()
-    handoffs.respond(driver.services, run.id, person("olga"), "pass", to="finance")
+    handoffs.respond(driver.deps, run.id, person("olga"), "pass", to="finance")
     deliver()
     assert mailbox.recipients == ["ops@example.com", "finance@example.com"]
 
 
 def test_a_request_to_publish_is_announced_unless_it_was_replaced(driver, deliver, hook):
     driver.shop.add("remit.yaml", "\npublishing: {approver: finance}\n")
-    publishing.publish(driver.services, "refund", person("sam"))
+    publishing.publish(driver.deps, "refund", person("sam"))
     driver.shop.change(SPEC, "$100.", "$200.")
     asked = publishing.publish(driver.reopen(), "refund", person("sam"))
     deliver()

@@ -49,7 +49,7 @@ def errors(driver):
 
 def test_one_token_serves_until_the_server_rejects_it(driver, mailbox, tokens):
     driver.run("A2", 101)
-    courier = Courier(driver.services, driver.services.settings.notifications)
+    courier = Courier(driver.deps, driver.deps.settings.notifications)
     for revoked, sent, fetched in [(False, 1, 1), (False, 2, 1), (True, 3, 2)]:
         if revoked:
             tokens.revoke()

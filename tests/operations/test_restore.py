@@ -61,7 +61,7 @@ def over_the_folder(state, kept):
 
 
 def close_ledger(driver):
-    driver.services.ledger.close()
+    driver.deps.ledger.close()
 
 
 def go_on(driver, run_id):
@@ -88,7 +88,7 @@ def test_an_older_ledger_looks_up_or_asks_about_each_effect_of_an_open_run(drive
     ]
     assert "this ledger was put back or copied" in run.waiting[0].text
     assert (driver.decide(run, "happened").state, driver.shop.log) == ("completed", BOTH)
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
     assert driver.run("A1").state == "completed"
 
 
@@ -102,7 +102,7 @@ def test_what_a_person_says_did_not_go_is_sent_once(driver, tmp_path):
     run = driver.decide(driver.decide(run, "did-not-happen"), "did-not-happen")
 
     assert (run.state, driver.shop.log) == ("completed", BOTH)
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
 
 
 def test_a_workflow_that_is_ahead_of_the_ledger_shows_that_it_was_put_back(driver, tmp_path):
@@ -123,7 +123,7 @@ def test_a_schedule_that_catches_up_on_a_time_before_the_restore_asks(driver, tm
     whole_folder(driver.shop.root / ".remit", tmp_path / "kept")()
     driver.reopen()
     run_id = driver.start("A2")
-    with driver.services.ledger.writing() as db:
+    with driver.deps.ledger.writing() as db:
         run = runs.get(db, run_id)
         run.workflow_id, run.progress.scheduled = "refund@queue-2020-01-01T09:00:00Z", True
         runs.save(db, run)
@@ -204,7 +204,7 @@ async def test_a_copy_leaves_open_runs_to_the_original_and_has_its_own_queue(sho
             return (await copied.show(run.id)).handoff
 
         assert f"the run goes on in {shop.root}" in (await until(ended)).reason
-        assert copied.services.task_queue != shop.client.services.task_queue
+        assert copied.deps.task_queue != shop.client.deps.task_queue
         own = await copied.start("refund", {"order_id": "A1", "amount": 30}, by="sam")
         assert (await copied.wait(own)).state == "completed"
 

@@ -7,7 +7,7 @@ import pytest
 from remit.client.schedules import offer_by_name
 from remit.errors import InvalidProject
 from remit.governance import publishing
-from remit.model.moves import Arrival
+from remit.model.moves import AdmitInput
 from remit.project import Project
 from remit.runtime import engine
 from tests.support.command_line import call
@@ -182,11 +182,11 @@ BREAKS = {
 @pytest.mark.parametrize("code", BREAKS)
 def test_no_door_starts_or_offers_a_spec_with_such_an_error(driver, code):
     driver.shop.change(*BREAKS[code])
-    services = driver.services
+    deps = driver.deps
     for attempt in (
         driver.start,
-        lambda: offer_by_name(services, services.project.family("refund")),
-        lambda: publishing.publish(services, "refund", person("sam")),
+        lambda: offer_by_name(deps, deps.project.family("refund")),
+        lambda: publishing.publish(deps, "refund", person("sam")),
     ):
         with pytest.raises(InvalidProject, match=code):
             attempt()
@@ -197,10 +197,10 @@ def test_no_door_starts_or_offers_a_spec_with_such_an_error(driver, code):
 
 
 def test_an_open_run_finishes_and_its_stored_contract_starts_no_other(driver):
-    offer_by_name(driver.services, driver.services.project.family("refund"))
+    offer_by_name(driver.deps, driver.deps.project.family("refund"))
     run = driver.start()
     driver.shop.change(*BREAKS["too-few-members"])
-    arrival = Arrival(spec="refund", workflow_id="by-name", arguments=(b'{"order_id": "A2", "amount": 400}',))
+    arrival = AdmitInput(spec="refund", workflow_id="by-name", arguments=(b'{"order_id": "A2", "amount": 400}',))
 
     with pytest.raises(InvalidProject, match="too-few-members"):
         engine.admit(driver.reopen(), arrival, "first")

@@ -186,4 +186,4 @@ def test_a_repeat_whose_failure_is_tolerated_does_not_pass_for_complete(driver, 
 def test_a_repeat_can_end_on_its_own_rounds_result(driver, process):
     run = process("Repeat [Tag](tag.spec) until `steps[1].result == 'verified'`, at most 3 times.", PAY)
     assert (run.state, driver.shop.log) == ("completed", ["tag seen", "refund 30"])
-    assert [found for found in driver.services.project.check(["process"])[1] if found.severity == "error"] == []
+    assert [found for found in driver.deps.project.check(["process"])[1] if found.severity == "error"] == []

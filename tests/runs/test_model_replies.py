@@ -110,7 +110,7 @@ def test_a_stored_run_with_tokens_and_no_dollars_has_an_unknown_cost():
 
 def test_a_models_settings_change_no_version_and_need_no_approval(driver, provider):
     configuration = driver.shop.root / "remit.yaml"
-    version = driver.services.project.contract("refund").version
+    version = driver.deps.project.contract("refund").version
     configuration.write_text(configuration.read_text() + '\nmodels:\n  "openai:local": {max_output_tokens: 400}\n')
     assert driver.reopen().project.contract("refund").version == version
     provider.script([REFUND, EMAIL], "Done.")

@@ -27,9 +27,7 @@ PARENT = """# Refund two
 
 def codes_of(driver, request, who="ana", **options):
     actor = who if isinstance(who, Actor) else person(who)
-    return driver.read(
-        lambda db: decision_codes.issue(driver.services, db, requests.get(db, request.id), actor, **options)
-    )
+    return driver.read(lambda db: decision_codes.issue(driver.deps, db, requests.get(db, request.id), actor, **options))
 
 
 def reasons(driver, run):
@@ -171,7 +169,7 @@ def test_an_operator_by_role_stops_being_one_with_the_role(driver):
 
 def test_a_code_from_a_sign_in_does_not_outlast_it(driver):
     run = driver.run("A2", 400)
-    token = tokens.identify(driver.services, tokens.issue(driver.services, person="ana", lifetime=86_400))
+    token = tokens.identify(driver.deps, tokens.issue(driver.deps, person="ana", lifetime=86_400))
 
     def send(*, after=lambda: None, sent_ago=0):
         code = codes_of(driver, run.waiting[0], signed_in=True)["approve"]
@@ -181,7 +179,7 @@ def test_a_code_from_a_sign_in_does_not_outlast_it(driver):
         driver.signal(run.id, "approve", code, sent_ago=sent_ago)
 
     send(after=lambda: driver.skip(15 * 60))
-    send(after=lambda: tokens.revoke(driver.services, token.id))
+    send(after=lambda: tokens.revoke(driver.deps, token.id))
     assert [why[:25] for why in reasons(driver, run)] == ["its code has expired; one", "ana has been signed out s"]
 
     send(after=lambda: driver.skip(3600), sent_ago=3600)
@@ -191,7 +189,7 @@ def test_a_code_from_a_sign_in_does_not_outlast_it(driver):
 def test_replacing_the_signing_key_ends_every_code(driver):
     run = driver.run("A2", 400)
     code = codes_of(driver, run.waiting[0])["approve"]
-    driver.services.ledger.signer.path.unlink()
+    driver.deps.ledger.signer.path.unlink()
     assert remit(driver, "audit", "key", "--replace", "--as", "olga").code == 0
     driver.reopen()
     driver.signal(run.id, "approve", code)
@@ -280,7 +278,7 @@ def test_junk_neither_grows_the_record_without_limit_nor_hides_a_real_reason(dri
     sizes = []
     for start in (1, 401):
         batch = [Signal(number=start + n, name=signals.NAMES[n // 4 % 4], argument=junk[n % 4]) for n in range(400)]
-        signals.take(driver.services, run.id, "first", batch, lambda _: time.time())
+        signals.take(driver.deps, run.id, "first", batch, lambda _: time.time())
         sizes.append(len(driver.read(record.entries, run.id)))
 
     assert (sizes[0], len(driver.entries(run.id, "refused-signal"))) == (sizes[1], signals.MOST_RECORDED)
@@ -293,7 +291,7 @@ def test_a_batch_that_is_delivered_again_is_taken_once(driver):
     code = json.dumps(codes_of(driver, run.waiting[0])["approve"]).encode()
     batch = [Signal(number=0, name="approve"), Signal(number=2, name="approve", argument=code)]
     for _ in range(2):
-        signals.take(driver.services, run.id, "first", batch, lambda _: time.time())
+        signals.take(driver.deps, run.id, "first", batch, lambda _: time.time())
     (request,) = driver.show(run.id).waiting
     assert (request.approved_by, [signal.times for signal in request.uncounted_signals]) == (("ana",), [1])
 

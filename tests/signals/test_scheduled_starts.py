@@ -38,7 +38,7 @@ async def scheduled(shop):
         shop.change("specs/refund.spec", TITLE, f"---\n{front}\n---\n{TITLE}")
         client = await shop.open(worker=worker)
         await Schedules(client).sync()
-        made.append((await client.connection.temporal()).get_schedule_handle(client.services.schedule_id("refund")))
+        made.append((await client.connection.temporal()).get_schedule_handle(client.deps.schedule_id("refund")))
         return made[0]
 
     yield make
@@ -64,7 +64,7 @@ async def test_the_schedule_passes_started_by_and_its_run_needs_no_more_approver
     handle = await scheduled("@every 1d" if as_released else "@every 2s", worker=False)
     if as_released:  # which left Temporal to read the line
         shop.change("specs/refund.spec", "@every 1d", "@every 2s")
-        offer_by_name(shop.client.services, Project.find(shop.root).family("refund"))
+        offer_by_name(shop.client.deps, Project.find(shop.root).family("refund"))
         await change(handle, spec=ScheduleSpec(cron_expressions=["@every 2s"], time_zone_name="UTC"))
     await shop.start_worker()
 
@@ -95,7 +95,7 @@ async def test_a_client_cannot_take_the_id_of_a_scheduled_run(shop, scheduled, m
     monkeypatch.setattr(schedule_starts, "PAUSES", (0,))
     handle = await scheduled("@every 1s", started_by="", worker=False)
     await handle.pause()
-    temporal, queue = await shop.client.connection.temporal(), shop.client.services.task_queue
+    temporal, queue = await shop.client.connection.temporal(), shop.client.deps.task_queue
     due = f"{handle.id}-{datetime.now(UTC) + timedelta(seconds=2):%Y-%m-%dT%H:%M:%SZ}"
     workflow = await temporal.start_workflow("refund", INPUTS, id=due, task_queue=queue)
     await shop.start_worker()

@@ -9,7 +9,7 @@ from temporalio.common import RawValue
 
 from remit.client.schedules import offer_by_name
 from remit.errors import NotAllowed, UsageError
-from remit.model.moves import Arrival
+from remit.model.moves import AdmitInput
 from remit.runtime import engine
 from remit.runtime.lifecycle import start_codes
 from tests.support import command_line
@@ -28,16 +28,16 @@ PARENT = """# Refund one
 
 
 def by_name(driver, *arguments, spec="refund", workflow_id="w", origin="client"):
-    offer_by_name(driver.services, driver.services.project.family(spec))
+    offer_by_name(driver.deps, driver.deps.project.family(spec))
     data = tuple(one if isinstance(one, bytes) else json.dumps(one).encode() for one in arguments)
-    arrival = Arrival(spec=spec, workflow_id=workflow_id, arguments=data, origin=origin)
-    run_id = engine.admit(driver.services, arrival, "first").ticket.run
+    arrival = AdmitInput(spec=spec, workflow_id=workflow_id, arguments=data, origin=origin)
+    run_id = engine.admit(driver.deps, arrival, "first").ticket.run
     driver.admit(run_id)
     return driver.advance(run_id)
 
 
 def start_code(driver, name, inputs=LARGE, workflow_id="w", spec="refund"):
-    return start_codes.issue(driver.services, driver.services.project.family(spec)[0], inputs, workflow_id, name).code
+    return start_codes.issue(driver.deps, driver.deps.project.family(spec)[0], inputs, workflow_id, name).code
 
 
 @pytest.mark.parametrize("way", ["by name", "as a child", "--as temporal", "a schedule with other inputs"])
@@ -121,7 +121,7 @@ def test_inputs_that_cannot_be_read_start_nothing(driver, data):
 
 async def test_an_undecodable_start_fails_its_workflow_with_the_reason(shop):
     await shop.run()
-    temporal, queue = await shop.client.connection.temporal(), shop.client.services.task_queue
+    temporal, queue = await shop.client.connection.temporal(), shop.client.deps.task_queue
     data = b'{"amount": 30, "order_id": "A4' + b" " * 2_000_000 + b'\xff"}'
     with pytest.raises(WorkflowFailureError) as failure:
         await temporal.execute_workflow("refund", RawValue(Payload(data=data)), id=f"bad {queue}", task_queue=queue)
@@ -134,7 +134,7 @@ async def test_a_signed_in_person_gets_a_start_code_if_they_may_start(shop):
     web, temporal = Web(shop), await shop.client.connection.temporal()
     order = {
         "spec": "refund",
-        "workflow_id": shop.client.services.task_queue,
+        "workflow_id": shop.client.deps.task_queue,
         "inputs": {"order_id": "A4", "amount": 5},
     }
     assert (await web.api("ana").post("/api/start-codes", json=order)).status_code == 403
@@ -153,7 +153,7 @@ def test_a_workflow_id_gives_its_runs_result_only_for_the_same_work(driver):
 
     for arguments, spec in [([json.dumps(LARGE).encode()], "refund"), ([], "refund"), ([], "one")]:
         with pytest.raises(UsageError):
-            engine.admit(driver.services, Arrival(spec=spec, workflow_id="w", arguments=arguments), "second")
+            engine.admit(driver.deps, AdmitInput(spec=spec, workflow_id="w", arguments=arguments), "second")
 
-    again = Arrival(spec="refund", workflow_id="w", arguments=(b'{"amount": "30", "order_id": "A1"}',))
-    assert (engine.admit(driver.services, again, "second").ticket.run, driver.shop.refunds) == (first.id, [30])
+    again = AdmitInput(spec="refund", workflow_id="w", arguments=(b'{"amount": "30", "order_id": "A1"}',))
+    assert (engine.admit(driver.deps, again, "second").ticket.run, driver.shop.refunds) == (first.id, [30])

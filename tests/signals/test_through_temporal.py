@@ -150,7 +150,7 @@ async def test_a_signal_sent_in_time_counts_though_the_worker_comes_after_the_de
 
     await until(lambda: shop.entries(run.id, "request-closed"))
     assert shop.entries(run.id, "request-closed")[0]["status"] == "decided"
-    with shop.client.services.ledger.reading() as db:
+    with shop.client.deps.ledger.reading() as db:
         assert requests.get(db, run.waiting[0].id).votes[0].at == sent.ToDatetime(UTC).timestamp()
 
 
@@ -166,7 +166,7 @@ async def test_a_signed_in_person_gets_their_own_command_and_a_senders_text_stay
     assert (list(ana["codes"]), "codes" in sam) == (["approve", "reject"], False)
     assert (ana["temporal_address"], len(sam["uncounted_signals"])) == (temporal.target, 1)
     assert "remitcode_" not in (await web.api("ana").get(f"/api/runs/{run.id}")).text
-    agent = web.nobody(authorization=f"Bearer {tokens.issue(web.services, run=run.id, lifetime=600)}")
+    agent = web.nobody(authorization=f"Bearer {tokens.issue(web.deps, run=run.id, lifetime=600)}")
     assert (await agent.get(f"/api{path}")).status_code == 401
     assert "remitcode_" not in (await (await web.browser("sam")).get(path)).text
 

@@ -33,14 +33,14 @@ def mark_email(shop, *names):
 
 
 def sql(driver, statement, **values):
-    with driver.services.ledger.writing() as db:
+    with driver.deps.ledger.writing() as db:
         result = db.execute(text(statement), values)
         return result.all() if result.returns_rows else None
 
 
 def everything(driver):
     """Every row of every table and, on SQLite, every byte of its files."""
-    ledger = driver.services.ledger
+    ledger = driver.deps.ledger
     rows = [sql(driver, f"select * from {table}") for table in inspect(ledger.engine).get_table_names()]
     files = (driver.shop.root / ".remit").glob("ledger.db*")
     dump = "".join(str(cell) for table in rows for row in table for cell in row)
@@ -48,7 +48,7 @@ def everything(driver):
 
 
 def findings(driver):
-    return verify_ledger(driver.services.ledger).findings
+    return verify_ledger(driver.deps.ledger).findings
 
 
 def number_of(driver, run_id, kind, index=0):
@@ -60,7 +60,7 @@ def rewrite(driver, run_id, change, *, sign):
     events = [(entry.kind, json.loads(entry.body)) for entry in driver.read(record.entries, run_id)]
     change(events)
     sql(driver, "delete from remit_entries where run_id = :run", run=run_id)
-    ledger = driver.services.ledger
+    ledger = driver.deps.ledger
     with ledger.writing() as db:
         head = record.append(db, ledger.signer, run_id, record.Head(), events)
     if sign:

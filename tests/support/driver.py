@@ -5,12 +5,12 @@ import time
 from concurrent.futures import wait
 
 from remit.ledger import Ledger, incidents, leases, operations, record, requests
-from remit.model.moves import Arrival, Signal
+from remit.model.moves import AdmitInput, Signal
 from remit.model.progress import Actor
 from remit.project import Project
 from remit.runtime import engine, views
 from remit.runtime.commands import deciding, signals, steering
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import find_run
 from remit.runtime.handlers import dispatch
 from remit.runtime.handlers.leasing import shown
@@ -40,20 +40,20 @@ class Driver:
         monkeypatch.setattr(dispatch, "HEARTBEAT", 3600)  # it would keep to the real clock
 
     @property
-    def services(self):
+    def deps(self):
         return self._opened[-1] if self._opened else self.reopen()
 
     def reopen(self):
         """As a new worker would, with the project's files as they are now."""
         project = Project.find(self.shop.root)
-        self._opened.append(Services(project, Ledger(project.state_dir)))
-        return self.services
+        self._opened.append(Dependencies(project, Ledger(project.state_dir)))
+        return self.deps
 
     def close(self):
         self.shop.release()
-        for services in self._opened:
-            services.project.close()
-            services.ledger.close()
+        for deps in self._opened:
+            deps.project.close()
+            deps.ledger.close()
 
     def skip(self, seconds):
         self._skipped += seconds
@@ -66,9 +66,9 @@ class Driver:
         self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam", executor=None, id=None
     ):
         inputs = {"order_id": order, "amount": amount} if inputs is None else inputs
-        family, executor = self.services.project.family(spec), executor if script is None else "script"
-        draft = draft_run(self.services, family, inputs, principal=by, operator=True, executor=executor, run_id=id)
-        run = create_run(self.services, draft, family, script or ())
+        family, executor = self.deps.project.family(spec), executor if script is None else "script"
+        draft = draft_run(self.deps, family, inputs, principal=by, operator=True, executor=executor, run_id=id)
+        run = create_run(self.deps, draft, family, script or ())
         self.admit(run.id)
         return run.id
 
@@ -76,12 +76,12 @@ class Driver:
         """A second execution is what a reset in Temporal brings."""
         run = self.read(find_run, run_id)
         self.executions[run_id] = execution
-        arrival = Arrival(spec=run.spec, workflow_id=run.workflow_id)
-        self.standings[run_id] = engine.admit(self.services, arrival, execution)
+        arrival = AdmitInput(spec=run.spec, workflow_id=run.workflow_id)
+        self.standings[run_id] = engine.admit(self.deps, arrival, execution)
 
     def step(self, run_id):
         """Makes one move, at once, and returns the next."""
-        standing = engine.perform(self.services, self.standings[run_id].ticket, self.executions[run_id])
+        standing = engine.perform(self.deps, self.standings[run_id].ticket, self.executions[run_id])
         self.standings[run_id] = standing
         return standing.move
 
@@ -103,26 +103,26 @@ class Driver:
         return self.advance(self.start(*arguments, **options))
 
     def show(self, run_id):
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             run = find_run(db, run_id)
-            return views.view_of(db, run, self.services.contract(db, run.edition))
+            return views.view_of(db, run, self.deps.contract(db, run.edition))
 
     def decide(self, run, verb, by="ana", *, to=None, **options):
         """Decides the run's first open request, and follows the run on."""
-        deciding.decide(self.services, run.waiting[0].id, person(by), deciding.Choice(verb=verb, **options))
+        deciding.decide(self.deps, run.waiting[0].id, person(by), deciding.Choice(verb=verb, **options))
         return self.advance(run.id, to=to)
 
     def signal(self, run_id, name, argument, *, sent_ago=0):
         """`argument` is sent as JSON, unless it is bytes."""
         data = argument if isinstance(argument, bytes) else json.dumps(argument).encode()
         signal, self._signals = Signal(number=self._signals, name=name, argument=data), self._signals + 1
-        signals.take(self.services, run_id, self.executions[run_id], [signal], lambda _: time.time() - sent_ago)
+        signals.take(self.deps, run_id, self.executions[run_id], [signal], lambda _: time.time() - sent_ago)
 
     def cancel(self, run_id, *, undo=False):
-        steering.cancel(self.services, run_id, person("sam"), undo=undo)
+        steering.cancel(self.deps, run_id, person("sam"), undo=undo)
 
     def amend(self, run_id, **inputs):
-        steering.amend(self.services, run_id, person("sam"), inputs)
+        steering.amend(self.deps, run_id, person("sam"), inputs)
 
     def release(self, run_id):
         """Lets a call that hangs go on, and returns once its late receipt is recorded."""
@@ -133,7 +133,7 @@ class Driver:
             time.sleep(0.01)
 
     def read(self, query, *arguments):
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             return query(db, *arguments)
 
     def entries(self, run_id, kind):

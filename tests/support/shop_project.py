@@ -140,5 +140,5 @@ class Shop:
     def entries(self, run_id, kind):
         from remit.ledger import record
 
-        with self.client.services.ledger.reading() as db:
+        with self.client.deps.ledger.reading() as db:
             return [json.loads(entry.body) for entry in record.entries(db, run_id) if entry.kind == kind]

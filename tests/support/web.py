@@ -23,11 +23,11 @@ def give_roles(shop):
 
 class Web:
     def __init__(self, shop, **environment):
-        self.shop, self.services = shop, shop.client.services
+        self.shop, self.deps = shop, shop.client.deps
         self.app = create_app(shop.client, WebSettings.from_environment(environment))
 
     def token(self, person, lifetime=600):
-        return tokens.issue(self.services, person=person, lifetime=lifetime)
+        return tokens.issue(self.deps, person=person, lifetime=lifetime)
 
     def nobody(self, address="127.0.0.1", base_url="http://localhost", **headers):
         transport = httpx.ASGITransport(self.app, client=(address, 50000))

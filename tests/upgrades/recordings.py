@@ -72,7 +72,7 @@ def write_sources(root, files):
 def pack(driver):
     """The shop's files, its own database and its ledger, as they are at this moment."""
     tables = MetaData()
-    with driver.services.ledger.reading() as db:
+    with driver.deps.ledger.reading() as db:
         tables.reflect(db)
         rows = {name: [dict(row) for row in db.execute(t.select()).mappings()] for name, t in tables.tables.items()}
     with closing(sqlite3.connect(driver.shop.root / "shop.db")) as db:

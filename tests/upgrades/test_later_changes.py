@@ -84,7 +84,7 @@ def test_a_later_field_counts_once_it_is_used(driver):
         tools: dict[str, LaterTool]
         region: str | None = None
 
-    contract = driver.services.project.contract("refund")
+    contract = driver.deps.project.contract("refund")
 
     def version(recovery=(), **added):
         stored = as_stored(contract) | added
@@ -99,7 +99,7 @@ def test_a_later_field_counts_once_it_is_used(driver):
 
 def test_a_loaded_contract_keeps_the_edition_that_it_was_stored_under(driver):
     driver.start()
-    stored = as_stored(driver.services.project.contract("refund"))
+    stored = as_stored(driver.deps.project.contract("refund"))
     del stored["review_share"]
     sql(driver, "update remit_contracts set edition = :e, contract = :c", e=digest(stored), c=json.dumps(stored))
 

@@ -13,7 +13,7 @@ from remit.audit import verify_ledger
 from remit.ledger import LedgerUnavailable
 from remit.ledger.rows import JsonText, LedgerTable
 from remit.model.decisions import Done
-from remit.model.moves import Activity, Ticket
+from remit.model.moves import Activity, ActivityInput
 from remit.runtime import engine
 from remit.runtime.commands import steering
 from remit.runtime.handlers import dispatch
@@ -93,7 +93,7 @@ def killed_calling(tool, fault=None, carried=False):
 
 def submitted(driver):
     run_id = driver.start(executor="human")
-    steering.submit(driver.services, run_id, person("sue"), EMAIL)
+    steering.submit(driver.deps, run_id, person("sue"), EMAIL)
     driver.advance(run_id, to="check")
     return run_id
 
@@ -146,22 +146,22 @@ def unread_keys(db):
 def finish(driver, provider, point, paused):
     """Returns how it ended, and the names that it derived on the way, which destinations and Temporal have seen."""
     _, writes, verbs = POINTS[point]
-    run_id, ticket = paused["ticket"]["run"], Ticket.model_validate(paused["ticket"])
+    run_id, ticket = paused["ticket"]["run"], ActivityInput.model_validate(paused["ticket"])
     provider.script(*{"consult": [MODELS_WORK, "Done."], "judge": [VERDICT]}.get(point, []))
     driver.skip(paused["at"] - time.time())
     driver.admit(run_id)
     if ticket.receipt:
-        driver.standings[run_id] = engine.perform(driver.services, ticket, driver.executions[run_id])
+        driver.standings[run_id] = engine.perform(driver.deps, ticket, driver.executions[run_id])
     if driver.show(run_id).executor == "human":
         for proposal in (EMAIL, REFUND, Done()):
-            steering.submit(driver.services, run_id, person("sue"), proposal)
+            steering.submit(driver.deps, run_id, person("sue"), proposal)
 
     run = driver.advance(run_id)
     for verb in verbs:
         run = driver.decide(run, verb)
 
     assert (driver.shop.log, driver.leases, driver.inbox) == (writes, [], [])
-    assert verify_ledger(driver.services.ledger).findings == []
+    assert verify_ledger(driver.deps.ledger).findings == []
     family = [driver.show(member) for member in driver.standings]
     return {
         "end": [run.state, run.verification, run.exit],

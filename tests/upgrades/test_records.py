@@ -66,9 +66,9 @@ def make_every_entry(driver, provider):
 
     by_hand = driver.start("A4", executor="human", id="by-hand")
     for proposal in (call("change_address", order_id="A4", email=""), Ask(text="Why?"), Abstain(text="No.")):
-        steering.submit(driver.services, by_hand, person("sue"), proposal)
+        steering.submit(driver.deps, by_hand, person("sue"), proposal)
     driver.decide(driver.advance(by_hand), "answer", text="Because.")
-    handoffs.respond(driver.services, by_hand, person("olga"), "accept")
+    handoffs.respond(driver.deps, by_hand, person("olga"), "accept")
     remit(driver, "acknowledge", remit(driver, "incidents", "--json").json[0]["id"], "--as", "olga")
 
     assert driver.run(spec="steps", inputs={}, id="steps").state == "completed"
@@ -81,7 +81,7 @@ def make_every_entry(driver, provider):
     assert driver.run("A4", id="erased").state == "completed"
     remit(driver, "audit", "erase", "erased", "--as", "olga")
 
-    token = tokens.issue(driver.services, person="ana", lifetime=3600)
+    token = tokens.issue(driver.deps, person="ana", lifetime=3600)
     remit(driver, "token", "revoke", remit(driver, "token", "create", "ben", "--json").json["id"])
     remit(driver, "suspend", "refund", "--as", "olga")
     remit(driver, "resume", "refund", "--as", "olga")
@@ -123,7 +123,7 @@ def test_its_ledger_verifies_and_reads(release, restore, driver):
         assert remit(driver, *command, "--json").json
     assert remit(driver, "audit", "export", "steps").json["runs"] == recorded["exports"]["steps"]["runs"]
     driver.skip(recorded["exports"]["steps"]["exported_at"] - time.time())
-    assert tokens.identify(driver.services, recorded["token"]).person == "ana"
+    assert tokens.identify(driver.deps, recorded["token"]).person == "ana"
 
 
 @pytest.mark.postgres

@@ -37,7 +37,7 @@ def test_a_ledger_of_each_schema_opens_verifies_and_its_waiting_run_finishes(rev
         driver.admit(waiting.id)
 
         assert (driver.decide(driver.show(waiting.id), "approve").verification, shop.refunds) == ("verified", [400])
-        audit = verify_ledger(driver.services.ledger)
+        audit = verify_ledger(driver.deps.ledger)
         assert (audit.ok, audit.findings) == (True, [])
 
 

@@ -22,7 +22,7 @@ import remit
 from remit.agents.keys import agent_of
 from remit.agents.server import server_for
 from remit.cli.app import build
-from remit.model.notifications import Notice
+from remit.model.notifications import NotificationBody
 from remit.observability.logs import JsonFormatter, log_move
 from remit.observability.moves import MoveReport
 from remit.web.settings import WebSettings
@@ -155,7 +155,7 @@ async def over_mcp(shop):
 
 
 async def through_temporal(shop):
-    temporal, queue = await shop.client.connection.temporal(), shop.client.services.task_queue
+    temporal, queue = await shop.client.connection.temporal(), shop.client.deps.task_queue
 
     async def start(order, amount):
         inputs = {"order_id": order, "amount": amount}
@@ -182,7 +182,7 @@ async def with_a_worker(shop):
         shop.stack.push_async_callback(shop.stop_worker)
         await shop.run(id="completed")
         await shop.run("A2", 400, id="waiting")
-        tables = sqlalchemy.inspect(shop.client.services.ledger.engine).get_table_names()
+        tables = sqlalchemy.inspect(shop.client.deps.ledger.engine).get_table_names()
         doors = await over_http(shop) | await over_mcp(shop) | await through_temporal(shop)
         return doors | {"tables": dict.fromkeys(tables)}
 
@@ -202,7 +202,7 @@ def test_results(shop_files, temporal, caplog):
     found |= {
         "RemitError": vars(remit.RemitError("")),
         "a tool's parameter": {"operation_id": 1} if shop.sql("select 1 from refunds where operation_id > ''") else {},
-        "webhook": dict.fromkeys([*Notice.model_fields, "id", "url"]),
+        "webhook": dict.fromkeys([*NotificationBody.model_fields, "id", "url"]),
         "files": dict.fromkeys([*files, *(f".remit/{path.name}" for path in shop.root.glob(".remit/*"))]),
     }
     assert missing("results", lambda item: fields(found[item])) == {}

@@ -142,7 +142,7 @@ async def test_the_event_stream_is_live_resumes_and_ends_with_its_token(shop, we
 
     async with serving(shop.client) as (url,), httpx.AsyncClient(base_url=url, trust_env=False, timeout=60) as http:
         async with http.stream("GET", path, headers={"authorization": f"Bearer {secret}"}) as response:
-            await asyncio.to_thread(tokens.revoke, web.services, tokens.identify(web.services, secret).id)
+            await asyncio.to_thread(tokens.revoke, web.deps, tokens.identify(web.deps, secret).id)
             cut_short = await data(response)
         headers = {"authorization": f"Bearer {web.token('sam')}", "last-event-id": "2"}
         async with http.stream("GET", path, headers=headers) as response:

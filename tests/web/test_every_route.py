@@ -55,7 +55,7 @@ async def test_every_route_as_nobody_with_a_run_token_and_in_the_wrong_role(shop
     failed = await shop.run(script=[Abstain(text="no")], id="hidden-failure")
     run = await shop.run("A2", 400, id="hidden-run")
     places = Places(run=run.id, request_id=run.waiting[0].id, spec="refund")
-    run_token = tokens.issue(web.services, run=run.id, lifetime=600)
+    run_token = tokens.issue(web.deps, run=run.id, lifetime=600)
     with_cookie = web.nobody()
     with_cookie.cookies.set(web.app.state.identities.cookie, run_token)
     strangers = {"nobody": web.nobody(), "run": web.nobody(authorization=f"Bearer {run_token}"), "cookie": with_cookie}

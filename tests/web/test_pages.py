@@ -33,7 +33,7 @@ async def test_an_approval_shows_what_is_needed_to_decide_it(shop, web):
     assert "sam started the run" in text_of(starters)
     assert 'value="approve"' not in starters.text
 
-    mistyped = await post(ana, path, {"amount": "4oo"}, verb="approve", editing="yes")
+    mistyped = await post(ana, path, {"amount": "4oo"}, verb="approve", transaction="yes")
     assert (mistyped.status_code, "must be a number" in mistyped.text, "4oo" in mistyped.text) == (422, True, True)
     await post(ana, path, verb="reject", text="Too much")
     await shop.ended(run.id)

@@ -75,12 +75,12 @@ def erase(context: typer.Context, run_id: RunId, person: Person, as_json: AsJson
     from remit.audit import erase
     from remit.client.histories import erase_histories
     from remit.model.progress import Actor
-    from remit.runtime.core.dependencies import Services
+    from remit.runtime.core.dependencies import Dependencies
 
-    services = Services(open_project(context))
-    with closing(services.ledger):
-        erased = erase(services, run_id, Actor(name=person, door="cli", operator=True))
-    histories = asyncio.run(erase_histories(services.project.state_dir, erased.workflows, note))
+    deps = Dependencies(open_project(context))
+    with closing(deps.ledger):
+        erased = erase(deps, run_id, Actor(name=person, door="cli", operator=True))
+    histories = asyncio.run(erase_histories(deps.project.state_dir, erased.workflows, note))
     if not erased.purged:
         raise RemitError(
             "the values are erased, but a reader kept SQLite from emptying its log, where they may linger",

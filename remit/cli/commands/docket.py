@@ -9,7 +9,7 @@ from remit.cli.output import note, print_json, say
 
 if TYPE_CHECKING:
     from remit.model.contract import Contract
-    from remit.runtime.core.dependencies import Services
+    from remit.runtime.core.dependencies import Dependencies
 
 app = typer.Typer()
 
@@ -22,9 +22,9 @@ def docket(context: typer.Context, spec: Spec, as_json: AsJson = False) -> None:
     from remit.reports.docket import Trial, docket_of
     from remit.reports.docket_text import as_markdown
 
-    with open_services(context) as services:
-        family = _family(services, spec)
-        found = docket_of(services, family, [Trial(**one) for one in trials_of(services.project, family[0])])
+    with open_services(context) as deps:
+        family = _family(deps, spec)
+        found = docket_of(deps, family, [Trial(**one) for one in trials_of(deps.project, family[0])])
     if as_json:
         print_json(found.model_dump(mode="json"))
     else:
@@ -49,9 +49,9 @@ def advise(
     from remit.reports.history import ended_runs
 
     flags = zip(advice.QUESTIONS, (stable_path, interprets, adapts, verifiable, recoverable), strict=True)
-    with open_services(context) as services:
-        family = _family(services, spec)
-        with services.ledger.reading() as db:
+    with open_services(context) as deps:
+        family = _family(deps, spec)
+        with deps.ledger.reading() as db:
             history = ended_runs(db, family[0].name)
     found = advice.advise(family, history, {name: yes for name, yes in flags if yes is not None})
     if as_json:
@@ -70,9 +70,9 @@ def advise(
         say(f"  See {', '.join(suggestion.runs)}" + (f"\n\n{suggestion.text}" if suggestion.text else ""))
 
 
-def _family(services: "Services", spec: str) -> "list[Contract]":
+def _family(deps: "Dependencies", spec: str) -> "list[Contract]":
     from remit.runtime.core.published import published_family, unpublished_edits
 
-    if remark := unpublished_edits(services, spec):
+    if remark := unpublished_edits(deps, spec):
         note(remark)
-    return published_family(services, spec) or services.project.family(spec)
+    return published_family(deps, spec) or deps.project.family(spec)

@@ -35,7 +35,7 @@ def show(
 
     async def look(client: "Client") -> None:
         run = await client.show(run_id)
-        with client.services.ledger.reading() as db:
+        with client.deps.ledger.reading() as db:
             entries = redacted(db, record.entries(db, run.id)) if with_record else []
         if as_json:
             listed = [entry.model_dump() | {"body": json.loads(entry.body)} for entry in entries]

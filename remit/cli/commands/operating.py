@@ -85,6 +85,6 @@ def moved(context: typer.Context, person: Person) -> None:
     from remit.runtime.core.people import check_name
 
     check_name(person)
-    with open_services(context) as services, services.ledger.writing() as db:
-        lifted = vouch_for_move(db, services.ledger.signer, person)
+    with open_services(context) as deps, deps.ledger.writing() as db:
+        lifted = vouch_for_move(db, deps.ledger.signer, person)
     say("Open runs go on without asking. Answer any that have asked already." if lifted else "Nothing was in doubt.")

@@ -28,10 +28,10 @@ def publish(
     from remit.cli.publications import open_services, operator, report
     from remit.governance import publishing
 
-    with open_services(context) as services:
+    with open_services(context) as deps:
         actor = operator(person)
-        found = publishing.publish(services, spec, actor) if spec else publishing.publish_settings(services, actor)
-        report(services, found, as_json)
+        found = publishing.publish(deps, spec, actor) if spec else publishing.publish_settings(deps, actor)
+        report(deps, found, as_json)
 
 
 @app.command(rich_help_panel=GOVERN)
@@ -47,8 +47,8 @@ def versions(
     from remit.ledger.publications import SETTINGS
     from remit.runtime.core.published import known_spec
 
-    with open_services(context) as services:
-        found = publication_views.versions(services, known_spec(services, spec) if spec else SETTINGS)
+    with open_services(context) as deps:
+        found = publication_views.versions(deps, known_spec(deps, spec) if spec else SETTINGS)
     if as_json:
         print_json([view.model_dump(mode="json") for view in found])
     elif found:
@@ -73,8 +73,8 @@ def retire(
     from remit.cli.publications import open_services, operator, report
     from remit.governance import publishing
 
-    with open_services(context) as services:
-        report(services, publishing.retire(services, spec, operator(person), reason), as_json)
+    with open_services(context) as deps:
+        report(deps, publishing.retire(deps, spec, operator(person), reason), as_json)
 
 
 @app.command(rich_help_panel=GOVERN)
@@ -89,8 +89,8 @@ def restore(
     from remit.cli.publications import open_services, operator, report
     from remit.governance import publishing
 
-    with open_services(context) as services:
-        report(services, publishing.restore(services, spec, version, operator(person)), as_json)
+    with open_services(context) as deps:
+        report(deps, publishing.restore(deps, spec, version, operator(person)), as_json)
 
 
 def _one_of(spec: str | None, settings: bool) -> None:

@@ -28,12 +28,12 @@ def replay(
 ) -> None:
     """Judge past runs' proposals under the spec as it is now. No tool is called."""
     from remit.reports.replay import replay
-    from remit.runtime.core.dependencies import Services
+    from remit.runtime.core.dependencies import Dependencies
 
     with closing(open_project(context)) as project:
-        family, services = project.family(spec), Services(project)
-        with closing(services.ledger):
-            found = replay(services, family, runs_of=runs_of, limit=limit)
+        family, deps = project.family(spec), Dependencies(project)
+        with closing(deps.ledger):
+            found = replay(deps, family, runs_of=runs_of, limit=limit)
     if as_json:
         print_json(found.model_dump(mode="json"))
     elif found.runs:

@@ -67,18 +67,18 @@ def effort(
     from remit.language.words import duration, spell_duration
     from remit.model.progress import Actor
     from remit.reports.efforts import enter_authoring, enter_handling
-    from remit.runtime.core.dependencies import Services
+    from remit.runtime.core.dependencies import Dependencies
 
     try:
         seconds = duration(time)
     except Mistake as mistake:
         raise UsageError(mistake.message, help=mistake.help) from None
     actor = Actor(name=person, door="cli", operator=True)
-    with closing(open_project(context)) as project, closing((services := Services(project)).ledger):
+    with closing(open_project(context)) as project, closing((deps := Dependencies(project)).ledger):
         if subject.startswith("req-") and subject not in project.spec_names():
-            entered = enter_handling(services, subject, actor, seconds)
+            entered = enter_handling(deps, subject, actor, seconds)
         else:
-            entered = enter_authoring(services, project.contract(subject), actor, seconds)
+            entered = enter_authoring(deps, project.contract(subject), actor, seconds)
     if as_json:
         print_json(entered.model_dump(exclude={"id"}))
     else:

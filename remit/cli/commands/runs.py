@@ -40,7 +40,7 @@ def run(
     from remit.runtime.core.published import unpublished_edits
 
     async def start(client: "Client") -> str:
-        if remark := unpublished_edits(client.services, spec):
+        if remark := unpublished_edits(client.deps, spec):
             note(remark)
         return await client.start(spec, inputs, executor=executor, id=run_id, by=person)
 

@@ -36,9 +36,9 @@ def start_code(
     from remit.runtime.views import Located
 
     async def issue(client: "Client") -> None:
-        contract = family_to_run(client.services, spec)[0]
-        check_starter(client.services.settings, contract, person)
-        made = start_codes.issue(client.services, contract, inputs, workflow_id, person)
+        contract = family_to_run(client.deps, spec)[0]
+        check_starter(client.deps.settings, contract, person)
+        made = start_codes.issue(client.deps, contract, inputs, workflow_id, person)
         server = Located().at(*client.connection.place())
         if as_json:
             print_json(made.model_dump(mode="json") | server.model_dump())

@@ -30,8 +30,8 @@ def suspend(
     from remit.governance import suspending
 
     scope = suspending.scope_of(spec, tool, everything)
-    with open_services(context, even_if_broken=True) as services:
-        suspension = suspending.suspend(services, scope, operator(person), reason)
+    with open_services(context, even_if_broken=True) as deps:
+        suspension = suspending.suspend(deps, scope, operator(person), reason)
     if as_json:
         print_json(suspension.model_dump() | {"suspended": True})
     else:
@@ -53,8 +53,8 @@ def resume(
     from remit.governance import suspending
 
     scope = suspending.scope_of(spec, tool, everything)
-    with open_services(context) as services:
-        remaining = suspending.resume(services, scope, operator(person), reason)
+    with open_services(context) as deps:
+        remaining = suspending.resume(deps, scope, operator(person), reason)
     if as_json:
         print_json({"scope": scope, "suspended": False, "remaining": [found.model_dump() for found in remaining]})
         return
@@ -71,7 +71,7 @@ def suspensions(context: typer.Context, as_json: AsJson = False) -> None:
     from remit.ledger.suspensions import in_force
     from remit.runtime.views import moment
 
-    with open_services(context, even_if_broken=True) as services, services.ledger.reading() as db:
+    with open_services(context, even_if_broken=True) as deps, deps.ledger.reading() as db:
         found = in_force(db)
     if as_json:
         print_json([suspension.model_dump() for suspension in found])
@@ -98,9 +98,9 @@ def incidents(
     from remit.runtime.core.published import known_spec
     from remit.runtime.views import moment
 
-    with open_services(context) as services, services.ledger.reading() as db:
-        owners = [name for name in services.settings.roles if name.casefold() == role.casefold()] if role else None
-        name = spec and known_spec(services, spec)
+    with open_services(context) as deps, deps.ledger.reading() as db:
+        owners = [name for name in deps.settings.roles if name.casefold() == role.casefold()] if role else None
+        name = spec and known_spec(deps, spec)
         found = newest(db, spec=name, owners=owners, only_open=not with_old, limit=limit + 1)
     found, more = found[:limit], found[limit:]
     if as_json:
@@ -129,8 +129,8 @@ def acknowledge(
     from remit.cli.publications import open_services, operator
     from remit.runtime.lifecycle import incidents
 
-    with open_services(context) as services:
-        found = incidents.acknowledge(services, incident, operator(person), text)
+    with open_services(context) as deps:
+        found = incidents.acknowledge(deps, incident, operator(person), text)
     if as_json:
         print_json(found.model_dump())
     else:

@@ -12,7 +12,7 @@ from remit.errors import UsageError
 
 if TYPE_CHECKING:
     from remit.governance.tokens import Token
-    from remit.runtime.core.dependencies import Services
+    from remit.runtime.core.dependencies import Dependencies
 
 app = typer.Typer()
 token = typer.Typer(no_args_is_help=True, help="Make, list and revoke personal tokens for the inbox and the API.")
@@ -68,10 +68,10 @@ def create(
         raise UsageError(f"--expires: {mistake.message}", help=mistake.help) from None
     if not label.isprintable() or len(label) > 200:
         raise UsageError("--label is one line of at most 200 characters")
-    with _services(context) as services:
-        secret = tokens.issue(services, person=person, lifetime=lifetime, label=label)
-        made = tokens.identify(services, secret)
-        roles = roles_of(services.settings, person)
+    with _deps(context) as deps:
+        secret = tokens.issue(deps, person=person, lifetime=lifetime, label=label)
+        made = tokens.identify(deps, secret)
+        roles = roles_of(deps.settings, person)
     if made is None:
         raise UsageError("the token expired as it was made", help="give --expires a longer time")
     shown = _shown(made)
@@ -89,7 +89,7 @@ def list_tokens(context: typer.Context, as_json: AsJson = False) -> None:
     """List personal tokens, without their secrets."""
     from remit.ledger import tokens
 
-    with _services(context) as services, services.ledger.reading() as db:
+    with _deps(context) as deps, deps.ledger.reading() as db:
         found = [_shown(one) for one in tokens.personal(db)]
     if as_json:
         print_json(found)
@@ -105,17 +105,17 @@ def revoke(context: typer.Context, token_id: Annotated[str, typer.Argument(metav
     """End a token, and every session that was opened with it."""
     from remit.governance import tokens
 
-    with _services(context) as services:
-        say(f"Revoked {token_id}." if tokens.revoke(services, token_id) else f"{token_id} was revoked already.")
+    with _deps(context) as deps:
+        say(f"Revoked {token_id}." if tokens.revoke(deps, token_id) else f"{token_id} was revoked already.")
 
 
 @contextmanager
-def _services(context: typer.Context) -> Iterator["Services"]:
-    from remit.runtime.core.dependencies import Services
+def _deps(context: typer.Context) -> Iterator["Dependencies"]:
+    from remit.runtime.core.dependencies import Dependencies
 
-    services = Services(open_project(context))
-    with closing(services.ledger):
-        yield services
+    deps = Dependencies(open_project(context))
+    with closing(deps.ledger):
+        yield deps
 
 
 def _shown(one: "Token") -> dict[str, Any]:

@@ -12,10 +12,10 @@ from remit.model.decisions import Done
 from remit.model.moves import Receipt
 from remit.model.progress import Actor, Vote
 from remit.model.settings import Settings
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name, check_text, roles_of, same_person, still_needed
 from remit.runtime.core.processes import still_running
-from remit.runtime.core.transaction import Edit, editing_in
+from remit.runtime.core.transaction import RunTransaction, transaction_in
 from remit.runtime.lifecycle import notifying
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.outcomes import apply_receipt, mark_absent
@@ -42,23 +42,23 @@ def find_request(db: Db, request_id: str) -> Request:
     return request
 
 
-def decide(services: Services, request_id: str, actor: Actor, choice: Choice) -> Request:
+def decide(deps: Dependencies, request_id: str, actor: Actor, choice: Choice) -> Request:
     """A decision that is refused is recorded too, and the request stays open."""
     check_name(actor.name)
     check_text(choice.text or "")
-    with services.ledger.writing() as db, editing_in(services, db, find_request(db, request_id).run_id) as edit:
+    with deps.ledger.writing() as db, transaction_in(deps, db, find_request(db, request_id).run_id) as tx:
         try:
-            return decide_in(edit, request_id, actor, choice, at=edit.now)
+            return decide_in(tx, request_id, actor, choice, at=tx.now)
         except (NotAllowed, UsageError) as error:
             refusal = error
-            edit.record("refused-decision", request=request_id, person=actor, verb=choice.verb, why=error.message)
+            tx.record("refused-decision", request=request_id, person=actor, verb=choice.verb, why=error.message)
     raise refusal
 
 
-def decide_in(edit: Edit, request_id: str, actor: Actor, choice: Choice, *, at: float) -> Request:
+def decide_in(tx: RunTransaction, request_id: str, actor: Actor, choice: Choice, *, at: float) -> Request:
     """Within an edit of its run. `at` is when the person decided, which for a signal can be well before now."""
-    request = find_request(edit.db, request_id)  # now that nobody else can change it
-    _decide(edit, request, actor, choice, at)
+    request = find_request(tx.db, request_id)  # now that nobody else can change it
+    _decide(tx, request, actor, choice, at)
     return request
 
 
@@ -93,44 +93,44 @@ def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: f
     return None if actor.operator or own else "it needs an operator"
 
 
-def _decide(edit: Edit, request: Request, actor: Actor, choice: Choice, at: float) -> None:
-    settings = edit.services.settings
+def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, at: float) -> None:
+    settings = tx.deps.settings
     if request.status == "open" and choice.verb not in request.verbs:
         ways = [f"remit {verb}" if verb in COMMANDS else f"remit resolve --{verb}" for verb in request.verbs]
         raise UsageError(f"`{choice.verb}` does not fit this {request.kind}", help=f"use {' or '.join(ways)}")
-    if reason := why_not(settings, edit.run, request, actor, at):
+    if reason := why_not(settings, tx.run, request, actor, at):
         raise NotAllowed(f"{actor.name} can't decide {request.id}: {reason}")
-    doubted = operations.get(edit.db, request.operation_id) if choice.verb == "did-not-happen" else None
-    if doubted and (attempt := still_running(doubted, edit.now)):
+    doubted = operations.get(tx.db, request.operation_id) if choice.verb == "did-not-happen" else None
+    if doubted and (attempt := still_running(doubted, tx.now)):
         raise NotAllowed(
             f"it may yet happen: {attempt} is still running",
             help="wait for it to end, or stop that process; then look again",
         )
     if choice.edits and (request.kind, choice.verb) != ("approval", "approve"):
         raise UsageError("only an approval of a call can be edited")
-    edited = _edited(edit, request, choice.edits)
+    edited = _edited(tx, request, choice.edits)
     if request.input is not None:
-        given = parse_inputs(edit.contract, {request.input: choice.text}, partial=True)
-        edit.run.inputs = edit.run.inputs | {request.input: given[request.input]}
+        given = parse_inputs(tx.contract, {request.input: choice.text}, partial=True)
+        tx.run.inputs = tx.run.inputs | {request.input: given[request.input]}
 
-    edit.record("person", request=request.id, person=actor, verb=choice.verb, text=choice.text, edited=edited)
+    tx.record("person", request=request.id, person=actor, verb=choice.verb, text=choice.text, edited=edited)
     if request.kind == "approval" and choice.verb == "approve":
-        vote = _vote(settings, edit.run, request, actor, at)
+        vote = _vote(settings, tx.run, request, actor, at)
         # Those who approved the call as it was have not approved it as edited.
         request.votes, request.edited_args = (vote,) if edited else (*request.votes, vote), edited
         if not edited and (needed := still_needed(request.approvers, request.votes)):
             awaited, request.role = request.role, needed[0].role
-            requests.save(edit.db, request)
+            requests.save(tx.db, request)
             if request.role != awaited:
-                notifying.of_request(edit, request)
+                notifying.of_request(tx, request)
             return
     request.verb, request.decided_by, request.answer = choice.verb, actor.name, choice.text
-    close(edit, request, "decided", at=at)
-    wakeups.add(edit.db, edit.run.id)
-    if request.id == edit.progress.task:
-        turns.enqueue(edit.db, edit.run.id, [Done(text=choice.text or "")])
+    close(tx, request, "decided", at=at)
+    wakeups.add(tx.db, tx.run.id)
+    if request.id == tx.progress.task:
+        turns.enqueue(tx.db, tx.run.id, [Done(text=choice.text or "")])
     elif request.kind == "unknown-outcome":
-        _settle(edit, request, actor, choice)
+        _settle(tx, request, actor, choice)
 
 
 def _vote(settings: Settings, run: Run, request: Request, actor: Actor, now: float) -> Vote:
@@ -143,21 +143,21 @@ def _is_involved(run: Run, actor: Actor) -> bool:
     return any(same_person(actor.name, person) for person in run.progress.involved)
 
 
-def _edited(edit: Edit, request: Request, edits: Mapping[str, Json]) -> JsonObject | None:
+def _edited(tx: RunTransaction, request: Request, edits: Mapping[str, Json]) -> JsonObject | None:
     if not edits or request.tool is None:
         return None
     try:
-        args = normalise(edit.contract.tools[request.tool], {**request.args, **edits})
+        args = normalise(tx.contract.tools[request.tool], {**request.args, **edits})
     except InvalidArguments as error:
         raise UsageError(f"the edited call is not valid: {error}") from error
     return None if args == request.args else args
 
 
-def _settle(edit: Edit, request: Request, actor: Actor, choice: Choice) -> None:
-    operation = operations.get(edit.db, request.operation_id)
+def _settle(tx: RunTransaction, request: Request, actor: Actor, choice: Choice) -> None:
+    operation = operations.get(tx.db, request.operation_id)
     assert operation is not None
     if choice.verb == "did-not-happen":
-        mark_absent(edit, operation, actor.name)
+        mark_absent(tx, operation, actor.name)
         return
     receipt = Receipt(operation=operation.id, attempt=operation.attempts, outcome="committed", result=choice.result)
-    apply_receipt(edit, receipt, source=actor.name)
+    apply_receipt(tx, receipt, source=actor.name)

@@ -11,7 +11,7 @@ from remit.model.base import Json
 from remit.model.progress import Actor
 from remit.runtime.commands.deciding import why_not
 from remit.runtime.core.codes import DECISION, SEALED, seal, unseal
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import OPERATORS, check_name, is_member
 from remit.runtime.core.transaction import find_run
 
@@ -26,17 +26,17 @@ class Holder(NamedTuple):
     signed_in_at: float | None  # when it was given, if that was to someone signed in
 
 
-def issue(services: Services, db: Db, request: Request, actor: Actor, *, signed_in: bool = False) -> dict[Verb, str]:
+def issue(deps: Dependencies, db: Db, request: Request, actor: Actor, *, signed_in: bool = False) -> dict[Verb, str]:
     """One for each verb. There are none if they can't decide it, or if no workflow is left to signal."""
     check_name(actor.name)
-    settings, run, now = services.settings, find_run(db, request.run_id), time.time()
+    settings, run, now = deps.settings, find_run(db, request.run_id), time.time()
     if run.ended or why_not(settings, run, request, actor, now):
         return {}
     # The standing that a role gives is looked up again when the code is used.
     operator = actor.operator and not is_member(settings, actor.name, OPERATORS)
     prefix = f"{DECISION}{request.id.removeprefix('req-')}_"
     holder = [f"{now:.3f}" if signed_in else "", "operator" if operator else "", actor.name]
-    return {verb: prefix + seal(services, db, [verb, *holder], _purpose(request)) for verb in request.verbs}
+    return {verb: prefix + seal(deps, db, [verb, *holder], _purpose(request)) for verb in request.verbs}
 
 
 def request_named_by(code: str) -> str | None:
@@ -45,12 +45,12 @@ def request_named_by(code: str) -> str | None:
     return f"req-{found[1]}" if found else None
 
 
-def read(services: Services, db: Db, code: str, request: Request) -> Holder:
-    parts = unseal(services, db, code.rpartition("_")[2], _purpose(request))
+def read(deps: Dependencies, db: Db, code: str, request: Request) -> Holder:
+    parts = unseal(deps, db, code.rpartition("_")[2], _purpose(request))
     if parts is None:
         raise NotAllowed("its code is not one that Remit gave out for this request")
     verb, given, operator, name = parts
-    actor = Actor(name=name, door=DOOR, operator=bool(operator) or is_member(services.settings, name, OPERATORS))
+    actor = Actor(name=name, door=DOOR, operator=bool(operator) or is_member(deps.settings, name, OPERATORS))
     return Holder(actor, verb, float(given) if given else None)
 
 

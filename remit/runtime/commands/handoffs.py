@@ -7,9 +7,9 @@ from remit.ledger import handoffs
 from remit.ledger.handoffs import Custody
 from remit.model.progress import Actor
 from remit.model.settings import Settings
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import is_member
-from remit.runtime.core.transaction import editing
+from remit.runtime.core.transaction import transaction
 from remit.runtime.lifecycle import notifying
 
 Response = Literal["accept", "reject", "pass"]
@@ -25,18 +25,18 @@ def why_not(settings: Settings, custody: Custody, actor: Actor) -> str | None:
 
 
 def respond(
-    services: Services, run_id: str, actor: Actor, verb: Response, *, to: str | None = None, note: str | None = None
+    deps: Dependencies, run_id: str, actor: Actor, verb: Response, *, to: str | None = None, note: str | None = None
 ) -> Custody:
     """What a role rejects goes to the operators. What they reject is closed."""
-    with editing(services, run_id) as edit:
-        custody = handoffs.get(edit.db, run_id)
+    with transaction(deps, run_id) as tx:
+        custody = handoffs.get(tx.db, run_id)
         if custody is None:
             raise NotAllowed(f"the run `{run_id}` has nothing to hand off")
-        if reason := why_not(services.settings, custody, actor):
+        if reason := why_not(deps.settings, custody, actor):
             raise NotAllowed(f"{actor.name} can't {verb} this handoff: {reason}")
         if verb == "reject" and not (note or "").strip():
             raise UsageError("a rejected handoff needs a reason", help="say why in the note")
-        others = [role for role in services.settings.roles if role != custody.role]
+        others = [role for role in deps.settings.roles if role != custody.role]
         if verb == "pass" and to not in others:
             raise UsageError("a handoff is passed to another role", help=f"choose from {', '.join(others) or 'none'}")
 
@@ -46,9 +46,9 @@ def respond(
             custody.status = "rejected"
         else:
             custody.role = to if verb == "pass" else None
-        custody.by, custody.note, custody.since = actor.name, note, edit.now
-        handoffs.save(edit.db, custody)
-        edit.record("handoff", person=actor, verb=verb, role=custody.role, status=custody.status, note=note)
+        custody.by, custody.note, custody.since = actor.name, note, tx.now
+        handoffs.save(tx.db, custody)
+        tx.record("handoff", person=actor, verb=verb, role=custody.role, status=custody.status, note=note)
         if custody.status == "open":
-            notifying.of_handoff(edit, custody)
+            notifying.of_handoff(tx, custody)
         return custody

@@ -16,9 +16,9 @@ from remit.model.progress import Actor, Uncounted
 from remit.runtime.commands import decision_codes
 from remit.runtime.commands.deciding import Choice, command_of, decide_in
 from remit.runtime.core import codes
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name, check_text
-from remit.runtime.core.transaction import Edit, editing, editing_in
+from remit.runtime.core.transaction import RunTransaction, transaction, transaction_in
 
 MOST_RECORDED = 100  # signals of one run that did not count; the rest are only shown
 MOST_SHOWN = 10
@@ -42,21 +42,21 @@ class _Claim:
 
 
 def take(
-    services: Services, run_id: str, execution: str, signals: Sequence[Signal], sent_at: Callable[[int], float]
+    deps: Dependencies, run_id: str, execution: str, signals: Sequence[Signal], sent_at: Callable[[int], float]
 ) -> None:
     """Safe to repeat. `sent_at` gives the time at which Temporal received the signal of that number."""
-    with services.ledger.reading() as db:
-        claims = [_read(services, db, run_id, signal) for signal in signals]
+    with deps.ledger.reading() as db:
+        claims = [_read(deps, db, run_id, signal) for signal in signals]
     times = {claim.signal.number: sent_at(claim.signal.number) for claim in claims if claim.why_not is None}
-    with editing(services, run_id) as edit:
-        last_execution, last_number = edit.progress.last_signal
+    with transaction(deps, run_id) as tx:
+        last_execution, last_number = tx.progress.last_signal
         for claim in claims:
             number = claim.signal.number
             if execution == last_execution and number <= last_number:
                 continue
-            edit.progress.last_signal = execution, number
-            if why := claim.why_not or _decide(edit, claim, min(times[number], edit.now)):
-                _refuse(edit, claim, why)
+            tx.progress.last_signal = execution, number
+            if why := claim.why_not or _decide(tx, claim, min(times[number], tx.now)):
+                _refuse(tx, claim, why)
 
 
 def remarks(run: Run) -> tuple[str, ...]:
@@ -64,14 +64,14 @@ def remarks(run: Run) -> tuple[str, ...]:
     return tuple(f"Signal not counted: {one.why}" for one in reversed(run.progress.uncounted))
 
 
-def _read(services: Services, db: Db, run_id: str, signal: Signal) -> _Claim:
+def _read(deps: Dependencies, db: Db, run_id: str, signal: Signal) -> _Claim:
     claim = _Claim(signal)
     try:
         body = _body(signal)
         if "code" in body or "as" not in body:
-            _read_coded(services, db, run_id, claim, body)
+            _read_coded(deps, db, run_id, claim, body)
         else:
-            _read_trusted(services, db, run_id, claim, body)
+            _read_trusted(deps, db, run_id, claim, body)
     except (NotAllowed, UsageError) as error:
         claim.why_not = error.message
     return claim
@@ -90,21 +90,21 @@ def _body(signal: Signal) -> JsonObject:
     return {"code": body} if isinstance(body, str) else body
 
 
-def _read_coded(services: Services, db: Db, run_id: str, claim: _Claim, body: JsonObject) -> None:
+def _read_coded(deps: Dependencies, db: Db, run_id: str, claim: _Claim, body: JsonObject) -> None:
     code = body.pop("code", None)
     request_id = decision_codes.request_named_by(code.strip()) if isinstance(code, str) else None
     if request_id is None or body.keys() - {"text", "result"}:
         raise UsageError(SHAPE)
     claim.request = _request(db, run_id, request_id)
-    claim.holder = decision_codes.read(services, db, code.strip(), claim.request)
+    claim.holder = decision_codes.read(deps, db, code.strip(), claim.request)
     claim.actor = claim.holder.actor
     claim.choice = _choice(body | {"verb": claim.holder.verb}, SHAPE)
     if claim.signal.name != (name := command_of(claim.choice.verb)):
         raise NotAllowed(f"its code is for the signal `{name}`")
 
 
-def _read_trusted(services: Services, db: Db, run_id: str, claim: _Claim, body: JsonObject) -> None:
-    if not services.settings.trust_signals:
+def _read_trusted(deps: Dependencies, db: Db, run_id: str, claim: _Claim, body: JsonObject) -> None:
+    if not deps.settings.trust_signals:
         raise NotAllowed("it has no decision code, and a name alone proves nothing")
     claim.body = _without_codes(body)
     shape = "it is not an object of request, decision and as"
@@ -146,7 +146,7 @@ def _without_codes(value: Json) -> Json:
     return json.loads(codes.without_codes(json.dumps(value)))
 
 
-def _decide(signalled: Edit, claim: _Claim, sent_at: float) -> str | None:
+def _decide(signalled: RunTransaction, claim: _Claim, sent_at: float) -> str | None:
     """Why it does not count, if it doesn't. Temporal is shown the reason, so it quotes none of the run's data."""
     assert claim.request and claim.actor and claim.choice
     request, actor, choice = claim.request, claim.actor, claim.choice
@@ -158,7 +158,7 @@ def _decide(signalled: Edit, claim: _Claim, sent_at: float) -> str | None:
         if request.run_id == signalled.run.id:
             decide_in(signalled, request.id, actor, choice, at=sent_at)
         else:
-            with editing_in(signalled.services, signalled.db, request.run_id) as below:
+            with transaction_in(signalled.deps, signalled.db, request.run_id) as below:
                 decide_in(below, request.id, actor, choice, at=sent_at)
     except NotAllowed as error:
         return error.message
@@ -170,12 +170,12 @@ def _decide(signalled: Edit, claim: _Claim, sent_at: float) -> str | None:
     return None
 
 
-def _refuse(edit: Edit, claim: _Claim, why: str) -> None:
-    progress = edit.progress
-    request = requests.get(edit.db, claim.request.id) if claim.request else None
+def _refuse(tx: RunTransaction, claim: _Claim, why: str) -> None:
+    progress = tx.progress
+    request = requests.get(tx.db, claim.request.id) if claim.request else None
     if progress.signals_refused < MOST_RECORDED:
-        _record(edit, claim)
-        edit.record("refused-signal", why=why, request=request and request.id, person=claim.actor)
+        _record(tx, claim)
+        tx.record("refused-signal", why=why, request=request and request.id, person=claim.actor)
     progress.signals_refused += 1
 
     known = claim.signal.name if claim.signal.name in NAMES else None
@@ -191,11 +191,11 @@ def _refuse(edit: Edit, claim: _Claim, why: str) -> None:
         stray=request is None or request.status != "open",
         proved=claim.actor is not None,
         times=1 + sum(one.times for one in same),
-        at=edit.now,
+        at=tx.now,
     )
     progress.uncounted = [*kept, latest]
 
 
-def _record(edit: Edit, claim: _Claim) -> None:
+def _record(tx: RunTransaction, claim: _Claim) -> None:
     name = claim.signal.name[:LONGEST_NAME]
-    edit.record("signal", name=name, body=claim.body, trusted=edit.services.settings.trust_signals)
+    tx.record("signal", name=name, body=claim.body, trusted=tx.deps.settings.trust_signals)

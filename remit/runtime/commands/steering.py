@@ -9,8 +9,8 @@ from remit.model.base import Json
 from remit.model.decisions import Proposal
 from remit.model.progress import Actor
 from remit.model.turns import Turn
-from remit.runtime.core.dependencies import Services
-from remit.runtime.core.transaction import Edit, editing
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.repeats import identity
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.children import stop_descendants
@@ -19,30 +19,30 @@ MOST_QUEUED = 20
 LARGEST_PROPOSAL = 1_000_000  # characters
 
 
-def cancel(services: Services, run_id: str, actor: Actor, *, undo: bool = False) -> list[str]:
+def cancel(deps: Dependencies, run_id: str, actor: Actor, *, undo: bool = False) -> list[str]:
     """Returns the runs to wake. From this commit on, none of them can claim an effect."""
-    with editing(services, run_id) as edit:
-        if edit.run.ended:
-            if undo and edit.run.exit != "cancelled":
+    with transaction(deps, run_id) as tx:
+        if tx.run.ended:
+            if undo and tx.run.exit != "cancelled":
                 raise NotAllowed(f"the run `{run_id}` has ended, so nothing can be undone through it")
             return []
-        edit.run.cancel = "undo" if undo or edit.run.cancel == "undo" else "stop"
-        edit.record("cancel", person=actor, undo=undo)
-        _void_approvals(edit, "the run was cancelled")
-        wakeups.add(edit.db, run_id)
-        return [run_id, *stop_descendants(edit)]
+        tx.run.cancel = "undo" if undo or tx.run.cancel == "undo" else "stop"
+        tx.record("cancel", person=actor, undo=undo)
+        _void_approvals(tx, "the run was cancelled")
+        wakeups.add(tx.db, run_id)
+        return [run_id, *stop_descendants(tx)]
 
 
-def amend(services: Services, run_id: str, actor: Actor, given: Mapping[str, Json]) -> list[str]:
+def amend(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Json]) -> list[str]:
     if not given:
         raise UsageError("there is nothing to amend", help="give at least one -i NAME=VALUE")
-    with editing(services, run_id) as edit:
-        run, progress = edit.run, edit.progress
+    with transaction(deps, run_id) as tx:
+        run, progress = tx.run, tx.progress
         if run.ended or run.cancel or progress.ending or progress.cancelled:
             raise NotAllowed(f"the run `{run_id}` has ended or is ending, and can't be amended")
         if run.parent_id is not None:
             raise NotAllowed(f"the inputs of `{run_id}` come from its parent", help=f"amend `{run.root_id}`")
-        inputs = parse_inputs(edit.contract, {**run.inputs, **given})
+        inputs = parse_inputs(tx.contract, {**run.inputs, **given})
         changed = {name for name, value in inputs.items() if name not in run.inputs or run.inputs[name] != value}
         if not changed:
             return []
@@ -50,39 +50,39 @@ def amend(services: Services, run_id: str, actor: Actor, given: Mapping[str, Jso
         progress.spent = [
             index
             for index in progress.spent
-            if all(changed.isdisjoint(part.inputs) for part in edit.contract.preconditions[index].expressions)
+            if all(changed.isdisjoint(part.inputs) for part in tx.contract.preconditions[index].expressions)
         ]
         progress.ended = [index for index in progress.ended if index in progress.spent]
         run.inputs, run.revision = inputs, run.revision + 1
-        _involve(edit, actor)
-        edit.record("amend", person=actor, inputs=inputs)
-        _void_approvals(edit, "the run's inputs were amended")
-        wakeups.add(edit.db, run_id)
-        return [run_id, *stop_descendants(edit)]
+        _involve(tx, actor)
+        tx.record("amend", person=actor, inputs=inputs)
+        _void_approvals(tx, "the run's inputs were amended")
+        wakeups.add(tx.db, run_id)
+        return [run_id, *stop_descendants(tx)]
 
 
-def submit(services: Services, run_id: str, actor: Actor, proposal: Proposal) -> int:
+def submit(deps: Dependencies, run_id: str, actor: Actor, proposal: Proposal) -> int:
     """Queues a person's or outside agent's proposal and returns its turn.
 
     An effect that was submitted before, and is pending or has happened, is not queued again: its own turn is returned.
     """
     if len(proposal.model_dump_json()) > LARGEST_PROPOSAL:
         raise UsageError(f"a proposal is at most {LARGEST_PROPOSAL:,} characters")
-    with editing(services, run_id) as edit:
-        if edit.run.executor not in ("human", "mcp"):
-            raise NotAllowed(f"the run `{run_id}` has the executor `{edit.run.executor}`, and takes no proposals")
-        key, is_effect = identity(edit.contract, proposal)
-        earlier = turns.latest_with_key(edit.db, run_id, key)
+    with transaction(deps, run_id) as tx:
+        if tx.run.executor not in ("human", "mcp"):
+            raise NotAllowed(f"the run `{run_id}` has the executor `{tx.run.executor}`, and takes no proposals")
+        key, is_effect = identity(tx.contract, proposal)
+        earlier = turns.latest_with_key(tx.db, run_id, key)
         if earlier and stands_for_repeats(earlier, is_effect):
             return earlier.number
-        if edit.run.ended or edit.progress.ending:
+        if tx.run.ended or tx.progress.ending:
             raise NotAllowed(f"the run `{run_id}` has ended")
-        if turns.count(edit.db, run_id) - edit.progress.turn >= MOST_QUEUED:
+        if turns.count(tx.db, run_id) - tx.progress.turn >= MOST_QUEUED:
             raise NotAllowed(f"{MOST_QUEUED} proposals are waiting already", help="wait for their answers")
-        number = turns.enqueue(edit.db, run_id, [proposal], key)
-        _involve(edit, actor)
-        edit.record("submitted", person=actor, turn=number)
-        wakeups.add(edit.db, run_id)
+        number = turns.enqueue(tx.db, run_id, [proposal], key)
+        _involve(tx, actor)
+        tx.record("submitted", person=actor, turn=number)
+        wakeups.add(tx.db, run_id)
         return number
 
 
@@ -90,12 +90,12 @@ def stands_for_repeats(earlier: Turn, is_effect: bool) -> bool:
     return earlier.feedback is None or (is_effect and earlier.feedback.status in ("ok", "unknown"))
 
 
-def _involve(edit: Edit, actor: Actor) -> None:
-    if actor.name not in edit.progress.involved:
-        edit.progress.involved.append(actor.name)
+def _involve(tx: RunTransaction, actor: Actor) -> None:
+    if actor.name not in tx.progress.involved:
+        tx.progress.involved.append(actor.name)
 
 
-def _void_approvals(edit: Edit, why: str) -> None:
-    for request in requests.of_run(edit.db, edit.run.id):
+def _void_approvals(tx: RunTransaction, why: str) -> None:
+    for request in requests.of_run(tx.db, tx.run.id):
         if request.status == "open" and request.kind in ("approval", "judgement"):
-            close(edit, request, "void", why)
+            close(tx, request, "void", why)

@@ -14,19 +14,19 @@ from remit.model.conditions import Condition, Expr, Facts
 from remit.model.contract import Contract
 from remit.model.decisions import Context
 from remit.model.moves import Move
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.facts import observe, reached
 from remit.runtime.core.throttling import will_wait
-from remit.runtime.core.transaction import Edit, editing
+from remit.runtime.core.transaction import RunTransaction, transaction
 
 REREAD_AFTER = (0.3, 1.0)  # seconds; after these a fact that can't be read is treated as unknown
 
 
-class Overtaken(Exception):
+class StaleAttempt(Exception):
     """The run moved on, or a person changed it, since this attempt looked."""
 
 
-class Reread(Exception):
+class RetryFactRead(Exception):
     """A fact could not be read, and it is worth another try."""
 
 
@@ -47,7 +47,7 @@ class InputNeeded(Exception):
 
 
 @dataclass(frozen=True)
-class Sight:
+class FactSnapshot:
     """The facts of one run's contract, as just read."""
 
     run: Run
@@ -68,46 +68,46 @@ def expressions_of(conditions: Iterable[Condition | None]) -> list[Expr]:
     return [expression for condition in conditions if condition for expression in condition.expressions]
 
 
-class Tick:
-    def __init__(self, services: Services, db: Db | None, run: Run) -> None:
+class MoveAttempt:
+    def __init__(self, deps: Dependencies, db: Db | None, run: Run) -> None:
         assert run.move is not None
-        self.services = services
+        self.deps = deps
         self.run = run
         self.number = run.tick
         self.move: Move = run.move
         self.progress = run.progress
-        self.contract = services.contract(db, run.edition)
+        self.contract = deps.contract(db, run.edition)
         self.ancestors: list[tuple[Run, Contract]] = []
         if run.parent_id is not None:
-            with services.reading(db) as reader:
-                self.ancestors = [(one, services.contract(reader, one.edition)) for one in runs.ancestors(reader, run)]
+            with deps.reading(db) as reader:
+                self.ancestors = [(one, deps.contract(reader, one.edition)) for one in runs.ancestors(reader, run)]
         self.after: Run | None = None  # as the last transaction left it
 
     @contextmanager
-    def edit(self) -> Iterator[Edit]:
-        with editing(self.services, self.run.id) as edit:
-            found = edit.run
+    def transaction(self) -> Iterator[RunTransaction]:
+        with transaction(self.deps, self.run.id) as tx:
+            found = tx.run
             seen = (self.number, self.run.execution, self.run.revision, self.run.cancel)
             if (found.tick, found.execution, found.revision, found.cancel) != seen:
-                raise Overtaken
-            yield edit
-        self.after = edit.run
+                raise StaleAttempt
+            yield tx
+        self.after = tx.run
 
     @contextmanager
-    def edit_awake(self) -> Iterator[Edit]:
+    def transaction_after_wait(self) -> Iterator[RunTransaction]:
         """For a move that was waiting: it takes the news first, so that any that comes later wakes it again."""
-        with self.edit() as edit:
-            wakeups.clear(edit.db, self.run.id)
-            yield edit
+        with self.transaction() as tx:
+            wakeups.clear(tx.db, self.run.id)
+            yield tx
 
-    def look(
+    def read_facts(
         self,
         expressions: Sequence[Expr],
         *,
         args: JsonObject | None = None,
         through: tuple[Run, Contract] | None = None,
         insist: bool = True,
-    ) -> Sight:
+    ) -> FactSnapshot:
         """Reads afresh what the expressions reach. `insist` asks for missing inputs and retries failed reads."""
         run, contract = through or (self.run, self.contract)
         expressions = [*expressions, *(fact.agrees for fact in reached(contract, expressions) if fact.agrees)]
@@ -115,23 +115,23 @@ class Tick:
         if missing and insist and through is None:
             raise InputNeeded(missing[0])
         context = self._context(run, {name for expression in expressions for name in expression.uses})
-        facts = observe(contract, self.services.tools, context, expressions, args=args)
+        facts = observe(contract, self.deps.tools, context, expressions, args=args)
         if not run.ended:
             marked = (seen.value for name, seen in facts.items() if contract.facts[name].sensitive and not seen.error)
-            sensitive_readings.keep(self.services.ledger, run.root_id, marked)
+            sensitive_readings.keep(self.deps.ledger, run.root_id, marked)
         pause = max((seen.retry_after for seen in facts.values() if seen.retry_after is not None), default=None)
         if pause is not None and will_wait(pause, self.progress.throttles) and self.move.do != "finish":
             raise Throttled(pause)
         worth_a_retry = pause is None and any(seen.error for seen in facts.values())
         if insist and worth_a_retry and self.progress.setbacks < len(REREAD_AFTER):
-            raise Reread
-        return Sight(run, contract, facts, context.model_copy(update={"now": datetime.now(UTC)}))
+            raise RetryFactRead
+        return FactSnapshot(run, contract, facts, context.model_copy(update={"now": datetime.now(UTC)}))
 
     def _context(self, run: Run, uses: set[str]) -> Context:
         context = Context(inputs=run.inputs, now=datetime.now(UTC), principal=run.principal)
         if uses.isdisjoint({"history", "steps"}):
             return context
-        with self.services.ledger.reading() as db:
+        with self.deps.ledger.reading() as db:
             history = operations.history(db, run.id) if "history" in uses else ()
             steps = step_results.of_run(db, run.id) if "steps" in uses else {}
         return context.model_copy(update={"history": history, "steps": steps})

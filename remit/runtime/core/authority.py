@@ -14,7 +14,7 @@ from remit.ledger.publications import PREFIX, SETTINGS, Publication
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
-from remit.model.progress import Trouble
+from remit.model.progress import RunFailure
 from remit.model.settings import Role, Settings
 from remit.runtime.core.people import TEMPORAL, is_member
 
@@ -43,19 +43,19 @@ def has_expired(contract: Contract) -> bool:
     return datetime.fromtimestamp(time.time(), ZoneInfo(contract.timezone)).date() > contract.expires
 
 
-def lost(settings: Settings, lineage: Sequence[tuple[Run, Contract]]) -> Trouble | None:
+def lost(settings: Settings, lineage: Sequence[tuple[Run, Contract]]) -> RunFailure | None:
     """Why a run may make no more effects. `lineage` is the run, then its ancestors, on whose authority it acts."""
     for _, contract in lineage:
         if has_expired(contract):
             reason = f"this version of `{contract.name}` expired on {contract.expires}"
-            return Trouble(cause="lost authority", reason=reason)
+            return RunFailure(cause="lost authority", reason=reason)
     root, contract = lineage[-1]
     # Not `progress.scheduled`, which a run that an earlier release admitted lacks.
     scheduled = root.principal == TEMPORAL and contract.schedule is not None and not root.progress.starter_unknown
     if scheduled or may_start(settings, contract, root.principal):
         return None
     reason = f"{root.principal} started `{contract.name}`, and is no longer in {' or '.join(contract.started_by)}"
-    return Trouble(cause="lost authority", reason=reason)
+    return RunFailure(cause="lost authority", reason=reason)
 
 
 def governed_part(settings: Settings) -> JsonObject:

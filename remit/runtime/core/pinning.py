@@ -7,26 +7,26 @@ from remit.ledger import Db
 from remit.ledger.operations import Operation
 from remit.model.base import JsonObject
 from remit.model.tools import Recovery, ToolSpec
-from remit.runtime.core.dependencies import Services
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.transaction import RunTransaction
 from remit.tools import Sender
 
 
-def pinned_tool(services: Services, db: Db, operation: Operation) -> ToolSpec:
-    return services.contract(db, operation.edition).tools[operation.tool]
+def pinned_tool(deps: Dependencies, db: Db, operation: Operation) -> ToolSpec:
+    return deps.contract(db, operation.edition).tools[operation.tool]
 
 
-def recovery_of(edit: Edit, operation: Operation) -> Recovery:
-    return recovery_in(pinned_tool(edit.services, edit.db, operation), operation)
+def recovery_of(tx: RunTransaction, operation: Operation) -> Recovery:
+    return recovery_in(pinned_tool(tx.deps, tx.db, operation), operation)
 
 
 def recovery_in(pinned: ToolSpec, operation: Operation) -> Recovery:
     return pinned.undo if operation.kind == "undo" and pinned.undo else pinned.recovery
 
 
-def sender_for(services: Services, pinned: ToolSpec, operation: Operation) -> Sender | None:
+def sender_for(deps: Dependencies, pinned: ToolSpec, operation: Operation) -> Sender | None:
     """None when this worker's tool would not take the call as the one in the contract did."""
-    tool = services.tools.get(pinned.name)
+    tool = deps.tools.get(pinned.name)
     if tool is None or _declared(tool.spec) != _declared(pinned):
         return None
     if tool.spec.parameters != pinned.parameters and not _read_alike(tool.spec, pinned, operation.args):

@@ -15,7 +15,7 @@ WITHHELD = "(private)"
 V = TypeVar("V", bound=BaseModel)
 
 
-class Veil:
+class PrivateFactFilter:
     """No private fact is shown to anyone. Outputs and closing calls made from one are shown only where nobody on the
     web can be the executor, and to operators who took no part."""
 

@@ -7,7 +7,7 @@ from remit.executors.prompt import PROMPT_DIGEST
 from remit.ledger import Db, contracts, publications
 from remit.model.contract import Contract
 from remit.model.steps import callees_of
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 
 
 def spec_name(name_or_path: str | Path) -> str:
@@ -18,44 +18,44 @@ def spec_name(name_or_path: str | Path) -> str:
     return name
 
 
-def stored_family(services: Services, db: Db | None, edition: str) -> list[Contract]:
+def stored_family(deps: Dependencies, db: Db | None, edition: str) -> list[Contract]:
     """A stored contract, then every contract below it."""
     editions = [edition]
     for known in editions:
-        below = (callee.edition for step in services.contract(db, known).steps for callee in callees_of(step))
+        below = (callee.edition for step in deps.contract(db, known).steps for callee in callees_of(step))
         editions += [one for one in dict.fromkeys(below) if one not in editions]
-    return [services.contract(db, known) for known in editions]
+    return [deps.contract(db, known) for known in editions]
 
 
-def published_family(services: Services, spec: str | Path) -> list[Contract] | None:
+def published_family(deps: Dependencies, spec: str | Path) -> list[Contract] | None:
     """None unless publishing is on and a version of the spec is active."""
-    with services.ledger.reading() as db:
-        active = publications.active(db, spec_name(spec)) if services.settings.publishing else None
-        return stored_family(services, db, active.edition) if active else None
+    with deps.ledger.reading() as db:
+        active = publications.active(db, spec_name(spec)) if deps.settings.publishing else None
+        return stored_family(deps, db, active.edition) if active else None
 
 
-def family_to_run(services: Services, spec: str | Path) -> list[Contract]:
+def family_to_run(deps: Dependencies, spec: str | Path) -> list[Contract]:
     """With publishing on, the spec's file is not read."""
-    if services.settings.publishing is None:
-        return services.project.family_to_run(spec)
+    if deps.settings.publishing is None:
+        return deps.project.family_to_run(spec)
     if str(spec).casefold().endswith(".spec"):
-        services.project.refuse_clash(spec)  # whoever names a draft does not mean to run what is published
-    family = published_family(services, spec)
+        deps.project.refuse_clash(spec)  # whoever names a draft does not mean to run what is published
+    family = published_family(deps, spec)
     if family is None:
-        raise _unpublished(known_spec(services, spec))
+        raise _unpublished(known_spec(deps, spec))
     return family
 
 
-def known_spec(services: Services, spec: str | Path) -> str:
+def known_spec(deps: Dependencies, spec: str | Path) -> str:
     """The name of a spec that has a file, or has had one. It need not compile."""
     name = spec_name(spec)
-    with services.ledger.reading() as db:
+    with deps.ledger.reading() as db:
         stored = contracts.has_spec(db, name)
-    return name if stored or name in services.project.spec_names() else services.project.contract(spec).name
+    return name if stored or name in deps.project.spec_names() else deps.project.contract(spec).name
 
 
-def why_unauthorised(services: Services, db: Db, contract: Contract) -> NotAllowed | None:
-    if services.settings.publishing is None:
+def why_unauthorised(deps: Dependencies, db: Db, contract: Contract) -> NotAllowed | None:
+    if deps.settings.publishing is None:
         return None
     active = publications.active(db, contract.name)
     if active is None or active.edition != contract.edition:
@@ -68,21 +68,21 @@ def why_unauthorised(services: Services, db: Db, contract: Contract) -> NotAllow
     return None
 
 
-def check_model(services: Services, contract: Contract, executor: str) -> None:
-    if executor.startswith("model:") and executor != contract.executor and services.settings.publishing:
+def check_model(deps: Dependencies, contract: Contract, executor: str) -> None:
+    if executor.startswith("model:") and executor != contract.executor and deps.settings.publishing:
         raise NotAllowed(
             f"`{contract.name}` is not authorised for `{executor}`",
             help="name that model as `executor:` in the spec's front matter, and publish it",
         )
 
 
-def unpublished_edits(services: Services, spec: str | Path) -> str | None:
+def unpublished_edits(deps: Dependencies, spec: str | Path) -> str | None:
     """A sentence for someone who may think that it is the file that runs."""
-    family = published_family(services, spec)
+    family = published_family(deps, spec)
     if family is None:
         return None
     try:
-        if services.project.contract(spec).edition == family[0].edition:
+        if deps.project.contract(spec).edition == family[0].edition:
             return None
         state = "has unpublished changes"
     except InvalidProject:

@@ -14,16 +14,16 @@ from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.moves import Move
 from remit.model.steps import callees_of
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 
 
-class Edit:
-    def __init__(self, services: Services, db: Db, run: Run) -> None:
-        self.services = services
+class RunTransaction:
+    def __init__(self, deps: Dependencies, db: Db, run: Run) -> None:
+        self.deps = deps
         self.db = db
         self.run = run
         self.progress = run.progress
-        self.contract = services.contract(db, run.edition)
+        self.contract = deps.contract(db, run.edition)
         self.now = time.time()
         self._before = dict(vars(run))
         self._events: list[tuple[str, JsonObject]] = []
@@ -31,7 +31,7 @@ class Edit:
     def record(self, kind: str, /, **body: Any) -> None:
         self._events.append((kind, to_jsonable_python(body)))
 
-    def then(self, move: Move | None) -> None:
+    def set_next_move(self, move: Move | None) -> None:
         """Ends the current move, and names the next. None: the run is over."""
         self.run.move = move
         self.run.tick += 1
@@ -44,7 +44,7 @@ class Edit:
         if self._events:
             if not run.head.length and self._is_in_marked_tree():
                 run.head = record.Head(seed=secrets.token_hex(32))
-            run.head = record.append(self.db, self.services.ledger.signer, run.id, run.head, self._events)
+            run.head = record.append(self.db, self.deps.ledger.signer, run.id, run.head, self._events)
             self._events = []
         # Progress is changed in place; every other field is replaced.
         changed = [name for name, value in vars(run).items() if value is not self._before[name]]
@@ -55,7 +55,7 @@ class Edit:
         root = self.run if self.run.parent_id is None else find_run(self.db, self.run.root_id)
         editions = [root.edition]
         for edition in editions:
-            contract = self.services.contract(self.db, edition)
+            contract = self.deps.contract(self.db, edition)
             if any(t.sensitive for t in contract.tools.values()) or any(f.sensitive for f in contract.facts.values()):
                 return True
             editions += {callee.edition for step in contract.steps for callee in callees_of(step)} - set(editions)
@@ -70,14 +70,14 @@ def find_run(db: Db, run_id: str, *, lock: bool = False) -> Run:
 
 
 @contextmanager
-def editing(services: Services, run_id: str) -> Iterator[Edit]:
-    with services.ledger.writing() as db, editing_in(services, db, run_id) as edit:
-        yield edit
+def transaction(deps: Dependencies, run_id: str) -> Iterator[RunTransaction]:
+    with deps.ledger.writing() as db, transaction_in(deps, db, run_id) as tx:
+        yield tx
 
 
 @contextmanager
-def editing_in(services: Services, db: Db, run_id: str) -> Iterator[Edit]:
+def transaction_in(deps: Dependencies, db: Db, run_id: str) -> Iterator[RunTransaction]:
     """Within a transaction that is already open. Lock parents before children, never the other way."""
-    edit = Edit(services, db, find_run(db, run_id, lock=True))
-    yield edit
-    edit.save()
+    tx = RunTransaction(deps, db, find_run(db, run_id, lock=True))
+    yield tx
+    tx.save()

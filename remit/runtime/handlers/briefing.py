@@ -7,7 +7,7 @@ from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.tools import ToolSpec
 from remit.model.turns import Briefing
-from remit.runtime.core.attempt import Tick
+from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.usage import limits_left
 from remit.verifier import goal_expressions, verify
 
@@ -22,11 +22,11 @@ def offered_tools(contract: Contract) -> tuple[ToolSpec, ...]:
     return tuple(contract.tools[name] for name in sorted(names))
 
 
-def brief(tick: Tick) -> Briefing:
-    contract, progress, run = tick.contract, tick.progress, tick.run
+def brief(attempt: MoveAttempt) -> Briefing:
+    contract, progress, run = attempt.contract, attempt.progress, attempt.run
     public = Expr(source="", facts=tuple(name for name, fact in contract.facts.items() if not fact.private))
-    sight = tick.look([public, *goal_expressions(contract)], insist=False)
-    goals = verify(contract, sight.facts, sight.context, progress.judgements).goals
+    snapshot = attempt.read_facts([public, *goal_expressions(contract)], insist=False)
+    goals = verify(contract, snapshot.facts, snapshot.context, progress.judgements).goals
     earlier = max(0, progress.turn - WINDOW) // WINDOW_JUMP * WINDOW_JUMP
     budgets = contract.budgets
     stated = {"seconds" if name == "finish_by" else name for name in budgets.stated}
@@ -36,13 +36,13 @@ def brief(tick: Tick) -> Briefing:
         "dollars": None if progress.cost is None else round(budgets.dollars - progress.cost, 4),
         "seconds": round((progress.deadline or 0) - datetime.now(UTC).timestamp()),
     }
-    with tick.services.ledger.reading() as db:
+    with attempt.deps.ledger.reading() as db:
         return Briefing(
             run=run.id,
             spec=contract.text,
             inputs=run.inputs,
-            facts={name: seen.value for name, seen in sight.public_facts.items() if seen.error is None},
-            unreadable=tuple(name for name, seen in sight.public_facts.items() if seen.error is not None),
+            facts={name: seen.value for name, seen in snapshot.public_facts.items() if seen.error is None},
+            unreadable=tuple(name for name, seen in snapshot.public_facts.items() if seen.error is not None),
             goals=goals,
             steps=tuple(step.text for step in contract.steps[progress.position : progress.stretch_end or 0]),
             pending=tuple(progress.answers),

@@ -4,92 +4,92 @@ from remit.ledger import requests
 from remit.ledger.requests import Request
 from remit.model.decisions import Ask, Call
 from remit.model.moves import Move
-from remit.model.progress import Trouble
+from remit.model.progress import RunFailure
 from remit.model.turns import Feedback, GoalState, Judgement
-from remit.runtime.core.attempt import Tick
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.verify import reject
 from remit.runtime.lifecycle import idling, incidents
 from remit.runtime.lifecycle.asking import approval_digest, awaiting, close
-from remit.runtime.lifecycle.failures import fail, respond, try_again, undo_then_fail
-from remit.runtime.lifecycle.state_machine import end_step, onward, own_result, put_down, take_up
+from remit.runtime.lifecycle.failures import apply_failure_policy, fail, try_again, undo_then_fail
+from remit.runtime.lifecycle.state_machine import close_proposal, end_step, next_work, open_proposal, own_result
 
 SHORTEST_GRANT = 60  # seconds for which a yes can be used, however soon its request would have expired
 REMEMBERED_ANSWERS = 10
 
 
-def collect(tick: Tick) -> None:
-    with tick.edit_awake() as edit:
-        request = requests.get(edit.db, tick.move.request)
+def collect(attempt: MoveAttempt) -> None:
+    with attempt.transaction_after_wait() as tx:
+        request = requests.get(tx.db, attempt.move.request)
         assert request is not None and request.deadline is not None
-        if request.status == "open" and edit.now >= request.deadline:
-            close(edit, request, "expired")
+        if request.status == "open" and tx.now >= request.deadline:
+            close(tx, request, "expired")
         if request.status == "open":
-            edit.then(awaiting(edit, request))
+            tx.set_next_move(awaiting(tx, request))
         elif request.status == "void":
-            edit.then(onward(edit))
+            tx.set_next_move(next_work(tx))
         else:
-            edit.then(_BY_KIND[request.kind](edit, request))
+            tx.set_next_move(_BY_KIND[request.kind](tx, request))
 
 
-def _approval(edit: Edit, request: Request) -> Move:
-    action = edit.progress.action
-    assert action is not None and request.tool is not None
+def _approval(tx: RunTransaction, request: Request) -> Move:
+    pending = tx.progress.action
+    assert pending is not None and request.tool is not None
     if request.status == "expired":
         reason = f"nobody decided on {request.tool} in time"
-        return respond(
-            edit, Trouble(cause="approval expired", reason=reason), Feedback(status="expired", message=reason)
+        return apply_failure_policy(
+            tx, RunFailure(cause="approval expired", reason=reason), Feedback(status="expired", message=reason)
         )
     if request.verb == "reject":
         reason = f"{request.decided_by} rejected {request.tool}" + (f": {request.answer}" if request.answer else "")
-        return respond(
-            edit, Trouble(cause="approval refused", reason=reason), Feedback(status="rejected", message=reason)
+        return apply_failure_policy(
+            tx, RunFailure(cause="approval refused", reason=reason), Feedback(status="rejected", message=reason)
         )
     args = request.args
     if request.edited_args is not None:
-        args, goal = request.edited_args, action.goal
+        args, goal = request.edited_args, pending.goal
         call = Call(tool=request.tool, args=args)
-        action = take_up(edit, call, turn=action.turn, closing=action.closing, by=request.decided_by)
+        pending = open_proposal(tx, call, turn=pending.turn, closing=pending.closing, by=request.decided_by)
         changed = {name: value for name, value in args.items() if request.args.get(name) != value}
-        action.goal, action.edited_by = goal, f"{request.decided_by} edited the call, setting {changed}"
-    action.votes = request.votes
-    action.votes_digest = approval_digest(edit, request.tool, args)
-    action.votes_expire = (request.closed_at or 0) + max(edit.contract.budgets.approval_seconds, SHORTEST_GRANT)
-    return onward(edit)
+        pending.goal, pending.edited_by = goal, f"{request.decided_by} edited the call, setting {changed}"
+    pending.votes = request.votes
+    pending.votes_digest = approval_digest(tx, request.tool, args)
+    pending.votes_expire = (request.closed_at or 0) + max(tx.contract.budgets.approval_seconds, SHORTEST_GRANT)
+    return next_work(tx)
 
 
-def _question(edit: Edit, request: Request) -> Move:
-    progress, trouble = edit.progress, edit.progress.trouble
-    assert trouble is not None
+def _question(tx: RunTransaction, request: Request) -> Move:
+    progress, failure = tx.progress, tx.progress.trouble
+    assert failure is not None
     if request.status == "expired":
-        unanswered = Trouble(cause="approval expired", reason="nobody answered the question in time")
-        return respond(edit, unanswered, Feedback(status="expired", message=unanswered.reason))
+        unanswered = RunFailure(cause="approval expired", reason="nobody answered the question in time")
+        return apply_failure_policy(tx, unanswered, Feedback(status="expired", message=unanswered.reason))
     idling.note_evidence(progress, ["answer", request.answer])
     if progress.action is not None and isinstance(progress.action.proposal, Ask):
-        put_down(edit, Feedback(status="answered", message=request.answer or ""))
-        return onward(edit)
+        close_proposal(tx, Feedback(status="answered", message=request.answer or ""))
+        return next_work(tx)
     if request.input is None:
-        _remember(edit, request)
-    return try_again(edit, trouble)
+        _remember(tx, request)
+    return try_again(tx, failure)
 
 
-def _task(edit: Edit, request: Request) -> Move:
-    position = edit.progress.position + 1
+def _task(tx: RunTransaction, request: Request) -> Move:
+    position = tx.progress.position + 1
     if request.status == "expired":
         reason = f"nobody in {request.role} finished step {position} in time"
-        return respond(edit, Trouble(cause="failed step", reason=reason, exit="timeout"))
+        return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
     if request.verb == "reject":
         reason = f"{request.decided_by} declined step {position}" + (f": {request.answer}" if request.answer else "")
-        return respond(edit, Trouble(cause="failed step", reason=reason))
-    _remember(edit, request)
-    end_step(edit, "done", own_result("complete", request.answer))
-    return onward(edit)
+        return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason))
+    _remember(tx, request)
+    end_step(tx, "done", own_result("complete", request.answer))
+    return next_work(tx)
 
 
-def _judgement(edit: Edit, request: Request) -> Move:
-    progress = edit.progress
+def _judgement(tx: RunTransaction, request: Request) -> Move:
+    progress = tx.progress
     if request.status == "expired":
-        return respond(edit, Trouble(cause="approval expired", reason="nobody gave a judgement in time"))
+        return apply_failure_policy(tx, RunFailure(cause="approval expired", reason="nobody gave a judgement in time"))
     met, reason = request.verb == "approve", request.answer or ""
     if progress.judging is not None:
         progress.judgements[progress.judging] = Judgement(met=met, reason=reason, by=request.decided_by or "")
@@ -97,32 +97,32 @@ def _judgement(edit: Edit, request: Request) -> Move:
         progress.provisional = []
     else:
         return reject(
-            edit, [GoalState(text="The steps' provisional results are accepted", status="unmet", reason=reason)]
+            tx, [GoalState(text="The steps' provisional results are accepted", status="unmet", reason=reason)]
         )
-    return onward(edit)
+    return next_work(tx)
 
 
-def _escalation(edit: Edit, request: Request) -> Move:
-    trouble, ending = edit.progress.trouble, edit.progress.ending
-    assert trouble is not None
+def _escalation(tx: RunTransaction, request: Request) -> Move:
+    failure, ending = tx.progress.trouble, tx.progress.ending
+    assert failure is not None
     if request.verb == "retry":
-        return try_again(edit, trouble)
+        return try_again(tx, failure)
     if request.verb == "undo":
-        return undo_then_fail(edit, trouble)
-    if ending is not None and ending != trouble:
-        trouble = ending.model_copy(update={"reason": f"{ending.reason}; then {trouble.reason}"})
+        return undo_then_fail(tx, failure)
+    if ending is not None and ending != failure:
+        failure = ending.model_copy(update={"reason": f"{ending.reason}; then {failure.reason}"})
     if request.status == "expired":
-        incidents.report(edit, "unattended handoff", f"nobody answered: {request.text}")
-        trouble = trouble.model_copy(
-            update={"exit": "timeout", "reason": f"{trouble.reason}; nobody took it up in time"}
+        incidents.report(tx, "unattended handoff", f"nobody answered: {request.text}")
+        failure = failure.model_copy(
+            update={"exit": "timeout", "reason": f"{failure.reason}; nobody took it up in time"}
         )
-    return fail(edit, trouble)
+    return fail(tx, failure)
 
 
-def _remember(edit: Edit, request: Request) -> None:
+def _remember(tx: RunTransaction, request: Request) -> None:
     if request.answer:
         answer = f"{request.decided_by} answered `{request.text[:300]}`: {request.answer[:2000]}"
-        edit.progress.answers = [*edit.progress.answers, answer][-REMEMBERED_ANSWERS:]
+        tx.progress.answers = [*tx.progress.answers, answer][-REMEMBERED_ANSWERS:]
 
 
 _BY_KIND = {

@@ -11,12 +11,12 @@ from remit.ledger.operations import Operation
 from remit.model.base import JsonObject
 from remit.model.decisions import Call, Decision
 from remit.model.moves import Move
-from remit.model.progress import Trouble
+from remit.model.progress import RunFailure
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
-from remit.runtime.core.attempt import Tick
+from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.people import still_needed, still_standing
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.core.usage import Usage, hold_meters
 from remit.runtime.handlers.grounds import Grounds, read_grounds, refilled
 from remit.runtime.handlers.obstacles import obstacle_to
@@ -25,42 +25,42 @@ from remit.runtime.handlers.seats import about_spares, seats
 from remit.runtime.handlers.step_order import Checkpoint, is_due, next_checkpoint
 from remit.runtime.lifecycle import conditions
 from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting
-from remit.runtime.lifecycle.failures import respond
-from remit.runtime.lifecycle.holds import let_go, operation_id
+from remit.runtime.lifecycle.failures import apply_failure_policy
+from remit.runtime.lifecycle.holds import operation_id, release_reservations
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
 
 ALLOW_SECONDS = 30
 
 
-def gate(tick: Tick) -> None:
-    action = tick.progress.action
-    assert action is not None and isinstance(action.proposal, Call)
-    call, tool = action.proposal, tick.contract.tools.get(action.proposal.tool)
+def gate(attempt: MoveAttempt) -> None:
+    pending = attempt.progress.action
+    assert pending is not None and isinstance(pending.proposal, Call)
+    call, tool = pending.proposal, attempt.contract.tools.get(pending.proposal.tool)
     args = _valid_arguments(tool, call)
     read = None if tool is None or args is None else with_defaults(tool, args)
     is_effect = tool is not None and args is not None and tool.kind == "effect"
-    checkpoint = next_checkpoint(tick, call.tool) if is_effect else None
-    grounds = read_grounds(tick, action, tool, read, checkpoint.expressions if checkpoint else ())
+    checkpoint = next_checkpoint(attempt, call.tool) if is_effect else None
+    grounds = read_grounds(attempt, pending, tool, read, checkpoint.expressions if checkpoint else ())
     if grounds is None:
         return
-    current = refilled(tick, action, tool, grounds.sights[0]) if tool and is_effect else call
+    current = refilled(attempt, pending, tool, grounds.snapshots[0]) if tool and is_effect else call
 
     read_at = time.time()
-    with tick.edit() as edit:
-        action, doubt = edit.progress.action, grounds.unleased
-        assert action is not None
+    with attempt.transaction() as tx:
+        pending, doubt = tx.progress.action, grounds.unleased
+        assert pending is not None
         if isinstance(current, Failure):
             doubt = doubt or f"its arguments can't be worked out again: {current.reason}"
-        elif current != call and not action.refilled:
+        elif current != call and not pending.refilled:
             # Once is enough: what differs again under the lease is no other run's doing.
-            action.proposal, action.refilled = current, True
-            edit.record("proposal", serial=action.serial, by=edit.run.executor, proposal=current)
-            edit.then(tick.move.model_copy(update={"wait": 0}))
+            pending.proposal, pending.refilled = current, True
+            tx.record("proposal", serial=pending.serial, by=tx.run.executor, proposal=current)
+            tx.set_next_move(attempt.move.model_copy(update={"wait": 0}))
             return
-        action.refilled, edit.progress.lease_since = current != call, None
-        if checkpoint and tool and is_due(edit, checkpoint, tool, args or {}, grounds.sights[0]):
+        pending.refilled, tx.progress.lease_since = current != call, None
+        if checkpoint and tool and is_due(tx, checkpoint, tool, args or {}, grounds.snapshots[0]):
             checkpoint = None
-        edit.then(_Ruling(edit, tool, args, grounds, checkpoint, read_at).conclude(doubt))
+        tx.set_next_move(_Ruling(tx, tool, args, grounds, checkpoint, read_at).conclude(doubt))
 
 
 def _valid_arguments(tool: ToolSpec | None, call: Call) -> JsonObject | None:
@@ -75,114 +75,120 @@ class _Ruling:
 
     def __init__(
         self,
-        edit: Edit,
+        tx: RunTransaction,
         tool: ToolSpec | None,
         args: JsonObject | None,
         grounds: Grounds,
         checkpoint: Checkpoint | None,  # that the call must not get ahead of
         read_at: float,
     ) -> None:
-        action = edit.progress.action
-        assert action is not None and isinstance(action.proposal, Call)
-        self.edit, self.tool, self.checkpoint = edit, tool, checkpoint
-        self.sights, self.resource = grounds.sights, grounds.resource
-        self.action, self.call, self.args, self.read_at = action, action.proposal, args, read_at
-        self.id = edit.progress.operation = operation_id(edit.services, edit.run.id, action.serial)
-        self.earlier = operations.get(edit.db, self.id) if action.gated else None
-        self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in self.sights] if args is not None else []
+        pending = tx.progress.action
+        assert pending is not None and isinstance(pending.proposal, Call)
+        self.tx, self.tool, self.checkpoint = tx, tool, checkpoint
+        self.snapshots, self.resource = grounds.snapshots, grounds.resource
+        self.pending, self.call, self.args, self.read_at = pending, pending.proposal, args, read_at
+        self.id = tx.progress.operation = operation_id(tx.deps, tx.run.id, pending.serial)
+        self.earlier = operations.get(tx.db, self.id) if pending.gated else None
+        self.usages = (
+            [Usage(s.run, s.contract, self.call.tool, args) for s in self.snapshots] if args is not None else []
+        )
         self.amounts: dict[str, Decimal] = {}
 
     def conclude(self, doubt: str | None) -> Move:
-        edit, earlier = self.edit, self.earlier
+        tx, earlier = self.tx, self.earlier
         if earlier is not None and earlier.outcome in ("committed", "refused"):
-            leases.release(edit.db, self.id)
-            return after_outcome(edit, earlier)  # its receipt came while it was being gated for a resend
+            leases.release(tx.db, self.id)
+            return after_outcome(tx, earlier)  # its receipt came while it was being gated for a resend
         if self.tool is not None and self.args is not None:
-            self.amounts = hold_meters(edit.db, self.tool, self.args, self.usages)
+            self.amounts = hold_meters(tx.db, self.tool, self.args, self.usages)
         if earlier is not None:
-            meters.refund(edit.db, self.id, earlier.tool)
+            meters.refund(tx.db, self.id, earlier.tool)
 
         ruled, grounds = self._decide()
-        trouble = None
+        failure = None
         if self.tool is not None and self.args is not None and not ruled.forbidden:
-            trouble = obstacle_to(edit, self.tool, self.args, self.sights, self.checkpoint, doubt)
+            failure = obstacle_to(tx, self.tool, self.args, self.snapshots, self.checkpoint, doubt)
         decision = ruled
-        if trouble is not None:
-            decision = ruled.model_copy(update={"decision": "deny", "because": (trouble.reason,)})
-        causes: JsonObject = {"starter_unknown": True} if self.sights[-1].run.progress.starter_unknown else {}
+        if failure is not None:
+            decision = ruled.model_copy(update={"decision": "deny", "because": (failure.reason,)})
+        causes: JsonObject = {"starter_unknown": True} if self.snapshots[-1].run.progress.starter_unknown else {}
         if self.checkpoint and decision.decision != "deny":
             causes["ahead_of"] = {"position": self.checkpoint.position, "role": self.checkpoint.role}
             decision = decision.model_copy(update={"decision": "escalate"})
         decision = decision.model_copy(update={"approvers": seats(decision.approvers, causes)})
-        twin = standing_twin(edit, self.tool, decision.args) if self.tool and decision.decision != "deny" else None
+        twin = standing_twin(tx, self.tool, decision.args) if self.tool and decision.decision != "deny" else None
         if twin is not None:
             decision = decision.model_copy(update={"decision": "escalate"})
-        bound = approval_digest(edit, ruled.tool, ruled.args)
-        valid = self.action.votes_digest == bound and edit.now < self.action.votes_expire
-        valid &= twin is None or self.action.repeats == twin.id
-        if self.action.votes:  # a yes from before a suspension was lifted, or from someone who has left, is no yes
-            lifted = suspensions.last_lifted(edit.db, [sight.run.spec for sight in self.sights], ruled.tool)
-            standing = partial(still_standing, edit.services.settings, decision.approvers)
-            if lapsed := [vote.person for vote in self.action.votes if vote.at <= lifted or not standing(vote)]:
-                self.action.votes = tuple(vote for vote in self.action.votes if vote.person not in lapsed)
+        bound = approval_digest(tx, ruled.tool, ruled.args)
+        valid = self.pending.votes_digest == bound and tx.now < self.pending.votes_expire
+        valid &= twin is None or self.pending.repeats == twin.id
+        if self.pending.votes:  # a yes from before a suspension was lifted, or from someone who has left, is no yes
+            lifted = suspensions.last_lifted(tx.db, [snapshot.run.spec for snapshot in self.snapshots], ruled.tool)
+            standing = partial(still_standing, tx.deps.settings, decision.approvers)
+            if lapsed := [vote.person for vote in self.pending.votes if vote.at <= lifted or not standing(vote)]:
+                self.pending.votes = tuple(vote for vote in self.pending.votes if vote.person not in lapsed)
                 causes["lapsed_votes"] = lapsed
-        votes = self.action.votes if valid else ()
+        votes = self.pending.votes if valid else ()
         approved = decision.decision == "escalate" and bool(votes) and not still_needed(decision.approvers, votes)
         if approved:
             decision = decision.model_copy(update={"decision": "allow"})
         operation = self._store(decision, tuple(vote.person for vote in votes) if approved else ())
-        edit.record(
+        tx.record(
             "decision",
             operation=self.id,
             call=self.call,
             gate=ruled,
             revision=REVISION,
             grounds=grounds,
-            obstacle=trouble and trouble.reason,
+            obstacle=failure and failure.reason,
             votes=votes if approved else (),
             **causes,
             decision=decision.decision,
         )
 
         if decision.decision == "allow":
-            edit.progress.held = list(conditions.unspent(edit.contract, edit.progress))
+            tx.progress.held = list(conditions.unspent(tx.contract, tx.progress))
             return Move(do="dispatch", summary=f"Call {decision.tool}")
         if operation.outcome == "unknown":
-            return await_person(edit, operation)
+            return await_person(tx, operation)
         if decision.decision == "escalate":
             return self._ask_approval(decision, bound, valid, twin)
         reason = f"{_shown(decision.tool)} was denied: {'; '.join(decision.because)}"
-        denial = Trouble(cause="forbidden action" if decision.forbidden else "denied action", reason=reason)
-        advice = f" You may: {' '.join(decision.instead)}" if decision.instead and not trouble else ""
-        return respond(edit, trouble or denial, Feedback(status="denied", message=" ".join(decision.because) + advice))
+        denial = RunFailure(cause="forbidden action" if decision.forbidden else "denied action", reason=reason)
+        advice = f" You may: {' '.join(decision.instead)}" if decision.instead and not failure else ""
+        return apply_failure_policy(
+            tx, failure or denial, Feedback(status="denied", message=" ".join(decision.because) + advice)
+        )
 
     def _decide(self) -> tuple[Decision, list[JsonObject]]:
         """The decision, and all that is needed to compute it again."""
         grounds = []
-        for index, sight in enumerate(self.sights):
-            usage = self.usages[index].so_far(self.edit.db, self.edit.now) if self.usages else {}
-            context = sight.context.model_copy(update={"usage": usage, "closing": self.action.closing and index == 0})
+        for index, snapshot in enumerate(self.snapshots):
+            usage = self.usages[index].so_far(self.tx.db, self.tx.now) if self.usages else {}
+            context = snapshot.context.model_copy(
+                update={"usage": usage, "closing": self.pending.closing and index == 0}
+            )
             if index == 0:
-                decision = decide(sight.contract, self.call, sight.facts, context)
+                decision = decide(snapshot.contract, self.call, snapshot.facts, context)
             elif self.tool is not None and decision.decision != "deny":
-                decision = restrict(sight.contract, decision, self.tool, sight.facts, context)
-            grounds.append({"edition": sight.run.edition, "facts": sight.facts, "context": context})
+                decision = restrict(snapshot.contract, decision, self.tool, snapshot.facts, context)
+            grounds.append({"edition": snapshot.run.edition, "facts": snapshot.facts, "context": context})
         return decision, grounds
 
     def _store(self, decision: Decision, approved_by: tuple[str, ...]) -> Operation:
-        edit, allowed = self.edit, decision.decision == "allow"
+        tx, allowed = self.tx, decision.decision == "allow"
         operation = self.earlier or Operation(
             id=self.id,
-            run_id=edit.run.id,
-            root_id=edit.run.root_id,
-            serial=self.action.serial,
-            turn=self.action.turn,
-            edition=edit.run.edition,
+            run_id=tx.run.id,
+            root_id=tx.run.root_id,
+            serial=self.pending.serial,
+            turn=self.pending.turn,
+            edition=tx.run.edition,
             kind=self.tool.kind if self.tool else "effect",
             tool=_shown(decision.tool),
             args=decision.args,
             reversible=self.tool is not None and self.tool.undo is not None,
-            created_at=edit.now,
+            created_at=tx.now,
             decision=decision.decision,
             because=decision.because,
         )
@@ -195,45 +201,45 @@ class _Ruling:
         operation.allowed_until = self._allowed_until() if allowed else None
         operation.charged = bool(self.amounts) and (allowed or operation.outcome == "unknown")
         if operation.charged:
-            meters.charge(edit.db, self.id, self.amounts, edit.now)
-        (operations.save if self.earlier else operations.add)(edit.db, operation)
-        self.action.gated = True
+            meters.charge(tx.db, self.id, self.amounts, tx.now)
+        (operations.save if self.earlier else operations.add)(tx.db, operation)
+        self.pending.gated = True
         return operation
 
     def _allowed_until(self) -> float:
         """An allow lasts no longer than the facts behind it stay fresh."""
         stale_at = [
             seen.at.timestamp() + fresh
-            for sight in self.sights
-            for name, seen in sight.facts.items()
-            if (fresh := sight.contract.facts[name].fresh) is not None and sight.scope.knows(name)
+            for snapshot in self.snapshots
+            for name, seen in snapshot.facts.items()
+            if (fresh := snapshot.contract.facts[name].fresh) is not None and snapshot.scope.knows(name)
         ]
         return min([self.read_at + ALLOW_SECONDS, *stale_at])
 
     def _ask_approval(self, decision: Decision, bound: str, keep_votes: bool, twin: Operation | None) -> Move:
-        edit = self.edit
-        let_go(edit)
-        votes = self.action.votes if keep_votes else ()
-        needed, self.action.repeats = still_needed(decision.approvers, votes), twin.id if twin else None
+        tx = self.tx
+        release_reservations(tx)
+        votes = self.pending.votes if keep_votes else ()
+        needed, self.pending.repeats = still_needed(decision.approvers, votes), twin.id if twin else None
         question = f"Approve {decision.tool} again? {what_stands(twin)}" if twin else f"Approve {decision.tool}?"
         question += f" {self.checkpoint.question}" if self.checkpoint else ""
         request = ask(
-            edit,
+            tx,
             "approval",
-            f"{question} {about_spares(edit, self.sights[-1].run, decision.approvers)}".strip(),
-            role=needed[0].role if needed else edit.contract.owner,
-            within=min(sight.contract.budgets.approval_seconds for sight in self.sights),
+            f"{question} {about_spares(tx, self.snapshots[-1].run, decision.approvers)}".strip(),
+            role=needed[0].role if needed else tx.contract.owner,
+            within=min(snapshot.contract.budgets.approval_seconds for snapshot in self.snapshots),
             operation_id=self.id,
             tool=decision.tool,
             args=decision.args,
             reversible=self.tool is not None and not self.tool.irreversible,
             digest=bound,
             because=decision.because,
-            facts=self.sights[0].public_facts,
+            facts=self.snapshots[0].public_facts,
             approvers=decision.approvers,
             votes=votes,
         )
-        return awaiting(edit, request)
+        return awaiting(tx, request)
 
 
 def _shown(tool: str) -> str:

@@ -9,10 +9,10 @@ from remit.ledger.leases import Mode
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 from remit.model.decisions import Call
-from remit.model.progress import Action
+from remit.model.progress import PendingProposal
 from remit.model.steps import ForEach, Parallel, Work
 from remit.model.tools import ToolSpec
-from remit.runtime.core.attempt import Sight, Tick, expressions_of
+from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.handlers.leasing import lease_or_wait, shown, wanted_by
 from remit.runtime.lifecycle import conditions, staleness
 from remit.runtime.lifecycle.holds import operation_id
@@ -22,21 +22,21 @@ MOST_READINGS = 3
 
 @dataclass(frozen=True)
 class Grounds:
-    sights: list[Sight]  # of the run, and then each ancestor
+    snapshots: list[FactSnapshot]  # of the run, and then each ancestor
     resource: str | None = None
     unleased: str | None = None  # why an effect's leases can't be named
 
 
 def read_grounds(
-    tick: Tick, action: Action, tool: ToolSpec | None, args: JsonObject | None, also: Sequence[Expr]
+    attempt: MoveAttempt, pending: PendingProposal, tool: ToolSpec | None, args: JsonObject | None, also: Sequence[Expr]
 ) -> Grounds | None:
     """None while another run holds a lease, in which case the next move is already chosen."""
-    assert isinstance(action.proposal, Call)
-    contract, progress, lines = tick.contract, tick.progress, [None, *tick.ancestors]
-    reaches = [list(in_play(line[1] if line else contract, action.proposal.tool)) for line in lines]
+    assert isinstance(pending.proposal, Call)
+    contract, progress, lines = attempt.contract, attempt.progress, [None, *attempt.ancestors]
+    reaches = [list(in_play(line[1] if line else contract, pending.proposal.tool)) for line in lines]
 
-    def read() -> list[Sight]:
-        return [tick.look(reach, args=args, through=line) for line, reach in zip(lines, reaches, strict=True)]
+    def read() -> list[FactSnapshot]:
+        return [attempt.read_facts(reach, args=args, through=line) for line, reach in zip(lines, reaches, strict=True)]
 
     if tool is None or args is None or tool.kind != "effect":
         return Grounds(read())
@@ -45,9 +45,9 @@ def read_grounds(
         *contract.invariants,
         staleness.step_guard(contract, progress),
     ]
-    reaches[0] += [*expressions_of(held), *_from_facts(tick, action).values(), *also]
+    reaches[0] += [*expressions_of(held), *_from_facts(attempt, pending).values(), *also]
     leased = [reaches[0]]
-    for reach, (parent, above) in zip(reaches[1:], tick.ancestors, strict=True):
+    for reach, (parent, above) in zip(reaches[1:], attempt.ancestors, strict=True):
         reach += expressions_of(above.invariants)
         premises = expressions_of(staleness.premises(above, parent.progress))
         # Children that run side by side would only queue behind each other for these.
@@ -59,45 +59,45 @@ def read_grounds(
         return Grounds(read(), unleased=f"its resource can't be named: {named.reason}")
     resource = None if named is None else str(named)
 
-    def needed_for(sights: list[Sight]) -> dict[str, Mode]:
-        return wanted_by(tool, args, resource, list(zip(sights, leased, strict=True)), tick.services.project)
+    def needed_for(snapshots: list[FactSnapshot]) -> dict[str, Mode]:
+        return wanted_by(tool, args, resource, list(zip(snapshots, leased, strict=True)), attempt.deps.project)
 
     # Where a fact's arguments come from another fact, only a reading shows what to lease, and then it is read again.
-    wanted = needed_for([tick.look([], through=line) for line in lines])
+    wanted = needed_for([attempt.read_facts([], through=line) for line in lines])
     for _ in range(MOST_READINGS):
-        if wanted and not _take(tick, action, wanted):
+        if wanted and not _take(attempt, pending, wanted):
             return None
-        sights = read()
-        needed = needed_for(sights)
+        snapshots = read()
+        needed = needed_for(snapshots)
         more = {name: mode for name, mode in needed.items() if wanted.get(name) not in (mode, "exclusive")}
         wanted |= more
         if set(more.values()) <= {"write"}:  # which no reading depends on
-            return Grounds(sights, resource) if not more or _take(tick, action, wanted) else None
+            return Grounds(snapshots, resource) if not more or _take(attempt, pending, wanted) else None
     reason = f"`{shown(min(more))}` is read with other arguments each time; give `{tool.name}` a `resource`"
-    return Grounds(sights, unleased=reason)
+    return Grounds(snapshots, unleased=reason)
 
 
-def refilled(tick: Tick, action: Action, tool: ToolSpec, sight: Sight) -> Call | Failure:
+def refilled(attempt: MoveAttempt, pending: PendingProposal, tool: ToolSpec, snapshot: FactSnapshot) -> Call | Failure:
     """A step's call, with the arguments that it takes from facts as those facts are now."""
-    call, template = action.proposal, _from_facts(tick, action)
+    call, template = pending.proposal, _from_facts(attempt, pending)
     assert isinstance(call, Call)
-    now = arguments_from(template, tool, sight.scope)
+    now = arguments_from(template, tool, snapshot.scope)
     failure = next((value for value in now.values() if isinstance(value, Failure)), None)
     return failure or (call.model_copy(update={"args": call.args | now}) if now else call)
 
 
-def _from_facts(tick: Tick, action: Action) -> dict[str, Expr]:
-    progress = tick.progress
-    if action.turn is not None or action.closing or action.edited_by or progress.in_doubt:
+def _from_facts(attempt: MoveAttempt, pending: PendingProposal) -> dict[str, Expr]:
+    progress = attempt.progress
+    if pending.turn is not None or pending.closing or pending.edited_by or progress.in_doubt:
         return {}
-    step = tick.contract.steps[progress.position]
+    step = attempt.contract.steps[progress.position]
     assert isinstance(step, Work) and step.calls
     return {name: expr for name, expr in step.calls[progress.call].args.items() if expr.facts}
 
 
-def _take(tick: Tick, action: Action, wanted: dict[str, Mode]) -> bool:
-    with tick.edit() as edit:
-        move = lease_or_wait(edit, operation_id(tick.services, tick.run.id, action.serial), wanted, tick.move)
+def _take(attempt: MoveAttempt, pending: PendingProposal, wanted: dict[str, Mode]) -> bool:
+    with attempt.transaction() as tx:
+        move = lease_or_wait(tx, operation_id(attempt.deps, attempt.run.id, pending.serial), wanted, attempt.move)
         if move is not None:
-            edit.then(move)
+            tx.set_next_move(move)
     return move is None

@@ -4,18 +4,18 @@ import time
 
 from remit.model.failure import Response
 from remit.model.moves import Move
-from remit.model.progress import Progress, Trouble
+from remit.model.progress import Progress, RunFailure
 from remit.model.turns import Feedback
-from remit.runtime.core.attempt import Tick
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import withdraw_requests
-from remit.runtime.lifecycle.failures import fail, respond
-from remit.runtime.lifecycle.holds import let_go
-from remit.runtime.lifecycle.state_machine import onward, put_down
+from remit.runtime.lifecycle.failures import apply_failure_policy, fail
+from remit.runtime.lifecycle.holds import release_reservations
+from remit.runtime.lifecycle.state_machine import close_proposal, next_work
 
 
-def interrupt(tick: Tick) -> bool:
-    run, progress, move = tick.run, tick.progress, tick.move
+def interrupt(attempt: MoveAttempt) -> bool:
+    run, progress, move = attempt.run, attempt.progress, attempt.move
     # An effect under way, and children, are seen to their end. Those moves look for a cancel themselves.
     if move.do in ("check", "gather") or (progress.in_doubt and move.request is None):
         return False
@@ -29,12 +29,12 @@ def interrupt(tick: Tick) -> bool:
         return False
     elif run.revision != progress.revision:
         act = _amend
-    elif bound_by_deadline(tick.progress, move) and time.time() >= (progress.deadline or 0):
+    elif bound_by_deadline(attempt.progress, move) and time.time() >= (progress.deadline or 0):
         act = _time_up
     else:
         return False
-    with tick.edit_awake() as edit:
-        edit.then(act(edit))
+    with attempt.transaction_after_wait() as tx:
+        tx.set_next_move(act(tx))
     return True
 
 
@@ -44,41 +44,41 @@ def bound_by_deadline(progress: Progress, move: Move) -> bool:
     return progress.deadline is not None and not (exempt or progress.ending or progress.in_doubt or progress.halted)
 
 
-def _cancel(edit: Edit) -> Move:
-    wanted, edit.run.cancel = edit.run.cancel, None
-    progress = edit.progress
-    withdraw_requests(edit, "the run was cancelled")
-    trouble = Trouble(cause="cancelled", reason="the run was cancelled")
+def _cancel(tx: RunTransaction) -> Move:
+    wanted, tx.run.cancel = tx.run.cancel, None
+    progress = tx.progress
+    withdraw_requests(tx, "the run was cancelled")
+    failure = RunFailure(cause="cancelled", reason="the run was cancelled")
     if wanted == "undo":
-        return respond(edit, trouble.model_copy(update={"response": Response(action="undo")}))
+        return apply_failure_policy(tx, failure.model_copy(update={"response": Response(action="undo")}))
     if progress.ending is not None or progress.cancelled:
-        return fail(edit, progress.ending or trouble)
+        return fail(tx, progress.ending or failure)
     progress.cancelled = True
-    return respond(edit, trouble)
+    return apply_failure_policy(tx, failure)
 
 
-def _reset(edit: Edit) -> Move:
-    edit.progress.reset = False
-    withdraw_requests(edit, "the workflow was reset")
+def _reset(tx: RunTransaction) -> Move:
+    tx.progress.reset = False
+    withdraw_requests(tx, "the workflow was reset")
     reason = "the workflow was put back in Temporal, but what the run has done stands; a retry goes on from the ledger"
-    return respond(edit, Trouble(cause="reset", reason=reason, response=Response(action="escalate")))
+    return apply_failure_policy(tx, RunFailure(cause="reset", reason=reason, response=Response(action="escalate")))
 
 
-def _amend(edit: Edit) -> Move:
-    progress = edit.progress
-    progress.revision = edit.run.revision
-    if progress.cancelled and edit.run.move is not None:
-        return edit.run.move
-    let_go(edit)
-    withdraw_requests(edit, "the run's inputs were amended")
-    put_down(edit, Feedback(status="dropped", message="The run's inputs were corrected. Look at them again."))
+def _amend(tx: RunTransaction) -> Move:
+    progress = tx.progress
+    progress.revision = tx.run.revision
+    if progress.cancelled and tx.run.move is not None:
+        return tx.run.move
+    release_reservations(tx)
+    withdraw_requests(tx, "the run's inputs were amended")
+    close_proposal(tx, Feedback(status="dropped", message="The run's inputs were corrected. Look at them again."))
     progress.entered, progress.warned, progress.judgements, progress.assumed = False, False, {}, []
-    return onward(edit)
+    return next_work(tx)
 
 
-def _time_up(edit: Edit) -> Move:
-    withdraw_requests(edit, "the run's time was up")
-    stated = edit.contract.budgets.stated
+def _time_up(tx: RunTransaction) -> Move:
+    withdraw_requests(tx, "the run's time was up")
+    stated = tx.contract.budgets.stated
     sentence = stated.get("finish_by") or stated.get("seconds")
     reason = "the run's time is up" + (f": `{sentence.text}`" if sentence else "")
-    return respond(edit, Trouble(cause="limit reached", reason=reason, exit="timeout"))
+    return apply_failure_policy(tx, RunFailure(cause="limit reached", reason=reason, exit="timeout"))

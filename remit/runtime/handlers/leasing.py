@@ -13,13 +13,13 @@ from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract
 from remit.model.failure import Response
 from remit.model.moves import Move
-from remit.model.progress import Trouble
+from remit.model.progress import RunFailure
 from remit.model.tools import ToolSpec
 from remit.project import Project
-from remit.runtime.core.attempt import Sight
+from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.facts import reached
-from remit.runtime.core.transaction import Edit
-from remit.runtime.lifecycle.failures import respond
+from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle.failures import apply_failure_policy
 
 LONGEST_POLL = 5
 MARK = " #"  # in a lease that Remit names, between what people are shown and the digest of its arguments
@@ -29,7 +29,7 @@ def wanted_by(
     tool: ToolSpec,
     args: JsonObject,
     resource: str | None,
-    read: Sequence[tuple[Sight, Sequence[Expr]]],
+    read: Sequence[tuple[FactSnapshot, Sequence[Expr]]],
     project: Project,
 ) -> dict[str, Mode]:
     """`read` has the run and each ancestor, with what the decision evaluates there and the facts that are known.
@@ -43,11 +43,11 @@ def wanted_by(
         for name in names:
             wanted[name] = mode if wanted.get(name, mode) == mode else "exclusive"
 
-    for depth, (sight, expressions) in enumerate(read):
+    for depth, (snapshot, expressions) in enumerate(read):
         # With a `resource` the engineer has said what its decisions rest on. Only its writes concern other tools.
-        decisive = {fact.name for fact in reached(sight.contract, expressions)} if resource is None else set()
-        scope, altered = sight.scope.with_(args=args), changed_by(tool.changes, sight.contract, project.readings)
-        for fact in sight.contract.facts.values():
+        decisive = {fact.name for fact in reached(snapshot.contract, expressions)} if resource is None else set()
+        scope, altered = snapshot.scope.with_(args=args), changed_by(tool.changes, snapshot.contract, project.readings)
+        for fact in snapshot.contract.facts.values():
             changed = fact.name in altered
             if fact.name in decisive:
                 mode: Mode = "exclusive" if changed else "read"
@@ -55,7 +55,7 @@ def wanted_by(
                 mode = "write"
             else:
                 continue
-            want(_reads(sight.contract.tools[fact.tool], fact, scope), mode)
+            want(_reads(snapshot.contract.tools[fact.tool], fact, scope), mode)
     for fact, reader in _changed_for_others(tool, read[0][0].contract, project):
         want(_reads(reader, fact, read[0][0].scope), "write")
     if resource is not None:
@@ -65,30 +65,32 @@ def wanted_by(
     return wanted
 
 
-def lease_or_wait(edit: Edit, operation: str, wanted: dict[str, Mode], retry: Move) -> Move | None:
+def lease_or_wait(tx: RunTransaction, operation: str, wanted: dict[str, Mode], retry: Move) -> Move | None:
     """None once the operation holds them all. Otherwise the move that waits for them, or gives up."""
-    progress = edit.progress
+    progress = tx.progress
     progress.operation = operation
-    holder = leases.take(edit.db, wanted, operation, edit.run.id, edit.now)
+    holder = leases.take(tx.db, wanted, operation, tx.run.id, tx.now)
     if holder is None:
         return None
     if not progress.in_doubt:
-        leases.release(edit.db, operation)  # two that wait must not hold what the other lacks
+        leases.release(tx.db, operation)  # two that wait must not hold what the other lacks
     reason = f"`{shown(holder.resource)}` was still held by run {holder.run_id}"
-    return wait_for_another(edit, retry, "Waiting for another run's lease", reason)
+    return wait_for_another(tx, retry, "Waiting for another run's lease", reason)
 
 
-def wait_for_another(edit: Edit, retry: Move, summary: str, reason: str) -> Move:
+def wait_for_another(tx: RunTransaction, retry: Move, summary: str, reason: str) -> Move:
     """Tries the move again shortly, until `lease_wait` is over."""
-    progress = edit.progress
-    progress.lease_since = progress.lease_since or edit.now
-    waited = edit.now - progress.lease_since
-    if waited < edit.services.settings.lease_wait:
+    progress = tx.progress
+    progress.lease_since = progress.lease_since or tx.now
+    waited = tx.now - progress.lease_since
+    if waited < tx.deps.settings.lease_wait:
         pause = min(0.1 + waited / 4, LONGEST_POLL) * random.uniform(0.5, 1)
         return Move(do=retry.do, wait=pause, summary=summary)
     # The spec's own response could be to undo, which is what is waiting.
     response = Response(action="escalate") if progress.undoing else None
-    return respond(edit, Trouble(cause="conflict", reason=f"{reason} after {waited:.0f} s", response=response))
+    return apply_failure_policy(
+        tx, RunFailure(cause="conflict", reason=f"{reason} after {waited:.0f} s", response=response)
+    )
 
 
 def shown(resource: str) -> str:

@@ -10,176 +10,184 @@ from remit.ledger import requests, turns
 from remit.model.decisions import Abstain, Ask, Call, Done
 from remit.model.failure import Response
 from remit.model.moves import Move
-from remit.model.progress import Trouble
+from remit.model.progress import RunFailure
 from remit.model.steps import CallTemplate, Work
 from remit.model.turns import Feedback, ModelUse, Turn
-from remit.runtime.core.attempt import Sight, Tick
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.handlers.repeats import drop_if_premature, drop_repeats
 from remit.runtime.lifecycle import idling
 from remit.runtime.lifecycle.asking import ask, withdraw_requests
-from remit.runtime.lifecycle.failures import respond
-from remit.runtime.lifecycle.state_machine import end_stretch, onward, take_up
+from remit.runtime.lifecycle.failures import apply_failure_policy
+from remit.runtime.lifecycle.state_machine import complete_assigned_steps, next_work, open_proposal
 
 T = TypeVar("T")
 MODEL_RETRY_AFTER = (1, 2, 5, 15, 30, 60)  # seconds
 
 
-def propose(tick: Tick) -> None:
-    if tick.run.executor == "steps":
-        _propose_step(tick)
+def propose(attempt: MoveAttempt) -> None:
+    if attempt.run.executor == "steps":
+        _propose_step(attempt)
         return
-    with tick.edit_awake() as edit:
-        edit.then(_next_turn(edit))
+    with attempt.transaction_after_wait() as tx:
+        tx.set_next_move(_next_turn(tx))
 
 
-def consult(tick: Tick) -> None:
-    briefing = brief(tick)
-    reply = with_model(tick, lambda: tick.services.model(tick.run.executor.removeprefix("model:")).propose(briefing))
+def consult(attempt: MoveAttempt) -> None:
+    briefing = brief(attempt)
+    reply = with_model(
+        attempt, lambda: attempt.deps.model(attempt.run.executor.removeprefix("model:")).propose(briefing)
+    )
     if reply is not None:
-        with tick.edit() as edit:
-            count_use(edit, reply.use)
-            drop_repeats(edit, turns.enqueue(edit.db, edit.run.id, reply.proposals), reply.proposals)
-            overspent = spending_reached(edit, exceeded=True)
-            edit.then(respond(edit, overspent) if overspent else _next_turn(edit))
+        with attempt.transaction() as tx:
+            count_use(tx, reply.use)
+            drop_repeats(tx, turns.enqueue(tx.db, tx.run.id, reply.proposals), reply.proposals)
+            overspent = spending_reached(tx, exceeded=True)
+            tx.set_next_move(apply_failure_policy(tx, overspent) if overspent else _next_turn(tx))
 
 
-def with_model(tick: Tick, request: Callable[[], T]) -> T | None:
+def with_model(attempt: MoveAttempt, request: Callable[[], T]) -> T | None:
     """None when the model failed, in which case the run's next move is already chosen."""
     try:
         return request()
     except ModelFailure as failure:
-        with tick.edit() as edit:
-            failed, faults = edit.progress.setbacks, edit.progress.faults
+        with attempt.transaction() as tx:
+            failed, faults = tx.progress.setbacks, tx.progress.faults
             if failure.use is not None:
-                count_use(edit, failure.use)
-            edit.record("model-failure", error=str(failure), retryable=failure.retryable)
+                count_use(tx, failure.use)
+            tx.record("model-failure", error=str(failure), retryable=failure.retryable)
             if isinstance(failure, UnusableReply) and len(faults) + 1 < MOST_UNUSABLE:
-                spent = spending_reached(edit)
-                edit.progress.faults = [*faults, failure.fault]
-                edit.then(respond(edit, spent) if spent else tick.move.model_copy(update={"wait": 0}))
-            elif failure.retryable and failed < len(MODEL_RETRY_AFTER):
-                edit.then(
-                    tick.move.model_copy(update={"wait": max(MODEL_RETRY_AFTER[failed], failure.retry_after or 0)})
+                spent = spending_reached(tx)
+                tx.progress.faults = [*faults, failure.fault]
+                tx.set_next_move(
+                    apply_failure_policy(tx, spent) if spent else attempt.move.model_copy(update={"wait": 0})
                 )
-                edit.progress.setbacks = failed + 1
-            elif isinstance(failure, UnusableReply) and failure.refused and tick.move.do == "consult":
-                declined = Trouble(cause="abstained", reason=str(failure), response=Response(action="stop"))
-                edit.then(respond(edit, declined))
+            elif failure.retryable and failed < len(MODEL_RETRY_AFTER):
+                tx.set_next_move(
+                    attempt.move.model_copy(update={"wait": max(MODEL_RETRY_AFTER[failed], failure.retry_after or 0)})
+                )
+                tx.progress.setbacks = failed + 1
+            elif isinstance(failure, UnusableReply) and failure.refused and attempt.move.do == "consult":
+                declined = RunFailure(cause="abstained", reason=str(failure), response=Response(action="stop"))
+                tx.set_next_move(apply_failure_policy(tx, declined))
             else:
-                edit.then(respond(edit, Trouble(cause="executor failure", reason=str(failure))))
+                tx.set_next_move(apply_failure_policy(tx, RunFailure(cause="executor failure", reason=str(failure))))
         return None
 
 
-def count_use(edit: Edit, use: ModelUse) -> None:
-    progress = edit.progress
+def count_use(tx: RunTransaction, use: ModelUse) -> None:
+    progress = tx.progress
     progress.faults = []
     progress.priced = progress.cost is not None and use.dollars is not None
     progress.tokens += use.input_tokens + use.output_tokens
     progress.tokens_estimated |= use.estimated
     progress.dollars += use.dollars or 0
-    edit.record("model", **use.model_dump())
+    tx.record("model", **use.model_dump())
 
 
-def spending_reached(edit: Edit, *, exceeded: bool = False) -> Trouble | None:
-    progress, budgets = edit.progress, edit.contract.budgets
+def spending_reached(tx: RunTransaction, *, exceeded: bool = False) -> RunFailure | None:
+    progress, budgets = tx.progress, tx.contract.budgets
     spending = [(progress.tokens, budgets.tokens, "tokens"), (progress.dollars, budgets.dollars, "dollars")]
     for used, allowed, unit in spending:
         if used > allowed or (used == allowed and not exceeded):
-            return Trouble(cause="limit reached", reason=f"the model has used its {allowed:,} {unit}")
+            return RunFailure(cause="limit reached", reason=f"the model has used its {allowed:,} {unit}")
     return None
 
 
-def fill_in(template: CallTemplate, sight: Sight) -> Call | Trouble:
-    args = arguments_from(template.args, sight.contract.tools[template.tool], sight.scope)
+def fill_in(template: CallTemplate, snapshot: FactSnapshot) -> Call | RunFailure:
+    args = arguments_from(template.args, snapshot.contract.tools[template.tool], snapshot.scope)
     for name, value in args.items():
         if isinstance(value, Failure):
             reason = f"`{name}` for {template.tool} could not be worked out: {value.reason}"
-            return Trouble(cause="tool failure", reason=reason)
+            return RunFailure(cause="tool failure", reason=reason)
     return Call(tool=template.tool, args=args)
 
 
-def _propose_step(tick: Tick) -> None:
-    step = tick.contract.steps[tick.progress.position]
+def _propose_step(attempt: MoveAttempt) -> None:
+    step = attempt.contract.steps[attempt.progress.position]
     assert isinstance(step, Work) and step.calls
-    template = step.calls[tick.progress.call]
-    call = fill_in(template, tick.look(list(template.args.values())))
-    with tick.edit() as edit:
-        proposal = _out_of_proposals(edit) or call
-        if isinstance(proposal, Trouble):
-            edit.then(respond(edit, proposal))
+    template = step.calls[attempt.progress.call]
+    call = fill_in(template, attempt.read_facts(list(template.args.values())))
+    with attempt.transaction() as tx:
+        proposal = _out_of_proposals(tx) or call
+        if isinstance(proposal, RunFailure):
+            tx.set_next_move(apply_failure_policy(tx, proposal))
             return
-        edit.progress.proposals += 1
-        take_up(edit, proposal)
-        edit.then(onward(edit))
+        tx.progress.proposals += 1
+        open_proposal(tx, proposal)
+        tx.set_next_move(next_work(tx))
 
 
-def _next_turn(edit: Edit) -> Move:
-    progress, executor = edit.progress, edit.run.executor
-    while (turn := turns.get(edit.db, edit.run.id, progress.turn + 1)) and turn.feedback is not None:
+def _next_turn(tx: RunTransaction) -> Move:
+    progress, executor = tx.progress, tx.run.executor
+    while (turn := turns.get(tx.db, tx.run.id, progress.turn + 1)) and turn.feedback is not None:
         progress.turn = turn.number  # a repeat, which has its answer already
     if turn is not None and isinstance(turn.proposal, Done):
-        if executor.startswith("model:") and drop_if_premature(edit, turn):
-            return _next_turn(edit)
-        return _take_done(edit, turn, turn.proposal)
+        if executor.startswith("model:") and drop_if_premature(tx, turn):
+            return _next_turn(tx)
+        return _take_done(tx, turn, turn.proposal)
     if turn is None and executor.startswith("script"):
-        end_stretch(edit)
-        return onward(edit)
-    if reason := idling.stalled(progress, edit.contract.budgets):
-        return respond(edit, Trouble(cause="no progress", reason=reason))
+        complete_assigned_steps(tx)
+        return next_work(tx)
+    if reason := idling.stalled(progress, tx.contract.budgets):
+        return apply_failure_policy(tx, RunFailure(cause="no progress", reason=reason))
     if turn is not None:
-        trouble = None if isinstance(turn.proposal, Abstain) else _out_of_proposals(edit)
-        return respond(edit, trouble) if trouble else _take(edit, turn)
+        failure = None if isinstance(turn.proposal, Abstain) else _out_of_proposals(tx)
+        return apply_failure_policy(tx, failure) if failure else _take(tx, turn)
     if not executor.startswith("model:"):
-        return _wait_for_submission(edit)
-    trouble = spending_reached(edit)
-    return respond(edit, trouble) if trouble else Move(do="consult", summary=f"Ask {executor}")
+        return _wait_for_submission(tx)
+    failure = spending_reached(tx)
+    return apply_failure_policy(tx, failure) if failure else Move(do="consult", summary=f"Ask {executor}")
 
 
-def _take(edit: Edit, turn: Turn) -> Move:
+def _take(tx: RunTransaction, turn: Turn) -> Move:
     proposal = turn.proposal
-    edit.progress.turn = turn.number
-    idling.note_proposal(edit.progress, proposal.model_dump_json())
-    take_up(edit, proposal, turn=turn.number)
+    tx.progress.turn = turn.number
+    idling.note_proposal(tx.progress, proposal.model_dump_json())
+    open_proposal(tx, proposal, turn=turn.number)
     if isinstance(proposal, Abstain):
-        edit.progress.account = proposal.text
-        gave_up = Trouble(cause="abstained", reason="the executor declined to go on", response=Response(action="stop"))
-        return respond(edit, gave_up, Feedback(status="ok"))
+        tx.progress.account = proposal.text
+        gave_up = RunFailure(
+            cause="abstained", reason="the executor declined to go on", response=Response(action="stop")
+        )
+        return apply_failure_policy(tx, gave_up, Feedback(status="ok"))
     if isinstance(proposal, Ask):
         unanswered = Feedback(status="dropped", message="Nobody will answer. Go on without it, or abstain.")
-        return respond(edit, Trouble(cause="missing information", reason="the executor has a question"), unanswered)
-    return onward(edit)
+        return apply_failure_policy(
+            tx, RunFailure(cause="missing information", reason="the executor has a question"), unanswered
+        )
+    return next_work(tx)
 
 
-def _take_done(edit: Edit, turn: Turn, done: Done) -> Move:
-    progress = edit.progress
+def _take_done(tx: RunTransaction, turn: Turn, done: Done) -> Move:
+    progress = tx.progress
     progress.turn, progress.account = turn.number, done.text or progress.account
-    edit.record("proposal", by=edit.run.executor, proposal=done)
+    tx.record("proposal", by=tx.run.executor, proposal=done)
     if progress.task is not None:
-        withdraw_requests(edit, "the executor said that it was done")
-    end_stretch(edit)
-    if progress.position < len(edit.contract.steps):
-        turns.tell(edit.db, edit.run.id, turn.number, Feedback(status="ok", message="Remit takes the next steps."))
+        withdraw_requests(tx, "the executor said that it was done")
+    complete_assigned_steps(tx)
+    if progress.position < len(tx.contract.steps):
+        turns.tell(tx.db, tx.run.id, turn.number, Feedback(status="ok", message="Remit takes the next steps."))
     else:
         progress.done_turn = turn.number
-    return onward(edit)
+    return next_work(tx)
 
 
-def _out_of_proposals(edit: Edit) -> Trouble | None:
-    allowed = edit.contract.budgets.proposals
-    if edit.progress.proposals < allowed:
+def _out_of_proposals(tx: RunTransaction) -> RunFailure | None:
+    allowed = tx.contract.budgets.proposals
+    if tx.progress.proposals < allowed:
         return None
-    return Trouble(cause="limit reached", reason=f"the executor has made its {allowed:,} proposals")
+    return RunFailure(cause="limit reached", reason=f"the executor has made its {allowed:,} proposals")
 
 
-def _wait_for_submission(edit: Edit) -> Move:
-    progress, contract = edit.progress, edit.contract
-    task = requests.get(edit.db, progress.task) if progress.task else None
+def _wait_for_submission(tx: RunTransaction) -> Move:
+    progress, contract = tx.progress, tx.contract
+    task = requests.get(tx.db, progress.task) if progress.task else None
     if task is None or task.status != "open":
-        who = "a person" if edit.run.executor == "human" else "an outside agent"
+        who = "a person" if tx.run.executor == "human" else "an outside agent"
         text = f"{contract.title or contract.name}: waiting for {who} to do the work"
-        task = ask(edit, "task", text, role=contract.owner, within=None)
+        task = ask(tx, "task", text, role=contract.owner, within=None)
         progress.task = task.id
     # The run's own deadline shortens this wait.
     return Move(do="propose", summary=f"Waiting for the executor: task {task.id}", wait=10**9, request=task.id)

@@ -11,7 +11,7 @@ from remit.model.contract import Contract
 from remit.model.decisions import Call, Proposal
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback, Turn
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.transaction import RunTransaction
 
 REPEATED = Feedback(
     status="dropped", message="Not made: the same call came earlier in this reply. That call's answer holds."
@@ -19,34 +19,34 @@ REPEATED = Feedback(
 PREMATURE = Feedback(status="dropped", message="Not done: an earlier call in this reply did not succeed. Read why.")
 
 
-def drop_repeats(edit: Edit, first_turn: int, proposals: Sequence[Proposal]) -> None:
+def drop_repeats(tx: RunTransaction, first_turn: int, proposals: Sequence[Proposal]) -> None:
     seen: dict[str, int] = {}
     for number, call in enumerate(proposals, first_turn):
-        effect, is_effect = identity(edit.contract, call)
+        effect, is_effect = identity(tx.contract, call)
         if is_effect and seen.setdefault(effect, number) != number:
-            turns.tell(edit.db, edit.run.id, number, REPEATED)
-            edit.record("repeat", turn=number, repeats=seen[effect])
+            turns.tell(tx.db, tx.run.id, number, REPEATED)
+            tx.record("repeat", turn=number, repeats=seen[effect])
 
 
-def drop_if_premature(edit: Edit, done: Turn) -> bool:
+def drop_if_premature(tx: RunTransaction, done: Turn) -> bool:
     """A model that finishes in the same reply as its calls has not seen how they went."""
-    before = [turn for turn in turns.after(edit.db, edit.run.id, done.batch - 1) if turn.number < done.number]
+    before = [turn for turn in turns.after(tx.db, tx.run.id, done.batch - 1) if turn.number < done.number]
     if all(turn.feedback == REPEATED or (turn.feedback and turn.feedback.status == "ok") for turn in before):
         return False
-    edit.progress.turn = done.number
-    turns.tell(edit.db, edit.run.id, done.number, PREMATURE)
+    tx.progress.turn = done.number
+    turns.tell(tx.db, tx.run.id, done.number, PREMATURE)
     return True
 
 
-def standing_twin(edit: Edit, tool: ToolSpec, args: JsonObject) -> Operation | None:
+def standing_twin(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
     """This very call, if it can't be undone and the run, or one below it, has made it. Steps may repeat steps."""
-    by_agent = edit.progress.action is not None and edit.progress.action.turn is not None
-    if not (tool.irreversible and (by_agent or edit.progress.has_children)):
+    by_agent = tx.progress.action is not None and tx.progress.action.turn is not None
+    if not (tool.irreversible and (by_agent or tx.progress.has_children)):
         return None
     read = with_defaults(tool, args)
-    made = operations.standing_calls(edit.db, edit.run, tool.name)
+    made = operations.standing_calls(tx.db, tx.run, tool.name)
     same = (found for found, theirs in made if with_defaults(tool, theirs) == read)
-    twins = (operations.get(edit.db, found) for found in same)
+    twins = (operations.get(tx.db, found) for found in same)
     return next((twin for twin in twins if twin and (by_agent or twin.turn is not None)), None)
 
 

@@ -3,7 +3,7 @@
 from random import SystemRandom
 
 from remit.ledger.requests import RISKS
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import ask
 
 
@@ -12,8 +12,8 @@ def is_sampled(share: float) -> bool:
     return SystemRandom().random() < share
 
 
-def offer_for_review(edit: Edit) -> None:
+def offer_for_review(tx: RunTransaction) -> None:
     """The verdict changes nothing of the run, so the request has no deadline and comes last in the inbox."""
-    if is_sampled(edit.contract.review_share):
+    if is_sampled(tx.contract.review_share):
         text = "This run completed, and is in the sample for review. Was the work right?"
-        ask(edit, "review", text, role=edit.contract.owner, within=None, risk=RISKS["low"])
+        ask(tx, "review", text, role=tx.contract.owner, within=None, risk=RISKS["low"])

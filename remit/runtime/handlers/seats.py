@@ -6,7 +6,7 @@ from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.contract import Approver
 from remit.model.settings import Role
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.transaction import RunTransaction
 
 
 def seats(approvers: Sequence[Approver], causes: JsonObject) -> tuple[Approver, ...]:
@@ -31,13 +31,13 @@ def _with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
     )
 
 
-def about_spares(edit: Edit, root: Run, approvers: Sequence[Approver]) -> str:
+def about_spares(tx: RunTransaction, root: Run, approvers: Sequence[Approver]) -> str:
     """What a request says of its spare approvers, if it has any."""
     roles = list(dict.fromkeys(approver.role for approver in approvers if approver.role))
     if not (root.progress.starter_unknown and roles):
         return ""
     said = f"Nobody knows who started this run through Temporal, so it needs one more of {' and of '.join(roles)}."
-    settings = edit.services.settings
+    settings = tx.deps.settings
     for role in roles:
         needed = sum(approver.count for approver in approvers if approver.role == role)
         fallback = settings.roles.get(role, Role()).fallback or ""

@@ -10,12 +10,12 @@ from remit.ledger import operations
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
-from remit.model.progress import Trouble
+from remit.model.progress import RunFailure
 from remit.model.steps import AskRole, CallTemplate, Repeat, Step, Wait, Work, callees_of
 from remit.model.tools import ToolSpec
-from remit.runtime.core.attempt import Sight, Tick
+from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.published import stored_family
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.transaction import RunTransaction
 
 
 @dataclass(frozen=True)
@@ -33,29 +33,29 @@ class Checkpoint:
         return [value for template in self.own_calls for value in template.args.values()]
 
     @property
-    def denial(self) -> Trouble:
+    def denial(self) -> RunFailure:
         reason = f"a later step makes this call, and step {self.position} comes first: `{self.text}`"
         given = (", ".join(f"{name} = {_spelt(value)}" for name, value in own.args.items()) for own in self.own_calls)
         allowed = f" Until then, only your own steps' calls of it are allowed, once each: {'; '.join(given)}."
-        return Trouble(cause="denied action", reason=reason + (allowed if self.own_calls else ""))
+        return RunFailure(cause="denied action", reason=reason + (allowed if self.own_calls else ""))
 
     @property
     def question(self) -> str:
         return f"It may belong to a later step, and step {self.position} has not been passed yet: {self.text}"
 
 
-def next_checkpoint(tick: Tick, tool: str) -> Checkpoint | None:
-    contract, progress = tick.contract, tick.progress
+def next_checkpoint(attempt: MoveAttempt, tool: str) -> Checkpoint | None:
+    contract, progress = attempt.contract, attempt.progress
     if progress.action is None or progress.action.turn is None or progress.stretch_end is None:
         return None  # Remit's own calls come in order
 
     ahead = range(progress.stretch_end, len(contract.steps))
-    index = next((index for index in ahead if _holds_back(tick, contract.steps[index])), None)
+    index = next((index for index in ahead if _holds_back(attempt, contract.steps[index])), None)
     if index is None:
         return None
     later = contract.steps[index:]
     named = {call.tool for call in _calls(later)} | {goal.closing.tool for goal in contract.goals if goal.closing}
-    rules = (rule for step in later for child in _below(tick, step) for rule in child.rules)
+    rules = (rule for step in later for child in _below(attempt, step) for rule in child.rules)
     named.update(name for rule in rules if rule.kind == "may" for name in rule.tools)
     guided = [place for place, step in enumerate(later) if isinstance(step, Work) and step.calls is None]
     if tool not in named and not guided:
@@ -65,18 +65,20 @@ def next_checkpoint(tick: Tick, tool: str) -> Checkpoint | None:
     return Checkpoint(index + 1, later[0].text, tool in named, next(roles, None), tuple(own))
 
 
-def is_due(edit: Edit, checkpoint: Checkpoint, tool: ToolSpec, args: JsonObject, sight: Sight) -> bool:
+def is_due(
+    tx: RunTransaction, checkpoint: Checkpoint, tool: ToolSpec, args: JsonObject, snapshot: FactSnapshot
+) -> bool:
     """Whether it is a call that one of the agent's present steps makes, and that it has not yet made."""
     made = sum(
-        (effect.run_id, effect.tool, effect.outcome) == (edit.run.id, tool.name, "committed")
-        for effect in operations.effects_below(edit.db, edit.run)
-        if effect.serial > edit.progress.stretch_began
+        (effect.run_id, effect.tool, effect.outcome) == (tx.run.id, tool.name, "committed")
+        for effect in operations.effects_below(tx.db, tx.run)
+        if effect.serial > tx.progress.stretch_began
     )
-    return made < len(checkpoint.own_calls) and any(_matches(own, tool, args, sight) for own in checkpoint.own_calls)
+    return made < len(checkpoint.own_calls) and any(_matches(own, tool, args, snapshot) for own in checkpoint.own_calls)
 
 
-def _matches(template: CallTemplate, tool: ToolSpec, args: JsonObject, sight: Sight) -> bool:
-    wanted = arguments_from(template.args, tool, sight.scope)
+def _matches(template: CallTemplate, tool: ToolSpec, args: JsonObject, snapshot: FactSnapshot) -> bool:
+    wanted = arguments_from(template.args, tool, snapshot.scope)
     if any(isinstance(value, Failure) for value in wanted.values()):
         return False
     try:
@@ -90,12 +92,12 @@ def _spelt(value: Expr) -> str:
     return json.dumps(value.bound[value.source]) if value.source in value.bound else value.source
 
 
-def _below(tick: Tick, step: Step) -> list[Contract]:
-    return [child for callee in callees_of(step) for child in stored_family(tick.services, None, callee.edition)]
+def _below(attempt: MoveAttempt, step: Step) -> list[Contract]:
+    return [child for callee in callees_of(step) for child in stored_family(attempt.deps, None, callee.edition)]
 
 
-def _holds_back(tick: Tick, step: Step) -> bool:
-    steps = [step, *(own for child in _below(tick, step) for own in child.steps)]
+def _holds_back(attempt: MoveAttempt, step: Step) -> bool:
+    steps = [step, *(own for child in _below(attempt, step) for own in child.steps)]
     return any(isinstance(one, AskRole | Wait | Repeat) for one in steps)
 
 

@@ -13,13 +13,14 @@ from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.decisions import Done, Proposal
-from remit.model.moves import Arrival, Move
+from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
+from remit.model.moves import AdmitInput, Move
 from remit.model.steps import Work, callees_of
 from remit.runtime.core.authority import check_starter, has_expired, lock_publishing, may_choose_executor
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import TEMPORAL, check_name, same_person
 from remit.runtime.core.published import check_model, stored_family, why_unauthorised
-from remit.runtime.core.transaction import Edit, find_run
+from remit.runtime.core.transaction import RunTransaction, find_run
 from remit.runtime.lifecycle.arrivals import inputs_of, read_start
 
 RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]{0,79}")
@@ -27,7 +28,7 @@ EXECUTOR = re.compile(r"steps|human|mcp|script(:.*)?|model:[^:\s]+:\S+")
 
 
 def draft_run(
-    services: Services,
+    deps: Dependencies,
     family: Sequence[Contract],
     given: Mapping[str, Json],
     *,
@@ -42,34 +43,34 @@ def draft_run(
     check_name(principal)
     if run_id is not None and not RUN_ID.fullmatch(run_id):
         raise UsageError(f"`{run_id}` can't be a run's id", help="use up to 80 letters, digits and . _ : -")
-    executor = executor or contract.executor or "steps"
-    check_model(services, contract, executor)
-    if executor != contract.executor and not (operator or may_choose_executor(services.settings, contract, principal)):
+    executor = ExecutorRef(executor or contract.executor or STEPS_EXECUTOR)
+    check_model(deps, contract, executor)
+    if executor != contract.executor and not (operator or may_choose_executor(deps.settings, contract, principal)):
         who = f"{contract.owner} or an operator" if contract.owner else "an operator"
         raise NotAllowed(
             f"`{contract.name}` states the executor `{contract.executor}`, and only {who} may choose another",
             help="start it without an executor",
         )
-    check_executor(services, contract, executor, {member.edition: member for member in family})
+    check_executor(deps, contract, executor, {member.edition: member for member in family})
     run_id = run_id or f"{contract.name[:40] if RUN_ID.fullmatch(contract.name) else 'run'}-{secrets.token_hex(5)}"
-    return new_run(contract, run_id, services.workflow_id(run_id), inputs, principal, executor)
+    return new_run(contract, run_id, deps.workflow_id(run_id), inputs, principal, executor)
 
 
-def create_run(services: Services, run: Run, family: Sequence[Contract], script: Sequence[Proposal] = ()) -> Run:
+def create_run(deps: Dependencies, run: Run, family: Sequence[Contract], script: Sequence[Proposal] = ()) -> Run:
     """Stores a drafted run. If one with its id, spec and inputs exists, returns that one instead."""
-    with services.ledger.writing() as db:
+    with deps.ledger.writing() as db:
         if not runs.add_new(db, run):
             return _same_run(find_run(db, run.id), run.origin)
         contracts.store_family(db, family)
-        _admit(services, db, run, family[0])
+        _admit(deps, db, run, family[0])
         queue_script(db, run, script)
         return run
 
 
-def own_script(services: Services, contract: Contract) -> Sequence[Proposal]:
+def own_script(deps: Dependencies, contract: Contract) -> Sequence[Proposal]:
     """The script that its front matter names, if it names one."""
     kind, _, file = (contract.executor or "").partition(":")
-    return read_script(services.project.root / file) if kind == "script" else ()
+    return read_script(deps.project.root / file) if kind == "script" else ()
 
 
 def queue_script(db: Db, run: Run, script: Sequence[Proposal]) -> None:
@@ -77,13 +78,13 @@ def queue_script(db: Db, run: Run, script: Sequence[Proposal]) -> None:
         turns.enqueue(db, run.id, [*script, *([] if script and isinstance(script[-1], Done) else [Done()])])
 
 
-def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None:
+def put_in_force(deps: Dependencies, db: Db, family: Sequence[Contract]) -> None:
     """Makes the first contract the one that its spec's name starts. With publishing on, only publishing can."""
-    services.project.vet(family, services.settings)
+    deps.project.vet(family, deps.settings)
     if contracts.active_edition(db, family[0].name) == family[0].edition:
         return
     lock_publishing(db)
-    if refusal := why_unauthorised(services, db, family[0]):
+    if refusal := why_unauthorised(deps, db, family[0]):
         raise refusal
     contracts.store_family(db, family)
     contracts.activate(db, family[0])
@@ -92,43 +93,43 @@ def put_in_force(services: Services, db: Db, family: Sequence[Contract]) -> None
         publications.save(db, published)
 
 
-def run_for_workflow(services: Services, db: Db, arrival: Arrival, execution: str) -> Run:
+def run_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput, execution: str) -> Run:
     """Temporal lets a closed workflow's id be used again, and other work must not be given the first run's result."""
-    run = runs.by_workflow(db, arrival.workflow_id)
+    run = runs.by_workflow(db, admit_input.workflow_id)
     if run is None:
-        return _create_for_workflow(services, db, arrival)
-    is_fresh = arrival.continues is None and execution != run.execution
-    gives_inputs = is_fresh and (arrival.arguments or run.id == _id_by_name(arrival))
-    inputs = inputs_of(services.contract(db, run.edition), arrival) if gives_inputs else None
-    if arrival.spec != run.spec or (gives_inputs and digest([run.spec, inputs]) != run.origin):
+        return _create_for_workflow(deps, db, admit_input)
+    is_fresh = admit_input.continues is None and execution != run.execution
+    gives_inputs = is_fresh and (admit_input.arguments or run.id == _id_by_name(admit_input))
+    inputs = inputs_of(deps.contract(db, run.edition), admit_input) if gives_inputs else None
+    if admit_input.spec != run.spec or (gives_inputs and digest([run.spec, inputs]) != run.origin):
         raise UsageError(f"this workflow id names the run `{run.id}`, of another spec or other inputs; choose another")
     return run
 
 
-def _id_by_name(arrival: Arrival) -> str:
-    return f"temporal-{digest(arrival.workflow_id)[:12]}"
+def _id_by_name(admit_input: AdmitInput) -> str:
+    return f"temporal-{digest(admit_input.workflow_id)[:12]}"
 
 
-def _create_for_workflow(services: Services, db: Db, arrival: Arrival) -> Run:
+def _create_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput) -> Run:
     """For a workflow that was started by name. Only the inputs and a start code are taken from its caller."""
-    spec, run_id = arrival.spec, _id_by_name(arrival)
-    edition = _edition_by_name(services, db, spec)
+    spec, run_id = admit_input.spec, _id_by_name(admit_input)
+    edition = _edition_by_name(deps, db, spec)
     if edition is None:
         raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
-    contract = services.contract(db, edition)
-    executor = contract.executor or "steps"
-    check_executor(services, contract, executor, {})
-    start = read_start(services, db, contract, arrival)
-    run = new_run(contract, run_id, arrival.workflow_id, start.inputs, start.principal, executor)
+    contract = deps.contract(db, edition)
+    executor = contract.executor or STEPS_EXECUTOR
+    check_executor(deps, contract, executor, {})
+    start = read_start(deps, db, contract, admit_input)
+    run = new_run(contract, run_id, admit_input.workflow_id, start.inputs, start.principal, executor)
     run.progress.scheduled = start.scheduled
     if runs.add_new(db, run):
-        _admit(services, db, run, contract)
-        queue_script(db, run, own_script(services, contract))
+        _admit(deps, db, run, contract)
+        queue_script(db, run, own_script(deps, contract))
     return find_run(db, run_id)
 
 
 def new_run(
-    contract: Contract, run_id: str, workflow_id: str, inputs: JsonObject, principal: str, executor: str
+    contract: Contract, run_id: str, workflow_id: str, inputs: JsonObject, principal: str, executor: ExecutorRef
 ) -> Run:
     now = time.time()
     return Run(
@@ -148,22 +149,24 @@ def new_run(
     )
 
 
-def record_admission(edit: Edit) -> None:
+def record_admission(tx: RunTransaction) -> None:
     fields = {"spec", "version", "edition", "principal", "executor", "inputs", "parent_id"}
-    edit.record("admitted", **edit.run.model_dump(include=fields))
+    tx.record("admitted", **tx.run.model_dump(include=fields))
 
 
-def executor_of_child(child: Contract, parents: str) -> str:
-    return child.executor or ("steps" if parents.startswith("script") else parents)
+def executor_of_child(child: Contract, parents: ExecutorRef) -> ExecutorRef:
+    return parents.for_child(child.executor)
 
 
-def check_executor(services: Services, contract: Contract, executor: str, family: Mapping[str, Contract]) -> None:
+def check_executor(
+    deps: Dependencies, contract: Contract, executor: ExecutorRef, family: Mapping[str, Contract]
+) -> None:
     if not EXECUTOR.fullmatch(executor) or not executor.isprintable():
         raise UsageError(
             f"`{executor}` is not an executor", help="use steps, script:FILE, model:PROVIDER:NAME, human or mcp"
         )
     if executor.startswith("model:"):
-        services.model(executor.removeprefix("model:")).check()
+        deps.model(executor.removeprefix("model:")).check()
     for step in contract.steps:
         if executor == "steps" and isinstance(step, Work) and step.calls is None:
             raise UsageError(
@@ -172,8 +175,8 @@ def check_executor(services: Services, contract: Contract, executor: str, family
             )
     below = {callee.edition for step in contract.steps for callee in callees_of(step)}
     for child in (family[edition] for edition in below if edition in family):
-        own_script(services, child)
-        check_executor(services, child, executor_of_child(child, executor), family)
+        own_script(deps, child)
+        check_executor(deps, child, executor_of_child(child, executor), family)
 
 
 def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
@@ -183,12 +186,12 @@ def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
     return str(suspension) if suspension else None
 
 
-def _edition_by_name(services: Services, db: Db, spec: str) -> str | None:
+def _edition_by_name(deps: Dependencies, db: Db, spec: str) -> str | None:
     """With publishing off, the project's own file is in force, or else what was published from outside the project."""
-    if services.settings.publishing is None:
+    if deps.settings.publishing is None:
         try:
-            if family := services.project.family_on_disk(spec):
-                put_in_force(services, db, family)
+            if family := deps.project.family_on_disk(spec):
+                put_in_force(deps, db, family)
             elif publications.active(db, spec) is None:
                 raise NotFound(f"there is no spec `{spec}`")
         except InvalidProject as error:
@@ -199,22 +202,22 @@ def _edition_by_name(services: Services, db: Db, spec: str) -> str | None:
     return contracts.active_edition(db, spec)
 
 
-def _admit(services: Services, db: Db, run: Run, contract: Contract) -> None:
-    if refusal := why_unauthorised(services, db, contract):
+def _admit(deps: Dependencies, db: Db, run: Run, contract: Contract) -> None:
+    if refusal := why_unauthorised(deps, db, contract):
         raise refusal
-    services.project.vet(stored_family(services, db, contract.edition), services.settings)
+    deps.project.vet(stored_family(deps, db, contract.edition), deps.settings)
     if reason := closed_to_new_runs(db, contract):
         raise NotAllowed(f"no run can start: {reason}")
     scheduled = run.progress.scheduled
     # Where signals are trusted, a client can give any names that it likes, and one more would stop nobody.
     run.progress.starter_unknown = same_person(run.principal, TEMPORAL) and not (
-        scheduled or services.settings.trust_signals
+        scheduled or deps.settings.trust_signals
     )
     if not scheduled:
-        check_starter(services.settings, contract, run.principal)
-    edit = Edit(services, db, run)
-    record_admission(edit)
-    edit.save()
+        check_starter(deps.settings, contract, run.principal)
+    tx = RunTransaction(deps, db, run)
+    record_admission(tx)
+    tx.save()
 
 
 def _same_run(existing: Run, origin: str) -> Run:

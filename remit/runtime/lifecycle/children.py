@@ -8,7 +8,7 @@ from remit.ledger.runs import CHILD_MARK, Run
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.steps import ForEach, Parallel, Repeat, callees_of
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.admission import executor_of_child, new_run, own_script, queue_script
 from remit.runtime.lifecycle.state_machine import end_step, own_result
 
@@ -17,44 +17,44 @@ def succeeded(child: Run) -> bool:
     return child.state == "completed" or (child.handoff is not None and child.handoff.skipped)
 
 
-def create_children(edit: Edit, wanted: Sequence[tuple[Contract, JsonObject]]) -> None:
+def create_children(tx: RunTransaction, wanted: Sequence[tuple[Contract, JsonObject]]) -> None:
     """One round of the current step. What an earlier round finished, with the same inputs, is not run again."""
-    parent, progress = edit.run, edit.progress
+    parent, progress = tx.run, tx.progress
     position, progress.rounds = progress.position + 1, progress.rounds + 1
     progress.has_children = True
     finished: defaultdict[str, list[Run]] = defaultdict(list)
-    if progress.rounds > 1 and not isinstance(edit.contract.steps[progress.position], Repeat):
-        for earlier in filter(succeeded, runs.children(edit.db, parent.id, position)):
+    if progress.rounds > 1 and not isinstance(tx.contract.steps[progress.position], Repeat):
+        for earlier in filter(succeeded, runs.children(tx.db, parent.id, position)):
             finished[earlier.origin].append(earlier)
     new = []
     for item, (contract, inputs) in enumerate(wanted, 1):
         if same := finished.get(digest([contract.name, inputs])):
             kept = same.pop(0)
             kept.round, kept.item = progress.rounds, item
-            runs.save(edit.db, kept, ["round", "item"])
+            runs.save(tx.db, kept, ["round", "item"])
             continue
         place = (
             f"{position}" + (f".{item}" if len(wanted) > 1 else "") + (f"-{progress.rounds}" * (progress.rounds > 1))
         )
         run_id = f"{parent.id}{CHILD_MARK}{place}"
         executor = executor_of_child(contract, parent.executor)
-        child = new_run(contract, run_id, edit.services.workflow_id(run_id), inputs, parent.principal, executor)
+        child = new_run(contract, run_id, tx.deps.workflow_id(run_id), inputs, parent.principal, executor)
         child.root_id, child.parent_id = parent.root_id, parent.id
         child.position, child.round, child.item = position, progress.rounds, item
         child.progress.involved = progress.involved
         new.append(child)
-        queue_script(edit.db, child, own_script(edit.services, contract))
-    runs.add(edit.db, *new)
-    edit.record("children", position=position, round=progress.rounds, runs=[child.id for child in new])
+        queue_script(tx.db, child, own_script(tx.deps, contract))
+    runs.add(tx.db, *new)
+    tx.record("children", position=position, round=progress.rounds, runs=[child.id for child in new])
 
 
-def this_round(edit: Edit) -> list[Run]:
+def this_round(tx: RunTransaction) -> list[Run]:
     """In the order of the collection, whatever the order in which they finished."""
-    found = runs.children(edit.db, edit.run.id, edit.progress.position + 1)
-    return [child for child in found if child.round == edit.progress.rounds]
+    found = runs.children(tx.db, tx.run.id, tx.progress.position + 1)
+    return [child for child in found if child.round == tx.progress.rounds]
 
 
-def step_result(edit: Edit, children: Sequence[Run]) -> Json:
+def step_result(tx: RunTransaction, children: Sequence[Run]) -> Json:
     results = [
         {
             "inputs": child.inputs,
@@ -64,21 +64,21 @@ def step_result(edit: Edit, children: Sequence[Run]) -> Json:
         }
         for child in children
     ]
-    if isinstance(edit.contract.steps[edit.progress.position], ForEach | Parallel):
+    if isinstance(tx.contract.steps[tx.progress.position], ForEach | Parallel):
         return results
     return results[-1] if results else own_result("skipped")
 
 
-def tolerate_step(edit: Edit) -> None:
-    step = edit.contract.steps[edit.progress.position]
-    ran = callees_of(step) and edit.progress.rounds
-    result = step_result(edit, this_round(edit)) if ran else own_result("failure")
+def tolerate_step(tx: RunTransaction) -> None:
+    step = tx.contract.steps[tx.progress.position]
+    ran = callees_of(step) and tx.progress.rounds
+    result = step_result(tx, this_round(tx)) if ran else own_result("failure")
     if isinstance(step, Repeat) and result["exit"] in ("complete", "skipped"):  # its last round's, and not its own
         result |= {"exit": "failure"}
-    end_step(edit, "failed", result)
+    end_step(tx, "failed", result)
 
 
-def stop_descendants(edit: Edit) -> list[str]:
-    started = runs.cancel_below(edit.db, edit.run)
-    wakeups.add(edit.db, *started)
+def stop_descendants(tx: RunTransaction) -> list[str]:
+    started = runs.cancel_below(tx.db, tx.run)
+    wakeups.add(tx.db, *started)
     return started

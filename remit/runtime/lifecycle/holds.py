@@ -6,68 +6,68 @@ from remit.ledger import leases, meters, operations, requests
 from remit.ledger.operations import Operation
 from remit.ledger.requests import Request
 from remit.model.failure import response_to
-from remit.runtime.core.dependencies import Services
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import ask
 
 
-def operation_id(services: Services, run_id: str, serial: int) -> str:
+def operation_id(deps: Dependencies, run_id: str, serial: int) -> str:
     """The same for every attempt, so that a destination can recognise a resend."""
-    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"remit:{services.ledger.id}/{run_id}/{serial}"))
+    return str(uuid.uuid5(uuid.NAMESPACE_URL, f"remit:{deps.ledger.id}/{run_id}/{serial}"))
 
 
-def release(edit: Edit, operation: Operation) -> None:
+def release(tx: RunTransaction, operation: Operation) -> None:
     """For an operation that is not in doubt. One that happened keeps its charges, even if it is undone later."""
-    progress = edit.progress
+    progress = tx.progress
     is_own_effect = (operation.id, operation.kind, operation.outcome) == (progress.operation, "effect", "committed")
     if is_own_effect and progress.held:
         progress.checking = operation.id  # or what another run did meanwhile would pass for its own doing
     elif operation.kind != "read":
-        leases.release(edit.db, operation.id)
+        leases.release(tx.db, operation.id)
     if operation.outcome in (None, "refused"):  # a limit that was first stated after its allow has charged it too
-        meters.refund(edit.db, operation.id, operation.tool)
+        meters.refund(tx.db, operation.id, operation.tool)
         operation.charged = False
     operation.allowed_until = None
-    operations.save(edit.db, operation)
+    operations.save(tx.db, operation)
 
 
-def end_check(edit: Edit) -> None:
-    if edit.progress.checking is not None:
-        leases.release(edit.db, edit.progress.checking)
-        edit.progress.checking = None
+def end_check(tx: RunTransaction) -> None:
+    if tx.progress.checking is not None:
+        leases.release(tx.db, tx.progress.checking)
+        tx.progress.checking = None
 
 
-def let_go(edit: Edit) -> None:
+def release_reservations(tx: RunTransaction) -> None:
     """The run is leaving its current operation. If that may have happened, it keeps its holds until a person says."""
-    progress = edit.progress
-    end_check(edit)
+    progress = tx.progress
+    end_check(tx)
     held, progress.operation, progress.in_doubt, progress.lease_since = progress.operation, None, False, None
     if held is None:
         return
-    operation = operations.get(edit.db, held)
+    operation = operations.get(tx.db, held)
     if operation is not None and operation.outcome == "unknown" and operation.kind != "read":
-        ask_outcome(edit, operation)
+        ask_outcome(tx, operation)
         return
-    leases.release(edit.db, held)
+    leases.release(tx.db, held)
     if operation is not None:
-        release(edit, operation)
+        release(tx, operation)
 
 
-def ask_outcome(edit: Edit, operation: Operation) -> Request:
-    already = requests.open_about(edit.db, operation.id)
+def ask_outcome(tx: RunTransaction, operation: Operation) -> Request:
+    already = requests.open_about(tx.db, operation.id)
     if already is not None:
         return already
     if operation.error is None:
         operation.error = "its worker never reported back"
-        operations.save(edit.db, operation, ["error"])
+        operations.save(tx.db, operation, ["error"])
     what = f"the undo of {operation.tool}" if operation.kind == "undo" else operation.tool
     # A person who finds nothing at the destination must know that it may yet arrive.
     caution = "" if operation.ended_at else " The call may still be running, and a no counts only once it has ended."
     return ask(
-        edit,
+        tx,
         "unknown-outcome",
         f"Did {what} happen? Remit can't tell: {operation.error}. Its operation id is {operation.id}.{caution}",
-        role=response_to(edit.contract.failure, "unknown outcome").role or edit.contract.owner,
+        role=response_to(tx.contract.failure, "unknown outcome").role or tx.contract.owner,
         within=None,
         operation_id=operation.id,
         tool=operation.tool,

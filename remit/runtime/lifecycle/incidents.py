@@ -8,64 +8,64 @@ from remit.ledger import Db, contracts, incidents, record, suspensions
 from remit.ledger.database import lock
 from remit.ledger.incidents import Incident
 from remit.ledger.suspensions import Suspension
-from remit.model.moves import Arrival
+from remit.model.moves import AdmitInput
 from remit.model.progress import Actor
 from remit.model.settings import IncidentKind, Settings
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name, check_text, is_member
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import notifying
 
 LONGEST_REASON = 500  # characters
 
 
-def report(edit: Edit, kind: IncidentKind, text: str) -> None:
+def report(tx: RunTransaction, kind: IncidentKind, text: str) -> None:
     incident = Incident(
         id=_new_id(),
-        run_id=edit.run.id,
-        spec=edit.run.spec,
+        run_id=tx.run.id,
+        spec=tx.run.spec,
         kind=kind,
         text=text,
-        owner=edit.contract.owner,
-        at=edit.now,
+        owner=tx.contract.owner,
+        at=tx.now,
     )
-    incidents.add(edit.db, incident)
-    edit.record("incident", id=incident.id, kind=kind, text=text)
-    notifying.of_incident(edit.services, edit.db, incident)
-    if kind in edit.services.settings.suspend_on:
-        suspend_spec(edit, kind)
+    incidents.add(tx.db, incident)
+    tx.record("incident", id=incident.id, kind=kind, text=text)
+    notifying.of_incident(tx.deps, tx.db, incident)
+    if kind in tx.deps.settings.suspend_on:
+        suspend_spec(tx, kind)
 
 
-def report_of_schedule(services: Services, db: Db, spec: str, kind: str, text: str) -> bool:
+def report_of_schedule(deps: Dependencies, db: Db, spec: str, kind: str, text: str) -> bool:
     """It belongs to no run. False if one of its kind is still open, so that a busy schedule floods nobody."""
     lock(db, f"schedule incident {spec}")
     if any(earlier.kind == kind for earlier in incidents.newest(db, spec=spec, only_open=True)):
         return False
-    contract = services.in_force(db, spec)
+    contract = deps.in_force(db, spec)
     owner = contract.owner if contract else None
     incident = Incident(id=_new_id(), run_id="", spec=spec, kind=kind, text=text, owner=owner, at=time.time())
     incidents.add(db, incident)
     body = incident.model_dump(include={"id", "spec", "kind", "text"})
-    record.append_to_project(db, services.ledger.signer, "schedule-incident", body)
-    notifying.of_incident(services, db, incident)
+    record.append_to_project(db, deps.ledger.signer, "schedule-incident", body)
+    notifying.of_incident(deps, db, incident)
     return True
 
 
-def report_refused_start(services: Services, arrival: Arrival, refusal: RemitError) -> None:
+def report_refused_start(deps: Dependencies, admit_input: AdmitInput, refusal: RemitError) -> None:
     """A client hears of its own refusal, but nobody watches a schedule's."""
-    if arrival.workflow_id.startswith(f"{services.schedule_id(arrival.spec)}-"):
+    if admit_input.workflow_id.startswith(f"{deps.schedule_id(admit_input.spec)}-"):
         text = f"a start under its schedule was refused: {refusal.message[:LONGEST_REASON]}"
-        if arrival.origin == "client":
+        if admit_input.origin == "client":
             text += ". It was not due by the spec's `schedule:`; if you changed that, run `remit schedule sync`"
-        with services.ledger.writing() as db:
-            if contracts.has_spec(db, arrival.spec):
-                report_of_schedule(services, db, arrival.spec, "refused start", text)
+        with deps.ledger.writing() as db:
+            if contracts.has_spec(db, admit_input.spec):
+                report_of_schedule(deps, db, admit_input.spec, "refused start", text)
 
 
-def suspend_spec(edit: Edit, reason: str) -> None:
-    suspension = Suspension(scope=f"spec {edit.run.spec}", by=f"run {edit.run.id}", reason=reason, at=edit.now)
-    if suspensions.add_new(edit.db, suspension):
-        record.append_to_project(edit.db, edit.services.ledger.signer, "suspended", suspension.model_dump())
+def suspend_spec(tx: RunTransaction, reason: str) -> None:
+    suspension = Suspension(scope=f"spec {tx.run.spec}", by=f"run {tx.run.id}", reason=reason, at=tx.now)
+    if suspensions.add_new(tx.db, suspension):
+        record.append_to_project(tx.db, tx.deps.ledger.signer, "suspended", suspension.model_dump())
 
 
 def is_for(settings: Settings, incident: Incident, actor: Actor) -> bool:
@@ -73,20 +73,20 @@ def is_for(settings: Settings, incident: Incident, actor: Actor) -> bool:
     return actor.operator or (incident.owner is not None and is_member(settings, actor.name, incident.owner))
 
 
-def acknowledge(services: Services, incident_id: str, actor: Actor, note: str = "") -> Incident:
+def acknowledge(deps: Dependencies, incident_id: str, actor: Actor, note: str = "") -> Incident:
     """Says that a person has it in hand. It lifts no suspension."""
     check_name(actor.name)
     check_text(note)
-    with services.ledger.writing() as db:
+    with deps.ledger.writing() as db:
         incident = incidents.get(db, incident_id, lock=True) if incident_id.isprintable() else None
-        if incident is None or not is_for(services.settings, incident, actor):
+        if incident is None or not is_for(deps.settings, incident, actor):
             raise NotFound("there is no such incident, or it is not yours", help="`remit incidents` lists them")
         if incident.acknowledged_by is not None:
             raise NotAllowed(f"{incident.acknowledged_by} has acknowledged it already")
         incident.acknowledged_by, incident.acknowledged_at, incident.note = actor.name, time.time(), note or None
         incidents.save(db, incident)
         body = {"id": incident.id, "run": incident.run_id, "person": actor.model_dump(), "note": note}
-        record.append_to_project(db, services.ledger.signer, "incident-acknowledged", body)
+        record.append_to_project(db, deps.ledger.signer, "incident-acknowledged", body)
         return incident
 
 

@@ -10,17 +10,17 @@ from remit.ledger.incidents import Incident
 from remit.ledger.outbox import Channel, Notification
 from remit.ledger.publications import Publication
 from remit.ledger.requests import Request
-from remit.model.notifications import Notice, Notifications
+from remit.model.notifications import NotificationBody, Notifications
 from remit.model.settings import Role
-from remit.runtime.core.dependencies import Services
-from remit.runtime.core.transaction import Edit
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.transaction import RunTransaction
 
 
-def of_request(edit: Edit, request: Request) -> None:
+def of_request(tx: RunTransaction, request: Request) -> None:
     """Tells the role that is awaited now, and its fallback once the role's time has passed."""
-    if edit.services.project.settings.notifications is None:
+    if tx.deps.project.settings.notifications is None:
         return
-    notice = Notice(
+    notice = NotificationBody(
         event="request",
         about=request.id,
         kind=request.kind,
@@ -30,35 +30,37 @@ def of_request(edit: Edit, request: Request) -> None:
         role=request.role,
         deadline=request.deadline,
     )
-    _post(edit.services, edit.db, notice, edit.now)
-    role = edit.services.settings.roles.get(request.role or "")
+    _post(tx.deps, tx.db, notice, tx.now)
+    role = tx.deps.settings.roles.get(request.role or "")
     if role and role.respond_within is not None and role.fallback:
         reminder = notice.model_copy(update={"event": "reminder", "role": role.fallback, "overdue_role": request.role})
-        _post(edit.services, edit.db, reminder, max(edit.now, request.opened_at + role.respond_within))
+        _post(tx.deps, tx.db, reminder, max(tx.now, request.opened_at + role.respond_within))
 
 
-def of_publication(services: Services, db: Db, asked: Publication) -> None:
-    notice = Notice(
+def of_publication(deps: Dependencies, db: Db, asked: Publication) -> None:
+    notice = NotificationBody(
         event="request", about=asked.id, kind="publication", spec=asked.spec, role=asked.role, deadline=asked.deadline
     )
-    _post(services, db, notice, asked.at)
+    _post(deps, db, notice, asked.at)
 
 
-def of_incident(services: Services, db: Db, incident: Incident) -> None:
+def of_incident(deps: Dependencies, db: Db, incident: Incident) -> None:
     run = incident.run_id or None
-    notice = Notice(
+    notice = NotificationBody(
         event="incident", about=incident.id, kind=incident.kind, spec=incident.spec, run=run, role=incident.owner
     )
-    _post(services, db, notice, incident.at)
+    _post(deps, db, notice, incident.at)
 
 
-def of_handoff(edit: Edit, custody: Custody) -> None:
-    run = edit.run
-    notice = Notice(event="handoff", about=run.id, kind=str(run.exit), spec=run.spec, run=run.id, role=custody.role)
-    _post(edit.services, edit.db, notice, edit.now)
+def of_handoff(tx: RunTransaction, custody: Custody) -> None:
+    run = tx.run
+    notice = NotificationBody(
+        event="handoff", about=run.id, kind=str(run.exit), spec=run.spec, run=run.id, role=custody.role
+    )
+    _post(tx.deps, tx.db, notice, tx.now)
 
 
-def still_stands(db: Db, notice: Notice) -> bool:
+def still_stands(db: Db, notice: NotificationBody) -> bool:
     """False once it has been dealt with, has expired, or has gone to another role."""
     if notice.event == "incident":
         incident = incidents.get(db, notice.about)
@@ -75,17 +77,17 @@ def still_stands(db: Db, notice: Notice) -> bool:
     return request is not None and (request.status, request.role) == ("open", notice.overdue_role or notice.role)
 
 
-def _post(services: Services, db: Db, notice: Notice, due: float) -> None:
-    configured = services.project.settings.notifications
+def _post(deps: Dependencies, db: Db, notice: NotificationBody, due: float) -> None:
+    configured = deps.project.settings.notifications
     if configured is None:
         return
-    role = services.settings.roles.get(notice.role or "", Role())
+    role = deps.settings.roles.get(notice.role or "", Role())
     for channel, recipient in _recipients(configured, notice, role):
         name = f"ntf-{secrets.token_hex(12)}"
         outbox.add(db, Notification(id=name, channel=channel, recipient=recipient, notice=notice, at=due, due_at=due))
 
 
-def _recipients(configured: Notifications, notice: Notice, role: Role) -> Iterator[tuple[Channel, str]]:
+def _recipients(configured: Notifications, notice: NotificationBody, role: Role) -> Iterator[tuple[Channel, str]]:
     if configured.email and notice.event in configured.email.events:
         for address in role.email or configured.email.operators:
             yield "email", address

@@ -8,10 +8,10 @@ from remit.language.threats import changed_by
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
 from remit.model.failure import Response
-from remit.model.progress import Progress, Trouble
+from remit.model.progress import Progress, RunFailure
 from remit.model.steps import Repeat, Step, Wait
 from remit.model.tools import ToolSpec
-from remit.runtime.core.attempt import Sight
+from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.facts import reached
 from remit.runtime.lifecycle.conditions import fault, unmet_precondition, unspent
 
@@ -22,29 +22,35 @@ def changes_of(tool: ToolSpec) -> list[str]:
     return [ANY_FACT] if tool.changes is None else list(tool.changes)
 
 
-def stale_state(sight: Sight, progress: Progress) -> Trouble | None:
-    found = unmet_precondition(sight, progress)
+def stale_state(snapshot: FactSnapshot, progress: Progress) -> RunFailure | None:
+    found = unmet_precondition(snapshot, progress)
     hint = "; if this run's own effect ended it, name its fact in that tool's `changes`"
     is_own = found is not None and found.precondition in progress.ended
-    return found and Trouble(cause="stale state", reason=f"{found.reason}, though it held at the start{hint * is_own}")
+    return found and RunFailure(
+        cause="stale state", reason=f"{found.reason}, though it held at the start{hint * is_own}"
+    )
 
 
-def stale_before_children(sight: Sight, progress: Progress, children: Iterable[Contract]) -> Trouble | None:
+def stale_before_children(
+    snapshot: FactSnapshot, progress: Progress, children: Iterable[Contract]
+) -> RunFailure | None:
     """Where a child, or the step's `If`, has its own word on a field, a person may have been left to change it."""
     own = [condition for child in children for condition in (*child.preconditions, *child.assumptions)]
-    aims = [sight.contract.steps[progress.position].guard, *own]
-    reasons = (fault(sight, condition) for condition in _apart_from(sight.contract, progress, aims))
+    aims = [snapshot.contract.steps[progress.position].guard, *own]
+    reasons = (fault(snapshot, condition) for condition in _apart_from(snapshot.contract, progress, aims))
     reason = next(filter(None, reasons), None)
-    return Trouble(cause="stale state", reason=f"{reason}, though it held at the start") if reason else None
+    return RunFailure(cause="stale state", reason=f"{reason}, though it held at the start") if reason else None
 
 
-def stale_at_exit(sight: Sight, progress: Progress) -> Trouble | None:
-    for condition in lasting(sight.contract, progress):
-        reason = fault(sight, condition)
-        if reason and _is_unreadable(sight, condition):
-            return Trouble(cause="unverifiable", reason=f"at the exit, {reason}", response=Response(action="escalate"))
-        if reason and not _goals_contradict(sight.contract, condition):
-            return Trouble(cause="stale state", reason=f"at the exit, {reason}, though it held at the start")
+def stale_at_exit(snapshot: FactSnapshot, progress: Progress) -> RunFailure | None:
+    for condition in lasting(snapshot.contract, progress):
+        reason = fault(snapshot, condition)
+        if reason and _is_unreadable(snapshot, condition):
+            return RunFailure(
+                cause="unverifiable", reason=f"at the exit, {reason}", response=Response(action="escalate")
+            )
+        if reason and not _goals_contradict(snapshot.contract, condition):
+            return RunFailure(cause="stale state", reason=f"at the exit, {reason}, though it held at the start")
     return None
 
 
@@ -65,51 +71,57 @@ def premises(contract: Contract, progress: Progress) -> list[Condition]:
     return [*(contract.preconditions[index] for index in progress.held), *filter(None, own)]
 
 
-def ended_by(sight: Sight, held: Iterable[int], changes: Collection[str], facts: Mapping[str, Fact]) -> list[int]:
+def ended_by(
+    snapshot: FactSnapshot, held: Iterable[int], changes: Collection[str], facts: Mapping[str, Fact]
+) -> list[int]:
     """Of the preconditions that held just before the run's own effect, those that it may have ended."""
     return [
         index
         for index in held
-        if sight.scope.holds(condition := sight.contract.preconditions[index]) is not True
-        and not _is_unreadable(sight, condition)
-        and may_change(sight, condition, changes, facts)
+        if snapshot.scope.holds(condition := snapshot.contract.preconditions[index]) is not True
+        and not _is_unreadable(snapshot, condition)
+        and may_change(snapshot, condition, changes, facts)
     ]
 
 
-def spent_by(sight: Sight, ended: Iterable[int], changes: Collection[str]) -> list[int]:
+def spent_by(snapshot: FactSnapshot, ended: Iterable[int], changes: Collection[str]) -> list[int]:
     """Of those, the ones that it was meant to end. The rest bar another effect, but not the exit."""
     spent = []
     for index in ended:
-        condition = sight.contract.preconditions[index]
-        names = [fact.name for fact in _read_by(sight, condition)]
-        is_known = bool(names) and all(map(sight.scope.knows, names))
-        if any(name in changes for name in names) or (is_known and _goals_contradict(sight.contract, condition)):
+        condition = snapshot.contract.preconditions[index]
+        names = [fact.name for fact in _read_by(snapshot, condition)]
+        is_known = bool(names) and all(map(snapshot.scope.knows, names))
+        if any(name in changes for name in names) or (is_known and _goals_contradict(snapshot.contract, condition)):
             spent.append(index)
     return spent
 
 
-def undecided(sight: Sight, held: Iterable[int], changes: Iterable[str]) -> Trouble | None:
+def undecided(snapshot: FactSnapshot, held: Iterable[int], changes: Iterable[str]) -> RunFailure | None:
     """Where nobody can tell whether the run's own effect ended a precondition, it is neither spent nor stale."""
-    for condition in (sight.contract.preconditions[index] for index in held):
-        changed = any(fact.name in changes for fact in reached(sight.contract, condition.expressions))
-        if changed and _is_unreadable(sight, condition):
-            reason = f"after an effect, {fault(sight, condition)}"
-            return Trouble(cause="unverifiable", reason=reason, response=Response(action="escalate"))
+    for condition in (snapshot.contract.preconditions[index] for index in held):
+        changed = any(fact.name in changes for fact in reached(snapshot.contract, condition.expressions))
+        if changed and _is_unreadable(snapshot, condition):
+            reason = f"after an effect, {fault(snapshot, condition)}"
+            return RunFailure(cause="unverifiable", reason=reason, response=Response(action="escalate"))
     return None
 
 
-def may_change(sight: Sight, condition: Condition, changes: Collection[str], facts: Mapping[str, Fact]) -> bool:
+def may_change(
+    snapshot: FactSnapshot, condition: Condition, changes: Collection[str], facts: Mapping[str, Fact]
+) -> bool:
     """`facts` says what the names in `changes` are."""
-    changed = changed_by(changes, sight.contract, facts)
-    return ANY_FACT in changes or any(fact.name in changed for fact in _read_by(sight, condition))
+    changed = changed_by(changes, snapshot.contract, facts)
+    return ANY_FACT in changes or any(fact.name in changed for fact in _read_by(snapshot, condition))
 
 
-def is_meant_to_end(sight: Sight, precondition: Condition, changes: Collection[str], line: Iterable[Contract]) -> bool:
+def is_meant_to_end(
+    snapshot: FactSnapshot, precondition: Condition, changes: Collection[str], line: Iterable[Contract]
+) -> bool:
     """Whether these changes name its facts, or a goal of one of these contracts is about them."""
     goals = ((contract, goal.condition) for contract in line for goal in contract.goals if goal.condition)
     meant = {field for contract, goal in goals for field in _fields(contract, goal)}
-    named = any(fact.name in changes for fact in _read_by(sight, precondition))
-    return named or not meant.isdisjoint(_fields(sight.contract, precondition))
+    named = any(fact.name in changes for fact in _read_by(snapshot, precondition))
+    return named or not meant.isdisjoint(_fields(snapshot.contract, precondition))
 
 
 def _not_yet(step: Step) -> Condition | None:
@@ -130,12 +142,12 @@ def _apart_from(contract: Contract, progress: Progress, aims: Iterable[Condition
     ]
 
 
-def _read_by(sight: Sight, condition: Condition) -> Iterator[Fact]:
+def _read_by(snapshot: FactSnapshot, condition: Condition) -> Iterator[Fact]:
     """Not a fact that only gives an argument: a change to an invoice doesn't explain that its supplier is barred."""
-    for fact in (sight.contract.facts[name] for expression in condition.expressions for name in expression.facts):
+    for fact in (snapshot.contract.facts[name] for expression in condition.expressions for name in expression.facts):
         yield fact
-        if fact.for_each is not None or sight.facts[fact.name].args is None:
-            yield from reached(sight.contract, arguments(fact))
+        if fact.for_each is not None or snapshot.facts[fact.name].args is None:
+            yield from reached(snapshot.contract, arguments(fact))
 
 
 def _fields(contract: Contract, condition: Condition) -> set[tuple[str, ...]]:
@@ -146,11 +158,11 @@ def _fields(contract: Contract, condition: Condition) -> set[tuple[str, ...]]:
     return own | (read - {path[:end] for path in read for end in range(1, len(path))})
 
 
-def _is_unreadable(sight: Sight, condition: Condition) -> bool:
+def _is_unreadable(snapshot: FactSnapshot, condition: Condition) -> bool:
     """A fact whose arguments have gone, as when an effect deletes what they come from, was never asked for."""
-    behind = [fact.name for fact in reached(sight.contract, condition.expressions)]
-    asked = (name for name in behind if name in sight.facts and sight.facts[name].args is not None)
-    return isinstance(sight.scope.holds(condition), Failure) and not all(map(sight.scope.knows, asked))
+    behind = [fact.name for fact in reached(snapshot.contract, condition.expressions)]
+    asked = (name for name in behind if name in snapshot.facts and snapshot.facts[name].args is not None)
+    return isinstance(snapshot.scope.holds(condition), Failure) and not all(map(snapshot.scope.knows, asked))
 
 
 def _goals_contradict(contract: Contract, condition: Condition) -> bool:

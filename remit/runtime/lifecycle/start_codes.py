@@ -11,7 +11,7 @@ from remit.ledger import Db
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.contract import Contract
 from remit.runtime.core.codes import SEALED, START, seal, unseal
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name
 
 LIFETIME = 86_400  # seconds
@@ -29,28 +29,28 @@ class StartCode(Value):
     expires: datetime
 
 
-def issue(services: Services, contract: Contract, given: Mapping[str, Json], workflow_id: str, name: str) -> StartCode:
+def issue(deps: Dependencies, contract: Contract, given: Mapping[str, Json], workflow_id: str, name: str) -> StartCode:
     """It proves a name. Whether that person may start the spec is asked when they do."""
     check_name(name)
     if not (workflow_id.isprintable() and 0 < len(workflow_id) <= LONGEST_WORKFLOW_ID):
         raise UsageError(f"a workflow id is one line of 1 to {LONGEST_WORKFLOW_ID} characters")
     inputs, until = parse_inputs(contract, given), int(time.time()) + LIFETIME
-    with services.ledger.writing() as db:  # a new ledger gets its key here
-        code = START + seal(services, db, [str(until), name], _purpose(contract, workflow_id, inputs))
+    with deps.ledger.writing() as db:  # a new ledger gets its key here
+        code = START + seal(deps, db, [str(until), name], _purpose(contract, workflow_id, inputs))
     return StartCode(
         code=code,
         spec=contract.name,
         workflow_id=workflow_id,
-        task_queue=services.task_queue,
+        task_queue=deps.task_queue,
         inputs=inputs,
         expires=datetime.fromtimestamp(until, UTC),
     )
 
 
-def read(services: Services, db: Db, code: Json, contract: Contract, workflow_id: str, inputs: JsonObject) -> str:
+def read(deps: Dependencies, db: Db, code: Json, contract: Contract, workflow_id: str, inputs: JsonObject) -> str:
     """Who it was given to."""
     found = re.fullmatch(START + SEALED, code) if isinstance(code, str) else None
-    parts = unseal(services, db, found[1], _purpose(contract, workflow_id, inputs)) if found else None
+    parts = unseal(deps, db, found[1], _purpose(contract, workflow_id, inputs)) if found else None
     if parts is None:
         raise NotAllowed("the second argument is not a start code for this spec, workflow id and inputs")
     if time.time() >= int(parts[0]):

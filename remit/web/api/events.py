@@ -12,10 +12,10 @@ from fastapi.sse import KEEPALIVE_COMMENT, EventSourceResponse, format_sse_event
 from starlette.responses import StreamingResponse
 
 from remit.errors import NotFound
+from remit.runtime.views import EventView
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.parameters import LARGEST_NUMBER, After, Limit
 from remit.web.reader import Page
-from remit.web.trace import Event
 
 router = APIRouter(tags=["events"])
 
@@ -26,7 +26,7 @@ MOST_STREAMS = 20  # for one person
 
 
 @router.get("/runs/{run}/record")
-def list_events(desk: AnyonesDesk, run: str, cursor: After = 0, limit: Limit = 100) -> Page[Event]:
+def list_events(desk: AnyonesDesk, run: str, cursor: After = 0, limit: Limit = 100) -> Page[EventView]:
     events, _ = desk.events(run, after=cursor, limit=limit + 1)
     return Page(items=events[:limit], next=str(events[limit - 1].number) if len(events) > limit else None)
 

@@ -28,26 +28,26 @@ def show_request_to_publish(desk: AnyonesDesk, suffix: str) -> InboxItem:
 
 @router.post("/requests/pub-{suffix}/decision")
 def decide_request_to_publish(desk: AnyonesDesk, suffix: str, order: Decide) -> PublicationView:
-    return publication_views.shown(desk.services, governing.decide(desk, suffix, order))
+    return publication_views.shown(desk.deps, governing.decide(desk, suffix, order))
 
 
 @router.get("/specs/{spec}/versions")
 def list_versions(desk: AnyonesDesk, spec: str) -> list[PublicationView]:
     """Newest first."""
-    return publication_views.versions(desk.services, desk.family(spec)[0].name)
+    return publication_views.versions(desk.deps, desk.family(spec)[0].name)
 
 
 @router.post("/specs/{spec}/versions/{version}/restore")
 def restore_version(desk: AnyonesDesk, spec: str, version: str) -> PublicationView:
     """One that is wider than the active version waits for approval."""
     governing.check_owner(desk, spec)
-    return publication_views.shown(desk.services, publishing.restore(desk.services, spec, version, desk.actor))
+    return publication_views.shown(desk.deps, publishing.restore(desk.deps, spec, version, desk.actor))
 
 
 @router.post("/specs/{spec}/retire")
 def retire_version(desk: AnyonesDesk, spec: str, order: Remark) -> PublicationView:
     governing.check_owner(desk, spec)
-    return publication_views.shown(desk.services, publishing.retire(desk.services, spec, desk.actor, order.reason))
+    return publication_views.shown(desk.deps, publishing.retire(desk.deps, spec, desk.actor, order.reason))
 
 
 @router.get("/specs/{spec}/docket")
@@ -83,4 +83,4 @@ def list_incidents(
 
 @router.post("/incidents/{incident}/acknowledge")
 def acknowledge_incident(desk: AnyonesDesk, incident: str, order: Remark) -> Incident:
-    return incidents.acknowledge(desk.services, incident, desk.actor, order.reason)
+    return incidents.acknowledge(desk.deps, incident, desk.actor, order.reason)

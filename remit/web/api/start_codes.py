@@ -23,4 +23,4 @@ def make_start_code(desk: AnyonesDesk, order: StartByName) -> start_codes.StartC
     contract = desk.family(order.spec)[0]
     if not desk.may_start(contract):
         raise NotAllowed(f"you may not start `{contract.name}`")
-    return start_codes.issue(desk.services, contract, order.inputs, order.workflow_id, desk.actor.name)
+    return start_codes.issue(desk.deps, contract, order.inputs, order.workflow_id, desk.actor.name)

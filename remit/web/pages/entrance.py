@@ -19,7 +19,7 @@ BRIEFLY = {"cache-control": "private, max-age=300"}
 
 @router.get("/health")
 def health(request: Request) -> dict[str, str]:
-    with request.app.state.client.services.ledger.reading() as db:
+    with request.app.state.client.deps.ledger.reading() as db:
         meta.get(db, "id")
     return {"status": "ok"}
 
@@ -42,9 +42,9 @@ def sign_in_page(request: Request, link: str | None = None, next: str = "/", ren
             # Not a redirect: after a form, the content security policy stops one that leads to another site.
             form.headers["refresh"] = f"0; url=/sign-in/oidc?next={quote(local_path(next), safe='')}"
         return form
-    services = request.app.state.client.services
-    token = tokens.identify(services, link, use="link")
-    if token is None or token.person is None or not tokens.revoke(services, token.id):
+    deps = request.app.state.client.deps
+    token = tokens.identify(deps, link, use="link")
+    if token is None or token.person is None or not tokens.revoke(deps, token.id):
         return _form(request, next, "That link has been used or has expired. Restart `remit up` for a new one.")
     response = RedirectResponse(local_path(next), 303)
     request.app.state.identities.open_session(response, token.person, operator=token.operator)
@@ -53,7 +53,7 @@ def sign_in_page(request: Request, link: str | None = None, next: str = "/", ren
 
 @router.post("/sign-in")
 def sign_in(request: Request, typed: Typed) -> Response:
-    token = tokens.identify(request.app.state.client.services, typed.get("token", "").strip())
+    token = tokens.identify(request.app.state.client.deps, typed.get("token", "").strip())
     if token is None or token.person is None:
         return _form(request, typed.get("next"), "That is not a personal token, or it has expired or been revoked.")
     response = RedirectResponse(local_path(typed.get("next")), 303)

@@ -54,13 +54,13 @@ def incidents_page(request: Request, desk: AnyonesDesk, acknowledged: bool = Fal
         suspensions=governing.visible_suspensions(desk),
         specs=[spec.name for spec in specs],
         owned=[f"spec {spec.name}" for spec in specs if spec.owner in desk.roles],
-        tools=desk.services.tools.effects,
+        tools=desk.deps.tools.effects,
     )
 
 
 @router.post("/incidents/{incident}")
 def acknowledge_on_page(desk: AnyonesDesk, incident: str, typed: Typed) -> Response:
-    incidents.acknowledge(desk.services, incident, desk.actor, typed.get("reason", ""))
+    incidents.acknowledge(desk.deps, incident, desk.actor, typed.get("reason", ""))
     return RedirectResponse("/incidents", 303)
 
 

@@ -26,9 +26,9 @@ SETTLE_SECONDS = 1.5  # so that the next page usually shows what came of it
 
 @router.get("/")
 def inbox(request: Request, desk: AnyonesDesk, cursor: Cursor = None, others: bool = False) -> Response:
-    roles = desk.services.settings.roles
+    roles = desk.deps.settings.roles
     theirs = [name for name, role in roles.items() if desk.actor.operator or {name, role.fallback} & desk.roles]
-    with desk.services.ledger.reading() as db:
+    with desk.deps.ledger.reading() as db:
         queues = [(name, roles[name], requests.count_open(db, name)) for name in theirs]
     return render(
         request,
@@ -46,7 +46,7 @@ def inbox(request: Request, desk: AnyonesDesk, cursor: Cursor = None, others: bo
 def request_page(request: Request, desk: AnyonesDesk, request_id: str) -> Response:
     shown = _gather(desk, request_id)
     if shown["item"].status == "open":
-        with desk.services.ledger.writing() as db:
+        with desk.deps.ledger.writing() as db:
             efforts.note_opened(db, request_id, desk.actor.name, time.time())  # handling time counts from here
     return render(request, "request.html", **shown)
 
@@ -70,9 +70,9 @@ async def decide_on_page(request: Request, desk: AnyonesDesk, request_id: str, t
 
 
 def _gather(desk: Desk, request_id: str) -> dict[str, Any]:
-    with desk.services.ledger.reading() as db:
+    with desk.deps.ledger.reading() as db:
         asked, run = desk.request(db, request_id)
-        item, contract = desk.item(db, asked, run), desk.services.contract(db, run.edition)
+        item, contract = desk.item(db, asked, run), desk.deps.contract(db, run.edition)
     fields: list[Field] = []
     if item.kind == "approval" and item.tool in contract.tools and isinstance(item.args, dict):
         fields = argument_fields(contract.tools[item.tool], item.args)
@@ -82,6 +82,6 @@ def _gather(desk: Desk, request_id: str) -> dict[str, Any]:
         "inputs": run.inputs,
         "needed": [seat.role or run.principal for seat in still_needed(asked.approvers, asked.votes)],
         "outcome": (asked.verb, asked.decided_by, asked.answer),
-        "is_work": run.executor == "human" and run.progress.task == asked.id,
-        "target": getattr(desk.services.settings.roles.get(asked.role or ""), "respond_within", None),
+        "is_work": run.executor.submitter == "person" and run.progress.task == asked.id,
+        "target": getattr(desk.deps.settings.roles.get(asked.role or ""), "respond_within", None),
     }

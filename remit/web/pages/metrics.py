@@ -17,4 +17,4 @@ def metrics(request: Request, desk: AnyonesDesk) -> Response:
         raise NotAllowed("metrics are for operators, and for the name in REMIT_METRICS_READER")
     from remit.observability.metrics import of_ledger
 
-    return Response(of_ledger(desk.services.ledger), media_type="text/plain; version=0.0.4")
+    return Response(of_ledger(desk.deps.ledger), media_type="text/plain; version=0.0.4")

@@ -12,13 +12,13 @@ from remit.model.contract import DAY
 from remit.model.progress import Actor
 from remit.reports.report import Report, report
 from remit.reports.report_tables import as_csv, tables
-from remit.runtime.core.dependencies import Services
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import is_member
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.rendering import Nav, render
 
 router = APIRouter()
-NAV = Nav(60, "Report", "/report", also_for=lambda services, actor: bool(_owned(services, actor)), operators_only=True)
+NAV = Nav(60, "Report", "/report", also_for=lambda deps, actor: bool(_owned(deps, actor)), operators_only=True)
 Days = Annotated[int, Query(ge=0, le=3650, description="How far back; 0 for all time.")]
 
 
@@ -35,19 +35,19 @@ def report_csv(desk: AnyonesDesk, days: Days = 30) -> Response:
 
 
 def _report(desk: Desk, days: int) -> Report:
-    specs = None if desk.actor.operator else _owned(desk.services, desk.actor)
+    specs = None if desk.actor.operator else _owned(desk.deps, desk.actor)
     if specs == []:
         raise NotAllowed("the report is for operators and the owners of specs")
-    return report(desk.services.ledger, Selection(since=time.time() - days * DAY if days else 0, specs=specs))
+    return report(desk.deps.ledger, Selection(since=time.time() - days * DAY if days else 0, specs=specs))
 
 
-def _owned(services: Services, actor: Actor) -> list[str]:
+def _owned(deps: Dependencies, actor: Actor) -> list[str]:
     owned = []
-    for name in services.project.spec_names():
+    for name in deps.project.spec_names():
         try:
-            owner = services.project.contract(name).owner
+            owner = deps.project.contract(name).owner
         except InvalidProject:
             continue  # until it compiles, nobody is known to own it
-        if owner is not None and is_member(services.settings, actor.name, owner):
+        if owner is not None and is_member(deps.settings, actor.name, owner):
             owned.append(name)
     return owned

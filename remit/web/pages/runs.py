@@ -16,10 +16,11 @@ from remit.ledger.runs import Run
 from remit.model.contract import Contract
 from remit.model.moves import State
 from remit.runtime.commands import handoffs
-from remit.runtime.core.attempt import Tick
+from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.published import stored_family
 from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
+from remit.runtime.views import event_view
 from remit.web.desk import AnyonesDesk, Desk
 from remit.web.forms import Typed, changed, input_fields, order_of
 from remit.web.orders import Amend, Cancel, HandOff
@@ -27,7 +28,6 @@ from remit.web.parameters import LARGEST_NUMBER, Cursor
 from remit.web.problems import status_of
 from remit.web.reader import RunDetail
 from remit.web.rendering import Nav, render
-from remit.web.trace import event_of
 
 router = APIRouter()
 NAV = Nav(20, "Runs", "/runs")
@@ -99,18 +99,18 @@ async def _act(
 
 
 def _gather(desk: Desk, run_id: str, *, upto: int | None = None, check: bool = False) -> dict[str, Any]:
-    services = desk.services
-    with services.ledger.reading() as db:
+    deps = desk.deps
+    with deps.ledger.reading() as db:
         run = desk.run(db, run_id)
-        view, family = desk.detail(db, run), stored_family(services, db, run.edition)
+        view, family = desk.detail(db, run), stored_family(deps, db, run.edition)
         contract, veil = family[0], desk.veil(db, run)
         entered = record.entries(db, run.id, kinds=["entry"])
         effects = [found for found in operations.effects_below(db, run) if found.kind == "effect"]
-        tick = Tick(services, db, run) if check and run.move else None
+        attempt = MoveAttempt(deps, db, run) if check and run.move else None
         shown = {
             "run": view,
             "contract": contract,
-            "entry": event_of(entered[-1]) if entered else None,
+            "entry": event_view(entered[-1]) if entered else None,
             "spent": [contract.preconditions[index].text for index in run.progress.spent],
             "effects": [veil.over(found) for found in effects[-LISTED:]],
             "more_effects": max(0, len(effects) - LISTED),
@@ -121,18 +121,18 @@ def _gather(desk: Desk, run_id: str, *, upto: int | None = None, check: bool = F
             "suspension": None if run.ended else suspensions.covering(db, [run.spec]),
             "may_work": desk.why_not_work(db, run) is None,
             "may_steer": not run.ended and desk.may_steer(run, contract),
-            "may_take": view.custody and not handoffs.why_not(services.settings, view.custody, desk.actor),
+            "may_take": view.custody and not handoffs.why_not(deps.settings, view.custody, desk.actor),
         }
     last = min(upto or run.head.length, run.head.length)
     first = max(0, last - TRACE)
     return shown | {
-        "goals": brief(tick).goals if tick else view.goals,
-        "checked": tick is not None,
+        "goals": brief(attempt).goals if attempt else view.goals,
+        "checked": attempt is not None,
         "events": desk.events(run.id, after=first, limit=last - first)[0],
         "earlier": first,
         "length": run.head.length,
         "fields": input_fields(contract.inputs, run.inputs),
-        "roles": list(services.settings.roles),
+        "roles": list(deps.settings.roles),
         "graph": Markup(svg(contract, {member.name: member for member in family}, _step_states(view))),
         "temporal": desk.client.connection.link(run.workflow_id),
     }
@@ -146,7 +146,7 @@ def _step_states(view: RunDetail) -> dict[int, str]:
 def _meters(db: Db, run: Run, contract: Contract) -> list[Meter]:
     progress, budgets, left = run.progress, contract.budgets, limits_left(db, run, contract)
     meters = [Meter("Proposals", progress.proposals, budgets.proposals)]
-    if progress.tokens or run.executor.startswith("model:"):
+    if progress.tokens or run.executor.model:
         meters.append(
             Meter("Tokens (estimated)" if progress.tokens_estimated else "Tokens", progress.tokens, budgets.tokens)
         )

@@ -48,8 +48,8 @@ def spec_page(request: Request, desk: AnyonesDesk, spec: str) -> Response:
 
 @router.get("/runs/{run}/spec")
 def pinned_spec_page(request: Request, desk: AnyonesDesk, run: str) -> Response:
-    with desk.services.ledger.reading() as db:
-        family = stored_family(desk.services, db, desk.run(db, run).edition)
+    with desk.deps.ledger.reading() as db:
+        family = stored_family(desk.deps, db, desk.run(db, run).edition)
     return render(request, "spec.html", **_gather(desk, family), pinned_by=run)
 
 

@@ -20,7 +20,7 @@ SETTLE_SECONDS = 5
 
 @router.get("/runs/{run}/work")
 def work_page(request: Request, desk: AnyonesDesk, run: str) -> Response:
-    with desk.services.ledger.reading() as db:
+    with desk.deps.ledger.reading() as db:
         if desk.why_not_work(db, desk.run(db, run)):
             return RedirectResponse(f"/runs/{run}", 303)
     return render(request, "work.html", **_gather(desk, run))
@@ -39,8 +39,8 @@ async def propose_on_page(request: Request, desk: AnyonesDesk, run: str, typed: 
 
 
 def _proposal(desk: Desk, run_id: str, typed: dict[str, str]) -> JsonObject:
-    with desk.services.ledger.reading() as db:
-        contract = desk.services.contract(db, desk.run(db, run_id).edition)
+    with desk.deps.ledger.reading() as db:
+        contract = desk.deps.contract(db, desk.run(db, run_id).edition)
     if "tool" not in typed:
         return {"kind": typed.get("kind"), "text": typed.get("text", "")}
     tool = contract.tools.get(typed["tool"])
@@ -52,9 +52,9 @@ def _proposal(desk: Desk, run_id: str, typed: dict[str, str]) -> JsonObject:
 
 def _gather(desk: Desk, run_id: str) -> dict[str, Any]:
     briefing = desk.briefing(run_id)
-    with desk.services.ledger.reading() as db:
+    with desk.deps.ledger.reading() as db:
         run = desk.run(db, run_id)
-        view, contract = desk.detail(db, run), desk.services.contract(db, run.edition)
+        view, contract = desk.detail(db, run), desk.deps.contract(db, run.edition)
     tools = []
     for tool in sorted(briefing.tools, key=lambda tool: tool.kind):
         known = {name: value for name, value in run.inputs.items() if name in tool.parameters.get("properties", {})}
