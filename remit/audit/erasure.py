@@ -9,6 +9,7 @@ from remit.errors import NotAllowed, UsageError
 from remit.ledger import Db, auditing, operations, pieces, requests, sensitive_readings
 from remit.ledger.parts import ERASED
 from remit.ledger.runs import Run
+from remit.model import events
 from remit.model.base import Json
 from remit.model.progress import Actor
 from remit.runtime.core.dependencies import Dependencies
@@ -49,7 +50,7 @@ def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
                 pieces.delete(db, chain.run_id, hidden)
                 # The old seed would give back the salts. A value that was tampered with must stay unaccounted for.
                 tx.run.head = tx.run.head.model_copy(update={"seed": secrets.token_hex(32)})
-                tx.record("erased", person=actor, digests=[d for d in hidden if chain.pieces[d].digest == d])
+                tx.record(events.Erased(person=actor, digests=[d for d in hidden if chain.pieces[d].digest == d]))
             auditing.scrub(db, chain.run_id, partial(_cleaned, marks))
     return Erasure(len(chains), count, auditing.purge_files(deps.ledger), workflows)
 

@@ -8,7 +8,8 @@ from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
 from remit.governance.revisions import assess, prompt_of
 from remit.ledger import Db, contracts, publications, record
 from remit.ledger.publications import SETTINGS, Publication, State
-from remit.model.base import Json, digest
+from remit.model import events
+from remit.model.base import digest
 from remit.model.contract import DAY, Contract
 from remit.model.progress import Actor
 from remit.model.settings import Settings
@@ -121,7 +122,8 @@ def decide(deps: Dependencies, publication_id: str, actor: Actor, choice: Choice
         found = find(db, publication_id)
         reason = why_not(deps.settings, found, actor)
         if reason:
-            _record(deps, db, "refused-decision", found, person=actor.model_dump(), verb=choice.verb, why=reason)
+            refusal = events.PublicationDecisionRefused(**dict(found), person=actor, verb=choice.verb, why=reason)
+            record.append_to_project(db, deps.ledger.signer, refusal)
         elif choice.verb == "reject":
             found.decided_by = actor.name
             _move(deps, db, found, "rejected", choice.text, actor)
@@ -176,7 +178,7 @@ def _ask(deps: Dependencies, db: Db, proposed: Publication, role: str) -> Public
             _move(deps, db, other, "void", f"its author replaced it with {proposed.id}")
     proposed.role, proposed.deadline = role, proposed.at + REQUEST_SECONDS
     publications.add(db, proposed)
-    _record(deps, db, "publication", proposed)
+    record.append_to_project(db, deps.ledger.signer, events.PublicationChanged(**dict(proposed)))
     notifying.of_publication(deps, db, proposed)
     return proposed
 
@@ -205,11 +207,7 @@ def _move(
 ) -> None:
     found.state, found.note, found.changed_at = state, note, time.time()
     publications.save(db, found)
-    _record(deps, db, "publication", found, person=actor.model_dump() if actor else None)
-
-
-def _record(deps: Dependencies, db: Db, kind: str, found: Publication, **more: Json) -> None:
-    record.append_to_project(db, deps.ledger.signer, kind, found.model_dump(mode="json") | more)
+    record.append_to_project(db, deps.ledger.signer, events.PublicationChanged(**dict(found), person=actor))
 
 
 def _governed_spec(deps: Dependencies, spec: str) -> str:

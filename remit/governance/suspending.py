@@ -6,6 +6,7 @@ from remit.errors import InvalidProject, NotAllowed, NotFound, Unreachable, Usag
 from remit.language.mistakes import suggest
 from remit.ledger import contracts, record, suspensions
 from remit.ledger.suspensions import EVERYTHING, Suspension
+from remit.model import events
 from remit.model.progress import Actor
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name, check_text
@@ -32,8 +33,7 @@ def suspend(deps: Dependencies, scope: str, actor: Actor, reason: str = "") -> S
     with deps.ledger.writing() as db:
         suspension = Suspension(scope=scope, by=actor.name, reason=reason, at=time.time())
         suspensions.add_new(db, suspension)
-        body = suspension.model_dump() | {"person": actor.model_dump()}
-        record.append_to_project(db, deps.ledger.signer, "suspended", body)
+        record.append_to_project(db, deps.ledger.signer, events.Suspended(**dict(suspension), person=actor))
         return suspensions.get(db, scope) or suspension
 
 
@@ -47,8 +47,7 @@ def resume(deps: Dependencies, scope: str, actor: Actor, reason: str = "") -> li
         if not lifted:
             help = "; ".join(map(str, remaining)) or "nothing is"
             raise NotAllowed(f"{scope} is not suspended{' by itself' if remaining else ''}", help=help)
-        body = {"scope": scope, "person": actor.model_dump(), "reason": reason}
-        record.append_to_project(db, deps.ledger.signer, "resumed", body)
+        record.append_to_project(db, deps.ledger.signer, events.Resumed(scope=scope, person=actor, reason=reason))
         return remaining
 
 

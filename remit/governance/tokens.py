@@ -8,6 +8,7 @@ from remit.errors import NotFound
 from remit.ledger import record, tokens
 from remit.ledger.tokens import Token as Token
 from remit.ledger.tokens import Use
+from remit.model import events
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import check_name
 
@@ -47,8 +48,8 @@ def issue(
         tokens.forget_expired_sign_ins(db, now)
         tokens.add(db, token)
         if _is_personal(token):
-            body = token.model_dump(include={"id", "person", "label", "expires_at"})
-            record.append_to_project(db, deps.ledger.signer, "token-issued", body)
+            issued = events.TokenIssued(id=token.id, person=person, label=label, expires_at=token.expires_at)
+            record.append_to_project(db, deps.ledger.signer, issued)
     return secret
 
 
@@ -72,8 +73,7 @@ def revoke(deps: Dependencies, token_id: str) -> bool:
             raise NotFound("there is no token with that id", help="`remit token list` shows the ids")
         revoked = tokens.revoke(db, token_id, time.time())
         if revoked and _is_personal(token):
-            body = {"id": token.id, "person": token.person}
-            record.append_to_project(db, deps.ledger.signer, "token-revoked", body)
+            record.append_to_project(db, deps.ledger.signer, events.TokenRevoked(id=token.id, person=token.person))
         return revoked
 
 

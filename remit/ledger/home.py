@@ -11,6 +11,7 @@ from remit.errors import RemitError, UsageError
 from remit.ledger import meta, operations, record
 from remit.ledger.rows import Db
 from remit.ledger.signing import Signer
+from remit.model import events
 from remit.model.base import Value, digest
 
 KEY = "home"
@@ -119,7 +120,7 @@ def vouch_for_move(db: Db, signer: Signer, person: str) -> bool:
     if known.replaced_at <= known.copied_at:
         return False
     meta.put(db, KEY, known.model_copy(update={"replaced_at": known.copied_at}).model_dump_json())
-    record.append_to_project(db, signer, "ledger-moved", {"by": person})
+    record.append_to_project(db, signer, events.LedgerMoved(by=person))
     return True
 
 

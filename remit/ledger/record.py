@@ -11,7 +11,8 @@ from remit.ledger import meta, pieces
 from remit.ledger.parts import MARK, REFERENCE, Packer, Piece, canonical, unpack
 from remit.ledger.rows import Columns, Db, LedgerTable, Rows
 from remit.ledger.signing import Signer
-from remit.model.base import JsonObject, Value
+from remit.model.base import Value
+from remit.model.events import Event, UnsignedHead
 
 # The chain for what belongs to no run, such as a suspension. No run can have this id.
 PROJECT = "(project)"
@@ -48,17 +49,17 @@ def head_message(run_id: str, length: int, last_hash: str) -> bytes:
     return canonical(["remit-record-1", run_id, length, last_hash]).encode()
 
 
-def append(db: Db, signer: Signer, run_id: str, head: Head, events: Sequence[tuple[str, JsonObject]]) -> Head:
+def append(db: Db, signer: Signer, run_id: str, head: Head, events: Sequence[Event]) -> Head:
     """The caller holds the lock on `head`, and stores the new one."""
     signer.prepare(db)
     if head.length and signer.sign(head_message(run_id, head.length, head.hash)) != head.signature:
         # Signing on in silence would vouch for whatever was done to the chain.
-        events = [("unsigned-head", head.model_dump(exclude={"seed"})), *events]
+        events = [UnsignedHead(**head.model_dump(exclude={"seed"})), *events]
     at, number, last = round(time.time(), 6), head.length, head.hash
     entries, packer = [], Packer(head.seed)
-    for kind, event in events:
+    for event in events:
         number += 1
-        body = packer.pack(event)
+        kind, body = event.KIND, packer.pack(event.as_json())
         last = entry_hash(last, run_id, number, at, kind, body)
         entries.append(Entry(run_id=run_id, number=number, at=at, kind=kind, body=body, hash=last))
     _rows.add(db, *entries)
@@ -66,9 +67,9 @@ def append(db: Db, signer: Signer, run_id: str, head: Head, events: Sequence[tup
     return Head(length=number, hash=last, signature=signer.sign(head_message(run_id, number, last)), seed=head.seed)
 
 
-def append_to_project(db: Db, signer: Signer, kind: str, body: JsonObject) -> None:
+def append_to_project(db: Db, signer: Signer, event: Event) -> None:
     head = Head.model_validate_json(meta.set_default(db, "record", Head().model_dump_json()))
-    meta.put(db, "record", append(db, signer, PROJECT, head, [(kind, body)]).model_dump_json())
+    meta.put(db, "record", append(db, signer, PROJECT, head, [event]).model_dump_json())
 
 
 def project_head(db: Db) -> Head:

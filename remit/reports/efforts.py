@@ -6,6 +6,7 @@ import time
 from remit.errors import NotAllowed
 from remit.ledger import efforts, record
 from remit.ledger.efforts import Effort
+from remit.model import events
 from remit.model.contract import Contract
 from remit.model.progress import Actor
 from remit.runtime.commands.deciding import find_request
@@ -47,6 +48,6 @@ def enter_authoring(deps: Dependencies, contract: Contract, actor: Actor, second
 def _enter(deps: Dependencies, actor: Actor, effort: Effort) -> Effort:
     with deps.ledger.writing() as db:
         efforts.put(db, effort)
-        body = effort.model_dump(exclude={"id", "at"}) | {"person": actor.model_dump()}
-        record.append_to_project(db, deps.ledger.signer, "effort", body)
+        entered = events.EffortEntered(**effort.model_dump(exclude={"id", "at", "person"}), person=actor)
+        record.append_to_project(db, deps.ledger.signer, entered)
     return effort

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from remit.ledger import LedgerUnavailable, wakeups
 from remit.ledger.runs import Run
+from remit.model import events
 from remit.model.moves import Activity, ActivityInput, ActivityResult, AdmitInput, Move
 from remit.model.progress import RunFailure
 from remit.runtime.commands import signals
@@ -107,7 +108,7 @@ def abandon(deps: Dependencies, run_id: str, failure: RunFailure) -> Run:
     """Ends a run whose workflow can't. Its children are cancelled, and only an operation in doubt keeps its lease."""
     with transaction(deps, run_id) as tx:
         if not tx.run.ended:
-            tx.record("trouble", cause=failure.cause, reason=failure.reason, response="fail")
+            tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response="fail"))
             plan.stop_children(tx)
             finish.end(tx, failure)
             tx.set_next_move(None)
@@ -163,7 +164,7 @@ def _take_over(tx: RunTransaction, execution: str) -> None:
     if execution in progress.retired:
         raise StaleAttempt  # a straggler from before the reset; Temporal will not take its answer either
     _hand_to(tx, execution)
-    tx.record("reset", execution=execution)
+    tx.record(events.Reset(execution=execution))
     progress.reset = True
     if progress.in_doubt and run.move is not None and run.move.do != "reconcile":
         tx.set_next_move(Move(do="reconcile", summary="Find out what became of the last effect"))

@@ -17,6 +17,7 @@ from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value
 from remit.model.conditions import Facts
 from remit.model.contract import Approver, Contract
+from remit.model.events import KINDS, Event
 from remit.model.executor import ExecutorRef
 from remit.model.moves import Exit, State, Verification
 from remit.model.progress import Handoff, Uncounted
@@ -244,43 +245,6 @@ def _as_it_stands(db: Db, handoff: Handoff) -> Handoff:
     return handoff.model_copy(update={"standing": handoff.standing + again, "undone": undone})
 
 
-SHOWN = {
-    "admitted": ("spec", "version", "principal", "executor", "inputs"),
-    "entry": ("holds",),
-    "proposal": ("by",),
-    "submitted": ("person", "turn"),
-    "decision": ("operation", "decision", "obstacle"),
-    "intent": ("operation", "attempt", "tool", "kind"),
-    "receipt": ("operation", "attempt", "tool", "outcome", "source", "result", "error"),
-    "absent": ("operation", "source"),
-    "undo": ("operation", "undoes", "tool"),
-    "check": ("spent",),
-    "request": ("id", "kind", "role", "text", "deadline"),
-    "request-closed": ("id", "status", "why"),
-    "person": ("request", "person", "verb", "text"),
-    "refused-decision": ("request", "person", "verb", "why"),
-    "refused-signal": ("why",),
-    "step": ("position", "text", "skipped"),
-    "children": ("position", "runs"),
-    "left-out": ("position", "reason"),
-    "trouble": ("cause", "reason", "response"),
-    "incident": ("id", "kind", "text"),
-    "model": ("model", "input_tokens", "output_tokens", "estimated", "dollars"),
-    "model-failure": ("error",),
-    "judgement": ("goal", "met", "reason", "by"),
-    "verification": ("result", "goals"),
-    "cancel": ("person", "undo"),
-    "amend": ("person", "inputs"),
-    "exit": ("state", "exit", "verification"),
-    "handoff": ("person", "verb", "role", "status", "note"),
-}
-# What is taken from one level down.
-INNER = {
-    "proposal": ("proposal", ("kind", "tool", "args", "text")),
-    "decision": ("gate", ("tool", "args", "because")),
-}
-
-
 class EventView(Value):
     number: int
     at: datetime
@@ -290,11 +254,8 @@ class EventView(Value):
 
 
 def event_view(entry: Entry) -> EventView:
-    detail: JsonObject = {}
-    if entry.kind in SHOWN:
-        body = json.loads(entry.body)
-        detail = {name: body.get(name) for name in SHOWN[entry.kind]}
-        if entry.kind in INNER:
-            part, names = INNER[entry.kind]
-            detail |= {name: body[part].get(name) for name in names}
+    body, detail = json.loads(entry.body), {}
+    for path in KINDS.get(("run", entry.kind), Event).PUBLIC:
+        part, _, name = path.rpartition(".")
+        detail[name] = (body[part] if part else body).get(name)
     return EventView(number=entry.number, at=moment(entry.at), kind=entry.kind, hash=entry.hash, detail=detail)

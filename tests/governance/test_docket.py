@@ -3,6 +3,7 @@ import re
 import shlex
 from pathlib import Path
 
+from remit.model.events import ModelUsed
 from remit.runtime.core.transaction import transaction
 from tests.support.governed import SPEC, cap, govern, remit
 from tests.support.shop_project import call
@@ -30,7 +31,7 @@ def test_the_docket_is_derived_from_the_contract_and_the_ledger(shop_files, driv
     run = driver.run(script=[call("[click](http://x) <b>")])
     with transaction(driver.deps, run.id) as tx:
         for seconds in (1, 2, 9):
-            tx.record("model", model="test:one", input_tokens=10, output_tokens=5, dollars=0.5, seconds=seconds)
+            tx.record(ModelUsed(model="test:one", input_tokens=10, output_tokens=5, dollars=0.5, seconds=seconds))
 
     found = docket(shop_files)
     assert (found["owner"], found["expires"], found["runs"]) == ("support", "2999-01-01", {"failure": 1})

@@ -1,6 +1,7 @@
 """A shop with marked values and a process, and ways to tamper with its ledger."""
 
 import json
+from types import SimpleNamespace
 
 from sqlalchemy import inspect, text
 
@@ -62,7 +63,8 @@ def rewrite(driver, run_id, change, *, sign):
     sql(driver, "delete from remit_entries where run_id = :run", run=run_id)
     ledger = driver.deps.ledger
     with ledger.writing() as db:
-        head = record.append(db, ledger.signer, run_id, record.Head(), events)
+        forged = [SimpleNamespace(KIND=kind, as_json=body.copy) for kind, body in events]
+        head = record.append(db, ledger.signer, run_id, record.Head(), forged)
     if sign:
         sql(driver, "update remit_runs set head = :head where id = :run", head=head.model_dump_json(), run=run_id)
     return head

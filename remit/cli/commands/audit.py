@@ -104,6 +104,7 @@ def key(
 ) -> None:
     """Print the public key that the records are signed with."""
     from remit.ledger import record
+    from remit.model import events
     from remit.model.progress import Actor
     from remit.runtime.core.people import check_name
 
@@ -114,8 +115,8 @@ def key(
         if replace and person is not None:
             check_name(person)
             if (before := signer.adopt(db)) not in (None, signer.public_key):
-                actor = Actor(name=person, door="cli", operator=True).model_dump()
-                record.append_to_project(db, signer, "key-replaced", {"person": actor, "before": before})
+                actor = Actor(name=person, door="cli", operator=True)
+                record.append_to_project(db, signer, events.KeyReplaced(person=actor, before=before))
                 note("Earlier records keep the old key: give `remit audit verify` both, each with --public-key.")
         signer.prepare(db)
     if as_json:

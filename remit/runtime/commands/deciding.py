@@ -7,6 +7,7 @@ from remit.gate import InvalidArguments, normalise, parse_inputs
 from remit.ledger import Db, operations, requests, turns, wakeups
 from remit.ledger.requests import Request, Verb
 from remit.ledger.runs import Run
+from remit.model import events
 from remit.model.base import Json, JsonObject, Value
 from remit.model.decisions import Done
 from remit.model.moves import Receipt
@@ -51,7 +52,7 @@ def decide(deps: Dependencies, request_id: str, actor: Actor, choice: Choice) ->
             return decide_in(tx, request_id, actor, choice, at=tx.now)
         except (NotAllowed, UsageError) as error:
             refusal = error
-            tx.record("refused-decision", request=request_id, person=actor, verb=choice.verb, why=error.message)
+            tx.record(events.DecisionRefused(request=request_id, person=actor, verb=choice.verb, why=error.message))
     raise refusal
 
 
@@ -113,7 +114,7 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
         given = parse_inputs(tx.contract, {request.input: choice.text}, partial=True)
         tx.run.inputs = tx.run.inputs | {request.input: given[request.input]}
 
-    tx.record("person", request=request.id, person=actor, verb=choice.verb, text=choice.text, edited=edited)
+    tx.record(events.PersonDecided(request=request.id, person=actor, verb=choice.verb, text=choice.text, edited=edited))
     if request.kind == "approval" and choice.verb == "approve":
         vote = _vote(settings, tx.run, request, actor, at)
         # Those who approved the call as it was have not approved it as edited.

@@ -5,6 +5,7 @@ from typing import Literal
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import handoffs
 from remit.ledger.handoffs import Custody
+from remit.model import events
 from remit.model.progress import Actor
 from remit.model.settings import Settings
 from remit.runtime.core.dependencies import Dependencies
@@ -48,7 +49,7 @@ def respond(
             custody.role = to if verb == "pass" else None
         custody.by, custody.note, custody.since = actor.name, note, tx.now
         handoffs.save(tx.db, custody)
-        tx.record("handoff", person=actor, verb=verb, role=custody.role, status=custody.status, note=note)
+        tx.record(events.HandedOff(person=actor, verb=verb, role=custody.role, status=custody.status, note=note))
         if custody.status == "open":
             notifying.of_handoff(tx, custody)
         return custody

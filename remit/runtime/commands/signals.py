@@ -10,6 +10,7 @@ from remit.ledger import Db, requests
 from remit.ledger.parts import canonical
 from remit.ledger.requests import Request, Verb
 from remit.ledger.runs import CHILD_MARK, Run
+from remit.model import events
 from remit.model.base import Json, JsonObject
 from remit.model.moves import LONGEST_SIGNAL, Signal, read_argument
 from remit.model.progress import Actor, Uncounted
@@ -175,7 +176,7 @@ def _refuse(tx: RunTransaction, claim: _Claim, why: str) -> None:
     request = requests.get(tx.db, claim.request.id) if claim.request else None
     if progress.signals_refused < MOST_RECORDED:
         _record(tx, claim)
-        tx.record("refused-signal", why=why, request=request and request.id, person=claim.actor)
+        tx.record(events.SignalRefused(why=why, request=request and request.id, person=claim.actor))
     progress.signals_refused += 1
 
     known = claim.signal.name if claim.signal.name in NAMES else None
@@ -198,4 +199,4 @@ def _refuse(tx: RunTransaction, claim: _Claim, why: str) -> None:
 
 def _record(tx: RunTransaction, claim: _Claim) -> None:
     name = claim.signal.name[:LONGEST_NAME]
-    tx.record("signal", name=name, body=claim.body, trusted=tx.deps.settings.trust_signals)
+    tx.record(events.Signalled(name=name, body=claim.body, trusted=tx.deps.settings.trust_signals))

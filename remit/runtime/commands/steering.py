@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from remit.errors import NotAllowed, UsageError
 from remit.gate import parse_inputs
 from remit.ledger import requests, turns, wakeups
+from remit.model import events
 from remit.model.base import Json
 from remit.model.decisions import Proposal
 from remit.model.progress import Actor
@@ -27,7 +28,7 @@ def cancel(deps: Dependencies, run_id: str, actor: Actor, *, undo: bool = False)
                 raise NotAllowed(f"the run `{run_id}` has ended, so nothing can be undone through it")
             return []
         tx.run.cancel = "undo" if undo or tx.run.cancel == "undo" else "stop"
-        tx.record("cancel", person=actor, undo=undo)
+        tx.record(events.Cancelled(person=actor, undo=undo))
         _void_approvals(tx, "the run was cancelled")
         wakeups.add(tx.db, run_id)
         return [run_id, *stop_descendants(tx)]
@@ -55,7 +56,7 @@ def amend(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
         progress.ended = [index for index in progress.ended if index in progress.spent]
         run.inputs, run.revision = inputs, run.revision + 1
         _involve(tx, actor)
-        tx.record("amend", person=actor, inputs=inputs)
+        tx.record(events.Amended(person=actor, inputs=inputs))
         _void_approvals(tx, "the run's inputs were amended")
         wakeups.add(tx.db, run_id)
         return [run_id, *stop_descendants(tx)]
@@ -81,7 +82,7 @@ def submit(deps: Dependencies, run_id: str, actor: Actor, proposal: Proposal) ->
             raise NotAllowed(f"{MOST_QUEUED} proposals are waiting already", help="wait for their answers")
         number = turns.enqueue(tx.db, run_id, [proposal], key)
         _involve(tx, actor)
-        tx.record("submitted", person=actor, turn=number)
+        tx.record(events.Submitted(person=actor, turn=number))
         wakeups.add(tx.db, run_id)
         return number
 

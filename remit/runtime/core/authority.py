@@ -12,6 +12,7 @@ from remit.ledger import Db, Ledger, contracts, meta, publications, record
 from remit.ledger.database import lock
 from remit.ledger.publications import PREFIX, SETTINGS, Publication
 from remit.ledger.runs import Run
+from remit.model import events
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.progress import RunFailure
@@ -108,7 +109,7 @@ def switch_on(ledger: Ledger, written: Settings) -> None:
         first = settings_publication(part, author="remit.yaml")
         first.state, first.note = "active", "publishing was switched on"
         publications.add(db, first)
-        record.append_to_project(db, ledger.signer, "publishing-on", {"id": first.id, "settings": part})
+        record.append_to_project(db, ledger.signer, events.PublishingOn(id=first.id, settings=part))
 
 
 def new_id() -> str:

@@ -4,14 +4,11 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
-
-from pydantic_core import to_jsonable_python
 
 from remit.errors import NotFound
 from remit.ledger import Db, record, runs
 from remit.ledger.runs import Run
-from remit.model.base import JsonObject
+from remit.model.events import Event
 from remit.model.moves import Move
 from remit.model.steps import callees_of
 from remit.runtime.core.dependencies import Dependencies
@@ -26,10 +23,10 @@ class RunTransaction:
         self.contract = deps.contract(db, run.edition)
         self.now = time.time()
         self._before = dict(vars(run))
-        self._events: list[tuple[str, JsonObject]] = []
+        self._events: list[Event] = []
 
-    def record(self, kind: str, /, **body: Any) -> None:
-        self._events.append((kind, to_jsonable_python(body)))
+    def record(self, event: Event) -> None:
+        self._events.append(event)
 
     def set_next_move(self, move: Move | None) -> None:
         """Ends the current move, and names the next. None: the run is over."""

@@ -10,6 +10,7 @@ from remit.errors import Refused, pause_asked
 from remit.gate import with_defaults
 from remit.ledger import LedgerUnavailable, leases, operations, suspensions, wakeups
 from remit.ledger.operations import Attempt, Operation
+from remit.model import events
 from remit.model.base import Json
 from remit.model.failure import Response
 from remit.model.moves import Move, Receipt
@@ -129,7 +130,9 @@ def _claim(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sende
         operation.running += (Attempt(number=operation.attempts, sender=operation.sender, until=until),)
     operations.save(tx.db, operation)
     tx.progress.in_doubt = operation.kind != "read"
-    tx.record("intent", operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
+    tx.record(
+        events.Intent(operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
+    )
     return None
 
 
@@ -156,7 +159,7 @@ def _allow_stands(attempt: MoveAttempt, tx: RunTransaction, operation: Operation
 def _lapse(tx: RunTransaction, operation: Operation) -> Move:
     operation.allowed_until = None
     operations.save(tx.db, operation, ["allowed_until"])
-    tx.record("lapsed", operation=operation.id)
+    tx.record(events.Lapsed(operation=operation.id))
     if operation.outcome == "unknown" and operation.kind != "read":
         return _after_attempt(tx, operation)
     pending = tx.progress.action

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from remit.ledger import requests
+from remit.model import events
 from remit.model.contract import Contract
 from remit.model.moves import Move
 from remit.model.progress import RunFailure
@@ -27,7 +28,7 @@ def enter(attempt: MoveAttempt) -> None:
     with attempt.transaction_after_wait() as tx:
         progress = tx.progress
         holds = {condition.text: snapshot.scope.holds(condition) is True for condition in checked}
-        tx.record("entry", facts=snapshot.facts, holds=holds)
+        tx.record(events.EntryChecked(facts=snapshot.facts, holds=holds))
         failure = (
             _closed(tx)
             or conditions.conflict(snapshot)
@@ -56,7 +57,11 @@ def check(attempt: MoveAttempt) -> None:
     undecided = staleness.undecided(snapshot, progress.held, changes)
     failure = conditions.broken_invariant([snapshot, *above]) or undecided
     with attempt.transaction() as tx:
-        tx.record("check", facts=snapshot.facts, spent=[attempt.contract.preconditions[index].text for index in spent])
+        tx.record(
+            events.EffectChecked(
+                facts=snapshot.facts, spent=[attempt.contract.preconditions[index].text for index in spent]
+            )
+        )
         end_check(tx)
         tx.progress.spent += spent
         tx.progress.ended += ended

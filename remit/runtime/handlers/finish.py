@@ -3,6 +3,7 @@
 from remit.ledger import handoffs, operations, requests, turns, wakeups
 from remit.ledger.handoffs import Custody
 from remit.ledger.operations import Operation
+from remit.model import events
 from remit.model.moves import Exit
 from remit.model.progress import Effect, Handoff, RunFailure
 from remit.model.turns import Feedback
@@ -69,7 +70,9 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     run.exit = "abstain" if skipped else _exit(tx, failure, bool(standing))
     if failure is None:
         offer_for_review(tx)
-    tx.record("exit", **run.model_dump(include={"state", "exit", "verification", "outputs"}), handoff=run.handoff)
+    tx.record(
+        events.Exited(**run.model_dump(include={"state", "exit", "verification", "outputs"}), handoff=run.handoff)
+    )
     # A child that was cancelled is covered by its parent's handoff.
     if run.handoff.next and not (run.parent_id and run.exit == "cancelled"):
         custody = Custody(run_id=run.id, spec=run.spec, reason=run.handoff.reason, role=tx.contract.owner, since=tx.now)

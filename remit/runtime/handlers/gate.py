@@ -8,6 +8,7 @@ from remit.expressions import Failure
 from remit.gate import REVISION, InvalidArguments, decide, normalise, restrict, with_defaults
 from remit.ledger import leases, meters, operations, suspensions
 from remit.ledger.operations import Operation
+from remit.model import events
 from remit.model.base import JsonObject
 from remit.model.decisions import Call, Decision
 from remit.model.moves import Move
@@ -54,7 +55,7 @@ def gate(attempt: MoveAttempt) -> None:
         elif current != call and not pending.refilled:
             # Once is enough: what differs again under the lease is no other run's doing.
             pending.proposal, pending.refilled = current, True
-            tx.record("proposal", serial=pending.serial, by=tx.run.executor, proposal=current)
+            tx.record(events.Proposed(serial=pending.serial, by=tx.run.executor, proposal=current))
             tx.set_next_move(attempt.move.model_copy(update={"wait": 0}))
             return
         pending.refilled, tx.progress.lease_since = current != call, None
@@ -111,11 +112,11 @@ class _Ruling:
         decision = ruled
         if failure is not None:
             decision = ruled.model_copy(update={"decision": "deny", "because": (failure.reason,)})
-        causes: JsonObject = {"starter_unknown": True} if self.snapshots[-1].run.progress.starter_unknown else {}
+        starter_unknown, ahead_of, lapsed = self.snapshots[-1].run.progress.starter_unknown, None, []
         if self.checkpoint and decision.decision != "deny":
-            causes["ahead_of"] = {"position": self.checkpoint.position, "role": self.checkpoint.role}
+            ahead_of = events.SignOff(position=self.checkpoint.position, role=self.checkpoint.role)
             decision = decision.model_copy(update={"decision": "escalate"})
-        decision = decision.model_copy(update={"approvers": seats(decision.approvers, causes)})
+        decision = decision.model_copy(update={"approvers": seats(decision.approvers, ahead_of, starter_unknown)})
         twin = standing_twin(tx, self.tool, decision.args) if self.tool and decision.decision != "deny" else None
         if twin is not None:
             decision = decision.model_copy(update={"decision": "escalate"})
@@ -125,25 +126,27 @@ class _Ruling:
         if self.pending.votes:  # a yes from before a suspension was lifted, or from someone who has left, is no yes
             lifted = suspensions.last_lifted(tx.db, [snapshot.run.spec for snapshot in self.snapshots], ruled.tool)
             standing = partial(still_standing, tx.deps.settings, decision.approvers)
-            if lapsed := [vote.person for vote in self.pending.votes if vote.at <= lifted or not standing(vote)]:
-                self.pending.votes = tuple(vote for vote in self.pending.votes if vote.person not in lapsed)
-                causes["lapsed_votes"] = lapsed
+            lapsed = [vote.person for vote in self.pending.votes if vote.at <= lifted or not standing(vote)]
+            self.pending.votes = tuple(vote for vote in self.pending.votes if vote.person not in lapsed)
         votes = self.pending.votes if valid else ()
         approved = decision.decision == "escalate" and bool(votes) and not still_needed(decision.approvers, votes)
         if approved:
             decision = decision.model_copy(update={"decision": "allow"})
         operation = self._store(decision, tuple(vote.person for vote in votes) if approved else ())
         tx.record(
-            "decision",
-            operation=self.id,
-            call=self.call,
-            gate=ruled,
-            revision=REVISION,
-            grounds=grounds,
-            obstacle=failure and failure.reason,
-            votes=votes if approved else (),
-            **causes,
-            decision=decision.decision,
+            events.Decided(
+                operation=self.id,
+                call=self.call,
+                gate=ruled,
+                revision=REVISION,
+                grounds=grounds,
+                obstacle=failure.reason if failure else None,
+                votes=votes if approved else (),
+                starter_unknown=starter_unknown,
+                ahead_of=ahead_of,
+                lapsed_votes=lapsed,
+                decision=decision.decision,
+            )
         )
 
         if decision.decision == "allow":
@@ -160,7 +163,7 @@ class _Ruling:
             tx, failure or denial, Feedback(status="denied", message=" ".join(decision.because) + advice)
         )
 
-    def _decide(self) -> tuple[Decision, list[JsonObject]]:
+    def _decide(self) -> tuple[Decision, list[events.Ground]]:
         """The decision, and all that is needed to compute it again."""
         grounds = []
         for index, snapshot in enumerate(self.snapshots):
@@ -172,7 +175,7 @@ class _Ruling:
                 decision = decide(snapshot.contract, self.call, snapshot.facts, context)
             elif self.tool is not None and decision.decision != "deny":
                 decision = restrict(snapshot.contract, decision, self.tool, snapshot.facts, context)
-            grounds.append({"edition": snapshot.run.edition, "facts": snapshot.facts, "context": context})
+            grounds.append(events.Ground(edition=snapshot.run.edition, facts=snapshot.facts, context=context))
         return decision, grounds
 
     def _store(self, decision: Decision, approved_by: tuple[str, ...]) -> Operation:

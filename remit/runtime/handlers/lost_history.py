@@ -6,6 +6,7 @@ from datetime import datetime
 from remit.ledger import home, operations
 from remit.ledger.operations import Operation
 from remit.ledger.runs import Run
+from remit.model import events
 from remit.model.moves import ActivityInput, Move
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
@@ -20,7 +21,7 @@ def note_workflow_ahead(deps: Dependencies, ticket: ActivityInput) -> Run:
     with transaction(deps, ticket.run) as tx:
         if ticket.tick > tx.run.tick:
             tx.progress.is_behind = True
-            tx.record("ledger-behind", tick=tx.run.tick, workflow_tick=ticket.tick)
+            tx.record(events.LedgerBehind(tick=tx.run.tick, workflow_tick=ticket.tick))
     return tx.run
 
 
@@ -39,7 +40,9 @@ def presume_sent(tx: RunTransaction, operation: Operation) -> Move:
     operation.error = "this ledger was put back or copied, and another may have sent it"
     operations.save(tx.db, operation)
     tx.progress.in_doubt, tx.progress.presumed = True, operation.id
-    tx.record("presumed", operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
+    tx.record(
+        events.Presumed(operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
+    )
     return Move(do="reconcile", summary=f"Find out whether {operation.tool} happened")
 
 

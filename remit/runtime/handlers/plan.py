@@ -8,6 +8,7 @@ from remit.expressions.step_results import exit_is_read, reads_step
 from remit.gate import parse_inputs
 from remit.ledger import operations, runs, step_results
 from remit.ledger.runs import Run
+from remit.model import events
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr
 from remit.model.contract import Contract
@@ -78,7 +79,7 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
         return apply_failure_policy(tx, RunFailure(cause="conflict", reason=reason))
     if progress.step_began is None:
         runs_now = step.guard is None or _truth(snapshot.scope, step.guard)
-        tx.record("step", position=position, text=step.text, skipped=not runs_now, facts=snapshot.facts)
+        tx.record(events.StepBegan(position=position, text=step.text, skipped=not runs_now, facts=snapshot.facts))
         if not runs_now:
             end_step(tx, "skipped", [] if step.kind in ("for-each", "parallel") else own_result("skipped"))
             return next_work(tx)
@@ -114,7 +115,7 @@ def _wait(tx: RunTransaction, step: Wait, snapshot: FactSnapshot) -> Move:
     position, waited = tx.progress.position + 1, tx.now - tx.progress.step_began
     reason = conditions.fault(snapshot, step.until) or _contradiction(snapshot, step.until.expressions)
     if reason is None:
-        tx.record("waited", position=position, facts=snapshot.facts)
+        tx.record(events.Waited(position=position, facts=snapshot.facts))
         end_step(tx, "done", own_result("complete"))
         return next_work(tx)
     if waited >= step.at_most:
@@ -132,7 +133,7 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
     too_early = not progress.repeats and reads_step(step.until.check, position)
     done = not too_early and _truth(snapshot.scope, step.until)
     if done or progress.repeats >= step.times:
-        tx.record("repeated", position=position, times=progress.repeats, holds=done, facts=snapshot.facts)
+        tx.record(events.Repeated(position=position, times=progress.repeats, holds=done, facts=snapshot.facts))
         if not done and not exit_is_read(tx.contract, position):
             progress.repeats = 0  # for a retry
             raise StepFailed(f"`{step.until.text}` still does not hold, and all {step.times} of its rounds are used")
@@ -160,7 +161,7 @@ def _items(tx: RunTransaction, step: ForEach, snapshot: FactSnapshot) -> list[Sc
             left_out.append({"number": number, "item": item})
     if step.where is not None and left_out:
         reason = f"`{step.where.text}` does not hold"
-        tx.record("left-out", position=tx.progress.position + 1, reason=reason, items=left_out)
+        tx.record(events.LeftOut(position=tx.progress.position + 1, reason=reason, items=left_out))
     return kept
 
 
@@ -191,7 +192,7 @@ def _keep_running(tx: RunTransaction) -> Move | None:
 def _after_children(tx: RunTransaction) -> Move:
     progress, children = tx.progress, this_round(tx)
     position, step = progress.position + 1, tx.contract.steps[progress.position]
-    tx.record("gathered", position=position, runs={child.id: [child.exit, child.head.hash] for child in children})
+    tx.record(events.Gathered(position=position, runs={child.id: [child.exit, child.head.hash] for child in children}))
     stands = _note_effects(tx, children)
     if any(child.verification == "provisional" for child in children) and position not in progress.provisional:
         progress.provisional.append(position)

@@ -7,6 +7,7 @@ from remit.executors.failure import MOST_UNUSABLE, ModelFailure, UnusableReply
 from remit.expressions import Failure
 from remit.gate import arguments_from
 from remit.ledger import requests, turns
+from remit.model import events
 from remit.model.decisions import Abstain, Ask, Call, Done
 from remit.model.failure import Response
 from remit.model.moves import Move
@@ -56,7 +57,7 @@ def with_model(attempt: MoveAttempt, request: Callable[[], T]) -> T | None:
             failed, faults = tx.progress.setbacks, tx.progress.faults
             if failure.use is not None:
                 count_use(tx, failure.use)
-            tx.record("model-failure", error=str(failure), retryable=failure.retryable)
+            tx.record(events.ModelFailed(error=str(failure), retryable=failure.retryable))
             if isinstance(failure, UnusableReply) and len(faults) + 1 < MOST_UNUSABLE:
                 spent = spending_reached(tx)
                 tx.progress.faults = [*faults, failure.fault]
@@ -83,7 +84,7 @@ def count_use(tx: RunTransaction, use: ModelUse) -> None:
     progress.tokens += use.input_tokens + use.output_tokens
     progress.tokens_estimated |= use.estimated
     progress.dollars += use.dollars or 0
-    tx.record("model", **use.model_dump())
+    tx.record(events.ModelUsed(**use.model_dump()))
 
 
 def spending_reached(tx: RunTransaction, *, exceeded: bool = False) -> RunFailure | None:
@@ -163,7 +164,7 @@ def _take(tx: RunTransaction, turn: Turn) -> Move:
 def _take_done(tx: RunTransaction, turn: Turn, done: Done) -> Move:
     progress = tx.progress
     progress.turn, progress.account = turn.number, done.text or progress.account
-    tx.record("proposal", by=tx.run.executor, proposal=done)
+    tx.record(events.Proposed(by=tx.run.executor, proposal=done))
     if progress.task is not None:
         withdraw_requests(tx, "the executor said that it was done")
     complete_assigned_steps(tx)

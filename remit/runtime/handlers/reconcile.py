@@ -7,6 +7,7 @@ from remit.errors import pause_asked
 from remit.gate import with_defaults
 from remit.ledger import operations, requests
 from remit.ledger.operations import Operation
+from remit.model import events
 from remit.model.base import Json
 from remit.model.moves import Move, Receipt
 from remit.model.tools import Recovery
@@ -99,7 +100,7 @@ def learn(tx: RunTransaction, operation_id: str, inquiry: Inquiry) -> Operation:
     if inquiry.error is not None and inquiry.error != operation.lookup_error:
         operation.lookup_error = inquiry.error
         operations.save(tx.db, operation, ["lookup_error"])
-        tx.record("lookup-failure", operation=operation.id, error=inquiry.error)
+        tx.record(events.LookupFailed(operation=operation.id, error=inquiry.error))
     # "Absent" counts only if the lookup began `settle` seconds after the last moment that a request could have left.
     settle, ended = recovery_of(tx, operation).settle, operation.ended_at
     quiet = settle is not None and ended is not None and inquiry.asked_at >= ended + settle

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from remit.gate import InvalidArguments, normalise, with_defaults
 from remit.ledger import operations, turns
 from remit.ledger.operations import Operation
+from remit.model import events
 from remit.model.base import JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Proposal
@@ -25,7 +26,7 @@ def drop_repeats(tx: RunTransaction, first_turn: int, proposals: Sequence[Propos
         effect, is_effect = identity(tx.contract, call)
         if is_effect and seen.setdefault(effect, number) != number:
             turns.tell(tx.db, tx.run.id, number, REPEATED)
-            tx.record("repeat", turn=number, repeats=seen[effect])
+            tx.record(events.RepeatDropped(turn=number, repeats=seen[effect]))
 
 
 def drop_if_premature(tx: RunTransaction, done: Turn) -> bool:

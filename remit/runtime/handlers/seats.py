@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.contract import Approver
+from remit.model.events import SignOff
 from remit.model.settings import Role
 from remit.runtime.core.transaction import RunTransaction
 
 
-def seats(approvers: Sequence[Approver], causes: JsonObject) -> tuple[Approver, ...]:
-    """`causes` are kept in the `decision` entry: a sign-off that the call may be ahead of, and an unknown starter."""
-    role = causes.get("ahead_of", {}).get("role")
-    if role and all(approver.role != role for approver in approvers):
-        approvers = [*approvers, Approver(role=role)]
-    return _with_spares(approvers) if causes.get("starter_unknown") else tuple(approvers)
+def seats(approvers: Sequence[Approver], ahead_of: SignOff | None, starter_unknown: bool) -> tuple[Approver, ...]:
+    """`ahead_of` is a sign-off that the call may be getting ahead of."""
+    if ahead_of and ahead_of.role and all(approver.role != ahead_of.role for approver in approvers):
+        approvers = [*approvers, Approver(role=ahead_of.role)]
+    return _with_spares(approvers) if starter_unknown else tuple(approvers)
 
 
 def recorded_approvers(decision: JsonObject) -> tuple[Approver, ...]:
     """Whom a `decision` entry calls for."""
-    return seats([Approver.model_validate(approver) for approver in decision["gate"]["approvers"]], decision)
+    approvers = [Approver.model_validate(approver) for approver in decision["gate"]["approvers"]]
+    ahead_of = SignOff(**decision["ahead_of"]) if "ahead_of" in decision else None
+    return seats(approvers, ahead_of, decision.get("starter_unknown", False))
 
 
 def _with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:

@@ -2,6 +2,7 @@
 
 from remit.ledger import operations, requests, suspensions
 from remit.ledger.operations import Operation
+from remit.model import events
 from remit.model.failure import Response
 from remit.model.moves import Move
 from remit.model.progress import RunFailure
@@ -78,5 +79,5 @@ def _begin(tx: RunTransaction, effect: Operation) -> Operation:
     )
     operations.add(tx.db, operation)
     progress.operation = operation.id
-    tx.record("undo", operation=operation.id, undoes=effect.id, tool=effect.tool, of_run=effect.run_id)
+    tx.record(events.UndoBegan(operation=operation.id, undoes=effect.id, tool=effect.tool, of_run=effect.run_id))
     return operation

@@ -1,6 +1,7 @@
 """Deciding whether a run is done: expressions first, then judges, then Remit's own closing calls."""
 
 from remit.ledger import turns
+from remit.model import events
 from remit.model.failure import Response
 from remit.model.moves import Move
 from remit.model.progress import RunFailure
@@ -30,7 +31,7 @@ def verify_goals(attempt: MoveAttempt) -> None:
     )
     verdict = verify(contract, snapshot.facts, snapshot.context, progress.judgements)
     with attempt.transaction() as tx:
-        tx.record("verification", facts=snapshot.facts, context=snapshot.context, **verdict.model_dump())
+        tx.record(events.GoalsVerified(facts=snapshot.facts, context=snapshot.context, **dict(verdict)))
         tx.progress.goals = verdict.goals
         failure = conditions.conflict(snapshot) or conditions.note_assumptions(snapshot, tx.progress, last_chance=True)
         tx.set_next_move(apply_failure_policy(tx, failure) if failure else _conclude(tx, snapshot, verdict))
@@ -46,7 +47,7 @@ def judge(attempt: MoveAttempt) -> None:
             assert judgement.use is not None
             count_use(tx, judgement.use)
             tx.progress.judgements[index] = judgement
-            tx.record("judgement", goal=goal.text, met=judgement.met, reason=judgement.reason, by=judgement.by)
+            tx.record(events.Judged(goal=goal.text, met=judgement.met, reason=judgement.reason, by=judgement.by))
             tx.set_next_move(next_work(tx))
 
 

@@ -10,6 +10,7 @@ from remit.executors.script import read_script
 from remit.gate import parse_inputs
 from remit.ledger import Db, contracts, publications, runs, suspensions, turns
 from remit.ledger.runs import Run
+from remit.model import events
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.decisions import Done, Proposal
@@ -150,8 +151,7 @@ def new_run(
 
 
 def record_admission(tx: RunTransaction) -> None:
-    fields = {"spec", "version", "edition", "principal", "executor", "inputs", "parent_id"}
-    tx.record("admitted", **tx.run.model_dump(include=fields))
+    tx.record(events.Admitted(**tx.run.model_dump(include=set(events.Admitted.model_fields) - {"state"})))
 
 
 def executor_of_child(child: Contract, parents: ExecutorRef) -> ExecutorRef:

@@ -8,6 +8,7 @@ from remit.gate import with_defaults
 from remit.language.vetting import too_few
 from remit.ledger import requests
 from remit.ledger.requests import RISKS, Kind, Request, Verb
+from remit.model import events
 from remit.model.base import Json, digest
 from remit.model.contract import Approver
 from remit.model.moves import Move
@@ -47,8 +48,7 @@ def ask(
         **{"verbs": VERBS[kind], "risk": RISKS[tx.contract.risk], **details},
     )
     requests.add(tx.db, request)
-    recorded = {"id", "kind", "role", "text", "deadline", "digest", "claim", "verbs", "input", "operation_id"}
-    tx.record("request", **request.model_dump(include=recorded))
+    tx.record(events.Requested(**request.model_dump(include=set(events.Requested.model_fields))))
     notifying.of_request(tx, request)
     return request
 
@@ -82,7 +82,7 @@ def close(
 ) -> None:
     request.status, request.closed_at = status, at or tx.now
     requests.save(tx.db, request)
-    tx.record("request-closed", id=request.id, status=status, why=why)
+    tx.record(events.RequestClosed(id=request.id, status=status, why=why))
 
 
 def withdraw_requests(tx: RunTransaction, why: str) -> list[Request]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from remit.ledger import runs, wakeups
 from remit.ledger.runs import CHILD_MARK, Run
+from remit.model import events
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.steps import ForEach, Parallel, Repeat, callees_of
@@ -45,7 +46,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[tuple[Contract, JsonObj
         new.append(child)
         queue_script(tx.db, child, own_script(tx.deps, contract))
     runs.add(tx.db, *new)
-    tx.record("children", position=position, round=progress.rounds, runs=[child.id for child in new])
+    tx.record(events.ChildrenCreated(position=position, round=progress.rounds, runs=[child.id for child in new]))
 
 
 def this_round(tx: RunTransaction) -> list[Run]:

@@ -2,6 +2,7 @@
 
 from remit.ledger import operations
 from remit.ledger.requests import Verb
+from remit.model import events
 from remit.model.decisions import Ask, Call
 from remit.model.failure import Response, response_to
 from remit.model.moves import Move
@@ -34,7 +35,7 @@ def apply_failure_policy(tx: RunTransaction, failure: RunFailure, feedback: Feed
     if progress.action is not None:
         progress.action.feedback = feedback or Feedback(status="dropped", message=failure.cause)
     response = failure.response or response_to(tx.contract.failure, failure.cause, failure.precondition)
-    tx.record("trouble", cause=failure.cause, reason=failure.reason, response=response.action)
+    tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response=response.action))
     if failure.cause in ("forbidden action", "broken invariant", "failed undo"):
         incidents.report(tx, failure.cause, failure.reason)
 

@@ -8,6 +8,7 @@ from remit.ledger import Db, contracts, incidents, record, suspensions
 from remit.ledger.database import lock
 from remit.ledger.incidents import Incident
 from remit.ledger.suspensions import Suspension
+from remit.model import events
 from remit.model.moves import AdmitInput
 from remit.model.progress import Actor
 from remit.model.settings import IncidentKind, Settings
@@ -30,7 +31,7 @@ def report(tx: RunTransaction, kind: IncidentKind, text: str) -> None:
         at=tx.now,
     )
     incidents.add(tx.db, incident)
-    tx.record("incident", id=incident.id, kind=kind, text=text)
+    tx.record(events.IncidentReported(id=incident.id, kind=kind, text=text))
     notifying.of_incident(tx.deps, tx.db, incident)
     if kind in tx.deps.settings.suspend_on:
         suspend_spec(tx, kind)
@@ -45,8 +46,9 @@ def report_of_schedule(deps: Dependencies, db: Db, spec: str, kind: str, text: s
     owner = contract.owner if contract else None
     incident = Incident(id=_new_id(), run_id="", spec=spec, kind=kind, text=text, owner=owner, at=time.time())
     incidents.add(db, incident)
-    body = incident.model_dump(include={"id", "spec", "kind", "text"})
-    record.append_to_project(db, deps.ledger.signer, "schedule-incident", body)
+    record.append_to_project(
+        db, deps.ledger.signer, events.ScheduleIncident(id=incident.id, spec=spec, kind=kind, text=text)
+    )
     notifying.of_incident(deps, db, incident)
     return True
 
@@ -65,7 +67,7 @@ def report_refused_start(deps: Dependencies, admit_input: AdmitInput, refusal: R
 def suspend_spec(tx: RunTransaction, reason: str) -> None:
     suspension = Suspension(scope=f"spec {tx.run.spec}", by=f"run {tx.run.id}", reason=reason, at=tx.now)
     if suspensions.add_new(tx.db, suspension):
-        record.append_to_project(tx.db, tx.deps.ledger.signer, "suspended", suspension.model_dump())
+        record.append_to_project(tx.db, tx.deps.ledger.signer, events.Suspended(**dict(suspension)))
 
 
 def is_for(settings: Settings, incident: Incident, actor: Actor) -> bool:
@@ -85,8 +87,8 @@ def acknowledge(deps: Dependencies, incident_id: str, actor: Actor, note: str = 
             raise NotAllowed(f"{incident.acknowledged_by} has acknowledged it already")
         incident.acknowledged_by, incident.acknowledged_at, incident.note = actor.name, time.time(), note or None
         incidents.save(db, incident)
-        body = {"id": incident.id, "run": incident.run_id, "person": actor.model_dump(), "note": note}
-        record.append_to_project(db, deps.ledger.signer, "incident-acknowledged", body)
+        taken = events.IncidentAcknowledged(id=incident.id, run=incident.run_id, person=actor, note=note)
+        record.append_to_project(db, deps.ledger.signer, taken)
         return incident
 
 

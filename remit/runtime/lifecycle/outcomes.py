@@ -4,6 +4,7 @@ import json
 
 from remit.ledger import operations, requests, runs, wakeups
 from remit.ledger.operations import Operation
+from remit.model import events
 from remit.model.base import Json
 from remit.model.failure import Response, response_to
 from remit.model.moves import Move, Receipt
@@ -29,8 +30,7 @@ def apply_receipt(tx: RunTransaction, receipt: Receipt, *, source: str, final: b
     latest, in_doubt = receipt.attempt == operation.attempts, operation.outcome == "unknown"
     # A refusal speaks only for its own attempt.
     refused = receipt.outcome == "refused" and in_doubt and latest and not operation.shadowed
-    absent = {"retry_after"} if receipt.retry_after is None else set()
-    tx.record("receipt", source=source, tool=operation.tool, **receipt.model_dump(exclude=absent))
+    tx.record(events.ReceiptTaken(source=source, tool=operation.tool, **dict(receipt)))
 
     if receipt.outcome == "committed":
         if _contradicts(tx, operation, latest):
@@ -67,7 +67,7 @@ def end_attempt(tx: RunTransaction, receipt: Receipt) -> None:
     settled = operation.outcome in ("committed", "undone")
     if receipt.outcome == "committed" and settled and operations.undo_was_sent(tx.db, operation):
         operation.outcome, operation.overtook_undo = "committed", True
-        tx.record("overtook-undo", operation=operation.id, attempt=receipt.attempt)
+        tx.record(events.OvertookUndo(operation=operation.id, attempt=receipt.attempt))
         text = f"attempt {receipt.attempt} at {operation.tool} landed after its undo was sent, so the effect stands"
         incidents.report(tx, "failed undo", f"{text}; check operation {operation.id}, and undo it by hand")
     operations.save(tx.db, operation, ["running", "outcome", "overtook_undo"])
@@ -75,7 +75,7 @@ def end_attempt(tx: RunTransaction, receipt: Receipt) -> None:
 
 def mark_absent(tx: RunTransaction, operation: Operation, source: str) -> None:
     """It did not happen. A run that is still on it keeps its holds, for the resend."""
-    tx.record("absent", operation=operation.id, attempt=operation.attempts, source=source)
+    tx.record(events.Absent(operation=operation.id, attempt=operation.attempts, source=source))
     operation.outcome, operation.allowed_until, operation.shadowed = None, None, False
     operations.save(tx.db, operation)
     if tx.progress.operation != operation.id:
@@ -122,7 +122,7 @@ def await_person(tx: RunTransaction, operation: Operation, *, pause: float | Non
     failure = RunFailure(cause="unknown outcome", reason=f"nobody knows whether {operation.tool} happened")
     response = response_to(tx.contract.failure, "unknown outcome")
     if request.opened_at == tx.now:
-        tx.record("trouble", cause=failure.cause, reason=failure.reason, response=response.action)
+        tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response=response.action))
         if response.action == "suspend":
             incidents.suspend_spec(tx, failure.cause)
     if response.action == "fail" and not progress.undoing:

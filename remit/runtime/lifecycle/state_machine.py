@@ -1,6 +1,7 @@
 """Which move comes next, given how far a run has come."""
 
 from remit.ledger import step_results, turns
+from remit.model import events
 from remit.model.base import Json
 from remit.model.decisions import Call, Proposal
 from remit.model.moves import Move
@@ -86,7 +87,7 @@ def open_proposal(
     tx.progress.serial += 1
     tx.progress.action = PendingProposal(serial=tx.progress.serial, proposal=proposal, turn=turn, closing=closing)
     by = by or ("remit" if closing else tx.run.executor)
-    tx.record("proposal", serial=tx.progress.serial, by=by, proposal=proposal)
+    tx.record(events.Proposed(serial=tx.progress.serial, by=by, proposal=proposal))
     return tx.progress.action
 
 

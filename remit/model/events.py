@@ -1,0 +1,426 @@
+"""What each kind of entry on the record holds.
+
+Entries are hashed, so they are never rewritten: a field that older ones lack has a default. A field's name decides
+whether it is sealed and can be erased; see `ledger/parts.py`.
+"""
+
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from remit.model.base import Json, JsonObject, Value
+from remit.model.conditions import Facts
+from remit.model.decisions import Call, Context, Decision, Proposal
+from remit.model.executor import ExecutorRef
+from remit.model.moves import Exit, Receipt, State, Verification
+from remit.model.progress import Actor, Handoff, Vote
+from remit.model.turns import GoalState, ModelUse
+
+Chain = Literal["run", "project"]
+KINDS: dict[tuple[Chain, str], type["Event"]] = {}
+
+
+def _if_any(default: Any = None) -> Any:
+    return Field(default=default, exclude_if=lambda value: value == default)
+
+
+class Event(Value):
+    """Only the fields that a class names as `public` are shown to whoever may see its run. No fact is among them."""
+
+    KIND: ClassVar[str]
+    PUBLIC: ClassVar[list[str]] = []
+
+    def __init_subclass__(cls, kind: str, public: str = "", chain: Chain = "run") -> None:
+        super().__init_subclass__()
+        cls.KIND, cls.PUBLIC, KINDS[chain, kind] = kind, public.split(), cls
+
+    def as_json(self) -> JsonObject:
+        """A field that its writer did not give is absent."""
+        return self.model_dump(mode="json", include=self.model_fields_set)
+
+
+# Starting and steering
+
+
+class Admitted(Event, kind="admitted", public="spec version principal executor inputs state"):
+    spec: str
+    version: str
+    edition: str
+    principal: str
+    executor: ExecutorRef
+    inputs: JsonObject
+    parent_id: str | None
+    state: State | None = None
+
+
+class StateChanged(Event, kind="state", public="state cause"):
+    state: State
+    cause: str  # the event in the table of transitions
+
+
+class Amended(Event, kind="amend", public="person inputs"):
+    person: Actor
+    inputs: JsonObject
+
+
+class Cancelled(Event, kind="cancel", public="person undo"):
+    person: Actor
+    undo: bool
+
+
+class Reset(Event, kind="reset"):
+    execution: str
+
+
+class EntryChecked(Event, kind="entry", public="holds state"):
+    facts: Facts
+    holds: dict[str, bool]
+    state: State | None = None
+
+
+class EffectChecked(Event, kind="check", public="spent"):
+    facts: Facts
+    spent: list[str]
+
+
+# Proposals and decisions
+
+
+class Proposed(Event, kind="proposal", public="by proposal.kind proposal.tool proposal.args proposal.text"):
+    by: str
+    proposal: Proposal
+    serial: int | None = None  # "done" has none
+
+
+class Submitted(Event, kind="submitted", public="person turn"):
+    person: Actor
+    turn: int
+
+
+class RepeatDropped(Event, kind="repeat"):
+    turn: int
+    repeats: int
+
+
+class ModelUsed(Event, ModelUse, kind="model", public="model input_tokens output_tokens estimated dollars"):
+    pass
+
+
+class ModelFailed(Event, kind="model-failure", public="error"):
+    error: str
+    retryable: bool
+
+
+class Ground(Value):
+    """What one contract's part in a decision rests on."""
+
+    edition: str
+    facts: Facts
+    context: Context
+
+
+class SignOff(Value):
+    position: int
+    role: str | None
+
+
+class Decided(Event, kind="decision", public="operation decision obstacle gate.tool gate.args gate.because"):
+    operation: str
+    call: Call
+    gate: Decision
+    revision: int = 1  # of the gate
+    grounds: list[Ground]  # of the run, and then each ancestor
+    obstacle: str | None
+    votes: tuple[Vote, ...]
+    decision: Literal["allow", "deny", "escalate"]
+    starter_unknown: bool = _if_any(False)
+    ahead_of: SignOff | None = _if_any()
+    lapsed_votes: list[str] = _if_any([])
+
+
+# Operations
+
+
+class Intent(Event, kind="intent", public="operation attempt tool kind"):
+    operation: str
+    attempt: int
+    tool: str
+    kind: str
+
+
+class Presumed(Intent, kind="presumed"):
+    """Another copy of the ledger may have made this attempt."""
+
+
+class ReceiptTaken(Event, Receipt, kind="receipt", public="operation attempt tool outcome source result error"):
+    source: str
+    tool: str
+    retry_after: float | None = _if_any()
+
+
+class Absent(Event, kind="absent", public="operation source"):
+    operation: str
+    attempt: int
+    source: str
+
+
+class Lapsed(Event, kind="lapsed"):
+    operation: str
+
+
+class LookupFailed(Event, kind="lookup-failure"):
+    operation: str
+    error: str
+
+
+class UndoBegan(Event, kind="undo", public="operation undoes tool"):
+    operation: str
+    undoes: str
+    tool: str
+    of_run: str
+
+
+class OvertookUndo(Event, kind="overtook-undo"):
+    operation: str
+    attempt: int
+
+
+class LedgerBehind(Event, kind="ledger-behind"):
+    tick: int
+    workflow_tick: int
+
+
+# Requests to people
+
+
+class Requested(Event, kind="request", public="id kind role text deadline"):
+    id: str
+    kind: str
+    role: str | None
+    text: str
+    deadline: float | None
+    digest: str | None
+    claim: str | None
+    verbs: tuple[str, ...]
+    input: str | None
+    operation_id: str | None
+
+
+class PersonDecided(Event, kind="person", public="request person verb text"):
+    request: str
+    person: Actor
+    verb: str
+    text: str | None
+    edited: JsonObject | None
+
+
+class DecisionRefused(Event, kind="refused-decision", public="request person verb why"):
+    request: str
+    person: Actor
+    verb: str
+    why: str
+
+
+class RequestClosed(Event, kind="request-closed", public="id status why"):
+    id: str
+    status: str
+    why: str
+
+
+class Signalled(Event, kind="signal"):
+    name: str | None = None
+    body: Json
+    trusted: bool
+
+
+class SignalRefused(Event, kind="refused-signal", public="why"):
+    why: str
+    request: str | None = None
+    person: Actor | None = None
+
+
+# Remit's own steps
+
+
+class StepBegan(Event, kind="step", public="position text skipped"):
+    position: int
+    text: str
+    skipped: bool
+    facts: Facts
+
+
+class Waited(Event, kind="waited"):
+    position: int
+    facts: Facts
+
+
+class Repeated(Event, kind="repeated"):
+    position: int
+    facts: Facts
+    times: int
+    holds: bool
+
+
+class LeftOut(Event, kind="left-out", public="position reason"):
+    position: int
+    reason: str
+    items: list[JsonObject]  # number, item
+
+
+class ChildrenCreated(Event, kind="children", public="position runs"):
+    position: int
+    round: int
+    runs: list[str]
+
+
+class Gathered(Event, kind="gathered"):
+    position: int
+    runs: dict[str, tuple[Exit | None, str]]  # each child's exit, and the head of its record
+
+
+# Failures and endings
+
+
+class FailureMet(Event, kind="trouble", public="cause reason response"):
+    cause: str
+    reason: str
+    response: str
+
+
+class IncidentReported(Event, kind="incident", public="id kind text"):
+    id: str
+    kind: str
+    text: str
+
+
+class GoalsVerified(Event, kind="verification", public="result goals"):
+    result: Verification
+    goals: tuple[GoalState, ...]
+    outputs: JsonObject
+    faults: tuple[str, ...]
+    facts: Facts
+    context: Context
+
+
+class Judged(Event, kind="judgement", public="goal met reason by"):
+    goal: str
+    met: bool
+    reason: str
+    by: str
+
+
+class Exited(Event, kind="exit", public="state exit verification"):
+    state: State
+    exit: Exit
+    verification: Verification | None
+    outputs: JsonObject | None
+    handoff: Handoff
+
+
+class HandedOff(Event, kind="handoff", public="person verb role status note"):
+    person: Actor
+    verb: str
+    role: str | None
+    status: str
+    note: str | None
+
+
+class Erased(Event, kind="erased"):
+    person: Actor
+    digests: list[str]
+
+
+class UnsignedHead(Event, kind="unsigned-head"):
+    length: int
+    hash: str
+    signature: str
+
+
+KINDS["project", UnsignedHead.KIND] = UnsignedHead
+
+
+# The project's own chain
+
+
+class KeyReplaced(Event, kind="key-replaced", chain="project"):
+    person: Actor
+    before: str
+
+
+class LedgerMoved(Event, kind="ledger-moved", chain="project"):
+    by: str
+
+
+class TokenRevoked(Event, kind="token-revoked", chain="project"):
+    id: str
+    person: str | None
+
+
+class TokenIssued(Event, kind="token-issued", chain="project"):
+    id: str
+    person: str | None
+    label: str
+    expires_at: float
+
+
+class Suspended(Event, kind="suspended", chain="project"):
+    scope: str
+    by: str
+    reason: str
+    at: float
+    person: Actor | None = None  # absent where a run did it
+
+
+class Resumed(Event, kind="resumed", chain="project"):
+    scope: str
+    person: Actor
+    reason: str
+
+
+class ScheduleIncident(IncidentReported, kind="schedule-incident", chain="project"):
+    spec: str
+
+
+class IncidentAcknowledged(Event, kind="incident-acknowledged", chain="project"):
+    id: str
+    run: str
+    person: Actor
+    note: str
+
+
+class EffortEntered(Event, kind="effort", chain="project"):
+    kind: str
+    subject: str
+    version: str | None
+    person: Actor
+    seconds: float
+
+
+class PublishingOn(Event, kind="publishing-on", chain="project"):
+    id: str
+    settings: JsonObject
+
+
+class PublicationChanged(Event, kind="publication", chain="project"):
+    id: str
+    spec: str
+    version: str
+    edition: str
+    prompt: str | None
+    settings: JsonObject | None
+    base: str | None
+    changes: tuple[str, ...]
+    author: str
+    at: float
+    role: str | None
+    deadline: float | None
+    state: str
+    decided_by: str | None
+    note: str | None
+    changed_at: float
+    person: Actor | None = None  # absent where it was only asked for
+
+
+class PublicationDecisionRefused(PublicationChanged, kind="refused-decision", chain="project"):
+    verb: str
+    why: str
