@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from remit.audit.chain import Chain, Event
 from remit.audit.editions import Editions
 from remit.audit.findings import Audit, Finding
-from remit.audit.grounds import decide_on, ground_of, is_recomputable
-from remit.gate import REVISION
+from remit.audit.grounds import ground_of, is_recomputable
+from remit.gate import REVISION, decide_on
 from remit.ledger.runs import CHILD_MARK
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Call, Decision

@@ -1,23 +1,13 @@
 """Deciding a recorded call again."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
 
 from remit.audit.chain import Event
-from remit.gate import decide, restrict
+from remit.gate import Ground
 from remit.gate.decision import INVALID
 from remit.model.base import JsonObject
-from remit.model.conditions import Facts, Observation
+from remit.model.conditions import Observation
 from remit.model.contract import Contract
-from remit.model.decisions import Call, Context, Decision
-
-
-class Ground(NamedTuple):
-    """What one contract's part in a decision rests on."""
-
-    contract: Contract
-    facts: Facts
-    context: Context
+from remit.model.decisions import Context
 
 
 def ground_of(contract: Contract, recorded: JsonObject) -> Ground:
@@ -32,13 +22,3 @@ def is_recomputable(decision: Event) -> bool:
         return False
     invalid = gate["decision"] == "deny" and any(reason.startswith(INVALID) for reason in gate["because"])
     return not (invalid and gate["args"] != call["args"])
-
-
-def decide_on(call: Call, grounds: Sequence[Ground]) -> Decision:
-    """The run's own ground comes first, then each ancestor's."""
-    own, *above = grounds
-    decision = decide(own.contract, call, own.facts, own.context)
-    for ground in above:
-        if decision.decision != "deny":
-            decision = restrict(ground.contract, decision, own.contract.tools[call.tool], ground.facts, ground.context)
-    return decision

@@ -1,7 +1,7 @@
 """The gate: allows a call, denies it, or asks a person. Pure."""
 
 from remit.gate.arguments import InvalidArguments, normalise, with_defaults, with_integers
-from remit.gate.decision import decide, restrict
+from remit.gate.decision import Ground, decide, decide_on, restrict
 from remit.gate.inputs import parse_inputs
 from remit.gate.limits import Charge, charges, measured
 from remit.gate.policy import in_play
@@ -14,10 +14,12 @@ REVISION = 2
 __all__ = [
     "REVISION",
     "Charge",
+    "Ground",
     "InvalidArguments",
     "arguments_from",
     "charges",
     "decide",
+    "decide_on",
     "in_play",
     "measured",
     "normalise",

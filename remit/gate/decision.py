@@ -1,6 +1,6 @@
 """Deciding one call. Doubt never widens authority: a rule that fails restricts, and does not permit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from remit.expressions import Failure, Scope
@@ -27,6 +27,24 @@ class Reason(NamedTuple):
 class Match(NamedTuple):
     rule: Rule
     doubt: Failure | None
+
+
+class Ground(NamedTuple):
+    """What one contract's part in a decision rests on."""
+
+    contract: Contract
+    facts: Facts
+    context: Context
+
+
+def decide_on(call: Call, grounds: Sequence[Ground]) -> Decision:
+    """The run's own ground comes first, then each ancestor's. The runtime and the audit both decide by this."""
+    own, *above = grounds
+    decision = decide(own.contract, call, own.facts, own.context)
+    for ground in above:
+        if decision.decision != "deny":
+            decision = restrict(ground.contract, decision, own.contract.tools[call.tool], ground.facts, ground.context)
+    return decision
 
 
 def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> Decision:

@@ -111,9 +111,7 @@ class ModelFailed(Event, kind="model-failure", public="error"):
     retryable: bool
 
 
-class Ground(Value):
-    """What one contract's part in a decision rests on."""
-
+class RecordedGround(Value):
     edition: str
     facts: Facts
     context: Context
@@ -129,7 +127,7 @@ class Decided(Event, kind="decision", public="operation decision obstacle gate.t
     call: Call
     gate: Decision
     revision: int = 1  # of the gate
-    grounds: list[Ground]  # of the run, and then each ancestor
+    grounds: list[RecordedGround]  # of the run, and then each ancestor
     obstacle: str | None
     votes: tuple[Vote, ...]
     decision: Literal["allow", "deny", "escalate"]

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from remit.audit.chain import Chain, Event
-from remit.audit.grounds import Ground, decide_on, ground_of, is_recomputable
+from remit.audit.grounds import ground_of, is_recomputable
 from remit.audit.redaction import Redactor
+from remit.gate import Ground, decide_on
 from remit.ledger import Db, auditing, runs
 from remit.ledger.runs import CHILD_MARK, Run
 from remit.model.base import Json, JsonObject, Value

@@ -7,8 +7,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from remit.audit.grounds import Ground
-from remit.gate import InvalidArguments, charges, in_play, normalise, with_defaults
+from remit.gate import Ground, InvalidArguments, charges, in_play, normalise, with_defaults
 from remit.ledger import Ledger, figures
 from remit.ledger.runs import CHILD_MARK
 from remit.model.base import Json, JsonObject, digest

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import partial
 
 from remit.expressions import Failure
-from remit.gate import REVISION, InvalidArguments, decide, normalise, restrict, with_defaults
+from remit.gate import REVISION, Ground, InvalidArguments, decide_on, normalise, with_defaults
 from remit.ledger import leases, meters, operations, suspensions
 from remit.ledger.operations import Operation
 from remit.model import events
@@ -163,20 +163,17 @@ class _Ruling:
             tx, failure or denial, Feedback(status="denied", message=" ".join(decision.because) + advice)
         )
 
-    def _decide(self) -> tuple[Decision, list[events.Ground]]:
+    def _decide(self) -> tuple[Decision, list[events.RecordedGround]]:
         """The decision, and all that is needed to compute it again."""
-        grounds = []
+        grounds, recorded = [], []
         for index, snapshot in enumerate(self.snapshots):
             usage = self.usages[index].so_far(self.tx.db, self.tx.now) if self.usages else {}
             context = snapshot.context.model_copy(
-                update={"usage": usage, "closing": self.pending.closing and index == 0}
+                update={"usage": usage, "closing": self.pending.closing and not index}
             )
-            if index == 0:
-                decision = decide(snapshot.contract, self.call, snapshot.facts, context)
-            elif self.tool is not None and decision.decision != "deny":
-                decision = restrict(snapshot.contract, decision, self.tool, snapshot.facts, context)
-            grounds.append(events.Ground(edition=snapshot.run.edition, facts=snapshot.facts, context=context))
-        return decision, grounds
+            grounds.append(Ground(snapshot.contract, snapshot.facts, context))
+            recorded.append(events.RecordedGround(edition=snapshot.run.edition, facts=snapshot.facts, context=context))
+        return decide_on(self.call, grounds), recorded
 
     def _store(self, decision: Decision, approved_by: tuple[str, ...]) -> Operation:
         tx, allowed = self.tx, decision.decision == "allow"
