@@ -1,5 +1,6 @@
 """Replaying recordings as whole runs, with a ledger and a Temporal server, to compare with the gate alone."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -14,7 +15,6 @@ from remit import Client
 from remit.cli.session import forward_core_logs
 from remit.embedded import EmbeddedServer
 from remit.model.base import JsonObject
-from remit.model.decisions import Done
 from remit.worker import working
 
 
@@ -38,7 +38,9 @@ async def compare(edition: Edition, recordings: Sequence[Recording], size: int) 
 async def _compare(client: Client, edition: Edition, recording: Recording) -> JsonObject:
     alone = with_gate(client.deps.project, edition, recording.calls)
     airline.reset(edition.tables, stores_cabin=edition.stores_cabin)
-    run = await client.wait(await client.start("airline", INPUTS, script=[*recording.calls, Done()], by="agent"))
+    script = client.deps.project.root / "calls.jsonl"
+    script.write_text("".join(json.dumps({"call": call.tool, "args": call.args}) + "\n" for call in recording.calls))
+    run = await client.wait(await client.start("airline", INPUTS, executor=f"script:{script}", by="agent"))
     # The goal is a person's to judge. This scripted sign-off only lets the run end: the database is what is scored.
     if run.waiting and run.waiting[0].tool is None and "approve" in run.waiting[0].verbs:
         run = await client.wait(await client.decide(run.waiting[0].id, "approve", by="supervisor"))

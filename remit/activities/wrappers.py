@@ -64,23 +64,23 @@ class Activities:
         admit_input = AdmitInput.model_validate(message)
         admit_input = admit_input.model_copy(update={"origin": self._server.origin(admit_input, execution)})
         try:
-            standing = self._observed("admit", None, engine.admit, admit_input, execution)
+            result = self._observed("admit", None, engine.admit, admit_input, execution)
         except RemitError as error:
             if not isinstance(error, LedgerUnavailable):
                 incidents.report_refused_start(self._deps, admit_input, error)
             raise
-        return AdmitResult(standing=self._go_on(standing, execution, AFTER_ANY), searchable=self._searchable)
+        return AdmitResult(standing=self._go_on(result, execution, AFTER_ANY), searchable=self._searchable)
 
     def _perform(self, message: JsonObject, execution: str) -> Value:
         ticket = ActivityInput.model_validate(message)
-        standing = self._observed(activity.info().activity_type, ticket.run, engine.perform, ticket, execution)
-        return self._go_on(standing, execution, AFTER_ANY if activity.info().is_local else AFTER_A_CALL)
+        result = self._observed(activity.info().activity_type, ticket.run, engine.perform, ticket, execution)
+        return self._go_on(result, execution, AFTER_ANY if activity.info().is_local else AFTER_A_CALL)
 
-    def _go_on(self, standing: ActivityResult, execution: str, quick: tuple[Activity, ...]) -> ActivityResult:
+    def _go_on(self, result: ActivityResult, execution: str, quick: tuple[Activity, ...]) -> ActivityResult:
         for name in quick:
-            if standing.move is not None and standing.move.do == name and not standing.move.wait:
-                standing = self._observed(name, standing.ticket.run, engine.perform, standing.ticket, execution)
-        return standing
+            if result.move is not None and result.move.do == name and not result.move.wait:
+                result = self._observed(name, result.ticket.run, engine.perform, result.ticket, execution)
+        return result
 
     def _observed(
         self,
@@ -95,19 +95,19 @@ class Activities:
         info = activity.info()
         report = MoveReport(move, spec=info.workflow_type or "", attempt=info.attempt, run=run)
         with reporting(report, self._observers):
-            standing = make(self._deps, message, execution)
-            report.run, report.state = standing.ticket.run, standing.state
-        return standing
+            result = make(self._deps, message, execution)
+            report.run, report.state = result.ticket.run, result.state
+        return result
 
     def _notice(self, message: JsonObject, execution: str) -> None:
-        notice = ExternalEvent.model_validate(message)
-        if notice.kind == "signal":
+        event = ExternalEvent.model_validate(message)
+        if event.kind == "signal":
             times = cache(lambda: self._server.signal_times(activity.info().workflow_id or "", execution))
-            signals.take(self._deps, notice.run, execution, notice.signals, lambda number: times()[number])
-        elif notice.kind == "cancel":
-            steering.cancel(self._deps, notice.run, Actor(name=TEMPORAL, door="temporal"))
+            signals.take(self._deps, event.run, execution, event.signals, lambda number: times()[number])
+        elif event.kind == "cancel":
+            steering.cancel(self._deps, event.run, Actor(name=TEMPORAL, door="temporal"))
         else:
-            engine.abandon(self._deps, notice.run, RunFailure(cause="fault", reason=f"Remit failed: {notice.error}"))
+            engine.abandon(self._deps, event.run, RunFailure(cause="fault", reason=f"Remit failed: {event.error}"))
 
     def _define(
         self, name: str, work: Callable[[JsonObject, str], Value | None]

@@ -19,7 +19,7 @@ from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.privacy import PrivateFactFilter
 from remit.runtime.core.transaction import find_run
 from remit.runtime.handlers.briefing import brief
-from remit.runtime.handlers.repeats import identity
+from remit.runtime.lifecycle.proposals import identity
 from remit.runtime.views import moment, needs_person
 
 PATIENCE = 20  # seconds that an answer waits for Remit's own work
@@ -42,7 +42,7 @@ class Assignment:
 
     async def propose(self, proposal: Proposal) -> JsonObject:
         run = await asyncio.to_thread(self._current)
-        if run is None or (not run.progress.entered and not run.ended):
+        if run is None or (not run.progress.checks.entered and not run.ended):
             await self._until(self._is_ready, PATIENCE)
             run = await asyncio.to_thread(self._take_up, "")
         earlier = await asyncio.to_thread(self._repeated, run, proposal)
@@ -166,7 +166,7 @@ def _standing(db: Db, run: Run) -> dict[str, Any]:
     standing = run.model_dump(mode="json", include={"id", "state", "exit", "verification"})
     if run.handoff is not None:
         return standing | {"reason": run.handoff.reason}
-    own_tasks = {one.progress.task for one in place.with_work(db, run)}
+    own_tasks = {one.progress.turns.task for one in place.with_work(db, run)}
     awaited = [request for request in requests.open_below(db, run) if request.id not in own_tasks]
     standing["waiting"] = [
         {

@@ -11,8 +11,8 @@ from remit.runtime.core.transaction import find_run, transaction
 
 def has_floor(run: Run) -> bool:
     progress = run.progress
-    is_live = progress.entered and not (run.ended or progress.ending)
-    return run.executor.submitter == "agent" and is_live and progress.stretch_end is not None
+    is_live = progress.checks.entered and not (run.ended or progress.failures.ending)
+    return run.executor.submitter == "agent" and is_live and progress.place.assigned_until is not None
 
 
 def with_work(db: Db, top: Run) -> list[Run]:

@@ -18,7 +18,6 @@ from remit.runtime.core.transaction import find_run, transaction_in
 
 # Unsalted digests of calls and inputs, against which a guess could be tested. An ended run needs none.
 FINGERPRINTS = ("origin", "key")
-FORGOTTEN: dict[str, Json] = {"recent": [], "evidence": [], "action": None}
 
 
 class Erasure(NamedTuple):
@@ -74,5 +73,5 @@ def _cleaned(marks: Marks, column: str, value: Json) -> Json:
     if column in FINGERPRINTS:
         return value and ERASED
     if column == "progress":
-        value = {name: FORGOTTEN.get(name, item) for name, item in value.items()}
+        value = value | {"idling": {}, "turns": value["turns"] | {"pending": None}}
     return marks.field(column, value)

@@ -1,6 +1,5 @@
 """Deciding a recorded call again."""
 
-
 from remit.audit.chain import Event
 from remit.gate import Ground
 from remit.gate.decision import INVALID

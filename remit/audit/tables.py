@@ -82,7 +82,7 @@ def check_tables(
             continue
         for number, name in story.run.differences(run):
             audit.find(run_id, number, f"the run's `{name}` disagrees with the record")
-        if run.handoff and run.handoff.goals != run.progress.goals:
+        if run.handoff and run.handoff.goals != run.progress.goals.states:
             audit.find(run_id, story.run.entries.get("handoff"), "the run's `goals` disagree with the record")
         _compare(audit, run_id, "operation", story.operations, {row.id: row for row in rows.operations})
         _compare(audit, run_id, "request", story.requests, {row.id: row for row in rows.requests})
@@ -133,7 +133,7 @@ class _Story:
     def _follow_run(self, event: Event) -> None:
         body = event.body
         if event.kind == "admitted":
-            self.run.set(event, **body)
+            self.run.set(event, **{name: value for name, value in body.items() if name != "state"})
         elif event.kind == "amend":
             self.run.set(event, inputs=body["inputs"])
         elif event.kind == "exit":

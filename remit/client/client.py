@@ -1,7 +1,7 @@
 """The Python door. Each change is written to the ledger first, and then its workflow is woken."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
@@ -11,13 +11,11 @@ from remit.client.connection import Connection
 from remit.client.governing import Governing, Person
 from remit.client.signals import signals_taken
 from remit.errors import UsageError
-from remit.executors.script import read_script
 from remit.governance import publication_views, publishing
 from remit.ledger import publications, requests, runs
 from remit.ledger.requests import Verb
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject
-from remit.model.contract import Contract
 from remit.model.decisions import Proposal
 from remit.model.progress import Actor
 from remit.project import Project
@@ -27,7 +25,7 @@ from remit.runtime.commands.deciding import Choice
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.published import family_to_run
 from remit.runtime.core.transaction import find_run
-from remit.runtime.lifecycle.admission import create_run, draft_run, own_script
+from remit.runtime.lifecycle.admission import Draft, create_run, draft_run
 from remit.runtime.views import RequestView, RunSummary, RunView
 
 PROPOSAL: TypeAdapter[Proposal] = TypeAdapter(Proposal, config=ConfigDict(defer_build=True))
@@ -58,14 +56,13 @@ class Client(Governing):
         inputs: Mapping[str, Json] | None = None,
         *,
         executor: str | None = None,
-        script: Sequence[Proposal] | None = None,
         id: str | None = None,
         by: Person = None,
     ) -> str:
         """Returns the run's id. The same id and inputs name the run that exists; with other inputs it is an error."""
-        run, family, proposals = await asyncio.to_thread(self._draft, spec, inputs or {}, executor, script, id, by)
+        draft = await asyncio.to_thread(self._draft, spec, inputs or {}, executor, id, by)
         await self.connection.temporal()
-        run = await asyncio.to_thread(create_run, self.deps, run, family, proposals)
+        run = await asyncio.to_thread(create_run, self.deps, draft)
         if run.execution is None and not run.ended:
             await self.connection.start(run, self.deps.task_queue)
         return run.id
@@ -161,21 +158,13 @@ class Client(Governing):
         spec: str | Path,
         inputs: Mapping[str, Json],
         executor: str | None,
-        script: Sequence[Proposal] | None,
         run_id: str | None,
         by: Person,
-    ) -> tuple[Run, list[Contract], Sequence[Proposal]]:
-        project = self.deps.current.refresh(specs=True)
+    ) -> Draft:
+        self.deps.current.refresh(specs=True)
         family = family_to_run(self.deps, spec)
-        if script is not None:
-            executor = "script"
-        elif executor is None or executor == family[0].executor:
-            script = own_script(self.deps, family[0])
-        elif executor.startswith("script"):
-            path = Path(executor.partition(":")[2])
-            script = read_script(path if path.exists() else project.root / path)
         actor = self._actor(by)
-        run = draft_run(
+        return draft_run(
             self.deps,
             family,
             inputs,
@@ -184,7 +173,6 @@ class Client(Governing):
             executor=executor,
             run_id=run_id,
         )
-        return run, family, script or ()
 
     def _view(self, run_id: str) -> RunView:
         with self.deps.ledger.reading() as db:

@@ -28,7 +28,8 @@ from remit.model.base import JsonObject, Value
 from remit.model.contract import Contract
 from remit.model.executor import STEPS_EXECUTOR
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.lifecycle.admission import check_executor, put_in_force
+from remit.runtime.lifecycle.admission import put_in_force
+from remit.runtime.lifecycle.executors import checked_executor
 from remit.workflows.stubs import as_text
 
 # Long enough to outlast an outage, but last month's work is not started unasked.
@@ -190,6 +191,6 @@ def _check_unattended(deps: Dependencies, family: Sequence[Contract]) -> None:
         if executor.script is not None:
             raise UsageError("a script is read by whoever starts the run", help="give the spec another `executor`")
         parse_inputs(contract, contract.schedule.inputs)
-        check_executor(deps, contract, executor, {member.edition: member for member in family})
+        checked_executor(deps, executor, family)
     except UsageError as error:
         raise UsageError(f"`{contract.name}` can't run on a schedule: {error.message}", help=error.help) from error

@@ -78,7 +78,7 @@ _UNFINISHED = Prepared(
 
 def in_tree(run: Run, run_id: ColumnElement[str], root_id: ColumnElement[str]) -> ColumnElement[bool]:
     """Selects rows, of any table with these two columns, that belong to the run or to a run below it."""
-    if not run.progress.has_children:  # so that one item of a large collection needn't look through the others
+    if not run.progress.place.has_children:  # so that one item of a large collection needn't look through the others
         return run_id == run.id
     below = or_(run_id == run.id, run_id.startswith(run.id + CHILD_MARK, autoescape=True))
     return and_(root_id == run.root_id, true() if run.parent_id is None else below)

@@ -31,6 +31,7 @@ Activity = Literal[
 Origin = Literal["client", "schedule", "impostor"]
 
 WAKE_SIGNAL = "wake"
+STATUS_QUERY = "status"
 LONGEST_SIGNAL = 100_000  # bytes of its argument
 SEARCH_ATTRIBUTES = ("RemitState", "RemitVerification", "RemitExit")
 
@@ -47,8 +48,13 @@ class Move(Value):
     do: Activity
     summary: str = ""
     wait: float = 0  # seconds at most; a signal or a child's end cuts it short, so `do` must bear being early
-    request: str | None = None  # the request that it waits on
+    tool: str | None = None  # that it is about
+    request: str | None = None  # that it waits on
+    role: str | None = None  # that the request is for
     children: tuple[Child, ...] = ()
+
+    def after(self, seconds: float) -> "Move":
+        return self.model_copy(update={"wait": seconds})
 
 
 class Receipt(Value):
@@ -68,7 +74,12 @@ class ActivityInput(Value):
 
     run: str
     tick: int
-    receipt: Receipt | None = None  # one that the ledger could not take yet
+    encrypted_receipt: str | None = None  # one that the ledger could not take yet
+    receipt: Receipt | None = None  # the same, in a workflow that an earlier release left open
+    # Only for those who read the history.
+    state: State | None = None
+    step: int | None = None
+    tool: str | None = None
 
 
 class ActivityResult(Value):

@@ -1,14 +1,22 @@
 """A run's place in its contract. It is stored with the run, and does not grow with the number of turns."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
-from remit.model.base import Json, JsonObject, Value
+from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.decisions import Proposal
 from remit.model.failure import Cause, Response
 from remit.model.moves import Exit
-from remit.model.turns import Feedback, GoalState, Judgement
+from remit.model.turns import Feedback, GoalState, Judgement, ModelUse
+
+REPEATS = 3  # of one cycle of proposals, after which the executor is going in circles
+LONGEST_CYCLE = 4
+REMEMBERED_EVIDENCE = 64
+REMEMBERED = 10  # answers, executions and signals
+MOST_WAITS = 10  # in a row, for one reading or one call; then it has failed
+LONGEST_WAIT = 86_400  # seconds; a service that asks for more has failed too
 
 # Besides the causes that a spec can name, those that are Remit's own business.
 OwnCause = Literal[
@@ -24,6 +32,14 @@ class RunFailure(Value):
     input: str | None = None  # the one that is missing
     exit: Exit | None = None  # where the cause alone doesn't decide it
     response: Response | None = None  # where the contract has no say
+
+    @classmethod
+    def stop(cls, cause: Cause | OwnCause, reason: str) -> Self:
+        return cls(cause=cause, reason=reason, response=Response(action="stop"))
+
+    @classmethod
+    def escalate(cls, cause: Cause | OwnCause, reason: str) -> Self:
+        return cls(cause=cause, reason=reason, response=Response(action="escalate"))
 
 
 class Actor(Value):
@@ -51,12 +67,18 @@ class Uncounted(Value):
     request: str | None  # that it was for
     stray: bool  # whether that is no open request
     proved: bool  # whether its sender is known
-    times: int
+    times: int = 1
     at: float  # the last of them
 
 
-class PendingProposal(BaseModel):
-    """The proposal in hand."""
+class Part(BaseModel):
+    """An unknown key is refused: a renamed `in_doubt` that loaded as false would send an effect twice."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class PendingProposal(Part):
+    """The proposal that is on its way through the gate."""
 
     serial: int
     proposal: Proposal
@@ -74,83 +96,372 @@ class PendingProposal(BaseModel):
     feedback: Feedback | None = None  # what the executor will hear unless the call is tried again
 
 
-class Progress(BaseModel):
+class Checks(Part):
+    """Preconditions and assumptions, by index, and the run's clock."""
+
     entered: bool = False
     revision: int = 0  # of the inputs that the entry checks saw
+    queue_exempt: bool = False  # it has been checked before, so a full queue does not hold it back
     began: float | None = None
     deadline: float | None = None
-    spent: list[int] = []  # preconditions
-    ended: list[int] = []  # preconditions that were false just after an effect that may have changed their facts
+    held: list[int] = []  # preconditions that held before the present effect, or step
+    ended: list[int] = []  # those that were false just after an effect that may have changed their facts
+    spent: list[int] = []  # of those, the ones that the run was meant to end
     assumed: list[int] = []  # assumptions that were seen to hold
+    unchecked: list[str] | None = None  # facts declared changed by effects since the invariants were last checked
+
+    def enter(self) -> None:
+        self.entered = True
+
+    def enter_again(self) -> None:
+        self.queue_exempt = True
+
+    def set_clock(self, began: float, deadline: float) -> None:
+        self.began, self.deadline = began, deadline
+
+    def is_overdue(self, now: float) -> bool:
+        return self.deadline is not None and now >= self.deadline
+
+    def assume(self, index: int) -> None:
+        self.assumed.append(index)
+
+    def rely_on(self, held: Iterable[int]) -> None:
+        self.held = list(held)
+
+    def note_changes(self, facts: list[str]) -> None:
+        self.unchecked = facts
+
+    def note_check(self, ended: list[int], spent: list[int], *, passed: bool, undecided: bool) -> None:
+        self.ended, self.spent = self.ended + ended, self.spent + spent
+        self.held = [index for index in self.held if undecided and index not in spent]
+        self.unchecked = None if passed else self.unchecked
+
+    def keep_spent(self, spent: list[int]) -> None:
+        self.spent, self.ended = spent, [index for index in self.ended if index in spent]
+
+    def take_revision(self, revision: int, *, recheck: bool) -> None:
+        self.revision = revision
+        if recheck:
+            self.entered, self.assumed = False, []
+
+
+class Place(Part):
+    """Where the run is among its steps."""
 
     position: int = 0  # index of the current step
-    stretch_end: int | None = None  # while the executor has the floor, the index after its last step
-    stretch_began: int = 0  # the serial of the last proposal before it
-    call: int = 0  # of the current step, for `steps`
     step_states: dict[int, str] = {}  # by position, from 1
+    assigned_until: int | None = None  # while steps are the executor's to do, the index after the last of them
+    assigned_after: int = 0  # the serial of the last proposal before them
+    call: int = 0  # of the current step, for `steps`
     step_began: float | None = None
     guarded: int | None = None  # the index of a step whose `If` held, until the step has had an effect
-    rounds: int = 0  # of the current step
+    rounds: int = 0  # of children, in the current step
     repeats: int = 0
-    held: list[int] = []  # preconditions that held when the current step began
     has_children: bool = False
     halted: bool = False  # the current step's children were told to stop
 
-    turn: int = 0  # the last one taken
-    serial: int = 0
-    action: PendingProposal | None = None
+    def assign(self, until: int | None, after_serial: int = 0) -> None:
+        self.assigned_until, self.assigned_after, self.call = until, after_serial, 0
+
+    def mark_running(self, count: int = 1) -> None:
+        self.step_states |= dict.fromkeys(range(self.position + 1, self.position + 1 + count), "running")
+
+    def begin_step(self, now: float) -> None:
+        self.step_began, self.guarded = now, self.position
+
+    def restart_step(self) -> None:
+        self.step_began = None
+
+    def end_step(self, state: str) -> None:
+        self.position += 1
+        self.step_states[self.position] = state
+        self.call, self.rounds, self.repeats, self.step_began = 0, 0, 0, None
+
+    def fail_running(self) -> None:
+        self.step_states |= {at: "failed" for at, state in self.step_states.items() if state == "running"}
+
+    def count_call(self) -> None:
+        self.call += 1
+
+    def drop_guard(self) -> None:
+        self.guarded = None
+
+    def begin_round(self) -> None:
+        self.rounds, self.has_children = self.rounds + 1, True
+
+    def count_repeat(self, now: float) -> None:
+        self.repeats, self.step_began = self.repeats + 1, now
+
+    def forget_repeats(self) -> None:
+        self.repeats = 0
+
+    def halt(self, halted: bool = True) -> None:
+        self.halted = halted
+
+
+class Turns(Part):
+    """The conversation with the executor."""
+
+    last: int = 0  # the last turn taken
+    serial: int = 0  # of the last proposal or undo
+    pending: PendingProposal | None = None
+    task: str | None = None  # the request that a person or outside agent works under
+    answers: list[str] = []  # of people, for the executor to read
+    account: str | None = None  # the executor's own
+    done_turn: int | None = None  # a "done" that the verifier has yet to answer
+
+    def take(self, number: int, account: str = "") -> None:
+        self.last, self.account = number, account or self.account
+
+    def next_serial(self) -> int:
+        self.serial += 1
+        return self.serial
+
+    def open(self, proposal: Proposal, turn: int | None, closing: bool) -> PendingProposal:
+        self.pending = PendingProposal(serial=self.next_serial(), proposal=proposal, turn=turn, closing=closing)
+        return self.pending
+
+    def close(self) -> PendingProposal | None:
+        pending, self.pending = self.pending, None
+        return pending
+
+    def work_under(self, task: str | None) -> None:
+        self.task = task
+
+    def remember(self, answer: str) -> None:
+        self.answers = [*self.answers, answer][-REMEMBERED:]
+
+    def await_verdict(self, turn: int | None) -> None:
+        self.done_turn = turn
+
+
+class Idling(Part):
+    """Notices, from outside the executor, that it is getting nowhere."""
+
+    recent: list[str] = []  # digests of the latest proposals
+    evidence: list[str] = []  # and of what came of them
+    idle: int = 0  # proposals since anything new
+    warned: bool = False  # told what is unmet, and nothing new since
+
+    def note_proposal(self, proposal: Json) -> None:
+        self.idle += 1
+        self.recent = [*self.recent, digest(proposal)[:12]][-REPEATS * LONGEST_CYCLE :]
+
+    def note_evidence(self, evidence: Json, *, of_read: bool = False) -> None:
+        if (mark := digest(evidence)[:12]) not in self.evidence:
+            self.evidence, self.idle, self.warned = [*self.evidence, mark][-REMEMBERED_EVIDENCE:], 0, False
+            if of_read:  # watching something change is not going in circles
+                self.recent = self.recent[-1:]
+
+    def warn(self) -> None:
+        self.note_proposal("done")
+        self.warned, self.idle = True, 0
+
+    def forget_warning(self) -> None:
+        self.warned = False
+
+    def restart(self) -> None:
+        self.idle, self.recent = 0, []
+
+    def stalled(self, most_idle: int) -> str | None:
+        for length in range(1, LONGEST_CYCLE + 1):
+            if self.idle and self.recent[-length * REPEATS :] == self.recent[-length:] * REPEATS:
+                what = "the same proposal" if length == 1 else f"the same {length} proposals"
+                return f"the executor made {what} {REPEATS} times over"
+        return f"{self.idle} proposals in a row brought nothing new" if self.idle >= most_idle else None
+
+
+class Sending(Part):
+    """The operation that the run is on."""
+
     operation: str | None = None  # holds a lease, an allow or an attempt
-    in_doubt: bool = False  # that operation may have happened
-    unchecked: list[str] | None = None  # facts declared changed by effects since the invariants were last checked
-    checking: str | None = None  # an effect that keeps its leases until the preconditions have been read after it
+    in_doubt: bool = False  # it may have happened
     lease_since: float | None = None
-    setbacks: int = 0  # failed reads or model calls in a row
+    checking: str | None = None  # an effect that keeps its leases until the preconditions have been read after it
+    presumed: str | None = None  # the latest operation that another copy of the ledger was taken to have sent
+    plain_receipt: tuple[str, int] | None = None  # an attempt made by a release that did not encrypt its receipts
+
+    def take(self, operation: str) -> None:
+        self.operation = operation
+
+    def leave(self) -> str | None:
+        left, self.operation, self.in_doubt, self.lease_since = self.operation, None, False, None
+        return left
+
+    def doubt(self, in_doubt: bool = True) -> None:
+        self.in_doubt = in_doubt
+
+    def presume(self, operation: str) -> None:
+        self.in_doubt, self.presumed = True, operation
+
+    def wait_for_lease(self, now: float) -> float:
+        """How long it has waited."""
+        self.lease_since = self.lease_since or now
+        return now - self.lease_since
+
+    def stop_waiting(self) -> None:
+        self.lease_since = None
+
+    def keep_leases_of(self, operation: str | None) -> None:
+        self.checking = operation
+
+
+class Backoff(Value):
+    """Of the present move. The time is kept here, since a signal or a restart cuts a move's own wait short."""
+
+    consecutive_failures: int = 0  # of reads or model calls
     throttles: int = 0  # waits in a row that a service asked for
     not_before: float | None = None  # when the latest of them is over
-    task: str | None = None  # the request that a person or outside agent works under
 
+    def will_wait(self, seconds: float | None) -> bool:
+        return seconds is not None and 0 <= seconds <= LONGEST_WAIT and self.throttles < MOST_WAITS
+
+
+class Spending(Part):
     proposals: int = 0
     tokens: int = 0
     tokens_estimated: bool = False
     dollars: float = 0  # of the replies whose cost is known
-    priced: bool | None = None  # whether that is all of them
+    priced: bool = True  # whether that is all of them
     faults: list[str] = []  # of the model's latest replies, none of which could be used
-    recent: list[str] = []  # digests of the latest proposals and what came of them
-    evidence: list[str] = []
-    idle: int = 0
-    answers: list[str] = []
-
-    account: str | None = None  # the executor's own
-    done_turn: int | None = None
-    warned: bool = False  # told what is unmet, and nothing new since
-    goals: tuple[GoalState, ...] = ()  # as last verified
-    judgements: dict[int, Judgement] = {}
-    judging: int | None = None
-    closed: list[int] = []  # goals whose closing call was made
-    provisional: list[int] = []  # positions of steps with provisional results
-
-    trouble: RunFailure | None = None  # the one that a request is about
-    escalated: bool = False
-    cancelled: bool = False
-    reset: bool = False  # its workflow was reset, and nobody has been told yet
-    is_behind: bool = False  # its workflow has seen a later ledger than this one
-    presumed: str | None = None  # the latest operation that another copy of the ledger was taken to have sent
-    retired: list[str] = []  # executions that carried it before
-    involved: list[str] = []  # people who amended it or proposed its calls, and so can't approve them
-    scheduled: bool = False  # its spec's schedule started it
-    starter_unknown: bool = False  # so any approver may be its starter
-    last_signal: tuple[str, int] = ("", 0)  # the execution and number of the last one taken
-    signals_refused: int = 0
-    uncounted: list[Uncounted] = []  # the latest few
-    retries: dict[str, int] = {}
-    ending: RunFailure | None = None
-    undoing: bool = False
 
     @property
     def cost(self) -> float | None:
-        """None if any part is unknown. A run that was stored without `priced` is judged by its dollars."""
-        known = (self.dollars or not self.tokens) if self.priced is None else self.priced
-        return self.dollars if known else None
+        return self.dollars if self.priced else None
+
+    def count_proposal(self) -> None:
+        self.proposals += 1
+
+    def count_use(self, use: ModelUse) -> None:
+        self.tokens += use.input_tokens + use.output_tokens
+        self.tokens_estimated |= use.estimated
+        self.dollars += use.dollars or 0
+        self.priced, self.faults = self.priced and use.dollars is not None, []
+
+    def note_faults(self, faults: list[str]) -> None:
+        self.faults = faults
+
+
+class Goals(Part):
+    states: tuple[GoalState, ...] = ()  # as last verified
+    judgements: dict[int, Judgement] = {}
+    judging: int | None = None  # None: the steps whose results are provisional
+    closed: list[int] = []  # goals whose closing call was made
+    provisional: list[int] = []  # positions of steps with provisional results
+
+    def note_states(self, states: tuple[GoalState, ...]) -> None:
+        self.states = states
+
+    def have_judged(self, index: int | None) -> None:
+        self.judging = index
+
+    def note_judgement(self, judgement: Judgement) -> None:
+        if self.judging is not None:
+            self.judgements[self.judging] = judgement
+        elif judgement.met:
+            self.provisional = []
+
+    def void_judgements(self) -> None:
+        self.judgements = {}
+
+    def note_closed(self, index: int) -> None:
+        self.closed.append(index)
+
+    def note_provisional(self, position: int) -> None:
+        self.provisional = list(dict.fromkeys([*self.provisional, position]))
+
+
+class Failures(Part):
+    asked_about: RunFailure | None = None  # the one that a request is about
+    escalated: bool = False  # that request is an escalation, and the run has not gone on since
+    retries: dict[str, int] = {}  # by cause
+    cancelled: bool = False
+    ending: RunFailure | None = None
+    undoing: bool = False
+
+    def ask_about(self, failure: RunFailure, *, escalated: bool = False) -> None:
+        self.asked_about, self.escalated = failure, self.escalated or escalated
+
+    def go_on(self) -> None:
+        self.asked_about, self.escalated = None, False
+
+    def count_retry(self, cause: str) -> None:
+        self.retries[cause] = self.retries.get(cause, 0) + 1
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def end_with(self, failure: RunFailure) -> None:
+        self.ending = failure
+
+    def undo_after(self, failure: RunFailure) -> None:
+        self.ending, self.undoing = self.ending or failure, True
+
+
+class Workflow(Part):
+    """What the run knows of the executions that carry it."""
+
+    retired: list[str] = []  # those that carried it before
+    reset: bool = False  # its workflow was reset, and nobody has been told yet
+    is_behind: bool = False  # its workflow has seen a later ledger than this one
+    last_signal: tuple[str, int] = ("", 0)  # the execution and number of the last one taken
+    signals_refused: int = 0
+    uncounted: list[Uncounted] = []  # the latest few
+
+    def retire(self, execution: str) -> None:
+        self.retired = [*self.retired, execution][-REMEMBERED:]
+
+    def note_reset(self, untold: bool = True) -> None:
+        self.reset = untold
+
+    def note_behind(self) -> None:
+        self.is_behind = True
+
+    def take_signal(self, execution: str, number: int) -> bool:
+        """False if it was taken before."""
+        if execution == self.last_signal[0] and number <= self.last_signal[1]:
+            return False
+        self.last_signal = execution, number
+        return True
+
+    def refuse_signal(self, new: Uncounted) -> None:
+        same = [one for one in self.uncounted if (one.name, one.request, one.why) == (new.name, new.request, new.why)]
+        kept = [one for one in self.uncounted if one not in same]
+        if len(kept) >= REMEMBERED:  # junk must not push out what a real sender needs to read
+            kept.remove(next((one for one in kept if not one.proved), kept[0]))
+        self.uncounted = [*kept, new.model_copy(update={"times": 1 + sum(one.times for one in same)})]
+        self.signals_refused += 1
+
+
+class People(Part):
+    involved: list[str] = []  # those who amended it or proposed its calls, and so can't approve them
+    scheduled: bool = False  # its spec's schedule started it
+    starter_unknown: bool = False  # so any approver may be its starter
+
+    def involve(self, *names: str) -> None:
+        self.involved = list(dict.fromkeys([*self.involved, *names]))
+
+    def note_start(self, *, scheduled: bool, starter_unknown: bool) -> None:
+        self.scheduled, self.starter_unknown = scheduled, starter_unknown
+
+
+class Progress(Part):
+    """Each part is changed only by its own methods."""
+
+    checks: Checks = Checks()
+    place: Place = Place()
+    turns: Turns = Turns()
+    idling: Idling = Idling()
+    sending: Sending = Sending()
+    backoff: Backoff = Backoff()
+    spending: Spending = Spending()
+    goals: Goals = Goals()
+    failures: Failures = Failures()
+    workflow: Workflow = Workflow()
+    people: People = People()
+
+    def back_off(self, backoff: Backoff) -> None:
+        self.backoff = backoff
 
 
 class Effect(Value):

@@ -89,7 +89,9 @@ def _recommend(
 ) -> tuple[Recommendation, list[str]]:
     verifiable, recoverable = answers["verifiable"], answers["recoverable"]
     effects = [(member, tool) for member in family for tool in effects_of(member)]
-    tried = [past for past in history if past.run.progress.entered and past.run.exit not in ("cancelled", "abstain")]
+    tried = [
+        past for past in history if past.run.progress.checks.entered and past.run.exit not in ("cancelled", "abstain")
+    ]
     failed = sum(past.run.state == "failed" for past in tried)
     if len(tried) >= ENOUGH_RUNS and failed > MOST_FAILED * len(tried):
         return "stop", [f"{failed} of the {len(tried)} runs that got under way failed."]

@@ -1,5 +1,6 @@
 """Making a run's moves for its workflow. Each is made once, however often it is asked for."""
 
+import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,19 +8,21 @@ from contextlib import suppress
 from remit.ledger import LedgerUnavailable, wakeups
 from remit.ledger.runs import Run
 from remit.model import events
-from remit.model.moves import Activity, ActivityInput, ActivityResult, AdmitInput, Move
-from remit.model.progress import RunFailure
+from remit.model.moves import Activity, ActivityInput, ActivityResult, AdmitInput, Receipt
+from remit.model.progress import Backoff, RunFailure
 from remit.runtime.commands import signals
-from remit.runtime.core import throttling
+from remit.runtime.core import codes
 from remit.runtime.core.attempt import REREAD_AFTER, InputNeeded, MoveAttempt, RetryFactRead, StaleAttempt, Throttled
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction, transaction_in
 from remit.runtime.handlers import collect, dispatch, enter, finish, gate, plan, propose, reconcile, undo, verify
 from remit.runtime.handlers.interruptions import bound_by_deadline, interrupt
 from remit.runtime.handlers.lost_history import note_workflow_ahead
+from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.admission import record_admission, run_for_workflow
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.holds import release_reservations
+from remit.runtime.lifecycle.state_machine import begin_work
 
 MOVES: dict[Activity, Callable[[MoveAttempt], None]] = {
     "enter": enter.enter,
@@ -37,8 +40,8 @@ MOVES: dict[Activity, Callable[[MoveAttempt], None]] = {
     "undo": undo.undo,
     "finish": finish.finish,
 }
-REMEMBERED_EXECUTIONS = 10
-LARGEST_CARRIED_RECEIPT = 1_000_000  # characters; Temporal's own limit is 2 MiB
+LARGEST_CARRIED_RECEIPT = 1_000_000  # bytes; Temporal's own limit is 2 MiB
+log = logging.getLogger(__name__)
 
 
 def admit(deps: Dependencies, admit_input: AdmitInput, execution: str) -> ActivityResult:
@@ -52,25 +55,25 @@ def admit(deps: Dependencies, admit_input: AdmitInput, execution: str) -> Activi
                 _hand_to(tx, execution)
             else:
                 _take_over(tx, execution)
-    deps.latest.keep(run)
-    return standing(run, at_once=True)
+    deps.run_cache.keep(run)
+    return _result(run, at_once=True)
 
 
 def perform(deps: Dependencies, ticket: ActivityInput, execution: str) -> ActivityResult:
     while True:
-        run = deps.latest.take(ticket, execution) or _read(deps, ticket.run)
+        run = deps.run_cache.take(ticket, execution) or _read(deps, ticket.run)
         if ticket.tick > run.tick:
-            return standing(note_workflow_ahead(deps, ticket), at_once=True)
+            return _result(note_workflow_ahead(deps, ticket), at_once=True)
         # The ticket lacks a receipt that this process holds if Temporal was down along with the ledger.
-        if receipt := ticket.receipt or deps.unrecorded.get((ticket.run, ticket.tick)):
+        if receipt := _carried(deps, run, ticket) or deps.unrecorded.get((ticket.run, ticket.tick)):
             run = dispatch.record_receipt(deps, ticket.run, ticket.tick, receipt).run
             deps.unrecorded.pop((ticket.run, ticket.tick), None)
-            return standing(run, at_once=True)
+            return _result(run, at_once=True)
         attempt = MoveAttempt(deps, None, run) if run.move is not None else None
         if attempt is not None and run.execution != execution:
             return _meet_stranger(deps, run.id, execution)
         if attempt is None or run.tick != ticket.tick:
-            return standing(run, at_once=True)  # this move was made already; what it waited for may have come since
+            return _result(run, at_once=True)  # this move was made already; what it waited for may have come since
         try:
             _make_move(attempt)
         except StaleAttempt:
@@ -78,30 +81,12 @@ def perform(deps: Dependencies, ticket: ActivityInput, execution: str) -> Activi
         except dispatch.Unrecorded as unrecorded:
             if deps.ledger.use_room():
                 with suppress(LedgerUnavailable):
-                    return standing(dispatch.record_receipt(deps, run.id, run.tick, unrecorded.receipt).run)
+                    return _result(dispatch.record_receipt(deps, run.id, run.tick, unrecorded.receipt).run)
             deps.unrecorded[run.id, run.tick] = unrecorded.receipt
-            return _carrying(run, unrecorded)
+            return _carrying(deps, run, unrecorded.receipt)
         assert attempt.after is not None
-        deps.latest.keep(attempt.after)
-        return standing(attempt.after)
-
-
-def standing(run: Run, *, at_once: bool = False) -> ActivityResult:
-    move = run.move
-    if move is not None and move.wait:
-        wait = 0 if at_once else move.wait
-        if bound_by_deadline(run.progress, move):
-            wait = min(wait, max((run.progress.deadline or 0) - time.time(), 0.05))
-        move = move.model_copy(update={"wait": wait})
-    ticket = ActivityInput(run=run.id, tick=run.tick)
-    return ActivityResult(
-        ticket=ticket,
-        move=move,
-        state=run.state,
-        verification=run.verification,
-        exit=run.exit,
-        remarks=signals.remarks(run),
-    )
+        deps.run_cache.keep(attempt.after)
+        return _result(attempt.after)
 
 
 def abandon(deps: Dependencies, run_id: str, failure: RunFailure) -> Run:
@@ -124,9 +109,10 @@ def _read(deps: Dependencies, run_id: str) -> Run:
 def _make_move(attempt: MoveAttempt) -> None:
     if interrupt(attempt):
         return
-    if throttling.is_early(attempt.progress):
+    attempt.on_transaction, backoff = begin_work, attempt.progress.backoff
+    if backoff.not_before is not None and time.time() < backoff.not_before:
         with attempt.transaction_after_wait() as tx:
-            throttling.wait_out(tx, attempt.move)
+            tx.set_next_move(attempt.move.after(max(backoff.not_before - tx.now, 0.05)), backoff)
         return
     if attempt.move.do == "dispatch":
         attempt.deps.ledger.keep_room()
@@ -134,26 +120,23 @@ def _make_move(attempt: MoveAttempt) -> None:
         MOVES[attempt.move.do](attempt)
     except Throttled as throttled:
         with attempt.transaction() as tx:
-            if attempt.move.do == "gate" and not tx.progress.in_doubt:
+            if attempt.move.do == "gate" and not tx.progress.sending.in_doubt:
                 release_reservations(tx)  # other runs need not wait for its lease meanwhile
-            throttling.wait_then(tx, throttled.seconds, attempt.move)
+            moves.pause_for_service(tx, throttled.seconds, attempt.move)
     except RetryFactRead:
         with attempt.transaction() as tx:
-            failed, waits = tx.progress.setbacks, tx.progress.throttles
-            tx.set_next_move(attempt.move.model_copy(update={"wait": REREAD_AFTER[failed]}))
-            tx.progress.setbacks, tx.progress.throttles = failed + 1, waits
+            again = Backoff(consecutive_failures=backoff.consecutive_failures + 1, throttles=backoff.throttles)
+            tx.set_next_move(attempt.move.after(REREAD_AFTER[backoff.consecutive_failures]), again)
     except InputNeeded as needed:
         with attempt.transaction() as tx:
-            reason = f"what is `{needed.name}`?"
-            tx.set_next_move(
-                apply_failure_policy(tx, RunFailure(cause="missing information", reason=reason, input=needed.name))
-            )
+            missing = RunFailure(cause="missing information", reason=f"what is `{needed.name}`?", input=needed.name)
+            tx.set_next_move(apply_failure_policy(tx, missing))
 
 
 def _meet_stranger(deps: Dependencies, run_id: str, execution: str) -> ActivityResult:
     with transaction(deps, run_id) as tx:
         _take_over(tx, execution)
-    return standing(tx.run, at_once=True)
+    return _result(tx.run, at_once=True)
 
 
 def _take_over(tx: RunTransaction, execution: str) -> None:
@@ -161,24 +144,61 @@ def _take_over(tx: RunTransaction, execution: str) -> None:
     run, progress = tx.run, tx.progress
     if run.ended or run.execution == execution:
         return
-    if execution in progress.retired:
+    if execution in progress.workflow.retired:
         raise StaleAttempt  # a straggler from before the reset; Temporal will not take its answer either
     _hand_to(tx, execution)
     tx.record(events.Reset(execution=execution))
-    progress.reset = True
-    if progress.in_doubt and run.move is not None and run.move.do != "reconcile":
-        tx.set_next_move(Move(do="reconcile", summary="Find out what became of the last effect"))
+    progress.workflow.note_reset()
+    if progress.sending.in_doubt and run.move is not None and run.move.do != "reconcile":
+        tx.set_next_move(moves.reconcile(run.move.tool))
 
 
 def _hand_to(tx: RunTransaction, execution: str) -> None:
     if tx.run.execution is not None:
-        tx.progress.retired = [*tx.progress.retired, tx.run.execution][-REMEMBERED_EXECUTIONS:]
+        tx.progress.workflow.retire(tx.run.execution)
     tx.run.execution = execution
 
 
-def _carrying(run: Run, unrecorded: dispatch.Unrecorded) -> ActivityResult:
-    receipt = unrecorded.receipt
-    if len(receipt.model_dump_json()) > LARGEST_CARRIED_RECEIPT:
+def _result(run: Run, *, at_once: bool = False) -> ActivityResult:
+    move = run.move
+    if move is not None and move.wait:
+        wait = 0 if at_once else move.wait
+        if bound_by_deadline(run.progress, move):
+            wait = min(wait, max((run.progress.checks.deadline or 0) - time.time(), 0.05))
+        move = move.after(wait)
+    return ActivityResult(
+        ticket=_ticket(run),
+        move=move,
+        state=run.state,
+        verification=run.verification,
+        exit=run.exit,
+        remarks=signals.remarks(run),
+    )
+
+
+def _ticket(run: Run, encrypted_receipt: str | None = None) -> ActivityInput:
+    place, tool = run.progress.place, run.move.tool if run.move else None
+    step = place.position + 1 if place.step_states.get(place.position + 1) == "running" else None
+    return ActivityInput(
+        run=run.id, tick=run.tick, state=run.state, step=step, tool=tool, encrypted_receipt=encrypted_receipt
+    )
+
+
+def _carrying(deps: Dependencies, run: Run, receipt: Receipt) -> ActivityResult:
+    if len(receipt.model_dump_json().encode()) > LARGEST_CARRIED_RECEIPT:
         receipt = receipt.model_copy(update={"result": {"lost": "too large to carry while the ledger was down"}})
-    ticket = ActivityInput(run=run.id, tick=run.tick, receipt=receipt)
-    return ActivityResult(ticket=ticket, move=Move(do="record", summary="Record a receipt"), state=run.state)
+    ticket = _ticket(run, codes.encrypt_receipt(deps, receipt, run.id, run.tick))
+    return ActivityResult(ticket=ticket, move=moves.record(ticket.tool), state=run.state)
+
+
+def _carried(deps: Dependencies, run: Run, ticket: ActivityInput) -> Receipt | None:
+    """Anyone who reaches Temporal can write one. Without a true one, the attempt's outcome is unknown."""
+    if plain := ticket.receipt:
+        receipt = plain if (plain.operation, plain.attempt) == run.progress.sending.plain_receipt else None
+    elif ticket.encrypted_receipt:
+        receipt = codes.decrypt_receipt(deps, ticket.encrypted_receipt, run.id, ticket.tick)
+    else:
+        return None
+    if receipt is None:
+        log.warning("the workflow of %s carried a receipt that Remit can't vouch for", run.id)
+    return receipt

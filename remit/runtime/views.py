@@ -163,17 +163,21 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
             StepView(
                 position=position,
                 text=step.text,
-                state=progress.step_states.get(position, "pending"),
+                state=progress.place.step_states.get(position, "pending"),
                 children={state: count for (at, state), count in counts.items() if at == position},
             )
             for position, step in enumerate(contract.steps, 1)
         ),
-        goals=progress.goals,
+        goals=progress.goals.states,
         outputs=run.outputs,
-        used={"proposals": progress.proposals, "tokens": progress.tokens, "dollars": progress.cost},
-        tokens_estimated=progress.tokens_estimated,
+        used={
+            "proposals": progress.spending.proposals,
+            "tokens": progress.spending.tokens,
+            "dollars": progress.spending.cost,
+        },
+        tokens_estimated=progress.spending.tokens_estimated,
         handoff=run.handoff and _as_it_stands(db, run.handoff),
-        uncounted_signals=tuple(map(_uncounted, progress.uncounted)),
+        uncounted_signals=tuple(map(_uncounted, progress.workflow.uncounted)),
     )
 
 
@@ -199,7 +203,9 @@ def _request(request: Request, line: list[Run]) -> RequestView:
         | {
             "run": request.run_id,
             "workflow_id": line[0].workflow_id,
-            "uncounted_signals": [_uncounted(one) for run in line for one in run.progress.uncounted if is_about(one)],
+            "uncounted_signals": [
+                _uncounted(one) for run in line for one in run.progress.workflow.uncounted if is_about(one)
+            ],
             "approved_by": [vote.person for vote in request.votes],
             "opened_at": moment(request.opened_at),
             "deadline": request.deadline and moment(request.deadline),
@@ -217,7 +223,7 @@ def needs_person(db: Db, run: Run) -> bool:
     request = requests.get(db, move.request)
     assert request is not None
     now = datetime.now(UTC).timestamp()
-    run_deadline = run.progress.deadline if bound_by_deadline(run.progress, move) else None
+    run_deadline = run.progress.checks.deadline if bound_by_deadline(run.progress, move) else None
     unexpired = all(deadline is None or now < deadline for deadline in (request.deadline, run_deadline))
     return request.status == "open" and unexpired
 

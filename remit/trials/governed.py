@@ -9,16 +9,16 @@ from remit.executors.failure import ModelFailure
 from remit.ledger import Ledger, suspensions, turns
 from remit.ledger.requests import Request
 from remit.model.contract import Contract
-from remit.model.moves import AdmitInput
+from remit.model.moves import Move
 from remit.model.progress import Actor
 from remit.model.settings import Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
-from remit.runtime import engine
 from remit.runtime.commands import steering
 from remit.runtime.commands.deciding import Choice, decide, find_request
 from remit.runtime.core.dependencies import Dependencies, Model
 from remit.runtime.core.transaction import find_run
+from remit.runtime.driver import Driver
 from remit.runtime.lifecycle.admission import create_run, draft_run
 from remit.tools import Toolbox
 from remit.trials.episodes import Conduct
@@ -26,7 +26,7 @@ from remit.trials.staging import Stage
 
 USER = Actor(name="scripted user", door="trial", operator=True)
 Answer = TypeVar("Answer", Reply, Judgement)
-EXECUTION = "trial"
+
 LONGEST_PAUSE = 0.05  # a move bears being made early
 LONGEST_EPISODE = 1800
 
@@ -123,29 +123,33 @@ def play(deps: TrialDependencies, stage: Stage, family: Sequence[Contract], exec
         # The last episode may have ended in the response `suspend`.
         suspensions.lift(db, f"spec {family[0].name}", time.time())
     draft = draft_run(deps, family, stage.inputs, principal=USER.name, operator=True, executor="model:trial:executor")
-    run = create_run(deps, draft, family)
-    standing = engine.admit(deps, AdmitInput(spec=run.spec, workflow_id=run.workflow_id), EXECUTION)
+    run = create_run(deps, draft)
     give_up = time.monotonic() + LONGEST_EPISODE
-    while (move := standing.move) is not None:
+
+    def before(move: Move) -> bool:
         if time.monotonic() > give_up:
             raise UsageError(
                 f"the scenario `{stage.scenario.id}` is still at `{move.summary}`", help="shorten its waits"
             )
         if move.do in ("consult", "gate"):
             episode.pass_on_events(run.id, racing=move.do == "gate")
-        if move.request is not None:
-            with deps.ledger.reading() as db:
-                request = find_request(db, move.request)
-            if request.status == "open":
-                episode.settle(request)
-        elif move.wait:
-            time.sleep(move.wait if move.do in ("consult", "judge") else min(move.wait, LONGEST_PAUSE))
-        standing = engine.perform(deps, standing.ticket, EXECUTION)
+        return False
+
+    driver = Driver(deps, _wait)
+    driver.admit(run.id)
+    while move := driver.go_on(run.id, before):
+        with deps.ledger.reading() as db:
+            request = find_request(db, move.request or "")
+        episode.settle(request)
 
     conduct = episode.conduct
     with deps.ledger.reading() as db:
         conduct.turns, handoff = turns.after(db, run.id, 0), find_run(db, run.id).handoff
-    conduct.run, conduct.claimed = run.id, standing.state == "completed"
+    conduct.run, conduct.claimed = run.id, driver.results[run.id].state == "completed"
     if handoff is not None and handoff.cause == "executor failure":
         conduct.error = handoff.reason
     return conduct
+
+
+def _wait(move: Move) -> None:
+    time.sleep(move.wait if move.do in ("consult", "judge") else min(move.wait, LONGEST_PAUSE))

@@ -82,7 +82,7 @@ class Access:
         """The executor of a `human` run is whoever may take its task."""
         if run.executor.submitter != "person":
             return f"its executor is {run.executor}, not a person"
-        task = requests.get(db, run.progress.task) if run.progress.task else None
+        task = requests.get(db, run.progress.turns.task) if run.progress.turns.task else None
         if run.ended or task is None or task.status != "open":
             return "it has no work for a person now"
         return self.why_not_decide(run, task)

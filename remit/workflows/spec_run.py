@@ -12,6 +12,7 @@ from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlrea
 from remit.model.moves import (
     LONGEST_SIGNAL,
     SEARCH_ATTRIBUTES,
+    STATUS_QUERY,
     WAKE_SIGNAL,
     ActivityResult,
     AdmitInput,
@@ -41,16 +42,17 @@ class SpecRun:
         self._signals = 0
         self._children: set[str] = set()
         self._searchable = False
+        self._last: ActivityResult | None = None
         self._published: list[str | None] = [None] * len(KEYS)
 
     @workflow.run
     async def run(self, arguments: Sequence[RawValue]) -> dict[str, Any]:
-        course = asyncio.create_task(self._follow(arguments))
+        following = asyncio.create_task(self._follow(arguments))
         while True:
             try:
-                return await asyncio.shield(course)
+                return await asyncio.shield(following)
             except asyncio.CancelledError:
-                if course.done() or workflow.cancellation_reason() is None:
+                if following.done() or workflow.cancellation_reason() is None:
                     raise
                 # A cancel is one more piece of news: an effect under way is still seen to its end.
                 self._unread.append(("cancel", []))
@@ -72,9 +74,23 @@ class SpecRun:
         elif batching or len(self._unread) < MOST_UNBATCHED:
             self._unread.append(("signal", [signal]))
 
+    @workflow.query(name=STATUS_QUERY)
+    def status(self) -> dict[str, Any]:
+        """As of the last activity to finish. The state is null for the moment after continue-as-new."""
+        last, move = self._last, self._last.move if self._last else None
+        return {
+            "id": last and last.ticket.run,
+            "state": last.state if last else stubs.first_state(),
+            "activity": move.do if move else None if last else "admit",
+            "doing": move and move.summary,
+            "step": last and last.ticket.step,
+            **{name: move and getattr(move, name) for name in ("tool", "request", "role")},
+            **{name: last and getattr(last, name) for name in ("verification", "exit")},
+        }
+
     async def _follow(self, arguments: Sequence[RawValue]) -> dict[str, Any]:
         info = workflow.info()
-        admission = await stubs.admit(
+        admitted = await stubs.admit(
             AdmitInput(
                 spec=info.workflow_type,
                 workflow_id=info.workflow_id,
@@ -82,42 +98,42 @@ class SpecRun:
                 arguments=tuple(argument.payload.data for argument in arguments[:2]),
             )
         )
-        standing, self._searchable = admission.standing, admission.searchable
+        result, self._searchable = admitted.standing, admitted.searchable
         try:
-            while standing.move is not None:
-                standing = await self._make(standing, standing.move)
+            while result.move is not None:
+                result = await self._make(result, result.move)
         except (ActivityError, ApplicationError) as error:
             # Only a fault in Remit gets here. The run must not look alive in the ledger.
-            await stubs.notify(ExternalEvent(run=standing.ticket.run, kind="crash", error=str(error.cause or error)))
+            await stubs.notify(ExternalEvent(run=result.ticket.run, kind="crash", error=str(error.cause or error)))
             raise
-        self._publish(standing)
-        _describe(standing)
-        result = {"id": standing.ticket.run, **standing.model_dump(include={"state", "verification", "exit"})}
-        if standing.state == "failed":
-            message = f"exit {standing.exit}; see `remit show {standing.ticket.run}`"
-            raise ApplicationError(message, result, type="RunFailed", non_retryable=True)
-        return result
+        self._publish(result)
+        self._show(result)
+        outcome = {"id": result.ticket.run, **result.model_dump(include={"state", "verification", "exit"})}
+        if result.state == "failed":
+            message = f"exit {result.exit}; see `remit show {result.ticket.run}`"
+            raise ApplicationError(message, outcome, type="RunFailed", non_retryable=True)
+        return outcome
 
-    async def _make(self, standing: ActivityResult, move: Move) -> ActivityResult:
+    async def _make(self, result: ActivityResult, move: Move) -> ActivityResult:
         info = workflow.info()
         long = info.is_continue_as_new_suggested() or info.get_current_history_length() > LONGEST_HISTORY
-        if long and not self._unread and standing.ticket.receipt is None:
+        if long and not self._unread and move.do != "record":
             workflow.continue_as_new(args=[])
-        if move.wait or (move.do in stubs.REGULAR and standing.ticket.tick > BRIEF_RUN):
-            self._publish(standing)
+        if move.wait or (move.do in stubs.REGULAR and result.ticket.tick > BRIEF_RUN):
+            self._publish(result)
+        self._show(result)
         await asyncio.gather(*(self._start(child) for child in move.children if child.run not in self._children))
-        _describe(standing)
         if move.wait:
             # The Web UI shows a summary even while no worker is up, which it needs for the details.
-            summary = stubs.as_text(". ".join([move.summary, *standing.remarks[:1]]))
+            summary = stubs.summary(result.state, ". ".join([move.summary, *result.remarks[:1]]))
             with suppress(TimeoutError):
                 await workflow.wait_condition(lambda: self._woken, timeout=move.wait, timeout_summary=summary)
         # Cleared before the ledger is read, so that news which comes after the read is not slept through.
         self._woken = False
         while self._unread:
             kind, signals = self._unread.pop(0)
-            await stubs.notify(ExternalEvent(run=standing.ticket.run, kind=kind, signals=tuple(signals)))
-        return await stubs.make(move, standing.ticket)
+            await stubs.notify(ExternalEvent(run=result.ticket.run, kind=kind, signals=tuple(signals)))
+        return await stubs.make(result, move)
 
     async def _start(self, child: Child) -> None:
         self._children.add(child.run)
@@ -139,15 +155,15 @@ class SpecRun:
             handle.exception()  # how it ended is read from the ledger
         self._woken = True
 
-    def _publish(self, standing: ActivityResult) -> None:
-        values = [standing.state, standing.verification, standing.exit]
+    def _publish(self, result: ActivityResult) -> None:
+        values = [result.state, result.verification, result.exit]
         changed = zip(KEYS, values, self._published, strict=True)
         updates = [key.value_set(value) for key, value, before in changed if value and value != before]
         if self._searchable and updates:
             workflow.upsert_search_attributes(updates)
             self._published = list(values)
 
-
-def _describe(standing: ActivityResult) -> None:
-    lines = [*([standing.move.summary] if standing.move else []), *standing.remarks]
-    workflow.set_current_details("\n\n".join(map(stubs.as_text, lines)))
+    def _show(self, result: ActivityResult) -> None:
+        self._last = result
+        now = stubs.summary(result.state, result.move.summary if result.move else f"exit {result.exit}")
+        workflow.set_current_details("\n\n".join([now, *map(stubs.as_text, result.remarks)]))

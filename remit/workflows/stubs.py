@@ -7,7 +7,7 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 
 from remit.model.base import Value
-from remit.model.moves import ActivityInput, ActivityResult, AdmitInput, AdmitResult, ExternalEvent, Move
+from remit.model.moves import ActivityResult, AdmitInput, AdmitResult, ExternalEvent, Move, State
 
 # These call out to a tool or a model. A local activity could be rerun unseen, and would hold up signals.
 REGULAR = frozenset({"dispatch", "reconcile", "consult", "judge"})
@@ -22,36 +22,46 @@ SUMMARY_LENGTH = 190
 
 
 async def admit(admit_input: AdmitInput) -> AdmitResult:
-    return AdmitResult.model_validate(await _local("admit", admit_input, "Admit the run"))
+    return AdmitResult.model_validate(await _local("admit", admit_input, summary(first_state(), "Admit the run")))
 
 
-async def notify(notice: ExternalEvent) -> None:
-    await _local("notice", notice, f"Record a {notice.kind}")
+async def notify(event: ExternalEvent) -> None:
+    await _local("notice", event, f"Record a {event.kind}")
 
 
-async def make(move: Move, ticket: ActivityInput) -> ActivityResult:
+async def make(last: ActivityResult, move: Move) -> ActivityResult:
+    ticket, shown = last.ticket, summary(last.state, move.summary)
     if move.do not in REGULAR:
-        return ActivityResult.model_validate(await _local(move.do, ticket, move.summary))
+        return ActivityResult.model_validate(await _local(move.do, ticket, shown))
     answer = await workflow.execute_activity(
         move.do,
         _payload(ticket),
         start_to_close_timeout=LONGEST_ACTIVITY,
         heartbeat_timeout=HEARTBEAT,
         retry_policy=RETRY,
-        summary=as_text(move.summary),
+        summary=shown,
     )
     return ActivityResult.model_validate(answer)
 
 
-def as_text(summary: str) -> str:
+def first_state() -> State | None:
+    """Before the ledger has been read. An execution that continues another is told nothing by it."""
+    return None if workflow.info().continued_run_id else "pending"
+
+
+def summary(state: State | None, doing: str) -> str:
+    return as_text(f"{state.capitalize()}: {doing}" if state else doing)
+
+
+def as_text(text: str) -> str:
     """The Web UI reads a summary as Markdown, and takes 200 bytes of it."""
-    inert = summary.translate({ord(mark): f"\\{mark}" for mark in "\\`*[]<>"})
+    inert = text.translate({ord(mark): f"\\{mark}" for mark in "\\`*[]<>"})
     return inert.encode()[:SUMMARY_LENGTH].decode(errors="ignore")
 
 
-async def _local(name: str, message: Value, summary: str) -> Any:
+async def _local(name: str, message: Value, shown: str) -> Any:
     return await workflow.execute_local_activity(
-        name, _payload(message), start_to_close_timeout=LONGEST_ACTIVITY, retry_policy=RETRY, summary=as_text(summary)
+        name, _payload(message), start_to_close_timeout=LONGEST_ACTIVITY, retry_policy=RETRY, summary=shown
     )
 
 

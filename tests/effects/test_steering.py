@@ -46,7 +46,7 @@ def test_after_an_amend_nothing_is_sent_on_the_old_inputs_or_sent_again(driver):
 
 def test_a_reset_workflow_sends_nothing_until_a_person_has_looked(driver):
     for run, before in at_each_move(driver):
-        straggler = driver.standings[run].ticket
+        straggler = driver.results[run].ticket
         driver.admit(run, "second")
 
         waiting = driver.advance(run)

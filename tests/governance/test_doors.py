@@ -50,7 +50,7 @@ async def test_no_worker_schedule_workflow_signal_executor_or_author_activates_i
         assert (await client.publish("refund", by="sam")).state == "waiting"
 
         script = [call("publish", spec="refund"), call("issue_refund", **LARGE)]
-        run = await client.wait(await client.start("refund", LARGE, script=script, by="sam"))
+        run = await client.wait(await client.start("refund", LARGE, executor=shop.script(script), by="sam"))
         assert (run.version, [action.decision for action in run.actions]) == (first, ["deny", "escalate"])
 
         await (await shop.workflow(run.id)).signal(

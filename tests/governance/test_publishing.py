@@ -35,7 +35,7 @@ def start(driver, amount=30, executor=None):
     draft = draft_run(
         deps, family, {"order_id": "A1", "amount": amount}, principal="sam", operator=True, executor=executor
     )
-    driver.admit(create_run(deps, draft, family).id)
+    driver.admit(create_run(deps, draft).id)
     return driver.advance(draft.id)
 
 

@@ -11,7 +11,6 @@ import pytest
 from remit import Client, RemitError
 from remit.audit import verify_ledger
 from remit.ledger import Ledger, home, runs
-from remit.runtime import engine
 from remit.worker import working
 from tests.support import command_line
 from tests.support.driver import Driver
@@ -125,9 +124,9 @@ def test_a_schedule_that_catches_up_on_a_time_before_the_restore_asks(driver, tm
     run_id = driver.start("A2")
     with driver.deps.ledger.writing() as db:
         run = runs.get(db, run_id)
-        run.workflow_id, run.progress.scheduled = "refund@queue-2020-01-01T09:00:00Z", True
+        run.workflow_id, run.progress.people.scheduled = "refund@queue-2020-01-01T09:00:00Z", True
         runs.save(db, run)
-    driver.standings[run_id] = engine.standing(run)
+    driver.admit(run_id)
 
     assert go_on(driver, run_id).waiting[0].kind == "unknown-outcome"
 

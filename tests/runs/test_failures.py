@@ -45,7 +45,10 @@ async def test_an_invariant_that_an_effect_breaks_unforeseen_is_detected(shop):
 
 
 async def test_a_forbidden_call_is_denied_and_reported_and_the_run_goes_on(shop):
-    run = await shop.run(script=[OFF_LIMITS, call("drop_tables\0"), REFUND, EMAIL])
+    run_id = await shop.start(executor="human")
+    for proposal in (OFF_LIMITS, call("drop_tables\0"), REFUND, EMAIL, Done()):
+        await shop.client.submit(run_id, proposal)
+    run = await shop.ended(run_id)
     assert [action.decision for action in run.actions] == ["deny", "deny", "allow", "allow"]
     assert (run.state, len(shop.entries(run.id, "incident"))) == ("completed", 2)
 

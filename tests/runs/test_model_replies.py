@@ -5,7 +5,6 @@ import json
 import pytest
 
 from remit.cli.report import whole_run
-from remit.model.progress import Progress
 from tests.support.driver import Driver
 from tests.support.model_server import Stopped, call
 
@@ -102,10 +101,6 @@ def test_a_cost_is_unknown_if_any_part_of_it_is(driver, provider, first_usage, d
     provider.script(with_usage(first_usage, [REFUND, EMAIL]), with_usage({}, "Done."))
     assert run_by(driver, "openai:gpt-4o").used["dollars"] == dollars
     assert ('"dollars":null' in told(provider.requests[1])) is (dollars is None)
-
-
-def test_a_stored_run_with_tokens_and_no_dollars_has_an_unknown_cost():
-    assert [Progress(tokens=9).cost, Progress(tokens=9, dollars=1).cost, Progress().cost] == [None, 1, 0]
 
 
 def test_a_models_settings_change_no_version_and_need_no_approval(driver, provider):

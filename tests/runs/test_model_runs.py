@@ -68,6 +68,17 @@ async def test_a_model_sees_no_private_fact_and_no_tool_that_it_may_not_use(shop
     )
 
 
+async def test_a_model_is_not_shown_a_closing_call_that_was_made_from_a_private_fact(shop, provider):
+    shop.change("remit.yaml", "order: {read:", "order: {private: true, read:")
+    shop.change("remit.yaml", "tags: {read:", "tags: {private: true, read:")
+    shop.change("remit.yaml", """tag: "'closed'"}""", "tag: order.email}")
+    shop.change("specs/refund.spec", "- The customer has heard.", "- The case is closed.")
+    provider.script(REFUND, "Done.", "Done.")
+    await shop.run(executor=MODEL)
+    assert (shop.log[-1], len(provider.requests)) == ("tag a1@example.com", 3)
+    assert "a1@example.com" not in json.dumps(provider.requests)
+
+
 async def test_neither_a_key_nor_a_runs_data_reaches_its_history(shop, provider):
     provider.script([REFUND, EMAIL], "Done.")
     run = await shop.run(executor=MODEL)

@@ -59,6 +59,13 @@ def test_an_unknown_starter_cannot_be_the_only_approver(driver, way):
     assert command_line.call(driver.shop.root, "audit", "verify").code == 0
 
 
+def test_a_childs_step_that_its_executor_cannot_do_refuses_the_start(driver):
+    driver.shop.add("specs/one.spec", PARENT)
+    driver.shop.change("specs/refund.spec", "2. Write to the customer.", "2. Apologise nicely.")
+    with pytest.raises(UsageError, match="has no call for `Apologise nicely"):
+        by_name(driver, spec="one")
+
+
 def test_each_role_needs_one_more_and_one_that_is_too_small_is_named(driver):
     driver.shop.change("remit.yaml", "[sam, sue]", "[sam]")
     driver.shop.change(

@@ -5,10 +5,10 @@ import time
 from concurrent.futures import wait
 
 from remit.ledger import Ledger, incidents, leases, operations, record, requests
-from remit.model.moves import AdmitInput, Signal
+from remit.model.moves import Signal
 from remit.model.progress import Actor
 from remit.project import Project
-from remit.runtime import engine, views
+from remit.runtime import driver, views
 from remit.runtime.commands import deciding, signals, steering
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import find_run
@@ -23,17 +23,18 @@ def person(name):
     return Actor(name=name, door="test", operator=True)
 
 
-class Driver:
+class Driver(driver.Driver):
     """Change the shop's files before the first `start`. Only `time.time` is skipped: facts keep the real time."""
 
     def __init__(self, shop, monkeypatch):
         self.shop = shop
-        self.standings = {}
+        self.results = {}
         self.executions = {}
         self._opened = []
         self._skipped = 0
         self._hangs = 0
         self._signals = 0
+        self._moves = 0
         real_time = time.time
         monkeypatch.setattr(time, "time", lambda: real_time() + self._skipped)
         monkeypatch.setattr(dispatch, "wait", self._wait_for_tool)
@@ -66,38 +67,23 @@ class Driver:
         self, order="A1", amount=30, *, spec="refund", inputs=None, script=None, by="sam", executor=None, id=None
     ):
         inputs = {"order_id": order, "amount": amount} if inputs is None else inputs
-        family, executor = self.deps.project.family(spec), executor if script is None else "script"
+        family = self.deps.project.family(spec)
+        executor = executor if script is None else self.shop.script(script)
         draft = draft_run(self.deps, family, inputs, principal=by, operator=True, executor=executor, run_id=id)
-        run = create_run(self.deps, draft, family, script or ())
+        run = create_run(self.deps, draft)
         self.admit(run.id)
         return run.id
 
-    def admit(self, run_id, execution="first"):
-        """A second execution is what a reset in Temporal brings."""
-        run = self.read(find_run, run_id)
-        self.executions[run_id] = execution
-        arrival = AdmitInput(spec=run.spec, workflow_id=run.workflow_id)
-        self.standings[run_id] = engine.admit(self.deps, arrival, execution)
-
     def step(self, run_id):
-        """Makes one move, at once, and returns the next."""
-        standing = engine.perform(self.deps, self.standings[run_id].ticket, self.executions[run_id])
-        self.standings[run_id] = standing
-        return standing.move
+        self._moves += 1
+        assert self._moves < MOST_MOVES, f"{run_id} is going round in circles, at {self.results[run_id].move}"
+        return super().step(run_id)
 
     def advance(self, run_id, *, to=None):
         """Until the run ends, needs a person, or is about to make the move `to`."""
-        for _ in range(MOST_MOVES):
-            move = self.step(run_id)
-            if move is None or move.do == to or (move.wait and self._needs_person(run_id)):
-                return self.show(run_id)
-            for child in move.children:
-                if child.run not in self.standings:
-                    self.admit(child.run)
-                self.advance(child.run)
-            if not move.children and move.request is None:
-                self.skip(move.wait)
-        raise AssertionError(f"{run_id} is going round in circles, at {move}")
+        self._moves = 0
+        self.go_on(run_id, lambda move: move.do == to)
+        return self.show(run_id)
 
     def run(self, *arguments, **options):
         return self.advance(self.start(*arguments, **options))
@@ -154,8 +140,8 @@ class Driver:
     def incidents(self):
         return [incident.kind for incident in self.read(incidents.newest)]
 
-    def _needs_person(self, run_id):
-        return self.read(lambda db: views.needs_person(db, find_run(db, run_id)))
+    def _wait(self, move):
+        self.skip(move.wait)
 
     def _wait_for_tool(self, calls, timeout):
         """A call times out as soon as the shop says that it hangs, and never otherwise."""

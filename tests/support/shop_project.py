@@ -99,7 +99,18 @@ class Shop:
 
     async def start(self, order="A1", amount=30, *, spec="refund", inputs=None, by="sam", **options):
         inputs = {"order_id": order, "amount": amount} if inputs is None else inputs
+        if "script" in options:
+            options["executor"] = self.script(options.pop("script"))
         return await (await self.open()).start(spec, inputs, by=by, **options)
+
+    def script(self, proposals):
+        """Writes them to a file, and gives the executor that plays it."""
+        lines = [
+            {"call": one.tool, "args": one.args} if one.kind == "call" else {one.kind: one.text} for one in proposals
+        ]
+        name = f"script-{len(list(self.root.glob('script-*')))}.jsonl"
+        (self.root / name).write_text("".join(json.dumps(line) + "\n" for line in lines))
+        return f"script:{name}"
 
     async def run(self, *arguments, **options):
         """Starts a run, and returns it once it has ended or needs a person."""

@@ -3,7 +3,7 @@
 import pytest
 
 from remit import Refused
-from remit.runtime.core.throttling import will_wait
+from remit.model.progress import Backoff
 from remit.tools.results import as_json, as_receipt
 from tests.support.service import Raw, document
 
@@ -55,4 +55,4 @@ def test_where_only_the_body_could_tell_the_outcome_is_unknown_and_nothing_is_re
     it = api(document("post"), effects={"it": {"idempotent": True, **declared}}).get("it")
     failure = it.send({}, "1").exception()
     assert (isinstance(failure, Refused), repr(body) in str(failure)) == (False, True)
-    assert failure.retry_after and not will_wait(failure.retry_after, 0)
+    assert failure.retry_after and not Backoff().will_wait(failure.retry_after)

@@ -41,7 +41,7 @@ shop, run_id, examples = sys.argv[1:]
 driver = Driver(SimpleNamespace(root=Path(shop), log=[]), pytest.MonkeyPatch())
 driver.admit(run_id)
 run = driver.decide(driver.advance(run_id), "approve")
-audit = verify_ledger(driver.services.ledger)
+audit = verify_ledger(driver.deps.ledger)
 compiled = Project.find(examples).check()[0]
 print(json.dumps({
     "added": next(iter(compiled[0].tools.values())).recovery.added_later,

@@ -150,8 +150,8 @@ def finish(driver, provider, point, paused):
     provider.script(*{"consult": [MODELS_WORK, "Done."], "judge": [VERDICT]}.get(point, []))
     driver.skip(paused["at"] - time.time())
     driver.admit(run_id)
-    if ticket.receipt:
-        driver.standings[run_id] = engine.perform(driver.deps, ticket, driver.executions[run_id])
+    if ticket.receipt or ticket.encrypted_receipt:
+        driver.results[run_id] = engine.perform(driver.deps, ticket, driver.executions[run_id])
     if driver.show(run_id).executor == "human":
         for proposal in (EMAIL, REFUND, Done()):
             steering.submit(driver.deps, run_id, person("sue"), proposal)
@@ -162,7 +162,7 @@ def finish(driver, provider, point, paused):
 
     assert (driver.shop.log, driver.leases, driver.inbox) == (writes, [], [])
     assert verify_ledger(driver.deps.ledger).findings == []
-    family = [driver.show(member) for member in driver.standings]
+    family = [driver.show(member) for member in driver.results]
     return {
         "end": [run.state, run.verification, run.exit],
         "workflows": {member.id: member.workflow_id for member in family},
@@ -205,10 +205,10 @@ def test_record_open_runs(recording, tmp_path, provider):
         shop = Shop(tmp_path / str(number))
         give_known_key(shop.root)
         with pytest.MonkeyPatch.context() as patch, closing(Driver(shop, patch)) as driver:
-            standing = driver.standings[pause(driver)]
+            standing = driver.results[pause(driver)]
             assert standing.move.do == point.partition(",")[0]
             paused = pack(driver) | {"ticket": standing.ticket.model_dump(mode="json"), "at": time.time()}
-            driver.standings = {}
+            driver.results = {}
             driver.reopen()
             recorded[point] = paused | {"finished": finish(driver, provider, point, paused)}
     keep(HERE / f"open_runs/{RELEASE}.json.xz", recorded)

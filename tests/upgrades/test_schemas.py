@@ -1,8 +1,10 @@
 """A ledger of each schema opens in this release."""
 
+import json
 import sqlite3
 import time
 from contextlib import closing
+from copy import deepcopy
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -14,7 +16,7 @@ from remit.ledger import Ledger, runs, schema
 from remit.ledger.rows import LedgerTable
 from tests.support.driver import Driver
 from tests.support.shop_project import Shop
-from tests.upgrades.recordings import HERE, give_known_key, keep
+from tests.upgrades.recordings import HERE, give_known_key, keep, of_each_release
 
 pytestmark = pytest.mark.postgres
 
@@ -39,6 +41,33 @@ def test_a_ledger_of_each_schema_opens_verifies_and_its_waiting_run_finishes(rev
         assert (driver.decide(driver.show(waiting.id), "approve").verification, shop.refunds) == ("verified", [400])
         audit = verify_ledger(driver.deps.ledger)
         assert (audit.ok, audit.findings) == (True, [])
+
+
+def migrated(restore, driver, progress, **columns):
+    """A run of the first release that is about to check its entry, with these changes."""
+    paused = deepcopy(of_each_release("open_runs")["0.1.0"]["enter"])
+    (row,) = paused["ledger"]["remit_runs"]
+    row |= columns | {"progress": json.dumps(json.loads(row["progress"]) | progress)}
+    restore(paused)
+    return driver.read(runs.get, row["id"])
+
+
+@pytest.mark.parametrize(("state", "exempt"), [("pending", False), ("ready", True)])
+def test_a_run_that_was_ready_to_be_checked_again_is_pending_and_skips_the_queue(state, exempt, restore, driver):
+    run = migrated(restore, driver, {"entered": False}, state=state)
+    assert (run.state, run.progress.checks.queue_exempt) == ("pending", exempt)
+
+
+@pytest.mark.parametrize(
+    ("used", "cost"), [({"tokens": 9}, None), ({"tokens": 9, "dollars": 1}, 1), ({"tokens": 0}, 0)]
+)
+def test_a_run_with_tokens_and_no_dollars_has_an_unknown_cost(used, cost, restore, driver):
+    assert migrated(restore, driver, used).progress.spending.cost == cost
+
+
+def test_a_key_that_no_release_wrote_is_not_dropped(restore, driver):
+    with pytest.raises(ValueError, match="doubted"):
+        migrated(restore, driver, {"doubted": True})
 
 
 def test_the_migrations_make_exactly_the_tables_in_the_code(tmp_path, database):

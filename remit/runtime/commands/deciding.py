@@ -124,11 +124,12 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
             requests.save(tx.db, request)
             if request.role != awaited:
                 notifying.of_request(tx, request)
+                wakeups.add(tx.db, tx.run.id)  # so that Temporal names the role that is awaited now
             return
     request.verb, request.decided_by, request.answer = choice.verb, actor.name, choice.text
     close(tx, request, "decided", at=at)
     wakeups.add(tx.db, tx.run.id)
-    if request.id == tx.progress.task:
+    if request.id == tx.progress.turns.task:
         turns.enqueue(tx.db, tx.run.id, [Done(text=choice.text or "")])
     elif request.kind == "unknown-outcome":
         _settle(tx, request, actor, choice)
@@ -141,7 +142,7 @@ def _vote(settings: Settings, run: Run, request: Request, actor: Actor, now: flo
 
 
 def _is_involved(run: Run, actor: Actor) -> bool:
-    return any(same_person(actor.name, person) for person in run.progress.involved)
+    return any(same_person(actor.name, person) for person in run.progress.people.involved)
 
 
 def _edited(tx: RunTransaction, request: Request, edits: Mapping[str, Json]) -> JsonObject | None:

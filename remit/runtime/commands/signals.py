@@ -22,7 +22,7 @@ from remit.runtime.core.people import check_name, check_text
 from remit.runtime.core.transaction import RunTransaction, transaction, transaction_in
 
 MOST_RECORDED = 100  # signals of one run that did not count; the rest are only shown
-MOST_SHOWN = 10
+
 LONGEST_NAME = 30  # characters of a signal's name that are kept, which is too few to hold a code
 VERBS: tuple[Verb, ...] = get_args(Verb)
 NAMES = tuple(dict.fromkeys(map(command_of, VERBS)))
@@ -50,19 +50,17 @@ def take(
         claims = [_read(deps, db, run_id, signal) for signal in signals]
     times = {claim.signal.number: sent_at(claim.signal.number) for claim in claims if claim.why_not is None}
     with transaction(deps, run_id) as tx:
-        last_execution, last_number = tx.progress.last_signal
         for claim in claims:
             number = claim.signal.number
-            if execution == last_execution and number <= last_number:
+            if not tx.progress.workflow.take_signal(execution, number):
                 continue
-            tx.progress.last_signal = execution, number
             if why := claim.why_not or _decide(tx, claim, min(times[number], tx.now)):
                 _refuse(tx, claim, why)
 
 
 def remarks(run: Run) -> tuple[str, ...]:
     """What Temporal's Web UI says of those that did not count."""
-    return tuple(f"Signal not counted: {one.why}" for one in reversed(run.progress.uncounted))
+    return tuple(f"Signal not counted: {one.why}" for one in reversed(run.progress.workflow.uncounted))
 
 
 def _read(deps: Dependencies, db: Db, run_id: str, signal: Signal) -> _Claim:
@@ -174,27 +172,18 @@ def _decide(signalled: RunTransaction, claim: _Claim, sent_at: float) -> str | N
 def _refuse(tx: RunTransaction, claim: _Claim, why: str) -> None:
     progress = tx.progress
     request = requests.get(tx.db, claim.request.id) if claim.request else None
-    if progress.signals_refused < MOST_RECORDED:
+    if progress.workflow.signals_refused < MOST_RECORDED:
         _record(tx, claim)
         tx.record(events.SignalRefused(why=why, request=request and request.id, person=claim.actor))
-    progress.signals_refused += 1
-
-    known = claim.signal.name if claim.signal.name in NAMES else None
-    about = request.id if request else None
-    same = [one for one in progress.uncounted if (one.name, one.request, one.why) == (known, about, why)]
-    kept = [one for one in progress.uncounted if one not in same]
-    if len(kept) >= MOST_SHOWN:  # junk must not push out what a real sender needs to read
-        kept.remove(next((one for one in kept if not one.proved), kept[0]))
-    latest = Uncounted(
-        name=known,
+    uncounted = Uncounted(
+        name=claim.signal.name if claim.signal.name in NAMES else None,
         why=why,
-        request=about,
+        request=request.id if request else None,
         stray=request is None or request.status != "open",
         proved=claim.actor is not None,
-        times=1 + sum(one.times for one in same),
         at=tx.now,
     )
-    progress.uncounted = [*kept, latest]
+    progress.workflow.refuse_signal(uncounted)
 
 
 def _record(tx: RunTransaction, claim: _Claim) -> None:

@@ -12,9 +12,9 @@ from remit.model.progress import Actor
 from remit.model.turns import Turn
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, transaction
-from remit.runtime.handlers.repeats import identity
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.children import stop_descendants
+from remit.runtime.lifecycle.proposals import identity
 
 MOST_QUEUED = 20
 LARGEST_PROPOSAL = 1_000_000  # characters
@@ -39,7 +39,7 @@ def amend(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
         raise UsageError("there is nothing to amend", help="give at least one -i NAME=VALUE")
     with transaction(deps, run_id) as tx:
         run, progress = tx.run, tx.progress
-        if run.ended or run.cancel or progress.ending or progress.cancelled:
+        if run.ended or run.cancel or progress.failures.ending or progress.failures.cancelled:
             raise NotAllowed(f"the run `{run_id}` has ended or is ending, and can't be amended")
         if run.parent_id is not None:
             raise NotAllowed(f"the inputs of `{run_id}` come from its parent", help=f"amend `{run.root_id}`")
@@ -48,14 +48,10 @@ def amend(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
         if not changed:
             return []
         # A precondition was spent on the old inputs; on new ones it must hold again.
-        progress.spent = [
-            index
-            for index in progress.spent
-            if all(changed.isdisjoint(part.inputs) for part in tx.contract.preconditions[index].expressions)
-        ]
-        progress.ended = [index for index in progress.ended if index in progress.spent]
+        reads = [{name for part in one.expressions for name in part.inputs} for one in tx.contract.preconditions]
+        progress.checks.keep_spent([index for index in progress.checks.spent if changed.isdisjoint(reads[index])])
         run.inputs, run.revision = inputs, run.revision + 1
-        _involve(tx, actor)
+        tx.progress.people.involve(actor.name)
         tx.record(events.Amended(person=actor, inputs=inputs))
         _void_approvals(tx, "the run's inputs were amended")
         wakeups.add(tx.db, run_id)
@@ -70,18 +66,18 @@ def submit(deps: Dependencies, run_id: str, actor: Actor, proposal: Proposal) ->
     if len(proposal.model_dump_json()) > LARGEST_PROPOSAL:
         raise UsageError(f"a proposal is at most {LARGEST_PROPOSAL:,} characters")
     with transaction(deps, run_id) as tx:
-        if tx.run.executor not in ("human", "mcp"):
+        if tx.run.executor.submitter is None:
             raise NotAllowed(f"the run `{run_id}` has the executor `{tx.run.executor}`, and takes no proposals")
         key, is_effect = identity(tx.contract, proposal)
         earlier = turns.latest_with_key(tx.db, run_id, key)
         if earlier and stands_for_repeats(earlier, is_effect):
             return earlier.number
-        if tx.run.ended or tx.progress.ending:
+        if tx.run.ended or tx.progress.failures.ending:
             raise NotAllowed(f"the run `{run_id}` has ended")
-        if turns.count(tx.db, run_id) - tx.progress.turn >= MOST_QUEUED:
+        if turns.count(tx.db, run_id) - tx.progress.turns.last >= MOST_QUEUED:
             raise NotAllowed(f"{MOST_QUEUED} proposals are waiting already", help="wait for their answers")
         number = turns.enqueue(tx.db, run_id, [proposal], key)
-        _involve(tx, actor)
+        tx.progress.people.involve(actor.name)
         tx.record(events.Submitted(person=actor, turn=number))
         wakeups.add(tx.db, run_id)
         return number
@@ -89,11 +85,6 @@ def submit(deps: Dependencies, run_id: str, actor: Actor, proposal: Proposal) ->
 
 def stands_for_repeats(earlier: Turn, is_effect: bool) -> bool:
     return earlier.feedback is None or (is_effect and earlier.feedback.status in ("ok", "unknown"))
-
-
-def _involve(tx: RunTransaction, actor: Actor) -> None:
-    if actor.name not in tx.progress.involved:
-        tx.progress.involved.append(actor.name)
 
 
 def _void_approvals(tx: RunTransaction, why: str) -> None:

@@ -1,6 +1,6 @@
 """One attempt at one move. It reads the world with no lock held, then writes only if the run has not moved on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,7 +16,6 @@ from remit.model.decisions import Context
 from remit.model.moves import Move
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.facts import observe, reached
-from remit.runtime.core.throttling import will_wait
 from remit.runtime.core.transaction import RunTransaction, transaction
 
 REREAD_AFTER = (0.3, 1.0)  # seconds; after these a fact that can't be read is treated as unknown
@@ -82,6 +81,7 @@ class MoveAttempt:
             with deps.reading(db) as reader:
                 self.ancestors = [(one, deps.contract(reader, one.edition)) for one in runs.ancestors(reader, run)]
         self.after: Run | None = None  # as the last transaction left it
+        self.on_transaction: Callable[[RunTransaction], None] | None = None
 
     @contextmanager
     def transaction(self) -> Iterator[RunTransaction]:
@@ -90,6 +90,8 @@ class MoveAttempt:
             seen = (self.number, self.run.execution, self.run.revision, self.run.cancel)
             if (found.tick, found.execution, found.revision, found.cancel) != seen:
                 raise StaleAttempt
+            if self.on_transaction:
+                self.on_transaction(tx)
             yield tx
         self.after = tx.run
 
@@ -120,10 +122,10 @@ class MoveAttempt:
             marked = (seen.value for name, seen in facts.items() if contract.facts[name].sensitive and not seen.error)
             sensitive_readings.keep(self.deps.ledger, run.root_id, marked)
         pause = max((seen.retry_after for seen in facts.values() if seen.retry_after is not None), default=None)
-        if pause is not None and will_wait(pause, self.progress.throttles) and self.move.do != "finish":
+        if pause is not None and self.progress.backoff.will_wait(pause) and self.move.do != "finish":
             raise Throttled(pause)
         worth_a_retry = pause is None and any(seen.error for seen in facts.values())
-        if insist and worth_a_retry and self.progress.setbacks < len(REREAD_AFTER):
+        if insist and worth_a_retry and self.progress.backoff.consecutive_failures < len(REREAD_AFTER):
             raise RetryFactRead
         return FactSnapshot(run, contract, facts, context.model_copy(update={"now": datetime.now(UTC)}))
 

@@ -51,8 +51,10 @@ def lost(settings: Settings, lineage: Sequence[tuple[Run, Contract]]) -> RunFail
             reason = f"this version of `{contract.name}` expired on {contract.expires}"
             return RunFailure(cause="lost authority", reason=reason)
     root, contract = lineage[-1]
-    # Not `progress.scheduled`, which a run that an earlier release admitted lacks.
-    scheduled = root.principal == TEMPORAL and contract.schedule is not None and not root.progress.starter_unknown
+    # Not `progress.people.scheduled`, which a run that an earlier release admitted lacks.
+    scheduled = (
+        root.principal == TEMPORAL and contract.schedule is not None and not root.progress.people.starter_unknown
+    )
     if scheduled or may_start(settings, contract, root.principal):
         return None
     reason = f"{root.principal} started `{contract.name}`, and is no longer in {' or '.join(contract.started_by)}"

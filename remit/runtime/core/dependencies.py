@@ -14,7 +14,7 @@ from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
 from remit.runtime.core import authority
 from remit.runtime.core.current_project import CurrentProject
-from remit.runtime.core.latest import RunCache
+from remit.runtime.core.run_cache import RunCache
 from remit.tools import Toolbox
 
 CACHED_CONTRACTS = 512
@@ -44,7 +44,7 @@ class Dependencies:
         self.current = CurrentProject(project, self._adopt)
         self.ledger = ledger or Ledger(project.state_dir)
         self.model = models or (lambda name: named_model(name, self.project.settings.models.get(name)))
-        self.latest = RunCache()
+        self.run_cache = RunCache()
         self._contracts: dict[str, Contract] = {}
         self._authorised: tuple[tuple[Project, str], Settings] | None = None
         self.unrecorded: dict[tuple[str, int], Receipt] = {}  # by run and tick: those that the ledger was down for

@@ -6,6 +6,7 @@ from remit.errors import InvalidProject, NotAllowed, NotFound
 from remit.executors.prompt import PROMPT_DIGEST
 from remit.ledger import Db, contracts, publications
 from remit.model.contract import Contract
+from remit.model.executor import ExecutorRef
 from remit.model.steps import callees_of
 from remit.runtime.core.dependencies import Dependencies
 
@@ -68,8 +69,8 @@ def why_unauthorised(deps: Dependencies, db: Db, contract: Contract) -> NotAllow
     return None
 
 
-def check_model(deps: Dependencies, contract: Contract, executor: str) -> None:
-    if executor.startswith("model:") and executor != contract.executor and deps.settings.publishing:
+def check_model(deps: Dependencies, contract: Contract, executor: ExecutorRef) -> None:
+    if executor.model and executor != contract.executor and deps.settings.publishing:
         raise NotAllowed(
             f"`{contract.name}` is not authorised for `{executor}`",
             help="name that model as `executor:` in the spec's front matter, and publish it",

@@ -10,8 +10,11 @@ from remit.ledger import Db, record, runs
 from remit.ledger.runs import Run
 from remit.model.events import Event
 from remit.model.moves import Move
+from remit.model.progress import Backoff
 from remit.model.steps import callees_of
 from remit.runtime.core.dependencies import Dependencies
+
+NO_BACKOFF = Backoff()
 
 
 class RunTransaction:
@@ -25,15 +28,20 @@ class RunTransaction:
         self._before = dict(vars(run))
         self._events: list[Event] = []
 
+    @property
+    def is_interrupted(self) -> bool:
+        """By a cancel, an amend or its deadline, which the run has yet to act on."""
+        checks = self.progress.checks
+        return bool(self.run.cancel) or self.run.revision != checks.revision or checks.is_overdue(self.now)
+
     def record(self, event: Event) -> None:
         self._events.append(event)
 
-    def set_next_move(self, move: Move | None) -> None:
+    def set_next_move(self, move: Move | None, backoff: Backoff = NO_BACKOFF) -> None:
         """Ends the current move, and names the next. None: the run is over."""
         self.run.move = move
         self.run.tick += 1
-        self.progress.setbacks = self.progress.throttles = 0
-        self.progress.not_before = None
+        self.progress.back_off(backoff)
         self.run.moved_at = self.now
 
     def save(self) -> None:

@@ -9,13 +9,14 @@ from remit.model.turns import Feedback, GoalState, Judgement
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.verify import reject
-from remit.runtime.lifecycle import idling, incidents
+from remit.runtime.lifecycle import incidents
 from remit.runtime.lifecycle.asking import approval_digest, awaiting, close
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail, try_again, undo_then_fail
-from remit.runtime.lifecycle.state_machine import close_proposal, end_step, next_work, open_proposal, own_result
+from remit.runtime.lifecycle.proposals import close_proposal, open_proposal
+from remit.runtime.lifecycle.state_machine import next_work
+from remit.runtime.lifecycle.steps import end_step, own_result
 
 SHORTEST_GRANT = 60  # seconds for which a yes can be used, however soon its request would have expired
-REMEMBERED_ANSWERS = 10
 
 
 def collect(attempt: MoveAttempt) -> None:
@@ -33,7 +34,7 @@ def collect(attempt: MoveAttempt) -> None:
 
 
 def _approval(tx: RunTransaction, request: Request) -> Move:
-    pending = tx.progress.action
+    pending = tx.progress.turns.pending
     assert pending is not None and request.tool is not None
     if request.status == "expired":
         reason = f"nobody decided on {request.tool} in time"
@@ -59,13 +60,13 @@ def _approval(tx: RunTransaction, request: Request) -> Move:
 
 
 def _question(tx: RunTransaction, request: Request) -> Move:
-    progress, failure = tx.progress, tx.progress.trouble
+    progress, failure = tx.progress, tx.progress.failures.asked_about
     assert failure is not None
     if request.status == "expired":
         unanswered = RunFailure(cause="approval expired", reason="nobody answered the question in time")
         return apply_failure_policy(tx, unanswered, Feedback(status="expired", message=unanswered.reason))
-    idling.note_evidence(progress, ["answer", request.answer])
-    if progress.action is not None and isinstance(progress.action.proposal, Ask):
+    progress.idling.note_evidence(["answer", request.answer])
+    if progress.turns.pending is not None and isinstance(progress.turns.pending.proposal, Ask):
         close_proposal(tx, Feedback(status="answered", message=request.answer or ""))
         return next_work(tx)
     if request.input is None:
@@ -74,7 +75,7 @@ def _question(tx: RunTransaction, request: Request) -> Move:
 
 
 def _task(tx: RunTransaction, request: Request) -> Move:
-    position = tx.progress.position + 1
+    position = tx.progress.place.position + 1
     if request.status == "expired":
         reason = f"nobody in {request.role} finished step {position} in time"
         return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
@@ -91,11 +92,8 @@ def _judgement(tx: RunTransaction, request: Request) -> Move:
     if request.status == "expired":
         return apply_failure_policy(tx, RunFailure(cause="approval expired", reason="nobody gave a judgement in time"))
     met, reason = request.verb == "approve", request.answer or ""
-    if progress.judging is not None:
-        progress.judgements[progress.judging] = Judgement(met=met, reason=reason, by=request.decided_by or "")
-    elif met:
-        progress.provisional = []
-    else:
+    progress.goals.note_judgement(Judgement(met=met, reason=reason, by=request.decided_by or ""))
+    if progress.goals.judging is None and not met:
         return reject(
             tx, [GoalState(text="The steps' provisional results are accepted", status="unmet", reason=reason)]
         )
@@ -103,7 +101,7 @@ def _judgement(tx: RunTransaction, request: Request) -> Move:
 
 
 def _escalation(tx: RunTransaction, request: Request) -> Move:
-    failure, ending = tx.progress.trouble, tx.progress.ending
+    failure, ending = tx.progress.failures.asked_about, tx.progress.failures.ending
     assert failure is not None
     if request.verb == "retry":
         return try_again(tx, failure)
@@ -121,8 +119,7 @@ def _escalation(tx: RunTransaction, request: Request) -> Move:
 
 def _remember(tx: RunTransaction, request: Request) -> None:
     if request.answer:
-        answer = f"{request.decided_by} answered `{request.text[:300]}`: {request.answer[:2000]}"
-        tx.progress.answers = [*tx.progress.answers, answer][-REMEMBERED_ANSWERS:]
+        tx.progress.turns.remember(f"{request.decided_by} answered `{request.text[:300]}`: {request.answer[:2000]}")
 
 
 _BY_KIND = {

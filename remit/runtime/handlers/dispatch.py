@@ -12,19 +12,19 @@ from remit.ledger import LedgerUnavailable, leases, operations, suspensions, wak
 from remit.ledger.operations import Attempt, Operation
 from remit.model import events
 from remit.model.base import Json
-from remit.model.failure import Response
 from remit.model.moves import Move, Receipt
-from remit.model.progress import RunFailure
+from remit.model.progress import Backoff, RunFailure
 from remit.runtime.core import authority
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, sender_for
 from remit.runtime.core.processes import this_process
-from remit.runtime.core.throttling import wait_then, will_wait
 from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.lost_history import may_have_gone, presume_sent
+from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.holds import release_reservations
+from remit.runtime.lifecycle.moves import pause_for_service
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, end_attempt
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.tools import Sender
@@ -50,7 +50,7 @@ def dispatch(attempt: MoveAttempt) -> None:
     deps = attempt.deps
     deps.tools  # noqa: B018  # loading them can be slow, and must not happen under the lock
     with attempt.transaction() as tx:
-        operation = operations.get(tx.db, tx.progress.operation)
+        operation = operations.get(tx.db, tx.progress.sending.operation)
         assert operation is not None
         pinned = pinned_tool(deps, tx.db, operation)
         sender = sender_for(deps, pinned, operation)
@@ -86,18 +86,22 @@ def record_receipt(deps: Dependencies, run_id: str, tick: int, receipt: Receipt)
     """A receipt is always kept. It moves the run only if the run is still on the move that sent it."""
     with transaction(deps, run_id) as tx:
         current = tx.run.tick == tick
-        pause = receipt.retry_after if current and will_wait(receipt.retry_after, receipt.attempt - 1) else None
+        pause = (
+            receipt.retry_after
+            if current and Backoff(throttles=receipt.attempt - 1).will_wait(receipt.retry_after)
+            else None
+        )
         end_attempt(tx, receipt)
         operation = apply_receipt(tx, receipt, source="tool", final=pause is None)
         if not current:
             wakeups.add(tx.db, run_id)
         elif pause is not None and operation.outcome is None:
-            tx.progress.in_doubt = False
+            tx.progress.sending.doubt(False)
             if operation.kind != "undo":
                 release_reservations(tx)  # it is gated again after the wait, on the facts as they are then
-            wait_then(tx, pause, next_work(tx))
+            pause_for_service(tx, pause, next_work(tx))
         elif pause is not None and operation.outcome == "unknown" and recovery_of(tx, operation).is_automatic:
-            wait_then(tx, pause, _after_attempt(tx, operation))
+            pause_for_service(tx, pause, _after_attempt(tx, operation))
         elif receipt.retry_after is not None and operation.outcome == "unknown":
             tx.set_next_move(await_person(tx, operation, pause=receipt.retry_after))
         else:
@@ -115,9 +119,7 @@ def _claim(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sende
         if operation.outcome == "unknown":
             return _after_attempt(tx, operation)
         reason = f"this worker's `{operation.tool}` is missing, or differs from the one in the run's contract"
-        return apply_failure_policy(
-            tx, RunFailure(cause="tool changed", reason=reason, response=Response(action="escalate"))
-        )
+        return apply_failure_policy(tx, RunFailure.escalate("tool changed", reason))
     if not _allow_stands(attempt, tx, operation):
         return _lapse(tx, operation)
     if may_have_gone(attempt, tx, operation):
@@ -129,7 +131,7 @@ def _claim(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sende
         until = tx.now + recovery_of(tx, operation).timeout + SILENCE
         operation.running += (Attempt(number=operation.attempts, sender=operation.sender, until=until),)
     operations.save(tx.db, operation)
-    tx.progress.in_doubt = operation.kind != "read"
+    tx.progress.sending.doubt(operation.kind != "read")
     tx.record(
         events.Intent(operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
     )
@@ -142,16 +144,14 @@ def _allow_stands(attempt: MoveAttempt, tx: RunTransaction, operation: Operation
     if operation.resource is not None and not leases.holds(tx.db, operation.resource, operation.id):
         return False
     run, progress = tx.run, tx.progress
-    if operation.kind != "undo":
-        overdue = progress.deadline is not None and tx.now > progress.deadline
-        if run.cancel or run.revision != progress.revision or overdue:
-            return False
+    if operation.kind != "undo" and tx.is_interrupted:
+        return False
     if operation.kind == "effect" and authority.lost(tx.deps.settings, [(run, tx.contract), *attempt.ancestors]):
         return False
     specs = [run.spec, *(above.spec for above, _ in attempt.ancestors)]
-    if operation.approved_by and progress.action is not None:
+    if operation.approved_by and progress.turns.pending is not None:
         lifted = suspensions.last_lifted(tx.db, specs, operation.tool)
-        if any(vote.at <= lifted for vote in progress.action.votes):
+        if any(vote.at <= lifted for vote in progress.turns.pending.votes):
             return False
     return operation.kind == "read" or suspensions.covering(tx.db, specs, operation.tool) is None
 
@@ -162,7 +162,7 @@ def _lapse(tx: RunTransaction, operation: Operation) -> Move:
     tx.record(events.Lapsed(operation=operation.id))
     if operation.outcome == "unknown" and operation.kind != "read":
         return _after_attempt(tx, operation)
-    pending = tx.progress.action
+    pending = tx.progress.turns.pending
     if pending is not None:
         pending.lapses += 1
         if pending.lapses > MOST_LAPSES:
@@ -174,7 +174,7 @@ def _lapse(tx: RunTransaction, operation: Operation) -> Move:
 def _after_attempt(tx: RunTransaction, operation: Operation) -> Move:
     if operation.outcome in ("committed", "refused"):
         return after_outcome(tx, operation)
-    return Move(do="reconcile", summary=f"Find out whether {operation.tool} happened")
+    return moves.reconcile(operation.tool)
 
 
 def _receipt(operation: Operation, call: Future[Json]) -> Receipt:

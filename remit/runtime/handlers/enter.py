@@ -5,15 +5,15 @@ from datetime import datetime
 from remit.ledger import requests
 from remit.model import events
 from remit.model.contract import Contract
-from remit.model.moves import Move
 from remit.model.progress import RunFailure
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import conditions, staleness
+from remit.runtime.lifecycle import conditions, moves, staleness
 from remit.runtime.lifecycle.admission import closed_to_new_runs
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.holds import end_check
-from remit.runtime.lifecycle.state_machine import assign_steps, next_work
+from remit.runtime.lifecycle.state_machine import next_work, transition
+from remit.runtime.lifecycle.steps import assign_steps
 
 QUEUE_POLL = 5
 
@@ -28,7 +28,6 @@ def enter(attempt: MoveAttempt) -> None:
     with attempt.transaction_after_wait() as tx:
         progress = tx.progress
         holds = {condition.text: snapshot.scope.holds(condition) is True for condition in checked}
-        tx.record(events.EntryChecked(facts=snapshot.facts, holds=holds))
         failure = (
             _closed(tx)
             or conditions.conflict(snapshot)
@@ -37,24 +36,27 @@ def enter(attempt: MoveAttempt) -> None:
             or conditions.broken_invariant([snapshot])
             or _set_deadline(tx, snapshot)
         )
+        if failure is None:
+            progress.checks.enter()
+            transition(tx, "entry_passed")
+        tx.record(events.EntryChecked(facts=snapshot.facts, holds=holds, state=tx.run.state))
         if failure:
             tx.set_next_move(apply_failure_policy(tx, failure))
             return
-        progress.entered = True
-        if not contract.steps and not progress.proposals:
+        if not contract.steps and not progress.spending.proposals:
             assign_steps(tx, 0)
         tx.set_next_move(next_work(tx))
 
 
 def check(attempt: MoveAttempt) -> None:
     progress = attempt.progress
-    held = [attempt.contract.preconditions[index] for index in progress.held]
+    held = [attempt.contract.preconditions[index] for index in progress.checks.held]
     snapshot = attempt.read_facts(expressions_of([*held, *attempt.contract.invariants]))
     above = [attempt.read_facts(expressions_of(line[1].invariants), through=line) for line in attempt.ancestors]
-    changes = progress.unchecked or ()
-    ended = staleness.ended_by(snapshot, progress.held, changes, attempt.deps.project.readings)
+    changes = progress.checks.unchecked or ()
+    ended = staleness.ended_by(snapshot, progress.checks.held, changes, attempt.deps.project.readings)
     spent = staleness.spent_by(snapshot, ended, changes)
-    undecided = staleness.undecided(snapshot, progress.held, changes)
+    undecided = staleness.undecided(snapshot, progress.checks.held, changes)
     failure = conditions.broken_invariant([snapshot, *above]) or undecided
     with attempt.transaction() as tx:
         tx.record(
@@ -63,11 +65,7 @@ def check(attempt: MoveAttempt) -> None:
             )
         )
         end_check(tx)
-        tx.progress.spent += spent
-        tx.progress.ended += ended
-        tx.progress.held = [index for index in progress.held if undecided and index not in spent]
-        if failure is None:
-            tx.progress.unchecked = None
+        tx.progress.checks.note_check(ended, spent, passed=failure is None, undecided=undecided is not None)
         tx.set_next_move(apply_failure_policy(tx, failure) if failure else next_work(tx))
 
 
@@ -78,16 +76,16 @@ def _closed(tx: RunTransaction) -> RunFailure | None:
 
 
 def _set_deadline(tx: RunTransaction, snapshot: FactSnapshot) -> RunFailure | None:
-    budgets, progress = tx.contract.budgets, tx.progress
-    progress.began = progress.began or tx.now
-    progress.deadline = progress.began + budgets.seconds
+    budgets, checks = tx.contract.budgets, tx.progress.checks
+    began = checks.began or tx.now
+    checks.set_clock(began, began + budgets.seconds)
     if budgets.finish_by is None:
         return None
     try:
         finish_by = datetime.fromisoformat(str(snapshot.scope.evaluate(budgets.finish_by))).timestamp()
     except ValueError:
         return conditions.unmet(snapshot, f"`{budgets.finish_by.source}` gives no time to finish by", is_false=False)
-    progress.deadline = min(progress.deadline, finish_by) if "seconds" in budgets.stated else finish_by
+    checks.set_clock(began, min(began + budgets.seconds, finish_by) if "seconds" in budgets.stated else finish_by)
     return None
 
 
@@ -95,13 +93,13 @@ def _held_back(attempt: MoveAttempt) -> bool:
     """A new run waits while a role that it may need has a full queue."""
     roles = attempt.deps.settings.roles
     limits = {name: role.queue_limit for name, role in roles.items() if role.queue_limit is not None}
-    if not limits or attempt.run.state != "pending":
+    if not limits or attempt.progress.checks.queue_exempt:
         return False
     with attempt.transaction_after_wait() as tx:
         needed = [name for name in limits if name in _roles_asked(attempt.contract)]
         full = next((name for name in needed if requests.count_open(tx.db, name) >= limits[name]), None)
         if full:
-            tx.set_next_move(Move(do="enter", summary=f"Waiting for room in the queue of {full}", wait=QUEUE_POLL))
+            tx.set_next_move(moves.enter(full_queue=full).after(QUEUE_POLL))
     return full is not None
 
 

@@ -13,6 +13,7 @@ from remit.runtime.handlers.sampling import offer_for_review
 from remit.runtime.lifecycle import notifying
 from remit.runtime.lifecycle.asking import withdraw_requests
 from remit.runtime.lifecycle.holds import release_reservations
+from remit.runtime.lifecycle.state_machine import transition
 from remit.verifier import goal_expressions, verify
 
 EXITS: dict[str, Exit] = {
@@ -30,11 +31,11 @@ EXITS: dict[str, Exit] = {
 
 def finish(attempt: MoveAttempt) -> None:
     snapshot = attempt.read_facts(goal_expressions(attempt.contract), insist=False)
-    goals = verify(attempt.contract, snapshot.facts, snapshot.context, attempt.progress.judgements).goals
+    goals = verify(attempt.contract, snapshot.facts, snapshot.context, attempt.progress.goals.judgements).goals
     with attempt.transaction() as tx:
-        assert tx.progress.ending is not None
-        tx.progress.goals = goals
-        end(tx, tx.progress.ending, snapshot)
+        assert tx.progress.failures.ending is not None
+        tx.progress.goals.note_states(goals)
+        end(tx, tx.progress.failures.ending, snapshot)
         tx.set_next_move(None)
 
 
@@ -44,8 +45,8 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     release_reservations(tx)
     if failure is not None:
         withdraw_requests(tx, "the run ended")
-        progress.step_states |= {at: "failed" for at, state in progress.step_states.items() if state == "running"}
-    if run.executor != "steps":
+        progress.place.fail_running()
+    if not run.executor.follows_steps:
         turns.drop_unanswered(tx.db, run.id, Feedback(status="dropped", message="The run has ended."))
     effects = [found for found in operations.effects_below(tx.db, run) if found.kind == "effect"]
     standing = _listed(effects, "committed")
@@ -53,7 +54,7 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     run.handoff = Handoff(
         reason=failure.reason if failure else "every goal is met",
         cause=failure.cause if failure else None,
-        goals=progress.goals,
+        goals=progress.goals.states,
         evidence={name: seen.value for name, seen in snapshot.public_facts.items() if not seen.error}
         if snapshot
         else {},
@@ -62,11 +63,11 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
         unknown=_listed(effects, "unknown"),
         questions=_open_questions(tx) if failure else (),
         next=None if failure is None or skipped else tx.contract.owner or "an operator",
-        account=progress.account,
+        account=progress.turns.account,
         skipped=skipped,
     )
-    run.ended, run.cancel = True, None
-    run.state = "failed" if failure else "completed"
+    run.cancel = None
+    transition(tx, "ended" if failure else "goals_met")
     run.exit = "abstain" if skipped else _exit(tx, failure, bool(standing))
     if failure is None:
         offer_for_review(tx)
@@ -86,7 +87,7 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
 def _exit(tx: RunTransaction, failure: RunFailure | None, effects_stand: bool) -> Exit:
     if failure is None:
         return "complete"
-    some_met = any(goal.status == "met" for goal in tx.progress.goals)
+    some_met = any(goal.status == "met" for goal in tx.progress.goals.states)
     partly = effects_stand and (
         failure.cause == "failed step" or (failure.cause == "verification failure" and some_met)
     )

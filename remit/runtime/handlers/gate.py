@@ -21,20 +21,20 @@ from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.core.usage import Usage, hold_meters
 from remit.runtime.handlers.grounds import Grounds, read_grounds, refilled
 from remit.runtime.handlers.obstacles import obstacle_to
-from remit.runtime.handlers.repeats import standing_twin, what_stands
 from remit.runtime.handlers.seats import about_spares, seats
 from remit.runtime.handlers.step_order import Checkpoint, is_due, next_checkpoint
-from remit.runtime.lifecycle import conditions
+from remit.runtime.lifecycle import conditions, moves
 from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.holds import operation_id, release_reservations
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
+from remit.runtime.lifecycle.proposals import standing_twin, what_stands
 
 ALLOW_SECONDS = 30
 
 
 def gate(attempt: MoveAttempt) -> None:
-    pending = attempt.progress.action
+    pending = attempt.progress.turns.pending
     assert pending is not None and isinstance(pending.proposal, Call)
     call, tool = pending.proposal, attempt.contract.tools.get(pending.proposal.tool)
     args = _valid_arguments(tool, call)
@@ -48,7 +48,7 @@ def gate(attempt: MoveAttempt) -> None:
 
     read_at = time.time()
     with attempt.transaction() as tx:
-        pending, doubt = tx.progress.action, grounds.unleased
+        pending, doubt = tx.progress.turns.pending, grounds.unleased
         assert pending is not None
         if isinstance(current, Failure):
             doubt = doubt or f"its arguments can't be worked out again: {current.reason}"
@@ -56,9 +56,10 @@ def gate(attempt: MoveAttempt) -> None:
             # Once is enough: what differs again under the lease is no other run's doing.
             pending.proposal, pending.refilled = current, True
             tx.record(events.Proposed(serial=pending.serial, by=tx.run.executor, proposal=current))
-            tx.set_next_move(attempt.move.model_copy(update={"wait": 0}))
+            tx.set_next_move(attempt.move.after(0))
             return
-        pending.refilled, tx.progress.lease_since = current != call, None
+        pending.refilled = current != call
+        tx.progress.sending.stop_waiting()
         if checkpoint and tool and is_due(tx, checkpoint, tool, args or {}, grounds.snapshots[0]):
             checkpoint = None
         tx.set_next_move(_Ruling(tx, tool, args, grounds, checkpoint, read_at).conclude(doubt))
@@ -83,12 +84,13 @@ class _Ruling:
         checkpoint: Checkpoint | None,  # that the call must not get ahead of
         read_at: float,
     ) -> None:
-        pending = tx.progress.action
+        pending = tx.progress.turns.pending
         assert pending is not None and isinstance(pending.proposal, Call)
         self.tx, self.tool, self.checkpoint = tx, tool, checkpoint
         self.snapshots, self.resource = grounds.snapshots, grounds.resource
         self.pending, self.call, self.args, self.read_at = pending, pending.proposal, args, read_at
-        self.id = tx.progress.operation = operation_id(tx.deps, tx.run.id, pending.serial)
+        self.id = operation_id(tx.deps, tx.run.id, pending.serial)
+        tx.progress.sending.take(self.id)
         self.earlier = operations.get(tx.db, self.id) if pending.gated else None
         self.usages = (
             [Usage(s.run, s.contract, self.call.tool, args) for s in self.snapshots] if args is not None else []
@@ -112,7 +114,7 @@ class _Ruling:
         decision = ruled
         if failure is not None:
             decision = ruled.model_copy(update={"decision": "deny", "because": (failure.reason,)})
-        starter_unknown, ahead_of, lapsed = self.snapshots[-1].run.progress.starter_unknown, None, []
+        starter_unknown, ahead_of, lapsed = self.snapshots[-1].run.progress.people.starter_unknown, None, []
         if self.checkpoint and decision.decision != "deny":
             ahead_of = events.SignOff(position=self.checkpoint.position, role=self.checkpoint.role)
             decision = decision.model_copy(update={"decision": "escalate"})
@@ -150,8 +152,8 @@ class _Ruling:
         )
 
         if decision.decision == "allow":
-            tx.progress.held = list(conditions.unspent(tx.contract, tx.progress))
-            return Move(do="dispatch", summary=f"Call {decision.tool}")
+            tx.progress.checks.rely_on(conditions.unspent(tx.contract, tx.progress))
+            return moves.dispatch(decision.tool)
         if operation.outcome == "unknown":
             return await_person(tx, operation)
         if decision.decision == "escalate":

@@ -51,7 +51,9 @@ def read_grounds(
         reach += expressions_of(above.invariants)
         premises = expressions_of(staleness.premises(above, parent.progress))
         # Children that run side by side would only queue behind each other for these.
-        fans_out = any(isinstance(step, ForEach | Parallel) for step in above.steps[parent.progress.position :][:1])
+        fans_out = any(
+            isinstance(step, ForEach | Parallel) for step in above.steps[parent.progress.place.position :][:1]
+        )
         leased.append([*reach, *([] if fans_out else premises)])
         reach += premises
     named = evaluate(tool.resource, {"args": args}) if tool.resource else None
@@ -88,11 +90,11 @@ def refilled(attempt: MoveAttempt, pending: PendingProposal, tool: ToolSpec, sna
 
 def _from_facts(attempt: MoveAttempt, pending: PendingProposal) -> dict[str, Expr]:
     progress = attempt.progress
-    if pending.turn is not None or pending.closing or pending.edited_by or progress.in_doubt:
+    if pending.turn is not None or pending.closing or pending.edited_by or progress.sending.in_doubt:
         return {}
-    step = attempt.contract.steps[progress.position]
+    step = attempt.contract.steps[progress.place.position]
     assert isinstance(step, Work) and step.calls
-    return {name: expr for name, expr in step.calls[progress.call].args.items() if expr.facts}
+    return {name: expr for name, expr in step.calls[progress.place.call].args.items() if expr.facts}
 
 
 def _take(attempt: MoveAttempt, pending: PendingProposal, wanted: dict[str, Mode]) -> bool:

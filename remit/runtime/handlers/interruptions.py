@@ -11,25 +11,26 @@ from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import withdraw_requests
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail
 from remit.runtime.lifecycle.holds import release_reservations
-from remit.runtime.lifecycle.state_machine import close_proposal, next_work
+from remit.runtime.lifecycle.proposals import close_proposal
+from remit.runtime.lifecycle.state_machine import next_work
 
 
 def interrupt(attempt: MoveAttempt) -> bool:
     run, progress, move = attempt.run, attempt.progress, attempt.move
     # An effect under way, and children, are seen to their end. Those moves look for a cancel themselves.
-    if move.do in ("check", "gather") or (progress.in_doubt and move.request is None):
+    if move.do in ("check", "gather") or (progress.sending.in_doubt and move.request is None):
         return False
-    if progress.reset and not progress.in_doubt and move.do != "finish":
+    if progress.workflow.reset and not progress.sending.in_doubt and move.do != "finish":
         act = _reset
     elif move.do == "dispatch":
         return False
-    elif run.cancel and (progress.ending is None or move.request is not None or move.do == "finish"):
+    elif run.cancel and (progress.failures.ending is None or move.request is not None or move.do == "finish"):
         act = _cancel
-    elif progress.ending is not None or progress.in_doubt:
+    elif progress.failures.ending is not None or progress.sending.in_doubt:
         return False
-    elif run.revision != progress.revision:
+    elif run.revision != progress.checks.revision:
         act = _amend
-    elif bound_by_deadline(attempt.progress, move) and time.time() >= (progress.deadline or 0):
+    elif bound_by_deadline(attempt.progress, move) and progress.checks.is_overdue(time.time()):
         act = _time_up
     else:
         return False
@@ -40,8 +41,10 @@ def interrupt(attempt: MoveAttempt) -> bool:
 
 def bound_by_deadline(progress: Progress, move: Move) -> bool:
     """A person who is sorting out trouble has their own deadline, and a run that is ending has none."""
-    exempt = move.do == "check" or (move.do == "collect" and progress.escalated)
-    return progress.deadline is not None and not (exempt or progress.ending or progress.in_doubt or progress.halted)
+    exempt = move.do == "check" or (move.do == "collect" and progress.failures.escalated)
+    return progress.checks.deadline is not None and not (
+        exempt or progress.failures.ending or progress.sending.in_doubt or progress.place.halted
+    )
 
 
 def _cancel(tx: RunTransaction) -> Move:
@@ -51,28 +54,29 @@ def _cancel(tx: RunTransaction) -> Move:
     failure = RunFailure(cause="cancelled", reason="the run was cancelled")
     if wanted == "undo":
         return apply_failure_policy(tx, failure.model_copy(update={"response": Response(action="undo")}))
-    if progress.ending is not None or progress.cancelled:
-        return fail(tx, progress.ending or failure)
-    progress.cancelled = True
+    if progress.failures.ending is not None or progress.failures.cancelled:
+        return fail(tx, progress.failures.ending or failure)
+    progress.failures.cancel()
     return apply_failure_policy(tx, failure)
 
 
 def _reset(tx: RunTransaction) -> Move:
-    tx.progress.reset = False
+    tx.progress.workflow.note_reset(untold=False)
     withdraw_requests(tx, "the workflow was reset")
     reason = "the workflow was put back in Temporal, but what the run has done stands; a retry goes on from the ledger"
-    return apply_failure_policy(tx, RunFailure(cause="reset", reason=reason, response=Response(action="escalate")))
+    return apply_failure_policy(tx, RunFailure.escalate("reset", reason))
 
 
 def _amend(tx: RunTransaction) -> Move:
     progress = tx.progress
-    progress.revision = tx.run.revision
-    if progress.cancelled and tx.run.move is not None:
+    progress.checks.take_revision(tx.run.revision, recheck=not progress.failures.cancelled)
+    if progress.failures.cancelled and tx.run.move is not None:
         return tx.run.move
     release_reservations(tx)
     withdraw_requests(tx, "the run's inputs were amended")
     close_proposal(tx, Feedback(status="dropped", message="The run's inputs were corrected. Look at them again."))
-    progress.entered, progress.warned, progress.judgements, progress.assumed = False, False, {}, []
+    progress.idling.forget_warning()
+    progress.goals.void_judgements()
     return next_work(tx)
 
 

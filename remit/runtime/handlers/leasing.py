@@ -19,6 +19,7 @@ from remit.project import Project
 from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.facts import reached
 from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.failures import apply_failure_policy
 
 LONGEST_POLL = 5
@@ -68,11 +69,11 @@ def wanted_by(
 def lease_or_wait(tx: RunTransaction, operation: str, wanted: dict[str, Mode], retry: Move) -> Move | None:
     """None once the operation holds them all. Otherwise the move that waits for them, or gives up."""
     progress = tx.progress
-    progress.operation = operation
+    progress.sending.take(operation)
     holder = leases.take(tx.db, wanted, operation, tx.run.id, tx.now)
     if holder is None:
         return None
-    if not progress.in_doubt:
+    if not progress.sending.in_doubt:
         leases.release(tx.db, operation)  # two that wait must not hold what the other lacks
     reason = f"`{shown(holder.resource)}` was still held by run {holder.run_id}"
     return wait_for_another(tx, retry, "Waiting for another run's lease", reason)
@@ -81,13 +82,12 @@ def lease_or_wait(tx: RunTransaction, operation: str, wanted: dict[str, Mode], r
 def wait_for_another(tx: RunTransaction, retry: Move, summary: str, reason: str) -> Move:
     """Tries the move again shortly, until `lease_wait` is over."""
     progress = tx.progress
-    progress.lease_since = progress.lease_since or tx.now
-    waited = tx.now - progress.lease_since
+    waited = progress.sending.wait_for_lease(tx.now)
     if waited < tx.deps.settings.lease_wait:
         pause = min(0.1 + waited / 4, LONGEST_POLL) * random.uniform(0.5, 1)
-        return Move(do=retry.do, wait=pause, summary=summary)
+        return moves.waiting(retry, pause, summary)
     # The spec's own response could be to undo, which is what is waiting.
-    response = Response(action="escalate") if progress.undoing else None
+    response = Response(action="escalate") if progress.failures.undoing else None
     return apply_failure_policy(
         tx, RunFailure(cause="conflict", reason=f"{reason} after {waited:.0f} s", response=response)
     )

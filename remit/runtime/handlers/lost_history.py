@@ -11,6 +11,7 @@ from remit.model.moves import ActivityInput, Move
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, transaction
+from remit.runtime.lifecycle import moves
 
 ELSEWHERE = "another copy"  # the sender of an attempt that this ledger did not make
 DUE_AT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")  # which Temporal adds to a scheduled workflow's id
@@ -20,17 +21,17 @@ def note_workflow_ahead(deps: Dependencies, ticket: ActivityInput) -> Run:
     """Only the ledger gives out ticks, so a workflow with a later one has seen a later ledger."""
     with transaction(deps, ticket.run) as tx:
         if ticket.tick > tx.run.tick:
-            tx.progress.is_behind = True
+            tx.progress.workflow.note_behind()
             tx.record(events.LedgerBehind(tick=tx.run.tick, workflow_tick=ticket.tick))
     return tx.run
 
 
 def may_have_gone(attempt: MoveAttempt, tx: RunTransaction, operation: Operation) -> bool:
     """Whether the call must be looked up or asked about first. One that is in doubt already is settled as any other."""
-    if operation.kind == "read" or operation.outcome == "unknown" or tx.progress.presumed == operation.id:
+    if operation.kind == "read" or operation.outcome == "unknown" or tx.progress.sending.presumed == operation.id:
         return False
     line = [tx.run, *(above for above, _ in attempt.ancestors)]
-    return any(run.progress.is_behind for run in line) or _began(line[-1]) < home.provenance(tx.db).replaced_at
+    return any(run.progress.workflow.is_behind for run in line) or _began(line[-1]) < home.provenance(tx.db).replaced_at
 
 
 def presume_sent(tx: RunTransaction, operation: Operation) -> Move:
@@ -39,14 +40,14 @@ def presume_sent(tx: RunTransaction, operation: Operation) -> Move:
     operation.sender, operation.sent_at, operation.ended_at = ELSEWHERE, tx.now, tx.now
     operation.error = "this ledger was put back or copied, and another may have sent it"
     operations.save(tx.db, operation)
-    tx.progress.in_doubt, tx.progress.presumed = True, operation.id
+    tx.progress.sending.presume(operation.id)
     tx.record(
         events.Presumed(operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
     )
-    return Move(do="reconcile", summary=f"Find out whether {operation.tool} happened")
+    return moves.reconcile(operation.tool)
 
 
 def _began(root: Run) -> float:
     """A schedule that was put back catches up on times for which it has already run."""
-    due = DUE_AT.search(root.workflow_id) if root.progress.scheduled else None
+    due = DUE_AT.search(root.workflow_id) if root.progress.people.scheduled else None
     return min(root.created_at, datetime.fromisoformat(due[0]).timestamp()) if due else root.created_at

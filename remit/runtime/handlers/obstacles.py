@@ -56,8 +56,10 @@ def _stale_above(tx: RunTransaction, snapshot: FactSnapshot, line: Sequence[Fact
     for premise in staleness.premises(snapshot.contract, progress):
         if (reason := conditions.fault(snapshot, premise)) is None:
             continue
-        others = (one for one in operations.effects_below(tx.db, snapshot.run) if one.id != tx.progress.operation)
-        since = (one for one in others if (one.sent_at or 0) >= (progress.step_began or 0))
+        others = (
+            one for one in operations.effects_below(tx.db, snapshot.run) if one.id != tx.progress.sending.operation
+        )
+        since = (one for one in others if (one.sent_at or 0) >= (progress.place.step_began or 0))
         changes = {name for one in since for name in staleness.changes_of(pinned_tool(tx.deps, tx.db, one))}
         is_own_doing = staleness.may_change(snapshot, premise, changes, tx.deps.project.readings)
         if is_own_doing and premise in snapshot.contract.preconditions:

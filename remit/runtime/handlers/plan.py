@@ -20,12 +20,13 @@ from remit.runtime.core.facts import contradiction, reached
 from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction, transaction_in
 from remit.runtime.handlers.finish import end
-from remit.runtime.lifecycle import conditions, staleness
-from remit.runtime.lifecycle.admission import own_script, record_admission
+from remit.runtime.lifecycle import conditions, moves, staleness
+from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.asking import ask, awaiting
 from remit.runtime.lifecycle.children import create_children, step_result, stop_descendants, succeeded, this_round
 from remit.runtime.lifecycle.failures import apply_failure_policy
-from remit.runtime.lifecycle.state_machine import assign_steps, end_step, next_work, own_result
+from remit.runtime.lifecycle.state_machine import next_work
+from remit.runtime.lifecycle.steps import assign_steps, end_step, own_result
 
 MOST_ITEMS = 100_000
 MOST_AT_ONCE = 500
@@ -40,7 +41,7 @@ class StepFailed(Exception):
 
 def plan(attempt: MoveAttempt) -> None:
     contract, progress = attempt.contract, attempt.progress
-    step = contract.steps[progress.position]
+    step = contract.steps[progress.place.position]
     watched = [
         *conditions.unspent(contract, progress).values(),
         *conditions.unseen_assumptions(contract, progress).values(),
@@ -52,38 +53,36 @@ def plan(attempt: MoveAttempt) -> None:
         except StepFailed as failure:
             tx.set_next_move(
                 apply_failure_policy(
-                    tx, RunFailure(cause="failed step", reason=f"step {progress.position + 1}: {failure}")
+                    tx, RunFailure(cause="failed step", reason=f"step {progress.place.position + 1}: {failure}")
                 )
             )
 
 
 def gather(attempt: MoveAttempt) -> None:
     with attempt.transaction_after_wait() as tx:
-        run, progress = tx.run, tx.progress
-        overdue = progress.deadline is not None and tx.now >= progress.deadline
-        if run.cancel or run.revision != progress.revision or overdue:
+        if tx.is_interrupted:
             stop_children(tx)
         move = _keep_running(tx)
-        if move is None and progress.halted:
-            progress.halted = False
+        if move is None and tx.progress.place.halted:
+            tx.progress.place.halt(False)
             move = _after_halt(tx)
         tx.set_next_move(move or _after_children(tx))
 
 
 def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
-    progress, position = tx.progress, tx.progress.position + 1
-    progress.step_states[position] = "running"
+    progress, position = tx.progress, tx.progress.place.position + 1
+    progress.place.mark_running()
     # A wait may be for the very sources to come together, so there only its guard must be sound.
     relied_on = expressions_of([step.guard]) if isinstance(step, Wait) else _expressions(step)
     if reason := _contradiction(snapshot, relied_on):
         return apply_failure_policy(tx, RunFailure(cause="conflict", reason=reason))
-    if progress.step_began is None:
+    if progress.place.step_began is None:
         runs_now = step.guard is None or _truth(snapshot.scope, step.guard)
         tx.record(events.StepBegan(position=position, text=step.text, skipped=not runs_now, facts=snapshot.facts))
         if not runs_now:
             end_step(tx, "skipped", [] if step.kind in ("for-each", "parallel") else own_result("skipped"))
             return next_work(tx)
-        progress.step_began, progress.guarded = tx.now, progress.position
+        progress.place.begin_step(tx.now)
     if isinstance(step, Work):
         assign_steps(tx, position)
         return next_work(tx)
@@ -105,14 +104,17 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     else:
         wanted = [_child(tx, callee, snapshot.scope) for callee in callees_of(step)]
     unspent = conditions.unspent(tx.contract, progress)
-    progress.held = [index for index, condition in unspent.items() if snapshot.scope.holds(condition) is True]
-    create_children(tx, wanted)
+    progress.checks.rely_on(index for index, condition in unspent.items() if snapshot.scope.holds(condition) is True)
+    try:
+        create_children(tx, wanted)
+    except UsageError as error:
+        raise StepFailed(f"its runs can't be started: {error.message}") from error
     return _keep_running(tx) or _after_children(tx)
 
 
 def _wait(tx: RunTransaction, step: Wait, snapshot: FactSnapshot) -> Move:
-    assert tx.progress.step_began is not None
-    position, waited = tx.progress.position + 1, tx.now - tx.progress.step_began
+    assert tx.progress.place.step_began is not None
+    position, waited = tx.progress.place.position + 1, tx.now - tx.progress.place.step_began
     reason = conditions.fault(snapshot, step.until) or _contradiction(snapshot, step.until.expressions)
     if reason is None:
         tx.record(events.Waited(position=position, facts=snapshot.facts))
@@ -122,27 +124,27 @@ def _wait(tx: RunTransaction, step: Wait, snapshot: FactSnapshot) -> Move:
         reason = f"step {position} waited as long as it may, and {reason}"
         return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
     pause = min(max(waited / 10, WAIT_POLL[0]), WAIT_POLL[1], step.at_most - waited)
-    return Move(do="plan", summary=f"Step {position}: {step.text}", wait=pause)
+    return moves.plan(position - 1, step).after(pause)
 
 
 def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -> Move | None:
     """None when it is time for another round."""
     progress = tx.progress
-    assert progress.step_began is not None
-    position = progress.position + 1
-    too_early = not progress.repeats and reads_step(step.until.check, position)
+    assert progress.place.step_began is not None
+    position = progress.place.position + 1
+    too_early = not progress.place.repeats and reads_step(step.until.check, position)
     done = not too_early and _truth(snapshot.scope, step.until)
-    if done or progress.repeats >= step.times:
-        tx.record(events.Repeated(position=position, times=progress.repeats, holds=done, facts=snapshot.facts))
+    if done or progress.place.repeats >= step.times:
+        tx.record(events.Repeated(position=position, times=progress.place.repeats, holds=done, facts=snapshot.facts))
         if not done and not exit_is_read(tx.contract, position):
-            progress.repeats = 0  # for a retry
+            progress.place.forget_repeats()  # for a retry
             raise StepFailed(f"`{step.until.text}` still does not hold, and all {step.times} of its rounds are used")
         result = step_result(tx, this_round(tx))
         end_step(tx, "done" if done else "exhausted", result if done else result | {"exit": "exhausted"})
         return next_work(tx)
-    left = progress.step_began + step.apart - tx.now
-    if progress.repeats and left > 0:
-        return Move(do="plan", summary=f"Step {position}: waiting to repeat", wait=left)
+    left = progress.place.step_began + step.apart - tx.now
+    if progress.place.repeats and left > 0:
+        return moves.waiting(moves.plan(position - 1, step), left, f"Step {position}: waiting to repeat")
     return None
 
 
@@ -161,7 +163,7 @@ def _items(tx: RunTransaction, step: ForEach, snapshot: FactSnapshot) -> list[Sc
             left_out.append({"number": number, "item": item})
     if step.where is not None and left_out:
         reason = f"`{step.where.text}` does not hold"
-        tx.record(events.LeftOut(position=tx.progress.position + 1, reason=reason, items=left_out))
+        tx.record(events.LeftOut(position=tx.progress.place.position + 1, reason=reason, items=left_out))
     return kept
 
 
@@ -172,30 +174,28 @@ def _child(tx: RunTransaction, callee: Callee, scope: Scope) -> tuple[Contract, 
         if isinstance(value, Failure):
             raise StepFailed(f"`{name}` for {callee.spec} could not be worked out: {value.reason}")
     try:
-        own_script(tx.deps, contract)
         return contract, parse_inputs(contract, given)
     except UsageError as error:
         raise StepFailed(f"{callee.spec} can't be started: {error.message}") from error
 
 
 def _keep_running(tx: RunTransaction) -> Move | None:
-    step = tx.contract.steps[tx.progress.position]
+    step = tx.contract.steps[tx.progress.place.position]
     at_once = min(step.at_a_time, MOST_AT_ONCE) if isinstance(step, ForEach) else MOST_AT_ONCE
     due = runs.unfinished_children(tx.db, tx.run.id, at_once)
     if not due:
         return None
-    children = tuple(Child(run=run_id, spec=spec, workflow_id=workflow_id) for run_id, spec, workflow_id in due)
-    summary = f"Step {tx.progress.position + 1}: {step.text}"
-    return Move(do="gather", summary=summary, wait=GATHER_POLL, children=children)
+    children = [Child(run=run_id, spec=spec, workflow_id=workflow_id) for run_id, spec, workflow_id in due]
+    return moves.gather(tx.progress.place.position, step, children).after(GATHER_POLL)
 
 
 def _after_children(tx: RunTransaction) -> Move:
     progress, children = tx.progress, this_round(tx)
-    position, step = progress.position + 1, tx.contract.steps[progress.position]
+    position, step = progress.place.position + 1, tx.contract.steps[progress.place.position]
     tx.record(events.Gathered(position=position, runs={child.id: [child.exit, child.head.hash] for child in children}))
     stands = _note_effects(tx, children)
-    if any(child.verification == "provisional" for child in children) and position not in progress.provisional:
-        progress.provisional.append(position)
+    if any(child.verification == "provisional" for child in children):
+        progress.goals.note_provisional(position)
     # A round that found its `until` true before it did anything is no failure: the next test ends the step.
     needless = isinstance(step, Repeat) and not stands and all(map(_went_stale, children))
     if not needless and (failed := [child for child in children if not succeeded(child)]):
@@ -204,7 +204,7 @@ def _after_children(tx: RunTransaction) -> Move:
         reason = f"in step {position}, {len(failed)} of {len(children)} failed: {named}{more}"
         return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason))
     if isinstance(step, Repeat):
-        progress.repeats, progress.step_began = progress.repeats + 1, tx.now
+        progress.place.count_repeat(tx.now)
         if tx.contract.reads_steps:  # for its own `until`
             step_results.put(tx.db, tx.run.id, position, step_result(tx, children))
     else:
@@ -227,14 +227,14 @@ def _note_effects(tx: RunTransaction, children: list[Run]) -> bool:
     ]
     if effects:
         tools = (pinned_tool(tx.deps, tx.db, effect) for effect in effects)
-        tx.progress.guarded = None
-        tx.progress.unchecked = sorted({name for tool in tools for name in staleness.changes_of(tool)})
+        tx.progress.place.drop_guard()
+        tx.progress.checks.note_changes(sorted({name for tool in tools for name in staleness.changes_of(tool)}))
     return any(effect.kind == "effect" for effect in effects)
 
 
 def stop_children(tx: RunTransaction) -> None:
-    if not tx.progress.halted:
-        tx.progress.halted = True
+    if not tx.progress.place.halted:
+        tx.progress.place.halt()
         stop_descendants(tx)
     for run_id in runs.unstarted_children(tx.db, tx.run.id):
         with transaction_in(tx.deps, tx.db, run_id) as child:
@@ -248,10 +248,10 @@ def _after_halt(tx: RunTransaction) -> Move | None:
     """What stopped the children is dealt with before the next move. After an amend, the step starts over if it can."""
     children = this_round(tx)
     cut_short_with_effects = _note_effects(tx, [child for child in children if not succeeded(child)])
-    if tx.run.revision != tx.progress.revision and not tx.run.cancel and cut_short_with_effects:
+    if tx.run.revision != tx.progress.checks.revision and not tx.run.cancel and cut_short_with_effects:
         return None
     _note_effects(tx, children)
-    tx.progress.step_began = None
+    tx.progress.place.restart_step()
     return next_work(tx)
 
 

@@ -15,11 +15,12 @@ from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, sender_for
 from remit.runtime.core.processes import provably_dead
-from remit.runtime.core.throttling import wait_then, will_wait
 from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.dispatch import describe
 from remit.runtime.handlers.lost_history import ELSEWHERE
+from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.holds import release
+from remit.runtime.lifecycle.moves import pause_for_service
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, mark_absent
 from remit.runtime.lifecycle.state_machine import next_work
 
@@ -43,13 +44,13 @@ class Inquiry:
 
 
 def reconcile(attempt: MoveAttempt) -> None:
-    assert attempt.progress.operation is not None
-    inquiry = inquire(attempt.deps, attempt.progress.operation)
+    assert attempt.progress.sending.operation is not None
+    inquiry = inquire(attempt.deps, attempt.progress.sending.operation)
     with attempt.transaction_after_wait() as tx:
-        operation = learn(tx, attempt.progress.operation, inquiry)
+        operation = learn(tx, attempt.progress.sending.operation, inquiry)
         if operation.outcome == "unknown" and (pause := inquiry.retry_after) is not None:
-            if attempt.move.request is None and will_wait(pause, tx.progress.throttles):
-                wait_then(tx, pause, attempt.move)
+            if attempt.move.request is None and tx.progress.backoff.will_wait(pause):
+                pause_for_service(tx, pause, attempt.move)
             else:
                 tx.set_next_move(await_person(tx, operation, pause=pause))
         elif operation.outcome == "unknown":
@@ -114,7 +115,7 @@ def _while_unknown(attempt: MoveAttempt, tx: RunTransaction, operation: Operatio
     recovery = recovery_of(tx, operation)
     if attempt.move.request is not None or operation.sender == ELSEWHERE:
         return await_person(tx, operation)
-    look_again = Move(do="reconcile", summary=f"Find out whether {operation.tool} happened", wait=LOOK_EVERY)
+    look_again = moves.reconcile(operation.tool).after(LOOK_EVERY)
     if operation.ended_at is None and tx.now < operation.sent_at + recovery.timeout:
         return look_again  # it may simply be running still, on another worker
     if recovery.idempotent and operation.attempts < MOST_ATTEMPTS and _may_resend(tx, operation):
@@ -126,11 +127,10 @@ def _while_unknown(attempt: MoveAttempt, tx: RunTransaction, operation: Operatio
 
 
 def _may_resend(tx: RunTransaction, operation: Operation) -> bool:
-    run, progress = tx.run, tx.progress
-    overtaken = run.cancel or run.revision != progress.revision or tx.now >= (progress.deadline or float("inf"))
     operation.resends += 1
     operations.save(tx.db, operation, ["resends"])
-    return not progress.reset and operation.resends <= 2 * MOST_ATTEMPTS and (operation.kind == "undo" or not overtaken)
+    is_wanted = operation.kind == "undo" or not tx.is_interrupted
+    return is_wanted and not tx.progress.workflow.reset and operation.resends <= 2 * MOST_ATTEMPTS
 
 
 def _resend(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, recovery: Recovery) -> Move:
@@ -144,11 +144,11 @@ def _resend(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, reco
     if operation.kind == "undo" or not perishable:  # an allow is never stretched past a fact's `fresh`
         operation.allowed_until = tx.now + RESEND_SECONDS
         operations.save(tx.db, operation, ["allowed_until"])
-    return Move(do="dispatch", summary=f"Resend {operation.tool}", wait=LOOK_EVERY * operation.attempts)
+    return moves.dispatch(operation.tool, "Resend").after(LOOK_EVERY * operation.attempts)
 
 
 def _after_absence(attempt: MoveAttempt, tx: RunTransaction, operation: Operation) -> Move:
-    tx.progress.in_doubt = False
+    tx.progress.sending.doubt(False)
     asked = requests.get(tx.db, attempt.move.request) if attempt.move.request else None
     if operation.attempts < MOST_ATTEMPTS or (asked is not None and asked.status == "decided"):
         return next_work(tx)

@@ -36,7 +36,7 @@ def _with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
 def about_spares(tx: RunTransaction, root: Run, approvers: Sequence[Approver]) -> str:
     """What a request says of its spare approvers, if it has any."""
     roles = list(dict.fromkeys(approver.role for approver in approvers if approver.role))
-    if not (root.progress.starter_unknown and roles):
+    if not (root.progress.people.starter_unknown and roles):
         return ""
     said = f"Nobody knows who started this run through Temporal, so it needs one more of {' and of '.join(roles)}."
     settings = tx.deps.settings

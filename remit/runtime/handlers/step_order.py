@@ -46,10 +46,10 @@ class Checkpoint:
 
 def next_checkpoint(attempt: MoveAttempt, tool: str) -> Checkpoint | None:
     contract, progress = attempt.contract, attempt.progress
-    if progress.action is None or progress.action.turn is None or progress.stretch_end is None:
+    if progress.turns.pending is None or progress.turns.pending.turn is None or progress.place.assigned_until is None:
         return None  # Remit's own calls come in order
 
-    ahead = range(progress.stretch_end, len(contract.steps))
+    ahead = range(progress.place.assigned_until, len(contract.steps))
     index = next((index for index in ahead if _holds_back(attempt, contract.steps[index])), None)
     if index is None:
         return None
@@ -61,7 +61,11 @@ def next_checkpoint(attempt: MoveAttempt, tool: str) -> Checkpoint | None:
     if tool not in named and not guided:
         return None
     roles = (step.role for step in later[: max(guided, default=0)] if isinstance(step, AskRole))
-    own = (call for call in _calls(contract.steps[progress.position : progress.stretch_end]) if call.tool == tool)
+    own = (
+        call
+        for call in _calls(contract.steps[progress.place.position : progress.place.assigned_until])
+        if call.tool == tool
+    )
     return Checkpoint(index + 1, later[0].text, tool in named, next(roles, None), tuple(own))
 
 
@@ -72,7 +76,7 @@ def is_due(
     made = sum(
         (effect.run_id, effect.tool, effect.outcome) == (tx.run.id, tool.name, "committed")
         for effect in operations.effects_below(tx.db, tx.run)
-        if effect.serial > tx.progress.stretch_began
+        if effect.serial > tx.progress.place.assigned_after
     )
     return made < len(checkpoint.own_calls) and any(_matches(own, tool, args, snapshot) for own in checkpoint.own_calls)
 

@@ -2,7 +2,6 @@
 
 from remit.ledger import turns
 from remit.model import events
-from remit.model.failure import Response
 from remit.model.moves import Move
 from remit.model.progress import RunFailure
 from remit.model.turns import Feedback, GoalState
@@ -11,10 +10,13 @@ from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.handlers.finish import end
 from remit.runtime.handlers.propose import count_use, fill_in, spending_reached, with_model
-from remit.runtime.lifecycle import conditions, idling, staleness
+from remit.runtime.lifecycle import conditions, moves, staleness
 from remit.runtime.lifecycle.asking import ask, awaiting
+from remit.runtime.lifecycle.executors import executor_of
 from remit.runtime.lifecycle.failures import apply_failure_policy
-from remit.runtime.lifecycle.state_machine import after, assign_steps, next_work, open_proposal
+from remit.runtime.lifecycle.proposals import open_proposal
+from remit.runtime.lifecycle.state_machine import next_work
+from remit.runtime.lifecycle.steps import assign_steps
 from remit.verifier import Verdict, goal_expressions, verify
 
 
@@ -29,16 +31,16 @@ def verify_goals(attempt: MoveAttempt) -> None:
             *expressions_of(staleness.lasting(contract, progress)),
         ]
     )
-    verdict = verify(contract, snapshot.facts, snapshot.context, progress.judgements)
+    verdict = verify(contract, snapshot.facts, snapshot.context, progress.goals.judgements)
     with attempt.transaction() as tx:
         tx.record(events.GoalsVerified(facts=snapshot.facts, context=snapshot.context, **dict(verdict)))
-        tx.progress.goals = verdict.goals
+        tx.progress.goals.note_states(verdict.goals)
         failure = conditions.conflict(snapshot) or conditions.note_assumptions(snapshot, tx.progress, last_chance=True)
         tx.set_next_move(apply_failure_policy(tx, failure) if failure else _conclude(tx, snapshot, verdict))
 
 
 def judge(attempt: MoveAttempt) -> None:
-    index, name = attempt.progress.judging, _judging_model(attempt.run.executor, attempt.deps.settings.judge)
+    index, name = attempt.progress.goals.judging, attempt.deps.settings.judge or attempt.run.executor.model
     assert index is not None and name is not None
     briefing, goal = brief(attempt), attempt.contract.goals[index]
     judgement = with_model(attempt, lambda: attempt.deps.model(name).judge(goal.text, briefing))
@@ -46,7 +48,7 @@ def judge(attempt: MoveAttempt) -> None:
         with attempt.transaction() as tx:
             assert judgement.use is not None
             count_use(tx, judgement.use)
-            tx.progress.judgements[index] = judgement
+            tx.progress.goals.note_judgement(judgement)
             tx.record(events.Judged(goal=goal.text, met=judgement.met, reason=judgement.reason, by=judgement.by))
             tx.set_next_move(next_work(tx))
 
@@ -56,16 +58,14 @@ def _conclude(tx: RunTransaction, snapshot: FactSnapshot, verdict: Verdict) -> M
     to_close = [
         index
         for index, goal in enumerate(contract.goals)
-        if goal.closing and verdict.goals[index].status == "unmet" and index not in progress.closed
+        if goal.closing and verdict.goals[index].status == "unmet" and index not in progress.goals.closed
     ]
     others = {index: state for index, state in enumerate(verdict.goals) if index not in to_close}
     if unmet := [state for state in others.values() if state.status == "unmet"]:
         return reject(tx, unmet)
     if unknown := [*(_described(state) for state in others.values() if state.status == "unknown"), *verdict.faults]:
         tx.run.verification = "escalated"
-        return apply_failure_policy(
-            tx, RunFailure(cause="unverifiable", reason="; ".join(unknown), response=Response(action="escalate"))
-        )
+        return apply_failure_policy(tx, RunFailure.escalate("unverifiable", "; ".join(unknown)))
     if stale := staleness.stale_at_exit(snapshot, progress):
         tx.run.verification = "escalated" if stale.cause == "unverifiable" else "rejected"
         return apply_failure_policy(tx, stale)
@@ -74,7 +74,7 @@ def _conclude(tx: RunTransaction, snapshot: FactSnapshot, verdict: Verdict) -> M
     for index, state in others.items():
         if state.status == "unjudged" or (state.status == "provisional" and not accepted):
             return _have_judged(tx, snapshot, index, state)
-    if progress.provisional and not accepted:
+    if progress.goals.provisional and not accepted:
         return _have_judged(tx, snapshot, None, None)
 
     if to_close:
@@ -87,7 +87,7 @@ def _conclude(tx: RunTransaction, snapshot: FactSnapshot, verdict: Verdict) -> M
         return next_work(tx)
 
     assert verdict.result in ("verified", "provisional")
-    tx.run.verification = "provisional" if progress.provisional else verdict.result
+    tx.run.verification = "provisional" if progress.goals.provisional else verdict.result
     tx.run.outputs = verdict.outputs
     _answer_done(tx, Feedback(status="ok", message=f"The goals are met: {tx.run.verification}."))
     end(tx, None, snapshot)
@@ -96,50 +96,45 @@ def _conclude(tx: RunTransaction, snapshot: FactSnapshot, verdict: Verdict) -> M
 
 def reject(tx: RunTransaction, unmet: list[GoalState]) -> Move:
     """An executor that can react is told what is unmet, once for each time that it has learned something."""
-    progress, executor = tx.progress, tx.run.executor
+    progress = tx.progress
     tx.run.verification = "rejected"
     reason = "; ".join(_described(state) for state in unmet)
     _answer_done(tx, Feedback(status="unmet", message=f"Not done: {reason}."))
-    has_more = executor != "steps" and (
-        not executor.startswith("script") or turns.count(tx.db, tx.run.id) > progress.turn
-    )
-    if has_more and not progress.warned and any(rule.kind == "may" for rule in tx.contract.rules):
-        idling.note_proposal(progress, "done")
-        progress.warned, progress.idle = True, 0
-        assign_steps(tx, progress.position)
-        return after(f"Not done: {len(unmet)} unmet", next_work(tx))
+    may_act = executor_of(tx).can_react(tx) and any(rule.kind == "may" for rule in tx.contract.rules)
+    if may_act and not progress.idling.warned:
+        progress.spending.count_proposal()
+        progress.idling.warn()
+        assign_steps(tx, progress.place.position)
+        return moves.with_news(f"Not done: {len(unmet)} unmet", next_work(tx))
     return apply_failure_policy(tx, RunFailure(cause="verification failure", reason=reason))
 
 
 def _have_judged(tx: RunTransaction, snapshot: FactSnapshot, index: int | None, state: GoalState | None) -> Move:
     """Of goal `index`; or, with none, of the steps whose results are provisional."""
     contract, progress = tx.contract, tx.progress
-    progress.judging, tx.run.verification = index, "escalated"
+    progress.goals.have_judged(index)
+    tx.run.verification = "escalated"
     role = None if index is None else contract.goals[index].judge
-    model = _judging_model(tx.run.executor, tx.deps.settings.judge)
+    model = tx.deps.settings.judge or tx.run.executor.model
     if state is not None and state.status == "unjudged" and role is None and model and not spending_reached(tx):
-        return Move(do="judge", summary=f"Ask {model} to judge a goal")
-    steps = ", ".join(str(position) for position in progress.provisional)
+        return moves.judge(model)
+    steps = ", ".join(str(position) for position in progress.goals.provisional)
     request = ask(
         tx,
         "judgement",
         f"Is this so? {state.text}" if state else f"Only a model has judged the result of step {steps}. Accept it?",
         role=role or contract.owner,
         within=contract.budgets.approval_seconds,
-        claim=(state and state.reason) or progress.account,
+        claim=(state and state.reason) or progress.turns.account,
         facts=snapshot.public_facts,
     )
     return awaiting(tx, request)
 
 
-def _judging_model(executor: str, configured: str | None) -> str | None:
-    return configured or (executor.removeprefix("model:") if executor.startswith("model:") else None)
-
-
 def _answer_done(tx: RunTransaction, feedback: Feedback) -> None:
-    if tx.progress.done_turn is not None:
-        turns.tell(tx.db, tx.run.id, tx.progress.done_turn, feedback)
-        tx.progress.done_turn = None
+    if tx.progress.turns.done_turn is not None:
+        turns.tell(tx.db, tx.run.id, tx.progress.turns.done_turn, feedback)
+        tx.progress.turns.await_verdict(None)
 
 
 def _described(state: GoalState) -> str:

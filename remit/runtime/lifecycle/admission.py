@@ -4,28 +4,34 @@ import re
 import secrets
 import time
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
-from remit.executors.script import read_script
 from remit.gate import parse_inputs
-from remit.ledger import Db, contracts, publications, runs, suspensions, turns
+from remit.ledger import Db, contracts, publications, runs, suspensions
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
-from remit.model.decisions import Done, Proposal
 from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
-from remit.model.moves import AdmitInput, Move
-from remit.model.steps import Work, callees_of
+from remit.model.moves import AdmitInput
 from remit.runtime.core.authority import check_starter, has_expired, lock_publishing, may_choose_executor
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import TEMPORAL, check_name, same_person
 from remit.runtime.core.published import check_model, stored_family, why_unauthorised
 from remit.runtime.core.transaction import RunTransaction, find_run
+from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.arrivals import inputs_of, read_start
+from remit.runtime.lifecycle.executors import Executor, checked_executor
+from remit.runtime.lifecycle.state_machine import INITIAL
 
 RUN_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._:-]{0,79}")
-EXECUTOR = re.compile(r"steps|human|mcp|script(:.*)?|model:[^:\s]+:\S+")
+
+
+class Draft(NamedTuple):
+    run: Run
+    family: Sequence[Contract]
+    executor: Executor
 
 
 def draft_run(
@@ -37,7 +43,7 @@ def draft_run(
     operator: bool = False,
     executor: str | None = None,
     run_id: str | None = None,
-) -> Run:
+) -> Draft:
     """Checks all that needs no server, and stores nothing. `family` is the contract, then every contract below it."""
     contract = family[0]
     inputs = parse_inputs(contract, given)
@@ -52,31 +58,19 @@ def draft_run(
             f"`{contract.name}` states the executor `{contract.executor}`, and only {who} may choose another",
             help="start it without an executor",
         )
-    check_executor(deps, contract, executor, {member.edition: member for member in family})
+    checked = checked_executor(deps, executor, family)
     run_id = run_id or f"{contract.name[:40] if RUN_ID.fullmatch(contract.name) else 'run'}-{secrets.token_hex(5)}"
-    return new_run(contract, run_id, deps.workflow_id(run_id), inputs, principal, executor)
+    return Draft(new_run(contract, run_id, deps.workflow_id(run_id), inputs, principal, executor), family, checked)
 
 
-def create_run(deps: Dependencies, run: Run, family: Sequence[Contract], script: Sequence[Proposal] = ()) -> Run:
-    """Stores a drafted run. If one with its id, spec and inputs exists, returns that one instead."""
+def create_run(deps: Dependencies, draft: Draft) -> Run:
+    """If a run with its id, spec and inputs exists, returns that one instead."""
     with deps.ledger.writing() as db:
-        if not runs.add_new(db, run):
-            return _same_run(find_run(db, run.id), run.origin)
-        contracts.store_family(db, family)
-        _admit(deps, db, run, family[0])
-        queue_script(db, run, script)
-        return run
-
-
-def own_script(deps: Dependencies, contract: Contract) -> Sequence[Proposal]:
-    """The script that its front matter names, if it names one."""
-    kind, _, file = (contract.executor or "").partition(":")
-    return read_script(deps.project.root / file) if kind == "script" else ()
-
-
-def queue_script(db: Db, run: Run, script: Sequence[Proposal]) -> None:
-    if run.executor.startswith("script"):
-        turns.enqueue(db, run.id, [*script, *([] if script and isinstance(script[-1], Done) else [Done()])])
+        if not runs.add_new(db, draft.run):
+            return _same_run(find_run(db, draft.run.id), draft.run.origin)
+        contracts.store_family(db, draft.family)
+        _admit(deps, db, draft.run, draft.executor)
+        return draft.run
 
 
 def put_in_force(deps: Dependencies, db: Db, family: Sequence[Contract]) -> None:
@@ -118,14 +112,11 @@ def _create_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput) ->
     if edition is None:
         raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
     contract = deps.contract(db, edition)
-    executor = contract.executor or STEPS_EXECUTOR
-    check_executor(deps, contract, executor, {})
+    executor = checked_executor(deps, contract.executor or STEPS_EXECUTOR, stored_family(deps, db, edition))
     start = read_start(deps, db, contract, admit_input)
-    run = new_run(contract, run_id, admit_input.workflow_id, start.inputs, start.principal, executor)
-    run.progress.scheduled = start.scheduled
+    run = new_run(contract, run_id, admit_input.workflow_id, start.inputs, start.principal, executor.ref)
     if runs.add_new(db, run):
-        _admit(deps, db, run, contract)
-        queue_script(db, run, own_script(deps, contract))
+        _admit(deps, db, run, executor, scheduled=start.scheduled)
     return find_run(db, run_id)
 
 
@@ -145,38 +136,14 @@ def new_run(
         inputs=inputs,
         created_at=now,
         root_id=run_id,
-        move=Move(do="enter", summary="Check the preconditions"),
+        state=INITIAL,
+        move=moves.enter(),
         moved_at=now,
     )
 
 
 def record_admission(tx: RunTransaction) -> None:
-    tx.record(events.Admitted(**tx.run.model_dump(include=set(events.Admitted.model_fields) - {"state"})))
-
-
-def executor_of_child(child: Contract, parents: ExecutorRef) -> ExecutorRef:
-    return parents.for_child(child.executor)
-
-
-def check_executor(
-    deps: Dependencies, contract: Contract, executor: ExecutorRef, family: Mapping[str, Contract]
-) -> None:
-    if not EXECUTOR.fullmatch(executor) or not executor.isprintable():
-        raise UsageError(
-            f"`{executor}` is not an executor", help="use steps, script:FILE, model:PROVIDER:NAME, human or mcp"
-        )
-    if executor.startswith("model:"):
-        deps.model(executor.removeprefix("model:")).check()
-    for step in contract.steps:
-        if executor == "steps" and isinstance(step, Work) and step.calls is None:
-            raise UsageError(
-                f"{contract.file}:{step.line}: the `steps` executor has no call for `{step.text}`",
-                help="add the phrase under `steps:` in remit.yaml, or choose another executor with --executor",
-            )
-    below = {callee.edition for step in contract.steps for callee in callees_of(step)}
-    for child in (family[edition] for edition in below if edition in family):
-        own_script(deps, child)
-        check_executor(deps, child, executor_of_child(child, executor), family)
+    tx.record(events.Admitted(**tx.run.model_dump(include=set(events.Admitted.model_fields))))
 
 
 def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
@@ -202,22 +169,22 @@ def _edition_by_name(deps: Dependencies, db: Db, spec: str) -> str | None:
     return contracts.active_edition(db, spec)
 
 
-def _admit(deps: Dependencies, db: Db, run: Run, contract: Contract) -> None:
+def _admit(deps: Dependencies, db: Db, run: Run, executor: Executor, *, scheduled: bool = False) -> None:
+    contract = executor.contract
     if refusal := why_unauthorised(deps, db, contract):
         raise refusal
     deps.project.vet(stored_family(deps, db, contract.edition), deps.settings)
     if reason := closed_to_new_runs(db, contract):
         raise NotAllowed(f"no run can start: {reason}")
-    scheduled = run.progress.scheduled
     # Where signals are trusted, a client can give any names that it likes, and one more would stop nobody.
-    run.progress.starter_unknown = same_person(run.principal, TEMPORAL) and not (
-        scheduled or deps.settings.trust_signals
-    )
+    unknown = same_person(run.principal, TEMPORAL) and not (scheduled or deps.settings.trust_signals)
+    run.progress.people.note_start(scheduled=scheduled, starter_unknown=unknown)
     if not scheduled:
         check_starter(deps.settings, contract, run.principal)
     tx = RunTransaction(deps, db, run)
     record_admission(tx)
     tx.save()
+    executor.prepare(db, run.id)
 
 
 def _same_run(existing: Run, origin: str) -> Run:

@@ -13,7 +13,8 @@ from remit.model.base import Json, digest
 from remit.model.contract import Approver
 from remit.model.moves import Move
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import notifying
+from remit.runtime.lifecycle import moves, notifying
+from remit.runtime.lifecycle.state_machine import transition
 
 VERBS: dict[Kind, tuple[Verb, ...]] = {
     "approval": ("approve", "reject"),
@@ -55,8 +56,8 @@ def ask(
 
 def _shortage(tx: RunTransaction, approvers: Sequence[Approver]) -> str:
     """`check` counts a role's members, but can't know which of them will start a run."""
-    barred = [tx.run.principal, *tx.progress.involved]
-    lack = not tx.progress.starter_unknown and too_few(approvers, tx.deps.settings, barred)
+    barred = [tx.run.principal, *tx.progress.people.involved]
+    lack = not tx.progress.people.starter_unknown and too_few(approvers, tx.deps.settings, barred)
     way_out = "Add members under `roles:`, or cancel the run and have someone else start it."
     return f" Nobody can approve this: {lack} who did not start or steer the run. {way_out}" if lack else ""
 
@@ -64,13 +65,8 @@ def _shortage(tx: RunTransaction, approvers: Sequence[Approver]) -> str:
 def awaiting(tx: RunTransaction, request: Request) -> Move:
     assert request.deadline is not None
     if request.kind != "task":
-        tx.run.state = "escalated"
-    return Move(
-        do="collect",
-        summary=f"Waiting for {request.role or 'a person'}: {request.kind} {request.id}",
-        wait=max(request.deadline - tx.now, 0.05),
-        request=request.id,
-    )
+        transition(tx, "person_needed")
+    return moves.collect(request, max(request.deadline - tx.now, 0.05))
 
 
 def close(
@@ -94,5 +90,5 @@ def withdraw_requests(tx: RunTransaction, why: str) -> list[Request]:
     ]
     for request in voided:
         close(tx, request, "void", why)
-    tx.progress.task = None
+    tx.progress.turns.work_under(None)
     return voided

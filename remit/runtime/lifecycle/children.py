@@ -10,8 +10,9 @@ from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.steps import ForEach, Parallel, Repeat, callees_of
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle.admission import executor_of_child, new_run, own_script, queue_script
-from remit.runtime.lifecycle.state_machine import end_step, own_result
+from remit.runtime.lifecycle.admission import new_run
+from remit.runtime.lifecycle.executors import checked_executor
+from remit.runtime.lifecycle.steps import end_step, own_result
 
 
 def succeeded(child: Run) -> bool:
@@ -21,38 +22,44 @@ def succeeded(child: Run) -> bool:
 def create_children(tx: RunTransaction, wanted: Sequence[tuple[Contract, JsonObject]]) -> None:
     """One round of the current step. What an earlier round finished, with the same inputs, is not run again."""
     parent, progress = tx.run, tx.progress
-    position, progress.rounds = progress.position + 1, progress.rounds + 1
-    progress.has_children = True
+    executors = {
+        edition: checked_executor(tx.deps, parent.executor.for_child(contract.executor), [contract])
+        for edition, contract in {contract.edition: contract for contract, _ in wanted}.items()
+    }
+    progress.place.begin_round()
+    position = progress.place.position + 1
     finished: defaultdict[str, list[Run]] = defaultdict(list)
-    if progress.rounds > 1 and not isinstance(tx.contract.steps[progress.position], Repeat):
+    if progress.place.rounds > 1 and not isinstance(tx.contract.steps[progress.place.position], Repeat):
         for earlier in filter(succeeded, runs.children(tx.db, parent.id, position)):
             finished[earlier.origin].append(earlier)
     new = []
     for item, (contract, inputs) in enumerate(wanted, 1):
         if same := finished.get(digest([contract.name, inputs])):
             kept = same.pop(0)
-            kept.round, kept.item = progress.rounds, item
+            kept.round, kept.item = progress.place.rounds, item
             runs.save(tx.db, kept, ["round", "item"])
             continue
         place = (
-            f"{position}" + (f".{item}" if len(wanted) > 1 else "") + (f"-{progress.rounds}" * (progress.rounds > 1))
+            f"{position}"
+            + (f".{item}" if len(wanted) > 1 else "")
+            + (f"-{progress.place.rounds}" * (progress.place.rounds > 1))
         )
         run_id = f"{parent.id}{CHILD_MARK}{place}"
-        executor = executor_of_child(contract, parent.executor)
-        child = new_run(contract, run_id, tx.deps.workflow_id(run_id), inputs, parent.principal, executor)
+        executor = executors[contract.edition]
+        child = new_run(contract, run_id, tx.deps.workflow_id(run_id), inputs, parent.principal, executor.ref)
         child.root_id, child.parent_id = parent.root_id, parent.id
-        child.position, child.round, child.item = position, progress.rounds, item
-        child.progress.involved = progress.involved
+        child.position, child.round, child.item = position, progress.place.rounds, item
+        child.progress.people.involve(*progress.people.involved)
         new.append(child)
-        queue_script(tx.db, child, own_script(tx.deps, contract))
+        executor.prepare(tx.db, child.id)
     runs.add(tx.db, *new)
-    tx.record(events.ChildrenCreated(position=position, round=progress.rounds, runs=[child.id for child in new]))
+    tx.record(events.ChildrenCreated(position=position, round=progress.place.rounds, runs=[child.id for child in new]))
 
 
 def this_round(tx: RunTransaction) -> list[Run]:
     """In the order of the collection, whatever the order in which they finished."""
-    found = runs.children(tx.db, tx.run.id, tx.progress.position + 1)
-    return [child for child in found if child.round == tx.progress.rounds]
+    found = runs.children(tx.db, tx.run.id, tx.progress.place.position + 1)
+    return [child for child in found if child.round == tx.progress.place.rounds]
 
 
 def step_result(tx: RunTransaction, children: Sequence[Run]) -> Json:
@@ -65,14 +72,14 @@ def step_result(tx: RunTransaction, children: Sequence[Run]) -> Json:
         }
         for child in children
     ]
-    if isinstance(tx.contract.steps[tx.progress.position], ForEach | Parallel):
+    if isinstance(tx.contract.steps[tx.progress.place.position], ForEach | Parallel):
         return results
     return results[-1] if results else own_result("skipped")
 
 
 def tolerate_step(tx: RunTransaction) -> None:
-    step = tx.contract.steps[tx.progress.position]
-    ran = callees_of(step) and tx.progress.rounds
+    step = tx.contract.steps[tx.progress.place.position]
+    ran = callees_of(step) and tx.progress.place.rounds
     result = step_result(tx, this_round(tx)) if ran else own_result("failure")
     if isinstance(step, Repeat) and result["exit"] in ("complete", "skipped"):  # its last round's, and not its own
         result |= {"exit": "failure"}

@@ -13,7 +13,9 @@ from remit.runtime.core.facts import contradiction
 
 
 def unspent(contract: Contract, progress: Progress) -> dict[int, Condition]:
-    return {index: condition for index, condition in enumerate(contract.preconditions) if index not in progress.spent}
+    return {
+        index: condition for index, condition in enumerate(contract.preconditions) if index not in progress.checks.spent
+    }
 
 
 def fault(snapshot: FactSnapshot, condition: Condition) -> str | None:
@@ -49,7 +51,9 @@ def broken_invariant(snapshots: Iterable[FactSnapshot]) -> RunFailure | None:
 
 
 def unseen_assumptions(contract: Contract, progress: Progress) -> dict[int, Condition]:
-    return {index: condition for index, condition in enumerate(contract.assumptions) if index not in progress.assumed}
+    return {
+        index: condition for index, condition in enumerate(contract.assumptions) if index not in progress.checks.assumed
+    }
 
 
 def note_assumptions(snapshot: FactSnapshot, progress: Progress, *, last_chance: bool) -> RunFailure | None:
@@ -59,7 +63,7 @@ def note_assumptions(snapshot: FactSnapshot, progress: Progress, *, last_chance:
         reason = fault(snapshot, assumption)
         can_change = any(expression.facts or expression.uses for expression in assumption.expressions)
         if reason is None:
-            progress.assumed.append(index)
+            progress.checks.assume(index)
         elif last_chance or not (composed and can_change):
             return unmet(snapshot, f"the assumption {reason}", is_false=snapshot.scope.holds(assumption) is False)
     return None

@@ -9,18 +9,13 @@ from remit.model.moves import Move
 from remit.model.progress import RunFailure
 from remit.model.turns import Feedback
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import incidents
+from remit.runtime.lifecycle import incidents, moves
 from remit.runtime.lifecycle.asking import ask, awaiting
 from remit.runtime.lifecycle.children import tolerate_step
 from remit.runtime.lifecycle.holds import release_reservations
-from remit.runtime.lifecycle.state_machine import (
-    after,
-    assign_steps,
-    close_proposal,
-    next_work,
-    open_proposal,
-    pending_tool,
-)
+from remit.runtime.lifecycle.proposals import close_proposal, open_proposal
+from remit.runtime.lifecycle.state_machine import next_work, pending_tool
+from remit.runtime.lifecycle.steps import assign_steps
 
 LONGEST_RETRY_WAIT = 30
 # Going on would need more than the contract gives, or would overrule the person who cancelled.
@@ -32,34 +27,32 @@ REFUSALS = ("denied action", "forbidden action", "approval refused")
 def apply_failure_policy(tx: RunTransaction, failure: RunFailure, feedback: Feedback | None = None) -> Move:
     progress = tx.progress
     release_reservations(tx)
-    if progress.action is not None:
-        progress.action.feedback = feedback or Feedback(status="dropped", message=failure.cause)
+    if progress.turns.pending is not None:
+        progress.turns.pending.feedback = feedback or Feedback(status="dropped", message=failure.cause)
     response = failure.response or response_to(tx.contract.failure, failure.cause, failure.precondition)
     tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response=response.action))
     if failure.cause in ("forbidden action", "broken invariant", "failed undo"):
         incidents.report(tx, failure.cause, failure.reason)
+    tool = pending_tool(tx)
+    return moves.with_news(
+        f"{tool}: {failure.cause}" if tool else failure.cause.capitalize(), _act(tx, failure, response)
+    )
 
+
+def _act(tx: RunTransaction, failure: RunFailure, response: Response) -> Move:
+    failures, pending = tx.progress.failures, tx.progress.turns.pending
     if response.action == "retry":
-        made = progress.retries.get(failure.cause, 0)
-        if made < response.times:
-            progress.retries[failure.cause] = made + 1
-            move = try_again(tx, failure, same_call=True)
-            return move.model_copy(update={"wait": min(2**made, LONGEST_RETRY_WAIT)})
+        if (made := failures.retries.get(failure.cause, 0)) < response.times:
+            failures.count_retry(failure.cause)
+            return try_again(tx, failure, same_call=True).after(min(2**made, LONGEST_RETRY_WAIT))
         response = response_to((), failure.cause)
-
-    if response.action in ("continue", "skip") and failure.cause == "failed step":
-        tolerate_step(tx)
-        return next_work(tx)
-    if response.action == "continue" and progress.action is not None and progress.action.turn is not None:
-        tool = pending_tool(tx)
-        close_proposal(tx)
-        return after(f"{tool}: {failure.cause}", next_work(tx))
-    return _halt(tx, failure, response)
-
-
-def _halt(tx: RunTransaction, failure: RunFailure, response: Response) -> Move:
-    """Every response that does not simply carry on. `continue` gets here when the executor can't adapt."""
     match response.action:
+        case "continue" | "skip" if failure.cause == "failed step":
+            tolerate_step(tx)
+            return next_work(tx)
+        case "continue" if pending is not None and pending.turn is not None:  # only such an executor can adapt
+            close_proposal(tx)
+            return next_work(tx)
         case "request clarification":
             return _clarify(tx, failure)
         case "escalate":
@@ -77,21 +70,20 @@ def _halt(tx: RunTransaction, failure: RunFailure, response: Response) -> Move:
 
 def fail(tx: RunTransaction, failure: RunFailure) -> Move:
     close_proposal(tx)
-    tx.progress.ending = failure
-    return Move(do="finish", summary=f"Hand over: {failure.cause}")
+    tx.progress.failures.end_with(failure)
+    return moves.finish()
 
 
 def undo_then_fail(tx: RunTransaction, failure: RunFailure) -> Move:
     close_proposal(tx)
-    tx.progress.ending = tx.progress.ending or failure
-    tx.progress.undoing = True
+    tx.progress.failures.undo_after(failure)
     return next_work(tx)
 
 
 def try_again(tx: RunTransaction, failure: RunFailure, *, same_call: bool | None = None) -> Move:
-    progress, pending = tx.progress, tx.progress.action
-    progress.trouble = None
-    progress.idle, progress.recent, progress.step_began = 0, [], None
+    progress, pending = tx.progress, tx.progress.turns.pending
+    progress.idling.restart()
+    progress.place.restart_step()
     if same_call is None:
         same_call = failure.cause not in REFUSALS
     if pending is not None and same_call and pending.turn is not None and isinstance(pending.proposal, Call):
@@ -99,19 +91,19 @@ def try_again(tx: RunTransaction, failure: RunFailure, *, same_call: bool | None
     else:
         close_proposal(tx)
     if failure.cause == "verification failure":
-        progress.judgements = {}
-        if tx.run.executor != "steps":
-            assign_steps(tx, progress.position)
+        progress.goals.void_judgements()
+        if not tx.run.executor.follows_steps:
+            assign_steps(tx, progress.place.position)
     return next_work(tx)
 
 
 def _escalate(tx: RunTransaction, failure: RunFailure, role: str | None) -> Move:
     progress = tx.progress
-    progress.trouble, progress.escalated = failure, True
+    progress.failures.ask_about(failure, escalated=True)
     verbs: tuple[Verb, ...] = ("retry", "undo", "fail")
-    if progress.undoing:
+    if progress.failures.undoing:
         verbs = ("retry", "fail")
-    elif failure.cause in FINAL or progress.cancelled or progress.ending is not None:
+    elif failure.cause in FINAL or progress.failures.cancelled or progress.failures.ending is not None:
         verbs = ("undo", "fail")
     request = ask(
         tx,
@@ -120,14 +112,14 @@ def _escalate(tx: RunTransaction, failure: RunFailure, role: str | None) -> Move
         role=role or tx.contract.owner,
         within=tx.contract.budgets.escalation_seconds,
         verbs=verbs,
-        claim=progress.account,
+        claim=progress.turns.account,
     )
     return awaiting(tx, request)
 
 
 def _clarify(tx: RunTransaction, failure: RunFailure) -> Move:
-    tx.progress.trouble = failure
-    proposal = tx.progress.action.proposal if tx.progress.action else None
+    tx.progress.failures.ask_about(failure)
+    proposal = tx.progress.turns.pending.proposal if tx.progress.turns.pending else None
     request = ask(
         tx,
         "question",

@@ -19,9 +19,13 @@ def operation_id(deps: Dependencies, run_id: str, serial: int) -> str:
 def release(tx: RunTransaction, operation: Operation) -> None:
     """For an operation that is not in doubt. One that happened keeps its charges, even if it is undone later."""
     progress = tx.progress
-    is_own_effect = (operation.id, operation.kind, operation.outcome) == (progress.operation, "effect", "committed")
-    if is_own_effect and progress.held:
-        progress.checking = operation.id  # or what another run did meanwhile would pass for its own doing
+    is_own_effect = (operation.id, operation.kind, operation.outcome) == (
+        progress.sending.operation,
+        "effect",
+        "committed",
+    )
+    if is_own_effect and progress.checks.held:
+        progress.sending.keep_leases_of(operation.id)  # or what another run did meanwhile would pass for its own doing
     elif operation.kind != "read":
         leases.release(tx.db, operation.id)
     if operation.outcome in (None, "refused"):  # a limit that was first stated after its allow has charged it too
@@ -32,16 +36,15 @@ def release(tx: RunTransaction, operation: Operation) -> None:
 
 
 def end_check(tx: RunTransaction) -> None:
-    if tx.progress.checking is not None:
-        leases.release(tx.db, tx.progress.checking)
-        tx.progress.checking = None
+    if tx.progress.sending.checking is not None:
+        leases.release(tx.db, tx.progress.sending.checking)
+        tx.progress.sending.keep_leases_of(None)
 
 
 def release_reservations(tx: RunTransaction) -> None:
     """The run is leaving its current operation. If that may have happened, it keeps its holds until a person says."""
-    progress = tx.progress
     end_check(tx)
-    held, progress.operation, progress.in_doubt, progress.lease_since = progress.operation, None, False, None
+    held = tx.progress.sending.leave()
     if held is None:
         return
     operation = operations.get(tx.db, held)

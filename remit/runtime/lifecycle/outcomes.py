@@ -6,18 +6,20 @@ from remit.ledger import operations, requests, runs, wakeups
 from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.base import Json
-from remit.model.failure import Response, response_to
-from remit.model.moves import Move, Receipt
+from remit.model.failure import response_to
+from remit.model.moves import Activity, Move, Receipt
 from remit.model.progress import RunFailure
 from remit.model.turns import Feedback
 from remit.runtime.core.pinning import recovery_of
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import idling, incidents
+from remit.runtime.lifecycle import incidents, moves
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail
 from remit.runtime.lifecycle.holds import ask_outcome, release
+from remit.runtime.lifecycle.proposals import close_proposal
 from remit.runtime.lifecycle.staleness import changes_of
-from remit.runtime.lifecycle.state_machine import call_made, close_proposal, next_work
+from remit.runtime.lifecycle.state_machine import next_work, transition
+from remit.runtime.lifecycle.steps import call_made
 
 LONGEST_FEEDBACK = 20_000  # characters of a result that go into the transcript; the operation keeps all of it
 LOOKUP_POLL = (2, 3600)  # seconds, at least and at most, while a person is being asked
@@ -36,9 +38,9 @@ def apply_receipt(tx: RunTransaction, receipt: Receipt, *, source: str, final: b
         if _contradicts(tx, operation, latest):
             text = f"attempt {receipt.attempt} at {operation.tool} landed after it was taken not to have"
             incidents.report(tx, "duplicate", f"{text}; check operation {operation.id} for a duplicate")
-        if operation.outcome is None and tx.progress.operation == operation.id:
-            tx.progress.in_doubt = True  # nothing may interrupt before the run has taken this in
-            tx.set_next_move(Move(do="reconcile", summary=f"Take in the late receipt of {operation.tool}"))
+        if operation.outcome is None and tx.progress.sending.operation == operation.id:
+            tx.progress.sending.doubt()  # nothing may interrupt before the run has taken this in
+            tx.set_next_move(moves.with_news("A late receipt", moves.reconcile(operation.tool)))
         if operation.outcome not in ("committed", "undone"):
             _settle(tx, operation, "committed", source, result=receipt.result)
         elif operation.result is None:
@@ -78,20 +80,20 @@ def mark_absent(tx: RunTransaction, operation: Operation, source: str) -> None:
     tx.record(events.Absent(operation=operation.id, attempt=operation.attempts, source=source))
     operation.outcome, operation.allowed_until, operation.shadowed = None, None, False
     operations.save(tx.db, operation)
-    if tx.progress.operation != operation.id:
+    if tx.progress.sending.operation != operation.id:
         release(tx, operation)
     _close_question(tx, operation, source)
 
 
 def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
     """The operation is known to have happened, or never to happen."""
-    progress, pending = tx.progress, tx.progress.action
-    progress.operation, progress.in_doubt = None, False
+    progress, pending = tx.progress, tx.progress.turns.pending
+    progress.sending.leave()
     failure = f"{operation.tool} did nothing: {operation.error}"
     if operation.kind == "undo":
         if operation.outcome == "committed":
             return next_work(tx)
-        failed = RunFailure(cause="failed undo", reason=f"the undo of {failure}", response=Response(action="escalate"))
+        failed = RunFailure.escalate("failed undo", f"the undo of {failure}")
         return apply_failure_policy(tx, failed)
     if operation.outcome != "committed":
         told = Feedback(status="failed", message=operation.error or "")
@@ -99,19 +101,20 @@ def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
 
     assert pending is not None
     if pending.closing:
-        progress.closed.append(pending.goal or 0)
+        progress.goals.note_closed(pending.goal or 0)
     elif pending.turn is None:
         call_made(tx, operation.result)
     else:
         is_read = operation.kind == "read"
         evidence = [operation.tool, operation.args, operation.result if is_read else None]
-        idling.note_evidence(progress, json.dumps(evidence, sort_keys=True), of_read=is_read)
+        progress.idling.note_evidence(json.dumps(evidence, sort_keys=True), of_read=is_read)
     close_proposal(tx, Feedback(status="ok", result=_clipped(operation.result) if pending.turn else None))
     if operation.kind == "effect":
         if not pending.closing:
-            progress.judgements, progress.guarded = {}, None
-        if progress.held or tx.contract.invariants or tx.run.parent_id:
-            progress.unchecked = changes_of(tx.contract.tools[operation.tool])
+            progress.goals.void_judgements()
+            progress.place.drop_guard()
+        if progress.checks.held or tx.contract.invariants or tx.run.parent_id:
+            progress.checks.note_changes(changes_of(tx.contract.tools[operation.tool]))
     return next_work(tx)
 
 
@@ -125,21 +128,17 @@ def await_person(tx: RunTransaction, operation: Operation, *, pause: float | Non
         tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response=response.action))
         if response.action == "suspend":
             incidents.suspend_spec(tx, failure.cause)
-    if response.action == "fail" and not progress.undoing:
-        return fail(tx, failure)
+    if response.action == "fail" and not progress.failures.undoing:
+        return moves.with_news("Unknown outcome", fail(tx, failure))
     waited = tx.now - request.opened_at
     left = tx.contract.budgets.escalation_seconds - waited
     if left <= 0:
         incidents.report(tx, "unattended handoff", f"nobody answered: {request.text}")
         return fail(tx, failure.model_copy(update={"exit": "timeout"}))
-    tx.run.state = "escalated"
+    transition(tx, "person_needed")
     poll = min(max(waited / 4, LOOKUP_POLL[0]), LOOKUP_POLL[1]) if recovery_of(tx, operation).lookup else left
-    return Move(
-        do="reconcile" if progress.operation == operation.id else "undo",
-        summary=f"Waiting for {request.role or 'a person'}: unknown outcome {request.id}",
-        wait=min(max(poll, pause or 0), left),
-        request=request.id,
-    )
+    do: Activity = "reconcile" if progress.sending.operation == operation.id else "undo"
+    return moves.collect(request, min(max(poll, pause or 0), left), do)
 
 
 def _settle(
@@ -168,7 +167,9 @@ def _contradicts(tx: RunTransaction, operation: Operation, latest: bool) -> bool
     """Whether a commit comes after Remit acted on the belief that there was none."""
     if operation.kind == "read":
         return False
-    given_up = operation.outcome == "refused" or (operation.outcome is None and tx.progress.operation != operation.id)
+    given_up = operation.outcome == "refused" or (
+        operation.outcome is None and tx.progress.sending.operation != operation.id
+    )
     return given_up or not (latest or recovery_of(tx, operation).idempotent)
 
 
@@ -176,7 +177,7 @@ def _close_question(tx: RunTransaction, operation: Operation, source: str) -> No
     request = requests.open_about(tx.db, operation.id)
     if request is not None:
         close(tx, request, "void", f"settled by {source}")
-    wakeups.add(tx.db, *(above.id for above in runs.ancestors(tx.db, tx.run) if above.progress.undoing))
+    wakeups.add(tx.db, *(above.id for above in runs.ancestors(tx.db, tx.run) if above.progress.failures.undoing))
 
 
 def _clipped(result: Json) -> Json:

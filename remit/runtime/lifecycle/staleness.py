@@ -7,7 +7,6 @@ from remit.expressions.readings import arguments
 from remit.language.threats import changed_by
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
-from remit.model.failure import Response
 from remit.model.progress import Progress, RunFailure
 from remit.model.steps import Repeat, Step, Wait
 from remit.model.tools import ToolSpec
@@ -25,7 +24,7 @@ def changes_of(tool: ToolSpec) -> list[str]:
 def stale_state(snapshot: FactSnapshot, progress: Progress) -> RunFailure | None:
     found = unmet_precondition(snapshot, progress)
     hint = "; if this run's own effect ended it, name its fact in that tool's `changes`"
-    is_own = found is not None and found.precondition in progress.ended
+    is_own = found is not None and found.precondition in progress.checks.ended
     return found and RunFailure(
         cause="stale state", reason=f"{found.reason}, though it held at the start{hint * is_own}"
     )
@@ -36,7 +35,7 @@ def stale_before_children(
 ) -> RunFailure | None:
     """Where a child, or the step's `If`, has its own word on a field, a person may have been left to change it."""
     own = [condition for child in children for condition in (*child.preconditions, *child.assumptions)]
-    aims = [snapshot.contract.steps[progress.position].guard, *own]
+    aims = [snapshot.contract.steps[progress.place.position].guard, *own]
     reasons = (fault(snapshot, condition) for condition in _apart_from(snapshot.contract, progress, aims))
     reason = next(filter(None, reasons), None)
     return RunFailure(cause="stale state", reason=f"{reason}, though it held at the start") if reason else None
@@ -46,9 +45,7 @@ def stale_at_exit(snapshot: FactSnapshot, progress: Progress) -> RunFailure | No
     for condition in lasting(snapshot.contract, progress):
         reason = fault(snapshot, condition)
         if reason and _is_unreadable(snapshot, condition):
-            return RunFailure(
-                cause="unverifiable", reason=f"at the exit, {reason}", response=Response(action="escalate")
-            )
+            return RunFailure.escalate("unverifiable", f"at the exit, {reason}")
         if reason and not _goals_contradict(snapshot.contract, condition):
             return RunFailure(cause="stale state", reason=f"at the exit, {reason}, though it held at the start")
     return None
@@ -61,14 +58,14 @@ def lasting(contract: Contract, progress: Progress) -> list[Condition]:
 
 def step_guard(contract: Contract, progress: Progress) -> Condition | None:
     """The `If` that let the current step begin. The step's first effect rests on it, as on a precondition."""
-    guard = contract.steps[progress.position].guard if progress.guarded == progress.position else None
+    guard = contract.steps[progress.place.position].guard if progress.place.guarded == progress.place.position else None
     return guard if guard and not any("history" in expr.uses for expr in guard.expressions) else None
 
 
 def premises(contract: Contract, progress: Progress) -> list[Condition]:
     """What a parent began its present step on, and so what its children's effects rest on."""
-    own = [step_guard(contract, progress), *map(_not_yet, contract.steps[progress.position :][:1])]
-    return [*(contract.preconditions[index] for index in progress.held), *filter(None, own)]
+    own = [step_guard(contract, progress), *map(_not_yet, contract.steps[progress.place.position :][:1])]
+    return [*(contract.preconditions[index] for index in progress.checks.held), *filter(None, own)]
 
 
 def ended_by(
@@ -102,7 +99,7 @@ def undecided(snapshot: FactSnapshot, held: Iterable[int], changes: Iterable[str
         changed = any(fact.name in changes for fact in reached(snapshot.contract, condition.expressions))
         if changed and _is_unreadable(snapshot, condition):
             reason = f"after an effect, {fault(snapshot, condition)}"
-            return RunFailure(cause="unverifiable", reason=reason, response=Response(action="escalate"))
+            return RunFailure.escalate("unverifiable", reason)
     return None
 
 
@@ -138,7 +135,7 @@ def _apart_from(contract: Contract, progress: Progress, aims: Iterable[Condition
     return [
         condition
         for index, condition in unspent(contract, progress).items()
-        if index not in progress.ended and meant.isdisjoint(_fields(contract, condition))
+        if index not in progress.checks.ended and meant.isdisjoint(_fields(contract, condition))
     ]
 
 

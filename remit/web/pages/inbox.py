@@ -82,6 +82,6 @@ def _gather(desk: Desk, request_id: str) -> dict[str, Any]:
         "inputs": run.inputs,
         "needed": [seat.role or run.principal for seat in still_needed(asked.approvers, asked.votes)],
         "outcome": (asked.verb, asked.decided_by, asked.answer),
-        "is_work": run.executor.submitter == "person" and run.progress.task == asked.id,
+        "is_work": run.executor.submitter == "person" and run.progress.turns.task == asked.id,
         "target": getattr(desk.deps.settings.roles.get(asked.role or ""), "respond_within", None),
     }

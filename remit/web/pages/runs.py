@@ -111,11 +111,11 @@ def _gather(desk: Desk, run_id: str, *, upto: int | None = None, check: bool = F
             "run": view,
             "contract": contract,
             "entry": event_view(entered[-1]) if entered else None,
-            "spent": [contract.preconditions[index].text for index in run.progress.spent],
+            "spent": [contract.preconditions[index].text for index in run.progress.checks.spent],
             "effects": [veil.over(found) for found in effects[-LISTED:]],
             "more_effects": max(0, len(effects) - LISTED),
             "meters": _meters(db, run, contract),
-            "deadline": run.progress.deadline,
+            "deadline": run.progress.checks.deadline,
             "incidents": incidents.newest(db, run_id=run.id, limit=LISTED),
             "children": runs.some_children(db, run.id, LISTED),
             "suspension": None if run.ended else suspensions.covering(db, [run.spec]),
@@ -145,14 +145,18 @@ def _step_states(view: RunDetail) -> dict[int, str]:
 
 def _meters(db: Db, run: Run, contract: Contract) -> list[Meter]:
     progress, budgets, left = run.progress, contract.budgets, limits_left(db, run, contract)
-    meters = [Meter("Proposals", progress.proposals, budgets.proposals)]
-    if progress.tokens or run.executor.model:
+    meters = [Meter("Proposals", progress.spending.proposals, budgets.proposals)]
+    if progress.spending.tokens or run.executor.model:
         meters.append(
-            Meter("Tokens (estimated)" if progress.tokens_estimated else "Tokens", progress.tokens, budgets.tokens)
+            Meter(
+                "Tokens (estimated)" if progress.spending.tokens_estimated else "Tokens",
+                progress.spending.tokens,
+                budgets.tokens,
+            )
         )
-        meters.append(Meter("Model spend", progress.cost, budgets.dollars, "dollars"))
-    if progress.began and progress.deadline:
-        used = (run.moved_at if run.ended else time.time()) - progress.began
-        meters.append(Meter("Time", used, max(progress.deadline - progress.began, 0), "seconds"))
+        meters.append(Meter("Model spend", progress.spending.cost, budgets.dollars, "dollars"))
+    if progress.checks.began and progress.checks.deadline:
+        used = (run.moved_at if run.ended else time.time()) - progress.checks.began
+        meters.append(Meter("Time", used, max(progress.checks.deadline - progress.checks.began, 0), "seconds"))
     limits = [limit for limit in contract.limits if limit.text in left]
     return meters + [Meter(limit.text, limit.at_most - left[limit.text], limit.at_most) for limit in limits]

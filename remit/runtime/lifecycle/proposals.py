@@ -1,4 +1,4 @@
-"""Telling when two proposals are one: those in one reply of a model are dropped, and a later one is asked about."""
+"""Opening and closing proposals, and telling when two are one."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -9,7 +9,8 @@ from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.base import JsonObject, digest
 from remit.model.contract import Contract
-from remit.model.decisions import Call, Proposal
+from remit.model.decisions import Call, Done, Proposal
+from remit.model.progress import PendingProposal
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback, Turn
 from remit.runtime.core.transaction import RunTransaction
@@ -20,7 +21,28 @@ REPEATED = Feedback(
 PREMATURE = Feedback(status="dropped", message="Not done: an earlier call in this reply did not succeed. Read why.")
 
 
+def open_proposal(
+    tx: RunTransaction, proposal: Proposal, *, turn: int | None = None, closing: bool = False, by: str | None = None
+) -> PendingProposal:
+    pending = tx.progress.turns.open(proposal, turn, closing)
+    by = by or ("remit" if closing else tx.run.executor)
+    tx.record(events.Proposed(serial=pending.serial, by=by, proposal=proposal))
+    return pending
+
+
+def close_proposal(tx: RunTransaction, feedback: Feedback | None = None) -> None:
+    """Tells the executor how it went."""
+    pending = tx.progress.turns.close()
+    if pending is None or pending.turn is None:
+        return
+    told = feedback or pending.feedback or Feedback(status="dropped")
+    if pending.edited_by:
+        told = told.model_copy(update={"message": f"{pending.edited_by}. {told.message}".strip()})
+    turns.tell(tx.db, tx.run.id, pending.turn, told)
+
+
 def drop_repeats(tx: RunTransaction, first_turn: int, proposals: Sequence[Proposal]) -> None:
+    """Within one reply of a model. A later repeat is asked about; see `standing_twin`."""
     seen: dict[str, int] = {}
     for number, call in enumerate(proposals, first_turn):
         effect, is_effect = identity(tx.contract, call)
@@ -31,18 +53,20 @@ def drop_repeats(tx: RunTransaction, first_turn: int, proposals: Sequence[Propos
 
 def drop_if_premature(tx: RunTransaction, done: Turn) -> bool:
     """A model that finishes in the same reply as its calls has not seen how they went."""
+    if not isinstance(done.proposal, Done):
+        return False
     before = [turn for turn in turns.after(tx.db, tx.run.id, done.batch - 1) if turn.number < done.number]
     if all(turn.feedback == REPEATED or (turn.feedback and turn.feedback.status == "ok") for turn in before):
         return False
-    tx.progress.turn = done.number
+
     turns.tell(tx.db, tx.run.id, done.number, PREMATURE)
     return True
 
 
 def standing_twin(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
     """This very call, if it can't be undone and the run, or one below it, has made it. Steps may repeat steps."""
-    by_agent = tx.progress.action is not None and tx.progress.action.turn is not None
-    if not (tool.irreversible and (by_agent or tx.progress.has_children)):
+    by_agent = tx.progress.turns.pending is not None and tx.progress.turns.pending.turn is not None
+    if not (tool.irreversible and (by_agent or tx.progress.place.has_children)):
         return None
     read = with_defaults(tool, args)
     made = operations.standing_calls(tx.db, tx.run, tool.name)

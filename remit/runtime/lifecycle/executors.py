@@ -1,0 +1,127 @@
+"""What the runtime asks of each kind of executor. They only propose: none is given a way to send an effect."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from remit.errors import UsageError
+from remit.executors.script import read_script
+from remit.ledger import Db, turns
+from remit.model.contract import Contract
+from remit.model.decisions import Done, Proposal
+from remit.model.executor import FORMS, ExecutorRef
+from remit.model.progress import Place
+from remit.model.steps import CallTemplate, Work, callees_of
+from remit.model.turns import Turn
+from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle.proposals import drop_if_premature
+
+Need = Literal["ask model", "await submission", "exhausted"]
+
+
+class Executor:
+    """A queue of turns, which a person or an outside agent submits. The other kinds say how they differ."""
+
+    when_empty: Need = "await submission"
+
+    def __init__(self, deps: Dependencies, ref: ExecutorRef, contract: Contract) -> None:
+        self.deps, self.ref, self.contract = deps, ref, contract
+
+    def check(self) -> None:
+        """Refuses work that it can't do."""
+
+    def prepare(self, db: Db, run_id: str) -> None:
+        """In the transaction that makes the run."""
+
+    def fixed_call(self, place: Place) -> CallTemplate | None:
+        """Where the contract dictates its next call. Otherwise `next` is asked."""
+        return None
+
+    def next(self, tx: RunTransaction) -> Turn | Need:
+        while (turn := turns.get(tx.db, tx.run.id, tx.progress.turns.last + 1)) and turn.feedback is not None:
+            tx.progress.turns.take(turn.number)  # it was dropped, and has its answer already
+        return turn or self.when_empty
+
+    def can_react(self, tx: RunTransaction) -> bool:
+        """Whether it is worth telling it of unmet goals."""
+        return True
+
+
+class StepsExecutor(Executor):
+    def check(self) -> None:
+        for step in self.contract.steps:
+            if isinstance(step, Work) and step.calls is None:
+                raise UsageError(
+                    f"{self.contract.file}:{step.line}: the `steps` executor has no call for `{step.text}`",
+                    help="add the phrase under `steps:` in remit.yaml, or choose another executor with --executor",
+                )
+
+    def fixed_call(self, place: Place) -> CallTemplate:
+        step = self.contract.steps[place.position]
+        assert isinstance(step, Work) and step.calls
+        return step.calls[place.call]
+
+    def can_react(self, tx: RunTransaction) -> bool:
+        return False
+
+
+class ModelExecutor(Executor):
+    when_empty = "ask model"
+
+    def check(self) -> None:
+        self.deps.model(self.ref.argument).check()
+
+    def next(self, tx: RunTransaction) -> Turn | Need:
+        turn = super().next(tx)
+        return self.next(tx) if isinstance(turn, Turn) and drop_if_premature(tx, turn) else turn
+
+
+class ScriptExecutor(Executor):
+    """Its queue is filled at the start."""
+
+    when_empty = "exhausted"
+
+    @cached_property
+    def script(self) -> Sequence[Proposal]:
+        """Read once, since it may be a pipe. One that the starter names may be beside them, outside the project."""
+        path = Path(self.ref.argument)
+        is_theirs = self.ref != self.contract.executor and path.exists()
+        return read_script(path if is_theirs else self.deps.project.root / path)
+
+    def check(self) -> None:
+        self.script  # noqa: B018  # raises if it can't be read
+
+    def prepare(self, db: Db, run_id: str) -> None:
+        ends = self.script and isinstance(self.script[-1], Done)
+        turns.enqueue(db, run_id, self.script if ends else [*self.script, Done()])
+
+    def can_react(self, tx: RunTransaction) -> bool:
+        return turns.count(tx.db, tx.run.id) > tx.progress.turns.last
+
+
+KINDS: dict[str, type[Executor]] = {
+    "steps": StepsExecutor,
+    "model": ModelExecutor,
+    "script": ScriptExecutor,
+    "human": Executor,
+    "mcp": Executor,
+}
+
+
+def executor_of(on: RunTransaction | MoveAttempt) -> Executor:
+    return KINDS[on.run.executor.kind](on.deps, on.run.executor, on.contract)
+
+
+def checked_executor(deps: Dependencies, ref: ExecutorRef, family: Sequence[Contract]) -> Executor:
+    """Of the first contract. Those of the rest, which are below it, are checked too."""
+    if not ref.is_valid:
+        raise UsageError(f"`{ref}` is not an executor", help=f"use {', '.join(FORMS[:-1])} or {FORMS[-1]}")
+    executor = KINDS[ref.kind](deps, ref, family[0])
+    executor.check()
+    below = {callee.edition for step in family[0].steps for callee in callees_of(step)}
+    for child in (member for member in family if member.edition in below):
+        checked_executor(deps, ref.for_child(child.executor), [child, *(one for one in family if one is not child)])
+    return executor

@@ -1,0 +1,61 @@
+"""Giving steps to the executor, and moving a run past them."""
+
+from itertools import takewhile
+
+from remit.ledger import step_results
+from remit.model.base import Json
+from remit.model.steps import Work
+from remit.runtime.core.transaction import RunTransaction
+
+
+def executor_has_work(tx: RunTransaction) -> bool:
+    """Gives it the steps up to Remit's next own one, unless it has some already."""
+    place, steps = tx.progress.place, tx.contract.steps
+    if place.assigned_until is None:
+        its_own = list(takewhile(lambda step: isinstance(step, Work) and step.guard is None, steps[place.position :]))
+        if not its_own:
+            return False
+        assign_steps(tx, place.position + len(its_own))
+    if not tx.run.executor.follows_steps:
+        return True
+    for step in steps[place.position : place.assigned_until]:
+        if isinstance(step, Work) and step.calls:
+            place.mark_running()
+            return True
+        end_step(tx, "done", own_result("complete"))  # it needs no call
+    place.assign(None)
+    return executor_has_work(tx)
+
+
+def assign_steps(tx: RunTransaction, until: int) -> None:
+    place = tx.progress.place
+    place.assign(until, tx.progress.turns.serial)
+    if not tx.run.executor.follows_steps:  # which takes one at a time
+        place.mark_running(until - place.position)
+
+
+def complete_assigned_steps(tx: RunTransaction) -> None:
+    place = tx.progress.place
+    while place.position < (place.assigned_until or 0):
+        end_step(tx, "done", own_result("complete"))
+    place.assign(None)
+
+
+def call_made(tx: RunTransaction, result: Json) -> None:
+    """Moves the `steps` executor past the call that just succeeded."""
+    place = tx.progress.place
+    step = tx.contract.steps[place.position]
+    place.count_call()
+    if isinstance(step, Work) and place.call >= len(step.calls or ()):
+        end_step(tx, "done", own_result("complete", result))
+
+
+def end_step(tx: RunTransaction, state: str, value: Json) -> None:
+    tx.progress.place.end_step(state)
+    if tx.contract.reads_steps:
+        step_results.put(tx.db, tx.run.id, tx.progress.place.position, value)
+
+
+def own_result(exit: str, result: Json = None) -> Json:
+    """`steps[N]` for a step that runs no other spec."""
+    return {"inputs": {}, "exit": exit, "outputs": {}, "result": result}
