@@ -19,9 +19,10 @@ from remit.runtime.handlers import collect, dispatch, enter, finish, gate, plan,
 from remit.runtime.handlers.interruptions import bound_by_deadline, interrupt
 from remit.runtime.handlers.lost_history import note_workflow_ahead
 from remit.runtime.lifecycle import moves
-from remit.runtime.lifecycle.admission import record_admission, run_for_workflow
+from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.failures import apply_failure_policy
-from remit.runtime.lifecycle.holds import release_reservations
+from remit.runtime.lifecycle.reservations import release_reservations
+from remit.runtime.lifecycle.starts_by_name import run_for_workflow
 from remit.runtime.lifecycle.state_machine import begin_work
 
 MOVES: dict[Activity, Callable[[MoveAttempt], None]] = {
@@ -71,7 +72,7 @@ def perform(deps: Dependencies, ticket: ActivityInput, execution: str) -> Activi
             return _result(run, at_once=True)
         attempt = MoveAttempt(deps, None, run) if run.move is not None else None
         if attempt is not None and run.execution != execution:
-            return _meet_stranger(deps, run.id, execution)
+            return _after_reset(deps, run.id, execution)
         if attempt is None or run.tick != ticket.tick:
             return _result(run, at_once=True)  # this move was made already; what it waited for may have come since
         try:
@@ -133,7 +134,7 @@ def _make_move(attempt: MoveAttempt) -> None:
             tx.set_next_move(apply_failure_policy(tx, missing))
 
 
-def _meet_stranger(deps: Dependencies, run_id: str, execution: str) -> ActivityResult:
+def _after_reset(deps: Dependencies, run_id: str, execution: str) -> ActivityResult:
     with transaction(deps, run_id) as tx:
         _take_over(tx, execution)
     return _result(tx.run, at_once=True)

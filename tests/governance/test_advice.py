@@ -7,7 +7,7 @@ import yaml
 
 from remit.model.base import digest
 from remit.reports import advice, suggestions
-from remit.runtime.handlers.sampling import is_sampled
+from remit.runtime.handlers.finish import is_sampled
 from tests.support.governed import SPEC, cap, remit
 from tests.support.shop_project import call
 

@@ -57,7 +57,7 @@ def decide(deps: Dependencies, request_id: str, actor: Actor, choice: Choice) ->
 
 
 def decide_in(tx: RunTransaction, request_id: str, actor: Actor, choice: Choice, *, at: float) -> Request:
-    """Within an edit of its run. `at` is when the person decided, which for a signal can be well before now."""
+    """Within a transaction on its run. `at` is when the person decided, which for a signal can be well before now."""
     request = find_request(tx.db, request_id)  # now that nobody else can change it
     _decide(tx, request, actor, choice, at)
     return request

@@ -83,6 +83,11 @@ class MoveAttempt:
         self.after: Run | None = None  # as the last transaction left it
         self.on_transaction: Callable[[RunTransaction], None] | None = None
 
+    @property
+    def specs(self) -> list[str]:
+        """Its own, and those of the runs above it."""
+        return [self.run.spec, *(above.spec for above, _ in self.ancestors)]
+
     @contextmanager
     def transaction(self) -> Iterator[RunTransaction]:
         with transaction(self.deps, self.run.id) as tx:

@@ -7,17 +7,18 @@ from typing import Protocol
 
 from remit.errors import InvalidProject
 from remit.ledger import Db, Ledger, contracts
+from remit.ledger.runs import Run
 from remit.model.contract import Contract
-from remit.model.moves import Receipt
+from remit.model.moves import ActivityInput, Receipt
 from remit.model.settings import ModelSettings, Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
 from remit.runtime.core import authority
 from remit.runtime.core.current_project import CurrentProject
-from remit.runtime.core.run_cache import RunCache
 from remit.tools import Toolbox
 
 CACHED_CONTRACTS = 512
+CACHED_RUNS = 1000
 
 
 class Model(Protocol):
@@ -35,6 +36,26 @@ def named_model(name: str, settings: ModelSettings | None = None) -> Model:
 
 def task_queue_of(ledger: Ledger) -> str:
     return f"remit-{ledger.id}"
+
+
+class RunCache:
+    """Runs as this process last wrote them, so that a move need not begin by reading its run again.
+
+    A stale one does no harm: a move's transaction compares it with the ledger, and starts over if it differs.
+    """
+
+    def __init__(self) -> None:
+        self._runs: dict[str, Run] = {}
+
+    def keep(self, run: Run) -> None:
+        if len(self._runs) >= CACHED_RUNS:
+            self._runs.clear()
+        if run.move is not None and not run.move.wait:  # whatever ends a wait changes the ledger
+            self._runs[run.id] = run
+
+    def take(self, ticket: ActivityInput, execution: str) -> Run | None:
+        run = self._runs.pop(ticket.run, None)
+        return run if run is not None and (run.tick, run.execution) == (ticket.tick, execution) else None
 
 
 class Dependencies:

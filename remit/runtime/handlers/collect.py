@@ -37,15 +37,11 @@ def _approval(tx: RunTransaction, request: Request) -> Move:
     pending = tx.progress.turns.pending
     assert pending is not None and request.tool is not None
     if request.status == "expired":
-        reason = f"nobody decided on {request.tool} in time"
-        return apply_failure_policy(
-            tx, RunFailure(cause="approval expired", reason=reason), Feedback(status="expired", message=reason)
-        )
+        return _expired(tx, f"nobody decided on {request.tool} in time")
     if request.verb == "reject":
         reason = f"{request.decided_by} rejected {request.tool}" + (f": {request.answer}" if request.answer else "")
-        return apply_failure_policy(
-            tx, RunFailure(cause="approval refused", reason=reason), Feedback(status="rejected", message=reason)
-        )
+        told = Feedback(status="rejected", message=reason)
+        return apply_failure_policy(tx, RunFailure(cause="approval refused", reason=reason), told)
     args = request.args
     if request.edited_args is not None:
         args, goal = request.edited_args, pending.goal
@@ -63,8 +59,7 @@ def _question(tx: RunTransaction, request: Request) -> Move:
     progress, failure = tx.progress, tx.progress.failures.asked_about
     assert failure is not None
     if request.status == "expired":
-        unanswered = RunFailure(cause="approval expired", reason="nobody answered the question in time")
-        return apply_failure_policy(tx, unanswered, Feedback(status="expired", message=unanswered.reason))
+        return _expired(tx, "nobody answered the question in time")
     progress.idling.note_evidence(["answer", request.answer])
     if progress.turns.pending is not None and isinstance(progress.turns.pending.proposal, Ask):
         close_proposal(tx, Feedback(status="answered", message=request.answer or ""))
@@ -90,13 +85,12 @@ def _task(tx: RunTransaction, request: Request) -> Move:
 def _judgement(tx: RunTransaction, request: Request) -> Move:
     progress = tx.progress
     if request.status == "expired":
-        return apply_failure_policy(tx, RunFailure(cause="approval expired", reason="nobody gave a judgement in time"))
+        return _expired(tx, "nobody gave a judgement in time")
     met, reason = request.verb == "approve", request.answer or ""
     progress.goals.note_judgement(Judgement(met=met, reason=reason, by=request.decided_by or ""))
     if progress.goals.judging is None and not met:
-        return reject(
-            tx, [GoalState(text="The steps' provisional results are accepted", status="unmet", reason=reason)]
-        )
+        goal = GoalState(text="The steps' provisional results are accepted", status="unmet", reason=reason)
+        return reject(tx, [goal])
     return next_work(tx)
 
 
@@ -111,10 +105,14 @@ def _escalation(tx: RunTransaction, request: Request) -> Move:
         failure = ending.model_copy(update={"reason": f"{ending.reason}; then {failure.reason}"})
     if request.status == "expired":
         incidents.report(tx, "unattended handoff", f"nobody answered: {request.text}")
-        failure = failure.model_copy(
-            update={"exit": "timeout", "reason": f"{failure.reason}; nobody took it up in time"}
-        )
+        reason = f"{failure.reason}; nobody took it up in time"
+        failure = failure.model_copy(update={"exit": "timeout", "reason": reason})
     return fail(tx, failure)
+
+
+def _expired(tx: RunTransaction, reason: str) -> Move:
+    told = Feedback(status="expired", message=reason)
+    return apply_failure_policy(tx, RunFailure(cause="approval expired", reason=reason), told)
 
 
 def _remember(tx: RunTransaction, request: Request) -> None:

@@ -23,9 +23,8 @@ from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.lost_history import may_have_gone, presume_sent
 from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.failures import apply_failure_policy
-from remit.runtime.lifecycle.holds import release_reservations
-from remit.runtime.lifecycle.moves import pause_for_service
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, end_attempt
+from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.tools import Sender
 from remit.tools.secrets import scrub
@@ -86,11 +85,8 @@ def record_receipt(deps: Dependencies, run_id: str, tick: int, receipt: Receipt)
     """A receipt is always kept. It moves the run only if the run is still on the move that sent it."""
     with transaction(deps, run_id) as tx:
         current = tx.run.tick == tick
-        pause = (
-            receipt.retry_after
-            if current and Backoff(throttles=receipt.attempt - 1).will_wait(receipt.retry_after)
-            else None
-        )
+        backoff = Backoff(throttles=receipt.attempt - 1)
+        pause = receipt.retry_after if current and backoff.will_wait(receipt.retry_after) else None
         end_attempt(tx, receipt)
         operation = apply_receipt(tx, receipt, source="tool", final=pause is None)
         if not current:
@@ -99,9 +95,9 @@ def record_receipt(deps: Dependencies, run_id: str, tick: int, receipt: Receipt)
             tx.progress.sending.doubt(False)
             if operation.kind != "undo":
                 release_reservations(tx)  # it is gated again after the wait, on the facts as they are then
-            pause_for_service(tx, pause, next_work(tx))
+            moves.pause_for_service(tx, pause, next_work(tx))
         elif pause is not None and operation.outcome == "unknown" and recovery_of(tx, operation).is_automatic:
-            pause_for_service(tx, pause, _after_attempt(tx, operation))
+            moves.pause_for_service(tx, pause, _after_attempt(tx, operation))
         elif receipt.retry_after is not None and operation.outcome == "unknown":
             tx.set_next_move(await_person(tx, operation, pause=receipt.retry_after))
         else:
@@ -148,12 +144,11 @@ def _allow_stands(attempt: MoveAttempt, tx: RunTransaction, operation: Operation
         return False
     if operation.kind == "effect" and authority.lost(tx.deps.settings, [(run, tx.contract), *attempt.ancestors]):
         return False
-    specs = [run.spec, *(above.spec for above, _ in attempt.ancestors)]
     if operation.approved_by and progress.turns.pending is not None:
-        lifted = suspensions.last_lifted(tx.db, specs, operation.tool)
+        lifted = suspensions.last_lifted(tx.db, attempt.specs, operation.tool)
         if any(vote.at <= lifted for vote in progress.turns.pending.votes):
             return False
-    return operation.kind == "read" or suspensions.covering(tx.db, specs, operation.tool) is None
+    return operation.kind == "read" or suspensions.covering(tx.db, attempt.specs, operation.tool) is None
 
 
 def _lapse(tx: RunTransaction, operation: Operation) -> Move:

@@ -11,7 +11,7 @@ from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import conditions, moves, staleness
 from remit.runtime.lifecycle.admission import closed_to_new_runs
 from remit.runtime.lifecycle.failures import apply_failure_policy
-from remit.runtime.lifecycle.holds import end_check
+from remit.runtime.lifecycle.reservations import end_check
 from remit.runtime.lifecycle.state_machine import next_work, transition
 from remit.runtime.lifecycle.steps import assign_steps
 
@@ -49,8 +49,8 @@ def enter(attempt: MoveAttempt) -> None:
 
 
 def check(attempt: MoveAttempt) -> None:
-    progress = attempt.progress
-    held = [attempt.contract.preconditions[index] for index in progress.checks.held]
+    progress, preconditions = attempt.progress, attempt.contract.preconditions
+    held = [preconditions[index] for index in progress.checks.held]
     snapshot = attempt.read_facts(expressions_of([*held, *attempt.contract.invariants]))
     above = [attempt.read_facts(expressions_of(line[1].invariants), through=line) for line in attempt.ancestors]
     changes = progress.checks.unchecked or ()
@@ -59,11 +59,7 @@ def check(attempt: MoveAttempt) -> None:
     undecided = staleness.undecided(snapshot, progress.checks.held, changes)
     failure = conditions.broken_invariant([snapshot, *above]) or undecided
     with attempt.transaction() as tx:
-        tx.record(
-            events.EffectChecked(
-                facts=snapshot.facts, spent=[attempt.contract.preconditions[index].text for index in spent]
-            )
-        )
+        tx.record(events.EffectChecked(facts=snapshot.facts, spent=[preconditions[index].text for index in spent]))
         end_check(tx)
         tx.progress.checks.note_check(ended, spent, passed=failure is None, undecided=undecided is not None)
         tx.set_next_move(apply_failure_policy(tx, failure) if failure else next_work(tx))

@@ -1,18 +1,20 @@
 """Ending a run, with its exit and its handoff."""
 
+from random import SystemRandom
+
 from remit.ledger import handoffs, operations, requests, turns, wakeups
 from remit.ledger.handoffs import Custody
 from remit.ledger.operations import Operation
+from remit.ledger.requests import RISKS
 from remit.model import events
 from remit.model.moves import Exit
 from remit.model.progress import Effect, Handoff, RunFailure
 from remit.model.turns import Feedback
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.handlers.sampling import offer_for_review
 from remit.runtime.lifecycle import notifying
-from remit.runtime.lifecycle.asking import withdraw_requests
-from remit.runtime.lifecycle.holds import release_reservations
+from remit.runtime.lifecycle.asking import ask, withdraw_requests
+from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import transition
 from remit.verifier import goal_expressions, verify
 
@@ -40,7 +42,7 @@ def finish(attempt: MoveAttempt) -> None:
 
 
 def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot | None = None) -> None:
-    """Without trouble, the run is complete: only the verifier's move passes None."""
+    """With no failure, the run is complete: only the verifier's move passes None."""
     run, progress = tx.run, tx.progress
     release_reservations(tx)
     if failure is not None:
@@ -70,7 +72,7 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     transition(tx, "ended" if failure else "goals_met")
     run.exit = "abstain" if skipped else _exit(tx, failure, bool(standing))
     if failure is None:
-        offer_for_review(tx)
+        _offer_for_review(tx)
     tx.record(
         events.Exited(**run.model_dump(include={"state", "exit", "verification", "outputs"}), handoff=run.handoff)
     )
@@ -82,6 +84,18 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
             notifying.of_handoff(tx, custody)
     if run.parent_id is not None:
         wakeups.add(tx.db, run.parent_id)
+
+
+def is_sampled(share: float) -> bool:
+    """Drawn as the run completes, so nobody can know it beforehand."""
+    return SystemRandom().random() < share
+
+
+def _offer_for_review(tx: RunTransaction) -> None:
+    """The verdict changes nothing of the run, so the request has no deadline and comes last in the inbox."""
+    if is_sampled(tx.contract.review_share):
+        text = "This run completed, and is in the sample for review. Was the work right?"
+        ask(tx, "review", text, role=tx.contract.owner, within=None, risk=RISKS["low"])
 
 
 def _exit(tx: RunTransaction, failure: RunFailure | None, effects_stand: bool) -> Exit:

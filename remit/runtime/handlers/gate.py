@@ -1,4 +1,4 @@
-"""Putting the call in hand before the gate, on fresh facts, and reserving what an allow needs."""
+"""Putting the pending call before the gate, on fresh facts, and reserving what an allow needs."""
 
 import time
 from decimal import Decimal
@@ -12,7 +12,7 @@ from remit.model import events
 from remit.model.base import JsonObject
 from remit.model.decisions import Call, Decision
 from remit.model.moves import Move
-from remit.model.progress import RunFailure
+from remit.model.progress import RunFailure, Vote
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
 from remit.runtime.core.attempt import MoveAttempt
@@ -26,9 +26,9 @@ from remit.runtime.handlers.step_order import Checkpoint, is_due, next_checkpoin
 from remit.runtime.lifecycle import conditions, moves
 from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting
 from remit.runtime.lifecycle.failures import apply_failure_policy
-from remit.runtime.lifecycle.holds import operation_id, release_reservations
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
-from remit.runtime.lifecycle.proposals import standing_twin, what_stands
+from remit.runtime.lifecycle.proposals import standing_duplicate, what_stands
+from remit.runtime.lifecycle.reservations import operation_id, release_reservations
 
 ALLOW_SECONDS = 30
 
@@ -92,9 +92,7 @@ class _Ruling:
         self.id = operation_id(tx.deps, tx.run.id, pending.serial)
         tx.progress.sending.take(self.id)
         self.earlier = operations.get(tx.db, self.id) if pending.gated else None
-        self.usages = (
-            [Usage(s.run, s.contract, self.call.tool, args) for s in self.snapshots] if args is not None else []
-        )
+        self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in self.snapshots if args is not None]
         self.amounts: dict[str, Decimal] = {}
 
     def conclude(self, doubt: str | None) -> Move:
@@ -111,27 +109,22 @@ class _Ruling:
         failure = None
         if self.tool is not None and self.args is not None and not ruled.forbidden:
             failure = obstacle_to(tx, self.tool, self.args, self.snapshots, self.checkpoint, doubt)
-        decision = ruled
-        if failure is not None:
-            decision = ruled.model_copy(update={"decision": "deny", "because": (failure.reason,)})
-        starter_unknown, ahead_of, lapsed = self.snapshots[-1].run.progress.people.starter_unknown, None, []
-        if self.checkpoint and decision.decision != "deny":
-            ahead_of = events.SignOff(position=self.checkpoint.position, role=self.checkpoint.role)
-            decision = decision.model_copy(update={"decision": "escalate"})
-        decision = decision.model_copy(update={"approvers": seats(decision.approvers, ahead_of, starter_unknown)})
-        twin = standing_twin(tx, self.tool, decision.args) if self.tool and decision.decision != "deny" else None
-        if twin is not None:
-            decision = decision.model_copy(update={"decision": "escalate"})
-        bound = approval_digest(tx, ruled.tool, ruled.args)
+        decision = ruled.model_copy(update={"decision": "deny", "because": (failure.reason,)}) if failure else ruled
+
+        # A person is asked, though the contract needs none, about a call that may be early or is a repeat.
+        ahead_of, duplicate = None, None
+        if self.tool and decision.decision != "deny":
+            ahead_of = self.checkpoint.sign_off if self.checkpoint else None
+            duplicate = standing_duplicate(tx, self.tool, decision.args)
+        starter_unknown = self.snapshots[-1].run.progress.people.starter_unknown
+        approvers = seats(decision.approvers, ahead_of, starter_unknown)
+        asks = {"decision": "escalate"} if ahead_of or duplicate else {}
+        decision = decision.model_copy(update={"approvers": approvers, **asks})
+
+        bound, lapsed = approval_digest(tx, ruled.tool, ruled.args), self._drop_lapsed_votes(decision)
         valid = self.pending.votes_digest == bound and tx.now < self.pending.votes_expire
-        valid &= twin is None or self.pending.repeats == twin.id
-        if self.pending.votes:  # a yes from before a suspension was lifted, or from someone who has left, is no yes
-            lifted = suspensions.last_lifted(tx.db, [snapshot.run.spec for snapshot in self.snapshots], ruled.tool)
-            standing = partial(still_standing, tx.deps.settings, decision.approvers)
-            lapsed = [vote.person for vote in self.pending.votes if vote.at <= lifted or not standing(vote)]
-            self.pending.votes = tuple(vote for vote in self.pending.votes if vote.person not in lapsed)
-        votes = self.pending.votes if valid else ()
-        approved = decision.decision == "escalate" and bool(votes) and not still_needed(decision.approvers, votes)
+        votes = self.pending.votes if valid and (duplicate is None or self.pending.repeats == duplicate.id) else ()
+        approved = decision.decision == "escalate" and bool(votes) and not still_needed(approvers, votes)
         if approved:
             decision = decision.model_copy(update={"decision": "allow"})
         operation = self._store(decision, tuple(vote.person for vote in votes) if approved else ())
@@ -157,25 +150,32 @@ class _Ruling:
         if operation.outcome == "unknown":
             return await_person(tx, operation)
         if decision.decision == "escalate":
-            return self._ask_approval(decision, bound, valid, twin)
+            return self._ask_approval(decision, bound, votes, duplicate)
         reason = f"{_shown(decision.tool)} was denied: {'; '.join(decision.because)}"
         denial = RunFailure(cause="forbidden action" if decision.forbidden else "denied action", reason=reason)
         advice = f" You may: {' '.join(decision.instead)}" if decision.instead and not failure else ""
-        return apply_failure_policy(
-            tx, failure or denial, Feedback(status="denied", message=" ".join(decision.because) + advice)
-        )
+        told = Feedback(status="denied", message=" ".join(decision.because) + advice)
+        return apply_failure_policy(tx, failure or denial, told)
 
     def _decide(self) -> tuple[Decision, list[events.RecordedGround]]:
         """The decision, and all that is needed to compute it again."""
         grounds, recorded = [], []
         for index, snapshot in enumerate(self.snapshots):
             usage = self.usages[index].so_far(self.tx.db, self.tx.now) if self.usages else {}
-            context = snapshot.context.model_copy(
-                update={"usage": usage, "closing": self.pending.closing and not index}
-            )
+            closing = self.pending.closing and index == 0
+            context = snapshot.context.model_copy(update={"usage": usage, "closing": closing})
             grounds.append(Ground(snapshot.contract, snapshot.facts, context))
             recorded.append(events.RecordedGround(edition=snapshot.run.edition, facts=snapshot.facts, context=context))
         return decide_on(self.call, grounds), recorded
+
+    def _drop_lapsed_votes(self, decision: Decision) -> list[str]:
+        """A yes from before a suspension was lifted, or from someone who has left the role, is no yes."""
+        if not (votes := self.pending.votes):
+            return []
+        lifted = suspensions.last_lifted(self.tx.db, [one.run.spec for one in self.snapshots], decision.tool)
+        stands = partial(still_standing, self.tx.deps.settings, decision.approvers)
+        self.pending.votes = tuple(vote for vote in votes if vote.at > lifted and stands(vote))
+        return [vote.person for vote in votes if vote not in self.pending.votes]
 
     def _store(self, decision: Decision, approved_by: tuple[str, ...]) -> Operation:
         tx, allowed = self.tx, decision.decision == "allow"
@@ -218,12 +218,15 @@ class _Ruling:
         ]
         return min([self.read_at + ALLOW_SECONDS, *stale_at])
 
-    def _ask_approval(self, decision: Decision, bound: str, keep_votes: bool, twin: Operation | None) -> Move:
+    def _ask_approval(
+        self, decision: Decision, bound: str, votes: tuple[Vote, ...], duplicate: Operation | None
+    ) -> Move:
         tx = self.tx
         release_reservations(tx)
-        votes = self.pending.votes if keep_votes else ()
-        needed, self.pending.repeats = still_needed(decision.approvers, votes), twin.id if twin else None
-        question = f"Approve {decision.tool} again? {what_stands(twin)}" if twin else f"Approve {decision.tool}?"
+        needed, self.pending.repeats = still_needed(decision.approvers, votes), duplicate.id if duplicate else None
+        question = (
+            f"Approve {decision.tool} again? {what_stands(duplicate)}" if duplicate else f"Approve {decision.tool}?"
+        )
         question += f" {self.checkpoint.question}" if self.checkpoint else ""
         request = ask(
             tx,

@@ -15,7 +15,7 @@ from remit.model.tools import ToolSpec
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.handlers.leasing import lease_or_wait, shown, wanted_by
 from remit.runtime.lifecycle import conditions, staleness
-from remit.runtime.lifecycle.holds import operation_id
+from remit.runtime.lifecycle.reservations import operation_id
 
 MOST_READINGS = 3
 

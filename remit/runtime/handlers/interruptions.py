@@ -10,8 +10,8 @@ from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import withdraw_requests
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail
-from remit.runtime.lifecycle.holds import release_reservations
 from remit.runtime.lifecycle.proposals import close_proposal
+from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import next_work
 
 
@@ -40,7 +40,7 @@ def interrupt(attempt: MoveAttempt) -> bool:
 
 
 def bound_by_deadline(progress: Progress, move: Move) -> bool:
-    """A person who is sorting out trouble has their own deadline, and a run that is ending has none."""
+    """A person who is sorting out a failure has their own deadline, and a run that is ending has none."""
     exempt = move.do == "check" or (move.do == "collect" and progress.failures.escalated)
     return progress.checks.deadline is not None and not (
         exempt or progress.failures.ending or progress.sending.in_doubt or progress.place.halted

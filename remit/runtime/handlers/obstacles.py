@@ -23,7 +23,7 @@ def obstacle_to(
     checkpoint: Checkpoint | None,
     doubt: str | None,
 ) -> RunFailure | None:
-    """`sights` are of the run, and then each ancestor."""
+    """`snapshots` are of the run, and then each ancestor."""
     conflict = next(filter(None, map(conditions.conflict, snapshots)), None)
     if tool.kind != "effect":
         return conflict
@@ -35,7 +35,7 @@ def obstacle_to(
     return (
         authority.lost(tx.deps.settings, [(snapshot.run, snapshot.contract) for snapshot in snapshots])
         or (checkpoint.denial if checkpoint and checkpoint.is_certain else None)
-        or _doubted_twin(tx, tool, args, snapshots[-1])
+        or _doubted_duplicate(tx, tool, args, snapshots[-1])
         or conflict
         or staleness.stale_state(snapshots[0], tx.progress)
         or _stale_guard(tx, snapshots[0])
@@ -69,7 +69,7 @@ def _stale_above(tx: RunTransaction, snapshot: FactSnapshot, line: Sequence[Fact
     return None
 
 
-def _doubted_twin(tx: RunTransaction, tool: ToolSpec, args: JsonObject, root: FactSnapshot) -> RunFailure | None:
+def _doubted_duplicate(tx: RunTransaction, tool: ToolSpec, args: JsonObject, root: FactSnapshot) -> RunFailure | None:
     """A step that is tried again has a new run, which must not repeat what the last one may have done."""
     for asked in requests.open_below(tx.db, root.run) if tx.run.parent_id else ():
         same = (asked.kind, asked.tool) == ("unknown-outcome", tool.name)

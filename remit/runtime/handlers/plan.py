@@ -51,11 +51,8 @@ def plan(attempt: MoveAttempt) -> None:
         try:
             tx.set_next_move(_begin(tx, step, snapshot))
         except StepFailed as failure:
-            tx.set_next_move(
-                apply_failure_policy(
-                    tx, RunFailure(cause="failed step", reason=f"step {progress.place.position + 1}: {failure}")
-                )
-            )
+            reason = f"step {progress.place.position + 1}: {failure}"
+            tx.set_next_move(apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason)))
 
 
 def gather(attempt: MoveAttempt) -> None:

@@ -19,9 +19,8 @@ from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.dispatch import describe
 from remit.runtime.handlers.lost_history import ELSEWHERE
 from remit.runtime.lifecycle import moves
-from remit.runtime.lifecycle.holds import release
-from remit.runtime.lifecycle.moves import pause_for_service
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, mark_absent
+from remit.runtime.lifecycle.reservations import release
 from remit.runtime.lifecycle.state_machine import next_work
 
 MOST_ATTEMPTS = 3  # that Remit makes without asking
@@ -50,7 +49,7 @@ def reconcile(attempt: MoveAttempt) -> None:
         operation = learn(tx, attempt.progress.sending.operation, inquiry)
         if operation.outcome == "unknown" and (pause := inquiry.retry_after) is not None:
             if attempt.move.request is None and tx.progress.backoff.will_wait(pause):
-                pause_for_service(tx, pause, attempt.move)
+                moves.pause_for_service(tx, pause, attempt.move)
             else:
                 tx.set_next_move(await_person(tx, operation, pause=pause))
         elif operation.outcome == "unknown":

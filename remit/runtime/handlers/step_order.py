@@ -10,6 +10,7 @@ from remit.ledger import operations
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
+from remit.model.events import SignOff
 from remit.model.progress import RunFailure
 from remit.model.steps import AskRole, CallTemplate, Repeat, Step, Wait, Work, callees_of
 from remit.model.tools import ToolSpec
@@ -31,6 +32,10 @@ class Checkpoint:
     @property
     def expressions(self) -> list[Expr]:
         return [value for template in self.own_calls for value in template.args.values()]
+
+    @property
+    def sign_off(self) -> SignOff:
+        return SignOff(position=self.position, role=self.role)
 
     @property
     def denial(self) -> RunFailure:

@@ -12,8 +12,8 @@ from remit.runtime.handlers.gate import ALLOW_SECONDS
 from remit.runtime.handlers.leasing import lease_or_wait, wait_for_another
 from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.failures import apply_failure_policy
-from remit.runtime.lifecycle.holds import operation_id
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
+from remit.runtime.lifecycle.reservations import operation_id
 from remit.runtime.lifecycle.state_machine import transition
 
 
@@ -43,8 +43,7 @@ def _next(attempt: MoveAttempt, tx: RunTransaction) -> Move:
         operation = _begin(tx, effect)
 
     transition(tx, "undo_started")
-    specs = [tx.run.spec, *(above.spec for above, _ in attempt.ancestors)]
-    if suspension := suspensions.covering(tx.db, specs, operation.tool):
+    if suspension := suspensions.covering(tx.db, attempt.specs, operation.tool):
         reason = f"the undo of {operation.tool} can't be sent: {suspension}"
         return apply_failure_policy(tx, RunFailure.escalate("suspended", reason))
     if operation.resource and (

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
+from remit.errors import NotAllowed, UsageError
 from remit.gate import parse_inputs
 from remit.ledger import Db, contracts, publications, runs, suspensions
 from remit.ledger.runs import Run
@@ -14,14 +14,12 @@ from remit.model import events
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
-from remit.model.moves import AdmitInput
 from remit.runtime.core.authority import check_starter, has_expired, lock_publishing, may_choose_executor
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import TEMPORAL, check_name, same_person
 from remit.runtime.core.published import check_model, stored_family, why_unauthorised
 from remit.runtime.core.transaction import RunTransaction, find_run
 from remit.runtime.lifecycle import moves
-from remit.runtime.lifecycle.arrivals import inputs_of, read_start
 from remit.runtime.lifecycle.executors import Executor, checked_executor
 from remit.runtime.lifecycle.state_machine import INITIAL
 
@@ -69,7 +67,7 @@ def create_run(deps: Dependencies, draft: Draft) -> Run:
         if not runs.add_new(db, draft.run):
             return _same_run(find_run(db, draft.run.id), draft.run.origin)
         contracts.store_family(db, draft.family)
-        _admit(deps, db, draft.run, draft.executor)
+        admit_new(deps, db, draft.run, draft.executor)
         return draft.run
 
 
@@ -86,38 +84,6 @@ def put_in_force(deps: Dependencies, db: Db, family: Sequence[Contract]) -> None
     if (published := publications.active(db, family[0].name)) and published.edition != family[0].edition:
         published.state, published.note, published.changed_at = "superseded", "by its edited file", time.time()
         publications.save(db, published)
-
-
-def run_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput, execution: str) -> Run:
-    """Temporal lets a closed workflow's id be used again, and other work must not be given the first run's result."""
-    run = runs.by_workflow(db, admit_input.workflow_id)
-    if run is None:
-        return _create_for_workflow(deps, db, admit_input)
-    is_fresh = admit_input.continues is None and execution != run.execution
-    gives_inputs = is_fresh and (admit_input.arguments or run.id == _id_by_name(admit_input))
-    inputs = inputs_of(deps.contract(db, run.edition), admit_input) if gives_inputs else None
-    if admit_input.spec != run.spec or (gives_inputs and digest([run.spec, inputs]) != run.origin):
-        raise UsageError(f"this workflow id names the run `{run.id}`, of another spec or other inputs; choose another")
-    return run
-
-
-def _id_by_name(admit_input: AdmitInput) -> str:
-    return f"temporal-{digest(admit_input.workflow_id)[:12]}"
-
-
-def _create_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput) -> Run:
-    """For a workflow that was started by name. Only the inputs and a start code are taken from its caller."""
-    spec, run_id = admit_input.spec, _id_by_name(admit_input)
-    edition = _edition_by_name(deps, db, spec)
-    if edition is None:
-        raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
-    contract = deps.contract(db, edition)
-    executor = checked_executor(deps, contract.executor or STEPS_EXECUTOR, stored_family(deps, db, edition))
-    start = read_start(deps, db, contract, admit_input)
-    run = new_run(contract, run_id, admit_input.workflow_id, start.inputs, start.principal, executor.ref)
-    if runs.add_new(db, run):
-        _admit(deps, db, run, executor, scheduled=start.scheduled)
-    return find_run(db, run_id)
 
 
 def new_run(
@@ -153,23 +119,7 @@ def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
     return str(suspension) if suspension else None
 
 
-def _edition_by_name(deps: Dependencies, db: Db, spec: str) -> str | None:
-    """With publishing off, the project's own file is in force, or else what was published from outside the project."""
-    if deps.settings.publishing is None:
-        try:
-            if family := deps.project.family_on_disk(spec):
-                put_in_force(deps, db, family)
-            elif publications.active(db, spec) is None:
-                raise NotFound(f"there is no spec `{spec}`")
-        except InvalidProject as error:
-            # A draft that was saved under the same name must not stop the spec that is in force.
-            only_a_clash = all(found.code == "ambiguous-spec" for found in error.diagnostics)
-            if not only_a_clash or contracts.active_edition(db, spec) is None:
-                raise
-    return contracts.active_edition(db, spec)
-
-
-def _admit(deps: Dependencies, db: Db, run: Run, executor: Executor, *, scheduled: bool = False) -> None:
+def admit_new(deps: Dependencies, db: Db, run: Run, executor: Executor, *, scheduled: bool = False) -> None:
     contract = executor.contract
     if refusal := why_unauthorised(deps, db, contract):
         raise refusal

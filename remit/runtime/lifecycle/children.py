@@ -11,7 +11,7 @@ from remit.model.contract import Contract
 from remit.model.steps import ForEach, Parallel, Repeat, callees_of
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.admission import new_run
-from remit.runtime.lifecycle.executors import checked_executor
+from remit.runtime.lifecycle.executors import load_executor
 from remit.runtime.lifecycle.steps import end_step, own_result
 
 
@@ -23,7 +23,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[tuple[Contract, JsonObj
     """One round of the current step. What an earlier round finished, with the same inputs, is not run again."""
     parent, progress = tx.run, tx.progress
     executors = {
-        edition: checked_executor(tx.deps, parent.executor.for_child(contract.executor), [contract])
+        edition: load_executor(tx.deps, parent.executor.for_child(contract.executor), contract)
         for edition, contract in {contract.edition: contract for contract, _ in wanted}.items()
     }
     progress.place.begin_round()

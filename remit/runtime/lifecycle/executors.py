@@ -1,15 +1,14 @@
 """What the runtime asks of each kind of executor. They only propose: none is given a way to send an effect."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from remit.errors import UsageError
 from remit.executors.script import read_script
 from remit.ledger import Db, turns
 from remit.model.contract import Contract
-from remit.model.decisions import Done, Proposal
+from remit.model.decisions import Done
 from remit.model.executor import FORMS, ExecutorRef
 from remit.model.progress import Place
 from remit.model.steps import CallTemplate, Work, callees_of
@@ -29,6 +28,10 @@ class Executor:
 
     def __init__(self, deps: Dependencies, ref: ExecutorRef, contract: Contract) -> None:
         self.deps, self.ref, self.contract = deps, ref, contract
+
+    def load(self) -> Self:
+        """Reads any file that `prepare` needs, so that no run is half made."""
+        return self
 
     def check(self) -> None:
         """Refuses work that it can't do."""
@@ -84,19 +87,15 @@ class ScriptExecutor(Executor):
 
     when_empty = "exhausted"
 
-    @cached_property
-    def script(self) -> Sequence[Proposal]:
-        """Read once, since it may be a pipe. One that the starter names may be beside them, outside the project."""
+    def load(self) -> Self:
         path = Path(self.ref.argument)
-        is_theirs = self.ref != self.contract.executor and path.exists()
-        return read_script(path if is_theirs else self.deps.project.root / path)
-
-    def check(self) -> None:
-        self.script  # noqa: B018  # raises if it can't be read
+        is_starters = self.ref != self.contract.executor and path.exists()  # it may be outside the project
+        self._script = read_script(path if is_starters else self.deps.project.root / path)
+        return self
 
     def prepare(self, db: Db, run_id: str) -> None:
-        ends = self.script and isinstance(self.script[-1], Done)
-        turns.enqueue(db, run_id, self.script if ends else [*self.script, Done()])
+        ends = self._script and isinstance(self._script[-1], Done)
+        turns.enqueue(db, run_id, self._script if ends else [*self._script, Done()])
 
     def can_react(self, tx: RunTransaction) -> bool:
         return turns.count(tx.db, tx.run.id) > tx.progress.turns.last
@@ -115,11 +114,15 @@ def executor_of(on: RunTransaction | MoveAttempt) -> Executor:
     return KINDS[on.run.executor.kind](on.deps, on.run.executor, on.contract)
 
 
+def load_executor(deps: Dependencies, ref: ExecutorRef, contract: Contract) -> Executor:
+    return KINDS[ref.kind](deps, ref, contract).load()
+
+
 def checked_executor(deps: Dependencies, ref: ExecutorRef, family: Sequence[Contract]) -> Executor:
     """Of the first contract. Those of the rest, which are below it, are checked too."""
     if not ref.is_valid:
         raise UsageError(f"`{ref}` is not an executor", help=f"use {', '.join(FORMS[:-1])} or {FORMS[-1]}")
-    executor = KINDS[ref.kind](deps, ref, family[0])
+    executor = load_executor(deps, ref, family[0])
     executor.check()
     below = {callee.edition for step in family[0].steps for callee in callees_of(step)}
     for child in (member for member in family if member.edition in below):

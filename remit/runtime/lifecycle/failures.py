@@ -12,8 +12,8 @@ from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import incidents, moves
 from remit.runtime.lifecycle.asking import ask, awaiting
 from remit.runtime.lifecycle.children import tolerate_step
-from remit.runtime.lifecycle.holds import release_reservations
 from remit.runtime.lifecycle.proposals import close_proposal, open_proposal
+from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import next_work, pending_tool
 from remit.runtime.lifecycle.steps import assign_steps
 

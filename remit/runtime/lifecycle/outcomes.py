@@ -15,8 +15,8 @@ from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import incidents, moves
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail
-from remit.runtime.lifecycle.holds import ask_outcome, release
 from remit.runtime.lifecycle.proposals import close_proposal
+from remit.runtime.lifecycle.reservations import ask_outcome, release
 from remit.runtime.lifecycle.staleness import changes_of
 from remit.runtime.lifecycle.state_machine import next_work, transition
 from remit.runtime.lifecycle.steps import call_made

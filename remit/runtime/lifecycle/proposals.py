@@ -42,7 +42,7 @@ def close_proposal(tx: RunTransaction, feedback: Feedback | None = None) -> None
 
 
 def drop_repeats(tx: RunTransaction, first_turn: int, proposals: Sequence[Proposal]) -> None:
-    """Within one reply of a model. A later repeat is asked about; see `standing_twin`."""
+    """Within one reply of a model. A later repeat is asked about; see `standing_duplicate`."""
     seen: dict[str, int] = {}
     for number, call in enumerate(proposals, first_turn):
         effect, is_effect = identity(tx.contract, call)
@@ -63,7 +63,7 @@ def drop_if_premature(tx: RunTransaction, done: Turn) -> bool:
     return True
 
 
-def standing_twin(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
+def standing_duplicate(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
     """This very call, if it can't be undone and the run, or one below it, has made it. Steps may repeat steps."""
     by_agent = tx.progress.turns.pending is not None and tx.progress.turns.pending.turn is not None
     if not (tool.irreversible and (by_agent or tx.progress.place.has_children)):
@@ -71,8 +71,8 @@ def standing_twin(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Opera
     read = with_defaults(tool, args)
     made = operations.standing_calls(tx.db, tx.run, tool.name)
     same = (found for found, theirs in made if with_defaults(tool, theirs) == read)
-    twins = (operations.get(tx.db, found) for found in same)
-    return next((twin for twin in twins if twin and (by_agent or twin.turn is not None)), None)
+    duplicates = (operations.get(tx.db, found) for found in same)
+    return next((duplicate for duplicate in duplicates if duplicate and (by_agent or duplicate.turn is not None)), None)
 
 
 def what_stands(effect: Operation) -> str:
