@@ -224,9 +224,7 @@ class _Ruling:
         tx = self.tx
         release_reservations(tx)
         needed, self.pending.repeats = still_needed(decision.approvers, votes), duplicate.id if duplicate else None
-        question = (
-            f"Approve {decision.tool} again? {what_stands(duplicate)}" if duplicate else f"Approve {decision.tool}?"
-        )
+        question = f"Approve {decision.tool}" + (f" again? {what_stands(duplicate)}" if duplicate else "?")
         question += f" {self.checkpoint.question}" if self.checkpoint else ""
         request = ask(
             tx,
