@@ -4,6 +4,7 @@ import json
 from itertools import groupby
 from pathlib import Path
 
+from playwright.async_api import async_playwright, expect
 from temporalio.api.sdk.v1 import WorkflowMetadata
 
 from remit.ledger import LedgerUnavailable
@@ -57,14 +58,19 @@ async def test_a_normal_run_is_pending_ready_executing_completed(shop):
     ]
 
 
-async def test_the_timeline_in_the_docs(shop):
+async def test_the_web_ui_shows_what_the_docs_say(shop, temporal, program):
     run = await shop.run("A2", 400, script=[call("issue_refund", order_id="A2", amount=n) for n in (7777, 400)])
-    await waiting_status(await shop.workflow(run.id))
-    page = (Path(__file__).parents[2] / "docs/states.md").read_text()
+    await waiting_status(workflow := await shop.workflow(run.id))
+    documented = (Path(__file__).parents[2] / "docs/states.md").read_text().partition("```text\n")[2]
+    lines = documented.partition("\n```")[0].replace("req-ID", run.waiting[0].id).splitlines()
+    assert summaries(await events_of(shop, run.id)) == lines
 
-    shown = "\n".join(summaries(await events_of(shop, run.id))).replace(run.waiting[0].id, "req-ID")
-
-    assert shown == page.partition("```text\n")[2].partition("\n```")[0]
+    execution = (await workflow.describe()).run_id
+    async with async_playwright() as playwright:
+        page = await (await playwright.chromium.launch(executable_path=program("chromium"))).new_page()
+        await page.goto(f"{temporal.ui}/namespaces/default/workflows/{workflow.id}/{execution}/history")
+        for line in lines:
+            await expect(page.get_by_text(line).first).to_be_attached(timeout=60_000)
 
 
 async def test_it_shows_the_request_that_it_waits_on_and_whose_turn_it_is(shop):
