@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 from remit.audit.marks import Marks, marks_of
 from remit.ledger import Db, runs
-from remit.ledger.parts import canonical
+from remit.ledger.parts import REDACTED, canonical
 from remit.ledger.record import Entry
 from remit.ledger.runs import CHILD_MARK
 from remit.model.base import Json
-
-REDACTED = "[redacted]"
 
 
 class Redactor:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from remit.model.base import Json, JsonObject
 
 ERASED = "[erased]"
+REDACTED = "[redacted]"
 SMALL_ENTRY = 4096  # characters; a smaller one is stored as it is
 SMALL_VALUE = 256
 CHUNK = 16

@@ -1,21 +1,26 @@
 """The record: for each run, a hash chain of entries whose head is signed."""
 
 import hashlib
+import json
 import time
 from collections.abc import Collection, Sequence
+from typing import Generic, NamedTuple, TypeVar
 
 from sqlalchemy import Text
 from sqlmodel import Field
 
 from remit.ledger import meta, pieces
+from remit.ledger.parsing import parse_event
 from remit.ledger.parts import MARK, REFERENCE, Packer, Piece, canonical, unpack
 from remit.ledger.rows import Columns, Db, LedgerTable, Rows
 from remit.ledger.signing import Signer
 from remit.model.base import Value
-from remit.model.events import Event, UnsignedHead
+from remit.model.events import ChainName, Event, UnsignedHead
 
 # The chain for what belongs to no run, such as a suspension. No run can have this id.
 PROJECT = "(project)"
+
+E = TypeVar("E", bound=Event, covariant=True)
 
 
 class Head(Value):
@@ -32,6 +37,20 @@ class Entry(Columns):
     kind: str
     body: str = Field(sa_type=Text)  # canonical JSON
     hash: str
+
+    @property
+    def chain(self) -> ChainName:
+        return "project" if self.run_id == PROJECT else "run"
+
+    def event(self) -> Event:
+        """Of an entry from `entries`, redacted or not. Raises MalformedEntry."""
+        return parse_event(self.chain, self.kind, json.loads(self.body))
+
+
+class Recorded(NamedTuple, Generic[E]):
+    number: int
+    at: float
+    event: E
 
 
 class EntryRow(Entry, LedgerTable, table=True):
@@ -74,6 +93,14 @@ def append_to_project(db: Db, signer: Signer, event: Event) -> None:
 
 def project_head(db: Db) -> Head:
     return Head.model_validate_json(meta.get(db, "record") or "{}")
+
+
+def read_events(db: Db, run_id: str, *, after: int = 0) -> list[Recorded[Event]]:
+    return [Recorded(entry.number, entry.at, entry.event()) for entry in entries(db, run_id, after=after)]
+
+
+def events_of(db: Db, run_id: str, kind: type[E]) -> list[E]:
+    return [event for entry in entries(db, run_id, kinds=[kind.KIND]) if isinstance(event := entry.event(), kind)]
 
 
 def entries(

@@ -16,8 +16,8 @@ from remit.model.moves import Exit, Receipt, State, Verification
 from remit.model.progress import Actor, Handoff, Vote
 from remit.model.turns import GoalState, ModelUse
 
-Chain = Literal["run", "project"]
-KINDS: dict[tuple[Chain, str], type["Event"]] = {}
+ChainName = Literal["run", "project"]
+KINDS: dict[tuple[ChainName, str], type["Event"]] = {}
 
 
 def _if_any(default: Any = None) -> Any:
@@ -30,13 +30,13 @@ class Event(Value):
     KIND: ClassVar[str]
     PUBLIC: ClassVar[list[str]] = []
 
-    def __init_subclass__(cls, kind: str, public: str = "", chain: Chain = "run") -> None:
+    def __init_subclass__(cls, kind: str, public: str = "", chain: ChainName = "run") -> None:
         super().__init_subclass__()
         cls.KIND, cls.PUBLIC, KINDS[chain, kind] = kind, public.split(), cls
 
     def as_json(self) -> JsonObject:
-        """A field that its writer did not give is absent."""
-        return self.model_dump(mode="json", include=self.model_fields_set)
+        """A field that its writer did not give is absent. What was erased stays a text, whatever its field's type."""
+        return self.model_dump(mode="json", include=self.model_fields_set, warnings=False)
 
 
 # Starting and steering

@@ -7,8 +7,11 @@ from collections import defaultdict
 
 import pytest
 
+from remit.audit.exports import Export
+from remit.audit.redaction import redacted
 from remit.governance import tokens
 from remit.ledger import record
+from remit.ledger.parts import ERASED, REDACTED, canonical, unpack
 from remit.model.decisions import Abstain, Ask
 from remit.runtime.commands import handoffs, steering
 from tests.support import command_line
@@ -145,6 +148,22 @@ def test_its_exports_verify_anywhere(release, tmp_path):
         file.write_text(json.dumps(export))
         result = command_line.call(tmp_path, "audit", "verify", file, *trusting(recorded["keys"]), "--json")
         assert (result.code, result.json["findings"], result.json["runs"]) == (0, [], len(export["runs"]))
+
+
+@each_release
+def test_each_of_its_entries_parses_and_writes_back_the_same(release, restore, driver):
+    restore(RECORDED[release])
+    found = []
+    for (chain,) in sql(driver, "select distinct run_id from remit_entries"):
+        stored = driver.read(record.entries, chain)
+        found += [*stored, *driver.read(redacted, stored)]
+    for export in RECORDED[release]["exports"].values():
+        for chain in (run.chain() for run in Export(**export).runs):
+            found += [e.model_copy(update={"body": unpack(e.body, chain.pieces.get)}) for e in chain.entries]
+
+    for entry in found:
+        assert canonical(entry.event().model_dump(mode="json", exclude_unset=True, warnings=False)) == entry.body
+    assert all(any(gone in entry.body for entry in found) for gone in (ERASED, REDACTED))
 
 
 def test_each_kind_and_field_of_the_last_release_is_still_written(driver, provider):
