@@ -6,23 +6,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from remit.errors import RemitError
 from remit.ledger import Db, pieces, record
+from remit.ledger.parsing import MalformedEntry, parse_event
 from remit.ledger.parts import ERASED, LARGEST_ENTRY, MARK, REFERENCE, Piece
-from remit.ledger.record import Entry, Head
-from remit.model.base import Json, JsonObject
+from remit.ledger.record import E, Entry, Head, Recorded
+from remit.model.base import Json
+from remit.model.events import Event
 
 
-class Event(NamedTuple):
-    number: int
-    at: float
-    kind: str
-    body: JsonObject
-    gone: frozenset[str]  # digests of the values that read as ERASED
+def damaged(run_id: str) -> RemitError:
+    return RemitError(f"the record of `{run_id}` is damaged", help="`remit audit verify` says where")
 
 
 class Resolved(NamedTuple):
     value: Json
-    gone: frozenset[str] = frozenset()
+    gone: frozenset[str] = frozenset()  # digests of the values that read as ERASED
     size: int = 0
 
 
@@ -40,19 +39,44 @@ class Chain:
         return cls(run_id, head, entries, pieces.of_run(db, run_id))
 
     @cached_property
-    def events(self) -> list[Event]:
-        """They share the values that they repeat, so a long history is held once. Treat them as read-only."""
-        read = ((entry, self._read(entry.body)) for entry in self.entries)
-        return [Event(entry.number, entry.at, entry.kind, body.value, body.gone) for entry, body in read]
+    def resolved(self) -> dict[int, Resolved]:
+        """By entry. The bodies share what they repeat, so a long history is held once. Treat them as read-only."""
+        return {entry.number: self._read(entry.body) for entry in self.entries}
 
-    def of_kind(self, *kinds: str) -> list[Event]:
-        return [event for event in self.events if event.kind in kinds]
+    def bodies(self, *kinds: str) -> list[Json]:
+        """As plain JSON, so that even a malformed record can be redacted and exported."""
+        return [self.resolved[entry.number].value for entry in self.entries if not kinds or entry.kind in kinds]
+
+    @cached_property
+    def events(self) -> list[Recorded[Event]]:
+        if self.malformed:
+            raise damaged(self.run_id)
+        return self.of(Event)
+
+    def of(self, kind: type[E]) -> list[Recorded[E]]:
+        """The well-formed ones."""
+        return [Recorded(entry.number, entry.at, event) for entry, event in self._parsed if isinstance(event, kind)]
+
+    @property
+    def malformed(self) -> list[tuple[int, str]]:
+        return [(entry.number, str(why)) for entry, why in self._parsed if isinstance(why, MalformedEntry)]
 
     @property
     def editions(self) -> set[str]:
         """Of its own contract, and of those of its ancestors that had a say."""
-        own = {event.body["edition"] for event in self.of_kind("admitted")}
-        return own | {ground["edition"] for event in self.of_kind("decision") for ground in event.body["grounds"]}
+        own = {body["edition"] for body in self.bodies("admitted")}
+        return own | {ground["edition"] for body in self.bodies("decision") for ground in body["grounds"]}
+
+    @cached_property
+    def _parsed(self) -> list[tuple[Entry, Event | MalformedEntry]]:
+        parsed: list[tuple[Entry, Event | MalformedEntry]] = []
+        for entry in self.entries:
+            body = self.resolved[entry.number]
+            try:
+                parsed.append((entry, parse_event(entry.chain, entry.kind, body.value, whole=not body.gone)))
+            except MalformedEntry as error:
+                parsed.append((entry, error))
+        return parsed
 
     def _read(self, text: str) -> Resolved:
         if MARK not in text:

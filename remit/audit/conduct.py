@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from remit.audit.chain import Chain, Event
-from remit.audit.editions import Editions
+from remit.audit.chain import Chain
 from remit.audit.findings import Audit, Finding
-from remit.audit.grounds import ground_of, is_recomputable
-from remit.gate import REVISION, decide_on
+from remit.audit.integrity import Editions
+from remit.gate import REVISION, Ground, decide_on
+from remit.gate.decision import INVALID
 from remit.ledger.runs import CHILD_MARK
-from remit.model.base import Json, JsonObject
-from remit.model.decisions import Call, Decision
-from remit.model.progress import Vote
+from remit.model import events
+from remit.model.base import Json
+from remit.model.decisions import Decision
 from remit.runtime.core.people import same_person, still_needed
 from remit.runtime.handlers.seats import recorded_approvers
 
@@ -22,13 +22,20 @@ def check_tree(audit: Audit, present: Mapping[str, Chain | None], editions: Edit
     """`present` has each run that is there, with its chain if that is intact."""
     for chain in filter(None, present.values()):
         conduct = _Conduct(audit, chain, present, editions)
-        for event in chain.events:
+        for number, _, event in chain.events:
             try:
-                problems = list(conduct.check(event))
+                problems = list(conduct.check(number, event))
             except (LookupError, TypeError, ValueError, AttributeError) as error:
-                problems = [f"it is not a well-formed `{event.kind}` entry ({type(error).__name__})"]
+                problems = [f"it is not a well-formed `{event.KIND}` entry ({type(error).__name__})"]
             for problem in problems:
-                audit.find(chain.run_id, event.number, problem)
+                audit.find(chain.run_id, number, problem)
+
+
+def is_as_proposed(decided: events.Decided) -> bool:
+    """Not where the arguments were no JSON, so that only a likeness of them was recorded."""
+    gate = decided.gate
+    invalid = gate.decision == "deny" and any(reason.startswith(INVALID) for reason in gate.because)
+    return not (invalid and gate.args != decided.call.args)
 
 
 def _difference(recorded: Decision, again: Decision) -> str | None:
@@ -39,50 +46,50 @@ def _difference(recorded: Decision, again: Decision) -> str | None:
 
 
 class _Conduct:
+    admitted: events.Admitted  # unset before that entry, where no decision is well-formed
+
     def __init__(self, audit: Audit, chain: Chain, tree: Mapping[str, Chain | None], editions: Editions) -> None:
         self.audit, self.chain, self.tree, self.editions = audit, chain, tree, editions
-        self.admitted: JsonObject = {}
         self.allowed: dict[str, bool] = {}  # by operation, as last decided
         self.sent: set[str] = set()
         self.asked: dict[str, str] = {}  # approval request -> operation
         self.yeses: defaultdict[str, set[str]] = defaultdict(set)  # by operation
-        self.editor: JsonObject | None = None  # a `person` entry whose edit is the next proposal
+        self.editor: events.PersonDecided | None = None  # whose edit is the next proposal
         self.verified = False
         self.revision = 1  # of the gate: the highest that a decision has named so far
 
-    def check(self, event: Event) -> Iterator[str]:
-        body = event.body
-        match event.kind:
-            case "admitted":
-                self.admitted = body
-                if self.editions.get(body["edition"]) is None:
-                    yield f"its contract {body['edition'][:12]} was changed or deleted"
-            case "request" if body["kind"] == "approval":
-                self.asked[body["id"]] = body["operation_id"]
-            case "person" if body["verb"] == "approve" and body["request"] in self.asked:
-                if body["edited"] is None:
-                    self.yeses[self.asked[body["request"]]].add(body["person"]["name"])
+    def check(self, number: int, event: events.Event) -> Iterator[str]:
+        match event:
+            case events.Admitted():
+                self.admitted = event
+                if self.editions(event.edition) is None:
+                    yield f"its contract {event.edition[:12]} was changed or deleted"
+            case events.Requested(kind="approval", operation_id=str(operation)):
+                self.asked[event.id] = operation
+            case events.PersonDecided(verb="approve") if event.request in self.asked:
+                if event.edited is None:
+                    self.yeses[self.asked[event.request]].add(event.person.name)
                 else:
-                    self.editor = body
-            case "decision":
-                yield from self._note_revision(body.get("revision", 1))
-                yield from self._recompute(event)
-                yield from self._authority(event)
-            case "undo":
-                yield from self._undo(body)
-            case "intent" | "presumed":
-                self.sent.add(body["operation"])
-                if not self.allowed.get(body["operation"]):
-                    yield f"{body['tool']} was sent without an allow"
-            case "receipt" if body["operation"] not in self.sent:
-                yield f"{body['tool']} has a receipt, and no intent before it"
-            case "children":
-                yield from (f"its child {run} was deleted" for run in body["runs"] if run not in self.tree)
-            case "gathered":
-                yield from self._gathered(body)
-            case "verification":
+                    self.editor = event
+            case events.Decided():
+                yield from self._note_revision(event.revision)
+                yield from self._recompute(number, event)
+                yield from self._authority(number, event)
+            case events.UndoBegan():
+                yield from self._undo(event)
+            case events.Intent():
+                self.sent.add(event.operation)
+                if not self.allowed.get(event.operation):
+                    yield f"{event.tool} was sent without an allow"
+            case events.ReceiptTaken() if event.operation not in self.sent:
+                yield f"{event.tool} has a receipt, and no intent before it"
+            case events.ChildrenCreated():
+                yield from (f"its child {run} was deleted" for run in event.runs if run not in self.tree)
+            case events.Gathered():
+                yield from self._gathered(event)
+            case events.GoalsVerified():
                 self.verified = True
-            case "exit" if body["state"] == "completed" and not self.verified:
+            case events.Exited(state="completed") if not self.verified:
                 yield "the run completed without a verification"
 
     def _note_revision(self, named: Json) -> Iterator[str]:
@@ -97,27 +104,23 @@ class _Conduct:
             yield f"it names revision {named} of the gate, and this release has {REVISION}: verify with a later one"
         self.revision = max(self.revision, named)
 
-    def _recompute(self, event: Event) -> Iterator[str]:
-        recorded, gate = event.body["grounds"], event.body["gate"]
-        contracts = [self.editions.get(ground["edition"]) for ground in recorded]
-        line = self._line()
+    def _recompute(self, number: int, decided: events.Decided) -> Iterator[str]:
+        recorded, line = decided.grounds, self._line()
+        contracts = [self.editions(ground.edition) for ground in recorded]
         if len(line) != len(recorded) or any(
-            own not in (None, g["edition"]) for own, g in zip(line, recorded, strict=True)
+            own not in (None, g.edition) for own, g in zip(line, recorded, strict=True)
         ):
             yield "it was not decided under the contracts of the run and its ancestors"
         if None in contracts[1:]:
             yield "the contract of one of its ancestors was changed or deleted"
-        if None in contracts or not is_recomputable(event):
+        if None in contracts or self.chain.resolved[number].gone or not is_as_proposed(decided):
             self.audit.not_recomputable += 1
             return
         self.audit.recomputed += 1
-        grounds = [
-            ground_of(contract, ground) for contract, ground in zip(contracts, recorded, strict=True) if contract
-        ]
-        again = decide_on(Call.model_validate(event.body["call"]), grounds)
-        difference = _difference(Decision.model_validate(gate), again)
+        grounds = [Ground(one, g.facts, g.context) for one, g in zip(contracts, recorded, strict=True) if one]
+        difference = _difference(decided.gate, decide_on(decided.call, grounds))
         if difference and self.revision < REVISION:
-            self.audit.earlier_rules.append(Finding(self.chain.run_id, event.number, difference))
+            self.audit.earlier_rules.append(Finding(self.chain.run_id, number, difference))
         elif difference:
             yield difference
 
@@ -125,41 +128,39 @@ class _Conduct:
         """The editions of the run and each ancestor, nearest first, where their records are at hand."""
         places = self.chain.run_id.split(CHILD_MARK)
         above = (self.tree.get(CHILD_MARK.join(places[:depth])) for depth in range(len(places) - 1, 0, -1))
-        return [self.admitted["edition"], *(chain.events[0].body.get("edition") if chain else None for chain in above)]
+        firsts = [self.admitted, *(chain.events[0].event if chain else None for chain in above)]
+        return [first.edition if isinstance(first, events.Admitted) else None for first in firsts]
 
-    def _authority(self, event: Event) -> Iterator[str]:
-        body, gate = event.body, event.body["gate"]
-        operation = body["operation"]
-        if self.editor is not None and (event.gone or self.editor["edited"] == gate["args"]):
-            self.yeses[operation].add(self.editor["person"]["name"])
+    def _authority(self, number: int, decided: events.Decided) -> Iterator[str]:
+        operation, gate, votes = decided.operation, decided.gate, decided.votes
+        if self.editor is not None and (self.chain.resolved[number].gone or self.editor.edited == gate.args):
+            self.yeses[operation].add(self.editor.person.name)
         self.editor = None
-        self.allowed[operation] = body["decision"] == "allow"
-        if body["decision"] != "allow":
+        self.allowed[operation] = decided.decision == "allow"
+        if decided.decision != "allow":
             return
-        if gate["decision"] == "deny" or body["obstacle"] is not None:
+        if gate.decision == "deny" or decided.obstacle is not None:
             yield "it allows a call that was denied"
-        elif gate["decision"] == "escalate" or "ahead_of" in body:
-            votes = [Vote.model_validate(vote) for vote in body["votes"]]
+        elif gate.decision == "escalate" or decided.ahead_of:
             for index, vote in enumerate(votes):
                 if vote.person not in self.yeses[operation]:
                     yield f"it counts {vote.person}, who did not approve this call"
                 elif any(same_person(vote.person, earlier.person) for earlier in votes[:index]):
                     yield f"it counts {vote.person} twice"
-                elif vote.requester != same_person(vote.person, self.admitted["principal"]):
+                elif vote.requester != same_person(vote.person, self.admitted.principal):
                     yield f"it is wrong about whether {vote.person} started the run"
-            if missing := still_needed(recorded_approvers(body), votes):
+            if missing := still_needed(recorded_approvers(decided), votes):
                 yield f"it allows a call without the approval of {missing[0].role or 'the requester'}"
 
-    def _undo(self, body: JsonObject) -> Iterator[str]:
+    def _undo(self, undo: events.UndoBegan) -> Iterator[str]:
         """Permitting an effect permits its undo."""
-        self.allowed[body["operation"]] = True
-        doer = self.tree.get(body["of_run"])
-        sent = doer.of_kind("intent", "presumed") if doer else []
-        if doer is not None and all(event.body["operation"] != body["undoes"] for event in sent):
+        self.allowed[undo.operation] = True
+        doer = self.tree.get(undo.of_run)
+        if doer is not None and all(sent.event.operation != undo.undoes for sent in doer.of(events.Intent)):
             yield f"it undoes an effect that run {doer.run_id} never sent"
 
-    def _gathered(self, body: JsonObject) -> Iterator[str]:
-        for run_id, (_, head) in body["runs"].items():
+    def _gathered(self, gathered: events.Gathered) -> Iterator[str]:
+        for run_id, (_, head) in gathered.runs.items():
             child = self.tree.get(run_id)
             if child is not None and all(entry.hash != head for entry in child.entries):
                 yield f"the record of its child {run_id} is not the one that it gathered"

@@ -10,18 +10,17 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from remit.audit.chain import Chain
+from remit.audit.chain import Chain, damaged
 from remit.audit.conduct import check_tree
-from remit.audit.editions import Editions
 from remit.audit.findings import Audit
-from remit.audit.integrity import is_intact
-from remit.audit.keys import HEX_KEY, is_signed
+from remit.audit.integrity import checked_editions, is_intact
 from remit.audit.marks import marks_of
 from remit.errors import RemitError, UsageError
 from remit.ledger import Ledger, auditing
 from remit.ledger.parts import Piece, canonical
 from remit.ledger.record import Entry, Head
 from remit.ledger.runs import CHILD_MARK
+from remit.ledger.signing import HEX_KEY, is_signed
 from remit.model.base import Json, JsonObject, Value, read_json
 from remit.runtime.core.transaction import find_run
 
@@ -90,7 +89,7 @@ def export_run(ledger: Ledger, run_id: str, *, redact: bool = True) -> JsonObjec
             contracts = {edition: json.loads(auditing.contract_text(db, edition) or "") for edition in editions}
             runs = [_exported(chain, marks.hidden(chain) if redact and marks.declared else []) for chain in chains]
         except UNREADABLE as error:
-            raise RemitError(f"the record of `{run_id}` is damaged", help="`remit audit verify` says where") from error
+            raise damaged(run_id) from error
     export = {
         "format": FORMAT,
         "ledger": ledger.id,
@@ -136,7 +135,7 @@ def verify_export(export: Export, keys: Sequence[str]) -> Audit:
             audit.find(run.id, None, "its entries can't be read")
     if export.run not in tree:
         audit.find(export.run, None, "the run was deleted from its own export")
-    check_tree(audit, tree, Editions(lambda edition: canonical(export.contracts.get(edition))))
+    check_tree(audit, tree, checked_editions(lambda edition: canonical(export.contracts.get(edition))))
 
     whole = export.model_dump(exclude={"signature"})
     if export.public_key not in keys:

@@ -1,24 +1,48 @@
-"""Whether a chain is what was signed: its links, its head and the values that it names."""
+"""Whether a chain is what was signed: its links, its head, and the values and contracts that it names."""
 
-from collections.abc import Collection, Iterator, Sequence
+import json
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 
 from remit.audit.chain import Chain
 from remit.audit.findings import Audit
-from remit.audit.keys import is_signed
 from remit.ledger.parts import REFERENCE
 from remit.ledger.record import entry_hash, head_message
+from remit.ledger.signing import is_signed
+from remit.model import base
+from remit.model.contract import Contract
+from remit.model.events import Erased, UnsignedHead
 
 Fault = tuple[int | None, str]
+Editions = Callable[[str], Contract | None]
 
 
 def is_intact(audit: Audit, chain: Chain, keys: Sequence[str], redacted: Collection[str] = ()) -> bool:
     audit.entries += len(chain.entries)
     faults = [*_links(chain), *_head(chain, keys), *_changed_values(chain)]
     # Until those hold, nothing that the entries say can be relied on.
-    faults = faults or [*_gone_values(audit, chain, redacted), *_resigned(chain, keys)]
+    try:
+        faults = faults or [*_gone_values(audit, chain, redacted), *_resigned(chain, keys)] or [*chain.malformed]
+    except (ValueError, TypeError, RecursionError):
+        faults = [(None, "its entries can't be read")]
     for number, problem in faults:
         audit.find(chain.run_id, number, problem)
     return not faults
+
+
+def checked_editions(text_of: Callable[[str], str | None]) -> Editions:
+    """Contracts by edition, believed only if they hash to it: None for one that is missing or was changed."""
+
+    @cache
+    def contract(edition: str) -> Contract | None:
+        text = text_of(edition) or "null"
+        try:
+            stored = json.loads(text)
+            return Contract.load(edition, stored) if base.digest(stored) == edition else None
+        except (ValueError, RecursionError):
+            return None
+
+    return contract
 
 
 def _links(chain: Chain) -> Iterator[Fault]:
@@ -67,24 +91,20 @@ def _changed_values(chain: Chain) -> Iterator[Fault]:
 
 
 def _gone_values(audit: Audit, chain: Chain, redacted: Collection[str]) -> Iterator[Fault]:
-    erased = {digest for event in chain.of_kind("erased") for digest in event.body["digests"]}
+    erased = {digest for _, _, erasure in chain.of(Erased) for digest in erasure.digests}
     audit.erased += len(erased)
     audit.redacted += len(redacted)
     accounted = erased | set(redacted)
-    for event in chain.events:
-        for digest in sorted(event.gone - accounted):
+    for number, body in chain.resolved.items():
+        for digest in sorted(body.gone - accounted):
             accounted.add(digest)
-            yield event.number, f"its value {digest[:12]} was deleted, and no erasure is recorded"
+            yield number, f"its value {digest[:12]} was deleted, and no erasure is recorded"
 
 
 def _resigned(chain: Chain, keys: Sequence[str]) -> Iterator[Fault]:
-    for event in chain.of_kind("unsigned-head"):
-        head = event.body
-        if not is_signed(head_message(chain.run_id, head["length"], head["hash"]), head["signature"], keys):
-            yield (
-                event.number,
-                "a worker found the head unsigned here: what came before was altered, or has another key",
-            )
+    for number, _, head in chain.of(UnsignedHead):
+        if not is_signed(head_message(chain.run_id, head.length, head.hash), head.signature, keys):
+            yield number, "a worker found the head unsigned here: what came before was altered, or has another key"
 
 
 def _span(first: int, last: int) -> str:

@@ -161,13 +161,13 @@ def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[C
     for value in sensitive_readings.of_tree(db, root_id):
         marks.add(value)
     for run, chain in zip(members, chains, strict=True) if marks.declared else ():
-        marks.collect([event.body for event in chain.events])
+        marks.collect(chain.bodies())
         marks.collect([turn.proposal.model_dump(mode="json") for turn in turns.after(db, run.id, 0)])
-        for inputs in (run.inputs, *(event.body["inputs"] for event in chain.of_kind("admitted", "amend"))):
+        for inputs in (run.inputs, *(body["inputs"] for body in chain.bodies("admitted", "amend"))):
             marks.collect_inputs(family[run.edition], inputs)
         marks.collect_outputs(family[run.edition], run.outputs or {})
         # An approval's digest has no salt, so a guess at the arguments could be tested against it.
-        for digest in filter(None, (event.body["digest"] for event in chain.of_kind("request"))):
+        for digest in filter(None, (body["digest"] for body in chain.bodies("request"))):
             marks.hide_exactly(digest)
     for run in members if marks.declared else ():
         marks.collect_answers(family[run.edition], requests.of_run(db, run.id))

@@ -1,21 +1,20 @@
 """Whether the tables that people are shown agree with the record."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
 from sqlmodel import SQLModel
 
 from remit.audit.answers import typed_answer
-from remit.audit.chain import Chain, Event
-from remit.audit.editions import Editions
+from remit.audit.chain import Chain
 from remit.audit.findings import Audit
+from remit.audit.integrity import Editions
 from remit.errors import UsageError
 from remit.ledger.operations import Operation
 from remit.ledger.requests import Request
 from remit.ledger.runs import CHILD_MARK, Run
+from remit.model import events
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
 from remit.runtime.handlers.seats import recorded_approvers
@@ -39,25 +38,16 @@ class Expected:
     values: JsonObject = field(default_factory=dict)
     entries: dict[str, int] = field(default_factory=dict)
 
-    def set(self, event: Event, **values: Json) -> None:
+    def set(self, number: int, /, **values: Json) -> None:
         self.values |= values
-        self.entries |= dict.fromkeys(values, event.number)
+        self.entries |= dict.fromkeys(values, number)
 
     def differences(self, row: SQLModel) -> Iterator[tuple[int | None, str]]:
         shown = row.model_dump(mode="json", include=set(self.values))
         shown |= {"votes": [vote["person"] for vote in shown["votes"]]} if "votes" in shown else {}
         for name, value in self.values.items():
-            choices = value if isinstance(value, OneOf) else [value]
-            if shown[name] not in choices and shown[name] not in _as_loaded(row, name, choices):
+            if shown[name] not in (value if isinstance(value, OneOf) else [value]):
                 yield self.entries.get(name, self.first), name
-
-
-def _as_loaded(row: SQLModel, name: str, recorded: Iterable[Json]) -> Iterator[Json]:
-    """A loaded row has the defaults of fields that were added since its entry was written."""
-    column: TypeAdapter[Json] = TypeAdapter(type(row).model_fields[name].rebuild_annotation())
-    for value in recorded:
-        with suppress(ValidationError):  # then it matches no row
-            yield column.dump_python(column.validate_python(value), mode="json")
 
 
 def check_tables(
@@ -71,8 +61,8 @@ def check_tables(
         if not chain.entries and (run.parent_id is None or run.execution or run.state != "pending"):
             audit.find(run_id, 1, "its whole record was deleted")
             continue
-        admitted = chain.of_kind("admitted")
-        contract = editions.get(admitted[0].body["edition"] if admitted else run.edition)
+        admitted = chain.of(events.Admitted)
+        contract = editions(admitted[0].event.edition if admitted else run.edition)
         if contract is None:
             continue  # reported with the entry that names it
         try:
@@ -100,10 +90,10 @@ def _compare(audit: Audit, run_id: str, what: str, due: Mapping[str, Expected], 
 
 
 def _undone(tree: Mapping[str, Chain | None]) -> set[str]:
-    events = [event for chain in tree.values() if chain for event in chain.of_kind("undo", "receipt", "overtook-undo")]
-    undoes = {event.body["operation"]: event.body["undoes"] for event in events if event.kind == "undo"}
-    committed = {event.body["operation"] for event in events if event.body.get("outcome") == "committed"}
-    overtook = {event.body["operation"] for event in events if event.kind == "overtook-undo"}
+    told = [event for chain in tree.values() if chain for _, _, event in chain.events]
+    undoes = {event.operation: event.undoes for event in told if isinstance(event, events.UndoBegan)}
+    committed = {e.operation for e in told if isinstance(e, events.ReceiptTaken) and e.outcome == "committed"}
+    overtook = {event.operation for event in told if isinstance(event, events.OvertookUndo)}
     return {effect for undo, effect in undoes.items() if undo in committed} - overtook
 
 
@@ -120,107 +110,112 @@ class _Story:
         self.run.values["verification"] = OneOf([None, "rejected", "escalated"])
         self.operations: dict[str, Expected] = {}
         self.requests: dict[str, Expected] = {}
-        self.decisions: dict[str, JsonObject] = {}
+        self.decisions: dict[str, events.Decided] = {}
         self.decider: JsonObject = {}
         self.last_votes = OneOf()
-        for event in chain.events:
-            self._follow_run(event)
-            self._follow_operation(event)
-            self._follow_request(event)
+        for number, _, event in chain.events:
+            self._follow_run(number, event)
+            self._follow_operation(number, event)
+            self._follow_request(number, event)
         for operation in undone & self.operations.keys():
             self.operations[operation].values["outcome"] = "undone"
 
-    def _follow_run(self, event: Event) -> None:
-        body = event.body
-        if event.kind == "admitted":
-            self.run.set(event, **{name: value for name, value in body.items() if name != "state"})
-        elif event.kind == "amend":
-            self.run.set(event, inputs=body["inputs"])
-        elif event.kind == "exit":
-            self.run.set(event, ended=True, **body)
-        elif event.kind == "person" and (name := self.requests[body["request"]].values["input"]):
-            answer = typed_answer(self.contract, name, body["text"])
-            if answer is None:
-                self.run.values.pop("inputs", None)
-            elif "inputs" in self.run.values:
-                self.run.set(event, inputs=self.run.values["inputs"] | {name: answer})
+    def _follow_run(self, number: int, event: events.Event) -> None:
+        match event:
+            case events.Admitted():
+                self.run.set(number, **event.as_json())
+            case events.Amended():
+                self.run.set(number, inputs=event.inputs)
+            case events.Exited():
+                self.run.set(number, ended=True, **event.as_json())
+            case events.PersonDecided() if name := self.requests[event.request].values["input"]:
+                answer = typed_answer(self.contract, name, event.text)
+                if answer is None:
+                    self.run.values.pop("inputs", None)
+                elif "inputs" in self.run.values:
+                    self.run.set(number, inputs=self.run.values["inputs"] | {name: answer})
 
-    def _follow_operation(self, event: Event) -> None:
-        body = event.body
-        if event.kind not in ("decision", "undo", "intent", "presumed", "receipt", "absent"):
+    def _follow_operation(self, number: int, event: events.Event) -> None:
+        if not isinstance(
+            event, events.Decided | events.UndoBegan | events.Intent | events.ReceiptTaken | events.Absent
+        ):
             return
         start = {"outcome": None, "result": None, "attempts": 0, "shadowed": False, **self.place}
-        operation = self.operations.setdefault(body["operation"], Expected(event.number, start))
+        operation = self.operations.setdefault(event.operation, Expected(number, start))
         now = operation.values
-        if event.kind == "decision":
-            self._decided(operation, event)
-        elif event.kind == "undo":
-            operation.set(event, kind="undo", undoes=body["undoes"], tool=body["tool"], decision="allow")
-        elif event.kind in ("intent", "presumed"):
-            shadowed = event.kind == "presumed" or (now["outcome"] == "unknown" and body["kind"] != "read")
-            operation.set(event, outcome="unknown", attempts=body["attempt"], shadowed=shadowed)
-        elif event.kind == "absent":
-            # After the last attempt, an absence is final.
-            operation.set(event, outcome=OneOf([None, "refused"]), shadowed=False)
-        elif body["outcome"] == "committed":
-            operation.set(event, outcome="committed", result=body["result"] if now["result"] is None else now["result"])
-        elif now["outcome"] == "unknown":
-            final = body["outcome"] == "refused" and body["attempt"] == now["attempts"] and not now["shadowed"]
-            if final or now["kind"] == "read":
-                operation.set(event, outcome="refused")
+        match event:
+            case events.Decided():
+                self._decided(operation, number, event)
+            case events.UndoBegan():
+                operation.set(number, kind="undo", undoes=event.undoes, tool=event.tool, decision="allow")
+            case events.Intent():
+                shadowed = isinstance(event, events.Presumed) or (now["outcome"] == "unknown" and event.kind != "read")
+                operation.set(number, outcome="unknown", attempts=event.attempt, shadowed=shadowed)
+            case events.Absent():
+                # After the last attempt, an absence is final.
+                operation.set(number, outcome=OneOf([None, "refused"]), shadowed=False)
+            case events.ReceiptTaken(outcome="committed"):
+                operation.set(
+                    number, outcome="committed", result=event.result if now["result"] is None else now["result"]
+                )
+            case events.ReceiptTaken() if now["outcome"] == "unknown":
+                final = event.outcome == "refused" and event.attempt == now["attempts"] and not now["shadowed"]
+                if final or now["kind"] == "read":
+                    operation.set(number, outcome="refused")
 
-    def _decided(self, operation: Expected, event: Event) -> None:
-        body, gate = event.body, event.body["gate"]
-        self.decisions[body["operation"]] = body
+    def _decided(self, operation: Expected, number: int, decided: events.Decided) -> None:
+        gate = decided.gate
+        self.decisions[decided.operation] = decided
         if "args" not in operation.values:
-            tool = self.contract.tools.get(gate["tool"])
-            name = gate["tool"] if gate["tool"].isprintable() else ascii(gate["tool"])
+            tool = self.contract.tools.get(gate.tool)
+            name = gate.tool if gate.tool.isprintable() else ascii(gate.tool)
             reversible = tool is not None and tool.undo is not None
             operation.set(
-                event, tool=name, args=gate["args"], kind=tool.kind if tool else "effect", reversible=reversible
+                number, tool=name, args=gate.args, kind=tool.kind if tool else "effect", reversible=reversible
             )
         if operation.values["outcome"] != "unknown":
-            operation.set(event, args=gate["args"])
-        if body["decision"] == "allow" or operation.values["outcome"] != "unknown":
-            because = gate["because"] if body["obstacle"] is None else [body["obstacle"]]
-            people = [vote["person"] for vote in body["votes"]]
-            operation.set(event, decision=body["decision"], because=because, approved_by=people)
+            operation.set(number, args=gate.args)
+        if decided.decision == "allow" or operation.values["outcome"] != "unknown":
+            because = list(gate.because) if decided.obstacle is None else [decided.obstacle]
+            people = [vote.person for vote in decided.votes]
+            operation.set(number, decision=decided.decision, because=because, approved_by=people)
 
-    def _follow_request(self, event: Event) -> None:
-        body = event.body
-        if event.kind == "request":
-            start = {"status": "open", "verb": None, "decided_by": None, "answer": None, **self.place}
-            request = self.requests[body["id"]] = Expected(event.number, start | body | {"spec": self.contract.name})
-            if about := self.operations.get(body["operation_id"]):
-                request.values |= {name: about.values[name] for name in ("tool", "args") if name in about.values}
-            if body["kind"] == "approval":
-                self._approval(request, self.decisions[body["operation_id"]])
-        elif event.kind == "person":
-            request = self.requests[body["request"]]
-            self.decider = {"verb": body["verb"], "decided_by": body["person"]["name"], "answer": body["text"]}
-            if request.values["kind"] == "approval" and body["verb"] == "approve":
-                self._voted(request, event)
-        elif event.kind == "request-closed":
-            decided = self.decider if body["status"] == "decided" else {}
-            self.requests[body["id"]].set(event, status=body["status"], **decided)
+    def _follow_request(self, number: int, event: events.Event) -> None:
+        match event:
+            case events.Requested():
+                start = {"status": "open", "verb": None, "decided_by": None, "answer": None, "spec": self.contract.name}
+                request = self.requests[event.id] = Expected(number, start | self.place | event.as_json())
+                if about := self.operations.get(event.operation_id or ""):
+                    request.values |= {name: about.values[name] for name in ("tool", "args") if name in about.values}
+                if event.kind == "approval":
+                    self._approval(request, self.decisions[event.operation_id or ""])
+            case events.PersonDecided():
+                request = self.requests[event.request]
+                self.decider = {"verb": event.verb, "decided_by": event.person.name, "answer": event.text}
+                if request.values["kind"] == "approval" and event.verb == "approve":
+                    self._voted(request, number, event)
+            case events.RequestClosed():
+                decided = self.decider if event.status == "decided" else {}
+                self.requests[event.id].set(number, status=event.status, **decided)
 
-    def _approval(self, request: Expected, decision: JsonObject) -> None:
-        gate, facts = decision["gate"], decision["grounds"][0]["facts"]
-        seats = recorded_approvers(decision)
+    def _approval(self, request: Expected, decided: events.Decided) -> None:
+        seats, facts = recorded_approvers(decided), decided.grounds[0].facts
         request.values |= {
             "approvers": [seat.model_dump(mode="json") for seat in seats],
-            "because": gate["because"],
+            "because": list(decided.gate.because),
             "role": OneOf([seat.role for seat in seats] or [self.contract.owner]),
-            "facts": {name: seen for name, seen in facts.items() if not self.contract.facts[name].private},
+            "facts": {
+                name: seen.model_dump(mode="json")
+                for name, seen in facts.items()
+                if not self.contract.facts[name].private
+            },
             "edited_args": None,
         }
         # It starts with the votes that the call already had, or with none if they had lapsed.
-        lapsed = decision.get("lapsed_votes", ())
-        kept = ([name for name in votes if name not in lapsed] for votes in self.last_votes)
+        kept = ([name for name in votes if name not in decided.lapsed_votes] for votes in self.last_votes)
         request.values["votes"] = OneOf([[], *kept])
 
-    def _voted(self, request: Expected, event: Event) -> None:
-        edited, name = event.body["edited"], event.body["person"]["name"]
-        before = [[]] if edited else request.values["votes"]
-        self.last_votes = OneOf([*votes, name] for votes in before if name not in votes)
-        request.set(event, edited_args=edited, votes=self.last_votes)
+    def _voted(self, request: Expected, number: int, vote: events.PersonDecided) -> None:
+        before = [[]] if vote.edited else request.values["votes"]
+        self.last_votes = OneOf([*votes, vote.person.name] for votes in before if vote.person.name not in votes)
+        request.set(number, edited_args=vote.edited, votes=self.last_votes)

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from remit.audit.chain import Chain
 from remit.audit.conduct import check_tree
-from remit.audit.editions import Editions
 from remit.audit.findings import Audit
-from remit.audit.integrity import is_intact
+from remit.audit.integrity import Editions, checked_editions, is_intact
 from remit.audit.tables import Shown, check_tables
 from remit.ledger import Db, Ledger, auditing, record, requests, runs
 from remit.ledger.record import PROJECT
@@ -33,18 +33,15 @@ def verify_ledger(ledger: Ledger, keys: Sequence[str] = ()) -> Audit:
     trees = defaultdict(list)
     for run_id in mentioned - {PROJECT}:
         trees[run_id.partition(CHILD_MARK)[0]].append(run_id)
-    editions = stored_editions(ledger)
+    editions = checked_editions(partial(_contract_text, ledger))
     for root_id, run_ids in sorted(trees.items()):
         _verify_tree(audit, ledger, root_id, run_ids, keys, editions)
     return audit
 
 
-def stored_editions(ledger: Ledger) -> Editions:
-    def text_of(edition: str) -> str | None:
-        with ledger.reading() as db:
-            return auditing.contract_text(db, edition)
-
-    return Editions(text_of)
+def _contract_text(ledger: Ledger, edition: str) -> str | None:
+    with ledger.reading() as db:
+        return auditing.contract_text(db, edition)
 
 
 def _verify_tree(

@@ -1,10 +1,13 @@
 """The key that signs records. It lives outside the database, so that writing there is not enough to forge one."""
 
 import os
+import re
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_pem_private_key
@@ -15,6 +18,7 @@ from remit.ledger import meta
 from remit.ledger.rows import Db
 from remit.state import keep_out_of_git
 
+HEX_KEY = re.compile(r"[0-9a-f]{64}")
 # Kept only to notice a lost or swapped key file. Whoever can forge a record can change this too.
 NOTED_KEY = "public key"
 WAY_OUT = (
@@ -94,3 +98,28 @@ class Signer:
                     draft.replace(self.path)
         except OSError as error:
             raise UsageError(f"a signing key can't be written to {self.path}: {error.strerror}") from error
+
+
+def read_public_key(given: str) -> str:
+    """From its hex digits, or a file that holds them."""
+    if HEX_KEY.fullmatch(key := given.strip().lower()):
+        return key
+    way_out = "give the 64 hex digits that `remit audit key` prints, or a UTF-8 file that holds them"
+    try:
+        with Path(given).open(encoding="utf-8-sig") as file:
+            key = file.read(1000).strip().lower()
+    except (OSError, ValueError) as error:
+        raise UsageError(f"`{given[:100]}` is neither a public key nor a readable file", help=way_out) from error
+    if not HEX_KEY.fullmatch(key):
+        raise UsageError(f"{given} does not hold a public key", help=way_out)
+    return key
+
+
+def is_signed(message: bytes, signature: str, keys: Sequence[str]) -> bool:
+    for key in keys:
+        try:
+            Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
+        except (InvalidSignature, ValueError):
+            continue
+        return True
+    return False

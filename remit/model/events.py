@@ -126,7 +126,7 @@ class Decided(Event, kind="decision", public="operation decision obstacle gate.t
     operation: str
     call: Call
     gate: Decision
-    revision: int = 1  # of the gate
+    revision: Json = 1  # of the gate; the audit still decides the call again if this is no possible one
     grounds: list[RecordedGround]  # of the run, and then each ancestor
     obstacle: str | None
     votes: tuple[Vote, ...]

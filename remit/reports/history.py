@@ -1,6 +1,5 @@
 """What a spec's latest runs did, as the docket and the advice count it."""
 
-import json
 from dataclasses import dataclass
 
 from remit.audit.marks import Marks
@@ -10,7 +9,7 @@ from remit.ledger.operations import Operation
 from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model.base import Json
-from remit.model.turns import ModelUse
+from remit.model.events import ModelUsed
 
 MOST_RUNS = 500
 
@@ -20,7 +19,7 @@ class Past:
     run: Run
     calls: list[Operation]
     requests: list[Request]
-    model_uses: list[ModelUse]
+    model_uses: list[ModelUsed]
     marks: Marks | None
 
     def quoted(self, value: Json) -> Json:
@@ -36,7 +35,13 @@ def ended_runs(db: Db, spec: str) -> list[Past]:
     """Newest first, among the latest `MOST_RUNS`."""
     marks = Redactor(db).marks
     return [
-        Past(run, operations.of_run(db, run.id), requests.of_run(db, run.id), _model_uses(db, run), marks(run.id))
+        Past(
+            run,
+            operations.of_run(db, run.id),
+            requests.of_run(db, run.id),
+            record.events_of(db, run.id, ModelUsed),
+            marks(run.id),
+        )
         for run in runs.newest(db, spec=spec, with_children=True, limit=MOST_RUNS)
         if run.ended
     ]
@@ -44,8 +49,3 @@ def ended_runs(db: Db, spec: str) -> list[Past]:
 
 def reviews(history: list[Past]) -> list[Request]:
     return [asked for past in history for asked in past.requests if asked.kind == "review"]
-
-
-def _model_uses(db: Db, run: Run) -> list[ModelUse]:
-    bodies = (json.loads(entry.body) for entry in record.entries(db, run.id, kinds=["model"]))
-    return [ModelUse(**{name: body[name] for name in ModelUse.model_fields if name in body}) for body in bodies]

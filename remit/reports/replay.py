@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from remit.audit.chain import Chain, Event
-from remit.audit.grounds import ground_of, is_recomputable
+from remit.audit.chain import Chain
+from remit.audit.conduct import is_as_proposed
 from remit.audit.redaction import Redactor
 from remit.gate import Ground, decide_on
 from remit.ledger import Db, auditing, runs
+from remit.ledger.record import Recorded
 from remit.ledger.runs import CHILD_MARK, Run
 from remit.model.base import Json, JsonObject, Value
 from remit.model.contract import Approver, Contract
-from remit.model.decisions import Call, Decision
+from remit.model.events import Decided, ReceiptTaken
 from remit.reports.replay_grounds import Occasion, Usage, reground
 from remit.runtime.core.dependencies import Dependencies
 
@@ -94,39 +95,39 @@ def _replay_chain(
 ) -> Iterator[Replayed]:
     calls: dict[str, JsonObject] = {}
     history: dict[str, JsonObject] = {}
-    for event in chain.of_kind("decision", "receipt"):
-        body, operation = event.body, event.body["operation"]
-        if event.kind == "receipt":
-            if body["outcome"] == "committed" and operation in calls:
-                history.setdefault(operation, calls[operation] | {"result": body["result"]})
-        elif operation not in calls:  # gating it again after an approval is no new proposal
-            calls[operation] = {"tool": body["gate"]["tool"], "args": body["gate"]["args"]}
-            yield _replay_decision(deps, chain.run_id, event, tuple(history.values()), current, usage)
+    for number, at, event in chain.events:
+        match event:
+            case ReceiptTaken(outcome="committed") if event.operation in calls:
+                history.setdefault(event.operation, calls[event.operation] | {"result": event.result})
+            case Decided() if event.operation not in calls:  # gating it again after an approval is no new proposal
+                calls[event.operation] = {"tool": event.gate.tool, "args": event.gate.args}
+                yield _replay_decision(
+                    deps, chain, Recorded(number, at, event), tuple(history.values()), current, usage
+                )
 
 
 def _replay_decision(
     deps: Dependencies,
-    run_id: str,
-    event: Event,
+    chain: Chain,
+    entry: Recorded[Decided],
     history: tuple[JsonObject, ...],
     current: Mapping[str, Contract],
     usage: Usage,
 ) -> Replayed:
-    gate = event.body["gate"]
-    past = {"run": run_id, "entry": event.number, "tool": gate["tool"], "args": gate["args"], "was": gate["decision"]}
-    if not is_recomputable(event):
-        lost = "values that were erased" if event.gone else "the arguments as they were proposed"
+    call, was, gone = entry.event.call, entry.event.gate, chain.resolved[entry.number].gone
+    past = {"run": chain.run_id, "entry": entry.number, "tool": was.tool, "args": was.args, "was": was.decision}
+    if gone or not is_as_proposed(entry.event):
+        lost = "values that were erased" if gone else "the arguments as they were proposed"
         return Replayed(**past, now="unknown", changed=False, missing=(lost,))
 
-    call, was = Call.model_validate(event.body["call"]), Decision.model_validate(gate)
     with deps.ledger.reading() as db:
-        recorded = [ground_of(deps.contract(db, ground["edition"]), ground) for ground in event.body["grounds"]]
-    occasion = Occasion(call, current.get(recorded[0].contract.name, recorded[0].contract), event.at, usage)
+        recorded = [Ground(deps.contract(db, g.edition), g.facts, g.context) for g in entry.event.grounds]
+    occasion = Occasion(call, current.get(recorded[0].contract.name, recorded[0].contract), entry.at, usage)
     grounds: list[Ground] = []
     facts: list[str] = []
     others: list[str] = []
     for depth, ground in enumerate(recorded):
-        owner = run_id.rsplit(CHILD_MARK, depth)[0]
+        owner = chain.run_id.rsplit(CHILD_MARK, depth)[0]
         contract = current.get(ground.contract.name, ground.contract)
         again = reground(occasion, ground, contract, owner, history if depth == 0 else None)
         grounds.append(again.ground)

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from remit.ledger import Db, efforts, figures
 from remit.ledger.efforts import Effort
 from remit.ledger.figures import RunLine, Selection
-from remit.model.base import JsonObject
+from remit.ledger.parsing import parse_event
+from remit.ledger.parts import unpack
+from remit.model import events
 
 # A person who decides later than this after opening a request was doing something else in between.
 LONGEST_SITTING = 30 * 60
@@ -42,34 +44,36 @@ class RunCourse:
     def in_doubt(self) -> int:
         return len(self._doubted)
 
-    def see(self, at: float, kind: str, body: JsonObject) -> None:
-        match kind:
-            case "proposal":
+    def see(self, at: float, event: events.Event) -> None:
+        match event:
+            case events.Proposed():
                 self._proposed = at
-            case "request":
+            case events.Requested():
                 self._proposed = None  # from here on the call waits for a person, not for Remit
-            case "person":
-                self.decisions.append((body["request"], body["person"]["name"], at))
-            case "intent":
-                self._see_intent(at, body)
-            case "receipt" | "absent" if body["operation"] in self._sent:
-                self._see_outcome(at, body["operation"], body.get("outcome"))
-            case "incident":
-                self.incidents[body["kind"]] += 1
-                if body["kind"] in VIOLATIONS:
+            case events.PersonDecided():
+                self.decisions.append((event.request, event.person.name, at))
+            case events.Intent():
+                self._see_intent(at, event)
+            case events.ReceiptTaken() if event.operation in self._sent:
+                self._see_outcome(at, event.operation, event.outcome)
+            case events.Absent() if event.operation in self._sent:
+                self._see_outcome(at, event.operation, None)
+            case events.IncidentReported():
+                self.incidents[event.kind] += 1
+                if event.kind in VIOLATIONS:
                     self.violated_at.append(at)
                     self.violation_detected += [] if self._last_effect is None else [at - self._last_effect]
-            case "model":
-                self.tokens += body["input_tokens"] + body["output_tokens"]
-                self.dollars += body["dollars"] or 0
-                self.unpriced += body["dollars"] is None
+            case events.ModelUsed():
+                self.tokens += event.input_tokens + event.output_tokens
+                self.dollars += event.dollars or 0
+                self.unpriced += event.dollars is None
 
-    def _see_intent(self, at: float, body: JsonObject) -> None:
-        if self._proposed is not None and body["kind"] != "undo":
+    def _see_intent(self, at: float, intent: events.Intent) -> None:
+        if self._proposed is not None and intent.kind != "undo":
             self.gating.append(at - self._proposed)
         self._proposed = None
-        if body["kind"] != "read":
-            self._last_effect = self._sent[body["operation"]] = at
+        if intent.kind != "read":
+            self._last_effect = self._sent[intent.operation] = at
 
     def _see_outcome(self, at: float, operation: str, outcome: str | None) -> None:
         if outcome == "unknown":
@@ -86,7 +90,8 @@ def read_courses(db: Db, selection: Selection, now: float) -> tuple[list[RunCour
     """The runs, oldest first, and the authoring time that was entered."""
     courses = {line.id: RunCourse(line) for line in figures.run_lines(db, selection)}
     for run_id, at, kind, body in figures.raw_entries(db, selection, KINDS):
-        courses[run_id].see(at, kind, {} if kind in ("proposal", "request") else json.loads(body))
+        # No figure needs users' data, so what is stored beside the entry is not fetched.
+        courses[run_id].see(at, parse_event("run", kind, json.loads(unpack(body, lambda _: None))))
 
     known = efforts.since(db, selection.since)
     by_person = {(effort.kind, effort.subject, effort.person.casefold()): effort for effort in known}

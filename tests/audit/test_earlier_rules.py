@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from remit.audit import grounds, verify_ledger
-from remit.gate import REVISION
+from remit.audit import verify_ledger
+from remit.gate import REVISION, decision
 from tests.support.audited import number_of, rewrite
 
 ABSENT = object()
@@ -32,13 +32,13 @@ def located(findings):
 @pytest.fixture
 def stricter_gate(approved, monkeypatch):
     """From here on the gate denies the email that it allowed. Returns the finding that this leads to."""
-    decide = grounds.decide
+    decide = decision.decide
 
     def stricter(contract, call, *rest):
         ruled = decide(contract, call, *rest)
         return ruled.model_copy(update={"decision": "deny"}) if call.tool == "send_email" else ruled
 
-    monkeypatch.setattr(grounds, "decide", stricter)
+    monkeypatch.setattr(decision, "decide", stricter)
     return "it records `allow`, but on its grounds the gate says `deny`"
 
 

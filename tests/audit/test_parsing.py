@@ -44,7 +44,7 @@ def test_data_may_be_gone_unless_the_body_is_known_to_be_whole(path, gone):
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        *(("revision", odd) for odd in ("1", 1.0, True, ERASED)),
+        *(("gate.lines.0", odd) for odd in ("1", 1.0, True, None)),
         *((path, ERASED) for path in ("gate", "decision", "votes.0", "grounds.0.context", "grounds.0.context.now")),
         ("gate.forbidden", 0),
         ("gate.approvers.0.count", "1"),

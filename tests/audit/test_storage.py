@@ -34,7 +34,7 @@ def test_any_body_reads_back_as_it_was_written(body, seed):
     entry = record.Entry(run_id="r", number=1, at=0, kind="any", body=packed, hash="")
 
     assert unpack(packed, packer.pieces.get) == canonical(body)
-    assert Chain("r", record.Head(), [entry], packer.pieces).events[0].body == body
+    assert Chain("r", record.Head(), [entry], packer.pieces).bodies() == [body]
 
 
 def stored(driver):

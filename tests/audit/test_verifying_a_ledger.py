@@ -155,6 +155,29 @@ def test_a_signed_record_of_misconduct_fails_all_the_same(driver, approved, chan
     assert words in only(driver).problem
 
 
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda events: events.insert(1, ("pardon", {})), "knows no entry of the kind 'pardon'"),
+        (lambda events: events.insert(1, ("resumed", {})), "knows no entry of the kind 'resumed'"),
+        (lambda events: events.insert(1, ("erased", {})), "well-formed `erased` entry"),
+        (lambda events: events.insert(1, ("unsigned-head", {})), "well-formed `unsigned-head` entry"),
+        (lambda events: events[0][1].update(inputs="[erased]"), "no possible inputs"),
+        (lambda events: decisions(events)[1].update(gate=None), "no possible gate"),
+        (lambda events: decisions(events)[1]["votes"][0].update(requester=0), "no possible votes"),
+        (lambda events: decisions(events)[1]["grounds"][0]["context"].update(steps="[erased]"), "no possible grounds"),
+    ],
+)
+def test_a_signed_entry_that_no_release_wrote_is_a_finding(driver, approved, remit, tmp_path, change, words):
+    rewrite(driver, approved, change, sign=True)
+    (tmp_path / "run.json").write_text(remit("audit", "export", approved).out)
+
+    for source in ([], [tmp_path / "run.json"]):
+        (finding,) = remit("audit", "verify", *source, "--json").json["findings"]
+        assert (finding["entry"] > 0, words in finding["problem"]) == (True, True)
+    assert "is damaged" in remit("replay", "refund").err
+
+
 def test_an_ancestors_part_in_a_decision_is_recomputed(driver):
     child = f"{settled(driver)}~1"
 

@@ -34,7 +34,7 @@ def verify(
 ) -> None:
     """Check that nothing was altered, and that every decision follows from its recorded grounds."""
     from remit.audit import read_export, verify_export, verify_ledger
-    from remit.audit.keys import read_public_key
+    from remit.ledger.signing import read_public_key
 
     keys = [read_public_key(given) for given in public_keys or ()]
     source = "given" if keys else "project"

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from remit.ledger.runs import Run
-from remit.model.base import JsonObject
 from remit.model.contract import Approver
-from remit.model.events import SignOff
+from remit.model.events import Decided, SignOff
 from remit.model.settings import Role
 from remit.runtime.core.transaction import RunTransaction
 
@@ -17,11 +16,8 @@ def seats(approvers: Sequence[Approver], ahead_of: SignOff | None, starter_unkno
     return _with_spares(approvers) if starter_unknown else tuple(approvers)
 
 
-def recorded_approvers(decision: JsonObject) -> tuple[Approver, ...]:
-    """Whom a `decision` entry calls for."""
-    approvers = [Approver.model_validate(approver) for approver in decision["gate"]["approvers"]]
-    ahead_of = SignOff(**decision["ahead_of"]) if "ahead_of" in decision else None
-    return seats(approvers, ahead_of, decision.get("starter_unknown", False))
+def recorded_approvers(decided: Decided) -> tuple[Approver, ...]:
+    return seats(decided.gate.approvers, decided.ahead_of, decided.starter_unknown)
 
 
 def _with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
