@@ -17,7 +17,9 @@ from remit.ledger.runs import CHILD_MARK, Run
 from remit.model import events
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
+from remit.model.moves import State
 from remit.runtime.handlers.seats import recorded_approvers
+from remit.runtime.lifecycle.state_machine import OPEN
 
 
 class Shown(NamedTuple):
@@ -106,7 +108,7 @@ class _Story:
         self.place = {"root_id": root}
         self.run = Expected(len(chain.entries) or None, {"parent_id": parent, **self.place})
         self.run.values |= {"ended": False, "exit": None, "outputs": None, "handoff": None}
-        self.run.values["state"] = OneOf(["pending", "ready", "executing", "escalated", "compensating"])
+        self.run.values["state"] = OneOf(OPEN)  # the first release recorded no state but the last
         self.run.values["verification"] = OneOf([None, "rejected", "escalated"])
         self.operations: dict[str, Expected] = {}
         self.requests: dict[str, Expected] = {}
@@ -123,7 +125,10 @@ class _Story:
     def _follow_run(self, number: int, event: events.Event) -> None:
         match event:
             case events.Admitted():
-                self.run.set(number, **event.as_json())
+                self.run.set(number, **event.model_dump(mode="json", exclude={"state"}, warnings=False))
+                self._in_state(number, event.state)
+            case events.EntryChecked() | events.StateChanged():
+                self._in_state(number, event.state)
             case events.Amended():
                 self.run.set(number, inputs=event.inputs)
             case events.Exited():
@@ -134,6 +139,11 @@ class _Story:
                     self.run.values.pop("inputs", None)
                 elif "inputs" in self.run.values:
                     self.run.set(number, inputs=self.run.values["inputs"] | {name: answer})
+
+    def _in_state(self, number: int, state: State | None) -> None:
+        """Only an `exit` ends a run, and nothing opens it again."""
+        if state is not None and not self.run.values["ended"]:
+            self.run.set(number, state=state if state in OPEN else OneOf())
 
     def _follow_operation(self, number: int, event: events.Event) -> None:
         if not isinstance(

@@ -9,7 +9,7 @@ from remit.audit import verify_ledger
 from remit.ledger import record
 from remit.ledger.parts import Packer
 from remit.model.decisions import Done
-from tests.support.audited import add_process, everything, findings, mark_email, sql
+from tests.support.audited import add_process, everything, findings, mark_email, progress_of, sql
 from tests.support.shop_project import call
 
 pytestmark = pytest.mark.postgres
@@ -61,6 +61,16 @@ def test_erasure_leaves_no_copy_and_the_record_still_verifies(driver, leaky, rem
     assert (shown.actions[-1].approved_by, shown.inputs["amount"]) == (("ana",), 30)
     assert remit("show", leaky, "--record").code == remit("audit", "erase", leaky, "--as", "olga").code == 0
     assert findings(driver) == []
+
+
+def test_nothing_marked_survives_in_the_runs_progress(driver, leaky, remit):
+    before = json.loads(progress_of(driver, leaky))
+    assert traces(json.dumps(before))
+
+    remit("audit", "erase", leaky, "--as", "olga")
+
+    left, digests = progress_of(driver, leaky), before["idling"]["recent"] + before["idling"]["evidence"]
+    assert (traces(left), bool(digests), [digest for digest in digests if digest in left]) == ([], True, [])
 
 
 def test_nothing_is_left_against_which_a_guess_could_be_tested(driver, leaky, remit):

@@ -6,6 +6,7 @@ from remit import UsageError
 from remit.audit import verify_ledger
 from remit.governance import tokens
 from remit.ledger import record
+from remit.runtime.lifecycle.state_machine import OPEN
 from tests.support.audited import add_process, findings, number_of, rewrite, sql
 from tests.support.shop_project import call
 
@@ -105,6 +106,38 @@ def test_each_field_that_people_are_shown_is_checked_against_the_record(driver, 
         "is in the ledger and not in the record",
         "was deleted from the ledger",
     ]
+
+
+@pytest.mark.parametrize(("move", "kind"), [("enter", "admitted"), ("propose", "entry"), ("dispatch", "state")])
+def test_an_open_run_is_held_to_the_last_state_on_its_record(driver, move, kind):
+    run = driver.advance(driver.start(), to=move) if move != "enter" else driver.show(driver.start())
+    assert findings(driver) == []
+
+    for forged in set(OPEN) - {run.state}:
+        sql(driver, "update remit_runs set state = :state", state=forged)
+        assert only(driver)[1:] == (number_of(driver, run.id, kind, -1), "the run's `state` disagrees with the record")
+
+
+def without_states(events):
+    events[:] = [(kind, {k: v for k, v in body.items() if k != "state"}) for kind, body in events if kind != "state"]
+
+
+def test_a_run_with_no_state_on_its_record_may_be_in_any_open_one(driver):
+    run = driver.run("A2", 400)
+    rewrite(driver, run.id, without_states, sign=True)
+
+    for state in (*OPEN, "completed"):
+        sql(driver, "update remit_runs set state = :state", state=state)
+        assert len(findings(driver)) == (state == "completed")
+
+
+@pytest.mark.parametrize(("amount", "state"), [(400, "completed"), (30, "executing")])
+def test_a_state_entry_neither_ends_a_run_nor_opens_it_again(driver, amount, state):
+    run = driver.run("A2", amount)
+    rewrite(driver, run.id, lambda events: events.append(("state", {"state": state, "cause": "ended"})), sign=True)
+    sql(driver, "update remit_runs set state = :state", state=state)
+
+    assert "`state` disagrees" in only(driver).problem
 
 
 def test_a_chain_rewritten_with_fresh_hashes_fails_at_its_head(driver, approved):

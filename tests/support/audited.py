@@ -48,6 +48,10 @@ def everything(driver):
     return dump + "".join(file.read_bytes().decode("latin-1") for file in files)
 
 
+def progress_of(driver, run_id):
+    return sql(driver, "select progress from remit_runs where id = :run", run=run_id)[0][0]
+
+
 def findings(driver):
     return verify_ledger(driver.deps.ledger).findings
 

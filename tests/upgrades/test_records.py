@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections import defaultdict
+from copy import deepcopy
 
 import pytest
 
@@ -12,10 +13,11 @@ from remit.audit.redaction import redacted
 from remit.governance import tokens
 from remit.ledger import record
 from remit.ledger.parts import ERASED, REDACTED, canonical, unpack
+from remit.model import events
 from remit.model.decisions import Abstain, Ask
 from remit.runtime.commands import handoffs, steering
 from tests.support import command_line
-from tests.support.audited import mark_email, sql
+from tests.support.audited import mark_email, progress_of, sql
 from tests.support.driver import person
 from tests.support.shop_project import call
 from tests.upgrades.recordings import HERE, RELEASE, give_known_key, keep, of_each_release, pack, paths
@@ -141,6 +143,25 @@ def test_its_sealed_record_can_be_erased(release, restore, driver):
     remit(driver, "audit", "verify", *trusting(RECORDED[release]["keys"]))
 
 
+@pytest.mark.postgres
+def test_nothing_marked_survives_in_a_progress_that_was_migrated(restore, driver):
+    recorded, said = deepcopy(RECORDED["0.1.0"]), "Wrote to a1@example.com"
+    (row,) = (run for run in recorded["ledger"]["remit_runs"] if run["id"] == "sealed")
+    flat, failure = json.loads(row["progress"]), {"cause": "tool failure", "reason": said}
+    flat["judgements"]["1"]["reason"] = said
+    pending = {"serial": 3, "proposal": {"kind": "call", "tool": "send_email", "args": {"to": said}}}
+    texts = {"answers": [said], "account": said, "faults": [said], "action": pending}
+    row["progress"] = json.dumps(flat | texts | {"trouble": failure, "ending": failure})
+    restore(recorded)
+    assert progress_of(driver, "sealed").count(said) == 7
+
+    remit(driver, "audit", "erase", "sealed", "--as", "olga")
+
+    left = progress_of(driver, "sealed")
+    assert [clue for clue in ("a1@example.com", *flat["recent"], *flat["evidence"]) if clue in left] == []
+    remit(driver, "audit", "verify", *trusting(recorded["keys"]))
+
+
 @each_release
 def test_its_exports_verify_anywhere(release, tmp_path):
     recorded, file = RECORDED[release], tmp_path / "run.json"
@@ -177,9 +198,18 @@ def test_each_kind_and_field_of_the_last_release_is_still_written(driver, provid
         assert {body & known for body in written[kind]} == set(map(frozenset, bodies)), kind
 
 
+def documented_kinds(heading):
+    table = (HERE.parents[1] / "docs/record.md").read_text().partition(f"| {heading} |")[2].partition("\n\n")[0]
+    return {kind for row in table.splitlines()[2:] for kind in re.findall("`(.+?)`", row.split("|")[1])}
+
+
+@pytest.mark.parametrize(("chain", "heading"), [("run", "Kinds"), ("project", "The project's kinds")])
+def test_every_kind_is_documented(chain, heading):
+    assert documented_kinds(heading) == {kind for of, kind in events.KINDS if of == chain}
+
+
 def test_the_recording_has_every_documented_kind():
-    table = (HERE.parents[1] / "docs/record.md").read_text().partition("| Kinds |")[2].partition("\n\n")[0]
-    documented = {kind for row in table.splitlines()[2:] for kind in re.findall("`(.+?)`", row.split("|")[1])}
+    documented = documented_kinds("Kinds")
     first = next(iter(RECORDED.values()))["fields"]
     of_runs = {kind for kind in first if not kind.endswith(" of the project")}
     assert (of_runs - documented, len(of_runs), len(first)) == (set(), 37, 47)
