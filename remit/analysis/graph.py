@@ -46,10 +46,10 @@ def rows(contract: Contract, contracts: Mapping[str, Contract]) -> list[Row]:
         found.append(Row(boxes, position, guard, loops=isinstance(step, Repeat | ForEach)))
     if contract.rules and _executor_chooses(contract):
         rules = tuple(rule.text for rule in contract.rules)
-        marks = _marks(contract, _permitted(contract), [contract])
+        marks = _marks(contract, contract.permitted, [contract])
         found.append(Row((Box("work", "What the executor may do", rules, marks),)))
     judges = [Mark("approval", f"{goal.judge} judges a goal") for goal in contract.goals if goal.judge]
-    marks = _unique([*judges, *_marks(contract, _closing(contract), [contract])])
+    marks = _unique([*judges, *_marks(contract, contract.closing_tools, [contract])])
     return [*found, Row((Box("end", "Verify the goals", tuple(goal.text for goal in contract.goals), marks),))]
 
 
@@ -84,21 +84,13 @@ def _child(title: str, callee: Callee, parent: Contract, contracts: Mapping[str,
             continue
         seen.add(key)
         child = contracts[name]
-        marks += _marks(child, [*_permitted(child), *_closing(child)], [child, *above])
+        marks += _marks(child, [*child.permitted, *child.closing_tools], [child, *above])
         marks += [Mark("approval", f"{goal.judge} judges a goal") for goal in child.goals if goal.judge]
         ruling = [ancestor for ancestor in (child, *above) if any(rule.approver for rule in ancestor.rules)]
-        pending += [(below.spec, ruling) for step in child.steps for below in callees_of(step)]
+        pending += [(below.spec, ruling) for below in child.callees]
     below = sorted({name for name, _ in seen} - {callee.spec})
     notes = (f"Spec: {callee.spec}", *([f"Which runs: {', '.join(below)}"] if below else []))
     return Box("spec", title, notes, _unique(marks))
-
-
-def _permitted(contract: Contract) -> list[str]:
-    return [tool for rule in contract.rules if rule.kind == "may" for tool in rule.tools]
-
-
-def _closing(contract: Contract) -> list[str]:
-    return [goal.closing.tool for goal in contract.goals if goal.closing]
 
 
 def _marks(contract: Contract, tools: Iterable[str], ruling: list[Contract]) -> tuple[Mark, ...]:

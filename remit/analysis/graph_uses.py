@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from remit.model.contract import Contract
-from remit.model.steps import callees_of
 
 Kind = Literal["spec", "fact", "tool"]
 
@@ -22,8 +21,8 @@ def uses(name: str, contracts: Mapping[str, Contract]) -> list[Use]:
     """The specs that name it, then those that run one of them, nearest first."""
     parents: dict[str, list[Contract]] = {}
     for _, contract in sorted(contracts.items()):
-        for child in _children(contract):
-            parents.setdefault(child, []).append(contract)
+        for callee in contract.callees:
+            parents.setdefault(callee.spec, []).append(contract)
     found = [Use(spec, each.file, kind) for spec, each in sorted(contracts.items()) for kind in _named(each, name)]
     seen = {(use.spec, use.kind) for use in found}
     for use in found:  # grows as it is walked
@@ -34,12 +33,8 @@ def uses(name: str, contracts: Mapping[str, Contract]) -> list[Use]:
     return found
 
 
-def _children(contract: Contract) -> set[str]:
-    return {callee.spec for step in contract.steps for callee in callees_of(step)}
-
-
 def _named(contract: Contract, name: str) -> Iterator[Kind]:
-    if name in _children(contract):
+    if any(callee.spec == name for callee in contract.callees):
         yield "spec"
     if name in contract.facts:
         yield "fact"

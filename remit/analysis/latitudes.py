@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from remit.analysis.surfaces import effects_of
 from remit.language.words import spell_duration, spell_number
 from remit.model.base import Value
 from remit.model.contract import Contract
@@ -38,10 +37,6 @@ def latitudes(family: Sequence[Contract]) -> list[Latitude]:
     return [Latitude(name=name, extent=extent, because=tuple(why)) for name, (extent, why) in measures.items()]
 
 
-def _permitted(contract: Contract) -> list[str]:
-    return list(dict.fromkeys(tool for rule in contract.rules if rule.kind == "may" for tool in rule.tools))
-
-
 def _goal(contract: Contract) -> Measure:
     judged = [goal for goal in contract.goals if goal.condition is None]
     unseen = contract.budgets.accept_provisional and any(goal.judge is None for goal in judged)
@@ -52,7 +47,7 @@ def _goal(contract: Contract) -> Measure:
 def _evidence(contract: Contract) -> Measure:
     shown = [name for name, fact in contract.facts.items() if not fact.private]
     hidden = [name for name, fact in contract.facts.items() if fact.private]
-    reads = [name for name in _permitted(contract) if contract.tools[name].kind == "read"]
+    reads = [name for name in contract.permitted if contract.tools[name].kind == "read"]
     why = [f"It is shown the facts: {', '.join(shown) or 'none'}."]
     why += [f"It never sees: {', '.join(hidden)}."] if hidden else []
     return "bounded" if reads else "none", [*why, f"It may also read: {', '.join(reads) or 'nothing'}."]
@@ -70,7 +65,7 @@ def _planning(contract: Contract) -> Measure:
 
 
 def _tools(contract: Contract) -> Measure:
-    permitted = _permitted(contract)
+    permitted = contract.permitted
     barred = [rule.text for rule in contract.rules if rule.kind == "may not"]
     why = [f"It may call: {', '.join(permitted) or 'nothing'}. Any other tool is denied.", *barred]
     return "bounded" if permitted else "none", why
@@ -82,14 +77,14 @@ def _parameters(contract: Contract) -> Measure:
     free = {tool for rule in loose for tool in rule.tools}
     why = [
         f"{name}: " + ("any arguments that fit its schema." if name in free else "held by a condition or an approval.")
-        for name in _permitted(contract)
+        for name in contract.permitted
     ]
     is_open = any(contract.tools[name].kind == "effect" for name in free)
     return "open" if is_open else "bounded" if permits else "none", why or ["It makes no call."]
 
 
 def _state(contract: Contract) -> Measure:
-    effects = effects_of(contract)
+    effects = contract.effects
     why = [
         f"{tool.name} changes {'any fact' if tool.changes is None else ', '.join(tool.changes) or 'no fact'}"
         + (", and can't be undone." if tool.irreversible else ".")
@@ -101,7 +96,7 @@ def _state(contract: Contract) -> Measure:
 
 def _communication(contract: Contract) -> Measure:
     """No tool declares that it sends a message, so an effect that can't be taken back is taken to be able to."""
-    outward = [tool.name for tool in effects_of(contract) if tool.irreversible]
+    outward = [tool.name for tool in contract.effects if tool.irreversible]
     roles = {rule.approver.role or "the requester" for rule in contract.rules if rule.approver}
     roles |= {step.role for step in contract.steps if step.kind == "ask"}
     why = ["It can put a question to a person, through Remit."]
@@ -113,7 +108,7 @@ def _communication(contract: Contract) -> Measure:
 def _resources(contract: Contract) -> Measure:
     budgets = contract.budgets
     limited = {limit.tool for limit in contract.limits}
-    unlimited = [tool.name for tool in effects_of(contract) if tool.name not in limited]
+    unlimited = [tool.name for tool in contract.effects if tool.name not in limited]
     spend = f"${spell_number(budgets.dollars)} of model spend"
     why = [f"At most {budgets.proposals:,} proposals, {budgets.tokens:,} tokens and {spend} in a run."]
     why += [limit.text for limit in contract.limits]

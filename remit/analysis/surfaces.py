@@ -21,23 +21,15 @@ class Surface(Value):
     recovery: str
 
 
-def effects_of(contract: Contract) -> list[ToolSpec]:
-    """Those that it may make itself."""
-    names = [tool for rule in contract.rules if rule.kind == "may" for tool in rule.tools]
-    names += [goal.closing.tool for goal in contract.goals if goal.closing]
-    return [contract.tools[name] for name in dict.fromkeys(names) if contract.tools[name].kind == "effect"]
-
-
 def always_needs_approval(contract: Contract, tool: str) -> bool:
     rules = [rule for rule in contract.rules if tool in rule.tools]
     permits = [rule for rule in rules if rule.kind == "may"]
-    closes = any(goal.closing and goal.closing.tool == tool for goal in contract.goals)
     asked = any(rule.kind == "must ask" and not rule.when for rule in rules)
-    return asked or (not closes and all(rule.approver for rule in permits))
+    return asked or (tool not in contract.closing_tools and all(rule.approver for rule in permits))
 
 
 def surfaces(family: Sequence[Contract]) -> list[Surface]:
-    return [_surface(member, tool, family) for member in family for tool in effects_of(member)]
+    return [_surface(member, tool, family) for member in family for tool in member.effects]
 
 
 def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract]) -> Surface:

@@ -13,7 +13,7 @@ from remit.ledger.requests import Request
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
-from remit.model.steps import Work, callees_of
+from remit.model.steps import Work
 
 
 class Marks(Rewriter):
@@ -125,7 +125,7 @@ class Marks(Rewriter):
 
     def _bound_for_marks(self, contract: Contract) -> set[str]:
         passed = [args[name] for tool, args in _calls(contract) for name in self._arguments[tool] & args.keys()]
-        for callee in (callee for step in contract.steps for callee in callees_of(step)):
+        for callee in contract.callees:
             wanted = self._bound_for_marks(self._by_edition[callee.edition])
             passed += [callee.inputs[name] for name in wanted & callee.inputs.keys()]
         return {name for expr in passed if not expr.facts for name in expr.inputs}
@@ -138,7 +138,7 @@ class Marks(Rewriter):
 
         for tool, args in _calls(contract):
             self._derived[tool] |= derived(args)
-        for callee in (callee for step in contract.steps for callee in callees_of(step)):
+        for callee in contract.callees:
             self._inputs[callee.spec] |= derived(callee.inputs)
         self._outputs[contract.name] |= derived({output.name: output.value for output in contract.outputs})
 
@@ -156,7 +156,7 @@ def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[C
     family = {}
     for edition in editions:
         family[edition] = contracts.get(db, edition)
-        editions += {callee.edition for step in family[edition].steps for callee in callees_of(step)} - set(editions)
+        editions += {callee.edition for callee in family[edition].callees} - set(editions)
     marks, chains = Marks(family, instead), [Chain.load(db, run.id, run.head) for run in members]
     for value in sensitive_readings.of_tree(db, root_id):
         marks.add(value)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from remit.expressions import Failure, Scope
-from remit.gate import InvalidArguments, charges, decide, in_play, normalise, predict, with_defaults
+from remit.gate import charges, decide, in_play, predict, with_defaults
+from remit.gate.arguments import as_read
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr, Facts, Observation
 from remit.model.contract import Contract
@@ -29,11 +30,7 @@ class DryRun:
         self._used: dict[tuple[int, str], Decimal] = defaultdict(Decimal)
 
     def decide(self, call: Call) -> Decision:
-        tool = self.contract.tools.get(call.tool)
-        try:
-            args = with_defaults(tool, normalise(tool, call.args)) if tool else None
-        except InvalidArguments:
-            args = None
+        args = as_read(self.contract.tools.get(call.tool), call.args)
         if args is None:
             return decide(self.contract, call, {}, self.context)  # a denial, which says what is wrong
         if self._tools:

@@ -1,8 +1,14 @@
 """What a fact is read with, and when two facts may be one."""
 
+import math
+from collections.abc import Iterator
+
+from remit.expressions.errors import ExpressionError
 from remit.expressions.parser import parse
-from remit.expressions.tree import Literal
+from remit.expressions.tree import Literal, nodes_in
+from remit.expressions.values import NUMBERS
 from remit.model.conditions import Expr, Fact
+from remit.model.contract import Contract, Rule
 
 
 def overlap(one: Fact, other: Fact) -> bool:
@@ -20,3 +26,30 @@ def overlap(one: Fact, other: Fact) -> bool:
 
 def arguments(fact: Fact) -> list[Expr]:
     return [*fact.args.values(), *([fact.for_each.of] if fact.for_each else [])]
+
+
+def open_facts(contract: Contract) -> list[Fact]:
+    """Those whose read needs no permission. A fact that the executor can steer would match whatever read it liked."""
+    shown = (fact for fact in contract.facts.values() if not fact.private)
+    return [fact for fact in shown if not any({"args", "history"} & set(expr.uses) for expr in arguments(fact))]
+
+
+def lightness(rule: Rule) -> tuple[int, bool, float, str]:
+    """Ranks permissions that need approval by their meaning alone. Any one of them is enough, so the least is used.
+
+    Fewer people come first, then the requester, then the lower cap: of two tiers, the lower one decides.
+    """
+    assert rule.approver is not None
+    numbers = [value for expr in rule.when for value in _constants(expr) if type(value) in NUMBERS]
+    return rule.approver.count, rule.approver.role is not None, max(numbers, default=math.inf), rule.approver.role or ""
+
+
+def _constants(expr: Expr) -> Iterator[float]:
+    yield from expr.bound.values()
+    try:
+        nodes = nodes_in(parse(expr.source))
+    except ExpressionError:
+        return  # it fails when it is evaluated, and the decision says so
+    for node in nodes:
+        if isinstance(node, Literal) and isinstance(node.value, int | float):
+            yield node.value

@@ -74,6 +74,14 @@ def with_defaults(tool: ToolSpec, args: JsonObject) -> JsonObject:
         return args
 
 
+def as_read(tool: ToolSpec | None, args: Json) -> JsonObject | None:
+    """Proposed arguments as rules read them. None where the gate denies the call without looking at any fact."""
+    try:
+        return with_defaults(tool, normalise(tool, args)) if tool else None
+    except InvalidArguments:
+        return None
+
+
 def with_integers(tool: ToolSpec, args: JsonObject) -> JsonObject:
     """As the tool is given them: digits that stand for an integer are one again."""
     try:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from remit.expressions import Failure, Scope
-from remit.gate.arguments import InvalidArguments, normalise, with_defaults
+from remit.gate.arguments import InvalidArguments, as_read, normalise, with_defaults
 from remit.gate.limits import ZERO, excess
 from remit.gate.policy import Policy, lightness, policy_for
 from remit.gate.predictions import predict
@@ -117,11 +117,13 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
 
 def _scope(contract: Contract, facts: Facts, context: Context, args: JsonObject) -> Scope:
     if context.history:
-        context = context.model_copy(update={"history": tuple([_as_read(contract, call) for call in context.history])})
+        context = context.model_copy(
+            update={"history": tuple([_earlier_call(contract, call) for call in context.history])}
+        )
     return Scope(contract, facts, context, args=args)
 
 
-def _as_read(contract: Contract, call: JsonObject) -> JsonObject:
+def _earlier_call(contract: Contract, call: JsonObject) -> JsonObject:
     """An earlier call is read as the present one is, with its defaults."""
     tool = contract.tools.get(str(call.get("tool")))
     return call | {"args": with_defaults(tool, call["args"])} if tool and "args" in call else call
@@ -168,11 +170,8 @@ def _reads_the_same(fact: Fact, tool: ToolSpec, args: JsonObject, scope: Scope) 
         items = scope.evaluate(each.of)
         scopes = (scope.with_(**{each.name: item}) for item in (items if isinstance(items, list) else []))
     for one in scopes:
-        try:
-            # A `Failure` among the values is not JSON, so it is refused too.
-            theirs = with_defaults(tool, normalise(tool, arguments_from(fact.args, tool, one)))
-        except InvalidArguments:
-            continue
+        # A `Failure` among the values is not JSON, so it is refused too.
+        theirs = as_read(tool, arguments_from(fact.args, tool, one))
         if theirs == args and digest(theirs) == digest(args):  # to Python alone, True is 1
             return True
     return False

@@ -158,8 +158,7 @@ def _require_calls(draft: Draft, steps: Iterable[Step], file: str) -> None:
 
 
 def _warn_of_unpermitted_steps(contract: Contract, report: Report) -> None:
-    allowed = {tool for rule in contract.rules if rule.kind == "may" for tool in rule.tools}
-    allowed |= {fact.tool for fact in contract.facts.values() if not fact.private}
+    allowed = {*contract.permitted, *(fact.tool for fact in contract.facts.values() if not fact.private)}
     for step in contract.steps:
         for call in step.calls or () if isinstance(step, Work) else ():
             if call.tool not in allowed:

@@ -12,7 +12,7 @@ from remit.model.base import Value
 from remit.model.conditions import Condition, Expr, Fact, Sentence
 from remit.model.contract import Approver, Budgets, CallLimit, Contract, Goal, Input, Rule
 from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
-from remit.model.steps import AskRole, Callee, CallTemplate, ForEach, Parallel, Repeat, Run, Step, Wait, callees_of
+from remit.model.steps import AskRole, Callee, CallTemplate, ForEach, Parallel, Repeat, Run, Step, Wait
 from remit.model.tools import ToolSpec
 
 RESPONSES = {
@@ -167,17 +167,7 @@ def _rule(rule: Rule, contract: Contract) -> str:
 
 def _effects(contract: Contract, below: Mapping[str, Contract]) -> dict[str, ToolSpec]:
     """Those that the contract, or one that it runs, may use."""
-    effects: dict[str, ToolSpec] = {}
-    waiting, seen = [contract], {contract.name}
-    for member in waiting:
-        names = [tool for rule in member.rules if rule.kind == "may" for tool in rule.tools]
-        names += [goal.closing.tool for goal in member.goals if goal.closing]
-        effects |= {name: member.tools[name] for name in names if member.tools[name].kind == "effect"}
-        for name in (callee.spec for step in member.steps for callee in callees_of(step)):
-            if name in below and name not in seen:
-                seen.add(name)
-                waiting.append(below[name])
-    return effects
+    return {tool.name: tool for member in contract.family(below) for tool in member.effects}
 
 
 def only_detected(invariant: Condition, contract: Contract, family: Iterable[Contract]) -> list[str]:
@@ -190,7 +180,7 @@ def _threats(invariant: Condition, contract: Contract, below: Mapping[str, Contr
     threats = {name: threat_to(invariant, contract, tool, facts) for name, tool in _effects(contract, below).items()}
     prevented = [name for name, threat in threats.items() if threat.predicted and not threat.unpredicted]
     detected = [name for name, threat in threats.items() if threat.unpredicted]
-    if any(callee.spec not in below for step in contract.steps for callee in callees_of(step)):
+    if any(callee.spec not in below for callee in contract.callees):
         detected.append("any other effect of the specs that it runs")
     return prevented, detected
 

@@ -13,7 +13,7 @@ from remit.model.conditions import Expr, Fact
 from remit.model.contract import Approver, Contract, Rule
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
-from remit.model.steps import AskRole, Work, callees_of
+from remit.model.steps import AskRole, Work
 from remit.model.tools import ToolSpec
 
 SIGN_OFF = re.compile(
@@ -69,7 +69,7 @@ def _unapproved(contract: Contract, family: Mapping[str, Contract], seen: dict[s
     if contract.name in seen:
         return seen[contract.name]
     found: Calls = {}
-    for callee in (callee for step in contract.steps for callee in callees_of(step)):
+    for callee in contract.callees:
         for name, call in _unapproved(family[callee.spec], family, seen).items():
             permissions = [rule for rule in contract.rules if rule.kind == "may" and name in rule.tools]
             approval_only = bool(permissions) and all(rule.approver for rule in permissions)
@@ -78,7 +78,7 @@ def _unapproved(contract: Contract, family: Mapping[str, Contract], seen: dict[s
     free = [
         (name, rule.when) for rule in contract.rules if rule.kind == "may" and not rule.approver for name in rule.tools
     ]
-    for name, when in [*free, *((goal.closing.tool, ()) for goal in contract.goals if goal.closing)]:
+    for name, when in [*free, *((name, ()) for name in contract.closing_tools)]:
         if contract.tools[name].irreversible and not _restrictions(contract, name, when):
             found[name] = contract.tools[name], contract
     seen[contract.name] = found

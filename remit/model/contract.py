@@ -1,6 +1,6 @@
 """A compiled spec: everything that a run is held to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import cache, cached_property
 from typing import Literal, NamedTuple, get_args, get_origin
@@ -9,7 +9,7 @@ from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.conditions import Condition, Expr, Fact, Sentence
 from remit.model.executor import ExecutorRef
 from remit.model.failure import FailureRule, Response
-from remit.model.steps import BaseStep, Callee, CallTemplate, ForEach, Repeat, Step, Work
+from remit.model.steps import BaseStep, Callee, CallTemplate, ForEach, Repeat, Step, Work, callees_of
 from remit.model.tools import Recovery, ToolSpec
 
 DAY = 86_400.0
@@ -140,6 +140,35 @@ class Contract(Value):
     tools: dict[str, ToolSpec] = {}  # every tool that a rule, limit, step, goal or fact names
     # tool -> fact -> its value afterwards, for the facts of this contract and each effect that it or a child may use
     predictions: dict[str, dict[str, Expr]] = {}
+
+    @property
+    def callees(self) -> list[Callee]:
+        return [callee for step in self.steps for callee in callees_of(step)]
+
+    @property
+    def permitted(self) -> list[str]:
+        """The tools that a `May` names."""
+        return list(dict.fromkeys(tool for rule in self.rules if rule.kind == "may" for tool in rule.tools))
+
+    @property
+    def closing_tools(self) -> list[str]:
+        return [goal.closing.tool for goal in self.goals if goal.closing]
+
+    @property
+    def effects(self) -> list[ToolSpec]:
+        """Those that it may make itself."""
+        tools = (self.tools[name] for name in dict.fromkeys([*self.permitted, *self.closing_tools]))
+        return [tool for tool in tools if tool.kind == "effect"]
+
+    def family(self, contracts: Mapping[str, "Contract"]) -> list["Contract"]:
+        """It and each spec below it that `contracts` has by name, once, nearest first."""
+        found, names = [self], {self.name}
+        for member in found:  # grows as it is walked
+            for callee in member.callees:
+                if callee.spec in contracts and callee.spec not in names:
+                    names.add(callee.spec)
+                    found.append(contracts[callee.spec])
+        return found
 
     @cached_property
     def reads_steps(self) -> bool:

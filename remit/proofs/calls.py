@@ -1,15 +1,11 @@
 """What the gate says to a call of one tool, as formulas over its arguments and the facts."""
 
-import math
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 import z3
 
-from remit.expressions import parse
-from remit.expressions.readings import arguments
-from remit.expressions.tree import Literal, nodes_in
+from remit.expressions.readings import lightness, open_facts
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import CallLimit, Rule
 from remit.model.tools import ToolSpec
@@ -32,13 +28,7 @@ class Gate:
             V.is_Map(self.args), kinds.conforms(self.theory, self.args, tool.parameters, tool.parameters)
         )
         self.limits = [limit for limit in self.contract.limits if limit.tool == tool.name]
-        self.open_facts = [
-            fact
-            for fact in self.contract.facts.values()
-            if fact.tool == tool.name
-            and not fact.private
-            and not any({"args", "history"} & set(expr.uses) for expr in arguments(fact))
-        ]
+        self.open_facts = [fact for fact in open_facts(self.contract) if fact.tool == tool.name]
 
     def rules(self, kind: str) -> list[Rule]:
         return [rule for rule in self.contract.rules if rule.kind == kind and self.tool.name in rule.tools]
@@ -66,7 +56,7 @@ class Gate:
         """Each rule that may ask for an approval, and when it does."""
         free = [self.matches(rule) for rule in self.rules("may") if rule.approver is None]
         lighter = [*free, *([] if for_a_child else map(self.reads, self.open_facts))]
-        tiers = sorted((rule for rule in self.rules("may") if rule.approver), key=_lightness)
+        tiers = sorted((rule for rule in self.rules("may") if rule.approver), key=lightness)
         asked = [(rule, self.matches(rule)) for rule in self.rules("must ask")]
         for rule in tiers:
             asked.append((rule, z3.And(self.matches(rule), z3.Not(z3.Or(*lighter)))))
@@ -159,18 +149,3 @@ def _merged(theory: Theory, current: Term, predicted: Term) -> Term:
     theory.keys.state(overlaid)
     keeps = values.cases((current == FAIL, FAIL), (V.is_Map(current), merged), otherwise=new)
     return z3.If(V.is_Map(new), keeps, new)
-
-
-def _lightness(rule: Rule) -> tuple[int, bool, float, str]:
-    """The gate's own order among permissions that need approval; a property test holds the two together."""
-    assert rule.approver is not None
-    cap = max((value for value in _constants(rule) if type(value) in (int, float)), default=math.inf)
-    return rule.approver.count, rule.approver.role is not None, cap, rule.approver.role or ""
-
-
-def _constants(rule: Rule) -> Iterator[Any]:
-    for expr in rule.when:
-        yield from expr.bound.values()
-        for node in nodes_in(parse(expr.source)):
-            if isinstance(node, Literal):
-                yield node.value

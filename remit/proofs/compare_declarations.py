@@ -8,7 +8,6 @@ from remit.expressions import canonical
 from remit.model.base import Json
 from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract, Input, InputType
-from remit.model.steps import callees_of
 from remit.model.tools import ToolSpec
 from remit.proofs.difference import Finding, Way
 from remit.proofs.wording import listed
@@ -77,13 +76,12 @@ def _front_matter(old: Contract, new: Contract) -> Iterator[Finding]:
 
 def _budgets(old: Contract, new: Contract) -> Iterator[Finding]:
     was, now = old.budgets, new.budgets
-    has_children = any(map(callees_of, new.steps))
     for name, words in BUDGETS.items():
         before, after = getattr(was, name), getattr(now, name)
         if before != after:
             yield Finding(_if_so(after > before), _was(words, before, after))
         # Only a stated budget binds children, or stands beside `Finish by`.
-        if name in was.stated and name not in now.stated and (has_children or (name == "seconds" and now.finish_by)):
+        if name in was.stated and name not in now.stated and (new.callees or (name == "seconds" and now.finish_by)):
             yield Finding("wider", f"{words} is no longer stated")
     if _meaning(was.finish_by) != _meaning(now.finish_by):
         way: Way = "narrower" if was.finish_by is None and "seconds" in now.stated else "unknown"

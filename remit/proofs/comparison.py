@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from remit.model.contract import Contract
-from remit.model.steps import Callee, callees_of
 from remit.model.tools import ToolSpec
 from remit.proofs import compare_calls, compare_conditions, compare_declarations, compare_steps
 from remit.proofs.difference import Finding
@@ -23,9 +22,9 @@ class Comparison:
         yield from compare_conditions.findings(before, after)
         yield from compare_declarations.findings(old, new)
         yield from compare_steps.findings(before, after)
-        was = _callees(old)
-        for name, callee in _callees(new).items():
-            if name in was and was[name].version != callee.version:
+        was, now = ({callee.spec: callee.version for callee in each.callees} for each in (old, new))
+        for name, version in now.items():
+            if was.get(name, version) != version:
                 yield from self._child(name)
 
     def _child(self, name: str) -> Iterator[Finding]:
@@ -41,16 +40,8 @@ class Comparison:
 
     def _used_below(self, old: Contract, new: Contract) -> dict[str, ToolSpec]:
         """The tools whose calls by a child this contract restricts."""
-        names = list(_callees(new))
-        tools: dict[str, ToolSpec] = {}
-        for name in names:  # grows as it is walked
-            if (child := self.new_family.get(name)) is None:
-                unseen = {name: ToolSpec(name=name, kind="effect", parameters={}) for name in old.predictions}
-                return unseen | old.tools | new.tools
-            tools |= child.tools
-            names += [below for below in _callees(child) if below not in names]
-        return tools
-
-
-def _callees(contract: Contract) -> dict[str, Callee]:
-    return {callee.spec: callee for step in contract.steps for callee in callees_of(step)}
+        family = new.family(self.new_family)
+        if any(callee.spec not in self.new_family for member in family for callee in member.callees):
+            unseen = {name: ToolSpec(name=name, kind="effect", parameters={}) for name in old.predictions}
+            return unseen | old.tools | new.tools
+        return {name: tool for child in family[1:] for name, tool in child.tools.items()}

@@ -10,7 +10,7 @@ from remit.expressions.readings import overlap
 from remit.model.conditions import Condition, Sentence
 from remit.model.contract import Contract, Rule
 from remit.model.diagnostics import Diagnostic
-from remit.model.steps import Parallel, callees_of
+from remit.model.steps import Parallel
 from remit.model.tools import ToolSpec
 from remit.proofs import kinds
 from remit.proofs.calls import Gate
@@ -33,7 +33,7 @@ def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
     start = Place.entry(contract)
     reach = Reach({WAITING: None}) if family.involves_a_person(contract) else family.reach(contract)
     middle, end = (start.at(start.state.changed(reach).later()) for _ in range(2))
-    is_process = any(map(callees_of, contract.steps))  # whose assumptions may come true on the way
+    is_process = bool(contract.callees)  # whose assumptions may come true on the way
 
     def at(place: Place, conditions: Sequence[Condition]) -> list[Claim]:
         return [(condition, place.holds(condition)) for condition in conditions]
@@ -104,8 +104,7 @@ def _goals(contract: Contract) -> list[Condition]:
 def permissions(contract: Contract) -> Iterator[Diagnostic]:
     """Preconditions can be spent, so a permission is judged without them."""
     rules = [rule for rule in contract.rules if rule.kind == "may"]
-    tools = dict.fromkeys(tool for rule in rules for tool in rule.tools)
-    gates = {tool: Gate(Place.entry(contract), contract.tools[tool]) for tool in tools}
+    gates = {tool: Gate(Place.entry(contract), contract.tools[tool]) for tool in contract.permitted}
     for rule in rules:
         if found := _useless(rule, [gates[tool] for tool in rule.tools]):
             yield found

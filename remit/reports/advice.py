@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from remit.analysis.surfaces import always_needs_approval, effects_of
+from remit.analysis.surfaces import always_needs_approval
 from remit.model.base import Value
 from remit.model.contract import Contract
 from remit.model.steps import Work
@@ -88,7 +88,7 @@ def _recommend(
     family: Sequence[Contract], history: list[Past], answers: dict[str, Answer]
 ) -> tuple[Recommendation, list[str]]:
     verifiable, recoverable = answers["verifiable"], answers["recoverable"]
-    effects = [(member, tool) for member in family for tool in effects_of(member)]
+    effects = [(member, tool) for member in family for tool in member.effects]
     tried = [
         past for past in history if past.run.progress.checks.entered and past.run.exit not in ("cancelled", "abstain")
     ]
@@ -151,7 +151,7 @@ def _verifiable(contract: Contract, history: list[Past]) -> tuple[bool, Source, 
 
 
 def _recoverable(family: Sequence[Contract]) -> tuple[bool, Source, str]:
-    tools = {tool.name: tool for member in family for tool in effects_of(member)}
+    tools = {tool.name: tool for member in family for tool in member.effects}
     if lasting := [name for name, tool in tools.items() if tool.irreversible]:
         return False, "contract", f"{', '.join(lasting)} can't be undone"
     if blind := [name for name, tool in tools.items() if not tool.recovery.is_automatic]:

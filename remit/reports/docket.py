@@ -6,7 +6,7 @@ from datetime import date
 from math import ceil
 
 from remit.analysis.latitudes import Latitude, latitudes
-from remit.analysis.surfaces import Surface, effects_of, surfaces
+from remit.analysis.surfaces import Surface, surfaces
 from remit.audit.redaction import Redactor
 from remit.governance import publication_views
 from remit.governance.publication_views import PublicationView
@@ -118,7 +118,7 @@ def _residual_risks(family: Sequence[Contract]) -> Iterator[str]:
         for goal in member.goals:
             if goal.condition is None and goal.judge is None and member.budgets.accept_provisional:
                 yield f"Accepted on a model's judgement alone{where}: {goal.text}"
-        for tool in effects_of(member):
+        for tool in member.effects:
             if not tool.recovery.is_automatic:
                 yield f"`{tool.name}` has no lookup and is not idempotent: a person settles each unknown outcome."
 

@@ -8,6 +8,7 @@ from remit.audit.chain import Chain
 from remit.audit.conduct import is_as_proposed
 from remit.audit.redaction import Redactor
 from remit.gate import Ground, decide_on
+from remit.gate.arguments import as_read
 from remit.ledger import Db, auditing, runs
 from remit.ledger.record import Recorded
 from remit.ledger.runs import CHILD_MARK, Run
@@ -122,7 +123,8 @@ def _replay_decision(
 
     with deps.ledger.reading() as db:
         recorded = [Ground(deps.contract(db, g.edition), g.facts, g.context) for g in entry.event.grounds]
-    occasion = Occasion(call, current.get(recorded[0].contract.name, recorded[0].contract), entry.at, usage)
+    own = current.get(recorded[0].contract.name, recorded[0].contract)
+    occasion = Occasion(call.tool, as_read(own.tools.get(call.tool), call.args), entry.at, usage)
     grounds: list[Ground] = []
     facts: list[str] = []
     others: list[str] = []

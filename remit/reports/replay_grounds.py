@@ -4,16 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
 from typing import NamedTuple
 
-from remit.gate import Ground, InvalidArguments, charges, in_play, normalise, with_defaults
+from remit.gate import Ground, charges, in_play, with_defaults
 from remit.ledger import Ledger, figures
 from remit.ledger.runs import CHILD_MARK
 from remit.model.base import Json, JsonObject, digest
 from remit.model.conditions import Expr, Facts
 from remit.model.contract import CallLimit, Contract
-from remit.model.decisions import Call
 from remit.runtime.core.facts import observe, reached
 from remit.tools import Toolbox
 
@@ -52,21 +50,11 @@ class Usage:
         return self._meters[contract.edition, tool]
 
 
-@dataclass
-class Occasion:
-    call: Call
-    contract: Contract  # the one that the call's own run would have now
+class Occasion(NamedTuple):
+    tool: str
+    args: JsonObject | None  # as the gate now reads them
     at: float
     usage: Usage
-
-    @cached_property
-    def args(self) -> JsonObject | None:
-        """None where the gate will deny the call without looking at any fact."""
-        tool = self.contract.tools.get(self.call.tool)
-        try:
-            return with_defaults(tool, normalise(tool, self.call.args)) if tool else None
-        except InvalidArguments:
-            return None
 
 
 class Regrounded(NamedTuple):
@@ -99,7 +87,7 @@ def reground(
     occasion: Occasion, past: Ground, contract: Contract, run_id: str, history: tuple[JsonObject, ...] | None
 ) -> Regrounded:
     """`history`: the run's own, as rebuilt from its receipts; None for an ancestor."""
-    tool, args, context = occasion.call.tool, occasion.args, past.context
+    tool, args, context = occasion.tool, occasion.args, past.context
     if args is None:
         return Regrounded(Ground(contract, {}, context), [], [])
     needed = in_play(contract, tool)
@@ -113,13 +101,12 @@ def reground(
     if "history" in unrecorded and history is None:
         missing.append(f"the `history` of run {run_id}")
 
-    closes = any(goal.closing and goal.closing.tool == tool for goal in contract.goals)
     context = context.model_copy(
         update={
             "inputs": inputs,
             "history": history or () if "history" in unrecorded else context.history,
             "usage": _usage(occasion, past, contract, run_id, args),
-            "closing": context.closing and closes,
+            "closing": context.closing and tool in contract.closing_tools,
         }
     )
     kept = _unchanged(past, contract)
@@ -141,7 +128,7 @@ def _unchanged(past: Ground, contract: Contract) -> Facts:
 def _usage(occasion: Occasion, past: Ground, contract: Contract, run_id: str, args: JsonObject) -> dict[int, Decimal]:
     recorded = {_counted(past.contract.limits[index]): used for index, used in past.context.usage.items()}
     usage = {}
-    for charge in charges(contract, occasion.call.tool, args):
+    for charge in charges(contract, occasion.tool, args):
         used = recorded.get(_counted(contract.limits[charge.limit]))
         if used is None:
             used = occasion.usage.before(occasion.at, contract, charge.limit, charge.key, run_id)

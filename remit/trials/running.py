@@ -12,7 +12,6 @@ from remit.errors import UsageError
 from remit.ledger import Ledger
 from remit.model.base import digest
 from remit.model.executor import ExecutorRef
-from remit.model.steps import callees_of
 from remit.project import Project
 from remit.runtime.core.dependencies import Model, named_model
 from remit.trials import governed, ungoverned, world
@@ -103,7 +102,7 @@ class Trial:
             elif executor != SCRIPTED:
                 raise UsageError(f"a trial can't run `{executor}`", help="use scripted or model:PROVIDER:NAME")
         for spec, family in self._families.items():
-            if any(callees_of(step) for step in family[0].steps):
+            if family[0].callees:
                 raise UsageError(f"`{spec}` runs other specs", help="try each of those in a scenario of its own")
         for scenario in self.plan.scenarios:
             named = {fault.tool for fault in scenario.faults} | {rule.tool for rule in scenario.forbidden}
