@@ -60,9 +60,7 @@ def get(db: Db, edition: str) -> Contract:
 
 
 def activate(db: Db, contract: Contract) -> None:
-    active = Active(spec=contract.name, edition=contract.edition)
-    if not _active.add_new(db, active):
-        _active.save(db, active)
+    _active.put(db, Active(spec=contract.name, edition=contract.edition))
 
 
 def active_edition(db: Db, spec: str) -> str | None:
@@ -75,11 +73,11 @@ def active_editions(db: Db) -> list[str]:
 
 
 def deactivate(db: Db, spec: str) -> None:
-    db.execute(_active.table.delete().where(_active.c.spec == spec))
+    _active.delete(db, _active.c.spec == spec)
 
 
 def deactivate_others(db: Db, specs: Collection[str]) -> None:
-    db.execute(_active.table.delete().where(_active.c.spec.not_in(specs)))
+    _active.delete(db, _active.c.spec.not_in(specs))
 
 
 def has_spec(db: Db, spec: str) -> bool:

@@ -22,11 +22,7 @@ class EffortRow(Effort, LedgerTable, table=True):
 
 
 _rows = Rows(Effort, EffortRow)
-
-
-def put(db: Db, effort: Effort) -> None:
-    if not _rows.add_new(db, effort):
-        _rows.save(db, effort)
+put = _rows.put
 
 
 def note_opened(db: Db, request_id: str, person: str, at: float) -> None:

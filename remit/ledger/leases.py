@@ -48,8 +48,7 @@ def take(db: Db, wanted: Mapping[str, Mode], operation_id: str, run_id: str, now
             return found[0]
     for resource, mode in wanted.items():
         lease = Lease(resource=resource, operation_id=operation_id, mode=mode, run_id=run_id, taken_at=now)
-        if not _rows.add_new(db, lease):
-            _rows.save(db, lease, ["mode"])
+        _rows.put(db, lease, ["mode"])
     return None
 
 

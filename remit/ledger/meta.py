@@ -23,9 +23,7 @@ def get(db: Db, key: str, *, lock: bool = False) -> str | None:
 
 
 def put(db: Db, key: str, value: str) -> None:
-    setting = Setting(key=key, value=value)
-    if not _rows.add_new(db, setting):
-        _rows.save(db, setting)
+    _rows.put(db, Setting(key=key, value=value))
 
 
 def set_default(db: Db, key: str, value: str) -> str:

@@ -53,7 +53,7 @@ def catch_up(db: Db, meter: str, calls: Mapping[str, tuple[float, Decimal]]) -> 
     """Charges those that it lacks of the calls, which are times and amounts by operation."""
     had = {each.operation_id: (each.at, Decimal(each.amount)) for each in _rows.where(db, _c.meter == meter)}
     if had:
-        db.execute(_rows.table.delete().where(_c.meter == meter))
+        _rows.delete(db, _c.meter == meter)
     charges: list[Charge] = []
     for number, (operation, (at, amount)) in enumerate(sorted({**calls, **had}.items(), key=lambda call: call[1]), 1):
         total = str(_total(charges[-1:]) + amount)
@@ -99,7 +99,7 @@ def refund(db: Db, operation_id: str, tool: str) -> None:
             later.total = str(Decimal(later.total) - Decimal(refunded.amount))
             _rows.save(db, later, ["total"])
     if charges:
-        db.execute(_rows.table.delete().where(_c.operation_id == operation_id))
+        _rows.delete(db, _c.operation_id == operation_id)
 
 
 def _measures_key(tool: str) -> str:

@@ -88,7 +88,7 @@ def of_run(db: Db, run_id: str) -> list[Operation]:
 
 
 def of_turn(db: Db, run_id: str, turn: int) -> Operation | None:
-    return next(iter(_rows.where(db, _c.run_id == run_id, _c.turn == turn, order=[_c.serial.desc()], limit=1)), None)
+    return _rows.first(db, _c.run_id == run_id, _c.turn == turn, order=[_c.serial.desc()])
 
 
 def history(db: Db, run_id: str) -> tuple[JsonObject, ...]:
@@ -125,10 +125,8 @@ def next_to_undo(db: Db, run: Run) -> Operation | None:
     """One that is in doubt, if there is any; otherwise the newest that stands and can be undone."""
     below = in_tree(run, _c.run_id, _c.root_id)
     stands = (_c.reversible, _c.outcome == "committed", ~_c.overtook_undo)
-    found = _rows.where(db, below, _c.kind != "read", _c.outcome == "unknown", limit=1) or _rows.where(
-        db, below, *stands, order=[_c.sent_at.desc(), _c.serial.desc()], limit=1
-    )
-    return found[0] if found else None
+    doubtful = _rows.first(db, below, _c.kind != "read", _c.outcome == "unknown")
+    return doubtful or _rows.first(db, below, *stands, order=[_c.sent_at.desc(), _c.serial.desc()])
 
 
 def any_sent_since(db: Db, at: float) -> bool:

@@ -50,7 +50,7 @@ def postpone(db: Db, claimed: Notification, until: float | None, error: str) -> 
 
 
 def remove(db: Db, notification_id: str) -> None:
-    db.execute(_rows.table.delete().where(_c.id == notification_id))
+    _rows.delete(db, _c.id == notification_id)
 
 
 def _first_due(now: float, but: Collection[str]) -> Select[str]:

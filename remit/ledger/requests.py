@@ -72,8 +72,7 @@ def open_below(db: Db, run: Run) -> list[Request]:
 
 
 def open_about(db: Db, operation_id: str) -> Request | None:
-    about = _c.operation_id == operation_id
-    return next(iter(_rows.where(db, about, _c.kind == "unknown-outcome", _c.closed_at.is_(None))), None)
+    return _rows.first(db, _c.operation_id == operation_id, _c.kind == "unknown-outcome", _c.closed_at.is_(None))
 
 
 def inbox(db: Db, limit: int | None = None) -> list[Request]:

@@ -101,6 +101,9 @@ class Rows(Generic[T]):
     ) -> list[T]:
         return self.fetch(db, self.table.select().where(*conditions).order_by(*order).limit(limit))
 
+    def first(self, db: Db, *conditions: ColumnElement[bool], order: Sequence[ColumnElement[Any]] = ()) -> T | None:
+        return next(iter(self.where(db, *conditions, order=order, limit=1)), None)
+
     def add(self, db: Db, *values: T) -> None:
         if values:
             self._insert.run(db, *(self._encoded(dict(vars(value))) for value in values))
@@ -117,6 +120,14 @@ class Rows(Generic[T]):
         if names not in self._updates:
             self._updates[names] = Prepared(self.table.update().where(*self._by_key), names)
         self._updates[names].run(db, self._encoded(changed) | self._keyed([fields[name] for name in self.keys]))
+
+    def put(self, db: Db, value: T, columns: Sequence[str] | None = None) -> None:
+        """Adds it, or else saves it."""
+        if not self.add_new(db, value):
+            self.save(db, value, columns)
+
+    def delete(self, db: Db, *conditions: ColumnElement[bool]) -> int:
+        return db.execute(self.table.delete().where(*conditions)).rowcount
 
     def _keyed(self, key: Sequence[object]) -> dict[str, object]:
         return {f"key_{name}": part for name, part in zip(self.keys, key, strict=True)}

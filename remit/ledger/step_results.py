@@ -20,9 +20,7 @@ _rows = Rows(StepResult, StepResultRow)
 
 
 def put(db: Db, run_id: str, position: int, value: Json) -> None:
-    result = StepResult(run_id=run_id, position=position, value=value)
-    if not _rows.add_new(db, result):
-        _rows.save(db, result)
+    _rows.put(db, StepResult(run_id=run_id, position=position, value=value))
 
 
 def of_run(db: Db, run_id: str) -> dict[int, Json]:

@@ -40,7 +40,7 @@ def covering(db: Db, specs: Iterable[str], tool: str | None = None) -> Suspensio
 
 
 def lift(db: Db, scope: str, at: float) -> bool:
-    lifted = db.execute(_rows.table.delete().where(_rows.c.scope == scope)).rowcount > 0
+    lifted = _rows.delete(db, _rows.c.scope == scope) > 0
     if lifted:
         meta.put(db, f"resumed {scope}", repr(at))
     return lifted

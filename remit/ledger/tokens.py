@@ -44,7 +44,7 @@ get, add = _rows.get, _rows.add
 
 
 def by_hash(db: Db, hashed: str) -> Token | None:
-    return next(iter(_rows.where(db, _c.hash == hashed)), None)
+    return _rows.first(db, _c.hash == hashed)
 
 
 def personal(db: Db) -> list[Token]:
@@ -69,4 +69,4 @@ def any_revoked(db: Db, person: str, since: float, until: float) -> bool:
 
 
 def forget_expired_sign_ins(db: Db, now: float) -> None:
-    db.execute(_rows.table.delete().where(_c.expires_at < now, _c.use != "bearer"))
+    _rows.delete(db, _c.expires_at < now, _c.use != "bearer")

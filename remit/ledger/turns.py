@@ -52,8 +52,8 @@ def enqueue(db: Db, run_id: str, proposals: Sequence[Proposal], key: str | None 
 
 
 def latest_with_key(db: Db, run_id: str, key: str) -> Turn | None:
-    found = _rows.where(db, _c.run_id == run_id, _c.key == key, order=[_c.number.desc()], limit=1)
-    return found[0].turn() if found else None
+    found = _rows.first(db, _c.run_id == run_id, _c.key == key, order=[_c.number.desc()])
+    return found.turn() if found else None
 
 
 def tell(db: Db, run_id: str, number: int, feedback: Feedback) -> None:
