@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from remit.errors import UsageError
 from remit.executors.failure import ModelFailure
-from remit.executors.prompt import PROMPT_DIGEST
 from remit.model.base import Json
 from remit.model.settings import ModelSettings
 from remit.model.turns import Briefing, Judgement, Reply
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
     from remit.executors.provider import Provider
-
-__all__ = ["PROMPT_DIGEST", "ModelExecutor", "ModelFailure"]
 
 VERDICT = {
     "type": "object",

@@ -10,8 +10,7 @@ from remit.executors.names import UNFIT_IN_TOOL, Aliases
 from remit.executors.parameters import Parameters
 from remit.executors.prompt import CONTROLS
 from remit.executors.replies import check_no_written_call
-from remit.executors.script import without_repeats
-from remit.model.base import Json
+from remit.model.base import Json, read_json
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
 from remit.model.tools import ToolSpec
 from remit.model.turns import ModelUse
@@ -81,9 +80,8 @@ def arguments(call: ToolCallPart, rename: Callable[[Json], Json] = lambda args: 
     """
     written = call.args if isinstance(call.args, str) else json.dumps(call.args or {})
     try:
-        args = json.loads(
-            written.strip() or "{}", parse_int=lambda digits: as_json(int(digits)), object_pairs_hook=without_repeats
-        )
+        read_json(whole := written.strip().encode() or b"{}")  # refuses a key that is given twice
+        args = json.loads(whole, parse_int=lambda digits: as_json(int(digits)))
         if as_json(args) == args:
             return rename(args)
     except (ValueError, RecursionError):

@@ -1,11 +1,10 @@
 """A scripted executor's file: JSON Lines, one proposal to a line."""
 
-import json
 from pathlib import Path
 
 from remit.errors import UsageError
 from remit.expressions.values import UNFIT_TEXT
-from remit.model.base import Json, JsonObject
+from remit.model.base import Json, read_json
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
 
 MAX_BYTES = 20_000_000
@@ -28,24 +27,17 @@ def read_script(path: Path | str) -> tuple[Proposal, ...]:
     for number, line in enumerate(text.split("\n"), 1):  # not splitlines, which also splits at U+2028 inside text
         try:
             if line.strip():
-                proposals.append(_proposal(json.loads(line, object_pairs_hook=without_repeats)))
-        except json.JSONDecodeError as error:
-            raise UsageError(f"{path}:{number}: not JSON: {error.msg}, at column {error.colno}", help=FORMS) from None
-        except RecursionError:
-            raise UsageError(f"{path}:{number}: nested too deeply", help=FORMS) from None
+                proposals.append(_proposal(_json(line)))
         except ValueError as error:
             raise UsageError(f"{path}:{number}: {error}", help=FORMS) from None
     return tuple(proposals)
 
 
-def without_repeats(pairs: list[tuple[str, Json]]) -> JsonObject:
-    """For `json.loads`, which would otherwise keep the last of two values silently."""
-    found: JsonObject = {}
-    for key, value in pairs:
-        if key in found:
-            raise ValueError(f"the key `{key}` is given twice")
-        found[key] = value
-    return found
+def _json(line: str) -> Json:
+    try:
+        return read_json(line.encode())
+    except ValueError as error:
+        raise ValueError(f"not JSON: {error}".replace(" at line 1 column", ", at column")) from None
 
 
 def _proposal(entry: Json) -> Proposal:

@@ -11,9 +11,10 @@ from remit.language.vocabulary import Vocabulary
 from remit.project.files import CONFIGURATION, shown
 from remit.project.settings import validate
 from remit.tools import Toolbox, ToolError
+from remit.tools.config import ToolSource
 from remit.tools.credentials import REFERENCE
 from remit.tools.python import place_of
-from remit.tools.sources import ToolSource, load_tools
+from remit.tools.sources import load_tools
 from remit.tools.toolbox import ServerTool
 from remit.tools.watch import Watch
 

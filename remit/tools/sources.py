@@ -12,7 +12,6 @@ from remit.tools.secrets import hide_env_files, hide_used
 from remit.tools.toolbox import Offered, Tool, Toolbox, ToolError
 from remit.tools.watch import Watch
 
-__all__ = ["ToolError", "ToolSource", "load_tools"]
 SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".php", ".pl", ".jar")
 
 

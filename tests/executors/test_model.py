@@ -8,7 +8,8 @@ import rfc8785
 
 from remit.errors import UsageError
 from remit.executors import transcript
-from remit.executors.model import ModelExecutor, ModelFailure
+from remit.executors.failure import ModelFailure
+from remit.executors.model import ModelExecutor
 from remit.model.decisions import Abstain, Ask, Call, Done
 from remit.model.settings import ModelSettings
 from tests.support.briefings import ANTHROPIC, OPENAI, briefing, tool, turn
@@ -263,5 +264,5 @@ def test_only_a_clear_yes_meets_a_judged_goal(executor, server, reply, met):
 
 
 def test_importing_the_executor_does_not_load_pydantic_ai():
-    script = "import sys, remit.executors.model as m; print('pydantic_ai' in sys.modules, len(m.PROMPT_DIGEST))"
+    script = "import sys, remit.executors.model, remit.executors.prompt as m; print('pydantic_ai' in sys.modules, len(m.PROMPT_DIGEST))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False", "64"]

@@ -13,7 +13,8 @@ from remit.model.settings import ModelSettings
 from remit.observability.traces import tracing
 from remit.tools import ToolError
 from remit.tools.clear_text import may_carry_secrets
-from remit.tools.sources import ToolSource, load_tools
+from remit.tools.config import ToolSource
+from remit.tools.sources import load_tools
 from remit.web.serving import serve
 from remit.web.settings import WebSettings
 from tests.support.service import Service, document

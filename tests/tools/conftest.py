@@ -4,7 +4,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from remit.gate import normalise
-from remit.tools.sources import ToolSource, load_tools
+from remit.tools.config import ToolSource
+from remit.tools.sources import load_tools
 from tests.support.service import Service
 
 

@@ -12,10 +12,10 @@ from remit import Refused, effect, read
 from remit.cli.session import logs
 from remit.ledger import record
 from remit.tools import secrets
-from remit.tools.config import McpServer
+from remit.tools.config import McpServer, ToolSource
 from remit.tools.python import tools_of
 from remit.tools.secrets import hide_used, scrub, scrub_result
-from remit.tools.sources import ToolSource, load_tools
+from remit.tools.sources import load_tools
 from tests.support.driver import Driver
 from tests.support.service import document, parameter
 from tests.support.shop_project import call

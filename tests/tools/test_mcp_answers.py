@@ -5,7 +5,8 @@ import pytest
 from remit import Refused
 from remit.runtime.core.facts import observe
 from remit.tools.answers import ServerError
-from remit.tools.sources import ToolSource, load_tools
+from remit.tools.config import ToolSource
+from remit.tools.sources import load_tools
 from tests.support.contracts import condition, context, contract, fact
 from tests.support.mcp_desk import serving
 from tests.support.token_server import TokenServer

@@ -8,8 +8,10 @@ import psutil
 import pytest
 
 from remit import Refused
+from remit.tools import ToolError
 from remit.tools.answers import ServerError
-from remit.tools.sources import ToolError, ToolSource, load_tools
+from remit.tools.config import ToolSource
+from remit.tools.sources import load_tools
 
 SERVER = [sys.executable, str(Path(__file__).parents[1] / "support" / "mcp_shop.py")]
 PAY = {

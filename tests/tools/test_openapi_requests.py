@@ -8,7 +8,7 @@ import pytest
 
 from remit import Refused
 from remit.gate import InvalidArguments, normalise
-from remit.tools.sources import ToolError
+from remit.tools import ToolError
 from tests.support.service import Service, content, document, parameter
 
 FORM = "application/x-www-form-urlencoded"

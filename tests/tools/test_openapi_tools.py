@@ -7,8 +7,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from remit import Refused
+from remit.tools import ToolError
 from remit.tools.answers import ServerError
-from remit.tools.sources import ToolError, ToolSource, load_tools
+from remit.tools.config import ToolSource
+from remit.tools.sources import load_tools
 from tests.support.billing_api import DOCUMENT
 
 

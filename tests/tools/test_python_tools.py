@@ -14,8 +14,9 @@ from remit import Refused, effect, read
 from remit.gate import normalise
 from remit.model.tools import Recovery
 from remit.tools import Toolbox, ToolError
+from remit.tools.config import ToolSource
 from remit.tools.python import tools_of
-from remit.tools.sources import ToolSource, load_tools
+from remit.tools.sources import load_tools
 
 
 class Speed(Enum):
