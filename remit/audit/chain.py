@@ -6,13 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from remit.errors import RemitError
+from remit.errors import RemitError, UsageError
+from remit.gate import parse_inputs
 from remit.ledger import Db, pieces, record
 from remit.ledger.parsing import MalformedEntry, parse_event
 from remit.ledger.parts import ERASED, LARGEST_ENTRY, MARK, REFERENCE, Piece
 from remit.ledger.record import E, Entry, Head, Recorded
 from remit.model.base import Json
+from remit.model.contract import Contract
 from remit.model.events import Event
+from remit.model.typed_text import QUOTES
 
 
 def damaged(run_id: str) -> RemitError:
@@ -108,6 +111,17 @@ class Chain:
         if form := _form(value):
             return self._piece(form, value[f"${form}"]).value
         return {key: self._filled(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+def typed_answer(contract: Contract, name: str, text: str | None) -> Json:
+    """The value that a recorded answer gave to an input. None if it was erased, or releases differ on it."""
+    if text is None or text == ERASED:
+        return None
+    try:
+        value = parse_inputs(contract, {name: text}, partial=True)[name]
+    except UsageError:
+        return None
+    return None if isinstance(value, list) and any(mark in text for mark in ("$", *QUOTES)) else value
 
 
 def _form(value: Json) -> str | None:

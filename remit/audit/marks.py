@@ -4,8 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from remit.audit.answers import typed_answer
-from remit.audit.chain import Chain
+from remit.audit.chain import Chain, typed_answer
 from remit.audit.echoes import Echoes, leaves
 from remit.ledger import Db, auditing, contracts, requests, runs, sensitive_readings, turns
 from remit.ledger.parts import DATA, ERASED, MARK, REFERENCE, Piece, Rewriter, canonical

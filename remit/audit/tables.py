@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from sqlmodel import SQLModel
 
-from remit.audit.answers import typed_answer
-from remit.audit.chain import Chain
+from remit.audit.chain import Chain, typed_answer
 from remit.audit.findings import Audit
 from remit.audit.integrity import Editions
 from remit.errors import UsageError

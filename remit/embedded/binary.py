@@ -8,8 +8,8 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from remit.embedded.blocking import run_to_end
 from remit.errors import Unreachable
+from remit.tools.loop import submit
 
 CHANNEL = "conda-forge"
 PACKAGE = "temporalio-cli >=1.7,<2"
@@ -38,12 +38,8 @@ def _install(destination: Path) -> None:
         if destination.exists():
             return
         with tempfile.TemporaryDirectory(dir=destination.parent, ignore_cleanup_errors=True) as scratch:
-            run_to_end(_download(Path(scratch), destination))
-
-
-async def _download(scratch: Path, destination: Path) -> None:
-    program = await _from_conda_forge(scratch)
-    program.replace(destination)  # one static file, so this rename is the whole installation
+            program = submit(_from_conda_forge(Path(scratch))).result()
+            program.replace(destination)  # one static file, so this rename is the whole installation
 
 
 async def _from_conda_forge(scratch: Path) -> Path:

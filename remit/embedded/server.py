@@ -16,10 +16,10 @@ from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from remit.embedded.binary import temporal_binary
-from remit.embedded.blocking import run_to_end
 from remit.errors import Unreachable
 from remit.model.moves import SEARCH_ATTRIBUTES
 from remit.state import make_state_dir
+from remit.tools.loop import submit
 
 HOST = "127.0.0.1"
 USUAL_PORTS = (7233, 8233)  # the server's and the Web UI's
@@ -149,7 +149,7 @@ class EmbeddedServer:
                 sockets = []
             if set(launch.ports) <= {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN}:
                 try:
-                    run_to_end(_prepare(launch.address.target))
+                    submit(_prepare(launch.address.target)).result()
                 except Unreachable as error:
                     problem = error.message
                 else:

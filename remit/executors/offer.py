@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from pydantic_ai import ModelResponse, ToolCallPart, ToolDefinition
 
 from remit.executors.failure import UnusableReply
-from remit.executors.names import UNFIT_IN_TOOL, Aliases
-from remit.executors.parameters import Parameters
+from remit.executors.parameters import UNFIT_IN_TOOL, Aliases, Parameters
 from remit.executors.prompt import CONTROLS
 from remit.executors.replies import check_no_written_call
 from remit.model.base import Json, read_json

@@ -1,14 +1,14 @@
-"""What a fact is read with, and when two facts may be one."""
+"""What a contract reads, and what follows from that alone. The gate, the prover and the runtime share these."""
 
 import math
 from collections.abc import Iterator
 
 from remit.expressions.errors import ExpressionError
 from remit.expressions.parser import parse
-from remit.expressions.tree import Literal, nodes_in
+from remit.expressions.tree import Call, Literal, Name, Select, nodes_in
 from remit.expressions.values import NUMBERS
 from remit.model.conditions import Expr, Fact
-from remit.model.contract import Contract, Rule
+from remit.model.contract import Contract, Rule, values_in
 
 
 def overlap(one: Fact, other: Fact) -> bool:
@@ -53,3 +53,20 @@ def _constants(expr: Expr) -> Iterator[float]:
     for node in nodes:
         if isinstance(node, Literal) and isinstance(node.value, int | float):
             yield node.value
+
+
+def reads_step(expr: Expr, position: int) -> bool:
+    return "steps" in expr.uses and _result(position) in nodes_in(parse(expr.source))
+
+
+def exit_is_read(contract: Contract, position: int) -> bool:
+    """Whether a later step, a goal, an output or a permission says `steps[position].exit`."""
+    result = _result(position)
+    spellings = (Select(result, "exit"), Call("[?]", (result, Literal("exit"))))
+    later = values_in((contract.steps[position:], contract.goals, contract.outputs, contract.rules))
+    sources = {part.source for part in later if isinstance(part, Expr) and "steps" in part.uses}
+    return any(node in spellings for source in sources for node in nodes_in(parse(source)))
+
+
+def _result(position: int) -> Call:
+    return Call("[]", (Name("steps"), Literal(position)))

@@ -1,17 +1,16 @@
 """Deciding one call. Doubt never widens authority: a rule that fails restricts, and does not permit."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from remit.expressions import Failure, Scope
 from remit.gate.arguments import InvalidArguments, as_read, normalise, with_defaults
 from remit.gate.limits import ZERO, excess
 from remit.gate.policy import Policy, lightness, policy_for
-from remit.gate.predictions import predict
 from remit.gate.screening import recordable
 from remit.gate.templates import arguments_from
 from remit.model.base import Json, JsonObject, digest
-from remit.model.conditions import Fact, Facts, Sentence
+from remit.model.conditions import Expr, Fact, Facts, Sentence
 from remit.model.contract import Approver, Contract, Rule
 from remit.model.decisions import Call, Context, Decision
 from remit.model.tools import ToolSpec
@@ -195,6 +194,21 @@ def _breaches(policy: Policy, args: JsonObject, scope: Scope, context: Context) 
         elif outcome is not True:
             reasons.append(_cite(invariant, f"this call might break it, as {outcome.reason}"))
     return reasons
+
+
+def predict(predictions: Mapping[str, Expr], scope: Scope) -> dict[str, Json | Failure]:
+    """The facts as a tool says they will be after a call. `scope` holds those before it, and its `args`."""
+    return {name: _after(name, scope.evaluate(expr), scope) for name, expr in predictions.items()}
+
+
+def _after(name: str, predicted: Json | Failure, scope: Scope) -> Json | Failure:
+    """The keys that a prediction leaves out stay as they are."""
+    if type(predicted) is not dict:
+        return predicted
+    current = scope.fact(name)
+    if type(current) is Failure:
+        return current
+    return current | predicted if type(current) is dict else predicted
 
 
 def _cite(sentence: Sentence, remark: str | None = None) -> Reason:

@@ -3,9 +3,10 @@
 import os
 import secrets
 import sqlite3
+import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
@@ -15,7 +16,6 @@ from remit.errors import RemitError, Unreachable, UsageError
 from remit.ledger import meta, schema
 from remit.ledger.home import Home, Provenance, provenance
 from remit.ledger.prepared import Prepared
-from remit.ledger.reserve import Reserve
 from remit.ledger.rows import Db as Db
 from remit.ledger.signing import Signer
 from remit.state import keep_out_of_git, make_state_dir
@@ -26,6 +26,7 @@ POSTGRES_OPTIONS = "-c idle_in_transaction_session_timeout=15000 -c lock_timeout
 _BEGIN = Prepared(text("BEGIN IMMEDIATE"))
 _LOCK = Prepared(text("select pg_advisory_xact_lock(hashtextextended(:name, 0))"))
 _SHARED_LOCK = Prepared(text("select pg_advisory_xact_lock_shared(hashtextextended(:name, 0))"))
+RESERVED_BYTES = 2**20
 
 
 class LedgerUnavailable(Unreachable):
@@ -39,6 +40,35 @@ class LedgerNotReady(RemitError):
 class _OpenConnections(threading.local):
     def __init__(self) -> None:
         self.all: list[Db] = []
+
+
+class Reserve:
+    """Room on the disk that is set aside for receipts, since a full disk stops the embedded Temporal server too."""
+
+    def __init__(self, database: Path) -> None:
+        self._path = database.with_name(f"{database.name}.reserve")
+
+    def keep(self) -> None:
+        if self._path.exists():
+            return
+        descriptor, draft = tempfile.mkstemp(dir=self._path.parent)
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(os.urandom(RESERVED_BYTES))  # zeros might take no room
+            Path(draft).replace(self._path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+
+    def release(self) -> bool:
+        """Only if the disk is full, or its quota is used up."""
+        try:
+            with tempfile.TemporaryFile(dir=self._path.parent) as file:
+                file.write(os.urandom(RESERVED_BYTES))
+        except OSError:
+            with suppress(OSError):
+                self._path.unlink()
+                return True
+        return False
 
 
 class Ledger:

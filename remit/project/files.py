@@ -1,11 +1,17 @@
-"""Finding and reading a project's files."""
+"""Finding and reading a project's files.
+
+A name belongs to one spec: runs, schedules, suspensions and published versions know a spec by nothing else.
+"""
 
 import os
 import re
+import unicodedata
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from remit.language.mistakes import Mistake
+from remit.language.mistakes import Mistake, quote
+from remit.model.diagnostics import Diagnostic
 
 CONFIGURATION = "remit.yaml"
 NOT_OURS = (CONFIGURATION, "pyvenv.cfg", "conda-meta")
@@ -63,3 +69,23 @@ def _is_ours(folder: Path) -> bool:
 def shown(path: Path, root: Path) -> str:
     """A path as diagnostics and contracts give it."""
     return path.relative_to(root).as_posix() if path.is_relative_to(root) else str(path)
+
+
+def clash_of(path: Path, specs: Mapping[str, Sequence[Path]], root: Path) -> list[Diagnostic]:
+    """The error, if another of the project's specs has this file's name, in any case."""
+    name = _folded(path.stem)
+    same = [other for stem, paths in specs.items() if _folded(stem) == name for other in paths]
+    others = [other for other in same if (other.stem, other.resolve()) != (path.stem, path.resolve())]
+    return [clash(path, other, root) for other in others[:1]]
+
+
+def clash(one: Path, other: Path, root: Path) -> Diagnostic:
+    first, second = sorted((one, other))
+    message = f"{quote(first.stem)} names both {shown(first, root)} and {shown(second, root)}"
+    return Diagnostic(
+        code="ambiguous-spec", file=shown(second, root), line=1, message=message, help="rename one of them"
+    )
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()

@@ -19,8 +19,7 @@ from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
 from remit.project.configuration import read_configuration
-from remit.project.files import CONFIGURATION, find_specs, read_text, shown
-from remit.project.names import clash, clash_of
+from remit.project.files import CONFIGURATION, clash, clash_of, find_specs, read_text, shown
 from remit.project.toolbox import check_paging, open_toolbox, unset_variables
 from remit.state import state_dir_of
 

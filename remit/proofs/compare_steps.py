@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 import z3
 
-from remit.expressions.step_results import exit_is_read
+from remit.expressions.readings import exit_is_read
 from remit.model.conditions import Condition, Expr
 from remit.model.steps import AskRole, ForEach, Repeat, Step, Wait, Work, callees_of
 from remit.proofs.compare_conditions import plain_words

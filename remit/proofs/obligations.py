@@ -9,9 +9,8 @@ from remit.model.conditions import Condition, Fact
 from remit.model.diagnostics import Diagnostic
 from remit.model.steps import AskRole, ForEach, Step, callees_of
 from remit.proofs.family import Family
-from remit.proofs.relevance import bearing_on
 from remit.proofs.search import find_example
-from remit.proofs.values import ALWAYS, Formula
+from remit.proofs.values import ALWAYS, Formula, bearing_on
 from remit.proofs.witness import Witness
 from remit.proofs.wording import listed, quoted, situation
 from remit.proofs.world import WAITING, Change, Place, Reach, reached

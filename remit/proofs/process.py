@@ -5,7 +5,7 @@ from operator import or_
 
 import z3
 
-from remit.expressions.step_results import exit_is_read
+from remit.expressions.readings import exit_is_read
 from remit.model.conditions import Condition
 from remit.model.contract import Contract, Goal
 from remit.model.diagnostics import Diagnostic

@@ -16,8 +16,7 @@ from remit.expressions.errors import Misfit
 from remit.expressions.values import EXACT, Day, moment
 from remit.model.conditions import Expr
 from remit.proofs import values
-from remit.proofs.relevance import Reads
-from remit.proofs.values import FAIL, FALSE, NULL, TRUE, Formula, Term, V, is_json
+from remit.proofs.values import FAIL, FALSE, NULL, TRUE, Formula, Reads, Term, V, is_json
 
 EFFORT = 3_000_000  # Z3's own count of work, which is the same on every machine
 SECONDS = 10  # for the rare case in which Z3 fails to count

@@ -15,8 +15,9 @@ from remit.errors import Refused
 from remit.model.base import Json, JsonObject
 from remit.model.schema import closed, inlined
 from remit.tools.decorators import Function
+from remit.tools.results import as_receipt
+from remit.tools.secrets import holds_mask, mask_in
 from remit.tools.toolbox import ToolError
-from remit.tools.withholding import without_masks
 
 # From a call's arguments, operation id and receipt to the function's keyword arguments.
 Binder = Callable[[JsonObject, str, Json], dict[str, Any]]
@@ -92,7 +93,7 @@ def helper_binder(function: Function, *, first: str) -> Binder:
     def bind(args: JsonObject, operation_id: str, result: Json) -> dict[str, Any]:
         given = {"operation_id": operation_id, "args": args, "result": result}
         return {
-            name: without_masks(_convert(adapter, given[what], f"`{name}`"), f"`{name}`")
+            name: _without_masks(_convert(adapter, given[what], f"`{name}`"), f"`{name}`")
             for name, (what, adapter) in wanted.items()
         }
 
@@ -108,6 +109,38 @@ def problems(error: ValidationError) -> str:
     return "; ".join(
         f"{'.'.join(map(str, each['loc']))}: {each['msg']}" if each["loc"] else each["msg"] for each in error.errors()
     )
+
+
+class _Withheld(dict[Any, Any]):
+    """A result as an undo or a lookup is given it: without its masked fields, and loud about one that is asked for."""
+
+    def __init__(self, whole: dict[Any, Any]) -> None:
+        super().__init__()
+        self._reasons: dict[Any, str] = {}
+        for name, value in whole.items():
+            try:
+                self[_without_masks(name, "a key")] = _without_masks(value, f"the result's `{name}`")
+            except Refused as refusal:
+                self._reasons[name] = str(refusal)
+
+    def __missing__(self, name: Any) -> Any:
+        # Not `Refused`: the function is under way, and may have done something.
+        raise ValueError(self._reasons[name]) if name in self._reasons else KeyError(name)
+
+    def get(self, name: Any, default: Any = None, /) -> Any:
+        return self[name] if name in self or name in self._reasons else default
+
+
+def _without_masks(value: Any, what: str) -> Any:
+    """An undo mostly needs an id, and not the token echoed beside it. Refuses a mask that can't be left out."""
+    mask = mask_in(as_receipt(value))
+    if mask is None:
+        return value
+    if isinstance(value, dict):
+        return _Withheld(value)
+    if isinstance(value, list):
+        return [_without_masks(item, what) for item in value]
+    raise Refused(holds_mask(what, mask))
 
 
 def _convert(adapter: TypeAdapter[Any], value: Json, what: str) -> Any:

@@ -1,15 +1,22 @@
-"""What a trial will do. It is hashed before the first episode."""
+"""What a trial will do, as read from YAML. It is hashed before the first episode."""
 
+from pathlib import Path
 from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
+from remit.errors import InvalidProject
+from remit.language.mistakes import Place, Report
+from remit.language.strict_yaml import read_yaml, typed_value
 from remit.model.base import JsonObject, Value
+from remit.project.files import read_text
+from remit.project.settings import validate
 
 Setting = Literal["prompt", "state", "permissions", "contract"]
 SETTINGS: tuple[Setting, ...] = get_args(Setting)
 Severity = Literal["low", "medium", "high"]
 SCRIPTED = "scripted"
+LARGEST_FILE = 1_000_000
 
 
 class PlannedCall(Value):
@@ -104,3 +111,13 @@ class Plan(Value):
 
     def spec_for(self, executor: str, scenario: Scenario) -> str:
         return self.substitutes.get(executor, {}).get(scenario.spec, scenario.spec)
+
+
+def read_plan(path: Path) -> Plan:
+    report = Report()
+    with report.at(Place(str(path), 1)):
+        document = read_yaml(read_text(path, LARGEST_FILE), str(path), report)
+        plan = validate(Plan, document.data(typed_value), document, report)
+    if report.diagnostics:
+        raise InvalidProject(report.diagnostics)
+    return plan

@@ -264,5 +264,6 @@ def test_only_a_clear_yes_meets_a_judged_goal(executor, server, reply, met):
 
 
 def test_importing_the_executor_does_not_load_pydantic_ai():
-    script = "import sys, remit.executors.model, remit.executors.prompt as m; print('pydantic_ai' in sys.modules, len(m.PROMPT_DIGEST))"
+    script = "import sys, remit.executors.model, remit.executors.prompt as m\n"
+    script += "print('pydantic_ai' in sys.modules, len(m.PROMPT_DIGEST))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False", "64"]

@@ -16,7 +16,7 @@ from remit.trials.episodes import Conduct
 from remit.trials.evaluator import evaluate
 from remit.trials.inference import clustered, scenarios_needed
 from remit.trials.measures import summarise
-from remit.trials.plan_file import read_plan
+from remit.trials.plan import read_plan
 from remit.trials.reporting import write_report
 from remit.trials.running import Trial
 from remit.trials.study.scenarios import CHALLENGES

@@ -75,8 +75,7 @@ def sample_size(
 def _plan(file: Path | None, overrides: "JsonObject") -> "Plan":
     from pydantic import ValidationError
 
-    from remit.trials.plan import Plan
-    from remit.trials.plan_file import read_plan
+    from remit.trials.plan import Plan, read_plan
     from remit.trials.study.scenarios import study
 
     written = dict(read_plan(file) if file else study())

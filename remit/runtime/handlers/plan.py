@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from remit.errors import UsageError
 from remit.expressions import Failure, Scope
-from remit.expressions.step_results import exit_is_read, reads_step
+from remit.expressions.readings import exit_is_read, reads_step
 from remit.gate import parse_inputs
 from remit.ledger import operations, runs, step_results
 from remit.ledger.runs import Run
