@@ -62,7 +62,7 @@ class Chain:
 
     @property
     def malformed(self) -> list[tuple[int, str]]:
-        return [(entry.number, str(why)) for entry, why in self._parsed if isinstance(why, MalformedEntry)]
+        return [(entry.number, why.problem) for entry, why in self._parsed if isinstance(why, MalformedEntry)]
 
     @property
     def editions(self) -> set[str]:

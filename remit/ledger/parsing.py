@@ -9,13 +9,18 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import AfterValidator, Field, InstanceOf, Strict, StrictStr, TypeAdapter, ValidationError, create_model
 
+from remit.errors import RemitError
 from remit.ledger.parts import DATA, ERASED, NAMED_DATA, OWN_WORDS, REDACTED
 from remit.model.base import Json, JsonObject, Value
 from remit.model.events import KINDS, ChainName, Event
 
 
-class MalformedEntry(ValueError):
+class MalformedEntry(RemitError):
     """No release wrote it."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"an entry of the record is damaged: {problem}", help="`remit audit verify` says where")
+        self.problem = problem
 
 
 def parse_event(chain: ChainName, kind: str, body: Json, *, whole: bool = False) -> Event:

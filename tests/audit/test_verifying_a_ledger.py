@@ -211,6 +211,14 @@ def test_a_signed_entry_that_no_release_wrote_is_a_finding(driver, approved, rem
     assert "is damaged" in remit("replay", "refund").err
 
 
+def test_a_report_on_a_malformed_entry_says_that_the_record_is_damaged(driver, approved, remit):
+    sql(driver, "update remit_entries set body = '{}' where kind = 'intent'")
+
+    result = remit("report")
+
+    assert (result.code, "is damaged" in result.err, "remit audit verify" in result.err) == (1, True, True)
+
+
 def test_an_ancestors_part_in_a_decision_is_recomputed(driver):
     child = f"{settled(driver)}~1"
 
