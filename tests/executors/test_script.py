@@ -22,7 +22,7 @@ def test_a_script_saved_on_windows_reads_in_order(tmp_path):
 @pytest.mark.parametrize(
     "line",
     ["{", "[]", "{}", '{"call": 1}', '{"call": "a", "arg": {}}', '{"ask": "a", "done": ""}', "[" * 100_000,
-     '{"call": "a", "args": {"n": 1, "n": 2}}'],
+     '{"call": "a", "args": {"n": 1, "n": 2}}', '{"call": "a", "args": {"n": NaN}}'],
     ids=lambda line: line[:30],
 )  # fmt: skip
 def test_a_bad_line_is_named(tmp_path, line):
