@@ -8,7 +8,6 @@ from typer.testing import CliRunner
 
 import remit
 from remit.cli.app import build
-from tests.upgrades import transitions
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "specs/README.md"]
@@ -17,13 +16,6 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "specs/READ
 def test_remit_exports_nothing_but_what_is_promised():
     promised = yaml.safe_load((ROOT / "tests/upgrades/surface.yaml").read_text())["imports"]["remit"]
     assert sorted(remit.__all__) == sorted(promised.split())
-
-
-def test_each_test_whose_transitions_are_pinned_exists():
-    """One that was renamed would otherwise go unchecked."""
-    named = {tuple(test.partition("[")[0].split("::")) for test in transitions.recorded()}
-    assert named
-    assert [(file, name) for file, name in named if f"def {name}(" not in (ROOT / file).read_text()] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -9,19 +9,13 @@ from sqlalchemy import Column, Table, Text, select, type_coerce
 from sqlmodel import AutoString
 
 import remit.ledger
-from remit.ledger.contracts import StoredRow
+from remit.ledger import contracts, operations, pieces, record, requests, runs, turns
 from remit.ledger.database import Ledger
-from remit.ledger.operations import Operation, OperationRow
-from remit.ledger.pieces import PieceRow
-from remit.ledger.record import EntryRow
-from remit.ledger.requests import RequestRow
-from remit.ledger.rows import Db, JsonText, LedgerTable, Rows, table_of
-from remit.ledger.runs import RunRow
-from remit.ledger.turns import TurnRow
+from remit.ledger.operations import Operation
+from remit.ledger.rows import Db, JsonText, LedgerTable
 from remit.model.base import Json
 
-_RUNS, _CONTRACTS = table_of(RunRow), table_of(StoredRow)
-_operations = Rows(Operation, OperationRow)
+_RUNS, _CONTRACTS = runs.rows.table, contracts.rows.table
 
 
 def hold_still(db: Db) -> None:
@@ -39,7 +33,7 @@ def allow_pauses(db: Db) -> None:
 
 def mentioned_runs(db: Db) -> set[str]:
     """Every run that has left a trace, whether or not it still has a row."""
-    traces = [table_of(row).c.run_id for row in (EntryRow, PieceRow, OperationRow, RequestRow, TurnRow)]
+    traces = [table.rows.c.run_id for table in (record, pieces, operations, requests, turns)]
     return {str(run_id) for column in (_RUNS.c.id, *traces) for run_id in db.scalars(select(column).distinct())}
 
 
@@ -49,7 +43,7 @@ def members(db: Db, root_id: str) -> list[str]:
 
 
 def operations_with_results(db: Db, run_id: str) -> list[Operation]:
-    return _operations.where(db, _operations.c.run_id == run_id)
+    return operations.rows.where(db, operations.rows.c.run_id == run_id)
 
 
 def contract_text(db: Db, edition: str) -> str | None:
@@ -87,11 +81,11 @@ def _tables_of_runs() -> Collection[tuple[Table, Column[str]]]:
     # Found, not listed, so that a new table can't be forgotten.
     for module in pkgutil.iter_modules(remit.ledger.__path__):
         import_module(f"remit.ledger.{module.name}")
-    record = (table_of(EntryRow), table_of(PieceRow))
+    chain = (record.rows.table, pieces.rows.table)
     ours = LedgerTable.metadata.tables.values()
     return [
         (_RUNS, _RUNS.c.id),
-        *((table, table.c.run_id) for table in ours if "run_id" in table.c and table not in record),
+        *((table, table.c.run_id) for table in ours if "run_id" in table.c and table not in chain),
     ]
 
 

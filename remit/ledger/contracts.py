@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows, json_field
+from remit.ledger.rows import Db, Rows, json_field
 from remit.model.base import JsonObject
 from remit.model.contract import Contract, as_stored
 
@@ -18,21 +18,13 @@ class Stored(SQLModel):
     contract: JsonObject = json_field(JsonObject)
 
 
-class StoredRow(Stored, LedgerTable, table=True):
-    __tablename__ = "remit_contracts"
-
-
 class Active(SQLModel):
     spec: str = Field(primary_key=True)
     edition: str
 
 
-class ActiveRow(Active, LedgerTable, table=True):
-    __tablename__ = "remit_active"
-
-
-_stored = Rows(Stored, StoredRow)
-_active = Rows(Active, ActiveRow)
+rows = Rows(Stored, "remit_contracts")
+_active = Rows(Active, "remit_active")
 
 
 def store(db: Db, contract: Contract) -> None:
@@ -43,7 +35,7 @@ def store(db: Db, contract: Contract) -> None:
         stored_at=time.time(),
         contract=as_stored(contract),
     )
-    _stored.add_new(db, stored)
+    rows.add_new(db, stored)
 
 
 def store_family(db: Db, family: Iterable[Contract]) -> None:
@@ -53,7 +45,7 @@ def store_family(db: Db, family: Iterable[Contract]) -> None:
 
 
 def get(db: Db, edition: str) -> Contract:
-    stored = _stored.get(db, edition)
+    stored = rows.get(db, edition)
     if stored is None:
         raise LookupError(f"the ledger has no contract {edition}")
     return Contract.load(edition, stored.contract)
@@ -81,9 +73,9 @@ def deactivate_others(db: Db, specs: Collection[str]) -> None:
 
 
 def has_spec(db: Db, spec: str) -> bool:
-    return bool(_stored.where(db, _stored.c.spec == spec, limit=1))
+    return bool(rows.where(db, rows.c.spec == spec, limit=1))
 
 
 def newest(db: Db, limit: int) -> list[Contract]:
-    found = _stored.where(db, order=[_stored.c.stored_at.desc()], limit=limit)
+    found = rows.where(db, order=[rows.c.stored_at.desc()], limit=limit)
     return [Contract.load(stored.edition, stored.contract) for stored in found]

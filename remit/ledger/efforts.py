@@ -4,7 +4,7 @@ from typing import Literal
 
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows, text_field
+from remit.ledger.rows import Db, Rows, text_field
 
 
 class Effort(SQLModel):
@@ -17,20 +17,16 @@ class Effort(SQLModel):
     seconds: float = 0
 
 
-class EffortRow(Effort, LedgerTable, table=True):
-    __tablename__ = "remit_efforts"
-
-
-_rows = Rows(Effort, EffortRow)
-put = _rows.put
+rows = Rows(Effort, "remit_efforts")
+put = rows.put
 
 
 def note_opened(db: Db, request_id: str, person: str, at: float) -> None:
     """Only a person's first look counts."""
-    _rows.add_new(
+    rows.add_new(
         db, Effort(id=f"opened {request_id} {person}", kind="opened", subject=request_id, person=person, at=at)
     )
 
 
 def since(db: Db, at: float) -> list[Effort]:
-    return _rows.where(db, _rows.c.at >= at, order=[_rows.c.at])
+    return rows.where(db, rows.c.at >= at, order=[rows.c.at])

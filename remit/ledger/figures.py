@@ -5,16 +5,14 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Select, case, select
 
-from remit.ledger.operations import OperationRow
-from remit.ledger.record import EntryRow, Head
-from remit.ledger.requests import RequestRow
-from remit.ledger.rows import Db, table_of
-from remit.ledger.runs import RunRow
+from remit.ledger import operations, record, requests, runs
+from remit.ledger.record import Head
+from remit.ledger.rows import Db
 from remit.model.base import Json
 from remit.model.progress import Handoff
 
-_runs, _entries = table_of(RunRow).c, table_of(EntryRow).c
-_requests, _operations = table_of(RequestRow).c, table_of(OperationRow).c
+_runs, _entries = runs.rows.c, record.rows.c
+_requests, _operations = requests.rows.c, operations.rows.c
 
 
 class Selection(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import Index, false, or_
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows, text_field
+from remit.ledger.rows import Db, Rows, text_field
 
 
 class Custody(SQLModel):
@@ -20,17 +20,12 @@ class Custody(SQLModel):
     note: str | None = None
 
 
-class CustodyRow(Custody, LedgerTable, table=True):
-    __tablename__ = "remit_handoffs"
-    __table_args__ = (Index("ix_remit_handoffs_waiting", "status", "role", "since"),)
-
-
-_rows = Rows(Custody, CustodyRow)
-_c = _rows.c
-get, add_new, save = _rows.get, _rows.add_new, _rows.save
+rows = Rows(Custody, "remit_handoffs", Index("ix_remit_handoffs_waiting", "status", "role", "since"))
+_c = rows.c
+get, add_new, save = rows.get, rows.add_new, rows.save
 
 
 def waiting_for(db: Db, roles: Collection[str], *, operator: bool, limit: int) -> list[Custody]:
     """Oldest first."""
     theirs = or_(_c.role.in_(roles), _c.role.is_(None) if operator else false())
-    return _rows.where(db, _c.status == "open", theirs, order=[_c.since], limit=limit)
+    return rows.where(db, _c.status == "open", theirs, order=[_c.since], limit=limit)

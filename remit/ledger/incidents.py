@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows
+from remit.ledger.rows import Db, Rows
 
 
 class Incident(SQLModel):
@@ -21,12 +21,8 @@ class Incident(SQLModel):
     note: str | None = None
 
 
-class IncidentRow(Incident, LedgerTable, table=True):
-    __tablename__ = "remit_incidents"
-
-
-_rows = Rows(Incident, IncidentRow)
-get, add, save = _rows.get, _rows.add, _rows.save
+rows = Rows(Incident, "remit_incidents")
+get, add, save = rows.get, rows.add, rows.save
 
 
 def newest(
@@ -38,11 +34,11 @@ def newest(
     only_open: bool = False,
     limit: int | None = None,
 ) -> list[Incident]:
-    conditions: list[ColumnElement[bool]] = [_rows.c.acknowledged_at.is_(None)] if only_open else []
+    conditions: list[ColumnElement[bool]] = [rows.c.acknowledged_at.is_(None)] if only_open else []
     if owners is not None:
-        conditions.append(_rows.c.owner.in_(owners))
+        conditions.append(rows.c.owner.in_(owners))
     if run_id:
-        conditions.append(_rows.c.run_id == run_id)
+        conditions.append(rows.c.run_id == run_id)
     if spec:
-        conditions.append(_rows.c.spec == spec)
-    return _rows.where(db, *conditions, order=[_rows.c.at.desc()], limit=limit)
+        conditions.append(rows.c.spec == spec)
+    return rows.where(db, *conditions, order=[rows.c.at.desc()], limit=limit)

@@ -9,7 +9,7 @@ from sqlmodel import Field
 
 from remit.ledger.database import lock
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Columns, Db, LedgerTable, Rows, text_field
+from remit.ledger.rows import Columns, Db, Rows, text_field
 
 # Readers share a resource with readers, and writers with writers. `exclusive` shares it with nobody.
 Mode = Literal["read", "write", "exclusive"]
@@ -24,15 +24,11 @@ class Lease(Columns):
     taken_at: float
 
 
-class LeaseRow(Lease, LedgerTable, table=True):
-    __tablename__ = "remit_leases"
-
-
-_rows = Rows(Lease, LeaseRow)
-_c = _rows.c
-_RELEASE = Prepared(_rows.table.delete().where(_c.operation_id == bindparam("operation")))
+rows = Rows(Lease, "remit_leases")
+_c = rows.c
+_RELEASE = Prepared(rows.table.delete().where(_c.operation_id == bindparam("operation")))
 _IN_THE_WAY = Prepared(
-    _rows.table.select()
+    rows.table.select()
     .where(_c.resource == bindparam("resource"), _c.operation_id != bindparam("operation"))
     .where(or_(_c.mode != bindparam("mode"), _c.mode == "exclusive"))
     .limit(1)
@@ -44,16 +40,16 @@ def take(db: Db, wanted: Mapping[str, Mode], operation_id: str, run_id: str, now
     for slot in sorted({crc32(resource.encode()) % MOST_LOCKS for resource in wanted}):
         lock(db, f"leases {slot}")
     for resource, mode in wanted.items():
-        if found := _rows.fetch(db, _IN_THE_WAY, resource=resource, operation=operation_id, mode=mode):
+        if found := rows.fetch(db, _IN_THE_WAY, resource=resource, operation=operation_id, mode=mode):
             return found[0]
     for resource, mode in wanted.items():
         lease = Lease(resource=resource, operation_id=operation_id, mode=mode, run_id=run_id, taken_at=now)
-        _rows.put(db, lease, ["mode"])
+        rows.put(db, lease, ["mode"])
     return None
 
 
 def holds(db: Db, resource: str, operation_id: str) -> bool:
-    return _rows.get(db, resource, operation_id) is not None
+    return rows.get(db, resource, operation_id) is not None
 
 
 def release(db: Db, operation_id: str) -> None:
@@ -61,4 +57,4 @@ def release(db: Db, operation_id: str) -> None:
 
 
 def held(db: Db) -> list[Lease]:
-    return _rows.where(db, order=[_c.taken_at, _c.resource])
+    return rows.where(db, order=[_c.taken_at, _c.resource])

@@ -10,7 +10,7 @@ from sqlmodel import Field, SQLModel
 from remit.ledger import meta
 from remit.ledger.database import lock
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, LedgerTable, Rows
+from remit.ledger.rows import Db, Rows
 from remit.model.contract import Measure
 
 
@@ -23,14 +23,9 @@ class Charge(SQLModel):
     total: str
 
 
-class ChargeRow(Charge, LedgerTable, table=True):
-    __tablename__ = "remit_charges"
-    __table_args__ = (Index("ix_remit_charges_by_time", "meter", "at", "number"),)
-
-
-_rows = Rows(Charge, ChargeRow)
-_c = _rows.c
-_NEWEST = _rows.table.select().where(_c.meter == bindparam("name")).order_by(_c.at.desc(), _c.number.desc()).limit(1)
+rows = Rows(Charge, "remit_charges", Index("ix_remit_charges_by_time", "meter", "at", "number"))
+_c = rows.c
+_NEWEST = rows.table.select().where(_c.meter == bindparam("name")).order_by(_c.at.desc(), _c.number.desc()).limit(1)
 _LAST = Prepared(_NEWEST)
 _LAST_BEFORE = Prepared(_NEWEST.where(_c.at <= bindparam("since")))
 
@@ -51,16 +46,16 @@ def add_measures(db: Db, tool: str, new: set[Measure]) -> None:
 
 def catch_up(db: Db, meter: str, calls: Mapping[str, tuple[float, Decimal]]) -> None:
     """Charges those that it lacks of the calls, which are times and amounts by operation."""
-    had = {each.operation_id: (each.at, Decimal(each.amount)) for each in _rows.where(db, _c.meter == meter)}
+    had = {each.operation_id: (each.at, Decimal(each.amount)) for each in rows.where(db, _c.meter == meter)}
     if had:
-        _rows.delete(db, _c.meter == meter)
+        rows.delete(db, _c.meter == meter)
     charges: list[Charge] = []
     for number, (operation, (at, amount)) in enumerate(sorted({**calls, **had}.items(), key=lambda call: call[1]), 1):
         total = str(_total(charges[-1:]) + amount)
         charges.append(
             Charge(meter=meter, number=number, operation_id=operation, at=at, amount=str(amount), total=total)
         )
-    _rows.add(db, *charges)
+    rows.add(db, *charges)
 
 
 def hold(db: Db, meters: Iterable[str]) -> None:
@@ -70,14 +65,14 @@ def hold(db: Db, meters: Iterable[str]) -> None:
 
 
 def used(db: Db, meter: str, since: float | None) -> Decimal:
-    before = [] if since is None else _rows.fetch(db, _LAST_BEFORE, name=meter, since=since)
-    return _total(_rows.fetch(db, _LAST, name=meter)) - _total(before)
+    before = [] if since is None else rows.fetch(db, _LAST_BEFORE, name=meter, since=since)
+    return _total(rows.fetch(db, _LAST, name=meter)) - _total(before)
 
 
 def charge(db: Db, operation_id: str, amounts: Mapping[str, Decimal], at: float) -> None:
     for meter, amount in amounts.items():
-        last = _rows.fetch(db, _LAST, name=meter)
-        _rows.add(
+        last = rows.fetch(db, _LAST, name=meter)
+        rows.add(
             db,
             Charge(
                 meter=meter,
@@ -92,14 +87,14 @@ def charge(db: Db, operation_id: str, amounts: Mapping[str, Decimal], at: float)
 
 def refund(db: Db, operation_id: str, tool: str) -> None:
     hold_tool(db, tool)
-    charges = _rows.where(db, _c.operation_id == operation_id)
+    charges = rows.where(db, _c.operation_id == operation_id)
     hold(db, (charge.meter for charge in charges))
     for refunded in charges:
-        for later in _rows.where(db, _c.meter == refunded.meter, _c.number > refunded.number):
+        for later in rows.where(db, _c.meter == refunded.meter, _c.number > refunded.number):
             later.total = str(Decimal(later.total) - Decimal(refunded.amount))
-            _rows.save(db, later, ["total"])
+            rows.save(db, later, ["total"])
     if charges:
-        _rows.delete(db, _c.operation_id == operation_id)
+        rows.delete(db, _c.operation_id == operation_id)
 
 
 def _measures_key(tool: str) -> str:

@@ -6,7 +6,7 @@ from sqlalchemy import Index, bindparam, select
 from sqlmodel import Field
 
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Columns, Db, LedgerTable, Rows, json_field, text_field
+from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject, Value
 
@@ -58,17 +58,14 @@ class Operation(Columns):
     overtook_undo: bool = False  # an attempt landed after its undo was sent, so it stands until a person sees to it
 
 
-class OperationRow(Operation, LedgerTable, table=True):
-    __tablename__ = "remit_operations"
-    __table_args__ = (
-        Index("ix_remit_operations_of_run", "run_id", "serial", unique=True),
-        Index("ix_remit_operations_by_outcome", "outcome", "sent_at"),
-    )
-
-
-_rows = Rows(Operation, OperationRow)
-_c = _rows.c
-get, add, save = _rows.get, _rows.add, _rows.save
+rows = Rows(
+    Operation,
+    "remit_operations",
+    Index("ix_remit_operations_of_run", "run_id", "serial", unique=True),
+    Index("ix_remit_operations_by_outcome", "outcome", "sent_at"),
+)
+_c = rows.c
+get, add, save = rows.get, rows.add, rows.save
 _WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
 _EFFECTS = _WITHOUT_RESULTS.where(_c.kind != "read", _c.outcome != "refused").order_by(_c.sent_at, _c.serial)
 _OWN_EFFECTS = Prepared(_EFFECTS.where(_c.run_id == bindparam("run")))
@@ -84,11 +81,11 @@ def prolong(db: Db, operation_id: str, attempt: int, until: float) -> None:
 
 def of_run(db: Db, run_id: str) -> list[Operation]:
     """Without their results, which can be large."""
-    return _rows.fetch(db, _WITHOUT_RESULTS.where(_c.run_id == run_id).order_by(_c.serial))
+    return rows.fetch(db, _WITHOUT_RESULTS.where(_c.run_id == run_id).order_by(_c.serial))
 
 
 def of_turn(db: Db, run_id: str, turn: int) -> Operation | None:
-    return _rows.first(db, _c.run_id == run_id, _c.turn == turn, order=[_c.serial.desc()])
+    return rows.first(db, _c.run_id == run_id, _c.turn == turn, order=[_c.serial.desc()])
 
 
 def history(db: Db, run_id: str) -> tuple[JsonObject, ...]:
@@ -105,8 +102,8 @@ def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
 def effects_below(db: Db, run: Run) -> list[Operation]:
     """Effects and undos that happened or may have, of the run and every run below it, oldest first, without results."""
     if not run.progress.place.has_children:
-        return _rows.fetch(db, _OWN_EFFECTS, run=run.id)
-    return _rows.fetch(db, _EFFECTS.where(in_tree(run, _c.run_id, _c.root_id)))
+        return rows.fetch(db, _OWN_EFFECTS, run=run.id)
+    return rows.fetch(db, _EFFECTS.where(in_tree(run, _c.run_id, _c.root_id)))
 
 
 def standing_calls(db: Db, run: Run, tool: str) -> list[tuple[str, JsonObject]]:
@@ -118,15 +115,15 @@ def standing_calls(db: Db, run: Run, tool: str) -> list[tuple[str, JsonObject]]:
 
 def undo_was_sent(db: Db, effect: Operation) -> bool:
     undos = (_c.root_id == effect.root_id, _c.undoes == effect.id)
-    return bool(_rows.where(db, *undos, _c.outcome.in_(("unknown", "committed")), limit=1))
+    return bool(rows.where(db, *undos, _c.outcome.in_(("unknown", "committed")), limit=1))
 
 
 def next_to_undo(db: Db, run: Run) -> Operation | None:
     """One that is in doubt, if there is any; otherwise the newest that stands and can be undone."""
     below = in_tree(run, _c.run_id, _c.root_id)
     stands = (_c.reversible, _c.outcome == "committed", ~_c.overtook_undo)
-    doubtful = _rows.first(db, below, _c.kind != "read", _c.outcome == "unknown")
-    return doubtful or _rows.first(db, below, *stands, order=[_c.sent_at.desc(), _c.serial.desc()])
+    doubtful = rows.first(db, below, _c.kind != "read", _c.outcome == "unknown")
+    return doubtful or rows.first(db, below, *stands, order=[_c.sent_at.desc(), _c.serial.desc()])
 
 
 def any_sent_since(db: Db, at: float) -> bool:
@@ -136,7 +133,7 @@ def any_sent_since(db: Db, at: float) -> bool:
 
 
 def in_doubt(db: Db, *, sent_after: float, limit: int) -> list[Operation]:
-    return _rows.where(
+    return rows.where(
         db, _c.outcome == "unknown", _c.kind != "read", _c.sent_at > sent_after, order=[_c.sent_at], limit=limit
     )
 
@@ -144,4 +141,4 @@ def in_doubt(db: Db, *, sent_after: float, limit: int) -> list[Operation]:
 def counted(db: Db, tool: str) -> list[Operation]:
     """The tool's calls that count towards a limit: made, in doubt, or allowed and about to be sent. Without results."""
     made = _c.outcome.in_(["committed", "unknown", "undone"]) | (_c.outcome.is_(None) & _c.allowed_until.is_not(None))
-    return _rows.fetch(db, _WITHOUT_RESULTS.where(_c.tool == tool, _c.kind != "undo", made))
+    return rows.fetch(db, _WITHOUT_RESULTS.where(_c.tool == tool, _c.kind != "undo", made))

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import Select, select
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows, json_field, text_field
+from remit.ledger.rows import Db, Rows, json_field, text_field
 from remit.model.notifications import NotificationBody
 
 Channel = Literal["email", "webhook"]
@@ -23,13 +23,9 @@ class Notification(SQLModel):
     error: str | None = None
 
 
-class NotificationRow(Notification, LedgerTable, table=True):
-    __tablename__ = "remit_outbox"
-
-
-_rows = Rows(Notification, NotificationRow)
-_c = _rows.c
-add = _rows.add
+rows = Rows(Notification, "remit_outbox")
+_c = rows.c
+add = rows.add
 
 
 def any_due(db: Db, now: float, but: Collection[str]) -> bool:
@@ -39,18 +35,18 @@ def any_due(db: Db, now: float, but: Collection[str]) -> bool:
 def claim(db: Db, now: float, until: float, but: Collection[str]) -> Notification | None:
     """The longest due, leaving out the recipients in `but`. No other worker gets it before `until`."""
     found = db.scalar(_first_due(now, but).with_for_update(skip_locked=True))
-    taking = _rows.table.update().where(_c.id == found).values(due_at=until, attempts=_c.attempts + 1)
-    return next(iter(_rows.fetch(db, taking.returning(*_c))), None)
+    taking = rows.table.update().where(_c.id == found).values(due_at=until, attempts=_c.attempts + 1)
+    return next(iter(rows.fetch(db, taking.returning(*_c))), None)
 
 
 def postpone(db: Db, claimed: Notification, until: float | None, error: str) -> None:
     """Does nothing if the claim ran out and another worker has taken it."""
-    ours = _rows.table.update().where(_c.id == claimed.id, _c.attempts == claimed.attempts)
+    ours = rows.table.update().where(_c.id == claimed.id, _c.attempts == claimed.attempts)
     db.execute(ours.values(due_at=until, error=error))
 
 
 def remove(db: Db, notification_id: str) -> None:
-    _rows.delete(db, _c.id == notification_id)
+    rows.delete(db, _c.id == notification_id)
 
 
 def _first_due(now: float, but: Collection[str]) -> Select[str]:

@@ -6,7 +6,7 @@ from sqlalchemy import Text, bindparam, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.parts import Piece
-from remit.ledger.rows import Db, LedgerTable, Rows
+from remit.ledger.rows import Db, Rows
 
 AT_A_TIME = 500
 
@@ -18,12 +18,8 @@ class StoredPiece(SQLModel):
     text: str = Field(sa_type=Text)
 
 
-class PieceRow(StoredPiece, LedgerTable, table=True):
-    __tablename__ = "remit_pieces"
-
-
-_rows = Rows(StoredPiece, PieceRow)
-_c = _rows.c
+rows = Rows(StoredPiece, "remit_pieces")
+_c = rows.c
 _AMONG = (_c.run_id == bindparam("run"), _c.digest.in_(bindparam("digests", expanding=True)))
 _KNOWN = select(_c.digest).where(*_AMONG)
 _FETCH = select(_c.digest, _c.salt, _c.text).where(*_AMONG)
@@ -33,7 +29,7 @@ def keep(db: Db, run_id: str, pieces: Mapping[str, Piece]) -> None:
     """The caller holds the lock on the run's head."""
     for digests in _batches(pieces):
         new = set(digests).difference(db.scalars(_KNOWN, {"run": run_id, "digests": digests}))
-        _rows.add(db, *(StoredPiece(run_id=run_id, digest=digest, **pieces[digest]._asdict()) for digest in new))
+        rows.add(db, *(StoredPiece(run_id=run_id, digest=digest, **pieces[digest]._asdict()) for digest in new))
 
 
 def fetch(db: Db, run_id: str, wanted: Iterable[str]) -> dict[str, Piece]:
@@ -48,7 +44,7 @@ def of_run(db: Db, run_id: str) -> dict[str, Piece]:
 
 def delete(db: Db, run_id: str, unwanted: Iterable[str]) -> None:
     for digests in _batches(unwanted):
-        db.execute(_rows.table.delete().where(*_AMONG), {"run": run_id, "digests": digests})
+        db.execute(rows.table.delete().where(*_AMONG), {"run": run_id, "digests": digests})
 
 
 def _batches(digests: Iterable[str]) -> Iterator[list[str]]:

@@ -5,7 +5,7 @@ from typing import Literal
 from sqlalchemy import Index
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows, json_field, text_field
+from remit.ledger.rows import Db, Rows, json_field, text_field
 from remit.model.base import JsonObject
 
 PREFIX = "pub-"
@@ -34,19 +34,14 @@ class Publication(SQLModel):
     changed_at: float
 
 
-class PublicationRow(Publication, LedgerTable, table=True):
-    __tablename__ = "remit_publications"
-    __table_args__ = (Index("ix_remit_publications_by_state", "state", "spec"),)
-
-
-_rows = Rows(Publication, PublicationRow)
-_c = _rows.c
-get, add, save = _rows.get, _rows.add, _rows.save
+rows = Rows(Publication, "remit_publications", Index("ix_remit_publications_by_state", "state", "spec"))
+_c = rows.c
+get, add, save = rows.get, rows.add, rows.save
 
 
 def in_state(db: Db, state: State, spec: str | None = None) -> list[Publication]:
     """Oldest first."""
-    return _rows.where(db, _c.state == state, *([] if spec is None else [_c.spec == spec]), order=[_c.at])
+    return rows.where(db, _c.state == state, *([] if spec is None else [_c.spec == spec]), order=[_c.at])
 
 
 def active(db: Db, spec: str) -> Publication | None:
@@ -55,4 +50,4 @@ def active(db: Db, spec: str) -> Publication | None:
 
 def of_spec(db: Db, spec: str) -> list[Publication]:
     """Newest first."""
-    return _rows.where(db, _c.spec == spec, order=[_c.at.desc()])
+    return rows.where(db, _c.spec == spec, order=[_c.at.desc()])

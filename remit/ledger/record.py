@@ -12,7 +12,7 @@ from sqlmodel import Field
 from remit.ledger import meta, pieces
 from remit.ledger.parsing import parse_event
 from remit.ledger.parts import MARK, REFERENCE, Packer, Piece, canonical, unpack
-from remit.ledger.rows import Columns, Db, LedgerTable, Rows
+from remit.ledger.rows import Columns, Db, Rows
 from remit.ledger.signing import Signer
 from remit.model.base import Value
 from remit.model.events import ChainName, Event, UnsignedHead
@@ -53,11 +53,7 @@ class Recorded(NamedTuple, Generic[E]):
     event: E
 
 
-class EntryRow(Entry, LedgerTable, table=True):
-    __tablename__ = "remit_entries"
-
-
-_rows = Rows(Entry, EntryRow)
+rows = Rows(Entry, "remit_entries")
 
 
 def entry_hash(previous: str, run_id: str, number: int, at: float, kind: str, body: str) -> str:
@@ -81,7 +77,7 @@ def append(db: Db, signer: Signer, run_id: str, head: Head, events: Sequence[Eve
         kind, body = event.KIND, packer.pack(event.as_json())
         last = entry_hash(last, run_id, number, at, kind, body)
         entries.append(Entry(run_id=run_id, number=number, at=at, kind=kind, body=body, hash=last))
-    _rows.add(db, *entries)
+    rows.add(db, *entries)
     pieces.keep(db, run_id, packer.pieces)
     return Head(length=number, hash=last, signature=signer.sign(head_message(run_id, number, last)), seed=head.seed)
 
@@ -124,6 +120,6 @@ def raw_entries(
     db: Db, run_id: str, *, after: int = 0, limit: int | None = None, kinds: Collection[str] | None = None
 ) -> list[Entry]:
     """As they were hashed: large and sealed values are references."""
-    c = _rows.c
+    c = rows.c
     of_kind = [] if kinds is None else [c.kind.in_(kinds)]
-    return _rows.where(db, c.run_id == run_id, c.number > after, *of_kind, order=[c.number], limit=limit)
+    return rows.where(db, c.run_id == run_id, c.number > after, *of_kind, order=[c.number], limit=limit)

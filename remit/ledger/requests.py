@@ -5,7 +5,7 @@ from typing import Literal
 from sqlalchemy import Index, func, select
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows, json_field, text_field
+from remit.ledger.rows import Db, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Facts
@@ -50,34 +50,29 @@ class Request(SQLModel):
     edited_args: JsonObject | None = json_field(default=None)
 
 
-class RequestRow(Request, LedgerTable, table=True):
-    __tablename__ = "remit_requests"
-    __table_args__ = (Index("ix_remit_requests_inbox", "status", "risk", "opened_at"),)
-
-
-_rows = Rows(Request, RequestRow)
-_c = _rows.c
-get, add, save = _rows.get, _rows.add, _rows.save
+rows = Rows(Request, "remit_requests", Index("ix_remit_requests_inbox", "status", "risk", "opened_at"))
+_c = rows.c
+get, add, save = rows.get, rows.add, rows.save
 _OPEN = _c.status == "open"
 _AWAITED = _c.kind != "review"  # no run waits for a review
 
 
 def of_run(db: Db, run_id: str) -> list[Request]:
-    return _rows.where(db, _c.run_id == run_id, order=[_c.opened_at])
+    return rows.where(db, _c.run_id == run_id, order=[_c.opened_at])
 
 
 def open_below(db: Db, run: Run) -> list[Request]:
     below = in_tree(run, _c.run_id, _c.root_id)
-    return _rows.where(db, below, _c.closed_at.is_(None), _AWAITED, order=[_c.opened_at])
+    return rows.where(db, below, _c.closed_at.is_(None), _AWAITED, order=[_c.opened_at])
 
 
 def open_about(db: Db, operation_id: str) -> Request | None:
-    return _rows.first(db, _c.operation_id == operation_id, _c.kind == "unknown-outcome", _c.closed_at.is_(None))
+    return rows.first(db, _c.operation_id == operation_id, _c.kind == "unknown-outcome", _c.closed_at.is_(None))
 
 
 def inbox(db: Db, limit: int | None = None) -> list[Request]:
     """Riskiest first, then oldest."""
-    return _rows.where(db, _OPEN, order=[_c.risk.desc(), _c.opened_at], limit=limit)
+    return rows.where(db, _OPEN, order=[_c.risk.desc(), _c.opened_at], limit=limit)
 
 
 def count_open(db: Db, role: str) -> int:

@@ -1,10 +1,22 @@
 """Moves plain values in and out of SQLModel tables, without the cost of an ORM session."""
 
 from collections.abc import Sequence
+from types import new_class
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Dialect, Executable, Insert, Table, Text, TypeDecorator, bindparam
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Dialect,
+    Executable,
+    Index,
+    Insert,
+    Table,
+    Text,
+    TypeDecorator,
+    bindparam,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
@@ -54,10 +66,6 @@ def text_field(**options: Any) -> Any:
     return Field(sa_type=Text, **options)
 
 
-def table_of(row: type[LedgerTable]) -> Table:
-    return LedgerTable.metadata.tables[str(row.__tablename__)]
-
-
 def insert_new(db: Db, table: Table) -> Insert:
     """An insert that leaves an existing row alone, and returns a row only if it made one."""
     insert = postgresql.insert if db.dialect.name == "postgresql" else sqlite.insert
@@ -65,11 +73,12 @@ def insert_new(db: Db, table: Table) -> Insert:
 
 
 class Rows(Generic[T]):
-    """The common statements on one table, built once."""
+    """Declares a table with a column for each field of `value`, and builds its common statements once."""
 
-    def __init__(self, value: type[T], row: type[LedgerTable]) -> None:
-        self.value = value
-        self.table = table_of(row)
+    def __init__(self, value: type[T], name: str, *indexes: Index) -> None:
+        body = {"__tablename__": name, "__table_args__": indexes, "__module__": value.__module__}
+        new_class(f"{value.__name__}Row", (value, LedgerTable), {"table": True}, lambda own: own.update(body))
+        self.value, self.table = value, LedgerTable.metadata.tables[name]
         self.c = self.table.c
         self.keys = [column.name for column in self.table.primary_key]
         self._json = {column.name: column.type for column in self.c if isinstance(column.type, JsonText)}

@@ -7,7 +7,7 @@ from sqlmodel import Field
 
 from remit.ledger.prepared import Prepared
 from remit.ledger.record import Head
-from remit.ledger.rows import Columns, Db, LedgerTable, Rows, json_field, text_field
+from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
 from remit.model.base import JsonObject
 from remit.model.executor import ExecutorRef
 from remit.model.moves import Exit, Move, State, Verification
@@ -52,22 +52,19 @@ class Run(Columns):
     handoff: Handoff | None = json_field(Handoff, default=None)
 
 
-class RunRow(Run, LedgerTable, table=True):
-    __tablename__ = "remit_runs"
-    __table_args__ = (
-        Index("ix_remit_runs_children", "parent_id", "ended", "item"),
-        Index("ix_remit_runs_newest", "parent_id", "created_at", "id"),
-        Index("ix_remit_runs_by_spec", "spec", "created_at", "id"),
-        Index("ix_remit_runs_by_state", "state", "created_at", "id"),
-        Index("ix_remit_runs_live", "ended", "id"),
-    )
+rows = Rows(
+    Run,
+    "remit_runs",
+    Index("ix_remit_runs_children", "parent_id", "ended", "item"),
+    Index("ix_remit_runs_newest", "parent_id", "created_at", "id"),
+    Index("ix_remit_runs_by_spec", "spec", "created_at", "id"),
+    Index("ix_remit_runs_by_state", "state", "created_at", "id"),
+    Index("ix_remit_runs_live", "ended", "id"),
+)
+_c = rows.c
+get, add, add_new, save = rows.get, rows.add, rows.add_new, rows.save
 
-
-_rows = Rows(Run, RunRow)
-_c = _rows.c
-get, add, add_new, save = _rows.get, _rows.add, _rows.add_new, _rows.save
-
-_BY_WORKFLOW = Prepared(_rows.table.select().where(_c.workflow_id == bindparam("workflow")))
+_BY_WORKFLOW = Prepared(rows.table.select().where(_c.workflow_id == bindparam("workflow")))
 _UNFINISHED = Prepared(
     select(_c.id, _c.spec, _c.workflow_id)
     .where(_c.parent_id == bindparam("parent"), _c.ended == False)  # noqa: E712  # `NOT ended` would miss the index
@@ -85,7 +82,7 @@ def in_tree(run: Run, run_id: ColumnElement[str], root_id: ColumnElement[str]) -
 
 
 def by_workflow(db: Db, workflow_id: str) -> Run | None:
-    return next(iter(_rows.fetch(db, _BY_WORKFLOW, workflow=workflow_id)), None)
+    return next(iter(rows.fetch(db, _BY_WORKFLOW, workflow=workflow_id)), None)
 
 
 def ancestors(db: Db, run: Run) -> list[Run]:
@@ -96,13 +93,13 @@ def ancestors(db: Db, run: Run) -> list[Run]:
 
 def children(db: Db, parent_id: str, position: int | None = None) -> list[Run]:
     at = true() if position is None else _c.position == position
-    return _rows.where(db, _c.parent_id == parent_id, at, order=[_c.position, _c.round, _c.item])
+    return rows.where(db, _c.parent_id == parent_id, at, order=[_c.position, _c.round, _c.item])
 
 
 def some_children(db: Db, parent_id: str, most: int) -> list[Run]:
     """Those that did not complete come first."""
     order = [_c.state == "completed", _c.position, _c.round, _c.item]
-    return _rows.where(db, _c.parent_id == parent_id, order=order, limit=most)
+    return rows.where(db, _c.parent_id == parent_id, order=order, limit=most)
 
 
 def unfinished_children(db: Db, parent_id: str, most: int) -> list[tuple[str, str, str]]:
@@ -123,7 +120,7 @@ def unstarted_children(db: Db, parent_id: str) -> list[str]:
 def cancel_below(db: Db, run: Run) -> list[str]:
     """Asks every unfinished run below to stop, and returns those that have a workflow to wake."""
     asked = db.execute(
-        _rows.table.update()
+        rows.table.update()
         .where(in_tree(run, _c.id, _c.root_id), _c.id != run.id, ~_c.ended)
         .values(cancel=func.coalesce(_c.cancel, "stop"))
         .returning(_c.id, _c.execution)
@@ -132,7 +129,7 @@ def cancel_below(db: Db, run: Run) -> list[str]:
 
 
 def live_after(db: Db, run_id: str, limit: int) -> list[Run]:
-    return _rows.where(db, _c.ended == False, _c.id > run_id, order=[_c.id], limit=limit)  # noqa: E712  # as above
+    return rows.where(db, _c.ended == False, _c.id > run_id, order=[_c.id], limit=limit)  # noqa: E712  # as above
 
 
 def newest(
@@ -151,4 +148,4 @@ def newest(
         conditions.append(_c.state == state)
     if before:
         conditions.append(tuple_(_c.created_at, _c.id) < (before.created_at, before.id))
-    return _rows.where(db, *conditions, order=[_c.created_at.desc(), _c.id.desc()], limit=limit)
+    return rows.where(db, *conditions, order=[_c.created_at.desc(), _c.id.desc()], limit=limit)

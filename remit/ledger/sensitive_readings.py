@@ -10,10 +10,10 @@ from sqlalchemy import ColumnElement, select
 from remit.ledger import meta
 from remit.ledger.database import Ledger
 from remit.ledger.parts import canonical
-from remit.ledger.rows import Db, table_of
+from remit.ledger.rows import Db
 from remit.model.base import Json
 
-_TABLE = table_of(meta.SettingRow)
+_TABLE = meta.rows.table
 
 
 def keep(ledger: Ledger, root_id: str, values: Iterable[Json]) -> None:

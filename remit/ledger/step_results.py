@@ -2,7 +2,7 @@
 
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows, json_field
+from remit.ledger.rows import Db, Rows, json_field
 from remit.model.base import Json
 
 
@@ -12,16 +12,12 @@ class StepResult(SQLModel):
     value: Json = json_field()
 
 
-class StepResultRow(StepResult, LedgerTable, table=True):
-    __tablename__ = "remit_step_results"
-
-
-_rows = Rows(StepResult, StepResultRow)
+rows = Rows(StepResult, "remit_step_results")
 
 
 def put(db: Db, run_id: str, position: int, value: Json) -> None:
-    _rows.put(db, StepResult(run_id=run_id, position=position, value=value))
+    rows.put(db, StepResult(run_id=run_id, position=position, value=value))
 
 
 def of_run(db: Db, run_id: str) -> dict[int, Json]:
-    return {result.position: result.value for result in _rows.where(db, _rows.c.run_id == run_id)}
+    return {result.position: result.value for result in rows.where(db, rows.c.run_id == run_id)}

@@ -6,7 +6,7 @@ from sqlmodel import Field, SQLModel
 
 from remit.ledger import meta
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, LedgerTable, Rows
+from remit.ledger.rows import Db, Rows
 
 EVERYTHING = "everything"
 
@@ -21,17 +21,13 @@ class Suspension(SQLModel):
         return f"{self.scope} was suspended by {self.by}" + (f": {self.reason}" if self.reason else "")
 
 
-class SuspensionRow(Suspension, LedgerTable, table=True):
-    __tablename__ = "remit_suspensions"
-
-
-_rows = Rows(Suspension, SuspensionRow)
-get, add_new = _rows.get, _rows.add_new
-_ALL = Prepared(_rows.table.select())
+rows = Rows(Suspension, "remit_suspensions")
+get, add_new = rows.get, rows.add_new
+_ALL = Prepared(rows.table.select())
 
 
 def in_force(db: Db) -> list[Suspension]:
-    return _rows.fetch(db, _ALL)
+    return rows.fetch(db, _ALL)
 
 
 def covering(db: Db, specs: Iterable[str], tool: str | None = None) -> Suspension | None:
@@ -40,7 +36,7 @@ def covering(db: Db, specs: Iterable[str], tool: str | None = None) -> Suspensio
 
 
 def lift(db: Db, scope: str, at: float) -> bool:
-    lifted = _rows.delete(db, _rows.c.scope == scope) > 0
+    lifted = rows.delete(db, rows.c.scope == scope) > 0
     if lifted:
         meta.put(db, f"resumed {scope}", repr(at))
     return lifted

@@ -5,7 +5,7 @@ from typing import Literal
 from sqlalchemy import or_
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, LedgerTable, Rows, text_field
+from remit.ledger.rows import Db, Rows, text_field
 
 # A bearer token goes in a header, a link is exchanged once for a session, and a session lives in a cookie.
 Use = Literal["bearer", "link", "session"]
@@ -34,39 +34,35 @@ class Token(SQLModel):
         return self.revoked_at is None and now < self.expires_at
 
 
-class TokenRow(Token, LedgerTable, table=True):
-    __tablename__ = "remit_tokens"
-
-
-_rows = Rows(Token, TokenRow)
-_c = _rows.c
-get, add = _rows.get, _rows.add
+rows = Rows(Token, "remit_tokens")
+_c = rows.c
+get, add = rows.get, rows.add
 
 
 def by_hash(db: Db, hashed: str) -> Token | None:
-    return _rows.first(db, _c.hash == hashed)
+    return rows.first(db, _c.hash == hashed)
 
 
 def personal(db: Db) -> list[Token]:
     """People's bearer tokens, newest first."""
-    return _rows.where(db, _c.use == "bearer", _c.person.is_not(None), order=[_c.created_at.desc()])
+    return rows.where(db, _c.use == "bearer", _c.person.is_not(None), order=[_c.created_at.desc()])
 
 
 def revoke(db: Db, token_id: str, now: float) -> bool:
     """With its sessions. True only for the call that revoked it."""
     family = or_(_c.id == token_id, _c.parent_id == token_id)
-    change = _rows.table.update().where(family, _c.revoked_at.is_(None)).values(revoked_at=now)
+    change = rows.table.update().where(family, _c.revoked_at.is_(None)).values(revoked_at=now)
     return token_id in db.scalars(change.returning(_c.id)).all()
 
 
 def confirm(db: Db, token_id: str, confirmation: str) -> None:
-    db.execute(_rows.table.update().where(_c.id == token_id).values(confirmation=confirmation))
+    db.execute(rows.table.update().where(_c.id == token_id).values(confirmation=confirmation))
 
 
 def any_revoked(db: Db, person: str, since: float, until: float) -> bool:
     """Of their bearer tokens and sessions."""
-    return bool(_rows.where(db, _c.person == person, _c.use != "link", _c.revoked_at.between(since, until), limit=1))
+    return bool(rows.where(db, _c.person == person, _c.use != "link", _c.revoked_at.between(since, until), limit=1))
 
 
 def forget_expired_sign_ins(db: Db, now: float) -> None:
-    _rows.delete(db, _c.expires_at < now, _c.use != "bearer")
+    rows.delete(db, _c.expires_at < now, _c.use != "bearer")

@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, func, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, LedgerTable, Rows, json_field
+from remit.ledger.rows import Db, Rows, json_field
 from remit.model.decisions import Proposal
 from remit.model.turns import Feedback, Turn
 
@@ -23,19 +23,15 @@ class StoredTurn(SQLModel):
         return Turn(number=self.number, batch=self.batch, proposal=self.proposal, feedback=self.feedback)
 
 
-class TurnRow(StoredTurn, LedgerTable, table=True):
-    __tablename__ = "remit_turns"
-
-
-_rows = Rows(StoredTurn, TurnRow)
-_c = _rows.c
+rows = Rows(StoredTurn, "remit_turns")
+_c = rows.c
 _OF_RUN = _c.run_id == bindparam("run")
 _COUNT = Prepared(select(func.max(_c.number)).where(_OF_RUN))
-_AFTER = Prepared(_rows.table.select().where(_OF_RUN, _c.number > bindparam("after")).order_by(_c.number))
+_AFTER = Prepared(rows.table.select().where(_OF_RUN, _c.number > bindparam("after")).order_by(_c.number))
 
 
 def get(db: Db, run_id: str, number: int) -> Turn | None:
-    found = _rows.get(db, run_id, number)
+    found = rows.get(db, run_id, number)
     return found.turn() if found else None
 
 
@@ -47,22 +43,22 @@ def enqueue(db: Db, run_id: str, proposals: Sequence[Proposal], key: str | None 
     """Returns the number of the first."""
     first = count(db, run_id) + 1
     numbered = enumerate(proposals, first)
-    _rows.add(db, *(StoredTurn(run_id=run_id, number=n, batch=first, key=key, proposal=p) for n, p in numbered))
+    rows.add(db, *(StoredTurn(run_id=run_id, number=n, batch=first, key=key, proposal=p) for n, p in numbered))
     return first
 
 
 def latest_with_key(db: Db, run_id: str, key: str) -> Turn | None:
-    found = _rows.first(db, _c.run_id == run_id, _c.key == key, order=[_c.number.desc()])
+    found = rows.first(db, _c.run_id == run_id, _c.key == key, order=[_c.number.desc()])
     return found.turn() if found else None
 
 
 def tell(db: Db, run_id: str, number: int, feedback: Feedback) -> None:
-    _rows.save(db, StoredTurn.model_construct(run_id=run_id, number=number, batch=0, feedback=feedback), ["feedback"])
+    rows.save(db, StoredTurn.model_construct(run_id=run_id, number=number, batch=0, feedback=feedback), ["feedback"])
 
 
 def drop_unanswered(db: Db, run_id: str, feedback: Feedback) -> None:
-    db.execute(_rows.table.update().where(_c.run_id == run_id, _c.feedback.is_(None)), {"feedback": feedback})
+    db.execute(rows.table.update().where(_c.run_id == run_id, _c.feedback.is_(None)), {"feedback": feedback})
 
 
 def after(db: Db, run_id: str, number: int) -> list[Turn]:
-    return [found.turn() for found in _rows.fetch(db, _AFTER, run=run_id, after=number)]
+    return [found.turn() for found in rows.fetch(db, _AFTER, run=run_id, after=number)]

@@ -4,12 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from remit.ledger.incidents import IncidentRow
-from remit.ledger.leases import LeaseRow
-from remit.ledger.operations import OperationRow
-from remit.ledger.requests import RequestRow
-from remit.ledger.rows import Db, table_of
-from remit.ledger.runs import RunRow
+from remit.ledger import incidents, leases, operations, requests, runs
+from remit.ledger.rows import Db
 
 
 class Backlog(NamedTuple):
@@ -21,13 +17,13 @@ class Backlog(NamedTuple):
 
 
 def runs_by_state(db: Db) -> dict[str, int]:
-    state = table_of(RunRow).c.state
+    state = runs.rows.c.state
     return {row[0]: row[1] for row in db.execute(select(state, func.count()).group_by(state))}
 
 
 def open_requests(db: Db) -> dict[tuple[str, str | None], Backlog]:
     """By kind and role."""
-    c = table_of(RequestRow).c
+    c = requests.rows.c
     found = select(c.kind, c.role, func.count(), func.min(c.opened_at)).where(c.status == "open")
     return {
         (kind, role): Backlog(size, since) for kind, role, size, since in db.execute(found.group_by(c.kind, c.role))
@@ -35,15 +31,15 @@ def open_requests(db: Db) -> dict[tuple[str, str | None], Backlog]:
 
 
 def in_doubt(db: Db) -> Backlog:
-    c = table_of(OperationRow).c
+    c = operations.rows.c
     found = select(func.count(), func.min(c.sent_at)).where(c.outcome == "unknown", c.kind != "read")
     return Backlog(*db.execute(found).one())
 
 
 def held_leases(db: Db) -> Backlog:
-    return Backlog(*db.execute(select(func.count(), func.min(table_of(LeaseRow).c.taken_at))).one())
+    return Backlog(*db.execute(select(func.count(), func.min(leases.rows.c.taken_at))).one())
 
 
 def open_incidents(db: Db) -> Backlog:
-    c = table_of(IncidentRow).c
+    c = incidents.rows.c
     return Backlog(*db.execute(select(func.count(), func.min(c.at)).where(c.acknowledged_at.is_(None))).one())

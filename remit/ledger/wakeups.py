@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.prepared import Prepared
-from remit.ledger.rows import Db, LedgerTable, Rows
+from remit.ledger.rows import Db, Rows
 
 
 class Wakeup(SQLModel):
@@ -16,17 +16,13 @@ class Wakeup(SQLModel):
     at: float
 
 
-class WakeupRow(Wakeup, LedgerTable, table=True):
-    __tablename__ = "remit_wakeups"
-
-
-_rows = Rows(Wakeup, WakeupRow)
-_c = _rows.c
-_CLEAR = Prepared(_rows.table.delete().where(_c.run_id == bindparam("run")))
+rows = Rows(Wakeup, "remit_wakeups")
+_c = rows.c
+_CLEAR = Prepared(rows.table.delete().where(_c.run_id == bindparam("run")))
 
 
 def add(db: Db, *run_ids: str) -> None:
-    _rows.add(db, *(Wakeup(id=uuid.uuid4().hex, run_id=run_id, at=time.time()) for run_id in run_ids))
+    rows.add(db, *(Wakeup(id=uuid.uuid4().hex, run_id=run_id, at=time.time()) for run_id in run_ids))
 
 
 def clear(db: Db, run_id: str) -> None:
@@ -39,7 +35,7 @@ def pending(db: Db, run_id: str) -> bool:
 
 def postpone_overdue(db: Db, before: float, until: float) -> set[str]:
     """The runs to signal again. No other worker gets them before `until`."""
-    return set(db.scalars(_rows.table.update().where(_c.at < before).values(at=until).returning(_c.run_id)))
+    return set(db.scalars(rows.table.update().where(_c.at < before).values(at=until).returning(_c.run_id)))
 
 
 def any_overdue(db: Db, before: float) -> bool:

@@ -2,7 +2,8 @@
 
 import json
 
-from remit.gate import InvalidArguments, normalise, with_defaults
+from remit.gate import with_defaults
+from remit.gate.arguments import as_read
 from remit.ledger import Db
 from remit.ledger.operations import Operation
 from remit.model.base import JsonObject
@@ -41,8 +42,5 @@ def _declared(tool: ToolSpec) -> JsonObject:
 
 def _read_alike(tool: ToolSpec, pinned: ToolSpec, args: JsonObject) -> bool:
     """A schema can be spelt anew, by its service or by a later Remit, and still mean the same for this call."""
-    try:
-        ours, theirs = with_defaults(tool, normalise(tool, args)), with_defaults(pinned, args)
-    except InvalidArguments:
-        return False
+    ours, theirs = as_read(tool, args), with_defaults(pinned, args)
     return json.dumps(ours, sort_keys=True) == json.dumps(theirs, sort_keys=True)

@@ -18,8 +18,7 @@ WINDOW_JUMP = 20
 
 
 def offered_tools(contract: Contract) -> tuple[ToolSpec, ...]:
-    names = {tool for rule in contract.rules if rule.kind == "may" for tool in rule.tools}
-    names |= {fact.tool for fact in contract.facts.values() if not fact.private}
+    names = {*contract.permitted} | {fact.tool for fact in contract.facts.values() if not fact.private}
     return tuple(contract.tools[name] for name in sorted(names))
 
 

@@ -4,7 +4,8 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 
 from remit.expressions import Failure, Scope, references
-from remit.gate import InvalidArguments, arguments_from, normalise, with_defaults
+from remit.gate import arguments_from
+from remit.gate.arguments import as_read
 from remit.language.threats import changed_by
 from remit.ledger import leases
 from remit.ledger.leases import Mode
@@ -117,11 +118,8 @@ def _reads(tool: ToolSpec, fact: Fact, scope: Scope) -> Iterator[str]:
     timed = {name for name, expr in fact.args.items() if "now" in expr.uses}
     for one in scopes:
         given = arguments_from(fact.args, tool, one)
-        if not any(isinstance(value, Failure) for value in given.values()):
-            try:
-                args = with_defaults(tool, normalise(tool, given))
-            except InvalidArguments:
-                continue  # it can't be read either
+        is_known = not any(isinstance(value, Failure) for value in given.values())
+        if is_known and (args := as_read(tool, given)) is not None:  # or it can't be read either
             yield _name(tool.name, {name: value for name, value in args.items() if name not in timed})
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from remit.expressions import Failure
-from remit.gate import InvalidArguments, arguments_from, normalise, with_defaults
+from remit.gate import arguments_from, with_defaults
+from remit.gate.arguments import as_read
 from remit.ledger import operations
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
@@ -59,9 +60,8 @@ def next_checkpoint(attempt: MoveAttempt, tool: str) -> Checkpoint | None:
     if index is None:
         return None
     later = contract.steps[index:]
-    named = {call.tool for call in _calls(later)} | {goal.closing.tool for goal in contract.goals if goal.closing}
-    rules = (rule for step in later for child in _below(attempt, step) for rule in child.rules)
-    named.update(name for rule in rules if rule.kind == "may" for name in rule.tools)
+    named = {*(call.tool for call in _calls(later)), *contract.closing_tools}
+    named.update(name for step in later for child in _below(attempt, step) for name in child.permitted)
     guided = [place for place, step in enumerate(later) if isinstance(step, Work) and step.calls is None]
     if tool not in named and not guided:
         return None
@@ -90,10 +90,7 @@ def _matches(template: CallTemplate, tool: ToolSpec, args: JsonObject, snapshot:
     wanted = arguments_from(template.args, tool, snapshot.scope)
     if any(isinstance(value, Failure) for value in wanted.values()):
         return False
-    try:
-        return with_defaults(tool, normalise(tool, args | wanted)) == with_defaults(tool, args)
-    except InvalidArguments:
-        return False
+    return as_read(tool, args | wanted) == with_defaults(tool, args)
 
 
 def _spelt(value: Expr) -> str:

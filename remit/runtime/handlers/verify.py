@@ -100,8 +100,7 @@ def reject(tx: RunTransaction, unmet: list[GoalState]) -> Move:
     tx.run.verification = "rejected"
     reason = "; ".join(_described(state) for state in unmet)
     _answer_done(tx, Feedback(status="unmet", message=f"Not done: {reason}."))
-    may_act = executor_of(tx).can_react(tx) and any(rule.kind == "may" for rule in tx.contract.rules)
-    if may_act and not progress.idling.warned:
+    if executor_of(tx).can_react(tx) and tx.contract.permitted and not progress.idling.warned:
         progress.spending.count_proposal()
         progress.idling.warn()
         assign_steps(tx, progress.place.position)

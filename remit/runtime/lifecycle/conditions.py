@@ -7,7 +7,6 @@ from remit.model.conditions import Condition
 from remit.model.contract import Contract
 from remit.model.failure import Response, response_to
 from remit.model.progress import Progress, RunFailure
-from remit.model.steps import callees_of
 from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.facts import contradiction
 
@@ -58,12 +57,11 @@ def unseen_assumptions(contract: Contract, progress: Progress) -> dict[int, Cond
 
 def note_assumptions(snapshot: FactSnapshot, progress: Progress, *, last_chance: bool) -> RunFailure | None:
     """An assumption in a process may come true between its steps, but a run can't complete on one that never did."""
-    composed = any(callees_of(step) for step in snapshot.contract.steps)
     for index, assumption in unseen_assumptions(snapshot.contract, progress).items():
         reason = fault(snapshot, assumption)
         can_change = any(expression.facts or expression.uses for expression in assumption.expressions)
         if reason is None:
             progress.checks.assume(index)
-        elif last_chance or not (composed and can_change):
+        elif last_chance or not (snapshot.contract.callees and can_change):
             return unmet(snapshot, f"the assumption {reason}", is_false=snapshot.scope.holds(assumption) is False)
     return None

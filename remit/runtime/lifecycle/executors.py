@@ -11,7 +11,7 @@ from remit.model.contract import Contract
 from remit.model.decisions import Done
 from remit.model.executor import FORMS, ExecutorRef
 from remit.model.progress import Place
-from remit.model.steps import CallTemplate, Work, callees_of
+from remit.model.steps import CallTemplate, Work
 from remit.model.turns import Turn
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
@@ -124,7 +124,7 @@ def checked_executor(deps: Dependencies, ref: ExecutorRef, family: Sequence[Cont
         raise UsageError(f"`{ref}` is not an executor", help=f"use {', '.join(FORMS[:-1])} or {FORMS[-1]}")
     executor = load_executor(deps, ref, family[0])
     executor.check()
-    below = {callee.edition for step in family[0].steps for callee in callees_of(step)}
+    below = {callee.edition for callee in family[0].callees}
     for child in (member for member in family if member.edition in below):
         checked_executor(deps, ref.for_child(child.executor), [child, *(one for one in family if one is not child)])
     return executor

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from remit.gate import InvalidArguments, normalise, with_defaults
+from remit.gate import with_defaults
+from remit.gate.arguments import as_read
 from remit.ledger import operations, turns
 from remit.ledger.operations import Operation
 from remit.model import events
@@ -85,10 +86,8 @@ def what_stands(effect: Operation) -> str:
 
 def identity(contract: Contract, proposal: Proposal) -> tuple[str, bool]:
     """Two spellings of one call are one call. Also, whether it is an effect."""
-    tool = contract.tools.get(proposal.tool) if isinstance(proposal, Call) else None
-    if tool is not None and isinstance(proposal, Call):
-        try:
-            return digest([tool.name, with_defaults(tool, normalise(tool, proposal.args))]), tool.kind == "effect"
-        except InvalidArguments:
-            pass  # it is queued as it is, and the gate says what is wrong with it
+    if isinstance(proposal, Call) and (tool := contract.tools.get(proposal.tool)):
+        args = as_read(tool, proposal.args)
+        if args is not None:  # otherwise it is queued as it is, and the gate says what is wrong with it
+            return digest([tool.name, args]), tool.kind == "effect"
     return digest(proposal.model_dump_json()), False
