@@ -1,12 +1,11 @@
 """What an engineer declares about a tool, whether by decorator or in remit.yaml."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from remit.expressions import ExpressionError, analyse
+from remit.language.mistakes import one_of
 from remit.model.base import JsonObject, Value
 from remit.model.schema import subschemas
 from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
@@ -51,7 +50,7 @@ class Declarations(Recoverable):
         arguments = parameters.get("properties", {})
         for argument in self.sensitive:
             if argument not in arguments:
-                raise ToolError(f"`{name}` has no argument `{argument}` to be sensitive", suggest(argument, arguments))
+                raise ToolError(f"`{name}` has no argument `{argument}` to be sensitive", one_of(argument, arguments))
         for fact in self.predicts or {}:
             if self.changes is not None and fact not in self.changes:
                 raise ToolError(f"`{name}` predicts `{fact}`, which is not in its `changes`", "add it to `changes`")
@@ -77,13 +76,6 @@ def check_expression(source: str | None, names: tuple[str, ...], where: str) -> 
             analyse(source, facts={}, variables=dict.fromkeys(names))
     except ExpressionError as error:
         raise ToolError(f"{where}: {error.message}", error.help) from error
-
-
-def suggest(name: str, known: Iterable[str]) -> str:
-    names = sorted(known)
-    if close := get_close_matches(name, names, n=1):
-        return f"did you mean `{close[0]}`?"
-    return "there are: " + ", ".join(f"`{each}`" for each in names[:20]) if names else "there are none"
 
 
 def _hashable(schema: JsonObject) -> JsonObject:

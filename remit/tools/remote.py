@@ -9,11 +9,12 @@ from typing import NamedTuple
 from remit.errors import Refused
 from remit.expressions import Failure, evaluate
 from remit.expressions.usage import UNUSED, Usage
+from remit.language.mistakes import one_of
 from remit.model.base import Json, JsonObject
 from remit.model.tools import DEFAULT_TIMEOUT, ToolSpec
 from remit.tools.answers import require_commit, require_record
 from remit.tools.config import Lookup, OtherCall, RemoteEffect, ToolSource
-from remit.tools.declarations import check_expression, suggest
+from remit.tools.declarations import check_expression
 from remit.tools.loop import submit
 from remit.tools.pages import items_schema
 from remit.tools.remote_call import Operation, RemoteCall, usage_in
@@ -103,7 +104,7 @@ class Offer:
 
     def _require(self, name: str, where: str) -> None:
         if name not in self._listed:
-            raise ToolError(f"{where} names `{name}`, which the server doesn't offer", suggest(name, self._listed))
+            raise ToolError(f"{where} names `{name}`, which the server doesn't offer", one_of(name, self._listed))
 
     def _is_read(self, name: str) -> bool:
         return name in self._source.reads or (self._listed[name][0].safe and name not in self._source.effects)
@@ -162,7 +163,7 @@ class Offer:
         known = parameters.get("properties", {})
         for argument, source in other.with_.items():
             if argument not in known and parameters.get("additionalProperties") is False:
-                raise ToolError(f"{where}: `{other.call}` has no argument `{argument}`", suggest(argument, known))
+                raise ToolError(f"{where}: `{other.call}` has no argument `{argument}`", one_of(argument, known))
             check_expression(source, ("args", "operation_id", "result"), where)
         for argument in parameters.get("required", ()):
             if argument not in other.with_:
@@ -183,7 +184,7 @@ def _parameters(call: RemoteCall) -> JsonObject:
     known = schema.get("properties", {})
     if hidden not in known:
         raise ToolError(
-            f"`{call.operation.name}` has no argument `{hidden}` for the operation id", suggest(hidden, known)
+            f"`{call.operation.name}` has no argument `{hidden}` for the operation id", one_of(hidden, known)
         )
     return schema | {
         "properties": {name: each for name, each in known.items() if name != hidden},
