@@ -20,7 +20,6 @@ _ID = re.compile(r"(?i:[gs]?id|uuid|key|.*[_-]id)|.*Id")
 _ABOUT_THE_REQUEST = re.compile(r"(request|trace|correlation)[_-]?id|query|meta", re.IGNORECASE)
 _NOT_FOUND = re.compile(r"not[ _-]?found", re.IGNORECASE)
 _FAILURE = re.compile(rb'"(ok|success)"\s*:\s*false|"errors?"\s*:\s*+(?!null|false|0|""|\[\s*\]|\{\s*\})')
-_NONE: Mapping[str, str] = {}
 
 
 class Answer(NamedTuple):
@@ -34,7 +33,7 @@ class ServerError(CallError):
     """The server answered with an error, which by itself doesn't say that nothing happened."""
 
 
-def require_commit(answer: Json, committed_when: str | None, headers: Mapping[str, str] = _NONE) -> None:
+def require_commit(answer: Json, committed_when: str | None, headers: Mapping[str, str] = {}) -> None:
     """Raises unless an effect's answer says that it happened."""
     if committed_when is None:
         committed: Json = not (_says_no(answer) or _has_error(answer))

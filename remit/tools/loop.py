@@ -2,8 +2,9 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
@@ -22,12 +23,8 @@ def submit(coroutine: Awaitable[T]) -> Future[T]:
     future: Future[T] = _running()
 
     async def run() -> None:
-        try:
-            result = await coroutine
-        except BaseException as error:  # noqa: BLE001 - it goes to the future
-            future.set_exception(_ordinary(error))
-        else:
-            future.set_result(result)
+        with _catching(future):
+            future.set_result(await coroutine)
 
     def start() -> None:
         task = asyncio.create_task(run())
@@ -71,12 +68,8 @@ def _serve(inbox: SimpleQueue[_Job]) -> None:
 
 
 def _run(inbox: SimpleQueue[_Job], function: Callable[[], Any], future: Future[Any]) -> None:
-    try:
-        result = function()
-    except BaseException as error:  # noqa: BLE001 - it goes to the future
-        future.set_exception(_ordinary(error))
-    else:
-        future.set_result(result)
+    with _catching(future):
+        future.set_result(function())
     with _lock:  # only now: the future's callbacks have run on this thread, and might have blocked
         _idle.append(inbox)
 
@@ -87,9 +80,13 @@ def _running() -> Future[Any]:
     return future
 
 
-def _ordinary(error: BaseException) -> Exception:
+@contextmanager
+def _catching(future: Future[Any]) -> Iterator[None]:
     """A tool's sys.exit() or cancellation is its own failure, and must not end whoever waits for it."""
-    return error if isinstance(error, Exception) else RuntimeError(f"the call ended with {error!r}")
+    try:
+        yield
+    except BaseException as error:  # noqa: BLE001 - it goes to the future
+        future.set_exception(error if isinstance(error, Exception) else RuntimeError(f"the call ended with {error!r}"))
 
 
 def _shared_loop() -> asyncio.AbstractEventLoop:

@@ -13,12 +13,12 @@ from mcp import Client, MCPError, types
 from remit.errors import CallError, Refused, pause_asked
 from remit.model.schema import closed, inlined, standard
 from remit.tools.answers import Answer, ServerError
-from remit.tools.config import McpServer, ToolSource
+from remit.tools.config import McpServer
 from remit.tools.loop import submit
 from remit.tools.mcp_connection import LOST, START_SECONDS, Connection
 from remit.tools.mcp_results import answer_of, wraps_result
 from remit.tools.paging_signs import paging_argument
-from remit.tools.remote import Listed, Offer
+from remit.tools.remote import Listed
 from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
 from remit.tools.secrets import scrub
 from remit.tools.toolbox import ToolError
@@ -29,7 +29,7 @@ MAX_PAGES = 100
 _ABOUT_OUTPUT = re.compile(r"output (schema|validation)|structured content|call result", re.IGNORECASE)
 
 
-def mcp_offer(source: ToolSource, server: McpServer, root: Path, connections: ExitStack) -> Offer:
+def mcp_operations(server: McpServer, root: Path, connections: ExitStack) -> list[Listed]:
     connection = Connection(server, root)
     connections.callback(lambda: submit(connection.close()).result())
     try:
@@ -37,8 +37,7 @@ def mcp_offer(source: ToolSource, server: McpServer, root: Path, connections: Ex
     except (CallError, MCPError, TimeoutError, ValueError) as error:
         message = str(error) if isinstance(error, Refused) else f"{server.name} did not list its tools: {error!r}"
         raise ToolError(scrub(message), "check its `command` or `url`, and its settings") from None
-    operations = [Listed(tool.name, partial(_operation, connection, tool)) for tool in listed]
-    return Offer(source, operations)
+    return [Listed(tool.name, partial(_operation, connection, tool)) for tool in listed]
 
 
 def _operation(connection: Connection, tool: types.Tool) -> Operation:

@@ -78,11 +78,7 @@ class _Link:
             except Exception as error:  # noqa: BLE001 - told to whoever waits; calls in flight fail by themselves
                 if not self.client.done():
                     output.seek(0)
-                    last = output.read().strip().splitlines()[-1:]
-                    said = "".join(f"; it said: {as_receipt(line)}" for line in last)
-                    cause = _cause(error)
-                    message = scrub(f"can't connect to {server.name}: {_told(cause)}{said}")
-                    self.client.set_exception(Refused(message, retry_after=pause_asked(cause)))
+                    self.client.set_exception(_unconnected(server, error, output.read()))
             finally:
                 self.lost = True
 
@@ -149,13 +145,11 @@ def _find(program: str) -> str:
     return shutil.which(program, path=Path(sys.executable).parent) or program
 
 
-def _cause(error: BaseException) -> BaseException:
+def _unconnected(server: McpServer, error: BaseException, output: bytes) -> Refused:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    return next((each.error for each in (error, error.__cause__) if isinstance(each, _Carried)), error)
-
-
-def _told(error: BaseException) -> str:
-    if isinstance(error, TimeoutError):
-        return f"no answer within {START_SECONDS} s"
-    return str(error) or type(error).__name__
+    cause = next((each.error for each in (error, error.__cause__) if isinstance(each, _Carried)), error)
+    why = f"no answer within {START_SECONDS} s" if isinstance(cause, TimeoutError) else str(cause)
+    said = "".join(f"; it said: {as_receipt(line)}" for line in output.strip().splitlines()[-1:])
+    message = scrub(f"can't connect to {server.name}: {why or type(cause).__name__}{said}")
+    return Refused(message, retry_after=pause_asked(cause))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, aclosing, contextmanager
 from functools import partial
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from pathlib import Path
@@ -14,14 +14,14 @@ from remit.model.base import JsonObject
 from remit.tools import openapi_swagger as swagger
 from remit.tools.answers import Answer, ServerError
 from remit.tools.bearer import Bearer
-from remit.tools.config import OpenApiService, ToolSource
+from remit.tools.config import OpenApiService
 from remit.tools.loop import submit
 from remit.tools.openapi_document import Route, open_document, routes_in
 from remit.tools.openapi_endpoint import Endpoint, endpoint_of, server_in
 from remit.tools.openapi_request import body_of, headers_of, url_of
 from remit.tools.openapi_response import from_bytes, read_from, receipt_from
 from remit.tools.paging_signs import paging_argument
-from remit.tools.remote import Listed, Offer
+from remit.tools.remote import Listed
 from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
 from remit.tools.secrets import expand
 from remit.tools.toolbox import ToolError
@@ -31,15 +31,14 @@ MAX_ANSWER_BYTES = 64 * 2**20
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.UnsupportedProtocol)
 
 
-def openapi_offer(
-    source: ToolSource, settings: OpenApiService, root: Path, connections: ExitStack, watch: Watch
-) -> Offer:
+def openapi_operations(settings: OpenApiService, root: Path, connections: ExitStack, watch: Watch) -> list[Listed]:
     path = root / settings.spec
     document = open_document(path, root, watch)
     with _explained("the document", path):
         routes = list(routes_in(document))
         service = _Service(settings, document.contents, root)
-    if not (settings.url or _is_absolute(service.server) or any(_own_server(route) for route in routes)):
+    own_servers = (part.get("servers") for route in routes for part in (route.operation, route.item))
+    if not (settings.url or _is_absolute(service.server) or any(own_servers)):
         raise ToolError(f"`{settings.spec}` doesn't say where the service is", "add `url`, beside `spec`")
     connections.callback(service.close)
 
@@ -51,8 +50,7 @@ def openapi_offer(
         call = partial(service.call, endpoint)
         return Operation(route.name, endpoint.description, endpoint.arguments, endpoint.returns, call, paged_by)
 
-    listed = [Listed(route.name, partial(build, route), safe=route.method == "get") for route in routes]
-    return Offer(source, listed)
+    return [Listed(route.name, partial(build, route), safe=route.method == "get") for route in routes]
 
 
 @contextmanager
@@ -64,10 +62,6 @@ def _explained(what: str, path: Path) -> Iterator[None]:
         raise ToolError(f"{what} can't be used: {error}", help, str(path)) from error
     except (AttributeError, LookupError, TypeError, RecursionError) as error:
         raise ToolError(f"{what} is not valid OpenAPI: {error!r}", "correct the document", str(path)) from error
-
-
-def _own_server(route: Route) -> bool:
-    return bool(route.operation.get("servers") or route.item.get("servers"))
 
 
 def _is_absolute(url: str) -> bool:
@@ -177,11 +171,9 @@ def _linked(base: httpx.URL, link: httpx.URL) -> httpx.URL:
 
 async def _body(response: httpx.Response) -> bytes:
     body = bytearray()
-    try:
+    async with aclosing(response):
         async for chunk in response.aiter_bytes():
             body += chunk
             if len(body) > MAX_ANSWER_BYTES:
                 raise ServerError(f"HTTP {response.status_code}, with more than {MAX_ANSWER_BYTES // 2**20} MB")
-    finally:
-        await response.aclose()
     return bytes(body)

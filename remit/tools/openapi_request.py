@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import httpx
 
 from remit.model.base import Json, JsonObject
-from remit.tools.openapi_endpoint import Body, Endpoint
+from remit.tools.openapi_endpoint import Endpoint
 from remit.tools.openapi_styles import (
     JSON,
     MULTIPART,
@@ -61,7 +61,7 @@ def body_of(endpoint: Endpoint, args: JsonObject) -> tuple[str, bytes] | None:
     styles = {name: body.styles.get(name) or field_style({}) for name in value}
     pairs = _pairs(value, styles, {*body.fields, *value})
     if body.media_type.startswith(MULTIPART):
-        return _multipart(body, value, pairs)
+        return _multipart(value, styles, pairs)
     return body.media_type, "&".join(text for name in pairs for text in encoded(pairs[name], styles[name])).encode()
 
 
@@ -75,9 +75,9 @@ def _pairs(values: JsonObject, styles: Mapping[str, Style], names: Collection[st
     return pairs
 
 
-def _multipart(body: Body, values: JsonObject, pairs: Mapping[str, list[Pair]]) -> tuple[str, bytes] | None:
+def _multipart(values: JsonObject, styles: dict[str, Style], pairs: dict[str, list[Pair]]) -> tuple[str, bytes] | None:
     def media_type(name: str, value: Json) -> str | None:
-        stated = (body.styles.get(name) or field_style({})).media_type
+        stated = styles[name].media_type
         first = value[0] if isinstance(value, list) and value else value
         return stated or (JSON if stated == "" and isinstance(first, dict) else None)
 

@@ -40,8 +40,8 @@ def receipt_from(endpoint: Endpoint, response: httpx.Response, text: str) -> Ans
     """Documents are often wrong about which 2xx an effect gives, and any of them says that it happened."""
     _require_success(response, text)
     expected = _success(endpoint, response.status_code) or _UNDESCRIBED
-    if "<" in text and _is_stray_page(expected, response):  # some frameworks call any text HTML
-        raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
+    if "<" in text:  # some frameworks call any text HTML
+        _refuse_stray_page(expected, response)
     start = text.lstrip()[:1]
     if is_json(_media_type(response)) or start == "{":
         with suppress(ValueError, RecursionError):
@@ -60,8 +60,8 @@ def from_bytes(endpoint: Endpoint, response: httpx.Response, body: bytes, *, is_
     _require_success(response, f"{what}: {body!r}")
     if is_read:
         raise _unlisted(response, f"and {what}; its Content-Type must name the right charset")
-    if b"<" in body and _is_stray_page(_success(endpoint, response.status_code) or _UNDESCRIBED, response):
-        raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
+    if b"<" in body:
+        _refuse_stray_page(_success(endpoint, response.status_code) or _UNDESCRIBED, response)
     return Answer(body, _headers(response))
 
 
@@ -90,8 +90,7 @@ def _value(endpoint: Endpoint, expected: Response, response: httpx.Response, tex
         if _lists_json(expected):
             raise _unlisted(response, "and no body, where its document lists one")
         return text
-    if _is_stray_page(expected, response):
-        raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
+    _refuse_stray_page(expected, response)
     is_text = _is_listed(expected, response) and not is_json(_media_type(response))
     if is_text and (expected.schema.get("type") not in ("array", "object") or _media_type(response) != "text/plain"):
         return text
@@ -116,15 +115,16 @@ def _resembles(value: Json, schema: JsonObject) -> bool:
     return bool(value.keys() & fields.keys()) or not (value or schema.get("required"))
 
 
-def _is_stray_page(expected: Response, response: httpx.Response) -> bool:
+def _refuse_stray_page(expected: Response, response: httpx.Response) -> None:
     """Remit asks for JSON wherever it is listed, so a page is the answer only where it is listed and JSON is not."""
     wanted = _media_type(response) in expected.media_types and not _lists_json(expected)
-    return _media_type(response) in _HTML and not wanted
+    if _media_type(response) in _HTML and not wanted:
+        raise _unlisted(response, "which its document doesn't list; it may be a sign-in page")
 
 
 def _is_listed(expected: Response, response: httpx.Response) -> bool:
     kind, listed = _media_type(response), expected.media_types
-    if not listed or (is_json(kind) and any(map(is_json, listed))):
+    if not listed or (is_json(kind) and _lists_json(expected)):
         return True
     return any(fnmatchcase(kind, each.partition(";")[0].strip().lower()) for each in listed)
 

@@ -24,12 +24,13 @@ from remit.tools.toolbox import Tool, ToolError
 
 
 @dataclass(frozen=True)
-class _Call:
+class _Sender:
     function: Function
     bind: Binder
     finish: Callable[[object], Json]
+    finder: "_Sender | None"
 
-    def start(self, args: JsonObject, operation_id: str, result: Json) -> Future[Json]:
+    def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
         async def run_async() -> Json:
             return scrub_result(self.finish(await self.function(**self.bind(args, operation_id, result))))
 
@@ -40,19 +41,10 @@ class _Call:
 
         return submit(run_async()) if inspect.iscoroutinefunction(self.function) else in_thread(run)
 
-
-@dataclass(frozen=True)
-class _Sender:
-    call: _Call
-    finder: _Call | None
-
-    def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
-        return self.call.start(args, operation_id, result)
-
     def lookup(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
         if self.finder is None:
-            raise LookupError(f"`{name_of(self.call.function)}` has no lookup")
-        return self.finder.start(args, operation_id, result)
+            raise LookupError(f"`{name_of(self.function)}` has no lookup")
+        return self.finder.send(args, operation_id, result)
 
 
 @dataclass(frozen=True)
@@ -84,7 +76,7 @@ def tools_of(source: ModuleType | Iterable[Function]) -> list[Tool]:
 
 def place_of(tool: Tool) -> tuple[str | None, int | None]:
     """The file and line of a Python tool."""
-    return _place(tool.call.function) if isinstance(tool, _Tool) else (None, None)
+    return _place(tool.function) if isinstance(tool, _Tool) else (None, None)
 
 
 def _place(function: Function) -> tuple[str | None, int | None]:
@@ -117,9 +109,9 @@ def _tool(function: Function) -> _Tool:
         return bind(with_integers(spec, args), operation_id, result)
 
     if mark.kind == "read":
-        return _Tool(_Call(function, bind_exactly, as_json), None, spec, None)
-    call = _Call(_eager(function), bind_exactly, partial(_receipt, declared))
-    return _Tool(call, _finder(mark.lookup, declared), spec, undoer)
+        return _Tool(function, bind_exactly, as_json, None, spec, None)
+    finish = partial(_receipt, declared)
+    return _Tool(_eager(function), bind_exactly, finish, _finder(mark.lookup, declared), spec, undoer)
 
 
 def _receipt(declared: Declarations, value: object) -> Json:
@@ -160,17 +152,17 @@ def _undo(function: Function, timeout: float) -> tuple[_Sender, Recovery]:
             "for it to be a tool as well, call it from a separate undo function",
         )
     check_expression(declared.committed_when, ("answer",), f"`committed_when` of `{name}`")
-    call = _Call(_eager(function), helper_binder(function, first="result"), partial(_receipt, declared))
-    recovery = declared.recovery(lookup=mark.lookup is not None, timeout=timeout)
-    return _Sender(call, _finder(mark.lookup, declared)), recovery
+    function, bind = _eager(function), helper_binder(function, first="result")
+    undoer = _Sender(function, bind, partial(_receipt, declared), _finder(mark.lookup, declared))
+    return undoer, declared.recovery(lookup=mark.lookup is not None, timeout=timeout)
 
 
-def _finder(function: Function | None, declared: Declarations) -> _Call | None:
+def _finder(function: Function | None, declared: Declarations) -> _Sender | None:
     if function is None:
         return None
     if (mark := mark_of(function)) and mark.kind == "effect":
         raise ToolError(f"`{name_of(function)}` is an effect, so it can't be a lookup", "a lookup must change nothing")
-    return _Call(_eager(function), helper_binder(function, first="operation_id"), partial(_looked_up, declared))
+    return _Sender(_eager(function), helper_binder(function, first="operation_id"), partial(_looked_up, declared), None)
 
 
 def _eager(function: Function) -> Function:

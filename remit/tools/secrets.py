@@ -26,7 +26,7 @@ _MOST_REMEMBERED = 32  # of one client's tokens, since a worker renews them for 
 
 _uses: set[Use] = set()
 _env_files: deque[Path] = deque(maxlen=16)  # of the latest projects
-_remembered: dict[tuple[str, str], dict[str, None]] = {}  # by kind and owner, oldest first
+_remembered: dict[tuple[str, str], list[str]] = {}  # by kind and owner, oldest first
 _lock = threading.Lock()
 
 
@@ -45,7 +45,7 @@ def hide(secret: str, kind: str, *, of: str) -> None:
     """Mask a secret that need not be in the environment, such as a fetched token."""
     with _lock:
         older = [each for each in _remembered.get((kind, of), ()) if each != secret]
-        _remembered[kind, of] = dict.fromkeys([*older, secret][-_MOST_REMEMBERED:])
+        _remembered[kind, of] = [*older, secret][-_MOST_REMEMBERED:]
 
 
 def hide_used(uses: Iterable[Use]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from remit.tools.config import ToolSource
 from remit.tools.modules import load_module
 from remit.tools.python import place_of, tools_of
+from remit.tools.remote import Offer
 from remit.tools.secrets import hide_env_files, hide_used
 from remit.tools.toolbox import Offered, Tool, Toolbox, ToolError
 from remit.tools.watch import Watch
@@ -59,15 +60,15 @@ def _load(
         return tools, {}
     # Imported here: each takes longer to import than a small project takes to check.
     if source.mcp is not None:
-        from remit.tools.mcp import mcp_offer
+        from remit.tools.mcp import mcp_operations
 
         for file in _programs(source.mcp.command, root):
             watch.add_file(file)
-        return mcp_offer(source, source.mcp, root, connections).tools()
-    from remit.tools.openapi import openapi_offer
+        return Offer(source, mcp_operations(source.mcp, root, connections)).tools()
+    from remit.tools.openapi import openapi_operations
 
     assert source.openapi is not None
-    return openapi_offer(source, source.openapi, root, connections, watch).tools()
+    return Offer(source, openapi_operations(source.openapi, root, connections, watch)).tools()
 
 
 def _programs(command: Sequence[str], root: Path) -> Iterator[Path]:

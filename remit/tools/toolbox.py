@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections import UserDict
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from remit.errors import RemitError
 
@@ -21,13 +22,11 @@ class ToolError(RemitError):
 
     exit_code = 3
 
-    def __init__(
-        self, message: str, help: str | None = None, file: str | None = None, line: int | None = None, index: int = 0
-    ) -> None:
+    def __init__(self, message: str, help: str | None = None, file: str | None = None, line: int | None = None) -> None:
         super().__init__(message, help=help)
         self.file = file
         self.line = line
-        self.index = index
+        self.index = 0
 
 
 class Sender(Protocol):
@@ -81,12 +80,9 @@ class Toolbox:
         *,
         on_close: Callable[[], object] | None = None,
     ) -> None:
-        self.loaded: dict[str, Tool] = {}
-        for tool in tools:
-            if self.loaded.setdefault(tool.spec.name, tool) is not tool:
-                raise ToolError(f"two tools are named `{tool.spec.name}`", "rename one of them")
+        self.loaded = {tool.spec.name: tool for tool in tools}
         self._offered = dict(offered or {})
-        self.specs: Mapping[str, ToolSpec] = _Specs(self.loaded, self._offered)
+        self.specs: Mapping[str, ToolSpec] = _Specs(self.loaded | self._offered)
         self._on_close = on_close
 
     @property
@@ -120,21 +116,9 @@ class Toolbox:
             self._on_close()
 
 
-class _Specs(Mapping[str, "ToolSpec"]):
-    """Listing the names builds nothing."""
-
-    def __init__(self, loaded: Mapping[str, Tool], offered: Mapping[str, Offered]) -> None:
-        self._loaded, self._offered = loaded, offered
+class _Specs(UserDict[str, Any]):
+    """Holds tools, and gives their specs. Listing the names builds nothing."""
 
     def __getitem__(self, name: str) -> ToolSpec:
-        return (self._loaded[name] if name in self._loaded else self._offered[name].build()).spec
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._loaded or name in self._offered
-
-    def __iter__(self) -> Iterator[str]:
-        yield from self._loaded
-        yield from self._offered
-
-    def __len__(self) -> int:
-        return len(self._loaded) + len(self._offered)
+        tool: Tool | Offered = self.data[name]
+        return (tool.build() if isinstance(tool, Offered) else tool).spec
