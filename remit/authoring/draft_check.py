@@ -9,7 +9,7 @@ from remit.language.strict_yaml import read_yaml
 from remit.model.contract import Contract
 from remit.model.steps import Work
 from remit.project import Project
-from remit.project.configuration import read_configuration
+from remit.project.configuration import Configuration
 
 STAND_IN_GOAL = "`true`"  # a spec without a goal doesn't compile; this one never reaches the draft
 
@@ -44,7 +44,7 @@ def _compile(project: Project, bindings: Sequence[Binding]) -> tuple[Contract | 
         sections.setdefault(bullet.section, {})[bullet.text] = []
     with report.at(Place("draft", 1)):
         added = read_yaml(vocabulary_text(bindings), "draft", report).entries()
-        configuration = read_configuration(project.root, added)
+        configuration = Configuration(project.root, added)
         catalogue = project.catalogue_of(configuration.vocabulary)
         compiled = compile_spec(
             lists_text(sections), name="draft", file="draft", catalogue=catalogue, resolve=_no_child

@@ -1,11 +1,10 @@
 """Reading remit.yaml and the files that it includes."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from remit.language.mistakes import Mistake, Place, Report, quote
 from remit.language.strict_yaml import Node, read_yaml, unknown_key
-from remit.language.vocabulary import SECTIONS, Vocabulary, read_vocabulary
+from remit.language.vocabulary import SECTIONS, read_vocabulary
 from remit.model.settings import Settings
 from remit.project.files import CONFIGURATION, matching, read_text, shown
 from remit.project.settings import read_settings
@@ -16,71 +15,55 @@ MOST_FILES = 1_000
 MERGED = (*SECTIONS, "roles")
 
 
-@dataclass
 class Configuration:
-    vocabulary: Vocabulary
-    tools: list[Node]
-    report: Report
-    whole: bool  # every part of every file was understood, so that specs can be checked without false alarms
-    watch: Watch
+    def __init__(self, root: Path, added: dict[str, Node] | None = None) -> None:
+        """`added` holds sections to read as if a file with them were included."""
+        self.tools: list[Node] = []
+        self.report = Report()
+        self.whole = True  # every part of every file was understood, so that specs can be checked without false alarms
+        self.watch = Watch()
+        self._sections: dict[str, dict[str, Node]] = {name: {} for name in MERGED}
+        self._settings: dict[str, Node] = {}
+        self._paths = [root / CONFIGURATION]
+        self._read_files(root)
+        for name, node in (added or {}).items():
+            self._take(name, node, root / CONFIGURATION)
+        settings = read_settings(self._settings, self._sections["roles"], self.report)
+        self.vocabulary = read_vocabulary(self._sections, settings, self.report)
 
-
-def read_configuration(root: Path, added: dict[str, Node] | None = None) -> Configuration:
-    """`added` holds sections to read as if a file with them were included."""
-    files = _Files(root)
-    files.read_all()
-    for name, node in (added or {}).items():
-        files.take(name, node, root / CONFIGURATION)
-    settings = read_settings(files.settings, files.sections["roles"], files.report)
-    vocabulary = read_vocabulary(files.sections, settings, files.report)
-    return Configuration(vocabulary, files.tools, files.report, files.whole, files.watch)
-
-
-@dataclass
-class _Files:
-    root: Path
-    report: Report = field(default_factory=Report)
-    sections: dict[str, dict[str, Node]] = field(default_factory=lambda: {name: {} for name in MERGED})
-    settings: dict[str, Node] = field(default_factory=dict)
-    tools: list[Node] = field(default_factory=list)
-    paths: list[Path] = field(default_factory=list)
-    whole: bool = True
-    watch: Watch = field(default_factory=Watch)
-
-    def read_all(self) -> None:
-        self.watch.add_file(self.root / CONFIGURATION)
-        self.paths.append(self.root / CONFIGURATION)
-        for path in self.paths:  # grows as files are included
-            file, entries = shown(path, self.root), None
+    def _read_files(self, root: Path) -> None:
+        self.watch.add_file(root / CONFIGURATION)
+        for path in self._paths:  # grows as files are included
+            file, entries = shown(path, root), None
             with self.report.at(Place(file, 1)):
                 entries = read_yaml(read_text(path, LARGEST_FILE), file, self.report).entries()
             before = len(self.report.diagnostics)
             for name, node in (entries or {}).items():
                 with self.report.at(node.place):
-                    self.take(name, node, path)
+                    self._take(name, node, path)
             self.whole &= entries is not None and len(self.report.diagnostics) == before
 
-    def take(self, name: str, node: Node, path: Path) -> None:
+    def _take(self, name: str, node: Node, path: Path) -> None:
         if name == "include":
             for item in node.items():
                 with self.report.at(item.place):
-                    self.include(item.text(), path.parent)
+                    self._include(item.text(), path.parent)
         elif name == "tools":
             self.tools += node.items()
         elif name in MERGED:
             for entry, value in node.entries().items():
-                self.add(self.sections[name], entry, value)
+                self._add(self._sections[name], entry, value)
         elif name in Settings.model_fields:
-            self.add(self.settings, name, node)
+            self._add(self._settings, name, node)
         else:
             raise unknown_key(name, node, dict.fromkeys(["tools", *MERGED, "include", *Settings.model_fields]))
 
-    def add(self, entries: dict[str, Node], name: str, node: Node) -> None:
+    def _add(self, entries: dict[str, Node], name: str, node: Node) -> None:
         if entries.setdefault(name, node) is not node:
             message = f"{quote(name)} is already defined at {entries[name].place}"
             self.report.error(node.place, "repeated-key", message, "keep one of the two")
 
-    def include(self, pattern: str, folder: Path) -> None:
+    def _include(self, pattern: str, folder: Path) -> None:
         """A file that is included twice, or includes its includer, is read once."""
         self.watch.add((folder, pattern), lambda: {path: stamp(path) for path in matching(folder, pattern)})
         found = matching(folder, pattern)
@@ -88,7 +71,7 @@ class _Files:
             help = "give a path from the folder of the file that includes it"
             raise Mistake("unreadable-file", f"there is no file {quote(pattern)} to include", help)
         for path in sorted(path.resolve() for path in found):
-            if path not in self.paths:
-                if len(self.paths) >= MOST_FILES:
+            if path not in self._paths:
+                if len(self._paths) >= MOST_FILES:
                     raise Mistake("too-large", f"more than {MOST_FILES:,} files are included", "merge some")
-                self.paths.append(path)
+                self._paths.append(path)

@@ -2,11 +2,10 @@
 
 import os
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from remit.errors import InvalidProject, NotFound, UsageError
 from remit.language import Catalogue, Compiled, Vocabulary, compile_spec
@@ -18,13 +17,12 @@ from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
-from remit.project.configuration import read_configuration
+from remit.project.configuration import Configuration
 from remit.project.files import CONFIGURATION, clash, clash_of, find_specs, read_text, shown
 from remit.project.toolbox import check_paging, open_toolbox, unset_variables
+from remit.proofs import prove
 from remit.state import state_dir_of
-
-if TYPE_CHECKING:
-    from remit.tools import Toolbox
+from remit.tools import Toolbox
 
 
 class Project:
@@ -33,7 +31,7 @@ class Project:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self.state_dir = state_dir_of(self.root)
-        self._configuration = read_configuration(self.root)
+        self._configuration = Configuration(self.root)
         self.watch = self._configuration.watch  # remit.yaml with its includes and, once they are loaded, the tools
         self._lock = threading.RLock()
         self._tools: tuple[Toolbox, dict[str, Place]] | None = None
@@ -71,7 +69,7 @@ class Project:
         return self.vocabulary.settings
 
     @property
-    def tools(self) -> "Toolbox":
+    def tools(self) -> Toolbox:
         return self._open_tools()[0]
 
     def unset_variables(self) -> list[tuple[Place, str]]:
@@ -121,13 +119,13 @@ class Project:
         if path := self._find_file(str(file)):
             _raise_errors(clash_of(path, self._specs, self.root))
 
-    def compile_text(self, text: str, name: str, file: str | None = None) -> Contract:
-        return self.family_of_text(text, name, file)[0]
+    def compile_text(self, text: str, name: str) -> Contract:
+        return self.family_of_text(text, name)[0]
 
-    def family_of_text(self, text: str, name: str, file: str | None = None) -> list[Contract]:
-        """As `family`, for a spec that need not be saved. Its links start from `file`."""
+    def family_of_text(self, text: str, name: str) -> list[Contract]:
+        """As `family`, for a spec that need not be saved. Its links start from the project's folder."""
         with self._lock:
-            return self._family(self._compile_text(text, name, self.root / (file or f"{name}.spec")))
+            return self._family(self._compile_text(text, name, self.root / f"{name}.spec"))
 
     def vet(self, family: Sequence[Contract], settings: Settings) -> None:
         """Raises the errors that stop a new run of contracts that compile, or that are stored. Loads no tool."""
@@ -155,7 +153,7 @@ class Project:
                     if contract.file not in proved:
                         proved.add(contract.file)
                         diagnostics += clash_of(self.root / contract.file, self._specs, self.root)
-                        diagnostics += _prove(contract, family, self._catalogue.facts)
+                        diagnostics += prove(contract, family, self._catalogue.facts)
         return contracts, in_order(diagnostics)
 
     def _paths_to_check(self, names: list[str | Path], diagnostics: list[Diagnostic]) -> list[Path]:
@@ -170,7 +168,7 @@ class Project:
             paths += [path for same in self._specs.values() for path in same]
         return list(dict.fromkeys(paths))
 
-    def _open_tools(self) -> "tuple[Toolbox, dict[str, Place]]":
+    def _open_tools(self) -> tuple[Toolbox, dict[str, Place]]:
         with self._lock:
             if self._tools is None:
                 self._tools = open_toolbox(self._configuration.tools, self.root, self.watch)
@@ -216,23 +214,21 @@ class Project:
         if name not in self._specs:
             known = "use one of " + ", ".join(map(quote, list(self._specs)[:20])) if self._specs else "write one"
             raise NotFound(f"there is no spec {quote(str(name_or_path))}", help=suggest(name, self._specs, known))
-        if len(self._specs[name]) > 1:
-            raise InvalidProject([self._ambiguity(name)])
-        return self._specs[name][0]
+        path, *twins = self._specs[name]
+        if twins:
+            raise InvalidProject([clash(path, twins[0], self.root)])
+        return path
 
     def _find_file(self, name: str) -> Path | None:
         here = Path.cwd()
         for folder in (here, self.root) if here.is_relative_to(self.root) else (self.root, here):
             path = folder / name
-            if _is_file(path):
+            if os.path.isfile(path):  # noqa: PTH113 - it doesn't raise for a name too long, or with a null in it
                 return Path(os.path.normpath(path.parent.resolve() / path.name))
         return None
 
     def _own_family(self, name: str) -> list[Contract] | None:
         return self.family_to_run(name) if name in self._specs else None
-
-    def _ambiguity(self, name: str) -> Diagnostic:
-        return clash(self._specs[name][0], self._specs[name][1], self.root)
 
     def _compile(self, path: Path) -> Compiled:
         with self._lock:
@@ -258,33 +254,20 @@ class Project:
     def _child(self, parent: Path, target: str) -> Compiled:
         target = target.partition("#")[0]
         path = Path(os.path.normpath(parent.parent / target))
-        if not (target.casefold().endswith(".spec") and _is_file(path)):
+        if not (target.casefold().endswith(".spec") and os.path.isfile(path)):  # noqa: PTH113 - as in `_find_file`
             name = Path(target).name.removesuffix(".spec")
             if name not in self._specs or "://" in target:
                 help = suggest(f"{name}.spec", (f"{other}.spec" for other in self._specs), "write that spec")
                 raise Mistake("unknown-spec", f"there is no spec {quote(target)}", help)
-            if len(self._specs[name]) > 1:
-                raise Mistake("ambiguous-spec", self._ambiguity(name).message, "rename one of them")
-            path = self._specs[name][0]
+            path, *twins = self._specs[name]
+            if twins:
+                raise Mistake("ambiguous-spec", clash(path, twins[0], self.root).message, "rename one of them")
         if path in self._compiling:
             cycle = " -> ".join(step.stem for step in (*self._compiling[self._compiling.index(path) :], path))
             raise Mistake("cycle", f"these specs run each other: {cycle}", "remove a link; use `Repeat` for a loop")
         if len(self._compiling) >= DEEPEST_NESTING:
             raise too_deep()
         return self._compile(path)
-
-
-def _prove(contract: Contract, family: Mapping[str, Contract], facts: Mapping[str, Fact]) -> list[Diagnostic]:
-    from remit.proofs import prove
-
-    return prove(contract, family, facts)
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except (OSError, ValueError):  # a name too long, or with a null in it
-        return False
 
 
 def _raise_errors(diagnostics: Iterable[Diagnostic]) -> None:
