@@ -7,7 +7,6 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
@@ -36,22 +35,19 @@ STOP_SECONDS = 10
 ROOM = 4 * 2**20  # bytes; with less, the disk counts as full
 
 
-@dataclass(frozen=True)
-class Address:
-    target: str
-    ui: str
-    pid: int
-
-
-class Launch(BaseModel):
-    """The latest launch that came up is kept on disk, after a stop too, so that the next can take its ports."""
+class Address(BaseModel, frozen=True):
+    """That of the latest launch that came up is kept on disk, after a stop too, so that the next can take its ports."""
 
     pid: int
     ports: tuple[int, int]
 
     @property
-    def address(self) -> Address:
-        return Address(f"{HOST}:{self.ports[0]}", f"http://{HOST}:{self.ports[1]}", self.pid)
+    def target(self) -> str:
+        return f"{HOST}:{self.ports[0]}"
+
+    @property
+    def ui(self) -> str:
+        return f"http://{HOST}:{self.ports[1]}"
 
 
 class EmbeddedServer:
@@ -65,7 +61,7 @@ class EmbeddedServer:
 
     def running(self) -> Address | None:
         launch = self._last_launch()
-        return launch.address if launch and self._process(launch.pid) else None
+        return launch if launch and self._process(launch.pid) else None
 
     def start(self) -> Address:
         """The address of this project's server, which is started if it isn't running."""
@@ -109,14 +105,14 @@ class EmbeddedServer:
                 staged = self._launch_file.with_suffix(".new")
                 staged.write_text(launch.model_dump_json(), encoding="utf-8")
                 staged.replace(self._launch_file)
-                return launch.address
+                return launch
             wanted = ANY_PORTS  # most likely another program took a port first
         self.check_room()
         whole_lines = self.log.read_bytes().rpartition(b"\n")[0]
         last_words = whole_lines.strip().rpartition(b"\n")[2].decode()
         raise Unreachable(f"the embedded Temporal server stopped as it started: {last_words}", help=f"see {self.log}")
 
-    def _launch(self, binary: Path, ports: tuple[int, int]) -> Launch:
+    def _launch(self, binary: Path, ports: tuple[int, int]) -> Address:
         command = [str(binary), "server", "start-dev", "--ip", HOST, f"--port={ports[0]}", f"--ui-port={ports[1]}"]
         command += ["--db-filename", str(self.database), "--sqlite-pragma", "journal_mode=WAL"]
         command += [f"--dynamic-config-value={setting}" for setting in DYNAMIC_CONFIG]
@@ -134,9 +130,9 @@ class EmbeddedServer:
                 creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
             )
         threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie if we outlive it
-        return Launch(pid=process.pid, ports=ports)
+        return Address(pid=process.pid, ports=ports)
 
-    def _comes_up(self, launch: Launch) -> bool:
+    def _comes_up(self, launch: Address) -> bool:
         """False if the process ends instead. Nothing is sent to a port until this very process listens on it."""
         deadline = time.monotonic() + START_SECONDS
         problem = "it does not listen"
@@ -149,7 +145,7 @@ class EmbeddedServer:
                 sockets = []
             if set(launch.ports) <= {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN}:
                 try:
-                    submit(_prepare(launch.address.target)).result()
+                    submit(_prepare(launch.target)).result()
                 except Unreachable as error:
                     problem = error.message
                 else:
@@ -162,9 +158,9 @@ class EmbeddedServer:
             help=f"see {self.log}",
         )
 
-    def _last_launch(self) -> Launch | None:
+    def _last_launch(self) -> Address | None:
         try:
-            return Launch.model_validate_json(self._launch_file.read_bytes())
+            return Address.model_validate_json(self._launch_file.read_bytes())
         except (FileNotFoundError, NotADirectoryError, ValidationError):
             return None
 
