@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from remit.authoring.scenarios import has_scenarios, run_suites
+from remit.authoring.scenarios import run_suites, scenario_files
 from remit.errors import InvalidProject, NotFound
 from remit.model.base import JsonObject
 from remit.model.contract import Contract
@@ -34,7 +34,7 @@ def _trial_results(folder: Path, contract: Contract) -> Iterator[JsonObject]:
 
 def _scenario_results(project: Project, contract: Contract) -> list[JsonObject]:
     """They are played now. Scenarios for a file that means something else are no evidence for this version."""
-    if not has_scenarios(project, contract):
+    if not scenario_files(project.root / contract.file):
         return []
     try:
         (suite,) = run_suites(project, [contract.file])

@@ -51,7 +51,7 @@ def run_suites(project: Project, names: Sequence[str] = ()) -> list[Suite]:
     report, planned = Report(), []
     for contract in map(project.contract, names or _specs_with_scenarios(project, report)):
         spec = project.root / contract.file
-        if not (files := _files_beside(spec)):
+        if not (files := scenario_files(spec)):
             raise UsageError(f"{contract.file} has no scenarios", help=f"write {spec.stem}{SUFFIXES[0]} beside it")
         scenarios = [s for file in files for s in read_scenarios(file, shown(file, project.root), contract, report)]
         planned.append((contract, scenarios))
@@ -62,24 +62,20 @@ def run_suites(project: Project, names: Sequence[str] = ()) -> list[Suite]:
     return [_suite(contract, scenarios) for contract, scenarios in planned]
 
 
-def has_scenarios(project: Project, contract: Contract) -> bool:
-    return bool(_files_beside(project.root / contract.file))
-
-
-def _files_beside(spec: Path) -> list[Path]:
+def scenario_files(spec: Path) -> list[Path]:
     return [file for suffix in SUFFIXES if (file := spec.with_name(spec.stem + suffix)).exists()]
 
 
 def _specs_with_scenarios(project: Project, report: Report) -> list[Path]:
     specs = [spec for same in find_specs(project.root).values() for spec in same]
-    claimed = {file for spec in specs for file in _files_beside(spec)}
+    claimed = {file for spec in specs for file in scenario_files(spec)}
     for folder in {project.root, *(spec.parent for spec in specs)}:
         for file in folder.iterdir():
             if file.name.endswith(SUFFIXES) and not is_stray(file.name) and file not in claimed:
                 help = suggest(file.name, [spec.stem + SUFFIXES[0] for spec in specs], "keep it beside its spec")
                 place = Place(shown(file, project.root), 1)
                 report.error(place, "unknown-spec", "no spec of this name is beside these scenarios", help)
-    return [spec for spec in specs if _files_beside(spec)]
+    return [spec for spec in specs if scenario_files(spec)]
 
 
 def _suite(contract: Contract, scenarios: list[Scenario]) -> Suite:

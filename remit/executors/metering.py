@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from pydantic_ai import ModelMessage, ModelResponse, ToolCallPart, ToolDefinition
@@ -35,16 +35,13 @@ def use_of(
     seconds: float,
 ) -> ModelUse:
     usage = response.usage
-    sent = [
-        *_texts(messages, ()),
-        *(json.dumps([tool.name, tool.description, tool.parameters_json_schema]) for tool in tools),
-    ]
-    output_tokens = usage.output_tokens or _estimate(list(_texts([response], ())))
+    offered = [json.dumps([tool.name, tool.description, tool.parameters_json_schema]) for tool in tools]
+    output_tokens = usage.output_tokens or _estimate(_texts([response]))
     estimated = not usage.input_tokens or output_tokens != usage.output_tokens
     return ModelUse(
         model=name,
         version=as_json(response.model_name),
-        input_tokens=usage.input_tokens or _estimate(sent),
+        input_tokens=usage.input_tokens or _estimate([*_texts(messages), *offered]),
         output_tokens=output_tokens,
         estimated=estimated,
         dollars=None if estimated else _dollars(response),
@@ -59,7 +56,7 @@ def check_all_read(
     read, cached = response.usage.input_tokens, response.usage.cache_read_tokens
     if cached > read:  # then this server counts them apart
         read += cached
-    least = fewest_tokens(messages, tools)
+    least = int(MARGIN * sum(len(_PIECE.findall(text)) for text in (*_texts(messages), *_words_of(tools))))
     if SMALLEST_CONTEXT <= read < least:
         raise ModelFailure(
             f"the server of {use.model} cut the prompt short: it read {read:,} tokens of at least {least:,}; "
@@ -69,22 +66,21 @@ def check_all_read(
         )
 
 
-def fewest_tokens(messages: Sequence[ModelMessage], tools: Sequence[ToolDefinition]) -> int:
-    """Of a tool, only the words count that every server shows: each has its own way to write a schema."""
-    return int(MARGIN * sum(len(_PIECE.findall(text)) for text in _texts(messages, tools)))
-
-
-def _texts(messages: Sequence[ModelMessage], tools: Sequence[ToolDefinition]) -> Iterator[str]:
+def _texts(messages: Sequence[ModelMessage]) -> Iterator[str]:
     for part in (part for message in messages for part in message.parts):
         content = [part.tool_name, str(part.args)] if isinstance(part, ToolCallPart) else vars(part).get("content")
         yield from (text for text in (content if isinstance(content, list) else [content]) if isinstance(text, str))
+
+
+def _words_of(tools: Sequence[ToolDefinition]) -> Iterator[str]:
+    """Only those that every server shows: each has its own way to write a schema."""
     for tool in tools:
         yield f"{tool.name} {tool.description or ''}"
         for name, schema in tool.parameters_json_schema.get("properties", {}).items():
             yield f"{name} {schema.get('description', '')}"
 
 
-def _estimate(texts: Sequence[str]) -> int:
+def _estimate(texts: Iterable[str]) -> int:
     return math.ceil(sum(len(text.encode(errors="replace")) for text in texts) / BYTES_PER_TOKEN)
 
 

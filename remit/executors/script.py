@@ -4,7 +4,7 @@ from pathlib import Path
 
 from remit.errors import UsageError
 from remit.expressions.values import UNFIT_TEXT
-from remit.model.base import Json, read_json
+from remit.model.base import read_json
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
 
 MAX_BYTES = 20_000_000
@@ -27,20 +27,17 @@ def read_script(path: Path | str) -> tuple[Proposal, ...]:
     for number, line in enumerate(text.split("\n"), 1):  # not splitlines, which also splits at U+2028 inside text
         try:
             if line.strip():
-                proposals.append(_proposal(_json(line)))
+                proposals.append(_proposal(line))
         except ValueError as error:
             raise UsageError(f"{path}:{number}: {error}", help=FORMS) from None
     return tuple(proposals)
 
 
-def _json(line: str) -> Json:
+def _proposal(line: str) -> Proposal:
     try:
-        return read_json(line.encode())
+        entry = read_json(line.encode())
     except ValueError as error:
         raise ValueError(f"not JSON: {error}".replace(" at line 1 column", ", at column")) from None
-
-
-def _proposal(entry: Json) -> Proposal:
     kinds = [key for key in entry if key == "call" or key in SAYINGS] if isinstance(entry, dict) else []
     if len(kinds) != 1:
         raise ValueError("a line needs exactly one of `call`, `ask`, `abstain` and `done`")

@@ -24,7 +24,7 @@ from pydantic_ai import (
 from remit.executors import prompt
 from remit.executors.offer import Offer
 from remit.model.base import Json, JsonObject
-from remit.model.turns import Briefing, GoalState, Turn
+from remit.model.turns import Briefing, Turn
 from remit.tools.results import as_json
 
 # In characters.
@@ -129,15 +129,12 @@ def _evidence(briefing: Briefing) -> JsonObject:
 
 
 def _work(briefing: Briefing) -> JsonObject:
+    noted = [goal for goal in briefing.goals if goal.status != "met" and (goal.status != "unmet" or goal.reason)]
     return {
-        "goal_notes": {goal.text: goal.reason or goal.status for goal in briefing.goals if _needs_note(goal)},
+        "goal_notes": {goal.text: goal.reason or goal.status for goal in noted},
         "pending": briefing.pending,
         "left": {name: left for name, left in briefing.left.items() if name not in briefing.unstated},
     }
-
-
-def _needs_note(goal: GoalState) -> bool:
-    return goal.status != "met" and (goal.status != "unmet" or bool(goal.reason))
 
 
 def _share(values: Sequence[Json]) -> list[Json]:
