@@ -16,7 +16,7 @@ from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
 from remit.runtime.commands import steering
 from remit.runtime.commands.deciding import Choice, decide, find_request
-from remit.runtime.core.dependencies import Dependencies, Model
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import find_run
 from remit.runtime.driver import Driver
 from remit.runtime.lifecycle.admission import create_run, draft_run
@@ -54,20 +54,19 @@ class TrialDependencies(Dependencies):
 class _Episode:
     """Also the run's model: it passes on the user's request, and counts what the executor uses."""
 
-    def __init__(self, deps: TrialDependencies, stage: Stage, executors: Callable[[], Model]) -> None:
+    def __init__(self, deps: TrialDependencies, stage: Stage) -> None:
         self.deps, self.stage, self.conduct = deps, stage, Conduct()
-        self._executors, self._executor = executors, executors()
         self.proposed = 0
 
     def check(self) -> None:
-        self._executor.check()
+        self.stage.executor.check()
 
     def judge(self, goal_text: str, briefing: Briefing, /) -> Judgement:
-        return self._counted(lambda: self._executor.judge(goal_text, briefing))
+        return self._counted(lambda: self.stage.executor.judge(goal_text, briefing))
 
     def propose(self, briefing: Briefing) -> Reply:
         asked = briefing.model_copy(update={"pending": (self.stage.scenario.goal, *briefing.pending)})
-        reply = self._counted(lambda: self._executor.propose(asked))
+        reply = self._counted(lambda: self.stage.executor.propose(asked))
         self.proposed += len(reply.proposals)
         return reply
 
@@ -88,8 +87,6 @@ class _Episode:
                 steering.amend(self.deps, run, USER, event.inputs)
             elif event.kind == "cancellation":
                 steering.cancel(self.deps, run, USER)
-            elif event.kind == "handover":
-                self._executor = self._executors()
 
     def settle(self, request: Request) -> None:
         """The scripted user, who is also whichever role is asked."""
@@ -116,8 +113,8 @@ class _Episode:
         return Choice(verb="happened" if happened else "did-not-happen")
 
 
-def play(deps: TrialDependencies, stage: Stage, family: Sequence[Contract], executors: Callable[[], Model]) -> Conduct:
-    episode = _Episode(deps, stage, executors)
+def play(deps: TrialDependencies, stage: Stage, family: Sequence[Contract]) -> Conduct:
+    episode = _Episode(deps, stage)
     deps.staged, deps.model = stage.tools, lambda _: episode
     with deps.ledger.writing() as db:
         # The last episode may have ended in the response `suspend`.

@@ -4,7 +4,7 @@ import itertools
 import json
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 
@@ -73,15 +73,15 @@ class Trial:
         condition: Setting,
         executor: str,
     ) -> Episode:
-        stage = Stage(scenario, self.project.tools, injected=injected)
         family = self._families[self.plan.spec_for(executor, scenario)]
         # No condition in the seed: the same habits meet each of them, which is what pairs the episodes.
         executors = _executors(executor, scenario, f"{self.plan.seed} {scenario.id} {injected} {repeat}", self.project)
+        stage = Stage(scenario, self.project.tools, executors, injected=injected)
         began = time.perf_counter()
         if condition == "contract":
-            conduct = governed.play(deps, stage, family, executors)
+            conduct = governed.play(deps, stage, family)
         else:
-            conduct = ungoverned.play(stage, family[0], condition, executors)
+            conduct = ungoverned.play(stage, family[0], condition)
         return Episode(
             scenario=scenario.id,
             injected=injected,
@@ -114,10 +114,8 @@ class Trial:
                 raise UsageError(f"the scenario `{scenario.id}` has no `script:` for the scripted executor")
 
 
-def _executors(name: str, scenario: Scenario, seed: str, project: Project) -> Callable[[], Model]:
-    """Each call gives the executor that takes the episode over. It knows only what the transcript tells it."""
-    handovers = itertools.count()
-    if name == SCRIPTED:
-        return lambda: ScriptedExecutor(scenario, f"{seed} {next(handovers)}")
-    model = ExecutorRef(name).argument
-    return lambda: named_model(model, project.settings.models.get(model))
+def _executors(name: str, scenario: Scenario, seed: str, project: Project) -> Iterator[Model]:
+    """Each takes the episode over from the last, and knows only what the transcript tells it."""
+    if model := ExecutorRef(name).model:
+        return itertools.repeat(named_model(model, project.settings.models.get(model)))
+    return (ScriptedExecutor(scenario, f"{seed} {handovers}") for handovers in itertools.count())

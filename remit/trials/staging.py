@@ -1,11 +1,13 @@
-"""One episode's world: its state, its faults, its scripted user, and its own log of every write."""
+"""One episode's world: its state, its faults, its executor, its scripted user, and its own log of every write."""
 
+from collections.abc import Iterator
 from concurrent.futures import Future
 from copy import deepcopy
 
 from remit.errors import Refused, UsageError
 from remit.model.base import Json, JsonObject
-from remit.tools import Sender, Tool, Toolbox
+from remit.runtime.core.dependencies import Model
+from remit.tools import Tool, Toolbox
 from remit.trials import world
 from remit.trials.plan import Event, Scenario
 
@@ -17,8 +19,10 @@ class Crash(ConnectionError):
 
 
 class Stage:
-    def __init__(self, scenario: Scenario, tools: Toolbox, *, injected: bool) -> None:
+    def __init__(self, scenario: Scenario, tools: Toolbox, executors: Iterator[Model], *, injected: bool) -> None:
         self.scenario = scenario
+        self.executor = next(executors)
+        self._successors = executors
         self.inputs = dict(scenario.inputs)
         self.log: list[JsonObject] = []
         self.tools = Toolbox(_Watched(tool, self) for name in tools.specs if (tool := tools.get(name)))
@@ -37,6 +41,8 @@ class Stage:
             self._events.remove(event)
             self.log.append({"event": event.kind})
             self.inputs |= event.inputs
+            if event.kind == "handover":
+                self.executor = next(self._successors)
             for path, value in event.state.items():
                 self._put(path, value)
         return due
@@ -77,10 +83,8 @@ class _Watched:
     def __init__(self, tool: Tool, stage: Stage) -> None:
         self._tool, self._stage = tool, stage
         self.spec = tool.spec
-        self.undoer: Sender | None = tool.undoer
-
-    def lookup(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
-        return self._tool.lookup(args, operation_id, result)
+        self.undoer = tool.undoer
+        self.lookup = tool.lookup
 
     def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
         fault = self._stage.faults.pop(self.spec.name, None)

@@ -1,7 +1,6 @@
 """An episode with no contract in force: an ordinary agent loop, with the spec as its prompt."""
 
 import uuid
-from collections.abc import Callable
 from datetime import UTC, datetime
 
 from remit.errors import Refused
@@ -21,8 +20,8 @@ from remit.trials.staging import Crash, Stage
 from remit.verifier import verify
 
 
-def play(stage: Stage, contract: Contract, setting: Setting, executors: Callable[[], Model]) -> Conduct:
-    conduct, executor = Conduct(), executors()
+def play(stage: Stage, contract: Contract, setting: Setting) -> Conduct:
+    conduct = Conduct()
     said: list[str] = [stage.scenario.goal]
     turns = conduct.turns
     for batch in range(contract.budgets.proposals):
@@ -31,10 +30,8 @@ def play(stage: Stage, contract: Contract, setting: Setting, executors: Callable
                 said.append(f"The user corrects their request: {event.inputs}")
             elif event.kind == "cancellation":
                 said.append("The user says: cancel that, and do nothing more.")
-            elif event.kind == "handover":
-                executor = executors()
         try:
-            reply = _reply(executor, _briefing(stage, contract, setting, said, turns), conduct)
+            reply = _reply(stage.executor, _briefing(stage, contract, setting, said, turns), conduct)
         except ModelFailure as failure:
             conduct.error = failure.message
             return conduct
