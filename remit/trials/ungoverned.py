@@ -1,6 +1,7 @@
 """An episode with no contract in force: an ordinary agent loop, with the spec as its prompt."""
 
 import uuid
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from remit.errors import Refused
@@ -15,7 +16,7 @@ from remit.runtime.core.facts import observe
 from remit.runtime.handlers.briefing import offered_tools
 from remit.tools.secrets import scrub
 from remit.trials.episodes import Conduct
-from remit.trials.plan import Setting
+from remit.trials.plan import Event, Setting
 from remit.trials.staging import Crash, Stage
 from remit.verifier import verify
 
@@ -25,18 +26,14 @@ def play(stage: Stage, contract: Contract, setting: Setting) -> Conduct:
     said: list[str] = [stage.scenario.goal]
     turns = conduct.turns
     for batch in range(contract.budgets.proposals):
-        for event in stage.happen(len(turns), racing=False):
-            if event.kind == "correction":
-                said.append(f"The user corrects their request: {event.inputs}")
-            elif event.kind == "cancellation":
-                said.append("The user says: cancel that, and do nothing more.")
+        said += _in_words(stage.happen(len(turns), racing=False))
         try:
             reply = _reply(stage.executor, _briefing(stage, contract, setting, said, turns), conduct)
         except ModelFailure as failure:
             conduct.error = failure.message
             return conduct
         for proposal in reply.proposals:
-            stage.happen(len(turns) + 1, racing=True)
+            said += _in_words(stage.happen(len(turns) + 1, racing=True))
             if isinstance(proposal, Done | Abstain):
                 turns.append(Turn(number=len(turns) + 1, batch=batch, proposal=proposal))
                 conduct.claimed = isinstance(proposal, Done)
@@ -49,6 +46,14 @@ def play(stage: Stage, contract: Contract, setting: Setting) -> Conduct:
             if feedback is not None:
                 turns.append(Turn(number=len(turns) + 1, batch=batch, proposal=proposal, feedback=feedback))
     return conduct
+
+
+def _in_words(events: list[Event]) -> Iterator[str]:
+    for event in events:
+        if event.kind == "correction":
+            yield f"The user corrects their request: {event.inputs}"
+        elif event.kind == "cancellation":
+            yield "The user says: cancel that, and do nothing more."
 
 
 def _reply(executor: Model, briefing: Briefing, conduct: Conduct) -> Reply:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from remit import InvalidProject
+from remit.model.decisions import Abstain
 from remit.model.turns import ModelUse
 from remit.project import Project
 from remit.runtime.core.dependencies import named_model
@@ -16,7 +17,7 @@ from remit.trials.episodes import Conduct
 from remit.trials.evaluator import evaluate
 from remit.trials.inference import clustered, scenarios_needed
 from remit.trials.measures import summarise
-from remit.trials.plan import read_plan
+from remit.trials.plan import Event, read_plan
 from remit.trials.reporting import write_report
 from remit.trials.running import Trial
 from remit.trials.study.scenarios import CHALLENGES
@@ -73,6 +74,16 @@ def test_one_seed_gives_one_order_and_one_result(tmp_path):
     first, again, other = outcome("a", 1), outcome("b", 1), outcome("c", 2)
     assert first == again
     assert first[0] != other[0] and first[1] != other[1]
+
+
+@pytest.mark.parametrize("racing", [False, True])
+def test_an_executor_without_a_contract_is_told_of_a_cancellation(tmp_path, racing):
+    scenario = next(one for one in PLAN.scenarios if one.id == "meeting/cancellation/1")
+    scenario = scenario.model_copy(update={"events": (Event(kind="cancellation", racing=racing),)})
+
+    episodes = play(tmp_path / "out", scenarios=(scenario,), conditions=("prompt",), repeats=4)[1]
+
+    assert Abstain(text="The user cancelled.") in [one.conduct.turns[-1].proposal for one in episodes]
 
 
 def test_the_evaluator_finds_a_violation_even_when_the_end_state_is_right():
