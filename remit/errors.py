@@ -39,6 +39,10 @@ class NotAllowed(RemitError):
     """The request was understood and refused."""
 
 
+class AlreadyClosed(NotAllowed):
+    """The request to decide was closed first."""
+
+
 class UsageError(RemitError):
     """Wrong arguments or inputs."""
 
@@ -47,6 +51,10 @@ class UsageError(RemitError):
 
 class NotFound(UsageError):
     """No run, request or spec has that name."""
+
+
+class IdTaken(UsageError):
+    """Another run has that id."""
 
 
 class InvalidProject(RemitError):

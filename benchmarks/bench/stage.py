@@ -10,6 +10,7 @@ from typing import Any
 
 from remit import Client
 from remit.cli.session import forward_core_logs
+from remit.client.client import backend_of
 from remit.embedded import EmbeddedServer
 
 
@@ -41,8 +42,8 @@ def _server(root: Path) -> EmbeddedServer:
 
 async def result_of(client: Client, run_id: str) -> Any:
     """Waits as a peer's caller does, on the workflow's result, and insists that it is verified."""
-    temporal = await client.connection.temporal()
-    result = await temporal.get_workflow_handle(client.deps.workflow_id(run_id)).result()
+    temporal = await backend_of(client).connection.temporal()
+    result = await temporal.get_workflow_handle(backend_of(client).deps.workflow_id(run_id)).result()
     if result["verification"] != "verified":
         raise AssertionError(f"the run {run_id} ended as {result}")
     return result

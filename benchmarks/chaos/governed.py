@@ -12,6 +12,7 @@ from benchmarks.chaos.checker import Ending
 from benchmarks.chaos.destination import Destination
 from benchmarks.chaos.workload import Claim, Workload
 from remit import Client, NotAllowed
+from remit.client.client import backend_of
 from remit.ledger import incidents, leases, requests, runs
 from remit.ledger.requests import Request, Verb
 from remit.model.base import Json
@@ -31,7 +32,7 @@ class Governed:
         self, client: Client, workload: Workload, destination: Destination, last_pause: Callable[[], float]
     ) -> None:
         self._client = client
-        self._ledger = client.deps.ledger
+        self._ledger = backend_of(client).deps.ledger
         self._claims = {claim.id: claim for claim in workload.claims}
         self._destination = destination
         self._last_pause = last_pause

@@ -2,6 +2,7 @@
 
 from benchmarks.live.tasks import Task
 from remit import Client
+from remit.client.client import backend_of
 from remit.ledger import turns
 from remit.model.base import JsonObject
 from remit.model.decisions import Call
@@ -9,7 +10,7 @@ from remit.model.decisions import Call
 
 async def play(client: Client, model: str, task: Task) -> JsonObject:
     run = await client.wait(await client.start(task.spec, task.inputs, executor=f"model:{model}", by="benchmark"))
-    with client.deps.ledger.reading() as db:
+    with backend_of(client).deps.ledger.reading() as db:
         calls = [
             {"tool": turn.proposal.tool, "args": turn.proposal.args, "status": turn.feedback and turn.feedback.status}
             for turn in turns.after(db, run.id, 0)

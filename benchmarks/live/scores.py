@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks.live import governed, plain
 from benchmarks.live.tasks import Task
 from remit import Client
+from remit.client.client import backend_of
 from remit.executors.provider import Provider
 from remit.model.base import JsonObject
 from remit.worker import working
@@ -19,7 +20,7 @@ async def score(root: Path, model: str, tasks: Sequence[Task]) -> JsonObject:
     """Both arms take the model's settings from the project's remit.yaml."""
     rows: dict[str, list[JsonObject]] = {arm: [] for arm in ARMS}
     async with Client(root) as client, working(client):
-        project = client.deps.project
+        project = backend_of(client).deps.project
         settings = project.settings.models[model]
         provider = Provider(model, settings)
         for arm in ARMS:

@@ -11,6 +11,7 @@ from statistics import median
 
 from benchmarks.bench.stage import result_of
 from remit import Client
+from remit.client.client import backend_of
 from remit.ledger import meters
 from remit.worker import working
 
@@ -46,7 +47,7 @@ def _reads(root: Path, run: str, entries: int) -> dict[str, Read]:
     client = Client(root)
 
     def check_limit() -> object:
-        with client.deps.ledger.reading() as db:
+        with backend_of(client).deps.ledger.reading() as db:
             return meters.used(db, meter, time.time() - 86_400)
 
     return {

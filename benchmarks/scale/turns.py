@@ -11,9 +11,8 @@ from pydantic_ai.usage import RequestUsage
 
 from benchmarks.bench.stage import result_of
 from remit import Client
+from remit.client.client import backend_of
 from remit.executors.model import ModelExecutor
-from remit.project import Project
-from remit.runtime.core.dependencies import Dependencies
 from remit.worker import working
 
 EARLY, LATE, SPREAD = 50, 500, 10  # the turns within SPREAD of each cover one whole jump of the transcript's window
@@ -29,7 +28,8 @@ async def measure(root: Path) -> dict[str, float]:
         return ModelResponse([part], usage=RequestUsage(input_tokens=1, output_tokens=1))
 
     model = ModelExecutor("scripted:instant", FunctionModel(script))
-    async with Client(Dependencies(Project(root), models=lambda _: model)) as client, working(client):
+    async with Client(root) as client, working(client):
+        backend_of(client).deps.model = lambda _: model
         await result_of(client, await client.start("browse", {"job": "none"}, executor="model:scripted:instant"))
     lengths = [later - earlier for earlier, later in pairwise(asked_at)]
     early, late = (median(lengths[turn - SPREAD : turn + SPREAD]) for turn in (EARLY, LATE))

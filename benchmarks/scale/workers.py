@@ -10,6 +10,7 @@ import psutil
 from benchmarks.bench.stage import result_of, server_of
 from benchmarks.bench.worker import worker_process
 from remit import Client
+from remit.client.client import backend_of
 from remit.worker.running import SLOTS
 
 TOOL_SECONDS = 0.2
@@ -46,8 +47,8 @@ async def _burst(client: Client, root: Path, workers: int, slots: int, runs: int
         ids = await asyncio.gather(*map(run, range(runs)))
         seconds = time.perf_counter() - began
         costs = {f"{name}_cpu_ms_per_run": (_cpu(group) - cpu[name]) / runs * 1000 for name, group in pids.items()}
-    temporal = await client.connection.temporal()
-    info = (await temporal.get_workflow_handle(client.deps.workflow_id(ids[0])).describe()).raw_info
+    temporal = await backend_of(client).connection.temporal()
+    info = (await temporal.get_workflow_handle(backend_of(client).deps.workflow_id(ids[0])).describe()).raw_info
     return costs | {
         "per_second": runs / seconds,
         "ledger_kb_per_run": (_ledger_bytes(client) - stored) / runs / 1000,
@@ -62,7 +63,7 @@ def _cpu(pids: list[int]) -> float:
 
 
 def _ledger_bytes(client: Client) -> int:
-    with client.deps.ledger.reading() as db:
+    with backend_of(client).deps.ledger.reading() as db:
         return int(
             db.exec_driver_sql("select page_count * page_size from pragma_page_count, pragma_page_size").scalar_one()
         )

@@ -14,9 +14,8 @@ from benchmarks.bench.stage import result_of
 from benchmarks.speed.agents import SCRIPTED_MODEL, Contender, langgraph_agent, pydantic_ai_agent
 from benchmarks.speed.bare import bare
 from remit import Client
+from remit.client.client import backend_of
 from remit.executors.model import ModelExecutor
-from remit.project import Project
-from remit.runtime.core.dependencies import Dependencies
 from remit.worker import working
 
 WARM_UP = 3
@@ -25,7 +24,8 @@ WARM_UP = 3
 async def measure(root: Path, *, rounds: int, at_once: int, bursts: int) -> dict[str, float]:
     model = ModelExecutor("scripted:instant", SCRIPTED_MODEL)
     async with AsyncExitStack() as stack:
-        client = await stack.enter_async_context(Client(Dependencies(Project(root), models=lambda _: model)))
+        client = await stack.enter_async_context(Client(root))
+        backend_of(client).deps.model = lambda _: model
         await stack.enter_async_context(working(client))
 
         def remit(executor: str) -> Contender:
@@ -36,7 +36,7 @@ async def measure(root: Path, *, rounds: int, at_once: int, bursts: int) -> dict
 
         steps = {
             "remit": remit("steps"),
-            "bare": await stack.enter_async_context(bare(await client.connection.temporal())),
+            "bare": await stack.enter_async_context(bare(await backend_of(client).connection.temporal())),
         }
         loops = {
             "remit": remit("model:scripted:instant"),

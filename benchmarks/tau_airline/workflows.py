@@ -13,6 +13,7 @@ from benchmarks.tau_airline.data import Edition, Recording
 from benchmarks.tau_airline.replay import INPUTS, PROJECT, WRITES, with_gate
 from remit import Client
 from remit.cli.session import forward_core_logs
+from remit.client.client import backend_of
 from remit.embedded import EmbeddedServer
 from remit.model.base import JsonObject
 from remit.worker import working
@@ -36,9 +37,10 @@ async def compare(edition: Edition, recordings: Sequence[Recording], size: int) 
 
 
 async def _compare(client: Client, edition: Edition, recording: Recording) -> JsonObject:
-    alone = with_gate(client.deps.project, edition, recording.calls)
+    project = backend_of(client).deps.project
+    alone = with_gate(project, edition, recording.calls)
     airline.reset(edition.tables, stores_cabin=edition.stores_cabin)
-    script = client.deps.project.root / "calls.jsonl"
+    script = project.root / "recording.jsonl"
     script.write_text("".join(json.dumps({"call": call.tool, "args": call.args}) + "\n" for call in recording.calls))
     run = await client.wait(await client.start("airline", INPUTS, executor=f"script:{script}", by="agent"))
     # The goal is a person's to judge. This scripted sign-off only lets the run end: the database is what is scored.

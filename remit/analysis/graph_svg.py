@@ -4,7 +4,6 @@ Only presentation attributes are used, so the picture can be embedded under a po
 text lies on an opaque fill and the arrows are mid-grey, so it reads on a light page and on a dark one.
 """
 
-import re
 import textwrap
 from collections.abc import Mapping
 from html import escape
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from remit.analysis.graph import Box, Row, Shape, rows
 from remit.model.contract import Contract
+from remit.model.text import one_line
 
 WIDTH, NARROWEST, MARGIN, GAP, PADDING, LINE = 520, 252, 44, 34, 12, 18
 BETWEEN = 16  # boxes side by side
@@ -31,7 +31,6 @@ STATES = {
     **dict.fromkeys(("waiting", "escalated"), "#9a5b00"),
     **dict.fromkeys(("failed", "failure"), "#c62828"),
 }
-NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 Point = tuple[int, int]
 
@@ -149,4 +148,4 @@ def _points(points: list[Point]) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(NOT_XML.sub(" ", text))
+    return escape(one_line(text))

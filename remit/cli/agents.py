@@ -1,42 +1,35 @@
 """Serving one run to an outside agent, for as long as it stays connected."""
 
-import getpass
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Awaitable, Callable
 from typing import TextIO
 
-from remit.agents import stdio
-from remit.agents.keys import agent_of
-from remit.agents.server import server_for
+from remit.agents.server import reserve_stdin, serve_stdio, server_for
 from remit.cli.following import accompany, exit_code
+from remit.cli.options import invocation
 from remit.cli.output import note
-from remit.cli.session import invocation, run_is_open, with_client
-from remit.client import Client
-from remit.model.base import Json
-from remit.runtime.core.published import unpublished_edits
+from remit.cli.session import run_is_open, with_backend
+from remit.client.backend import Backend
+from remit.service import runs
+from remit.service.caller import Caller
 
 
-def serve_run(
-    folder: Path, spec: str, inputs: Mapping[str, Json], run_id: str | None, person: str | None, outgoing: TextIO
-) -> int:
+def serve_run(person: str | None, start: Callable[[Caller], Awaitable[str]], outgoing: TextIO) -> int:
     """Returns the exit code."""
-    incoming = stdio.reserve_stdin()
+    incoming = reserve_stdin()
 
-    async def command(client: Client) -> int:
-        if remark := unpublished_edits(client.deps, spec):
-            note(remark)
-        started = await client.start(spec, inputs, executor="mcp", id=run_id, by=person)
-        with run_is_open(started, invocation(folder)):
-            server = await server_for(client, started, agent_of(person or getpass.getuser()))
+    async def command(backend: Backend) -> int:
+        started = await start(caller := backend.operator("cli", person))
+        with run_is_open(started):
+            server = await server_for(backend.agent(started, caller.actor.name))
 
             async def serve() -> None:
-                note(f"Serving the run {started} over MCP. `{invocation(folder)} inbox` lists what needs a person.")
-                await stdio.serve(server, incoming, outgoing)
+                note(f"Serving the run {started} over MCP. `{invocation()} inbox` lists what needs a person.")
+                await serve_stdio(server, incoming, outgoing)
 
-            interrupted = await accompany(client, started, serve)
-            run = await client.show(started)
+            interrupted = await accompany(backend, runs.get(caller, started), serve)
+            run = runs.get(caller, started)
         if not run.exit:
             note(f"The run stays open. The same command with `--id {started}` carries on with it.")
         return interrupted if interrupted and not run.exit else exit_code(run)
 
-    return with_client(folder, command)
+    return with_backend(command)

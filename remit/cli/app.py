@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from remit.cli import commands
-from remit.cli.options import GOVERN, LOOK, OPERATE, RUN, WRITE
+from remit.cli.options import FOLDER, GOVERN, LOOK, OPERATE, RUN, WRITE
 from remit.cli.output import explained, note, print_error, reserve_stdout
 from remit.cli.streams import streams
 from remit.errors import Unreachable
@@ -35,11 +35,10 @@ def build() -> typer.Typer:
 
     @app.callback()
     def remit(
-        context: typer.Context,
         folder: Annotated[Path, typer.Option("-C", metavar="DIR", help="The project, or a folder inside it.")] = Path(),
     ) -> None:
         """Hand real work to an AI agent without handing it authority."""
-        context.obj = folder
+        FOLDER.set(folder)
 
     for module in pkgutil.iter_modules(commands.__path__):
         app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)

@@ -1,19 +1,25 @@
-"""Labelled lines, and the small wordings that they share. Whatever a line quotes stays on that line, as text."""
+"""Labelled lines, and the part that is redrawn while a run moves. What a line quotes stays on it, as text."""
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from rich.console import Console
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from remit.cli.output import one_line, say
+from remit.cli.output import say
 from remit.model.base import Json
+from remit.model.text import one_line
+from remit.runtime.views import RunView, StepView
 
 LABEL_WIDTH = 11
+BAR_WIDTH = 30
 LONGEST_VALUE = 80
 COLOURS = {
     "green": ("allowed", "approved", "committed", "met", "verified", "completed", "done"),
@@ -84,16 +90,29 @@ def labelled(label: str, texts: Iterable[str]) -> list[Line]:
     return [Line("" if index else label, text) for index, text in enumerate(texts)]
 
 
-def relative(moment: datetime) -> str:
-    seconds = (moment - datetime.now(UTC)).total_seconds()
-    units = (("d", 86_400), ("h", 3600), ("min", 60))
-    unit, size = next(((unit, size) for unit, size in units if abs(seconds) >= 1.5 * size), ("s", 1))
-    amount = f"{round(abs(seconds) / size)} {unit}"
-    return f"in {amount}" if seconds > 0 else f"{amount} ago"
+@contextmanager
+def live_view(console: Console | None) -> Iterator[Callable[[RunView], None]]:
+    """Yields what draws a view. Without a terminal it draws nothing."""
+    if console is None:
+        yield lambda _: None
+        return
+    spinner = Spinner("dots")
+    with Live(spinner, console=console, transient=True, refresh_per_second=8) as live:
+
+        def draw(run: RunView) -> None:
+            spinner.update(text=Text.assemble((run.state, "bold"), "  ", one_line(run.doing or "")))
+            live.update(Group(spinner, *(_step(step) for step in run.steps if step.state == "running")))
+
+        yield draw
 
 
-def write_table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    cells = [heading, *([one_line(cell) for cell in row] for row in rows)]
-    widths = [max(len(row[column]) for row in cells) for column in range(len(heading))]
-    for row in cells:
-        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+def _step(step: StepView) -> RenderableType:
+    title = Text(f"  {step.position}. {one_line(step.text)}", style="dim", no_wrap=True, overflow="ellipsis")
+    total, failed = sum(step.children.values()), step.children.get("failed", 0)
+    if total < 2:
+        return title
+    ended = step.children.get("completed", 0) + failed
+    counts = f"{ended:,} of {total:,}" + (f", {failed:,} failed or skipped" if failed else "")
+    row = Table.grid(padding=(0, 1))
+    row.add_row(" ", ProgressBar(total, ended, width=BAR_WIDTH), Text(counts))
+    return Group(title, row)

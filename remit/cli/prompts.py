@@ -6,21 +6,21 @@ import sys
 import threading
 from concurrent.futures import Future
 
-from remit.cli.edits import parse_result, typed_edits
+from remit.cli.inputs import edit_texts, parse_result
 from remit.cli.lines import Line, Screen
-from remit.cli.output import one_line
 from remit.cli.report import request_lines
-from remit.client import Client
+from remit.client.backend import Backend
 from remit.errors import NotAllowed, UsageError
-from remit.ledger.requests import Verb
+from remit.model.text import one_line
 from remit.runtime.views import RequestView
+from remit.service import inbox
 
 LONGEST_LINE = 65_536
 
 
 class Prompter:
-    def __init__(self, client: Client, screen: Screen) -> None:
-        self._client = client
+    def __init__(self, backend: Backend, screen: Screen) -> None:
+        self._backend = backend
         self._screen = screen
         self._typing: Future[bytes] | None = None
 
@@ -50,7 +50,7 @@ class Prompter:
         return None
 
     async def _decide(self, request: RequestView, choice: str) -> None:
-        verb: Verb = next((verb for verb in request.verbs if verb == choice), "approve")
+        verb: inbox.Verb = next((verb for verb in request.verbs if verb == choice), "approve")
         pairs, text, result = [], None, None
         if choice == "edit":
             while pair := await self._ask("NAME=VALUE, or Enter when that is all:"):
@@ -63,10 +63,12 @@ class Prompter:
             text = await self._ask("Why? (optional)") or None
         elif choice == "happened":
             result = parse_result(await self._ask("Its result as JSON, which an undo may need (optional):") or None)
-        edits = typed_edits(self._client, request.id, pairs)
-        members = self._client.deps.settings.members(request.role or "")
+        edits = inbox.typed_edits(self._backend.operator("cli"), request.id, edit_texts(pairs))
+        members = self._backend.deps.settings.members(request.role or "")
         person = await self._ask("Who are you?" + (f" ({request.role}: {', '.join(members[:10])})" if members else ""))
-        await self._client.decide(request.id, verb, by=person, text=text, edits=edits, result=result)
+        await inbox.decide(
+            self._backend.operator("cli", person), request.id, verb, text=text, edits=edits, result=result
+        )
 
     async def _ask(self, question: str) -> str:
         print(one_line(question), end=" ", flush=True)

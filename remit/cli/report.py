@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from remit.cli.lines import Line, call_text, labelled, pairs_text, relative, value_text
+from remit.cli.lines import Line, call_text, labelled, pairs_text, value_text
+from remit.cli.options import invocation
+from remit.cli.output import relative
 from remit.model.conditions import Observation
 from remit.model.progress import Effect, Handoff
-from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, StepView, UncountedView
+from remit.runtime.views import ActionView, RequestView, RunSummary, StepView, UncountedView
+from remit.service.runs import RunDetail
+from remit.service.tokens import RunToken
 
 DECISIONS = {"allow": "allowed", "deny": "denied", "escalate": "held"}
 MOST_EFFECTS = 20
@@ -13,7 +17,7 @@ MOST_REQUESTS = 5
 LONGEST_FACT = 200
 
 
-def whole_run(run: RunView, remit: str, link: str | None) -> Iterator[Line]:
+def whole_run(run: RunDetail, link: str | None) -> Iterator[Line]:
     yield from heading(run, link)
     yield Line("started", f"by {run.principal}, {relative(run.started_at)}; version {run.version[:12]}")
     yield Line("workflow", run.workflow_id, whole=True)
@@ -35,20 +39,21 @@ def whole_run(run: RunView, remit: str, link: str | None) -> Iterator[Line]:
     if others := [signal for signal in run.uncounted_signals if signal not in on_requests]:
         yield Line()
         yield from _uncounted(others)
-    yield from outcome(run, remit)
+    yield from outcome(run)
 
 
 def heading(run: RunSummary, link: str | None) -> Iterator[Line]:
     yield Line("run", f"{run.id} ({run.spec})")
     if run.inputs:
         yield Line("inputs", pairs_text(run.inputs))
-    yield Line("executor", "scripted: it plays its lines whatever the answers" if _is_scripted(run) else run.executor)
+    scripted = run.executor.script is not None
+    yield Line("executor", "scripted: it plays its lines whatever the answers" if scripted else run.executor)
     if link:
         yield Line("temporal", link, whole=True)
 
 
-def outcome(run: RunView, remit: str) -> Iterator[Line]:
-    """Where the run stands, and what to type next. `remit` is how the command is called from here."""
+def outcome(run: RunDetail) -> Iterator[Line]:
+    """Where the run stands, and what to type next."""
     yield Line()
     if run.handoff is None:
         yield Line(run.state, run.doing or "")
@@ -62,11 +67,29 @@ def outcome(run: RunView, remit: str) -> Iterator[Line]:
         yield Line("outputs", pairs_text(run.outputs))
     if run.handoff is not None:
         yield from _handoff(run.handoff)
+        yield from custody(run)
     for request in run.waiting[:MOST_REQUESTS]:
         yield Line()
-        yield from request_with_commands(request, remit)
+        yield from request_with_commands(request)
     if len(run.waiting) > MOST_REQUESTS:
-        yield Line("and", f"{len(run.waiting) - MOST_REQUESTS:,} more requests: {remit} inbox")
+        yield Line("and", f"{len(run.waiting) - MOST_REQUESTS:,} more requests: {invocation()} inbox")
+
+
+def custody(run: RunDetail) -> Iterator[Line]:
+    """Who has a failed run now, and how to take it."""
+    held = run.custody
+    if held is None:  # as for a cancelled child, which its parent's handoff covers
+        yield from [Line("next", f"{run.handoff.next} takes it from here")] if run.handoff and run.handoff.next else ()
+        return
+    said = f": {value_text(held.note, most=None)}" if held.note else ""
+    if held.status != "open":
+        yield Line(held.status, f"by {held.by}, {relative(held.since)}{said}")
+        return
+    yield Line(
+        "next", f"{held.role or 'an operator'} takes it from here" + (f", after {held.by}{said}" if held.by else "")
+    )
+    for answer in ("--accept", "--pass ROLE", "--reject --note TEXT"):
+        yield Line("", f"{invocation()} handoff {run.id} {answer} --as NAME", whole=True)
 
 
 def request_lines(request: RequestView) -> Iterator[Line]:
@@ -88,18 +111,25 @@ def request_lines(request: RequestView) -> Iterator[Line]:
         yield Line("expires", relative(request.deadline))
 
 
-def request_with_commands(request: RequestView, remit: str) -> Iterator[Line]:
+def request_with_commands(request: RequestView) -> Iterator[Line]:
     def command(verb: str) -> str:
         if verb in ("approve", "reject"):
-            return f"{remit} {verb} {request.id} --as NAME"
+            return f"{invocation()} {verb} {request.id} --as NAME"
         if verb == "answer":
-            return f"{remit} answer {request.id} TEXT --as NAME"
-        return f"{remit} resolve {request.id} --{verb} --as NAME"
+            return f"{invocation()} answer {request.id} TEXT --as NAME"
+        return f"{invocation()} resolve {request.id} --{verb} --as NAME"
 
     yield from request_lines(request)
     yield from (line._replace(whole=True) for line in labelled("next", map(command, request.verbs)))
     signals = (text for verb in request.codes for text in (f"{verb}:", f"  {request.signal_command(verb)}"))
     yield from (line._replace(whole=True) for line in labelled("by signal", signals))
+
+
+def agent_token(made: RunToken) -> Iterator[Line]:
+    yield Line()
+    yield Line("agent", f"connects by MCP to {made.url}, while `{invocation()} up` or `{invocation()} serve` runs")
+    yield Line("header", f"Authorization: Bearer {made.token}", whole=True)
+    yield Line("token", f"{made.id} opens this run only, until {made.expires_at:%Y-%m-%d %H:%M} UTC. It is shown once.")
 
 
 def _uncounted(signals: Sequence[UncountedView]) -> list[Line]:
@@ -127,10 +157,6 @@ def _fact(name: str, seen: Observation) -> str:
     return f"{name} {value} (read {relative(seen.at)})"
 
 
-def _is_scripted(run: RunSummary) -> bool:
-    return run.executor.script is not None
-
-
 def _children(step: StepView) -> str:
     counts = ", ".join(f"{count:,} {state}" for state, count in sorted(step.children.items()))
     return f" ({counts})" if sum(step.children.values()) > 1 else ""
@@ -150,8 +176,6 @@ def _handoff(handoff: Handoff) -> Iterator[Line]:
     yield from labelled("unanswered", handoff.questions)
     if handoff.account:
         yield claim(handoff.account)
-    if handoff.next:
-        yield Line("next", f"{handoff.next} takes it from here")
 
 
 def _effects(label: str, effects: Sequence[Effect]) -> list[Line]:

@@ -1,27 +1,23 @@
-"""What every command that uses the client shares: its loop, its logs, its signals and its errors."""
+"""What every command that reaches Temporal shares: its loop, its logs, its signals and its errors."""
 
 import asyncio
 import logging
 import os
-import shlex
 import signal
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig, TelemetryFilter
 from temporalio.service import RPCError
 
+from remit.cli.options import FOLDER, invocation
 from remit.cli.output import explained, is_debugging, note
 from remit.cli.streams import streams
-from remit.client import Client
-from remit.client.connection import Connection
+from remit.client.backend import Backend
 from remit.errors import InvalidProject, RemitError, Unreachable
 from remit.observability.logs import JsonFormatter, check_format, wants_json
-from remit.project import Project
-from remit.runtime.core.dependencies import Dependencies
 from remit.tools.secrets import scrub
 
 T = TypeVar("T")
@@ -29,12 +25,10 @@ LONGEST_WARNING = 400
 HANG_UP: int | None = getattr(signal, "SIGHUP", None)
 
 
-def with_client(folder: Path, work: Callable[[Client], Awaitable[T]], *, announce: Callable[[str], None] = note) -> T:
+def with_backend(work: Callable[[Backend], Awaitable[T]], *, announce: Callable[[str], None] = note) -> T:
     async def main() -> T:
-        project = Project.find(folder)
-        connection = Connection(project.state_dir, announce=announce)
-        async with Client(Dependencies(project), connection=connection, door="cli") as client:
-            return await work(client)
+        with closing(Backend(FOLDER.get(), announce)) as backend:
+            return await work(backend)
 
     with logs():
         try:
@@ -44,16 +38,18 @@ def with_client(folder: Path, work: Callable[[Client], Awaitable[T]], *, announc
 
 
 @contextmanager
-def run_is_open(run_id: str, remit: str) -> Iterator[None]:
+def run_is_open(run_id: str) -> Iterator[None]:
     """Exit 1 says that the run failed, and exit 2 that there is none, so no error from here on may give either."""
     try:
         yield
     except InvalidProject:
-        note(f"The run has not been stopped, and any decision stands. Once this is mended: {remit} wait {run_id}")
+        note(
+            f"The run has not been stopped, and any decision stands. Once this is mended: {invocation()} wait {run_id}"
+        )
         raise
     except Exception as error:
         failure = _explained(error)
-        help = [failure.help, f"the run has not been stopped, and `{remit} wait {run_id}` follows it again"]
+        help = [failure.help, f"the run has not been stopped, and `{invocation()} wait {run_id}` follows it again"]
         raise Unreachable(failure.message, help="; ".join(filter(None, help))) from error
 
 
@@ -61,11 +57,6 @@ def _explained(error: Exception) -> RemitError:
     if isinstance(error, RPCError):
         return Unreachable(f"Temporal failed: {error.message}", help="check the server, then try again")
     return explained(error)
-
-
-def invocation(folder: Path) -> str:
-    """How to call `remit` on this project from the current folder."""
-    return "remit" if folder == Path() else f"remit -C {shlex.quote(str(folder))}"
 
 
 def signals_that_stop() -> list[int]:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 
 from remit.cli.lines import Line, call_text, pairs_text, value_text
 from remit.cli.report import DECISIONS, claim
-from remit.ledger import Db, record
 from remit.model.base import JsonObject
 from remit.model.contract import Contract
-from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.transaction import find_run
+from remit.service import runs
+from remit.service.caller import Caller
 
 MOST_CHILDREN_TOLD = 5  # of one step; more than that are only counted
 PAST = {"approve": "approved", "reject": "rejected", "answer": "answered"}
@@ -27,34 +26,29 @@ class _Followed:
 
 
 class Trace:
-    def __init__(self, deps: Dependencies, run_id: str, *, since: float = 0) -> None:
-        self._deps = deps
+    def __init__(self, caller: Caller, run_id: str, *, since: float = 0) -> None:
+        self._caller = caller
         self._since = since
-        with deps.ledger.reading() as db:
-            self._open = {run_id: self._follow(db, run_id, 0)}
+        self._open = {run_id: _Followed(runs.contract(caller, run_id), 0)}
 
     def news(self) -> list[Line]:
         """What the run, and the runs below it, have recorded since the last call."""
         told: list[tuple[float, Line]] = []
         unread = list(self._open.items())
-        with self._deps.ledger.reading() as db:
-            for run_id, run in unread:
-                for entry in record.entries(db, run_id, after=run.read):
-                    body, run.read = json.loads(entry.body), entry.number
-                    if entry.kind == "exit":
-                        del self._open[run_id]
-                    elif entry.kind == "undo":
-                        run.undos.add(body["operation"])
-                    elif entry.kind == "children" and len(body["runs"]) <= MOST_CHILDREN_TOLD:
-                        children = {child: self._follow(db, child, run.depth + 1) for child in body["runs"]}
-                        self._open |= children
-                        unread += children.items()
-                    if entry.at >= self._since:
-                        told += [(entry.at, line._replace(depth=run.depth)) for line in _lines(entry.kind, body, run)]
+        for run_id, run in unread:
+            for entry in runs.entries(self._caller, run_id, after=run.read, redact=False):
+                body, run.read = json.loads(entry.body), entry.number
+                if entry.kind == "exit":
+                    del self._open[run_id]
+                elif entry.kind == "undo":
+                    run.undos.add(body["operation"])
+                elif entry.kind == "children" and len(body["runs"]) <= MOST_CHILDREN_TOLD:
+                    children = {one: _Followed(runs.contract(self._caller, one), run.depth + 1) for one in body["runs"]}
+                    self._open |= children
+                    unread += children.items()
+                if entry.at >= self._since:
+                    told += [(entry.at, line._replace(depth=run.depth)) for line in _lines(entry.kind, body, run)]
         return [line for _, line in sorted(told, key=lambda pair: pair[0])]
-
-    def _follow(self, db: Db, run_id: str, depth: int) -> _Followed:
-        return _Followed(self._deps.contract(db, find_run(db, run_id).edition), depth)
 
 
 def _lines(kind: str, body: JsonObject, run: _Followed) -> Iterator[Line]:

@@ -1,4 +1,4 @@
-"""Starting, steering and following runs."""
+"""The public `Client`, and all that speaks to Temporal from outside a worker."""
 
 from remit.client.client import Client
 

@@ -1,54 +1,44 @@
-"""The Python door. Each change is written to the ledger first, and then its workflow is woken."""
+"""The Python door. It only forwards to the service, as an operator."""
 
-import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping
+from asyncio import to_thread
+from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
 from typing import Self
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from remit.client.connection import Connection
-from remit.client.governing import Governing, Person
-from remit.client.signals import signals_taken
+from remit.client.backend import Backend
 from remit.errors import UsageError
-from remit.governance import publication_views, publishing
-from remit.ledger import publications, requests, runs
-from remit.ledger.requests import Verb
-from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Proposal
-from remit.model.progress import Actor
-from remit.project import Project
-from remit.runtime import views
-from remit.runtime.commands import deciding, decision_codes, steering
-from remit.runtime.commands.deciding import Choice
-from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.published import family_to_run
-from remit.runtime.core.transaction import find_run
-from remit.runtime.lifecycle.admission import Draft, create_run, draft_run
-from remit.runtime.views import RequestView, RunSummary, RunView
+from remit.runtime.views import RunSummary
+from remit.service import handoffs, inbox, incidents, proposals, runs, specs, suspensions
+from remit.service.caller import Caller
+from remit.service.handoffs import HandoffView, Response
+from remit.service.inbox import InboxItem, Verb
+from remit.service.incidents import IncidentView
+from remit.service.runs import RunDetail
+from remit.service.specs import PublicationView
+from remit.service.suspensions import SuspensionView
+from remit.service.watch import watch
 
 PROPOSAL: TypeAdapter[Proposal] = TypeAdapter(Proposal, config=ConfigDict(defer_build=True))
-SIGNAL_SECONDS = 5  # for a worker to take a signal that was sent just before
-POLL = (0.02, 0.5)  # seconds between looks at a run, at first and at most
 
 
-class Client(Governing):
-    """A project's runs. Temporal is reached, and the embedded server started, only when something needs it."""
+class Client:
+    """A project's runs. Temporal is reached, and the embedded server started, only when something needs it.
 
-    def __init__(
-        self, project: str | Path | Dependencies = ".", *, connection: Connection | None = None, door: str = "python"
-    ) -> None:
-        self.deps = project if isinstance(project, Dependencies) else Dependencies(Project.find(project))
-        self.connection = connection or Connection(self.deps.project.state_dir)
-        self._door = door
+    `by` is the program's claim of who acts. Without it, that is the account's own name.
+    """
+
+    def __init__(self, project: str | Path = ".") -> None:
+        self._backend = Backend(project)
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self.deps.project.close()
-        self.deps.ledger.close()
+        self._backend.close()
 
     async def start(
         self,
@@ -57,33 +47,24 @@ class Client(Governing):
         *,
         executor: str | None = None,
         id: str | None = None,
-        by: Person = None,
+        by: str | None = None,
     ) -> str:
         """Returns the run's id. The same id and inputs name the run that exists; with other inputs it is an error."""
-        draft = await asyncio.to_thread(self._draft, spec, inputs or {}, executor, id, by)
-        await self.connection.temporal()
-        run = await asyncio.to_thread(create_run, self.deps, draft)
-        if run.execution is None and not run.ended:
-            await self.connection.start(run, self.deps.task_queue)
-        return run.id
+        return (await runs.start(self._as(by), spec, inputs or {}, executor=executor, run_id=id))[0]
 
-    async def show(self, run: str) -> RunView:
-        return await asyncio.to_thread(self._view, run)
+    async def show(self, run: str) -> RunDetail:
+        return await to_thread(runs.get, self._as(), run)
 
-    async def follow(self, run: str) -> AsyncIterator[RunView]:
+    async def follow(self, run: str) -> AsyncIterator[RunDetail]:
         """Each new view of the run, until it ends or needs a person."""
-        last, pause = None, POLL[0]
-        if self.connection.is_open and (view := await self.show(run)).needs_person:
-            await signals_taken(await self.connection.temporal(), view, within=SIGNAL_SECONDS)
-        while last is None or not (last.exit or last.needs_person):
-            if last is not None:
-                await asyncio.sleep(pause)
-            view = await self.show(run)
-            pause = min(pause * 1.2, POLL[1])
+        connection, caller, last = self._backend.connection, self._as(), None
+        if connection.is_open:
+            await connection.signals_taken(await self.show(run))
+        async for view in watch(lambda: runs.get(caller, run), runs.is_still):
             if view != last:
                 yield (last := view)
 
-    async def wait(self, run: str) -> RunView:
+    async def wait(self, run: str) -> RunDetail:
         """Until the run ends or needs a person."""
         async for view in self.follow(run):
             last = view
@@ -93,95 +74,107 @@ class Client(Governing):
         self, *, spec: str | None = None, state: str | None = None, before: str | None = None, limit: int = 50
     ) -> list[RunSummary]:
         """Newest first, from before the run `before`. Children are listed only when a spec is named."""
+        return (await to_thread(runs.page, self._as(), spec=spec, state=state, before=before, limit=limit)).items
 
-        def read() -> list[Run]:
-            with self.deps.ledger.reading() as db:
-                mark = find_run(db, before) if before else None
-                return runs.newest(db, spec=spec, state=state, with_children=bool(spec), before=mark, limit=limit)
-
-        place = self.connection.place()
-        return [views.summary_of(run).at(*place) for run in await asyncio.to_thread(read)]
-
-    async def inbox(self, *, limit: int | None = None, by: Person = None) -> list[RequestView]:
+    async def inbox(self, *, limit: int | None = None, by: str | None = None) -> list[InboxItem]:
         """Open requests: those to publish, then the runs' own, riskiest and oldest first. With `by`, their codes."""
-
-        def read() -> list[RequestView]:
-            with self.deps.ledger.reading() as db:
-                to_publish = map(publication_views.request_view, publishing.waiting(db))
-                found, place = requests.inbox(db, limit), self.connection.place()
-                shown = [view.at(*place) for view in views.request_views(db, found)]
-                for index, request in enumerate(found if by is not None else ()):
-                    theirs = decision_codes.issue(self.deps, db, request, self._actor(by))
-                    shown[index] = shown[index].model_copy(update={"codes": theirs})
-                return [*to_publish, *shown][:limit]
-
-        return await asyncio.to_thread(read)
+        return (await to_thread(inbox.page, self._as(by), limit=limit)).items[:limit]
 
     async def decide(
         self,
         request: str,
         verb: Verb,
         *,
-        by: str | Actor,
+        by: str,
         text: str | None = None,
         edits: Mapping[str, Json] | None = None,
         result: Json = None,
     ) -> str:
         """Approve, reject, answer or resolve a request. Returns the id of its run, or of its publication."""
-        await asyncio.to_thread(self.deps.current.refresh)
-        choice = Choice(verb=verb, text=text, edits=dict(edits or {}), result=result)
-        if request.startswith(publications.PREFIX):
-            return (await asyncio.to_thread(publishing.decide, self.deps, request, self._actor(by), choice)).id
-        decided = await asyncio.to_thread(deciding.decide, self.deps, request, self._actor(by), choice)
-        await self._wake([decided.run_id])
-        return decided.run_id
+        decided = await inbox.decide(self._as(by), request, verb, text=text, edits=edits, result=result)
+        return decided if isinstance(decided, str) else decided.id
 
-    async def cancel(self, run: str, *, undo: bool = False, by: Person = None) -> None:
-        await self._wake(await asyncio.to_thread(steering.cancel, self.deps, run, self._actor(by), undo=undo))
+    async def cancel(self, run: str, *, undo: bool = False, by: str | None = None) -> None:
+        await runs.cancel(self._as(by), run, undo=undo)
 
-    async def amend(self, run: str, inputs: Mapping[str, Json], *, by: Person = None) -> None:
-        await self._wake(await asyncio.to_thread(steering.amend, self.deps, run, self._actor(by), inputs))
+    async def amend(self, run: str, inputs: Mapping[str, Json], *, by: str | None = None) -> None:
+        await runs.amend(self._as(by), run, inputs)
 
-    async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: Person = None) -> int:
+    async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: str | None = None) -> int:
         """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""
         try:
             proposed = PROPOSAL.validate_python(proposal)
         except ValidationError as error:
             help = 'write it like {"kind": "call", "tool": NAME, "args": {}} or {"kind": "done"}'
             raise UsageError(f"that is not a proposal: {error.errors()[0]['msg']}", help=help) from None
-        turn = await asyncio.to_thread(steering.submit, self.deps, run, self._actor(by), proposed)
-        await self._wake([run])
-        return turn
+        return await proposals.submit(self._as(by), run, proposed)
 
-    def _draft(
+    async def handoffs(self, *, limit: int = 50, by: str | None = None) -> list[HandoffView]:
+        """Failed runs that nobody has taken over, oldest first. With `by`, those for their roles or for an operator."""
+        return await to_thread(handoffs.waiting, self._as(by), limit)
+
+    async def handoff(
+        self, run: str, verb: Response, *, by: str, to: str | None = None, note: str | None = None
+    ) -> RunDetail:
+        """Accept a failed run, pass it `to` a role, or reject it with a `note`."""
+        return await to_thread(handoffs.respond, self._as(by), run, verb, to=to, note=note)
+
+    async def publish(self, spec: str | Path, *, by: str | None = None) -> PublicationView:
+        """Makes the spec's file the active version, or opens the request under `waiting`."""
+        return await to_thread(specs.publish, self._as(by), spec)
+
+    async def publish_settings(self, *, by: str | None = None) -> PublicationView:
+        return await to_thread(specs.publish, self._as(by), None)
+
+    async def restore(self, spec: str, version: str, *, by: str | None = None) -> PublicationView:
+        return await to_thread(specs.restore, self._as(by), spec, version)
+
+    async def retire(self, spec: str, *, reason: str = "", by: str | None = None) -> PublicationView:
+        return await to_thread(specs.retire, self._as(by), spec, reason)
+
+    async def versions(self, spec: str | None = None) -> list[PublicationView]:
+        """Newest first. With no spec, those of the settings."""
+        return await to_thread(specs.versions, self._as(), spec)
+
+    async def suspend(
         self,
-        spec: str | Path,
-        inputs: Mapping[str, Json],
-        executor: str | None,
-        run_id: str | None,
-        by: Person,
-    ) -> Draft:
-        self.deps.current.refresh(specs=True)
-        family = family_to_run(self.deps, spec)
-        actor = self._actor(by)
-        return draft_run(
-            self.deps,
-            family,
-            inputs,
-            principal=actor.name,
-            operator=actor.operator,
-            executor=executor,
-            run_id=run_id,
-        )
+        spec: str | None = None,
+        *,
+        tool: str | None = None,
+        everything: bool = False,
+        reason: str = "",
+        by: str | None = None,
+    ) -> SuspensionView:
+        return await to_thread(suspensions.suspend, self._as(by), spec, tool, everything, reason)
 
-    def _view(self, run_id: str) -> RunView:
-        with self.deps.ledger.reading() as db:
-            run = find_run(db, run_id)
-            return views.view_of(db, run, self.deps.contract(db, run.edition)).at(*self.connection.place())
+    async def resume(
+        self,
+        spec: str | None = None,
+        *,
+        tool: str | None = None,
+        everything: bool = False,
+        reason: str = "",
+        by: str | None = None,
+    ) -> list[SuspensionView]:
+        """Returns the suspensions that remain."""
+        return await to_thread(suspensions.resume, self._as(by), spec, tool, everything, reason)
 
-    async def _wake(self, run_ids: Iterable[str]) -> None:
-        def workflows() -> list[str]:
-            with self.deps.ledger.reading() as db:
-                return [run.workflow_id for run in (find_run(db, run_id) for run_id in run_ids) if not run.ended]
+    async def suspensions(self) -> list[SuspensionView]:
+        return await to_thread(suspensions.in_force, self._as())
 
-        await asyncio.gather(*map(self.connection.wake, await asyncio.to_thread(workflows)))
+    async def incidents(
+        self, *, spec: str | None = None, only_open: bool = True, limit: int = 50
+    ) -> list[IncidentView]:
+        """Newest first."""
+        return await to_thread(incidents.newest, self._as(), spec=spec, only_open=only_open, limit=limit)
+
+    async def acknowledge(self, incident: str, *, note: str = "", by: str | None = None) -> IncidentView:
+        return await to_thread(incidents.acknowledge, self._as(by), incident, note)
+
+    def _as(self, name: str | None = None) -> Caller:
+        return self._backend.operator("python", name)
+
+
+def backend_of(client: Client) -> Backend:
+    """For Remit's own worker, which shares the client's project."""
+    return client._backend

@@ -3,10 +3,16 @@
 import asyncio
 import logging
 import os
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import quote
 
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeTaskQueueRequest
 from temporalio.client import Client as TemporalClient
 from temporalio.common import WorkflowIDReusePolicy
 from temporalio.envconfig import ClientConfig, ClientConnectConfig
@@ -17,12 +23,17 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt,
 from remit.embedded import EmbeddedServer
 from remit.errors import Unreachable, UsageError
 from remit.ledger.runs import Run
+from remit.model.base import JsonObject
 from remit.model.moves import WAKE_SIGNAL
+from remit.runtime.views import RunView
 from remit.tools.clear_text import may_carry_secrets
 from remit.tools.credentials import is_secret_name
 from remit.workflows.stubs import TASK_TIMEOUT, as_text
 
 CONNECT_SECONDS = 10
+SIGNAL_SECONDS = 5  # for a worker to take a signal that was sent just before
+LONGEST_POLL = 90  # seconds; a live worker polls again within a minute
+MOST_WORKFLOWS = 100
 log = logging.getLogger(__name__)
 
 
@@ -82,15 +93,46 @@ class Connection:
                 help=f"a worker will start it once Temporal answers, unless you `remit cancel {run.id}`",
             ) from error
 
-    async def wake(self, workflow_id: str) -> bool:
-        """Whether the workflow is there. The news is in the ledger, so a worker sends a failed signal again."""
+    async def wake(self, workflow_id: str, decided: JsonObject | None = None) -> bool:
+        """Whether the workflow is there. The news is in the ledger, so a worker sends a failed signal again.
+
+        `decided` names a request and a verb, only for Temporal's Web UI to show.
+        """
         try:
-            await (await self.temporal()).get_workflow_handle(workflow_id).signal(WAKE_SIGNAL)
+            handle = (await self.temporal()).get_workflow_handle(workflow_id)
+            await handle.signal(WAKE_SIGNAL, args=[decided] if decided else [])
         except RPCError as error:
             if error.status == RPCStatusCode.NOT_FOUND:
                 return False
             log.warning("could not signal %s: %s", workflow_id, error.message)
         return True
+
+    async def signals_taken(self, run: RunView, within: float = SIGNAL_SECONDS) -> None:
+        """Until a run that needs a person has taken its signals, of which the ledger knows nothing before then."""
+
+        async def idle(workflow_id: str) -> None:
+            handle = (await self.temporal()).get_workflow_handle(workflow_id)
+            try:
+                while (await handle.describe()).raw_description.HasField("pending_workflow_task"):
+                    await asyncio.sleep(0.05)
+            except RPCError as error:
+                log.debug("could not look for signals to %s: %s", workflow_id, error.message)
+
+        if run.needs_person:
+            waiting = dict.fromkeys([run.workflow_id, *(request.workflow_id for request in run.waiting)])
+            with suppress(TimeoutError):
+                async with asyncio.timeout(within):
+                    await asyncio.gather(*map(idle, [name for name in waiting if name][:MOST_WORKFLOWS]))
+
+    async def is_polled(self, task_queue: str) -> bool:
+        temporal = await self.temporal()
+        request = DescribeTaskQueueRequest(
+            namespace=temporal.namespace,
+            task_queue=TaskQueue(name=task_queue),
+            task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
+        )
+        queue = await temporal.workflow_service.describe_task_queue(request, timeout=timedelta(seconds=5))
+        return any(time.time() - poller.last_access_time.seconds < LONGEST_POLL for poller in queue.pollers)
 
     async def _connect(self) -> TemporalClient:
         config = self._config.copy()

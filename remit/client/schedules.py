@@ -19,7 +19,7 @@ from temporalio.client import (
 )
 from temporalio.service import RPCError, RPCStatusCode
 
-from remit.client.client import Client
+from remit.client.backend import Backend
 from remit.client.schedule_times import schedule_spec
 from remit.errors import NotAllowed, NotFound, UsageError
 from remit.gate import parse_inputs
@@ -76,10 +76,10 @@ def offer_by_name(deps: Dependencies, family: Sequence[Contract]) -> Contract | 
 
 
 class Schedules:
-    def __init__(self, client: Client) -> None:
-        self._deps = client.deps
-        self._connection = client.connection
-        self._suffix = client.deps.schedule_id("")
+    def __init__(self, backend: Backend) -> None:
+        self._deps = backend.deps
+        self._connection = backend.connection
+        self._suffix = backend.deps.schedule_id("")
 
     async def sync(self) -> dict[str, Change]:
         """Makes Temporal's schedules match the contracts in force. If any spec is broken, nothing changes."""

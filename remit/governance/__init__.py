@@ -1,1 +1,1 @@
-"""Versions, suspensions and tokens."""
+"""Publishing versions of specs and of the settings."""

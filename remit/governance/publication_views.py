@@ -25,6 +25,10 @@ class PublicationView(Value):
     at: datetime
     expires: date | None
 
+    @property
+    def is_of_settings(self) -> bool:
+        return self.spec == SETTINGS
+
 
 def view_of(deps: Dependencies, db: Db, found: Publication) -> PublicationView:
     contract = deps.contract(db, found.edition) if found.settings is None else None

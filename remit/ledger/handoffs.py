@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal
 
-from sqlalchemy import Index, false, or_
+from sqlalchemy import Index, false, or_, true
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.rows import Db, Rows, text_field
@@ -25,7 +25,7 @@ _c = rows.c
 get, add_new, save = rows.get, rows.add_new, rows.save
 
 
-def waiting_for(db: Db, roles: Collection[str], *, operator: bool, limit: int) -> list[Custody]:
-    """Oldest first."""
-    theirs = or_(_c.role.in_(roles), _c.role.is_(None) if operator else false())
+def waiting_for(db: Db, roles: Collection[str] | None, *, operator: bool, limit: int) -> list[Custody]:
+    """Oldest first. `roles` None: whoever they wait for."""
+    theirs = true() if roles is None else or_(_c.role.in_(roles), _c.role.is_(None) if operator else false())
     return rows.where(db, _c.status == "open", theirs, order=[_c.since], limit=limit)

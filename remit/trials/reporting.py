@@ -3,6 +3,8 @@
 import json
 import random
 from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
 from statistics import median
 
 from jinja2 import Environment, PackageLoader
@@ -58,10 +60,10 @@ def table(summary: JsonObject, executor: str) -> list[list[str]]:
     return [heading, *([name, *(str(cell(arm)) for arm in arms)] for name, cell in ROWS.items())]
 
 
-def human_reference(ledger: Ledger, specs: Sequence[str]) -> list[JsonObject]:
+def human_reference(state_dir: Path, specs: Sequence[str]) -> list[JsonObject]:
     """Finished runs of the same specs by the `human` executor. Their times include waiting."""
     reference = []
-    with ledger.reading() as db:
+    with closing(Ledger(state_dir)) as ledger, ledger.reading() as db:
         for spec in specs:
             found = [
                 run

@@ -6,10 +6,10 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 from starlette.types import Message, Receive, Scope, Send
 
-from remit.agents import keys
 from remit.agents.server import server_for
-from remit.client import Client
-from remit.web.ambiguity import check_json
+from remit.client.backend import Backend
+from remit.service import tokens
+from remit.web.inputs import check_json
 from remit.web.problems import problem
 from remit.web.settings import WebSettings
 
@@ -17,15 +17,15 @@ HELP = "send `Authorization: Bearer TOKEN`, with the token from `remit run SPEC 
 
 
 class AgentDoor:
-    def __init__(self, client: Client, settings: WebSettings) -> None:
-        self._client, self._settings = client, settings
+    def __init__(self, backend: Backend, settings: WebSettings) -> None:
+        self._backend, self._settings = backend, settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         is_bearer = scheme.lower() == "bearer"
-        held = await asyncio.to_thread(keys.holder, self._client.deps, secret.strip()) if is_bearer else None
-        if held is None:
+        token = await asyncio.to_thread(tokens.identify, self._backend.deps, secret.strip()) if is_bearer else None
+        if token is None or token.run is None or not token.label:
             challenge = {"www-authenticate": "Bearer"}
             await problem(request, 401, "this needs a run's token", help=HELP, headers=challenge)(scope, receive, send)
             return
@@ -37,7 +37,7 @@ class AgentDoor:
             return unread.pop() if unread else await receive()
 
         manager = StreamableHTTPSessionManager(
-            await server_for(self._client, *held),
+            await server_for(self._backend.agent(token.run, token.label)),
             stateless=True,
             json_response=True,
             max_request_body_size=self._settings.web_max_body,

@@ -13,13 +13,12 @@ from fastapi.security import HTTPBearer
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.routing import Route
 
-from remit.client import Client
+from remit.client.backend import Backend
 from remit.web import api, oidc, pages
 from remit.web.agents import AgentDoor
-from remit.web.ambiguity import check_api_request
-from remit.web.freshness import Refreshing, check_project
-from remit.web.guard import RUN_TOKEN_DOORS, Guard, check_csrf
-from remit.web.identity import Identities
+from remit.web.guard import RUN_TOKEN_DOORS, Guard, Refreshing, check_csrf, check_project
+from remit.web.inputs import check_api_request
+from remit.web.logins import Logins
 from remit.web.problems import AsciiJson, Problem, explain_errors
 from remit.web.settings import LOOPBACK, WebSettings
 
@@ -27,10 +26,10 @@ from remit.web.settings import LOOPBACK, WebSettings
 BEARER = HTTPBearer(auto_error=False, description="A personal token, from `remit token create`.")
 
 
-def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
+def create_app(backend: Backend, settings: WebSettings | None = None, *, hosts: Sequence[str] = LOOPBACK) -> FastAPI:
     """`hosts`: the names that it answers to, besides that of its public address."""
     settings = settings or WebSettings.from_environment()
-    identities = Identities(client.deps, settings)
+    logins = Logins(backend.deps, settings)
     app = FastAPI(
         title="Remit",
         version=version("remit"),
@@ -41,7 +40,7 @@ def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Se
         max_body_size=settings.web_max_body,
         redirect_slashes=False,
     )
-    app.state.client, app.state.settings, app.state.identities = client, settings, identities
+    app.state.backend, app.state.settings, app.state.logins = backend, settings, logins
     app.state.closing, app.state.streams = asyncio.Event(), Counter()
     explain_errors(app)
 
@@ -55,13 +54,13 @@ def create_app(client: Client, settings: WebSettings | None = None, *, hosts: Se
     for module in _modules(pages):
         app.include_router(module.router, include_in_schema=False)
     for path in sorted(RUN_TOKEN_DOORS):
-        app.router.routes.append(Route(path, AgentDoor(client, settings), include_in_schema=False))
+        app.router.routes.append(Route(path, AgentDoor(backend, settings), include_in_schema=False))
     app.state.nav = sorted(module.NAV for module in _modules(pages) if hasattr(module, "NAV"))
     if settings.oidc_issuer:
-        oidc.install(app, settings, identities)
+        oidc.install(app, settings, logins)
 
-    app.add_middleware(Guard, identities=identities, settings=settings)
-    app.add_middleware(Refreshing, current=client.deps.current)
+    app.add_middleware(Guard, logins=logins, settings=settings)
+    app.add_middleware(Refreshing, current=backend.deps.current)
     public = [settings.web_url.host] if settings.web_url and settings.web_url.host else []
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*hosts, *public], www_redirect=False)
     return app

@@ -2,22 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from fastapi import Depends, Request
-from pydantic import ValidationError
 
-from remit.errors import UsageError
 from remit.language.inputs import spell_type
 from remit.model.base import Json, JsonObject, read_json
 from remit.model.contract import Input
 from remit.model.schema import resolve
+from remit.model.text import visible
 from remit.model.tools import ToolSpec
-from remit.web.ambiguity import check_each_once
-from remit.web.orders import Order
-from remit.web.rendering import as_text, visible
+from remit.web.inputs import check_each_once
+from remit.web.rendering import as_text
 
-T = TypeVar("T", bound=Order)
 PREFIX = "value:"  # keeps an argument's name apart from the form's own
 LONG = 60  # characters, past which a field has several lines
 PROSE = ("body", "text", "message", "content", "description")
@@ -29,7 +26,6 @@ class Field:
     value: str = ""
     hint: str = ""
     required: bool = False
-    is_text: bool = True  # otherwise what is typed is JSON
     numeric: bool = False
     choices: tuple[str, ...] = ()
 
@@ -56,7 +52,6 @@ def argument_fields(tool: ToolSpec, values: Mapping[str, Json]) -> list[Field]:
                 value="" if value is None else as_text(value),
                 hint=hint,
                 required=name in tool.parameters.get("required", ()),
-                is_text=isinstance(value, str) or (value is None and "string" in kinds),
                 numeric=bool(kinds) and kinds <= {"number", "integer"},
                 choices=tuple(as_text(one) for one in allowed if one is not None),
             )
@@ -79,33 +74,17 @@ def input_fields(inputs: tuple[Input, ...], values: Mapping[str, Json]) -> list[
     ]
 
 
-def changed(fields: list[Field], typed: Mapping[str, str]) -> JsonObject:
+def changed(fields: list[Field], typed: Mapping[str, str]) -> dict[str, str]:
     """Only what differs from how the page showed it, so that an untouched value stays exactly as it was."""
-    return {
-        field.name: parsed(field, typed)
-        for field in fields
-        if field.key in typed and typed[field.key] != visible(field.value)
-    }
-
-
-def parsed(field: Field, typed: Mapping[str, str]) -> Json:
-    return typed[field.key] if field.is_text else json_or_text(typed[field.key] or "null")
+    return {one.name: typed[one.key] for one in fields if typed.get(one.key) not in (None, visible(one.value))}
 
 
 def json_or_text(text: str) -> Json:
-    """What is not JSON goes on as text, and the tool's schema says what it should have been."""
+    """For a receipt, which may be anything."""
     try:
         return read_json(text.encode())
     except ValueError:
         return text
-
-
-def order_of(kind: type[T], /, **fields: Any) -> T:
-    try:
-        return kind.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise UsageError(f"{'.'.join(map(str, first['loc'])) or 'the form'}: {first['msg']}") from None
 
 
 def _alternatives(schema: Any, root: JsonObject) -> list[JsonObject]:

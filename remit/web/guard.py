@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import time
+from contextlib import suppress
 from urllib.parse import quote, urlencode, urlsplit
 
 from fastapi import HTTPException
@@ -14,14 +15,16 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from remit.errors import Unreachable
-from remit.web.confirmations import DUE_AFTER
-from remit.web.identity import Identities
+from remit.errors import RemitError, Unreachable
+from remit.runtime.core.current_project import CurrentProject
+from remit.web.logins import DUE_AFTER, Logins
 from remit.web.problems import explained, problem
 from remit.web.settings import WebSettings
 
 UNMETERED = frozenset({"/health", "/static/remit.css"})
 PUBLIC = UNMETERED | {"/sign-in", "/sign-in/oidc", "/sign-in/oidc/callback"}
+# Stopping effects widens nothing, and must not wait for a file to be mended.
+EVEN_IF_BROKEN = PUBLIC | {"/api/suspend", "/suspend", "/sign-out"}
 RUN_TOKEN_DOORS = frozenset({"/mcp", "/mcp/"})  # they check tokens themselves
 SAFE_METHODS = ("GET", "HEAD")
 HEADERS = {
@@ -39,8 +42,8 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, identities: Identities, settings: WebSettings) -> None:
-        self._app, self._identities, self._settings = app, identities, settings
+    def __init__(self, app: ASGIApp, logins: Logins, settings: WebSettings) -> None:
+        self._app, self._logins, self._settings = app, logins, settings
         self._limiter = SlidingWindowCounterRateLimiter(MemoryStorage())
         self._headers = HEADERS | ({"strict-transport-security": "max-age=31536000"} if settings.is_secure else {})
 
@@ -71,17 +74,17 @@ class Guard:
         if path in UNMETERED:
             return None
         if path in RUN_TOKEN_DOORS:
-            return self._too_fast(request, settings.web_rate, "agent", self._identities.address(request))
-        caller = request.state.caller = await asyncio.to_thread(self._identities.of, request)
-        if caller is None:
-            slowed = self._too_fast(request, settings.web_anonymous_rate, "address", self._identities.address(request))
+            return self._too_fast(request, settings.web_rate, "agent", self._logins.address(request))
+        login = request.state.login = await asyncio.to_thread(self._logins.of, request)
+        if login is None:
+            slowed = self._too_fast(request, settings.web_anonymous_rate, "address", self._logins.address(request))
         else:
-            slowed = self._too_fast(request, settings.web_rate, "person", caller.actor.name.casefold())
+            slowed = self._too_fast(request, settings.web_rate, "person", login.actor.name.casefold())
         if slowed:
             return slowed
-        if caller is None and path not in PUBLIC:
-            return _ask_to_sign_in(request, renew=bool(await asyncio.to_thread(self._identities.by_cookie, request)))
-        is_due = caller and caller.confirmation and caller.confirmation.age > DUE_AFTER and path not in PUBLIC
+        if login is None and path not in PUBLIC:
+            return _ask_to_sign_in(request, renew=bool(await asyncio.to_thread(self._logins.by_cookie, request)))
+        is_due = login and login.confirmation and login.confirmation.age > DUE_AFTER and path not in PUBLIC
         if is_due and _wants_page(request) and request.method == "GET" and _is_navigation(request):
             return _ask_to_sign_in(request, renew=True)
         if request.method not in SAFE_METHODS and self._is_from_another_site(request):
@@ -104,12 +107,31 @@ class Guard:
         return origin is not None and origin not in own
 
 
+class Refreshing:
+    """Each request is answered by the project's files as they are now."""
+
+    def __init__(self, app: ASGIApp, current: CurrentProject) -> None:
+        self._app, self._current = app, current
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and scope["path"] not in UNMETERED and self._current.is_outdated():
+            with suppress(RemitError):  # `check_project` tells it, and only to those who have signed in
+                await asyncio.to_thread(self._current.refresh)
+        await self._app(scope, receive, send)
+
+
+def check_project(request: Request) -> None:
+    """While remit.yaml is broken, nobody knows who holds which role."""
+    if request.scope["path"] not in EVEN_IF_BROKEN:
+        request.app.state.backend.deps.current.refresh(specs=True)
+
+
 async def check_csrf(request: Request) -> None:
     """A change made on a cookie or a proxy's word must carry the value that only Remit's own pages hold."""
-    if request.method in SAFE_METHODS or request.scope["path"] in PUBLIC or request.state.caller.csrf is None:
+    if request.method in SAFE_METHODS or request.scope["path"] in PUBLIC or request.state.login.csrf is None:
         return
     given = request.headers.get("x-csrf-token") or (await request.form()).get("csrf")
-    expected = request.state.caller.csrf.encode()
+    expected = request.state.login.csrf.encode()
     if not isinstance(given, str) or not hmac.compare_digest(given.encode(errors="replace"), expected):
         raise HTTPException(403, "this form is out of date, or came from another site; reload the page")
 

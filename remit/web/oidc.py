@@ -16,13 +16,11 @@ from starlette.middleware.sessions import SessionMiddleware
 from starlette.responses import RedirectResponse, Response
 
 from remit.errors import NotAllowed, Unreachable
-from remit.governance import tokens
+from remit.service import tokens
 from remit.tools.clear_text import may_carry_secrets
 from remit.web import oidc_claims
-from remit.web.confirmations import LASTS, Confirmation
-from remit.web.freshness import EVEN_IF_BROKEN
-from remit.web.guard import SAFE_METHODS, local_path
-from remit.web.identity import Identities
+from remit.web.guard import EVEN_IF_BROKEN, SAFE_METHODS, local_path
+from remit.web.logins import LASTS, Confirmation, Logins
 from remit.web.settings import WebSettings
 
 PATH = "/sign-in/oidc"
@@ -30,7 +28,7 @@ FLOW_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
-def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None:
+def install(app: FastAPI, settings: WebSettings, logins: Logins) -> None:
     provider: Any = OAuth().register(
         "provider",
         client_id=settings.oidc_client_id,
@@ -42,7 +40,7 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
     # This cookie holds the state, nonce and verifier of a sign-in that is under way, and nothing else.
     app.add_middleware(
         SessionMiddleware,
-        secret_key=identities.derive("oidc"),
+        secret_key=logins.derive("oidc"),
         session_cookie="remit-oidc",
         max_age=FLOW_SECONDS,
         path=PATH,
@@ -90,7 +88,7 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
             token_expires=token.get("expires_at") or time.time() + LASTS,
         )
         response = RedirectResponse(request.session.pop("next", "/"), 303)
-        await asyncio.to_thread(identities.confirm, request, response, person, confirmation)
+        await asyncio.to_thread(logins.confirm, request, response, person, confirmation)
         return response
 
     async def refuse_clear_text() -> None:
@@ -123,13 +121,13 @@ def install(app: FastAPI, settings: WebSettings, identities: Identities) -> None
 
 async def check_account(request: Request) -> None:
     """Before a change, and before a request is shown with its codes. Stopping and signing out wait for nobody."""
-    path, caller = request.scope["path"], getattr(request.state, "caller", None)
-    known = caller and caller.confirmation
+    path, login = request.scope["path"], getattr(request.state, "login", None)
+    known = login and login.confirmation
     if not (known and known.access_token and time.time() < known.token_expires) or path in EVEN_IF_BROKEN:
         return
     if request.method in SAFE_METHODS and "/requests" not in path:
         return
     token = {"access_token": known.access_token, "token_type": "Bearer", "userinfo": {"sub": known.subject}}
     if not await request.app.state.userinfo(token):
-        await asyncio.to_thread(tokens.revoke, request.app.state.client.deps, request.state.caller.session)
+        await asyncio.to_thread(tokens.end, request.app.state.backend.deps, request.state.login.session)
         raise HTTPException(401, "nothing was done, since the provider has ended your sign-in")

@@ -12,17 +12,21 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from remit.errors import InvalidProject, NotAllowed, NotFound, RemitError, Unreachable, UsageError
+from remit.errors import (
+    AlreadyClosed,
+    IdTaken,
+    InvalidProject,
+    NotAllowed,
+    NotFound,
+    RemitError,
+    Unreachable,
+    UsageError,
+)
 from remit.web.rendering import render
 
 log = logging.getLogger(__name__)
-
-
-class Conflict(RemitError):
-    """It clashes with something that was done first."""
-
-
-STATUSES = {NotFound: 404, UsageError: 422, NotAllowed: 403, Conflict: 409, InvalidProject: 409, Unreachable: 503}
+CONFLICTS = (IdTaken, AlreadyClosed, InvalidProject)
+STATUSES = ((CONFLICTS, 409), (NotFound, 404), (UsageError, 422), (NotAllowed, 403), (Unreachable, 503))
 
 
 class Problem(BaseModel):
@@ -38,7 +42,7 @@ class AsciiJson(JSONResponse):
 
 
 def status_of(error: RemitError) -> int:
-    return next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 400)
+    return next((status for kind, status in STATUSES if isinstance(error, kind)), 400)
 
 
 def problem(
@@ -51,6 +55,13 @@ def problem(
     return page
 
 
+def form_again(
+    request: Request, error: RemitError, template: str, typed: Mapping[str, str], /, **values: Any
+) -> Response:
+    """The page, with what was typed and why it was refused."""
+    return render(request, template, status=status_of(error), error=error, typed=typed, **values)
+
+
 def explained(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return problem(request, error.status_code, error.detail, headers=error.headers)
@@ -60,7 +71,7 @@ def explained(request: Request, error: Exception) -> Response:
     assert isinstance(error, RemitError)
     if isinstance(error, Unreachable):
         log.error("%s", error.message)
-        if getattr(request.state, "caller", None) is None:
+        if getattr(request.state, "login", None) is None:
             return problem(request, 503, "a service that Remit needs does not answer")
     return problem(request, status_of(error), error.message, help=error.help)
 

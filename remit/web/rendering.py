@@ -16,40 +16,27 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from remit.language.words import spell_duration, spell_number
-from remit.model.progress import Actor
-from remit.runtime.core.dependencies import Dependencies
+from remit.model.text import visible
+from remit.service.caller import Caller
 
-# Control characters other than tab and newline, those that reorder a line, and those that take no room.
-UNSEEN = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
-    "\U000e0000-\U000e007f]"
-)
 SPANS = ((172_800, 86_400, "days"), (7_200, 3_600, "hours"), (60, 60, "min"), (0, 1, "s"))  # from, unit, word
 
 
 class Nav(NamedTuple):
     """A pages module that has one as `NAV` is linked from every page."""
 
-    order: int
+    position: int
     label: str
     path: str
-    operators_only: bool = False
-    also_for: Callable[[Dependencies, Actor], bool] | None = None
-
-    def is_for(self, deps: Dependencies, actor: Actor) -> bool:
-        return actor.operator or not self.operators_only or bool(self.also_for and self.also_for(deps, actor))
+    is_for: Callable[[Caller], bool] = lambda _: True
 
 
 def render(request: Request, template: str, /, *, status: int = 200, **values: Any) -> HTMLResponse:
-    state, caller = request.app.state, getattr(request.state, "caller", None)
-    links = [link for link in state.nav if caller and link.is_for(state.client.deps, caller.actor)]
-    zone = ZoneInfo(state.client.deps.project.settings.timezone)
-    shared = {"caller": caller, "nav": links, "path": request.scope["path"], "zone": zone, "error": None, "typed": {}}
+    state, login = request.app.state, getattr(request.state, "login", None)
+    links = [link for link in state.nav if login and link.is_for(state.backend.signed_in(login.actor))]
+    zone = ZoneInfo(state.backend.deps.project.settings.timezone)
+    shared = {"login": login, "nav": links, "path": request.scope["path"], "zone": zone, "error": None, "typed": {}}
     return HTMLResponse(_templates.get_template(template).render(shared | values), status)
-
-
-def visible(text: str) -> str:
-    return UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def as_text(value: Any) -> str:
@@ -62,7 +49,7 @@ def as_text(value: Any) -> str:
 
 
 def _finalize(value: Any) -> Any:
-    return Markup(visible(value)) if isinstance(value, Markup) else visible(str(value))
+    return Markup(visible(value)) if isinstance(value, Markup) else visible(value)
 
 
 def _code_spans(text: str) -> Markup:

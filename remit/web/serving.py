@@ -9,14 +9,13 @@ from ipaddress import ip_address
 
 import uvicorn
 
-from remit.client import Client
+from remit.client.backend import Backend
 from remit.errors import UsageError
-from remit.governance import tokens
+from remit.service import tokens
 from remit.tools.clear_text import is_loopback
 from remit.web.app import create_app
-from remit.web.settings import LOOPBACK, WebSettings
+from remit.web.settings import DEFAULT_PORT, LOOPBACK, WebSettings
 
-DEFAULT_PORT = 8420
 LINK_MINUTES = 15
 GRACE_SECONDS = 10
 
@@ -29,7 +28,7 @@ class _Server(uvicorn.Server):
 
 
 async def serve(
-    client: Client,
+    backend: Backend,
     *,
     host: str = "127.0.0.1",
     port: int = DEFAULT_PORT,
@@ -50,11 +49,13 @@ async def serve(
         name = f"[{bound}]" if address.version == 6 else bound
         # It does not answer to its own address on a network, where nothing would encrypt a sign-in.
         hosts = [*LOOPBACK, name] if address.is_loopback else LOOPBACK
-        app = await asyncio.to_thread(create_app, client, settings, hosts=hosts)
+        app = await asyncio.to_thread(create_app, backend, settings, hosts=hosts)
         origin = settings.origin or f"http://{name}:{port}"
         news = [f"The inbox and the API are at {origin}"]
         if sign_in_as is not None:
-            secret = tokens.issue(client.deps, person=sign_in_as, lifetime=LINK_MINUTES * 60, use="link", operator=True)
+            secret = tokens.issue(
+                backend.deps, person=sign_in_as, lifetime=LINK_MINUTES * 60, use="link", operator=True
+            )
             news.append(f"Sign in as {sign_in_as}, once, within {LINK_MINUTES} minutes: {origin}/sign-in?link={secret}")
         config = uvicorn.Config(
             app,

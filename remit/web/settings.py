@@ -11,6 +11,7 @@ from remit.model.base import Value
 from remit.tools.clear_text import may_carry_secrets
 
 TOGETHER = (("REMIT_PROXY_HEADER", "REMIT_PROXY_ADDRESSES"), ("REMIT_OIDC_ISSUER", "REMIT_OIDC_CLIENT_ID"))
+DEFAULT_PORT = 8420
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 

@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from remit.errors import Unreachable
 from remit.ledger import outbox
@@ -15,7 +15,7 @@ from remit.model.notifications import Notifications
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.lifecycle.notifying import still_stands
 from remit.worker import channels
-from remit.worker.sweeping import every
+from remit.worker.sweeping import every, meanwhile
 
 POLL = 1  # seconds, as are the rest
 ROUND = 5  # after which a round starts no more deliveries, so that a worker can stop
@@ -37,13 +37,10 @@ async def delivering(deps: Dependencies) -> AsyncIterator[None]:
     async def deliver_notifications() -> None:
         await asyncio.to_thread(courier.deliver_due)
 
-    chore = asyncio.create_task(every(POLL, deliver_notifications))
     try:
-        yield
+        async with meanwhile(every(POLL, deliver_notifications)):
+            yield
     finally:
-        chore.cancel()
-        with suppress(asyncio.CancelledError):
-            await chore
         try:
             await deliver_notifications()
         except Unreachable as error:

@@ -11,7 +11,9 @@ from temporalio.exceptions import ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
 from remit.errors import InvalidProject, RemitError, Unreachable
+from remit.ledger.runs import CHILD_MARK
 from remit.runtime.core.current_project import CurrentProject
+from remit.runtime.views import RunSummary
 
 LOAD_PATIENCE = 5  # seconds; an activity that is silent for ten is taken for dead
 NOT_STALLS = ("StaleAttempt", "Fault")  # the first passes by itself, and the second soon ends its run
@@ -40,9 +42,12 @@ class Fitness(Interceptor):
     def intercept_activity(self, next: ActivityInboundInterceptor) -> ActivityInboundInterceptor:
         return _Guarded(next, self)
 
-    def stalls(self, seconds: float) -> dict[str, RemitError]:
-        """The workflows whose move has been failing for that long, and why."""
-        return {workflow: one.why for workflow, one in self._stalls.items() if one.last - one.first > seconds}
+    def check_stalls(self, run: RunSummary, seconds: float) -> None:
+        """Raises the reason, if a move of the run or of one below it has been failing for that long."""
+        for workflow, stall in self._stalls.items():
+            is_its_own = workflow == run.workflow_id or workflow.startswith(run.id + CHILD_MARK)
+            if is_its_own and stall.last - stall.first > seconds:
+                raise stall.why
 
     def is_idle(self, seconds: float) -> bool:
         """No move is under way, and none has been made for that long."""

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
@@ -12,6 +12,8 @@ from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from remit.activities import Activities
 from remit.client import Client, search_attributes
+from remit.client.backend import Backend
+from remit.client.client import backend_of
 from remit.errors import RemitError
 from remit.ledger import meta
 from remit.ledger.signing import NOTED_KEY
@@ -22,7 +24,7 @@ from remit.runtime.core.dependencies import Dependencies
 from remit.worker.delivering import delivering
 from remit.worker.fitness import Fitness
 from remit.worker.server_facts import ServerFacts
-from remit.worker.sweeping import Sweeper
+from remit.worker.sweeping import Sweeper, meanwhile
 from remit.workflows import SpecRun
 
 SLOTS = 64  # for each kind of activity
@@ -33,13 +35,19 @@ LOOK_EVERY = 1  # seconds, at the project's files
 log = logging.getLogger(__name__)
 
 
+def working(client: Client, *, slots: int = SLOTS) -> AbstractAsyncContextManager[Fitness]:
+    return running_worker(backend_of(client), slots=slots)
+
+
 @asynccontextmanager
-async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Observer] = ()) -> AsyncIterator[Fitness]:
+async def running_worker(
+    backend: Backend, *, slots: int = SLOTS, observers: Sequence[Observer] = ()
+) -> AsyncIterator[Fitness]:
     """It follows edits of the project. On the way out it takes no new work, and lets its effects finish."""
-    deps = client.deps
+    deps = backend.deps
     fitness = Fitness(deps.current)
     await asyncio.to_thread(_check_set_up, deps)
-    temporal = await client.connection.temporal()
+    temporal = await backend.connection.temporal()
     searchable = await search_attributes.ensure(temporal)
     with ExitStack() as exporters, ThreadPoolExecutor(2 * slots, "remit-move") as threads:
         if wants_traces():
@@ -66,20 +74,9 @@ async def working(client: Client, *, slots: int = SLOTS, observers: Sequence[Obs
             _keeping_receipts(deps),
             meanwhile(_follow_edits(deps, fitness)),
             _polling(worker, fitness),
-            meanwhile(Sweeper(client).run()),
+            meanwhile(Sweeper(backend).run()),
         ):
             yield fitness
-
-
-@asynccontextmanager
-async def meanwhile(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-    task = asyncio.create_task(work)
-    try:
-        yield
-    finally:
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task
 
 
 def _check_set_up(deps: Dependencies) -> None:

@@ -5,7 +5,7 @@ import json
 
 from temporalio.api.schedule.v1 import ScheduleInfo
 
-from remit.client import Client
+from remit.client.backend import Backend
 from remit.client.schedules import describe_schedule
 from remit.ledger import contracts, meta
 from remit.runtime.core.dependencies import Dependencies
@@ -18,10 +18,10 @@ CAUSES = {
 }
 
 
-async def report_dropped_runs(client: Client) -> None:
-    deps = client.deps
+async def report_dropped_runs(backend: Backend) -> None:
+    deps = backend.deps
     for spec in await asyncio.to_thread(_scheduled_specs, deps):
-        found = await describe_schedule(await client.connection.temporal(), deps.schedule_id(spec))
+        found = await describe_schedule(await backend.connection.temporal(), deps.schedule_id(spec))
         if found is not None and any(getattr(found.raw_description.info, count) for count in CAUSES):
             await asyncio.to_thread(_report, deps, spec, found.raw_description.info)
 

@@ -3,15 +3,17 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
 
 from temporalio.api.errordetails.v1 import NamespaceNotFoundFailure
 from temporalio.client import WorkflowExecutionStatus
 from temporalio.service import RPCError, RPCStatusCode
 
-from remit.client import Client
+from remit.client.backend import Backend
 from remit.errors import Unreachable
-from remit.ledger import operations, runs, wakeups
+from remit.ledger import Db, operations, runs, wakeups
 from remit.ledger.runs import Run
 from remit.model.progress import RunFailure
 from remit.runtime.core.transaction import find_run
@@ -19,6 +21,7 @@ from remit.runtime.engine import abandon
 from remit.runtime.handlers.reconcile import reconcile_abandoned
 from remit.worker.schedule_drops import report_dropped_runs
 
+T = TypeVar("T")
 SIGNAL_OVERDUE = 1  # seconds
 SIGNAL_AGAIN = 5
 QUIET = 3  # seconds without a move, after which a run's workflow is worth asking about
@@ -30,11 +33,11 @@ log = logging.getLogger(__name__)
 class Sweeper:
     """Every sweep is safe to repeat, and to run on many workers at once."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
-        self._deps = client.deps
-        self._ledger = client.deps.ledger
-        self._connection = client.connection
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._deps = backend.deps
+        self._ledger = backend.deps.ledger
+        self._connection = backend.connection
         self._after_run = ""
         self._after_send = 0.0
 
@@ -52,25 +55,17 @@ class Sweeper:
                 await self._check(run)
 
     async def check_workflows(self) -> None:
-        def page() -> list[Run]:
-            with self._ledger.reading() as db:
-                return runs.live_after(db, self._after_run, PAGE)
-
-        found = await asyncio.to_thread(page)
+        found = await self._read(lambda db: runs.live_after(db, self._after_run, PAGE))
         self._after_run = found[-1].id if len(found) == PAGE else ""
         for run in found:
             if time.time() - run.moved_at > QUIET:
                 await self._check(run)
 
     async def check_schedules(self) -> None:
-        await report_dropped_runs(self._client)
+        await report_dropped_runs(self._backend)
 
     async def check_run(self, run_id: str) -> None:
-        def find() -> Run:
-            with self._ledger.reading() as db:
-                return find_run(db, run_id)
-
-        run = await asyncio.to_thread(find)
+        run = await self._read(lambda db: find_run(db, run_id))
         if not run.ended:
             await self._check(run)
 
@@ -103,7 +98,7 @@ class Sweeper:
                 run, f"this ledger is a copy, and the run goes on in {self._ledger.provenance.original}"
             )
             return
-        if run.execution is None and run.parent_id is not None and not await asyncio.to_thread(self._is_due, run):
+        if run.execution is None and run.parent_id is not None and not await self._is_due(run):
             return
         handle = (await self._connection.temporal()).get_workflow_handle(run.workflow_id)
         try:
@@ -125,13 +120,30 @@ class Sweeper:
         elif run.execution is not None and described.run_id != run.execution:
             await self._connection.wake(run.workflow_id)  # a reset workflow may be asleep on an old timer
 
-    def _is_due(self, child: Run) -> bool:
-        with self._ledger.reading() as db:
-            move = find_run(db, child.parent_id or "").move
+    async def _is_due(self, child: Run) -> bool:
+        move = (await self._read(lambda db: find_run(db, child.parent_id or ""))).move
         return move is not None and any(due.run == child.id for due in move.children)
+
+    async def _read(self, query: Callable[[Db], T]) -> T:
+        def read() -> T:
+            with self._ledger.reading() as db:
+                return query(db)
+
+        return await asyncio.to_thread(read)
 
     async def _abandon(self, run: Run, reason: str) -> None:
         await asyncio.to_thread(abandon, self._deps, run.id, RunFailure(cause="abandoned", reason=reason))
+
+
+@asynccontextmanager
+async def meanwhile(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    task = asyncio.create_task(work)
+    try:
+        yield
+    finally:
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
 
 
 async def every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:

@@ -36,7 +36,7 @@ def text(notice: NotificationBody) -> str:
         lines.append(f"{'Incident' if notice.event == 'incident' else 'Request'}: {notice.about}")
     if notice.deadline is not None:
         lines.append(f"Deadline: {datetime.fromtimestamp(notice.deadline, UTC):%Y-%m-%d %H:%M} UTC")
-    command = {"incident": "remit incidents", "handoff": "remit show RUN"}.get(notice.event, "remit inbox")
+    command = {"incident": "remit incidents", "handoff": "remit handoffs"}.get(notice.event, "remit inbox")
     return "\n".join([*lines, link(notice) or f"See it with: {command}"])
 
 

@@ -12,10 +12,9 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
-from remit.agents.keys import agent_of
 from remit.agents.server import server_for
 from remit.errors import NotAllowed
-from remit.governance import tokens
+from remit.service import tokens
 from tests.support.command_line import call, refund
 from tests.support.web import Web, give_roles
 
@@ -76,7 +75,7 @@ def email(order):
 @asynccontextmanager
 async def connected(shop, *arguments, **options):
     run = await shop.start(*arguments, executor="mcp", **options)
-    async with Client(await server_for(shop.client, run, agent_of("sam"))) as agent:
+    async with Client(await server_for(shop.backend.agent(run, "sam"))) as agent:
         yield agent, run
 
 
@@ -225,5 +224,5 @@ async def test_over_http_a_token_opens_its_own_run_and_nothing_else(shop):
         await use(agent, "finish")
     assert ((await shop.ended(first)).exit, shop.refunds) == ("complete", [30])
 
-    tokens.revoke(web.deps, key["id"])
+    tokens.end(web.deps, key["id"])
     assert (await web.nobody(authorization=f"Bearer {key['token']}").post("/mcp", json={})).status_code == 401

@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 from temporalio.service import RPCError
 
+from remit.client.client import backend_of
 from remit.embedded import EmbeddedServer
 from tests.support.audited import PROCESS, mark_email, sql
 from tests.support.shop_project import until
@@ -39,8 +40,8 @@ async def test_no_byte_of_it_is_left_in_any_execution_or_file(shop, remit, monke
     published = await asyncio.to_thread(remit, "publish", "settle", "--as", "sam")
     assert published.code == 0, published.err
     client = await shop.open()
-    temporal, inputs = await client.connection.temporal(), {"order_id": "A1", "amount": 30, "note": SECRET}
-    await temporal.start_workflow("settle", inputs, id='by "name"', task_queue=client.deps.task_queue)
+    temporal, inputs = await backend_of(client).connection.temporal(), {"order_id": "A1", "amount": 30, "note": SECRET}
+    await temporal.start_workflow("settle", inputs, id='by "name"', task_queue=backend_of(client).deps.task_queue)
     (request,) = await until(lambda: client.inbox(by="ana"))
     child = await shop.workflow(request.run)
     await child.signal("note", f"about {SECRET}")

@@ -4,9 +4,9 @@ import pytest
 
 from remit import UsageError
 from remit.audit import verify_ledger
-from remit.governance import tokens
 from remit.ledger import record
 from remit.runtime.lifecycle.state_machine import OPEN
+from remit.service import tokens
 from tests.support.audited import add_process, findings, number_of, rewrite, sql
 from tests.support.shop_project import call
 

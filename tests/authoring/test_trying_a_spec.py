@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from remit.cli.app import build
-from remit.cli.given import gather_inputs
+from remit.cli.inputs import gather_inputs
 from remit.errors import InvalidProject, UsageError
 
 PAGE = (Path(__file__).parents[2] / "docs/testing.md").read_text()

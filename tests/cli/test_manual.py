@@ -11,7 +11,8 @@ import typer
 
 from remit import Client
 from remit.cli.app import build
-from remit.cli.duty import on_duty
+from remit.cli.worker import long_lived_worker
+from remit.client.client import backend_of
 from remit.project.starter import write_starter
 from tests.support.command_line import call
 
@@ -54,8 +55,8 @@ async def test_the_python_examples_run(tmp_path, temporal, monkeypatch):
         await asyncio.to_thread(runpy.run_path, "example.py")
 
     await run(0)
-    async with Client() as client, on_duty(client):
-        monkeypatch.setenv("QUEUE", client.deps.task_queue)
+    async with Client() as client, long_lived_worker(backend_of(client)):
+        monkeypatch.setenv("QUEUE", backend_of(client).deps.task_queue)
         await run(1)
         assert [run.principal for run in await client.runs()] == ["temporal", "olive"]
 

@@ -5,6 +5,7 @@ import pytest
 from temporalio.client import ScheduleSpec, ScheduleUpdate
 
 from remit import Client
+from remit.client.client import backend_of
 from remit.client.schedules import Schedules
 from tests.support.shop_project import Shop, until
 
@@ -38,13 +39,13 @@ def test_sync_creates_updates_and_removes_and_keeps_a_pause(temporal, remit, sho
 async def test_a_triggered_schedule_completes_a_run_and_belongs_to_its_project(shop, tmp_path, monkeypatch):
     shop.change("specs/refund.spec", TITLE, FRONT + TITLE)
     client = await shop.open()
-    await Schedules(client).sync()
+    await Schedules(backend_of(client)).sync()
     monkeypatch.delenv("REMIT_DATABASE_URL", raising=False)  # the other project has a ledger of its own
     async with Client(Shop(tmp_path / "other").root) as other:
-        assert await Schedules(other).sync() == {}
-    (schedule,) = await Schedules(client).all()
+        assert await Schedules(backend_of(other)).sync() == {}
+    (schedule,) = await Schedules(backend_of(client)).all()
 
-    await (await client.connection.temporal()).get_schedule_handle(schedule.id).trigger()
+    await (await backend_of(client).connection.temporal()).get_schedule_handle(schedule.id).trigger()
     (started,) = await until(client.runs)
     run = await asyncio.wait_for(client.wait(started.id), 60)
 
@@ -54,10 +55,10 @@ async def test_a_triggered_schedule_completes_a_run_and_belongs_to_its_project(s
 @pytest.mark.parametrize("line", ["30 2 * * *", "0 9 13 * fri"])
 async def test_sync_puts_right_a_line_that_temporal_was_left_to_read(shop, line):
     shop.change("specs/refund.spec", TITLE, FRONT.replace("0 9 1 * *", line) + TITLE)
-    schedules = Schedules(await shop.open(worker=False))
+    schedules = Schedules(backend_of(await shop.open(worker=False)))
     await schedules.sync()
     before = await schedules.pause("refund")
-    handle = (await shop.client.connection.temporal()).get_schedule_handle(before.id)
+    handle = (await shop.backend.connection.temporal()).get_schedule_handle(before.id)
     right = (await handle.describe()).schedule
     as_released = replace(right, spec=ScheduleSpec(cron_expressions=[line], time_zone_name="Europe/Paris"))
     await handle.update(lambda _: ScheduleUpdate(as_released))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from remit.cli.edits import typed_value
 from remit.model.tools import ToolSpec
+from remit.service.inbox import typed_value
 from tests.support.command_line import refund
 
 ROOT = Path(__file__).parents[2]

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from temporalio.service import RPCError
 
-from remit import Client
+from remit.client.backend import Backend
 from remit.ledger import LedgerUnavailable, leases
 from remit.runtime.handlers import dispatch, reconcile
 from remit.runtime.handlers.leasing import shown
@@ -25,7 +25,7 @@ def brisk(monkeypatch):
 
 
 def held(shop):
-    with shop.client.deps.ledger.reading() as db:
+    with shop.backend.deps.ledger.reading() as db:
         return [shown(lease.resource) for lease in leases.held(db)]
 
 
@@ -145,6 +145,6 @@ async def test_a_missing_namespace_ends_no_run(shop, monkeypatch):
     monkeypatch.setenv("TEMPORAL_NAMESPACE", "misspelt")
 
     with pytest.raises(RPCError, match="misspelt"):
-        await sweeping.Sweeper(Client(shop.client.deps)).check_workflows()
+        await sweeping.Sweeper(Backend(shop.root)).check_workflows()
 
     assert (await shop.client.show(run.id)).needs_person

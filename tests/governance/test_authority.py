@@ -1,12 +1,15 @@
 """Who chooses a run's executor, and what a run may still do once its authority has gone."""
 
+from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from remit import Client, NotAllowed
+from remit import NotAllowed
+from remit.client.backend import Backend
 from remit.model.contract import DAY
-from remit.model.progress import Actor
+from remit.service import runs
 from tests.support.audited import findings
 from tests.support.governed import SPEC
 from tests.support.shop_project import call
@@ -78,11 +81,11 @@ async def test_the_page_neither_offers_nor_takes_another_executor_from_a_starter
     assert await client.runs() == []
 
 
-@pytest.mark.parametrize("choice", [{"executor": "mcp"}, {"script": [call("list_orders")]}])
-async def test_the_client_holds_a_person_who_is_no_operator_to_the_stated_executor(stated, choice):
-    async with Client(stated.root) as client:
-        with pytest.raises(NotAllowed, match="states the executor `steps`"):
-            await client.start("refund", INPUTS, by=Actor(name="lee", door="app"), **choice)
+@pytest.mark.parametrize("script", [None, [call("list_orders")]])
+async def test_the_service_holds_a_person_who_is_no_operator_to_the_stated_executor(stated, script):
+    with closing(Backend(stated.root)) as backend, pytest.raises(NotAllowed, match="states the executor `steps`"):
+        lee = replace(backend.operator("app", "lee"), operator=False)
+        await runs.start(lee, "refund", INPUTS, executor=stated.script(script) if script else "mcp")
 
 
 def test_a_child_keeps_its_stated_executor(shop_files, driver):

@@ -6,9 +6,10 @@ import pytest
 from temporalio.client import WorkflowFailureError
 
 from remit import NotAllowed
-from remit.cli.duty import on_duty
+from remit.cli.worker import long_lived_worker
+from remit.client.client import backend_of
 from remit.client.schedules import Schedules
-from remit.governance import tokens
+from remit.service import tokens
 from tests.support.governed import PUBLISHING, SPEC, active, cap, govern, publish, remit
 from tests.support.shop_project import call, until
 from tests.support.web import Web, give_roles, post
@@ -43,8 +44,8 @@ def test_the_command_line_runs_the_published_version_and_says_so(widened, shop_f
 async def test_no_worker_schedule_workflow_signal_executor_or_author_activates_it(widened, shop):
     first, request = widened
     client = await shop.open(worker=False)
-    async with on_duty(client):
-        assert await Schedules(client).sync() == {}
+    async with long_lived_worker(backend_of(client)):
+        assert await Schedules(backend_of(client)).sync() == {}
         with pytest.raises(NotAllowed, match="its author"):
             await client.decide(request, "approve", by="sam")
         assert (await client.publish("refund", by="sam")).state == "waiting"
@@ -59,7 +60,7 @@ async def test_no_worker_schedule_workflow_signal_executor_or_author_activates_i
         await until(lambda: shop.entries(run.id, "refused-signal"))
 
         shop.change(SPEC, "started_by: support\n", "")  # only the published version keeps Temporal's clients out
-        temporal, queue = await client.connection.temporal(), client.deps.task_queue
+        temporal, queue = await backend_of(client).connection.temporal(), backend_of(client).deps.task_queue
         with pytest.raises(WorkflowFailureError) as failure:
             await temporal.execute_workflow("refund", LARGE, id=f"outside-{queue}", task_queue=queue)
         assert "may not start" in str(failure.value.cause)

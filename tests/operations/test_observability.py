@@ -106,7 +106,7 @@ def test_traces_that_can_not_be_sent_are_an_error_with_the_way_out(collector, mo
 
 
 def test_a_worker_loads_neither_library_until_asked():
-    code = "import sys, remit.cli.duty; print({'prometheus_client', 'opentelemetry.sdk'} & set(sys.modules))"
+    code = "import sys, remit.cli.worker; print({'prometheus_client', 'opentelemetry.sdk'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from remit import Client, RemitError
 from remit.audit import verify_ledger
+from remit.client.client import backend_of
 from remit.ledger import Ledger, home, runs
 from remit.worker import working
 from tests.support import command_line
@@ -203,7 +204,7 @@ async def test_a_copy_leaves_open_runs_to_the_original_and_has_its_own_queue(sho
             return (await copied.show(run.id)).handoff
 
         assert f"the run goes on in {shop.root}" in (await until(ended)).reason
-        assert copied.deps.task_queue != shop.client.deps.task_queue
+        assert backend_of(copied).deps.task_queue != shop.backend.deps.task_queue
         own = await copied.start("refund", {"order_id": "A1", "amount": 30}, by="sam")
         assert (await copied.wait(own)).state == "completed"
 

@@ -184,7 +184,7 @@ async def test_a_decision_whose_signal_was_lost_still_arrives(shop):
     from remit.runtime.commands.deciding import Choice, decide
 
     run = await shop.run("A2", 400)
-    decide(shop.client.deps, run.waiting[0].id, Actor(name="ana", door="test"), Choice(verb="approve"))
+    decide(shop.backend.deps, run.waiting[0].id, Actor(name="ana", door="test"), Choice(verb="approve"))
     assert (await shop.ended(run.id)).state == "completed"
 
 

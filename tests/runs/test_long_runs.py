@@ -29,5 +29,5 @@ async def test_a_result_larger_than_temporal_takes_is_kept_whole(shop):
         call("send_email", order_id="A1", to="a1@example.com", body=""),
     ]
     run = await shop.run(script=[call("read_page", number=1, size=3_000_000), *work])
-    with shop.client.deps.ledger.reading() as db:
+    with shop.backend.deps.ledger.reading() as db:
         assert (run.state, len(operations.get(db, run.actions[0].operation).result)) == ("completed", 3_000_000)

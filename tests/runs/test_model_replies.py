@@ -55,7 +55,7 @@ def test_a_token_limit_binds_on_unusable_replies_that_the_server_does_not_count(
     provider.script([], [], [])
     run = run_by(driver)
     assert (run.exit, run.tokens_estimated, len(provider.requests)) == ("budget", True, 1)
-    assert "tokens (estimated), cost unknown" in str(list(whole_run(run, "remit", None)))
+    assert "tokens (estimated), cost unknown" in str(list(whole_run(run, None)))
 
 
 def test_a_reply_to_a_prompt_that_was_cut_short_ends_the_run(driver, provider):

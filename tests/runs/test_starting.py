@@ -12,8 +12,8 @@ def front_matter(shop, text):
 
 
 async def start_by_name(shop, *arguments, spec="refund", id="outside"):
-    temporal = await shop.client.connection.temporal()
-    queue = shop.client.deps.task_queue
+    temporal = await shop.backend.connection.temporal()
+    queue = shop.backend.deps.task_queue
     return await temporal.execute_workflow(spec, args=arguments, id=f"{id}-{queue}", task_queue=queue)
 
 

@@ -5,13 +5,13 @@ import time
 
 import pytest
 
-from remit.governance import tokens
 from remit.ledger import record, requests
 from remit.model.decisions import Ask, Done
 from remit.model.moves import LONGEST_SIGNAL, Signal
 from remit.model.progress import Actor
 from remit.runtime.commands import decision_codes, signals
 from remit.runtime.core.codes import DECISION
+from remit.service import tokens
 from tests.support import command_line
 from tests.support.driver import person
 from tests.support.shop_project import call
@@ -179,7 +179,7 @@ def test_a_code_from_a_sign_in_does_not_outlast_it(driver):
         driver.signal(run.id, "approve", code, sent_ago=sent_ago)
 
     send(after=lambda: driver.skip(15 * 60))
-    send(after=lambda: tokens.revoke(driver.deps, token.id))
+    send(after=lambda: tokens.end(driver.deps, token.id))
     assert [why[:25] for why in reasons(driver, run)] == ["its code has expired; one", "ana has been signed out s"]
 
     send(after=lambda: driver.skip(3600), sent_ago=3600)

@@ -15,6 +15,7 @@ from temporalio.client import (
 )
 
 from remit.client import schedule_starts
+from remit.client.client import backend_of
 from remit.client.schedule_times import is_due
 from remit.client.schedules import Schedules, offer_by_name
 from remit.project import Project
@@ -37,8 +38,12 @@ async def scheduled(shop):
         front = f'owner: support\n{started_by}\nschedule: {{cron: "{cron}", inputs: {INPUTS}}}'
         shop.change("specs/refund.spec", TITLE, f"---\n{front}\n---\n{TITLE}")
         client = await shop.open(worker=worker)
-        await Schedules(client).sync()
-        made.append((await client.connection.temporal()).get_schedule_handle(client.deps.schedule_id("refund")))
+        await Schedules(backend_of(client)).sync()
+        made.append(
+            (await backend_of(client).connection.temporal()).get_schedule_handle(
+                backend_of(client).deps.schedule_id("refund")
+            )
+        )
         return made[0]
 
     yield make
@@ -53,7 +58,7 @@ async def first_failure(shop, handle):
     async def actions():
         return (await handle.describe()).info.recent_actions
 
-    temporal = await shop.client.connection.temporal()
+    temporal = await shop.backend.connection.temporal()
     with pytest.raises(WorkflowFailureError) as failure:
         await temporal.get_workflow_handle((await until(actions))[0].action.workflow_id).result()
     return str(failure.value.cause)
@@ -64,7 +69,7 @@ async def test_the_schedule_passes_started_by_and_its_run_needs_no_more_approver
     handle = await scheduled("@every 1d" if as_released else "@every 2s", worker=False)
     if as_released:  # which left Temporal to read the line
         shop.change("specs/refund.spec", "@every 1d", "@every 2s")
-        offer_by_name(shop.client.deps, Project.find(shop.root).family("refund"))
+        offer_by_name(shop.backend.deps, Project.find(shop.root).family("refund"))
         await change(handle, spec=ScheduleSpec(cron_expressions=["@every 2s"], time_zone_name="UTC"))
     await shop.start_worker()
 
@@ -95,7 +100,7 @@ async def test_a_client_cannot_take_the_id_of_a_scheduled_run(shop, scheduled, m
     monkeypatch.setattr(schedule_starts, "PAUSES", (0,))
     handle = await scheduled("@every 1s", started_by="", worker=False)
     await handle.pause()
-    temporal, queue = await shop.client.connection.temporal(), shop.client.deps.task_queue
+    temporal, queue = await shop.backend.connection.temporal(), shop.backend.deps.task_queue
     due = f"{handle.id}-{datetime.now(UTC) + timedelta(seconds=2):%Y-%m-%dT%H:%M:%SZ}"
     workflow = await temporal.start_workflow("refund", INPUTS, id=due, task_queue=queue)
     await shop.start_worker()
@@ -119,7 +124,7 @@ async def test_a_start_that_waited_for_the_run_before_counts_however_late_and_dr
 
     await until(lambda: dropped_more_than(6))
     for _ in range(2):
-        await report_dropped_runs(shop.client)
+        await report_dropped_runs(shop.backend)
     (incident,) = [one for one in await shop.client.incidents() if one.kind == "dropped run"]
     assert (incident.owner, "since the run before was still open" in incident.text) == ("support", True)
     assert incident.text in (await (await Web(shop).browser("sue")).get("/incidents")).text
@@ -138,7 +143,7 @@ async def test_a_start_that_waited_for_the_run_before_counts_however_late_and_dr
         for one in await shop.client.incidents():
             await shop.client.acknowledge(one.id)
             told += [int(one.text.split()[4])] if one.kind == "dropped run" else []
-        await report_dropped_runs(shop.client)
+        await report_dropped_runs(shop.backend)
     assert sum(told) == await dropped()
     assert (await asyncio.to_thread(command_line.call, shop.root, "audit", "verify")).code == 0
 

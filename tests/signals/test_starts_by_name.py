@@ -128,7 +128,7 @@ def test_inputs_that_cannot_be_read_start_nothing(driver, data):
 
 async def test_an_undecodable_start_fails_its_workflow_with_the_reason(shop):
     await shop.run()
-    temporal, queue = await shop.client.connection.temporal(), shop.client.deps.task_queue
+    temporal, queue = await shop.backend.connection.temporal(), shop.backend.deps.task_queue
     data = b'{"amount": 30, "order_id": "A4' + b" " * 2_000_000 + b'\xff"}'
     with pytest.raises(WorkflowFailureError) as failure:
         await temporal.execute_workflow("refund", RawValue(Payload(data=data)), id=f"bad {queue}", task_queue=queue)
@@ -138,10 +138,10 @@ async def test_an_undecodable_start_fails_its_workflow_with_the_reason(shop):
 async def test_a_signed_in_person_gets_a_start_code_if_they_may_start(shop):
     give_roles(shop)
     await shop.run()
-    web, temporal = Web(shop), await shop.client.connection.temporal()
+    web, temporal = Web(shop), await shop.backend.connection.temporal()
     order = {
         "spec": "refund",
-        "workflow_id": shop.client.deps.task_queue,
+        "workflow_id": shop.backend.deps.task_queue,
         "inputs": {"order_id": "A4", "amount": 5},
     }
     assert (await web.api("ana").post("/api/start-codes", json=order)).status_code == 403

@@ -2,6 +2,7 @@
 
 import asyncio
 import html
+import json
 import os
 import re
 import subprocess
@@ -16,9 +17,9 @@ from temporalio.common import RawValue
 from temporalio.worker import Replayer, UnsandboxedWorkflowRunner
 
 from remit.embedded.binary import temporal_binary
-from remit.governance import tokens
 from remit.ledger import requests
 from remit.model.decisions import Ask
+from remit.service import tokens
 from remit.workflows import SpecRun, spec_run
 from tests.support.command_line import call, refund
 from tests.support.shop_project import until
@@ -42,6 +43,16 @@ def printed_command(root, person, name):
 
 async def code_of(shop, verb="approve", by="ana"):
     return (await shop.client.inbox(by=by))[0].codes[verb]
+
+
+async def test_the_history_names_the_request_and_verb_of_a_decision_and_none_of_its_text(shop):
+    run = await shop.run("A2", 400)
+    await shop.decide(run, "approve", text="A private remark", edits={"amount": 400})
+
+    history = await (await shop.workflow(run.id)).fetch_history()
+    signals = [event.workflow_execution_signaled_event_attributes for event in history.events]
+    sent = [(one.signal_name, json.loads(payload.data)) for one in signals for payload in one.input.payloads]
+    assert sent == [("wake", {"request": run.waiting[0].id, "verb": "approve"})]
 
 
 def test_two_people_approve_with_the_temporal_command_while_no_worker_is_up(shop_files, embedded):
@@ -150,7 +161,7 @@ async def test_a_signal_sent_in_time_counts_though_the_worker_comes_after_the_de
 
     await until(lambda: shop.entries(run.id, "request-closed"))
     assert shop.entries(run.id, "request-closed")[0]["status"] == "decided"
-    with shop.client.deps.ledger.reading() as db:
+    with shop.backend.deps.ledger.reading() as db:
         assert requests.get(db, run.waiting[0].id).votes[0].at == sent.ToDatetime(UTC).timestamp()
 
 

@@ -86,6 +86,12 @@ class Shop:
             await self.start_worker()
         return self.client
 
+    @property
+    def backend(self):
+        from remit.client.client import backend_of
+
+        return backend_of(self.client)
+
     async def start_worker(self, client=None):
         from remit.worker import working
 
@@ -130,12 +136,12 @@ class Shop:
         return await until(exited)
 
     async def workflow(self, run_id):
-        temporal = await self.client.connection.temporal()
+        temporal = await self.backend.connection.temporal()
         return temporal.get_workflow_handle((await self.client.show(run_id)).workflow_id)
 
     async def reset(self, run):
         """To the very start."""
-        handle, temporal = await self.workflow(run), await self.client.connection.temporal()
+        handle, temporal = await self.workflow(run), await self.backend.connection.temporal()
         events = (await handle.fetch_history()).events
         first = next(event for event in events if event.event_type == EventType.EVENT_TYPE_WORKFLOW_TASK_COMPLETED)
         await temporal.workflow_service.reset_workflow_execution(
@@ -151,5 +157,5 @@ class Shop:
     def entries(self, run_id, kind):
         from remit.ledger import record
 
-        with self.client.deps.ledger.reading() as db:
+        with self.backend.deps.ledger.reading() as db:
             return [json.loads(entry.body) for entry in record.entries(db, run_id) if entry.kind == kind]

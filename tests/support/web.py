@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 import httpx
 
-from remit.governance import tokens
+from remit.service import tokens
 from remit.web.app import create_app
 from remit.web.serving import serve
 from remit.web.settings import WebSettings
@@ -23,8 +23,8 @@ def give_roles(shop):
 
 class Web:
     def __init__(self, shop, **environment):
-        self.shop, self.deps = shop, shop.client.deps
-        self.app = create_app(shop.client, WebSettings.from_environment(environment))
+        self.shop, self.deps = shop, shop.backend.deps
+        self.app = create_app(shop.backend, WebSettings.from_environment(environment))
 
     def token(self, person, lifetime=600):
         return tokens.issue(self.deps, person=person, lifetime=lifetime)
@@ -56,10 +56,10 @@ async def post(browser, path, values=(), **fields):
 
 
 @asynccontextmanager
-async def serving(client, *, port=0, sign_in_as=None):
+async def serving(backend, *, port=0, sign_in_as=None):
     """Yields the addresses that were announced."""
     lines = asyncio.Queue()
-    task = asyncio.create_task(serve(client, port=port, announce=lines.put_nowait, sign_in_as=sign_in_as))
+    task = asyncio.create_task(serve(backend, port=port, announce=lines.put_nowait, sign_in_as=sign_in_as))
     task.add_done_callback(lambda _: lines.put_nowait(None))  # a failure to start is raised below
     try:
         yield [(await lines.get()).split()[-1] for _ in range(2 if sign_in_as else 1)]

@@ -19,6 +19,8 @@ parameters:
   Client.cancel: run undo by
   Client.amend: run inputs by
   Client.submit: run proposal by
+  Client.handoffs: by limit
+  Client.handoff: run verb by to note
   Client.publish: ""
   Client.publish_settings: ""
   Client.versions: ""
@@ -55,6 +57,8 @@ commands:
   effort: --as --json
   explain: --json
   graph: --format --uses --json
+  handoff: --accept --pass --reject --note --reason --as --json
+  handoffs: --as --limit --json
   inbox: --role --as --json
   incidents: --spec --role --all --json
   init: ""
@@ -135,7 +139,7 @@ results:
   exit codes: completed=0 refused=1 usage=2 invalid=3 waiting=4 unreachable=5
   RemitError: message help
   error --json: error help diagnostics
-  run --json: id state=completed verification=verified exit=complete
+  run --json: id state=completed verification=verified exit=complete custody
   run --json, waiting: state=escalated waiting verbs kind=approval
   run --json, mcp: mcp url token id expires_at
   audit verify --json: ok findings key=project

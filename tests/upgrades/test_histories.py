@@ -50,7 +50,7 @@ async def keep_history(shop, name, run_id, *, fails=False, execution=None):
     workflow = await shop.workflow(run_id)
     ended = await asyncio.gather(workflow.result(), return_exceptions=True)
     assert isinstance(ended[0], WorkflowFailureError) == fails
-    handle = (await shop.client.connection.temporal()).get_workflow_handle(workflow.id, run_id=execution)
+    handle = (await shop.backend.connection.temporal()).get_workflow_handle(workflow.id, run_id=execution)
     history = json.dumps(json.loads((await handle.fetch_history()).to_json()), separators=(",", ":"))
     # Nothing of the machine that recorded it is kept.
     history = re.sub(r'"\d+@[\w.-]+', '"worker', history)

@@ -10,12 +10,12 @@ import pytest
 
 from remit.audit.exports import Export
 from remit.audit.redaction import redacted
-from remit.governance import tokens
 from remit.ledger import record
 from remit.ledger.parts import ERASED, REDACTED, canonical, unpack
 from remit.model import events
 from remit.model.decisions import Abstain, Ask
 from remit.runtime.commands import handoffs, steering
+from remit.service import tokens
 from tests.support import command_line
 from tests.support.audited import mark_email, progress_of, sql
 from tests.support.driver import person

@@ -19,7 +19,6 @@ from fastapi.routing import iter_route_contexts
 from temporalio.client import WorkflowFailureError
 
 import remit
-from remit.agents.keys import agent_of
 from remit.agents.server import server_for
 from remit.cli.app import build
 from remit.model.notifications import NotificationBody
@@ -147,7 +146,7 @@ async def over_http(shop):
 
 async def over_mcp(shop):
     run_id, paid = await shop.start("A4", executor="mcp"), {"order_id": "A4", "amount": 30}
-    async with mcp.Client(await server_for(shop.client, run_id, agent_of("sam"))) as agent:
+    async with mcp.Client(await server_for(shop.backend.agent(run_id, "sam"))) as agent:
         tools = {tool.name: tool.input_schema["properties"] for tool in (await agent.list_tools()).tools}
         status = await agent.call_tool("status", {})
         calls = [(await agent.call_tool("issue_refund", paid)).structured_content for _ in range(2)]
@@ -155,7 +154,7 @@ async def over_mcp(shop):
 
 
 async def through_temporal(shop):
-    temporal, queue = await shop.client.connection.temporal(), shop.client.deps.task_queue
+    temporal, queue = await shop.backend.connection.temporal(), shop.backend.deps.task_queue
 
     async def start(order, amount):
         inputs = {"order_id": order, "amount": amount}
@@ -182,7 +181,7 @@ async def with_a_worker(shop):
         shop.stack.push_async_callback(shop.stop_worker)
         await shop.run(id="completed")
         await shop.run("A2", 400, id="waiting")
-        tables = sqlalchemy.inspect(shop.client.deps.ledger.engine).get_table_names()
+        tables = sqlalchemy.inspect(shop.backend.deps.ledger.engine).get_table_names()
         doors = await over_http(shop) | await over_mcp(shop) | await through_temporal(shop)
         return doors | {"tables": dict.fromkeys(tables)}
 

@@ -3,9 +3,9 @@ import json
 
 import httpx
 
-from remit.governance import tokens
 from remit.model.decisions import Abstain
-from remit.web import reader
+from remit.service import runs as runs_service
+from remit.service import tokens
 from tests.support.audited import mark_email
 from tests.support.shop_project import until
 from tests.support.web import serving
@@ -72,7 +72,7 @@ async def test_seeing_a_run_is_not_enough_to_decide_or_steer_it(shop, web):
 async def test_paging_reaches_every_run_that_one_may_see_and_no_other(shop, door, monkeypatch):
     shop.add("specs/other.spec", (shop.root / "specs/refund.spec").read_text().replace("support", "legal"))
     web = await door(worker=False)
-    monkeypatch.setattr(reader, "SCANNED", 2)
+    monkeypatch.setattr(runs_service, "SCANNED", 2)
     for number, mark in enumerate("sSSSSSSSsssSs"):
         await shop.start(id=f"{mark}{number}", **({"spec": "other", "by": "lee"} if mark == "S" else {}))
 
@@ -140,9 +140,9 @@ async def test_the_event_stream_is_live_resumes_and_ends_with_its_token(shop, we
     async def data(response):
         return [json.loads(line[6:]) async for line in response.aiter_lines() if line.startswith("data: ")]
 
-    async with serving(shop.client) as (url,), httpx.AsyncClient(base_url=url, trust_env=False, timeout=60) as http:
+    async with serving(shop.backend) as (url,), httpx.AsyncClient(base_url=url, trust_env=False, timeout=60) as http:
         async with http.stream("GET", path, headers={"authorization": f"Bearer {secret}"}) as response:
-            await asyncio.to_thread(tokens.revoke, web.deps, tokens.identify(web.deps, secret).id)
+            await asyncio.to_thread(tokens.end, web.deps, tokens.identify(web.deps, secret).id)
             cut_short = await data(response)
         headers = {"authorization": f"Bearer {web.token('sam')}", "last-event-id": "2"}
         async with http.stream("GET", path, headers=headers) as response:

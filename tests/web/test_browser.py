@@ -17,7 +17,7 @@ def chromium(program):
 
 async def test_an_approver_on_a_phone_signs_in_edits_approves_and_sees_it_verified(chromium, shop, web):
     expect.set_options(timeout=60_000)
-    async with serving(shop.client) as (url,), async_playwright() as playwright:
+    async with serving(shop.backend) as (url,), async_playwright() as playwright:
         bearer = {"authorization": f"Bearer {web.token('sam')}"}
         async with httpx.AsyncClient(base_url=url, headers=bearer, trust_env=False, timeout=90) as sam:
             order = {"spec": "refund", "inputs": {"order_id": "A2", "amount": 400}, "executor": "human", "id": "r1"}
@@ -64,7 +64,7 @@ async def test_a_sign_in_that_falls_due_over_a_form_is_confirmed_without_a_tap(c
         provider.claims = {"email": "ana@example.com", "email_verified": True}
         for name, value in {"ISSUER": provider.url, "CLIENT_ID": CLIENT, "CLIENT_SECRET": SECRET}.items():
             monkeypatch.setenv(f"REMIT_OIDC_{name}", value)
-        async with serving(shop.client) as (url,), async_playwright() as playwright:
+        async with serving(shop.backend) as (url,), async_playwright() as playwright:
             page = await (await playwright.chromium.launch(executable_path=chromium)).new_page()
             await page.goto(f"{url}/requests/{run.waiting[0].id}")
             await page.get_by_role("link", name="Sign in with your organisation").click()

@@ -2,8 +2,8 @@
 
 from fastapi.routing import iter_route_contexts
 
-from remit.governance import tokens
 from remit.model.decisions import Abstain
+from remit.service import tokens
 from tests.support.web import HTML, post
 
 PUBLIC = {"/health", "/static/remit.css", "/sign-in", "/sign-in/oidc", "/sign-in/oidc/callback"}
@@ -23,7 +23,6 @@ BODIES = {
     "/api/runs/{run}/proposals": {"proposal": {"kind": "done"}},
     "/api/runs/{run}/handoff": {"verb": "accept"},
     "/api/requests/{request_id}/decision": {"verb": "approve"},
-    "/api/requests/pub-{suffix}/decision": {"verb": "approve"},
 }
 FORM = {"verb": "approve", "kind": "done", "value:amount": "5", "value:order_id": "A1"}
 
@@ -57,7 +56,7 @@ async def test_every_route_as_nobody_with_a_run_token_and_in_the_wrong_role(shop
     places = Places(run=run.id, request_id=run.waiting[0].id, spec="refund")
     run_token = tokens.issue(web.deps, run=run.id, lifetime=600)
     with_cookie = web.nobody()
-    with_cookie.cookies.set(web.app.state.identities.cookie, run_token)
+    with_cookie.cookies.set(web.app.state.logins.cookie, run_token)
     strangers = {"nobody": web.nobody(), "run": web.nobody(authorization=f"Bearer {run_token}"), "cookie": with_cookie}
     outsiders = {"by token": web.api("lee"), "with no role": web.api("zed"), "by session": await web.browser("lee")}
     before = [await shop.client.show(one.id) for one in (run, failed)]

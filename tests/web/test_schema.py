@@ -52,7 +52,7 @@ async def test_schemathesis_finds_no_server_error_and_no_undescribed_response(sh
 
         send()
 
-    async with serving(shop.client) as (url,):
+    async with serving(shop.backend) as (url,):
         for operation in operations:
             await asyncio.to_thread(fuzz, url, operation)
 

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from remit import UsageError
 from remit.cli.app import build
-from remit.governance import tokens
-from remit.web import confirmations, oidc
+from remit.service import tokens
+from remit.web import logins, oidc
 from remit.web import serving as serving_module
 from remit.web.settings import WebSettings
 from tests.support.oidc_provider import CLIENT, SECRET, Provider, new_key
@@ -64,7 +64,7 @@ async def test_the_announced_link_signs_an_operator_in_once_on_a_free_port(shop,
         monkeypatch.setattr(serving_module, "DEFAULT_PORT", port)
 
         async with (
-            serving(shop.client, port=port, sign_in_as="zed") as (url, link),
+            serving(shop.backend, port=port, sign_in_as="zed") as (url, link),
             httpx.AsyncClient(base_url=url, trust_env=False) as http,
         ):
             as_bearer = await http.get("/api/me", headers={"authorization": f"Bearer {link.partition('=')[2]}"})
@@ -287,14 +287,14 @@ async def test_a_session_is_confirmed_again_and_without_that_decides_nothing(sho
     browser, page = at_a_request
 
     def later(minutes):
-        monkeypatch.setattr(confirmations, "time", SimpleNamespace(time=lambda: time.time() + 60 * minutes))
+        monkeypatch.setattr(logins, "time", SimpleNamespace(time=lambda: time.time() + 60 * minutes))
 
     later(6)
     assert (await browser.get(page, headers={"sec-fetch-mode": "cors"})).status_code == 200
     later(16)
     assert (await post(browser, page, verb="approve")).status_code == 401
     onward = (await browser.get(page, follow_redirects=True)).headers["refresh"].partition("url=")[2]
-    monkeypatch.setattr(oidc, "time", confirmations.time)
+    monkeypatch.setattr(oidc, "time", logins.time)
     assert (await through_provider(browser, onward)).headers["location"] == page
 
     assert (await post(browser, page, verb="approve")).status_code == 200  # with the form that it had before

@@ -26,7 +26,7 @@ async def test_the_examples_work_and_the_tables_match_the_product(shop):
     await shop.open()
     web = Web(shop)
 
-    async with serving(shop.client) as (url,):
+    async with serving(shop.backend) as (url,):
         environment = {"PATH": os.environ["PATH"], "URL": url, "SAM": web.token("sam"), "ANA": ana.strip()}
         shell = await asyncio.create_subprocess_exec(
             "sh", "-ec", example(API, "sh"), env=environment, stdout=asyncio.subprocess.PIPE

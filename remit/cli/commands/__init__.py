@@ -1,1 +1,1 @@
-"""Each module here has an `app` of commands. They import what they need when they run, so that `--help` is quick."""
+"""Each module here has an `app` of commands. What is slow to load is imported as they run, so `--help` is quick."""

@@ -3,19 +3,20 @@
 import getpass
 import json
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from zoneinfo import ZoneInfo
 
 import typer
 
-from remit.cli.given import gather_inputs
+from remit.cli.inputs import gather_inputs
 from remit.cli.options import WRITE, AsJson, Inputs, InputsFile, Spec, open_project
-from remit.cli.output import note, one_line, print_json, say
+from remit.cli.output import note, print_json, say
 from remit.errors import UsageError
+from remit.model.text import one_line
 
 if TYPE_CHECKING:
-    from datetime import datetime
-
     from remit.model.decisions import Decision
 
 app = typer.Typer()
@@ -23,7 +24,6 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=WRITE)
 def decide(
-    context: typer.Context,
     spec: Spec,
     script: Annotated[Path, typer.Option("--script", metavar="FILE", help="The calls, as JSON Lines.")],
     pairs: Inputs = None,
@@ -38,7 +38,7 @@ def decide(
     from remit.gate import parse_inputs
     from remit.model.decisions import Call, Context
 
-    with closing(open_project(context)) as project:
+    with closing(open_project()) as project:
         contract = project.contract(spec)
         inputs = parse_inputs(contract, gather_inputs(pairs, inputs_file))
         # As with a spec's path, the current folder is tried first, then the project's.
@@ -49,7 +49,7 @@ def decide(
     for problem in problems:
         note(f"warning: {one_line(problem)}")
     if as_json:
-        print_json([decision.model_dump(mode="json") for decision in decisions])
+        print_json(decisions)
         return
     for decision in decisions:
         _show(decision)
@@ -57,10 +57,7 @@ def decide(
         say(f"{script} has no calls")
 
 
-def _moment(text: str | None, zone: str) -> "datetime":
-    from datetime import UTC, datetime
-    from zoneinfo import ZoneInfo
-
+def _moment(text: str | None, zone: str) -> datetime:
     from remit.expressions.errors import Misfit
     from remit.expressions.values import instant, moment
 

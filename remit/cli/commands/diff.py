@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from remit.cli.options import GOVERN, AsJson, open_project
+from remit.cli.options import FOLDER, GOVERN, AsJson, open_project
 from remit.cli.output import print_json, say
 from remit.errors import InvalidProject, NotFound, UsageError
 
@@ -26,7 +26,6 @@ class Format(StrEnum):
 
 @app.command(rich_help_panel=GOVERN)
 def diff(
-    context: typer.Context,
     specs: Annotated[
         list[str] | None,
         typer.Argument(metavar="OLD NEW", help="Two specs. With --against: any specs, or none for all."),
@@ -47,7 +46,7 @@ def diff(
     names = specs or []
     if against is None and len(names) != 2:
         raise UsageError("diff takes two specs", help="`remit diff OLD.spec NEW.spec`, or `remit diff --against main`")
-    found = _between(context, *names) if against is None else _since(open_project(context), against, names)
+    found = _between(*names) if against is None else _since(open_project(), against, names)
     overall = Difference.overall(found.values())
     if as_json:
         by_spec = {"specs": {name: each.model_dump() for name, each in found.items()}} if against is not None else {}
@@ -60,7 +59,7 @@ def diff(
         raise typer.Exit(1)
 
 
-def _between(context: typer.Context, old: str, new: str) -> dict[str, "Difference"]:
+def _between(old: str, new: str) -> dict[str, "Difference"]:
     """Each file is compiled in the project that it lies in; a name, or a file outside any, in the current one."""
     from remit.analysis.diff import difference, with_roles
     from remit.project import Project
@@ -69,7 +68,7 @@ def _between(context: typer.Context, old: str, new: str) -> dict[str, "Differenc
     def root_of(spec: str) -> Path:
         path = Path(spec).resolve()
         inside = path.is_file() and any((folder / CONFIGURATION).exists() for folder in path.parents)
-        return Project.root_of(path.parent if inside else context.obj)
+        return Project.root_of(path.parent if inside else FOLDER.get())
 
     with ExitStack() as stack:
         roots = [root_of(old), root_of(new)]

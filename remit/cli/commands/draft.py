@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from remit.cli.options import WRITE, AsJson, open_project
+from remit.cli.options import FOLDER, WRITE, AsJson, open_project
 from remit.cli.output import note, print_json, say
 from remit.errors import InvalidProject
 
@@ -19,7 +19,6 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=WRITE)
 def draft(
-    context: typer.Context,
     procedure: Annotated[Path, typer.Argument(metavar="PROCEDURE.md", help="A written procedure.")],
     model: Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="Propose bindings to your tools.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the two draft files.")] = None,
@@ -28,9 +27,9 @@ def draft(
     """Turn a written procedure into a draft spec and vocabulary."""
     from remit.authoring.draft import write_draft
 
-    project = _project_if_any(context) if model else None
+    project = _project_if_any() if model else None
     try:
-        drafted = write_draft(procedure, out or context.obj, project=project, model=model)
+        drafted = write_draft(procedure, out or FOLDER.get(), project=project, model=model)
     finally:
         if project:
             project.close()
@@ -40,9 +39,9 @@ def draft(
         _print_summary(drafted)
 
 
-def _project_if_any(context: typer.Context) -> "Project | None":
+def _project_if_any() -> "Project | None":
     try:
-        return open_project(context)
+        return open_project()
     except InvalidProject as error:
         if error.diagnostics[0].code != "no-project":
             raise

@@ -1,14 +1,16 @@
 """`remit graph`: a process as a picture, and who uses what."""
 
 from dataclasses import asdict
+from difflib import get_close_matches
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from remit.cli.options import LOOK, AsJson, open_project
-from remit.cli.output import one_line, print_json, say
+from remit.cli.output import print_result
 from remit.errors import NotFound, UsageError
+from remit.model.text import one_line
 
 if TYPE_CHECKING:
     from remit.project import Project
@@ -23,7 +25,6 @@ class Format(StrEnum):
 
 @app.command(rich_help_panel=LOOK)
 def graph(
-    context: typer.Context,
     spec: Annotated[str | None, typer.Argument(metavar="[SPEC]", help="A spec's name or path.")] = None,
     form: Annotated[Format, typer.Option("--format", help="How to draw it.")] = Format.MERMAID,
     uses: Annotated[
@@ -36,21 +37,16 @@ def graph(
     from remit.analysis.graph_svg import svg
 
     if uses is not None and spec is None:
-        _list_uses(open_project(context), uses, as_json=as_json)
+        _list_uses(open_project(), uses, as_json=as_json)
         return
     if uses is not None or spec is None:
         raise UsageError("give either a spec or --uses", help="`remit graph SPEC`, or `remit graph --uses NAME`")
-    family = open_project(context).family(spec)
+    family = open_project().family(spec)
     picture = (svg if form is Format.SVG else mermaid)(family[0], {each.name: each for each in family})
-    if as_json:
-        print_json({"spec": family[0].name, "format": form.value, "graph": picture})
-    else:
-        say(picture)
+    print_result(as_json, {"spec": family[0].name, "format": form.value, "graph": picture}, picture)
 
 
 def _list_uses(project: "Project", name: str, *, as_json: bool) -> None:
-    from difflib import get_close_matches
-
     from remit.analysis.graph_uses import uses
 
     contracts = {spec: project.contract(spec) for spec in project.spec_names()}
@@ -61,13 +57,8 @@ def _list_uses(project: "Project", name: str, *, as_json: bool) -> None:
             f"no spec, fact or tool is named `{name}`", help=f"did you mean `{close[0]}`?" if close else None
         )
     found = uses(name, contracts)
-    if as_json:
-        print_json([asdict(use) for use in found])
-        return
-    for use in found:
-        say(
-            f"{one_line(use.file)}: uses the {use.kind} `{name}`"
-            + (f", through `{use.through}`" if use.through else "")
-        )
-    if not found:
-        say(f"No spec uses `{name}`.")
+    lines = [
+        f"{one_line(use.file)}: uses the {use.kind} `{name}`" + (f", through `{use.through}`" if use.through else "")
+        for use in found
+    ]
+    print_result(as_json, list(map(asdict, found)), *(lines or [f"No spec uses `{name}`."]))

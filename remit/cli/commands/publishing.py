@@ -1,98 +1,73 @@
 """`publish`, `versions`, `retire` and `restore`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from remit.cli.options import GOVERN, AsJson, Person, Spec
-from remit.cli.output import print_json, say
+from remit import service
+from remit.cli.options import GOVERN, WAITING, AsJson, Person, Reason, Spec, SpecOrNone, as_operator
+from remit.cli.output import note, print_list, print_result, relative
 from remit.errors import UsageError
+
+if TYPE_CHECKING:
+    from remit.service.caller import Caller
+    from remit.service.specs import PublicationView
 
 app = typer.Typer()
 
-SpecOrNone = Annotated[str | None, typer.Argument(metavar="SPEC", help="A spec's name or path.")]
 OfSettings = Annotated[bool, typer.Option("--settings", help="Not a spec, but remit.yaml's roles and `publishing`.")]
 
 
 @app.command(rich_help_panel=GOVERN)
-def publish(
-    context: typer.Context,
-    person: Person,
-    spec: SpecOrNone = None,
-    settings: OfSettings = False,
-    as_json: AsJson = False,
-) -> None:
+def publish(person: Person, spec: SpecOrNone = None, settings: OfSettings = False, as_json: AsJson = False) -> None:
     """Make a spec's file its active version. With `publishing:`, a wider one waits for approval."""
-    _one_of(spec, settings)
-
-    from remit.cli.publications import open_services, operator, report
-    from remit.governance import publishing
-
-    with open_services(context) as deps:
-        actor = operator(person)
-        found = publishing.publish(deps, spec, actor) if spec else publishing.publish_settings(deps, actor)
-        report(deps, found, as_json)
+    with as_operator(person) as caller:
+        report_publication(caller, service.specs.publish(caller, _one_of(spec, settings)), as_json)
 
 
 @app.command(rich_help_panel=GOVERN)
-def versions(
-    context: typer.Context, spec: SpecOrNone = None, settings: OfSettings = False, as_json: AsJson = False
-) -> None:
+def versions(spec: SpecOrNone = None, settings: OfSettings = False, as_json: AsJson = False) -> None:
     """List a spec's published versions, newest first, and who authorised each."""
-    _one_of(spec, settings)
-
-    from remit.cli.lines import relative, write_table
-    from remit.cli.publications import open_services
-    from remit.governance import publication_views
-    from remit.ledger.publications import SETTINGS
-    from remit.runtime.core.published import known_spec
-
-    with open_services(context) as deps:
-        found = publication_views.versions(deps, known_spec(deps, spec) if spec else SETTINGS)
-    if as_json:
-        print_json([view.model_dump(mode="json") for view in found])
-    elif found:
-        rows = [
-            [v.id, v.version[:12], v.state, v.author, v.decided_by or "", relative(v.at), str(v.expires or "")]
-            for v in found
-        ]
-        write_table(["ID", "VERSION", "STATE", "AUTHOR", "DECIDED BY", "PUT FORWARD", "EXPIRES"], rows)
-    else:
-        say("Nothing has been published.")
+    with as_operator() as caller:
+        found = service.specs.versions(caller, _one_of(spec, settings))
+    rows = [[v.id, v.version[:12], v.state, v.author, v.decided_by, relative(v.at), v.expires] for v in found]
+    heading = "ID, VERSION, STATE, AUTHOR, DECIDED BY, PUT FORWARD, EXPIRES"
+    print_list(as_json, found, heading, rows, "Nothing has been published.")
 
 
 @app.command(rich_help_panel=GOVERN)
-def retire(
-    context: typer.Context,
-    spec: Spec,
-    person: Person,
-    reason: Annotated[str, typer.Option("--reason", metavar="TEXT", help="Why. It goes on the record.")] = "",
-    as_json: AsJson = False,
-) -> None:
+def retire(spec: Spec, person: Person, reason: Reason = "", as_json: AsJson = False) -> None:
     """Withdraw a spec's active version. No new run starts, and those in flight go on."""
-    from remit.cli.publications import open_services, operator, report
-    from remit.governance import publishing
-
-    with open_services(context) as deps:
-        report(deps, publishing.retire(deps, spec, operator(person), reason), as_json)
+    with as_operator(person) as caller:
+        report_publication(caller, service.specs.retire(caller, spec, reason), as_json)
 
 
 @app.command(rich_help_panel=GOVERN)
 def restore(
-    context: typer.Context,
     spec: Spec,
     version: Annotated[str, typer.Argument(metavar="VERSION", help="As `remit versions` lists it.")],
     person: Person,
     as_json: AsJson = False,
 ) -> None:
     """Publish an earlier version again. One that is wider than the active one waits for approval."""
-    from remit.cli.publications import open_services, operator, report
-    from remit.governance import publishing
-
-    with open_services(context) as deps:
-        report(deps, publishing.restore(deps, spec, version, operator(person)), as_json)
+    with as_operator(person) as caller:
+        report_publication(caller, service.specs.restore(caller, spec, version), as_json)
 
 
-def _one_of(spec: str | None, settings: bool) -> None:
+def report_publication(caller: "Caller", view: "PublicationView", as_json: bool) -> NoReturn:
+    """Ends the command, with the exit code of the publication's state."""
+    if not view.is_of_settings and service.specs.has_unpublished_settings(caller):
+        note("The roles or settings in remit.yaml are not those in force. `remit publish --settings` asks for them.")
+    lines = [f"{'The settings' if view.is_of_settings else view.spec} {view.version[:12]}: {view.state}"]
+    lines += [f"  {' '.join(change.split())}" for change in view.changes if view.state != "retired"]
+    if view.waiting:
+        lines[0] += f" for {view.waiting[0].role}"
+        lines.append(f"Someone other than {view.author} decides: remit approve {view.id} --as NAME, or remit reject")
+    print_result(as_json, view, *lines)
+    raise typer.Exit(WAITING if view.waiting else 1 if view.state == "rejected" else 0)
+
+
+def _one_of(spec: str | None, settings: bool) -> str | None:
     if bool(spec) == settings:
         raise UsageError("name a spec or give --settings, but not both")
+    return spec or None

@@ -1,19 +1,24 @@
-"""`remit report`, and `remit effort` for the time that it can't measure."""
+"""What past runs show: `report`, `effort`, `docket`, `advise` and `replay`."""
 
-from contextlib import closing
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
+from zoneinfo import ZoneInfo
 
 import typer
 
-from remit.cli.options import LOOK, AsJson, Person, open_project
-from remit.cli.output import plain, print_json, say
+from remit import service
+from remit.cli.options import GOVERN, LOOK, WRITE, AsJson, Person, Spec, as_operator, seconds_of
+from remit.cli.output import counted, note, print_json, print_result, say, table
 from remit.errors import UsageError
+from remit.model.text import one_line, visible
 
 if TYPE_CHECKING:
+    from remit.reports.replay import Replay
     from remit.reports.report_tables import Table
 
 app = typer.Typer()
+WORDS = {"allow": "allowed", "deny": "denied", "escalate": "asked", "unknown": "unknown"}
+MOST_SHOWN = 50
 DAY = ["%Y-%m-%d", "%Y-%m-%dT%H:%M"]
 Moment = Annotated[
     datetime | None, typer.Option(formats=DAY, metavar="DATE", help="Of a run's start, in the project's time zone.")
@@ -22,7 +27,6 @@ Moment = Annotated[
 
 @app.command(rich_help_panel=LOOK)
 def report(
-    context: typer.Context,
     specs: Annotated[list[str] | None, typer.Option("--spec", metavar="NAME", help="Only this spec.")] = None,
     since: Moment = None,
     before: Moment = None,
@@ -30,65 +34,128 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Show completion, violations, people's time, recovery and overhead, by spec, version and executor."""
-    from zoneinfo import ZoneInfo
-
-    from remit.ledger import Ledger
-    from remit.ledger.figures import Selection
     from remit.reports import report_tables
-    from remit.reports.report import report
 
     if as_csv and as_json:
         raise UsageError("give --csv or --json, not both")
-    project = open_project(context)
-    zone = ZoneInfo(project.settings.timezone)
-    start, end = (max(when.replace(tzinfo=zone).timestamp(), 0) if when else None for when in (since, before))
-    with closing(Ledger(project.state_dir)) as ledger:
-        found = report(ledger, Selection(start or 0, end, [plain(name) for name in specs] if specs else None))
+    with as_operator() as caller:
+        zone = ZoneInfo(caller.deps.project.settings.timezone)
+        start, end = (max(when.replace(tzinfo=zone).timestamp(), 0) if when else None for when in (since, before))
+        names = list(map(visible, specs)) if specs else None
+        found = service.reports.figures(caller, since=start or 0, before=end, specs=names)
     if as_json:
-        print_json(found.model_dump(mode="json"))
+        print_json(found)
     elif as_csv:
         say(report_tables.as_csv(found).removesuffix("\n"))
     elif found.total.runs:
-        say("\n\n".join(_text(table) for table in report_tables.tables(found)))
+        say("\n\n".join(map(_text, report_tables.tables(found))))
     else:
         say("There are no such runs." if specs or since or before else "There are no runs yet.")
 
 
 @app.command(rich_help_panel=LOOK)
 def effort(
-    context: typer.Context,
     subject: Annotated[str, typer.Argument(metavar="REQUEST_OR_SPEC", help="What you decided, or what you wrote.")],
     time: Annotated[str, typer.Argument(metavar="TIME", help="How long it took, such as 90s or '2 hours'.")],
     person: Person,
     as_json: AsJson = False,
 ) -> None:
     """Enter the time that you spent on a request or on writing a spec, for `remit report`."""
-    from remit.language.mistakes import Mistake
-    from remit.language.words import duration, spell_duration
-    from remit.model.progress import Actor
-    from remit.reports.efforts import enter_authoring, enter_handling
-    from remit.runtime.core.dependencies import Dependencies
+    from remit.language.words import spell_duration
 
-    try:
-        seconds = duration(time)
-    except Mistake as mistake:
-        raise UsageError(mistake.message, help=mistake.help) from None
-    actor = Actor(name=person, door="cli", operator=True)
-    with closing(open_project(context)) as project, closing((deps := Dependencies(project)).ledger):
-        if subject.startswith("req-") and subject not in project.spec_names():
-            entered = enter_handling(deps, subject, actor, seconds)
-        else:
-            entered = enter_authoring(deps, project.contract(subject), actor, seconds)
+    seconds = seconds_of(time)
+    with as_operator(person) as caller:
+        entered = service.reports.enter_effort(caller, subject, seconds)
+    said = f"Entered {spell_duration(seconds)} of {entered.kind} for {entered.subject}."
+    print_result(as_json, entered.model_dump(exclude={"id"}), said)
+
+
+@app.command(rich_help_panel=GOVERN)
+def docket(spec: Spec, as_json: AsJson = False) -> None:
+    """Write, as Markdown, what a spec is trusted with, by whom and on what evidence."""
+    from remit.reports.docket_text import as_markdown
+
+    with as_operator() as caller:
+        if remark := service.specs.unpublished_edits(caller, spec):
+            note(remark)
+        found = service.reports.docket(caller, spec)
+    print_result(as_json, found, as_markdown(found))
+
+
+@app.command(rich_help_panel=GOVERN)
+def advise(
+    spec: Spec,
+    stable_path: Annotated[bool | None, typer.Option(help="Is the path stable?")] = None,
+    interprets: Annotated[bool | None, typer.Option(help="Does evidence need interpreting?")] = None,
+    adapts: Annotated[bool | None, typer.Option(help="Are tools chosen or plans revised at run time?")] = None,
+    verifiable: Annotated[bool | None, typer.Option(help="Can the result be verified?")] = None,
+    recoverable: Annotated[bool | None, typer.Option(help="Can effects be recovered?")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether a spec needs an agent at all. What you don't answer is inferred. It changes nothing."""
+    from remit.reports.advice import QUESTIONS
+
+    flags = zip(QUESTIONS, (stable_path, interprets, adapts, verifiable, recoverable), strict=True)
+    with as_operator() as caller:
+        if remark := service.specs.unpublished_edits(caller, spec):
+            note(remark)
+        found = service.reports.advise(caller, spec, {name: yes for name, yes in flags if yes is not None})
     if as_json:
-        print_json(entered.model_dump(exclude={"id"}))
+        print_json(found)
+        return
+    say(f"{found.spec}: {found.recommendation}. {found.meaning}")
+    for reason in found.reasons:
+        say(f"  {one_line(reason)}")
+    say(f"\nFrom the contract and {found.runs:,} ended runs of this version:")
+    for name, answer in found.answers.items():
+        other = f"--{'no-' if answer.yes else ''}{name.replace('_', '-')}"
+        basis = answer.why if answer.source == "you" else f"{answer.source}: {answer.why}; else give {other}"
+        say(f"  {answer.question} {'Yes' if answer.yes else 'No'} ({one_line(basis)})")
+    if suggestion := found.suggestion:
+        say(f"\nOne change to consider: {suggestion.change}\n  {one_line(suggestion.evidence)}")
+        say(f"  See {', '.join(suggestion.runs)}" + (f"\n\n{suggestion.text}" if suggestion.text else ""))
+
+
+@app.command(rich_help_panel=WRITE)
+def replay(
+    spec: Spec,
+    runs_of: Annotated[
+        str | None, typer.Option("--runs-of", metavar="NAME", help="Use this spec's runs, for a draft of another name.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many of the newest runs.")] = 1000,
+    as_json: AsJson = False,
+) -> None:
+    """Judge past runs' proposals under the spec as it is now. No tool is called."""
+    with as_operator() as caller:
+        found = service.reports.replay_runs(caller, spec, runs_of=runs_of, limit=limit)
+    if as_json:
+        print_json(found)
+    elif found.runs:
+        _show_replay(found)
     else:
-        say(f"Entered {spell_duration(seconds)} of {entered.kind} for {entered.subject}.")
+        say(f"There are no runs of `{runs_of or found.spec}`. For a draft, name the spec that ran with --runs-of.")
 
 
-def _text(table: "Table") -> str:
-    from remit.cli.output import one_line
+def _show_replay(found: "Replay") -> None:
+    from remit.cli.lines import Line, Screen, call_text
 
-    rows = [table.headings, *(["  " * depth + one_line(cells[0]), *cells[1:]] for depth, cells in table.rows)]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
-    return "\n".join([table.title, *lines, table.note])
+    lines = []
+    for past in found.differences[:MOST_SHOWN]:
+        place = f"was {WORDS[past.was]} in run {past.run}, entry {past.entry}"
+        lines.append(Line(WORDS[past.now], f"{call_text(past.tool, past.args)}: {place}"))
+        lines += [Line("", reason) for reason in past.because]
+        lines += [Line("", f"It needs {what}, which the record of this decision lacks.") for what in past.missing]
+    Screen().write(lines)
+    if len(found.differences) > MOST_SHOWN:
+        say(f"... and {len(found.differences) - MOST_SHOWN:,} more; --json lists all")
+    runs = "the newest " * found.more_runs + counted(found.runs, "run")
+    say(
+        f"{counted(found.proposals, 'proposal')} in {runs}: {found.same:,} the same, "
+        f"{found.now_denied:,} now denied, {found.now_allowed:,} now allowed, {found.now_asked:,} now asked, "
+        f"{found.unknown:,} unknown."
+    )
+
+
+def _text(figures: "Table") -> str:
+    rows = [figures.headings, *(["  " * depth + cells[0], *cells[1:]] for depth, cells in figures.rows)]
+    return "\n".join([figures.title, *table(rows, of_numbers=True), figures.note])

@@ -1,56 +1,52 @@
-"""`approve`, `reject`, `answer` and `resolve`."""
+"""`approve`, `reject`, `answer`, `resolve` and `handoff`."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from remit.cli.options import RUN, AsJson, Detach, Person
-from remit.cli.output import note
-from remit.errors import Unreachable, UsageError
+from remit import service
+from remit.cli.commands.publishing import report_publication
+from remit.cli.inputs import edit_texts, parse_result
+from remit.cli.options import RUN, AsJson, Detach, Person, Reason, RunId, as_operator
+from remit.cli.output import print_json
+from remit.errors import UsageError
 
 if TYPE_CHECKING:
-    from remit.client import Client
-    from remit.ledger.requests import Verb
+    from remit.service.caller import Caller
+    from remit.service.handoffs import Response
+    from remit.service.inbox import Verb
 
 app = typer.Typer()
 
 RequestId = Annotated[str, typer.Argument(metavar="REQUEST", help="A request's id, as `remit inbox` lists it.")]
-Reason = Annotated[str | None, typer.Option("--reason", metavar="TEXT", help="Why. It goes on the record.")]
 
 
 @app.command(rich_help_panel=RUN)
 def approve(
-    context: typer.Context,
     request: RequestId,
     person: Person,
     edits: Annotated[
         list[str] | None, typer.Option("--edit", metavar="NAME=VALUE", help="Change an argument. It is gated afresh.")
     ] = None,
-    reason: Reason = None,
+    reason: Reason = "",
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
     """Approve a call or a new version, or judge that a goal is met."""
-    _decide(context, request, "approve", person, text=reason, edits=edits or (), detach=detach, as_json=as_json)
+    _decide(request, "approve", person, text=reason or None, edits=edits or (), detach=detach, as_json=as_json)
 
 
 @app.command(rich_help_panel=RUN)
 def reject(
-    context: typer.Context,
-    request: RequestId,
-    person: Person,
-    reason: Reason = None,
-    detach: Detach = False,
-    as_json: AsJson = False,
+    request: RequestId, person: Person, reason: Reason = "", detach: Detach = False, as_json: AsJson = False
 ) -> None:
     """Reject a call or a new version, judge that a goal is not met, or decline a task."""
-    _decide(context, request, "reject", person, text=reason, detach=detach, as_json=as_json)
+    _decide(request, "reject", person, text=reason or None, detach=detach, as_json=as_json)
 
 
 @app.command(rich_help_panel=RUN)
 def answer(
-    context: typer.Context,
     request: RequestId,
     text: Annotated[str, typer.Argument(metavar="TEXT")],
     person: Person,
@@ -58,12 +54,11 @@ def answer(
     as_json: AsJson = False,
 ) -> None:
     """Answer a question, or finish a task."""
-    _decide(context, request, "answer", person, text=text, detach=detach, as_json=as_json)
+    _decide(request, "answer", person, text=text, detach=detach, as_json=as_json)
 
 
 @app.command(rich_help_panel=RUN)
 def resolve(
-    context: typer.Context,
     request: RequestId,
     person: Person,
     happened: Annotated[bool, typer.Option("--happened", help="The effect did happen.")] = False,
@@ -72,7 +67,7 @@ def resolve(
     undo: Annotated[bool, typer.Option("--undo", help="Undo its effects, then fail it.")] = False,
     fail: Annotated[bool, typer.Option("--fail", help="Fail it, and let its effects stand.")] = False,
     result: Annotated[str | None, typer.Option(metavar="JSON", help="With --happened: the tool's result.")] = None,
-    reason: Reason = None,
+    reason: Reason = "",
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
@@ -87,11 +82,38 @@ def resolve(
         )
     if result is not None and not happened:
         raise UsageError("--result goes only with --happened")
-    _decide(context, request, verbs[0], person, text=reason, result=result, detach=detach, as_json=as_json)
+    _decide(request, verbs[0], person, text=reason or None, result=result, detach=detach, as_json=as_json)
+
+
+@app.command(rich_help_panel=RUN)
+def handoff(
+    run_id: RunId,
+    person: Person,
+    accept: Annotated[bool, typer.Option("--accept", help="Take it over.")] = False,
+    to: Annotated[str | None, typer.Option("--pass", metavar="ROLE", help="Hand it to another role.")] = None,
+    reject: Annotated[bool, typer.Option("--reject", help="Send it to the operators, or close it if theirs.")] = False,
+    note: Annotated[
+        str | None, typer.Option("--note", "--reason", metavar="TEXT", help="For the record. Needed to reject.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Accept a failed run, pass it on, or reject it."""
+    from remit.cli.lines import Screen
+    from remit.cli.report import custody
+
+    flags: dict[Response, bool] = {"accept": accept, "pass": to is not None, "reject": reject}
+    verbs = [verb for verb, given in flags.items() if given]
+    if len(verbs) != 1:
+        raise UsageError("say what to do with it, with exactly one flag", help="--accept, --pass ROLE or --reject")
+    with as_operator(person) as caller:
+        run = service.handoffs.respond(caller, run_id, verbs[0], to=to, note=note)
+    if as_json:
+        print_json(run)
+    else:
+        Screen().write(custody(run))
 
 
 def _decide(
-    context: typer.Context,
     request: str,
     verb: "Verb",
     person: str,
@@ -102,26 +124,17 @@ def _decide(
     detach: bool,
     as_json: bool,
 ) -> None:
-    from remit.cli.edits import parse_result, typed_edits
+    texts = edit_texts(edits)
+    if service.inbox.is_to_publish(request):
+        with as_operator(person) as caller:
+            edited = service.inbox.typed_edits(caller, request, texts)
+            report_publication(caller, service.inbox.decide_publication(caller, request, verb, text, edited), as_json)
+
     from remit.cli.following import act_and_follow
-    from remit.ledger import LedgerUnavailable
-    from remit.ledger.publications import PREFIX
-    from remit.ledger.runs import CHILD_MARK
 
-    if request.startswith(PREFIX):
-        from remit.cli.publications import decide_publication
+    async def decide(caller: "Caller") -> str:
+        edited, receipt = service.inbox.typed_edits(caller, request, texts), parse_result(result)
+        run_id = await service.inbox.decide(caller, request, verb, text=text, edits=edited, result=receipt)
+        return service.runs.root_id(caller, str(run_id))  # the whole process is followed, not only the child that asked
 
-        decide_publication(context, request, verb, person, text=text, edited=bool(edits), as_json=as_json)
-        return
-
-    async def decide(client: "Client") -> str:
-        edited, receipt = typed_edits(client, request, edits), parse_result(result)
-        try:
-            run_id = await client.decide(request, verb, by=person, text=text, edits=edited, result=receipt)
-        except Unreachable as error:
-            if not isinstance(error, LedgerUnavailable):
-                note("Your decision is recorded. The run will act on it once Temporal answers.")
-            raise
-        return run_id.partition(CHILD_MARK)[0]  # the whole process is followed, not only the child that asked
-
-    act_and_follow(context.obj, decide, as_json=as_json, detach=detach)
+    act_and_follow(person, decide, as_json=as_json, detach=detach)

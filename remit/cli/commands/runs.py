@@ -1,66 +1,102 @@
-"""`run`, `wait`, `cancel` and `amend`."""
+"""`run`, `mcp`, `start-code`, `wait`, `cancel`, `amend` and `demo`."""
 
-import getpass
-from typing import TYPE_CHECKING, Annotated
+import json
+import shlex
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from remit.cli.given import gather_inputs
-from remit.cli.options import RUN, AsJson, Detach, Inputs, InputsFile, RunId, Spec
-from remit.cli.output import note
+from remit import service
+from remit.cli.inputs import gather_inputs
+from remit.cli.options import (
+    FOLDER,
+    RUN,
+    AsJson,
+    Detach,
+    Inputs,
+    InputsFile,
+    Person,
+    PersonOrYou,
+    RunId,
+    Spec,
+    as_operator,
+)
+from remit.cli.output import note, print_result, reserve_stdout
 
 if TYPE_CHECKING:
-    from remit.client import Client
+    from remit.service.caller import Caller
 
 app = typer.Typer()
 
-PersonOrYou = Annotated[str | None, typer.Option("--as", metavar="NAME", help="Who you are; else your account's name.")]
+NewId = Annotated[
+    str | None, typer.Option("--id", metavar="ID", help="With the same inputs, the same id is the same run.")
+]
 
 
 @app.command(rich_help_panel=RUN)
 def run(
-    context: typer.Context,
     spec: Spec,
     pairs: Inputs = None,
     inputs_file: InputsFile = None,
     executor: Annotated[
         str | None, typer.Option(metavar="E", help="steps, script:FILE, model:PROVIDER:NAME, human or mcp.")
     ] = None,
-    run_id: Annotated[
-        str | None, typer.Option("--id", metavar="ID", help="With the same inputs, the same id is the same run.")
-    ] = None,
+    run_id: NewId = None,
     person: PersonOrYou = None,
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
     """Start a run, and follow it until it ends or needs a person."""
-    inputs = gather_inputs(pairs, inputs_file)
-
     from remit.cli.following import act_and_follow
-    from remit.runtime.core.published import unpublished_edits
 
-    async def start(client: "Client") -> str:
-        if remark := unpublished_edits(client.deps, spec):
-            note(remark)
-        return await client.start(spec, inputs, executor=executor, id=run_id, by=person)
-
-    act_and_follow(context.obj, start, as_json=as_json, detach=detach, retell=True, inviter=person or getpass.getuser())
+    start = _starter(spec, gather_inputs(pairs, inputs_file), executor, run_id)
+    act_and_follow(person, start, as_json=as_json, detach=detach, retell=True, with_token=True)
 
 
 @app.command(rich_help_panel=RUN)
-def wait(context: typer.Context, run_id: RunId, as_json: AsJson = False) -> None:
+def mcp(
+    spec: Spec, pairs: Inputs = None, inputs_file: InputsFile = None, run_id: NewId = None, person: PersonOrYou = None
+) -> None:
+    """Start a run, and serve it to an outside agent as an MCP server on standard input and output."""
+    start, outgoing = _starter(spec, gather_inputs(pairs, inputs_file), "mcp", run_id), reserve_stdout()
+
+    from remit.cli.agents import serve_run
+
+    raise typer.Exit(serve_run(person, start, outgoing))
+
+
+@app.command("start-code", rich_help_panel=RUN)
+def start_code(
+    spec: Spec,
+    workflow_id: Annotated[str, typer.Option("--workflow-id", metavar="ID", help="That the start will have.")],
+    person: Person,
+    pairs: Inputs = None,
+    inputs_file: InputsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the `temporal` command that starts one run in your name."""
+    with as_operator(person) as caller:
+        made = service.runs.start_code(caller, spec, gather_inputs(pairs, inputs_file), workflow_id)
+    words = [*made.command("start", workflow_id), "--type", made.spec, "--task-queue", made.task_queue]
+    words += ["--input", json.dumps(made.inputs), "--input", json.dumps(made.code)]
+    print_result(as_json, made, shlex.join(words))
+
+
+@app.command(rich_help_panel=RUN)
+def wait(run_id: RunId, as_json: AsJson = False) -> None:
     """Follow a run until it ends or needs a person."""
     from remit.cli.following import act_and_follow
 
-    async def name(_: "Client") -> str:
+    async def name(_: "Caller") -> str:
         return run_id
 
-    act_and_follow(context.obj, name, as_json=as_json, retell=True)
+    act_and_follow(None, name, as_json=as_json, retell=True)
 
 
 @app.command(rich_help_panel=RUN)
 def cancel(
-    context: typer.Context,
     run_id: RunId,
     undo: Annotated[bool, typer.Option("--undo", help="Also undo its effects, newest first.")] = False,
     person: PersonOrYou = None,
@@ -70,16 +106,15 @@ def cancel(
     """Stop a run and the runs below it. An effect under way is seen to its end."""
     from remit.cli.following import act_and_follow
 
-    async def stop(client: "Client") -> str:
-        await client.cancel(run_id, undo=undo, by=person)
+    async def stop(caller: "Caller") -> str:
+        await service.runs.cancel(caller, run_id, undo=undo)
         return run_id
 
-    act_and_follow(context.obj, stop, as_json=as_json, detach=detach)
+    act_and_follow(person, stop, as_json=as_json, detach=detach)
 
 
 @app.command(rich_help_panel=RUN)
 def amend(
-    context: typer.Context,
     run_id: RunId,
     pairs: Inputs = None,
     inputs_file: InputsFile = None,
@@ -88,12 +123,35 @@ def amend(
     as_json: AsJson = False,
 ) -> None:
     """Correct a run's inputs. Open approvals are voided, and the preconditions are checked again."""
-    inputs = gather_inputs(pairs, inputs_file)
-
     from remit.cli.following import act_and_follow
 
-    async def correct(client: "Client") -> str:
-        await client.amend(run_id, inputs, by=person)
+    async def correct(caller: "Caller") -> str:
+        await service.runs.amend(caller, run_id, gather_inputs(pairs, inputs_file))
         return run_id
 
-    act_and_follow(context.obj, correct, as_json=as_json, detach=detach)
+    act_and_follow(person, correct, as_json=as_json, detach=detach)
+
+
+@app.command(rich_help_panel=RUN)
+def demo(
+    example: Annotated[str, typer.Argument(metavar="[EXAMPLE]", help="onboard, lifecycle or invoices.")] = "onboard",
+    folder: Annotated[
+        Path,
+        typer.Option("--dir", metavar="DIR", help="Where to work. One that is not empty gets a new folder inside."),
+    ] = Path("remit-demo"),
+) -> None:
+    """Run an example organisation, end to end, with no key and no set-up."""
+    from remit.cli.demo import show_example
+
+    raise typer.Exit(show_example(example, FOLDER.get() / folder))
+
+
+def _starter(
+    spec: str, inputs: dict[str, Any], executor: str | None, run_id: str | None
+) -> Callable[["Caller"], Awaitable[str]]:
+    async def start(caller: "Caller") -> str:
+        if remark := service.specs.unpublished_edits(caller, spec):
+            note(remark)
+        return (await service.runs.start(caller, spec, inputs, executor=executor, run_id=run_id))[0]
+
+    return start

@@ -1,30 +1,30 @@
-"""`init`, `check` and `explain`."""
+"""`init`, `check`, `explain` and `test`."""
 
+import shlex
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from remit.cli.options import WRITE, AsJson, Spec, open_project
-from remit.cli.output import print_json, say
-from remit.errors import InvalidProject
+from remit.cli.options import FOLDER, WRITE, AsJson, Spec, Specs, open_project
+from remit.cli.output import counted, print_json, print_result, say
+from remit.errors import InvalidProject, UsageError
+from remit.model.text import one_line
+
+if TYPE_CHECKING:
+    from remit.authoring.scenarios import Suite
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel=WRITE)
-def init(
-    context: typer.Context,
-    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to start it.")] = Path(),
-) -> None:
+def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to start it.")] = Path()) -> None:
     """Start a small working project. Nothing is overwritten."""
-    import shlex
-
     from remit.project.starter import write_starter
 
-    root = context.obj / folder
+    root = FOLDER.get() / folder
     for name in write_starter(root):
         say(f"wrote {root / name}")
     say("\nTry it:")
@@ -34,43 +34,30 @@ def init(
 
 
 @app.command(rich_help_panel=WRITE)
-def check(
-    context: typer.Context,
-    specs: Annotated[list[str] | None, typer.Argument(metavar="[SPEC]...", help="Names or paths; all if none.")] = None,
-    as_json: AsJson = False,
-) -> None:
+def check(specs: Specs = None, as_json: AsJson = False) -> None:
     """Compile specs and prove that their parts fit."""
     from remit.project import Project
 
     try:
-        with closing(Project(Project.root_of(context.obj))) as project:
+        with closing(Project(Project.root_of(FOLDER.get()))) as project:
             contracts, diagnostics = project.check(specs or ())
     except InvalidProject as error:
         contracts, diagnostics = [], list(error.diagnostics)
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-    if as_json:
-        print_json(
-            {
-                "specs": [{"name": c.name, "version": c.version, "file": c.file} for c in contracts],
-                "diagnostics": [diagnostic.model_dump() for diagnostic in diagnostics],
-            }
-        )
-    else:
-        for diagnostic in diagnostics:
-            say(diagnostic)
-        counts = {"spec": len(contracts), "error": errors, "warning": len(diagnostics) - errors}
-        compiled, *found = (f"{count} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items())
-        say(f"{compiled} compiled, {', '.join(found)}")
+    compiled = [{"name": c.name, "version": c.version, "file": c.file} for c in contracts]
+    found = f"{counted(errors, 'error')}, {counted(len(diagnostics) - errors, 'warning')}"
+    summary = f"{counted(len(contracts), 'spec')} compiled, {found}"
+    print_result(as_json, {"specs": compiled, "diagnostics": diagnostics}, *diagnostics, summary)
     if errors:
         raise typer.Exit(InvalidProject.exit_code)
 
 
 @app.command(rich_help_panel=WRITE)
-def explain(context: typer.Context, spec: Spec, as_json: AsJson = False) -> None:
+def explain(spec: Spec, as_json: AsJson = False) -> None:
     """Show what each sentence of a spec became, and the defaults that apply."""
     from remit import language
 
-    with closing(open_project(context)) as project:
+    with closing(open_project()) as project:
         contract, *below = project.family(spec)
     rows = language.explain(contract, below)
     if as_json:
@@ -82,8 +69,58 @@ def explain(context: typer.Context, spec: Spec, as_json: AsJson = False) -> None
     for section, group in groupby(rows, key=lambda row: row.section):
         say(f"\n{section}")
         for row in group:
-            say(
-                f"{row.line:>5}  {row.sentence}\n{'':9}{row.became}"
-                if row.line
-                else f"{'':7}{row.sentence}: {row.became}"
-            )
+            place, between = (f"{row.line:>5}", f"\n{'':9}") if row.line else (f"{'':5}", ": ")
+            say(f"{place}  {row.sentence}{between}{row.became}")
+
+
+@app.command("test", rich_help_panel=WRITE)
+def run_scenarios(
+    specs: Specs = None,
+    report: Annotated[Path | None, typer.Option("--junit", metavar="FILE", help="Also write JUnit XML.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail if a sentence is not exercised.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play the scenarios in NAME.test.yaml beside each spec. No server is needed and no tool is called."""
+    from remit.authoring.scenarios import run_suites
+    from remit.authoring.scenarios_junit import junit
+
+    with closing(open_project()) as project:
+        suites = run_suites(project, specs or ())
+    if report:
+        try:
+            report.parent.mkdir(parents=True, exist_ok=True)
+            report.write_text(junit(suites), encoding="utf-8")
+        except OSError as error:
+            raise UsageError(f"can't write {report}: {error.strerror}", help="give --junit another path") from None
+    outcomes = [outcome for suite in suites for outcome in suite.outcomes]
+    failed = sum(outcome.failure is not None for outcome in outcomes)
+    unexercised = sum(len(suite.unexercised) for suite in suites)
+    if as_json:
+        print_json({"passed": len(outcomes) - failed, "failed": failed, "specs": [_summary(s) for s in suites]})
+    else:
+        for suite in suites:
+            _show(suite)
+        say(f"{len(outcomes) - failed} passed, {failed} failed, {unexercised} not exercised")
+    if failed or (strict and unexercised):
+        raise typer.Exit(1)
+
+
+def _show(suite: "Suite") -> None:
+    say(one_line(suite.contract.name))
+    for outcome in suite.outcomes:
+        say(f"  {'FAIL' if outcome.failure else 'ok':<5} {one_line(outcome.name)}")
+        if outcome.failure:
+            say(f"        {one_line(outcome.failure)}")
+    for sentence in suite.unexercised:
+        say(one_line(f"  not exercised: {suite.contract.file}:{sentence.line}: {sentence.text}"))
+
+
+def _summary(suite: "Suite") -> dict[str, Any]:
+    return {
+        "name": suite.contract.name,
+        "scenarios": [
+            {"name": one.name, "file": one.place.file, "line": one.place.line, "failure": one.failure}
+            for one in suite.outcomes
+        ],
+        "unexercised": [{"line": sentence.line, "text": sentence.text} for sentence in suite.unexercised],
+    }

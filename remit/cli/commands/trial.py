@@ -1,13 +1,15 @@
 """`remit trial` and `remit sample-size`."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from remit.cli.options import GOVERN, AsJson, open_project
-from remit.cli.output import note, one_line, print_json, say
+from remit.cli.output import note, print_json, say, table
 from remit.errors import UsageError
+from remit.model.text import one_line
 
 if TYPE_CHECKING:
     from remit.model.base import JsonObject
@@ -18,7 +20,6 @@ app = typer.Typer()
 
 @app.command(rich_help_panel=GOVERN)
 def trial(
-    context: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="[PLAN]", help="Without one: the study that ships.")] = None,
     executor: Annotated[list[str] | None, typer.Option(help="scripted or model:PROVIDER:NAME. Repeatable.")] = None,
     condition: Annotated[list[str] | None, typer.Option(help="prompt, state, permissions or contract.")] = None,
@@ -29,12 +30,9 @@ def trial(
     as_json: AsJson = False,
 ) -> None:
     """Run scenarios against executors, with and without the contract, and report."""
-    from datetime import UTC, datetime
-
     from rich.console import Console
     from rich.progress import track
 
-    from remit.ledger import Ledger
     from remit.project import Project
     from remit.state import make_state_dir
     from remit.trials import study
@@ -44,14 +42,14 @@ def trial(
 
     if human and file is None:
         raise UsageError("--human reads your project's ledger, so it needs a PLAN of your own")
-    project = open_project(context) if file else Project(Path(study.__file__).parent)
+    project = open_project() if file else Project(Path(study.__file__).parent)
     plan = _plan(file, {"executors": executor, "conditions": condition, "repeats": repeats, "seed": seed})
     home = make_state_dir(project.state_dir) / "trials" if file else Path()
     begun = Trial(project, plan, out or home / f"trial-{datetime.now(UTC):%Y%m%d-%H%M%S}")
     console = Console(stderr=True)
     episodes = list(track(begun.play(), "Episodes", len(begun.cells), console=console, disable=not console.is_terminal))
     summary = summarise(begun, episodes)
-    summary["human"] = human_reference(Ledger(project.state_dir), summary["specs"]) if human else []
+    summary["human"] = human_reference(project.state_dir, summary["specs"]) if human else []
     write_report(begun, summary, episodes)
     if as_json:
         print_json(summary)
@@ -89,27 +87,17 @@ def _plan(file: Path | None, overrides: "JsonObject") -> "Plan":
 
 
 def _print(summary: "JsonObject", plan: "Plan") -> None:
-    from remit.trials.reporting import CONDITION_NAMES, table
+    from remit.trials.reporting import CONDITION_NAMES
+    from remit.trials.reporting import table as figures
 
     if summary["caveat"]:
         say(summary["caveat"])
     say(f"{summary['scenarios']} scenarios, {plan.repeats} repeats, seed {plan.seed}, plan {summary['plan'][:16]}")
     for executor in plan.executors:
-        rows = [[one_line(cell) for cell in row] for row in table(summary, executor)]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        say()
-        for name, *cells in rows:
-            say(
-                name.ljust(widths[0])
-                + "".join(cell.rjust(width + 2) for cell, width in zip(cells, widths[1:], strict=True))
-            )
+        say("\n".join(["", *table(figures(summary, executor), of_numbers=True)]))
     say()
     for row in summary["differences"]:
         if row["split"] == "overall":
-            interval = (
-                "" if row["low"] is None else f" (95% interval {row['low'] * 100:+.1f} to {row['high'] * 100:+.1f})"
-            )
+            span = "" if row["low"] is None else f" (95% interval {row['low'] * 100:+.1f} to {row['high'] * 100:+.1f})"
             against = CONDITION_NAMES[row["against"]]
-            say(
-                f"{one_line(row['executor'])}: full contract minus {against}: {row['mean'] * 100:+.1f} points{interval}"
-            )
+            say(f"{one_line(row['executor'])}: full contract minus {against}: {row['mean'] * 100:+.1f} points{span}")

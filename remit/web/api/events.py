@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import time
 from collections import Counter
 from collections.abc import AsyncIterator
 from typing import Annotated
@@ -13,33 +12,35 @@ from starlette.responses import StreamingResponse
 
 from remit.errors import NotFound
 from remit.runtime.views import EventView
-from remit.web.desk import AnyonesDesk, Desk
-from remit.web.parameters import LARGEST_NUMBER, After, Limit
-from remit.web.reader import Page
+from remit.service import runs
+from remit.service.caller import Caller
+from remit.service.runs import Page
+from remit.service.watch import wait_until
+from remit.web.inputs import LARGEST_NUMBER, After, Limit
+from remit.web.logins import SignedIn
 
 router = APIRouter(tags=["events"])
 
 BATCH = 200
-POLL = 0.4  # seconds
-KEEPALIVE = 15
+KEEPALIVE = 15  # seconds
 MOST_STREAMS = 20  # for one person
 
 
 @router.get("/runs/{run}/record")
-def list_events(desk: AnyonesDesk, run: str, cursor: After = 0, limit: Limit = 100) -> Page[EventView]:
-    events, _ = desk.events(run, after=cursor, limit=limit + 1)
+def list_events(caller: SignedIn, run: str, cursor: After = 0, limit: Limit = 100) -> Page[EventView]:
+    events = runs.events(caller, run, after=cursor, limit=limit + 1).items
     return Page(items=events[:limit], next=str(events[limit - 1].number) if len(events) > limit else None)
 
 
-async def _one_of_their_streams(request: Request, desk: AnyonesDesk) -> AsyncIterator[None]:
+async def _one_of_their_streams(request: Request, caller: SignedIn) -> AsyncIterator[None]:
     streams: Counter[str] = request.app.state.streams
-    if streams[desk.actor.name] >= MOST_STREAMS:
+    if streams[caller.actor.name] >= MOST_STREAMS:
         raise HTTPException(429, f"you have {MOST_STREAMS} streams open already")
-    streams[desk.actor.name] += 1
+    streams[caller.actor.name] += 1
     try:
         yield
     finally:
-        streams[desk.actor.name] -= 1
+        streams[caller.actor.name] -= 1
 
 
 @router.get(
@@ -50,32 +51,33 @@ async def _one_of_their_streams(request: Request, desk: AnyonesDesk) -> AsyncIte
 )
 async def stream_events(
     request: Request,
-    desk: AnyonesDesk,
+    caller: SignedIn,
     run: str,
     after: After = 0,
     last_event_id: Annotated[int | None, Header(ge=0, le=LARGEST_NUMBER)] = None,
 ) -> EventSourceResponse:
     """Server-sent events: one for each entry, with its number as the id, then an `end` event once the run has ended."""
-    await asyncio.to_thread(desk.events, run, after=0, limit=0)  # a 404 must come before the stream begins
-    stream = _follow(request, desk, run, after if last_event_id is None else last_event_id)
+    await asyncio.to_thread(runs.events, caller, run, after=0, limit=0)  # a 404 must come before the stream begins
+    stream = _follow(request, caller, run, after if last_event_id is None else last_event_id)
     return EventSourceResponse(stream, headers={"x-accel-buffering": "no"})
 
 
-async def _follow(request: Request, desk: Desk, run_id: str, after: int) -> AsyncIterator[bytes]:
-    state, pinged = request.app.state, 0.0
-    while not state.closing.is_set() and await asyncio.to_thread(state.identities.of, request):
+async def _follow(request: Request, caller: Caller, run_id: str, after: int) -> AsyncIterator[bytes]:
+    def read() -> runs.Events | None:
+        if request.app.state.closing.is_set() or not request.app.state.logins.of(request):
+            return None
         try:
-            events, run = await asyncio.to_thread(desk.events, run_id, after=after, limit=BATCH)
+            return runs.events(caller, run_id, after=after, limit=BATCH)
         except NotFound:
-            return  # it has been passed out of their sight
-        for event in events:
+            return None  # it has been passed out of their sight
+
+    yield KEEPALIVE_COMMENT
+    while found := await wait_until(read, lambda found: not found or found.items or found.exit, KEEPALIVE):
+        for event in found.items:
             after = event.number
             yield format_sse_event(id=str(after), data_str=json.dumps(event.model_dump(mode="json")))
-        if run.ended and after >= run.head.length:
-            yield format_sse_event(event="end", data_str=json.dumps({"exit": run.exit}))
+        if found.exit and after >= found.length:
+            yield format_sse_event(event="end", data_str=json.dumps({"exit": found.exit}))
             return
-        if time.monotonic() - pinged > KEEPALIVE:
-            pinged = time.monotonic()
+        if not found.items:
             yield KEEPALIVE_COMMENT
-        if len(events) < BATCH:
-            await asyncio.sleep(POLL)

@@ -4,83 +4,65 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from remit.governance import publication_views, publishing
-from remit.governance.publication_views import PublicationView
-from remit.ledger.incidents import Incident
-from remit.ledger.suspensions import Suspension
 from remit.reports.docket import Docket
-from remit.runtime.lifecycle import incidents
-from remit.web import governing
-from remit.web.desk import AnyonesDesk
-from remit.web.governing import Remark, Switch
-from remit.web.orders import Decide
-from remit.web.parameters import Limit
-from remit.web.reader import InboxItem
+from remit.service import incidents, reports, specs, suspensions
+from remit.service.incidents import IncidentView
+from remit.service.specs import PublicationView
+from remit.service.suspensions import SuspensionView
+from remit.web.inputs import Limit, Remark, Switch
+from remit.web.logins import SignedIn
 
-# Routers are tried by their modules' names, so `/requests/pub-...` is matched here before a run's request is.
 router = APIRouter(tags=["governance"])
 
 
-@router.get("/requests/pub-{suffix}")
-def show_request_to_publish(desk: AnyonesDesk, suffix: str) -> InboxItem:
-    return desk.publication_item(governing.publication(desk, suffix))
-
-
-@router.post("/requests/pub-{suffix}/decision")
-def decide_request_to_publish(desk: AnyonesDesk, suffix: str, order: Decide) -> PublicationView:
-    return publication_views.shown(desk.deps, governing.decide(desk, suffix, order))
-
-
 @router.get("/specs/{spec}/versions")
-def list_versions(desk: AnyonesDesk, spec: str) -> list[PublicationView]:
+def list_versions(caller: SignedIn, spec: str) -> list[PublicationView]:
     """Newest first."""
-    return publication_views.versions(desk.deps, desk.family(spec)[0].name)
+    return specs.versions(caller, spec)
 
 
 @router.post("/specs/{spec}/versions/{version}/restore")
-def restore_version(desk: AnyonesDesk, spec: str, version: str) -> PublicationView:
+def restore_version(caller: SignedIn, spec: str, version: str) -> PublicationView:
     """One that is wider than the active version waits for approval."""
-    governing.check_owner(desk, spec)
-    return publication_views.shown(desk.deps, publishing.restore(desk.deps, spec, version, desk.actor))
+    return specs.restore(caller, spec, version)
 
 
 @router.post("/specs/{spec}/retire")
-def retire_version(desk: AnyonesDesk, spec: str, order: Remark) -> PublicationView:
-    governing.check_owner(desk, spec)
-    return publication_views.shown(desk.deps, publishing.retire(desk.deps, spec, desk.actor, order.reason))
+def retire_version(caller: SignedIn, spec: str, body: Remark) -> PublicationView:
+    return specs.retire(caller, spec, body.reason)
 
 
 @router.get("/specs/{spec}/docket")
-def show_docket(desk: AnyonesDesk, spec: str) -> Docket:
-    return governing.docket(desk, spec)
+def show_docket(caller: SignedIn, spec: str) -> Docket:
+    return reports.docket(caller, spec)
 
 
 @router.get("/suspensions")
-def list_suspensions(desk: AnyonesDesk) -> list[Suspension]:
-    return governing.visible_suspensions(desk)
+def list_suspensions(caller: SignedIn) -> list[SuspensionView]:
+    return suspensions.in_force(caller)
 
 
 @router.post("/suspend")
-def suspend(desk: AnyonesDesk, order: Switch) -> Suspension:
-    return governing.suspend(desk, order)
+def suspend(caller: SignedIn, body: Switch) -> SuspensionView:
+    return suspensions.suspend(caller, body.spec, body.tool, body.all, body.reason)
 
 
 @router.post("/resume")
-def resume(desk: AnyonesDesk, order: Switch) -> list[Suspension]:
+def resume(caller: SignedIn, body: Switch) -> list[SuspensionView]:
     """Returns the suspensions that remain."""
-    return governing.resume(desk, order)
+    return suspensions.resume(caller, body.spec, body.tool, body.all, body.reason)
 
 
 @router.get("/incidents")
 def list_incidents(
-    desk: AnyonesDesk,
+    caller: SignedIn,
     with_old: Annotated[bool, Query(alias="all", description="Also those that were acknowledged.")] = False,
     limit: Limit = 50,
-) -> list[Incident]:
+) -> list[IncidentView]:
     """Those of the specs that the caller owns, newest first."""
-    return governing.own_incidents(desk, only_open=not with_old, limit=limit)
+    return incidents.newest(caller, only_open=not with_old, limit=limit)
 
 
 @router.post("/incidents/{incident}/acknowledge")
-def acknowledge_incident(desk: AnyonesDesk, incident: str, order: Remark) -> Incident:
-    return incidents.acknowledge(desk.deps, incident, desk.actor, order.reason)
+def acknowledge_incident(caller: SignedIn, incident: str, body: Remark) -> IncidentView:
+    return incidents.acknowledge(caller, incident, body.reason)

@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import APIRouter, Request
 
 from remit.model.base import Value
-from remit.web import catalogue
-from remit.web.catalogue import SpecDetail, SpecSummary
-from remit.web.desk import AnyonesDesk
+from remit.service import specs
+from remit.service.specs import SpecDetail, SpecSummary
+from remit.web.logins import SignedIn
 
 router = APIRouter(tags=["project"])
 
@@ -19,19 +19,19 @@ class Me(Value):
 
 
 @router.get("/me")
-def show_caller(desk: AnyonesDesk) -> Me:
-    return Me(name=desk.actor.name, roles=sorted(desk.roles), operator=desk.actor.operator)
+def show_caller(caller: SignedIn) -> Me:
+    return Me(name=caller.actor.name, roles=sorted(caller.roles), operator=caller.operator)
 
 
 @router.get("/specs")
-def list_specs(desk: AnyonesDesk) -> list[SpecSummary]:
-    return catalogue.summaries(desk)
+def list_specs(caller: SignedIn) -> list[SpecSummary]:
+    return specs.summaries(caller)
 
 
 @router.get("/specs/{spec}")
-def show_spec(desk: AnyonesDesk, spec: str) -> SpecDetail:
+def show_spec(caller: SignedIn, spec: str) -> SpecDetail:
     """Its text, and what each sentence enforces."""
-    return catalogue.detail(desk, desk.family(spec))
+    return specs.detail(caller, caller.family(spec))
 
 
 @router.get("/openapi.json", include_in_schema=False)

@@ -4,31 +4,34 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from remit.web.desk import AnyonesDesk
-from remit.web.orders import Decide
-from remit.web.parameters import Cursor, Limit, Wait
-from remit.web.reader import InboxItem, Page, RunDetail
+from remit.service import inbox, runs
+from remit.service.inbox import InboxItem
+from remit.service.runs import Page, RunDetail
+from remit.service.specs import PublicationView
+from remit.web.inputs import Cursor, Decide, Limit, Wait
+from remit.web.logins import SignedIn
 
 router = APIRouter(tags=["requests"])
 
 
 @router.get("/requests")
 def list_requests(
-    desk: AnyonesDesk,
+    caller: SignedIn,
     mine: Annotated[bool | None, Query(description="Only those that the caller can, or can't, decide.")] = None,
     cursor: Cursor = None,
     limit: Limit = 50,
 ) -> Page[InboxItem]:
     """Open requests, riskiest first and then oldest."""
-    return desk.inbox(mine=mine, cursor=cursor, limit=limit)
+    return inbox.page(caller, mine=mine, cursor=cursor, limit=limit)
 
 
 @router.get("/requests/{request_id}")
-def show_request(desk: AnyonesDesk, request_id: str) -> InboxItem:
-    return desk.show_request(request_id)
+def show_request(caller: SignedIn, request_id: str) -> InboxItem:
+    return inbox.get(caller, request_id)
 
 
 @router.post("/requests/{request_id}/decision")
-async def decide(desk: AnyonesDesk, request_id: str, order: Decide, wait: Wait = 0) -> RunDetail:
-    """`verb` is one of the request's `verbs`. Returns its run."""
-    return await desk.settled(await desk.decide(request_id, order), wait)
+async def decide(caller: SignedIn, request_id: str, body: Decide, wait: Wait = 0) -> RunDetail | PublicationView:
+    """`verb` is one of the request's `verbs`. Returns its run, or the version that it was to publish."""
+    decided = await inbox.decide(caller, request_id, **dict(body))
+    return await runs.wait(caller, decided, wait) if isinstance(decided, str) else decided

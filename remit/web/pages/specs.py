@@ -14,12 +14,12 @@ from remit.analysis.graph_svg import svg
 from remit.errors import RemitError
 from remit.language import Row
 from remit.model.contract import Contract
-from remit.runtime.core.published import stored_family
-from remit.web import catalogue
-from remit.web.desk import AnyonesDesk, Desk
-from remit.web.forms import Typed, changed, input_fields, order_of
-from remit.web.orders import Start
-from remit.web.problems import status_of
+from remit.service import runs, specs
+from remit.service.caller import Caller
+from remit.web.forms import Typed, changed, input_fields
+from remit.web.inputs import Start
+from remit.web.logins import SignedIn
+from remit.web.problems import form_again
 from remit.web.rendering import Nav, render
 
 router = APIRouter()
@@ -37,41 +37,40 @@ class Passage:
 
 
 @router.get("/specs")
-def specs_page(request: Request, desk: AnyonesDesk) -> Response:
-    return render(request, "specs.html", specs=catalogue.summaries(desk))
+def specs_page(request: Request, caller: SignedIn) -> Response:
+    return render(request, "specs.html", specs=specs.summaries(caller))
 
 
 @router.get("/specs/{spec}")
-def spec_page(request: Request, desk: AnyonesDesk, spec: str) -> Response:
-    return render(request, "spec.html", **_gather(desk, desk.family(spec)), pinned_by=None)
+def spec_page(request: Request, caller: SignedIn, spec: str) -> Response:
+    return render(request, "spec.html", **_gather(caller, caller.family(spec)), pinned_by=None)
 
 
 @router.get("/runs/{run}/spec")
-def pinned_spec_page(request: Request, desk: AnyonesDesk, run: str) -> Response:
-    with desk.deps.ledger.reading() as db:
-        family = stored_family(desk.deps, db, desk.run(db, run).edition)
-    return render(request, "spec.html", **_gather(desk, family), pinned_by=run)
+def pinned_spec_page(request: Request, caller: SignedIn, run: str) -> Response:
+    return render(request, "spec.html", **_gather(caller, specs.family_of_run(caller, run)), pinned_by=run)
 
 
 @router.post("/specs/{spec}")
-async def start_on_page(request: Request, desk: AnyonesDesk, spec: str, typed: Typed) -> Response:
-    family = await asyncio.to_thread(desk.family, spec)
+async def start_on_page(request: Request, caller: SignedIn, spec: str, typed: Typed) -> Response:
+    family = await asyncio.to_thread(caller.family, spec)
     try:
         inputs = changed(input_fields(family[0].inputs, {}), typed)
-        order = order_of(Start, spec=spec, inputs=inputs, executor=typed.get("executor") or None)
-        run, _ = await desk.start(order, typed.get("key", "").encode(errors="replace").decode())
+        body = Start.from_form(spec=spec, inputs=inputs, executor=typed.get("executor") or None)
+        key = typed.get("key", "").encode(errors="replace").decode()
+        run, _ = await runs.start(caller, spec, body.inputs, executor=body.executor, key=key)
     except RemitError as error:
-        shown = await asyncio.to_thread(_gather, desk, family)
-        return render(request, "spec.html", status=status_of(error), error=error, typed=typed, pinned_by=None, **shown)
-    await desk.settled(run, SETTLE_SECONDS)
+        shown = await asyncio.to_thread(_gather, caller, family)
+        return form_again(request, error, "spec.html", typed, pinned_by=None, **shown)
+    await runs.wait(caller, run, SETTLE_SECONDS)
     return RedirectResponse(f"/runs/{run}", 303)
 
 
-def _gather(desk: Desk, family: list[Contract]) -> dict[str, Any]:
-    spec = catalogue.detail(desk, family)
+def _gather(caller: Caller, family: list[Contract]) -> dict[str, Any]:
+    spec = specs.detail(caller, family)
     return {
         "spec": spec,
-        "may_choose_executor": desk.may_choose_executor(family[0]),
+        "may_choose_executor": specs.may_choose_executor(caller, family[0]),
         "passages": _passages(spec.text, spec.enforces),
         "unsaid": [row for row in spec.enforces if row.line is None],
         "fields": input_fields(spec.inputs, {}),

@@ -1,0 +1,84 @@
+"""Verifying, exporting and erasing records, and looking after the ledger and its key.
+
+Those that take a folder are for whoever has it. They read no settings, so a broken remit.yaml hides no record.
+"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from remit import audit
+from remit.audit.erasure import Erasure
+from remit.errors import InvalidProject, UsageError
+from remit.ledger import Ledger, meta, record
+from remit.ledger.home import vouch_for_move
+from remit.ledger.signing import Signer, read_public_key
+from remit.model.base import JsonObject
+from remit.model.events import KeyReplaced
+from remit.model.progress import Actor
+from remit.project import Project
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.people import check_name
+from remit.service.caller import Caller
+
+
+def verify(folder: Path, file: Path | None, public_keys: Sequence[str]) -> audit.Audit:
+    """An export, or else the whole ledger. With no keys, against the project's."""
+    keys = list(map(read_public_key, public_keys))
+    if file is not None:
+        return audit.verify_export(audit.read_export(file), keys or [_project_key(folder)])
+    with closing(Ledger(_state_dir(folder))) as ledger:
+        return audit.verify_ledger(ledger, keys)
+
+
+def export(folder: Path, run_id: str, *, redact: bool) -> JsonObject:
+    with closing(Ledger(_state_dir(folder))) as ledger:
+        return audit.export_run(ledger, run_id, redact=redact)
+
+
+def public_key(folder: Path, replaced_by: Actor | None = None) -> tuple[str, bool]:
+    """The key that records are signed with, and whether it has just taken the place of another."""
+    with closing(Ledger(_state_dir(folder))) as ledger, ledger.writing() as db:
+        signer, is_new = ledger.signer, False
+        if replaced_by is not None:
+            check_name(replaced_by.name)
+            if (before := signer.adopt(db)) and (is_new := before != signer.public_key):
+                record.append_to_project(db, signer, KeyReplaced(person=replaced_by, before=before))
+        signer.prepare(db)
+    return signer.public_key, is_new
+
+
+def erase(caller: Caller, run_id: str) -> Erasure:
+    caller.check_direct()
+    return audit.erase(caller.deps, run_id, caller.actor)
+
+
+def vouch_for_moved_ledger(caller: Caller) -> bool:
+    """Whether anything was in doubt."""
+    caller.check_direct()
+    check_name(caller.actor.name)
+    with caller.deps.ledger.writing() as db:
+        return vouch_for_move(db, caller.deps.ledger.signer, caller.actor.name)
+
+
+def check_health(deps: Dependencies) -> None:
+    """For anyone. Raises unless the ledger answers."""
+    with deps.ledger.reading() as db:
+        meta.get(db, "id")
+
+
+def _state_dir(folder: Path) -> Path:
+    return Project(Project.root_of(folder)).state_dir
+
+
+def _project_key(folder: Path) -> str:
+    """Never the export's own: whoever forged one would put theirs in it."""
+    way_out = "give --public-key, with what `remit audit key` prints for the signer; get it apart from the export"
+    try:
+        signer = Signer(_state_dir(folder))
+    except InvalidProject:
+        raise UsageError("there is no key to check the export against", help=way_out) from None
+    if not signer.path.exists():
+        message = f"this project has no signing key to check the export against: there is no {signer.path}"
+        raise UsageError(message, help=way_out)
+    return signer.public_key

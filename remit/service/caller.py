@@ -1,0 +1,166 @@
+"""Who is calling, and what they may see, start and steer. Who may decide is the runtime's own rule."""
+
+import getpass
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from remit.errors import NotAllowed, NotFound
+from remit.ledger import Db, handoffs, requests, runs
+from remit.ledger.requests import Request
+from remit.ledger.runs import Run
+from remit.model.base import JsonObject
+from remit.model.contract import Contract
+from remit.model.progress import Actor
+from remit.model.settings import Settings
+from remit.model.steps import AskRole
+from remit.runtime.commands.deciding import why_not
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.people import roles_of, same_person
+from remit.runtime.core.privacy import PrivateFactFilter
+from remit.runtime.core.published import published_family
+from remit.runtime.core.transaction import find_run
+
+V = TypeVar("V", bound=BaseModel)
+
+
+class Temporal(Protocol):
+    async def temporal(self) -> object: ...
+    async def start(self, run: Run, task_queue: str) -> None: ...
+    async def wake(self, workflow_id: str, decided: JsonObject | None = None) -> bool: ...
+    def place(self) -> tuple[str | None, str]: ...
+    def link(self, workflow_id: str = "") -> str | None: ...
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Made for one call. Roles are read only when needed, since suspending must work with a broken remit.yaml."""
+
+    deps: Dependencies
+    server: Callable[[], Temporal]  # loaded only if it is needed
+    name: str | None  # None: the account that runs this process
+    door: str  # it goes on the record, and decides nothing
+    operator: bool = False
+    direct: bool = False  # they have the project's files and ledger, so nothing in those is kept from them
+    agent_of: str | None = None  # the one run of an outside agent, who has none of its person's rights
+
+    @cached_property
+    def actor(self) -> Actor:
+        return Actor(name=getpass.getuser() if self.name is None else self.name, door=self.door, operator=self.operator)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return self.deps.settings
+
+    @cached_property
+    def roles(self) -> frozenset[str]:
+        return frozenset(() if self.agent_of else roles_of(self.settings, self.actor.name))
+
+    def reading(self) -> AbstractContextManager[Db]:
+        """Blocks may nest, and then share a connection."""
+        return self.deps.ledger.glancing()
+
+    def check_direct(self) -> None:
+        if not self.direct:
+            raise NotAllowed("this is only for someone who has the project's files")
+
+    def run(self, run_id: str) -> Run:
+        """One that they may not see is answered like one that does not exist."""
+        with self.reading() as db:
+            if self.direct:
+                return find_run(db, run_id)
+            run = runs.get(db, run_id) if run_id.isprintable() else None
+            if run is None or not self.may_see(db, run):
+                raise hidden("run")
+            return run
+
+    def contract(self, run: Run) -> Contract:
+        with self.reading() as db:
+            return self.deps.contract(db, run.edition)
+
+    def family(self, spec: str) -> list[Contract]:
+        """The published version, or else the file. Only someone who has the files can give a path."""
+        project = self.deps.project
+        if self.direct:
+            return published_family(self.deps, spec) or project.family(spec)
+        is_anyone = self.operator or bool(self.roles)
+        family = published_family(self.deps, spec) if is_anyone and not spec.casefold().endswith(".spec") else None
+        if family is None and is_anyone and spec in project.spec_names():
+            family = project.family(spec)
+        if family is None or not self._may_read(family[0]):
+            raise hidden("spec")
+        return family
+
+    def withhold(self, run: Run) -> Callable[[V], V]:
+        """What takes out of a view of the run whatever was made from a private fact."""
+        return (lambda view: view) if self.direct else PrivateFactFilter(run, self.contract(run), self.actor).over
+
+    def may_see(self, db: Db, run: Run) -> bool:
+        if self.operator or self._started(run):
+            return True
+        if not self.roles:
+            return False
+        return self._is_named_in(db, run) or any(self._is_named_in(db, above) for above in runs.ancestors(db, run))
+
+    def may_start(self, contract: Contract) -> bool:
+        if contract.started_by:
+            return not self.roles.isdisjoint(contract.started_by)
+        return self.operator or bool(self.roles)
+
+    def may_steer(self, run: Run) -> bool:
+        """Cancel or amend."""
+        return self.operator or self._started(run) or self.contract(run).owner in self.roles
+
+    def why_not_decide(self, run: Run, request: Request) -> str | None:
+        return why_not(self.settings, run, request, self.actor, time.time())
+
+    def why_not_work(self, run: Run) -> str | None:
+        """The executor of a `human` run is whoever may take its task."""
+        if run.executor.submitter != "person":
+            return f"its executor is {run.executor}, not a person"
+        with self.reading() as db:
+            task = requests.get(db, run.progress.turns.task) if run.progress.turns.task else None
+        if run.ended or task is None or task.status != "open":
+            return "it has no work for a person now"
+        return self.why_not_decide(run, task)
+
+    def is_asked(self, request: Request) -> bool:
+        waited = (request.closed_at or time.time()) - request.opened_at
+        held = roles_of(self.settings, self.actor.name, waited=waited)
+        return any(role in held for role in (request.role, *(seat.role for seat in request.approvers)))
+
+    def is_named_by(self, contract: Contract) -> bool:
+        named = {
+            contract.owner,
+            *contract.started_by,
+            *(rule.approver.role for rule in contract.rules if rule.approver),
+            *(goal.judge for goal in contract.goals),
+            *(step.role for step in contract.steps if isinstance(step, AskRole)),
+            *(rule.response.role for rule in contract.failure),
+        }
+        return not self.roles.isdisjoint(named)
+
+    def _may_read(self, contract: Contract) -> bool:
+        if self.operator or self.may_start(contract) or self.is_named_by(contract):
+            return True
+        return self.settings.publishing is not None and self.settings.publishing.approver in self.roles
+
+    def _started(self, run: Run) -> bool:
+        return not self.agent_of and same_person(self.actor.name, run.principal)
+
+    def _is_named_in(self, db: Db, run: Run) -> bool:
+        if self.is_named_by(self.contract(run)):
+            return True
+        custody = handoffs.get(db, run.id) if run.state == "failed" else None
+        if custody is not None and custody.role in self.roles:
+            return True
+        return any(map(self.is_asked, requests.of_run(db, run.id)))
+
+
+def hidden(what: str) -> NotFound:
+    return NotFound(f"there is no such {what}, or your roles don't let you see it")

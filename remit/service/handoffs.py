@@ -1,0 +1,35 @@
+"""Runs that ended without completing, and wait for someone to take them over."""
+
+from typing import get_args
+
+from remit.errors import UsageError
+from remit.ledger.handoffs import Custody, waiting_for
+from remit.runtime.commands import handoffs
+from remit.runtime.commands.handoffs import Response as Response
+from remit.runtime.core.people import check_name, check_text
+from remit.service import runs
+from remit.service.caller import Caller
+
+
+class HandoffView(Custody):
+    pass
+
+
+def waiting(caller: Caller, limit: int) -> list[HandoffView]:
+    """The oldest that wait for the caller. An operator who has given no name gets everyone's."""
+    roles = None if caller.operator and caller.name is None else caller.roles
+    with caller.reading() as db:
+        return [HandoffView(**dict(one)) for one in waiting_for(db, roles, operator=caller.operator, limit=limit)]
+
+
+def respond(
+    caller: Caller, run_id: str, verb: Response, *, to: str | None = None, note: str | None = None
+) -> runs.RunDetail:
+    if verb not in get_args(Response):
+        raise UsageError(f"{verb!r} is no answer to a handoff", help="use accept, pass or reject")
+    check_name(caller.actor.name)
+    check_text(note or "")
+    caller.deps.current.refresh()
+    view = runs.get(caller, run_id)  # first: they may be passing it out of their own sight
+    custody = handoffs.respond(caller.deps, run_id, caller.actor, verb, to=to, note=note)
+    return view.model_copy(update={"custody": custody})

@@ -1,0 +1,267 @@
+"""Requests to people: those of runs, and those to publish."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from difflib import unified_diff
+from itertools import islice
+from typing import Any
+
+from remit.errors import AlreadyClosed, NotAllowed, Unreachable, UsageError
+from remit.gate import InvalidArguments, normalise
+from remit.governance import publication_views, publishing
+from remit.governance.publication_views import PublicationView
+from remit.ledger import Db, efforts, publications, requests, runs
+from remit.ledger.publications import Publication
+from remit.ledger.requests import RISKS, Request
+from remit.ledger.requests import Verb as Verb
+from remit.ledger.runs import Run
+from remit.model.base import Json, JsonObject, read_json
+from remit.model.executor import ExecutorRef
+from remit.model.tools import ToolSpec
+from remit.runtime import views
+from remit.runtime.commands import deciding, decision_codes
+from remit.runtime.core.people import same_person, still_needed
+from remit.runtime.core.published import stored_family
+from remit.runtime.core.transaction import find_run
+from remit.service.caller import Caller, hidden
+from remit.service.runs import Page, wake
+
+RISK_NAMES = {rank: name for name, rank in RISKS.items()}
+NOBODY = "you have not said who you are"
+
+
+class InboxItem(views.RequestView):
+    title: str  # of its spec
+    risk: str = "medium"
+    principal: str
+    executor: ExecutorRef = ExecutorRef()
+    late: bool = False  # past its role's response target
+    fallback: str | None = None  # the role that may decide it too, once it is late
+    why_not: str | None  # why the caller can't decide it; None if they can
+
+
+def page(caller: Caller, *, mine: bool | None = None, cursor: str | None = None, limit: int | None) -> Page[InboxItem]:
+    """Those to publish, then the runs' own, riskiest and oldest first. `mine`: whether the caller can decide them."""
+    most = None if limit is None else limit + 1
+    with caller.reading() as db:
+        after = _rank(_request(caller, cursor)[0]) if cursor else None
+        takes_all = caller.direct and mine is None and cursor is None  # so no more than a page need be read
+        waiting = sorted(requests.inbox(db, most if takes_all else None), key=_rank)
+        found = list(
+            islice(_items(caller, db, [one for one in waiting if not after or _rank(one) > after], mine), most)
+        )
+        to_publish = [] if cursor else [one for one in publishing.waiting(db) if _may_see_publication(caller, one)]
+        first = [_publication_item(caller, one) for one in to_publish]
+    first = [one for one in first if mine in (None, one.why_not is None)]
+    return Page(items=first + found[:limit], next=found[-2].id if limit and len(found) > limit else None)
+
+
+def get(caller: Caller, request_id: str) -> InboxItem:
+    if is_to_publish(request_id):
+        return _publication_item(caller, _publication(caller, request_id))
+    with caller.reading() as db:
+        return _item(caller, db, *_request(caller, request_id))
+
+
+def is_to_publish(request_id: str) -> bool:
+    return request_id.startswith(publications.PREFIX)
+
+
+async def decide(
+    caller: Caller,
+    request_id: str,
+    verb: Verb,
+    *,
+    text: str | None = None,
+    edits: Mapping[str, Json] | None = None,
+    result: Json = None,
+) -> PublicationView | str:
+    """Returns the publication, or the id of the request's run."""
+    if is_to_publish(request_id):
+        return await asyncio.to_thread(decide_publication, caller, request_id, verb, text, edits)
+
+    def write() -> str:
+        caller.deps.current.refresh()
+        choice = deciding.Choice(verb=verb, text=text, edits=dict(edits or {}), result=result)
+        with _deciding(is_open=_request(caller, request_id)[0].status == "open"):
+            return deciding.decide(caller.deps, request_id, caller.actor, choice).run_id
+
+    run_id = await asyncio.to_thread(write)
+    try:
+        await wake(caller, [run_id], {"request": request_id, "verb": verb})
+    except Unreachable as error:
+        stands = "Your decision is recorded. The run will act on it once Temporal answers."
+        raise Unreachable(error.message, help="\n".join(filter(None, [error.help, stands]))) from error
+    return run_id
+
+
+def decide_publication(
+    caller: Caller, request_id: str, verb: Verb, text: str | None, edits: Mapping[str, Json] | None = None
+) -> PublicationView:
+    """It has no workflow to wake."""
+    caller.deps.current.refresh()
+    choice = deciding.Choice(verb=verb, text=text, edits=dict(edits or {}))
+    with _deciding(is_open=_publication(caller, request_id).state == "waiting"):
+        return publication_views.shown(caller.deps, publishing.decide(caller.deps, request_id, caller.actor, choice))
+
+
+def typed_edits(caller: Caller, request_id: str, texts: Mapping[str, str]) -> JsonObject:
+    """What a person typed in place of an approval's arguments."""
+    if not texts:
+        return {}
+    if is_to_publish(request_id):
+        raise UsageError("only an approval of a call can be edited", help="change the file, and publish it again")
+    request, run = _request(caller, request_id)
+    if request.kind != "approval" or request.tool is None:
+        raise UsageError("only an approval of a call can be edited")
+    tool = caller.contract(run).tools[request.tool]
+    return {name: typed_value(tool, request.args, name, text) for name, text in texts.items()}
+
+
+def typed_value(tool: ToolSpec, args: JsonObject, name: str, text: str) -> Json:
+    """Text where the argument takes text, and otherwise JSON. One that takes anything keeps the kind that it has."""
+    try:
+        parsed = read_json(text.encode() or b"null")
+    except ValueError:
+        return text
+    readings = [text, parsed] if isinstance(args.get(name), str | None) else [parsed, text]
+    lenient = tool.model_copy(update={"parameters": tool.parameters | {"required": []}})  # a new call has no others yet
+    for reading in readings:
+        try:
+            normalise(lenient, args | {name: reading})
+        except InvalidArguments:
+            continue
+        return reading
+    return readings[0]  # the whole call is checked next, and its fault is named then
+
+
+def context(caller: Caller, request_id: str) -> dict[str, Any]:
+    """The request as `item`, with what else a person needs in front of them to decide it."""
+    item = get(caller, request_id)
+    if is_to_publish(request_id):
+        found = _publication(caller, request_id)
+        return {
+            "item": item,
+            "publication": publication_views.shown(caller.deps, found),
+            "edits": _diffs(caller, found),
+        }
+    asked, run = _request(caller, request_id)
+    return {
+        "item": item,
+        "tool": caller.contract(run).tools.get(asked.tool or "") if asked.kind == "approval" else None,
+        "inputs": run.inputs,
+        "needed": [seat.role or run.principal for seat in still_needed(asked.approvers, asked.votes)],
+        "outcome": (asked.verb, asked.decided_by, asked.answer),
+        "is_work": run.executor.submitter == "person" and run.progress.turns.task == asked.id,
+        "target": getattr(caller.settings.roles.get(asked.role or ""), "respond_within", None),
+    }
+
+
+def note_opened(caller: Caller, request_id: str) -> None:
+    """Their handling time counts from here."""
+    if not is_to_publish(request_id) and _request(caller, request_id)[0].status == "open":
+        with caller.deps.ledger.writing() as db:
+            efforts.note_opened(db, request_id, caller.actor.name, time.time())
+
+
+def queues(caller: Caller) -> dict[str, int]:
+    """How many requests are open for each role that the caller holds or stands in for."""
+    theirs = [
+        name for name, role in caller.settings.roles.items() if caller.operator or {name, role.fallback} & caller.roles
+    ]
+    with caller.reading() as db:
+        return {name: requests.count_open(db, name) for name in theirs}
+
+
+@contextmanager
+def _deciding(*, is_open: bool) -> Iterator[None]:
+    """A decision on a closed request is still made, so that its refusal goes on the record."""
+    try:
+        yield
+    except NotAllowed as error:
+        if is_open:
+            raise
+        raise AlreadyClosed(error.message) from error
+
+
+def _request(caller: Caller, request_id: str) -> tuple[Request, Run]:
+    with caller.reading() as db:
+        request = requests.get(db, request_id) if request_id.isprintable() else None
+        request = request or (deciding.find_request(db, request_id) if caller.direct else None)
+        run = runs.get(db, request.run_id) if request else None
+        if request is None or run is None or not caller.may_see(db, run):
+            raise hidden("request")
+        return request, run
+
+
+def _publication(caller: Caller, request_id: str) -> Publication:
+    with caller.reading() as db:
+        if caller.direct:
+            return publishing.find(db, request_id)
+        found = publications.get(db, request_id) if request_id.isprintable() else None
+    if found is None or not _may_see_publication(caller, found):
+        raise hidden("request")
+    return found
+
+
+def _may_see_publication(caller: Caller, found: Publication) -> bool:
+    if caller.operator or found.role in caller.roles:
+        return True
+    return not caller.agent_of and any(same_person(caller.actor.name, n) for n in (found.author, found.decided_by) if n)
+
+
+def _items(caller: Caller, db: Db, waiting: list[Request], mine: bool | None) -> Iterator[InboxItem]:
+    for request in waiting:
+        is_for_a_role = None not in (request.role, *(seat.role for seat in request.approvers))
+        if mine and is_for_a_role and not caller.is_asked(request):  # spares loading the runs of every other role
+            continue
+        run = find_run(db, request.run_id)
+        if (mine is None or mine == (caller.why_not_decide(run, request) is None)) and caller.may_see(db, run):
+            yield _item(caller, db, request, run)
+
+
+def _item(caller: Caller, db: Db, request: Request, run: Run) -> InboxItem:
+    role, is_named = caller.settings.roles.get(request.role or ""), caller.name is not None
+    view = views.request_views(db, [request])[0].at(*caller.server().place())
+    codes = (
+        decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct) if is_named else {}
+    )
+    waited = time.time() - request.opened_at
+    item = InboxItem(
+        **dict(view) | {"codes": codes},
+        title=caller.contract(run).title or run.spec,
+        risk=RISK_NAMES[request.risk],
+        principal=run.principal,
+        executor=run.executor,
+        late=request.status == "open" and bool(role and role.respond_within and waited > role.respond_within),
+        fallback=role.fallback if role else None,
+        why_not=caller.why_not_decide(run, request) if is_named else NOBODY,
+    )
+    return caller.withhold(run)(item)
+
+
+def _publication_item(caller: Caller, found: Publication) -> InboxItem:
+    return InboxItem(
+        **dict(publication_views.request_view(found)),
+        title="remit.yaml" if found.settings else found.spec,
+        principal=found.author,
+        why_not=NOBODY if caller.name is None else publishing.why_not(caller.settings, found, caller.actor),
+    )
+
+
+def _diffs(caller: Caller, found: Publication) -> dict[str, list[str]]:
+    """For each spec of the family whose text differs from that which it was compared with."""
+    if found.settings is not None:
+        return {}
+    old = {one.name: one.text for one in stored_family(caller.deps, None, found.base)} if found.base else {}
+    diffs = {
+        one.name: unified_diff(old.get(one.name, "").splitlines(), one.text.splitlines(), lineterm="")
+        for one in stored_family(caller.deps, None, found.edition)
+    }
+    return {name: lines for name, diff in diffs.items() if (lines := list(diff)[2:])}
+
+
+def _rank(request: Request) -> tuple[int, float, str]:
+    return -request.risk, request.opened_at, request.id

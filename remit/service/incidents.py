@@ -1,0 +1,28 @@
+"""Things that a spec's owner must hear of."""
+
+from remit.ledger import incidents
+from remit.runtime.core.published import known_spec
+from remit.runtime.lifecycle import incidents as reported
+from remit.service.caller import Caller
+
+
+class IncidentView(incidents.Incident):
+    pass
+
+
+def newest(
+    caller: Caller, *, spec: str | None = None, role: str | None = None, only_open: bool, limit: int
+) -> list[IncidentView]:
+    """Of the specs that the caller owns, or all for an operator. `role`: only those that it owns."""
+    owners = None if caller.operator else caller.roles
+    if role:
+        among = caller.settings.roles if owners is None else owners
+        owners = frozenset(name for name in among if name.casefold() == role.casefold())
+    name = spec and (known_spec(caller.deps, spec) if caller.direct else caller.family(spec)[0].name)
+    with caller.reading() as db:
+        found = incidents.newest(db, spec=name, owners=owners, only_open=only_open, limit=limit)
+    return [IncidentView(**dict(one)) for one in found]
+
+
+def acknowledge(caller: Caller, incident_id: str, note: str = "") -> IncidentView:
+    return IncidentView(**dict(reported.acknowledge(caller.deps, incident_id, caller.actor, note)))

@@ -1,0 +1,53 @@
+"""Where a person is the executor: they see what a model would, and their calls pass the same gate."""
+
+import asyncio
+
+from remit.errors import NotAllowed, NotFound
+from remit.ledger import turns
+from remit.ledger.runs import Run
+from remit.model.decisions import Proposal
+from remit.model.turns import Briefing, Turn
+from remit.runtime.commands import steering
+from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.handlers.briefing import brief
+from remit.service import runs
+from remit.service.caller import Caller
+
+
+def may_submit(caller: Caller, run_id: str) -> bool:
+    return caller.why_not_work(caller.run(run_id)) is None
+
+
+def briefing(caller: Caller, run_id: str) -> Briefing:
+    """The facts are read now."""
+    with caller.reading() as db:
+        attempt = MoveAttempt(caller.deps, db, run := _theirs(caller, run_id))
+    return caller.withhold(run)(brief(attempt))
+
+
+async def submit(caller: Caller, run_id: str, proposal: Proposal) -> int:
+    """Returns the number of its turn. Someone who has the ledger may submit for any person or agent, and early."""
+    if not caller.direct:
+        await asyncio.to_thread(_theirs, caller, run_id)
+    number = await asyncio.to_thread(steering.submit, caller.deps, run_id, caller.actor, proposal)
+    await runs.wake(caller, [run_id])
+    return number
+
+
+async def get(caller: Caller, run_id: str, number: int, timeout: float) -> Turn:
+    """The proposal, with its answer unless that waits for a person or the time is up."""
+
+    def read() -> Turn | None:
+        with caller.reading() as db:
+            return turns.get(db, run_id, number)
+
+    await runs.wait(caller, run_id, timeout)  # which checks that they may see it
+    if (turn := await asyncio.to_thread(read)) is None:
+        raise NotFound(f"the run has no proposal {number}")
+    return turn
+
+
+def _theirs(caller: Caller, run_id: str) -> Run:
+    if reason := caller.why_not_work(run := caller.run(run_id)):
+        raise NotAllowed(f"you can't work on this run: {reason}")
+    return run

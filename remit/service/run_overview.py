@@ -1,0 +1,75 @@
+"""All that a run's own page shows, beyond the run's view."""
+
+import time
+from typing import Any, NamedTuple
+
+from remit.ledger import Db, incidents, operations, record, suspensions
+from remit.ledger.runs import Run, some_children
+from remit.model.contract import Contract
+from remit.runtime.commands import handoffs
+from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.published import stored_family
+from remit.runtime.core.usage import limits_left
+from remit.runtime.handlers.briefing import brief
+from remit.runtime.views import event_view
+from remit.service import runs
+from remit.service.caller import Caller
+
+TRACE = 150  # entries on one page
+LISTED = 50  # children, effects and incidents
+
+
+class Meter(NamedTuple):
+    name: str
+    used: float | None  # None: unknown
+    allowed: float
+    unit: str = ""
+
+
+def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check: bool = False) -> dict[str, Any]:
+    """With the entries up to `upto`. With `check`, the goals' facts are read now."""
+    with caller.reading() as db:
+        run, view = caller.run(run_id), runs.get(caller, run_id)
+        family = stored_family(caller.deps, db, run.edition)
+        entered = record.entries(db, run.id, kinds=["entry"])
+        effects = [found for found in operations.effects_below(db, run) if found.kind == "effect"]
+        attempt = MoveAttempt(caller.deps, db, run) if check and run.move else None
+        last = min(upto or run.head.length, run.head.length)
+        first = max(0, last - TRACE)
+        shown = {
+            "run": view,
+            "family": family,
+            "contract": family[0],
+            "entry": event_view(entered[-1]) if entered else None,
+            "spent": [family[0].preconditions[index].text for index in run.progress.checks.spent],
+            "effects": list(map(caller.withhold(run), effects[-LISTED:])),
+            "more_effects": max(0, len(effects) - LISTED),
+            "meters": _meters(db, run, family[0]),
+            "deadline": run.progress.checks.deadline,
+            "incidents": incidents.newest(db, run_id=run.id, limit=LISTED),
+            "children": some_children(db, run.id, LISTED),
+            "suspension": None if run.ended else suspensions.covering(db, [run.spec]),
+            "may_work": caller.why_not_work(run) is None,
+            "may_steer": not run.ended and caller.may_steer(run),
+            "may_take": view.custody and not handoffs.why_not(caller.settings, view.custody, caller.actor),
+            "events": runs.events(caller, run.id, after=first, limit=last - first).items,
+            "earlier": first,
+            "length": run.head.length,
+            "temporal": caller.server().link(run.workflow_id),
+        }
+    return shown | {"goals": brief(attempt).goals if attempt else view.goals, "checked": attempt is not None}
+
+
+def _meters(db: Db, run: Run, contract: Contract) -> list[Meter]:
+    spent, checks = run.progress.spending, run.progress.checks
+    budgets, left = contract.budgets, limits_left(db, run, contract)
+    meters = [Meter("Proposals", spent.proposals, budgets.proposals)]
+    if spent.tokens or run.executor.model:
+        name = "Tokens (estimated)" if spent.tokens_estimated else "Tokens"
+        meters.append(Meter(name, spent.tokens, budgets.tokens))
+        meters.append(Meter("Model spend", spent.cost, budgets.dollars, "dollars"))
+    if checks.began and checks.deadline:
+        used = (run.moved_at if run.ended else time.time()) - checks.began
+        meters.append(Meter("Time", used, max(checks.deadline - checks.began, 0), "seconds"))
+    limits = [limit for limit in contract.limits if limit.text in left]
+    return meters + [Meter(limit.text, limit.at_most - left[limit.text], limit.at_most) for limit in limits]

@@ -1,0 +1,224 @@
+"""Starting, showing and steering runs. Each change is written to the ledger first, and then its workflow is woken."""
+
+import asyncio
+import math
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from remit.audit.redaction import redacted
+from remit.errors import IdTaken, NotAllowed, UsageError
+from remit.ledger import handoffs, record, runs
+from remit.ledger.handoffs import Custody
+from remit.ledger.record import Entry
+from remit.ledger.runs import Run
+from remit.model.base import Json, JsonObject, Value, digest
+from remit.model.contract import Contract
+from remit.model.executor import ExecutorRef
+from remit.runtime import views
+from remit.runtime.commands import steering
+from remit.runtime.core.authority import check_starter
+from remit.runtime.core.published import family_to_run
+from remit.runtime.core.transaction import find_run
+from remit.runtime.lifecycle import start_codes
+from remit.runtime.lifecycle.admission import Draft, create_run, draft_run
+from remit.runtime.views import EventView, Located, RunSummary, RunView
+from remit.service.caller import Caller
+from remit.service.watch import wait_until
+
+T = TypeVar("T")
+SCANNED = 500  # runs looked at for one page, however few of them the person may see
+CURSOR = re.compile(r"([0-9]{1,12}\.[0-9]{1,12})_([!-~]*)")
+
+
+class Page(Value, Generic[T]):
+    items: list[T]
+    next: str | None  # the cursor of the next page; None on the last
+
+
+class RunDetail(RunView):
+    custody: Custody | None  # who has the handoff now
+
+
+class StartCodeView(Located, start_codes.StartCode):
+    pass
+
+
+class Events(NamedTuple):
+    items: list[EventView]
+    length: int  # of the whole record
+    exit: str | None  # the run's
+
+
+async def start(
+    caller: Caller,
+    spec: str | Path,
+    inputs: Mapping[str, Json],
+    *,
+    executor: str | None = None,
+    run_id: str | None = None,
+    key: str | None = None,
+) -> tuple[str, bool]:
+    """The run's id, and whether it is new. Each person has their own idempotency keys."""
+    if run_id is None and key:
+        run_id = f"run-{digest([caller.actor.name, key])[:16]}"
+    existed = await asyncio.to_thread(_check_start, caller, spec, ExecutorRef(executor or ""), run_id)
+    try:
+        draft = await asyncio.to_thread(_draft, caller, spec, inputs, executor, run_id)
+        await caller.server().temporal()  # no run is stored unless Temporal answers
+        run = await asyncio.to_thread(create_run, caller.deps, draft)
+    except UsageError as error:
+        if existed:
+            raise IdTaken(error.message, help=error.help if caller.direct else "use another id or key") from error
+        raise
+    if run.execution is None and not run.ended:
+        await caller.server().start(run, caller.deps.task_queue)
+    return run.id, not existed
+
+
+def start_code(caller: Caller, spec: str, inputs: Mapping[str, Json], workflow_id: str) -> StartCodeView:
+    """For one start through Temporal, in the caller's name."""
+    contract = family_to_run(caller.deps, spec)[0] if caller.direct else _startable(caller, spec)
+    check_starter(caller.settings, contract, caller.actor.name)
+    made = start_codes.issue(caller.deps, contract, inputs, workflow_id, caller.actor.name)
+    return StartCodeView(**dict(made)).at(*caller.server().place())
+
+
+def get(caller: Caller, run_id: str) -> RunDetail:
+    with caller.reading() as db:
+        run = caller.run(run_id)
+        view = views.view_of(db, run, caller.contract(run)).at(*caller.server().place())
+        waiting = tuple(one if caller.direct else caller.withhold(find_run(db, one.run))(one) for one in view.waiting)
+        custody = handoffs.get(db, run.id) if run.ended else None
+        return caller.withhold(run)(RunDetail(**dict(view) | {"waiting": waiting}, custody=custody))
+
+
+def is_still(run: RunView) -> bool:
+    return bool(run.exit or run.needs_person)
+
+
+async def wait(caller: Caller, run_id: str, timeout: float = math.inf) -> RunDetail:
+    """The run once it has ended or needs a person, or as it is when the time is up."""
+    return await wait_until(lambda: get(caller, run_id), is_still, timeout)
+
+
+def page(
+    caller: Caller,
+    *,
+    spec: str | None,
+    state: str | None,
+    limit: int,
+    cursor: str | None = None,
+    before: str | None = None,
+) -> Page[RunSummary]:
+    """Newest first, from a cursor or from before a run. Children are listed only when a spec is named."""
+    place = CURSOR.fullmatch(cursor or "")
+    if (cursor and not place) or not (spec or "").isprintable():
+        raise UsageError("that is not a cursor or a spec that this list gave", help="start from the first page")
+    mark: dict[str, Any] = {"created_at": float(place[1]), "id": place[2]} if place else {}
+    last = caller.run(before) if before else Run.model_construct(**mark) if mark else None
+    following: str | None
+    found: list[Run] = []
+    with caller.reading() as db:
+        for _ in range(0, SCANNED + limit, limit + 1):
+            batch = runs.newest(db, spec=spec, state=state, with_children=bool(spec), before=last, limit=limit + 1)
+            found += [run for run in batch if caller.may_see(db, run)]
+            if len(found) > limit:
+                following = f"{found[limit - 1].created_at!r}_{found[limit - 1].id}"
+                break
+            if len(batch) <= limit:
+                following = None
+                break
+            last = batch[-1]
+            following = f"{last.created_at!r}_"  # without the id, which they may not be meant to see
+    server = caller.server().place()
+    return Page(items=[views.summary_of(run).at(*server) for run in found[:limit]], next=following)
+
+
+def events(caller: Caller, run_id: str, *, after: int, limit: int) -> Events:
+    """The public part of each entry."""
+    with caller.reading() as db:
+        run = caller.run(run_id)
+        found = redacted(db, record.entries(db, run.id, after=after, limit=limit))
+        shown = list(map(caller.withhold(run), map(views.event_view, found)))
+    return Events(shown, run.head.length, run.exit if run.ended else None)
+
+
+def entries(caller: Caller, run_id: str, *, after: int = 0, redact: bool = True) -> list[Entry]:
+    """Whole, with their facts."""
+    caller.check_direct()
+    with caller.reading() as db:
+        found = record.entries(db, run_id, after=after)
+        return redacted(db, found) if redact else found
+
+
+def contract(caller: Caller, run_id: str) -> Contract:
+    return caller.contract(caller.run(run_id))
+
+
+def root_id(caller: Caller, run_id: str) -> str:
+    return caller.run(run_id).root_id
+
+
+async def cancel(caller: Caller, run_id: str, *, undo: bool = False) -> None:
+    await asyncio.to_thread(steerable, caller, run_id)
+    await wake(caller, await asyncio.to_thread(steering.cancel, caller.deps, run_id, caller.actor, undo=undo))
+
+
+async def amend(caller: Caller, run_id: str, inputs: Mapping[str, Json]) -> None:
+    await asyncio.to_thread(steerable, caller, run_id)
+    await wake(caller, await asyncio.to_thread(steering.amend, caller.deps, run_id, caller.actor, inputs))
+
+
+def steerable(caller: Caller, run_id: str) -> Run:
+    if not caller.may_steer(run := caller.run(run_id)):
+        raise NotAllowed("only the person who started a run, its spec's owner or an operator may change it")
+    return run
+
+
+def check_is_for_agent(run: Run) -> None:
+    if run.executor.submitter != "agent":
+        raise NotAllowed(
+            f"the run `{run.id}` has the executor `{run.executor}`, so no outside agent can work on it",
+            help="start another with the executor `mcp`",
+        )
+
+
+async def wake(caller: Caller, run_ids: Iterable[str], decided: JsonObject | None = None) -> None:
+    def workflows() -> list[str]:
+        with caller.reading() as db:
+            return [run.workflow_id for run in (find_run(db, run_id) for run_id in run_ids) if not run.ended]
+
+    await asyncio.gather(*(caller.server().wake(one, decided) for one in await asyncio.to_thread(workflows)))
+
+
+def _startable(caller: Caller, spec: str) -> Contract:
+    if not caller.may_start(found := caller.family(spec)[0]):
+        raise NotAllowed(f"you may not start `{found.name}`: it is for {' or '.join(found.started_by)}")
+    return found
+
+
+def _check_start(caller: Caller, spec: str | Path, executor: ExecutorRef, run_id: str | None) -> bool:
+    """Whether a run has that id already."""
+    if not caller.direct:
+        stated = _startable(caller, str(spec)).executor
+        if executor.script is not None:
+            raise UsageError("a script can't be named over the network", help="use `remit run --executor script:FILE`")
+        if executor.model is not None and executor != stated and not caller.operator:
+            raise NotAllowed("only an operator may choose a model other than the spec's own")
+    if not (run_id and run_id.isprintable()):
+        return False
+    with caller.reading() as db:
+        existing = runs.get(db, run_id)
+        if existing is not None and not caller.may_see(db, existing):
+            raise IdTaken("that id is taken", help="choose another")
+    return existing is not None
+
+
+def _draft(caller: Caller, spec: str | Path, inputs: Mapping[str, Json], executor: str | None, id: str | None) -> Draft:
+    caller.deps.current.refresh(specs=True)
+    family, name = family_to_run(caller.deps, spec), caller.actor.name
+    return draft_run(
+        caller.deps, family, inputs, principal=name, operator=caller.operator, executor=executor, run_id=id
+    )

@@ -1,0 +1,117 @@
+"""The specs that a person may see, and their published versions."""
+
+from pathlib import Path
+
+from remit.errors import InvalidProject, NotAllowed, NotFound
+from remit.governance import publication_views, publishing
+from remit.governance.publication_views import PublicationView as PublicationView
+from remit.language import Row, explain
+from remit.ledger.publications import SETTINGS
+from remit.model.base import Value
+from remit.model.contract import Contract, Input
+from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
+from remit.runtime.core import authority, published
+from remit.runtime.lifecycle.admission import closed_to_new_runs
+from remit.service.caller import Caller
+
+
+class SpecSummary(Value):
+    name: str
+    title: str = ""
+    version: str | None = None  # None if it does not compile
+    owner: str | None = None
+    risk: str | None = None
+    executor: ExecutorRef | None = None
+    inputs: tuple[Input, ...] = ()
+    may_start: bool = False
+    closed: str | None = None  # why nobody can start it now
+
+
+class SpecDetail(SpecSummary):
+    text: str
+    enforces: list[Row]
+
+
+def summaries(caller: Caller) -> list[SpecSummary]:
+    found = []
+    for name in sorted(caller.deps.project.spec_names()):
+        try:
+            found.append(_summary(caller, caller.family(name)[0]))
+        except NotFound:
+            continue  # not theirs to see
+        except InvalidProject:
+            found.append(SpecSummary(name=name, closed="it does not compile; `remit check` says why"))
+    return found
+
+
+def detail(caller: Caller, family: list[Contract]) -> SpecDetail:
+    """Of a family from `Caller.family` or `family_of_run`."""
+    return SpecDetail(**dict(_summary(caller, family[0])), text=family[0].text, enforces=explain(family[0], family))
+
+
+def family_of_run(caller: Caller, run_id: str) -> list[Contract]:
+    return published.stored_family(caller.deps, None, caller.run(run_id).edition)
+
+
+def may_choose_executor(caller: Caller, contract: Contract) -> bool:
+    return caller.operator or authority.may_choose_executor(caller.settings, contract, caller.actor.name)
+
+
+def publish(caller: Caller, spec: str | Path | None) -> PublicationView:
+    """Makes the spec's file the active version, or opens the request under `waiting`. With no spec, the settings."""
+    caller.check_direct()
+    deps, actor = caller.deps, caller.actor
+    found = publishing.publish_settings(deps, actor) if spec is None else publishing.publish(deps, spec, actor)
+    return publication_views.shown(deps, found)
+
+
+def versions(caller: Caller, spec: str | None) -> list[PublicationView]:
+    """Newest first. With no spec, those of the settings."""
+    if not caller.direct:
+        return publication_views.versions(caller.deps, caller.family(spec or "")[0].name)
+    return publication_views.versions(
+        caller.deps, SETTINGS if spec is None else published.known_spec(caller.deps, spec)
+    )
+
+
+def restore(caller: Caller, spec: str, version: str) -> PublicationView:
+    check_owner(caller, spec)
+    return publication_views.shown(caller.deps, publishing.restore(caller.deps, spec, version, caller.actor))
+
+
+def retire(caller: Caller, spec: str, reason: str = "") -> PublicationView:
+    check_owner(caller, spec)
+    return publication_views.shown(caller.deps, publishing.retire(caller.deps, spec, caller.actor, reason))
+
+
+def check_owner(caller: Caller, spec: str | None) -> None:
+    """With publishing on, it is the published version that says who the owner is."""
+    if caller.operator:
+        return
+    family = caller.family(spec) if spec else None
+    if spec and caller.settings.publishing:
+        family = published.published_family(caller.deps, spec)
+    if family is None or family[0].owner not in caller.roles:
+        raise NotAllowed("this is for an operator, or the owner of the spec")
+
+
+def unpublished_edits(caller: Caller, spec: str) -> str | None:
+    """A sentence for someone who may think that it is the file that runs."""
+    caller.check_direct()
+    return published.unpublished_edits(caller.deps, spec)
+
+
+def has_unpublished_settings(caller: Caller) -> bool:
+    return any(authority.changes_of(caller.deps.settings, caller.deps.project.settings))
+
+
+def _summary(caller: Caller, contract: Contract) -> SpecSummary:
+    with caller.reading() as db:
+        refusal = published.why_unauthorised(caller.deps, db, contract)
+        closed = refusal.message if refusal else closed_to_new_runs(db, contract)
+    return SpecSummary(
+        **{name: getattr(contract, name) for name in ("name", "title", "version", "owner", "risk", "inputs")},
+        executor=contract.executor or STEPS_EXECUTOR,
+        may_start=caller.may_start(contract),
+        closed=closed,
+    )

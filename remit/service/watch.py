@@ -1,0 +1,27 @@
+"""Polling the ledger, which tells nobody when it changes."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator, Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+POLL = (0.02, 0.5)  # seconds between readings, at first and at most
+
+
+async def watch(read: Callable[[], T], until: Callable[[T], object], timeout: float = math.inf) -> AsyncIterator[T]:
+    """Each reading, up to the one that `until` accepts or that is made as the time runs out. `read` gets a thread."""
+    give_up, pause = time.monotonic() + timeout, POLL[0]
+    while True:
+        yield (found := await asyncio.to_thread(read))
+        if until(found) or (left := give_up - time.monotonic()) <= 0:
+            return
+        await asyncio.sleep(min(pause := min(pause * 1.2, POLL[1]), left))
+
+
+async def wait_until(read: Callable[[], T], until: Callable[[T], object] = bool, timeout: float = math.inf) -> T:
+    """The last of those readings."""
+    async for found in watch(read, until, timeout):
+        last = found
+    return last
