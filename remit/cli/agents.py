@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import TextIO
 
 from remit.agents.server import reserve_stdin, serve_stdio, server_for
-from remit.cli.following import accompany, exit_code
+from remit.cli.following import exit_code, with_worker
 from remit.cli.options import invocation
 from remit.cli.output import note
 from remit.cli.session import run_is_open, with_backend
@@ -26,7 +26,7 @@ def serve_run(person: str | None, start: Callable[[Caller], Awaitable[str]], out
                 note(f"Serving the run {started} over MCP. `{invocation()} inbox` lists what needs a person.")
                 await serve_stdio(server, incoming, outgoing)
 
-            interrupted = await accompany(backend, runs.get(caller, started), serve)
+            interrupted = await with_worker(backend, runs.get(caller, started), serve)
             run = runs.get(caller, started)
         if not run.exit:
             note(f"The run stays open. The same command with `--id {started}` carries on with it.")

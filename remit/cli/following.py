@@ -37,21 +37,21 @@ Decider = Callable[[RequestView], Awaitable[bool]]
 
 def act_and_follow(
     person: str | None,
-    act: Callable[[Caller], Awaitable[str]],
+    act: Callable[[Caller], Awaitable[str]] | str,
     *,
     as_json: bool,
     detach: bool = False,
     retell: bool = False,
     with_token: bool = False,
 ) -> None:
-    """`act` does a command's own work, and names the run. With `retell`, what the run did before is shown too.
+    """`act` is a run's id, or does a command's own work and gives one. `retell`: show what the run did before too.
 
     `with_token`: an open `mcp` run gets a token for an outside agent, in the person's name.
     """
 
     async def command(backend: Backend) -> int:
         since, caller = 0 if retell else time.time(), backend.operator("cli", person)
-        run = runs.get(caller, await act(caller))
+        run = runs.get(caller, act if isinstance(act, str) else await act(caller))
         with run_is_open(run.id):
             return await tell(backend, caller, run, since)
 
@@ -85,7 +85,7 @@ def exit_code(run: RunView) -> int:
     return {"completed": 0, "failed": 1}.get(run.state, WAITING)
 
 
-async def accompany(backend: Backend, run: RunView, work: Callable[[], Coroutine[Any, Any, None]]) -> int | None:
+async def with_worker(backend: Backend, run: RunView, work: Callable[[], Coroutine[Any, Any, None]]) -> int | None:
     """Does the work, with a worker if the server is the embedded one. Returns a signal's exit code, if one came."""
     await Sweeper(backend).check_run(run.id)  # its workflow may have been terminated
     with stop_signals() as stop:
@@ -114,7 +114,7 @@ class Follower:
     async def follow(self) -> tuple[RunDetail, int | None]:
         """The run as it is left and, if a signal cut this short, the exit code for that."""
         run = self._read()
-        interrupted = None if run.exit else await accompany(self._backend, run, self._attend)
+        interrupted = None if run.exit else await with_worker(self._backend, run, self._attend)
         run = self._read()
         await self._tell()
         return run, None if run.exit else interrupted

@@ -12,7 +12,7 @@ from remit.service.caller import Caller
 
 
 class HandoffView(Custody):
-    pass
+    """Who has a failed run now."""
 
 
 def waiting(caller: Caller, limit: int) -> list[HandoffView]:

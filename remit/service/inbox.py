@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from difflib import unified_diff
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -49,20 +50,20 @@ def page(caller: Caller, *, mine: bool | None = None, cursor: str | None = None,
         after = _rank(_request(caller, cursor)[0]) if cursor else None
         takes_all = caller.direct and mine is None and cursor is None  # so no more than a page need be read
         waiting = sorted(requests.inbox(db, most if takes_all else None), key=_rank)
-        found = list(
-            islice(_items(caller, db, [one for one in waiting if not after or _rank(one) > after], mine), most)
-        )
+        later = [one for one in waiting if after is None or _rank(one) > after]
+        found = list(islice(_items(caller, db, later, mine), most))
         to_publish = [] if cursor else [one for one in publishing.waiting(db) if _may_see_publication(caller, one)]
-        first = [_publication_item(caller, one) for one in to_publish]
-    first = [one for one in first if mine in (None, one.why_not is None)]
-    return Page(items=first + found[:limit], next=found[-2].id if limit and len(found) > limit else None)
+    first = [one for one in map(partial(_publication_item, caller), to_publish) if mine in (None, one.why_not is None)]
+    server = caller.server().place()
+    items = first + [one.at(*server) for one in found[:limit]]
+    return Page(items=items, next=found[-2].id if limit and len(found) > limit else None)
 
 
 def get(caller: Caller, request_id: str) -> InboxItem:
     if is_to_publish(request_id):
         return _publication_item(caller, _publication(caller, request_id))
     with caller.reading() as db:
-        return _item(caller, db, *_request(caller, request_id))
+        return _item(caller, db, *_request(caller, request_id)).at(*caller.server().place())
 
 
 def is_to_publish(request_id: str) -> bool:
@@ -224,7 +225,7 @@ def _items(caller: Caller, db: Db, waiting: list[Request], mine: bool | None) ->
 
 def _item(caller: Caller, db: Db, request: Request, run: Run) -> InboxItem:
     role, is_named = caller.settings.roles.get(request.role or ""), caller.name is not None
-    view = views.request_views(db, [request])[0].at(*caller.server().place())
+    view = views.request_views(db, [request])[0]
     codes = (
         decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct) if is_named else {}
     )

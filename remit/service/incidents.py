@@ -7,7 +7,7 @@ from remit.service.caller import Caller
 
 
 class IncidentView(incidents.Incident):
-    pass
+    """It is open until `acknowledged_by` is set."""
 
 
 def newest(

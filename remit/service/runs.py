@@ -42,7 +42,7 @@ class RunDetail(RunView):
 
 
 class StartCodeView(Located, start_codes.StartCode):
-    pass
+    """With the server to give it to."""
 
 
 class Events(NamedTuple):

@@ -15,7 +15,7 @@ from remit.service.specs import check_owner
 
 
 class SuspensionView(Suspension):
-    pass
+    """Its `scope` is `spec NAME`, `tool NAME` or `everything`."""
 
 
 def scope_of(spec: str | None, tool: str | None, everything: bool) -> str:
@@ -72,7 +72,8 @@ def in_force(caller: Caller) -> list[SuspensionView]:
             return False
 
     with caller.reading() as db:
-        return [SuspensionView(**dict(one)) for one in suspensions.in_force(db) if is_visible(one.scope)]
+        found = suspensions.in_force(db)
+    return [SuspensionView(**dict(one)) for one in found if is_visible(one.scope)]
 
 
 def _check_tool(deps: Dependencies, name: str) -> None:

@@ -32,10 +32,10 @@ async def delivering(deps: Dependencies) -> AsyncIterator[None]:
     if configured is None:
         yield
         return
-    courier = Courier(deps, configured)
+    sender = OutboxSender(deps, configured)
 
     async def deliver_notifications() -> None:
-        await asyncio.to_thread(courier.deliver_due)
+        await asyncio.to_thread(sender.deliver_due)
 
     try:
         async with meanwhile(every(POLL, deliver_notifications)):
@@ -47,7 +47,7 @@ async def delivering(deps: Dependencies) -> AsyncIterator[None]:
             log.warning("notifications are left for the next worker: %s", error)
 
 
-class Courier:
+class OutboxSender:
     def __init__(self, deps: Dependencies, configured: Notifications) -> None:
         self._ledger = deps.ledger
         self._channels = channels.Channels(configured, deps.project.state_dir)

@@ -22,7 +22,7 @@ from remit.observability.moves import Observer
 from remit.observability.traces import tracing, wants_traces
 from remit.runtime.core.dependencies import Dependencies
 from remit.worker.delivering import delivering
-from remit.worker.fitness import Fitness
+from remit.worker.health import WorkerHealth
 from remit.worker.server_facts import ServerFacts
 from remit.worker.sweeping import Sweeper, meanwhile
 from remit.workflows import SpecRun
@@ -35,17 +35,17 @@ LOOK_EVERY = 1  # seconds, at the project's files
 log = logging.getLogger(__name__)
 
 
-def working(client: Client, *, slots: int = SLOTS) -> AbstractAsyncContextManager[Fitness]:
+def working(client: Client, *, slots: int = SLOTS) -> AbstractAsyncContextManager[WorkerHealth]:
     return running_worker(backend_of(client), slots=slots)
 
 
 @asynccontextmanager
 async def running_worker(
     backend: Backend, *, slots: int = SLOTS, observers: Sequence[Observer] = ()
-) -> AsyncIterator[Fitness]:
+) -> AsyncIterator[WorkerHealth]:
     """It follows edits of the project. On the way out it takes no new work, and lets its effects finish."""
     deps = backend.deps
-    fitness = Fitness(deps.current)
+    health = WorkerHealth(deps.current)
     await asyncio.to_thread(_check_set_up, deps)
     temporal = await backend.connection.temporal()
     searchable = await search_attributes.ensure(temporal)
@@ -62,7 +62,7 @@ async def running_worker(
             activities=Activities(
                 deps, threads, ServerFacts(deps, temporal), searchable=searchable, observers=observers
             ).all(),
-            interceptors=[fitness],
+            interceptors=[health],
             max_concurrent_activities=slots,
             max_concurrent_local_activities=slots,
             max_cached_workflows=CACHED_WORKFLOWS,
@@ -72,11 +72,11 @@ async def running_worker(
         )
         async with (
             _keeping_receipts(deps),
-            meanwhile(_follow_edits(deps, fitness)),
-            _polling(worker, fitness),
+            meanwhile(_follow_edits(deps, health)),
+            _polling(worker, health),
             meanwhile(Sweeper(backend).run()),
         ):
-            yield fitness
+            yield health
 
 
 def _check_set_up(deps: Dependencies) -> None:
@@ -101,7 +101,7 @@ async def _keeping_receipts(deps: Dependencies) -> AsyncIterator[None]:
             )
 
 
-async def _follow_edits(deps: Dependencies, fitness: Fitness) -> None:
+async def _follow_edits(deps: Dependencies, health: WorkerHealth) -> None:
     """Each move looks for itself. This reports a broken edit at once, and keeps notifications in step."""
     while True:
         project = deps.project
@@ -109,27 +109,27 @@ async def _follow_edits(deps: Dependencies, fitness: Fitness) -> None:
             while deps.project is project:
                 await asyncio.sleep(LOOK_EVERY)
                 with suppress(RemitError):  # it has been logged
-                    await fitness.load()
+                    await health.load()
 
 
 @asynccontextmanager
-async def _polling(worker: Worker, fitness: Fitness) -> AsyncIterator[None]:
+async def _polling(worker: Worker, health: WorkerHealth) -> AsyncIterator[None]:
     """Temporal's own shutdown never ends while a local activity keeps failing, as it does on a full disk."""
     await worker.__aenter__()
     try:
         yield
     except BaseException as error:
-        await _stop(worker.__aexit__(type(error)), fitness)
+        await _stop(worker.__aexit__(type(error)), health)
         raise
-    await _stop(worker.__aexit__(None), fitness)
+    await _stop(worker.__aexit__(None), health)
 
 
-async def _stop(shutdown: Coroutine[Any, Any, None], fitness: Fitness) -> None:
+async def _stop(shutdown: Coroutine[Any, Any, None], health: WorkerHealth) -> None:
     stopping = asyncio.create_task(shutdown)
     await asyncio.wait([stopping], timeout=LEAVE_AFTER)
-    while not (stopping.done() or fitness.is_idle(LEAVE_AFTER)):
+    while not (stopping.done() or health.is_idle(LEAVE_AFTER)):
         await asyncio.wait([stopping], timeout=0.1)
-    fitness.has_left = True
+    health.has_left = True
     if stopping.done():
         stopping.result()
     else:

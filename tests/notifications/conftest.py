@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from aiosmtpd.controller import Controller
 
-from remit.worker.delivering import Courier
+from remit.worker.delivering import OutboxSender
 from tests.support.driver import Driver
 
 
@@ -95,4 +95,4 @@ def driver(notifying, monkeypatch):
 
 @pytest.fixture
 def deliver(driver):
-    return lambda: Courier(driver.deps, driver.deps.settings.notifications).deliver_due()
+    return lambda: OutboxSender(driver.deps, driver.deps.settings.notifications).deliver_due()

@@ -109,9 +109,9 @@ def test_what_a_dead_worker_claimed_is_sent_when_its_claim_runs_out(driver, deli
 def test_several_workers_send_each_notification_once(driver, mailbox, hook):
     runs = [driver.run(order=f"missing-{number}").id for number in range(8)]
     workers = [driver.reopen() for _ in range(4)]
-    couriers = [delivering.Courier(each, each.settings.notifications) for each in workers]
+    senders = [delivering.OutboxSender(each, each.settings.notifications) for each in workers]
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(delivering.Courier.deliver_due, couriers))
+        list(threads.map(delivering.OutboxSender.deliver_due, senders))
     assert sorted(each.remit["run"] for each in hook.calls) == sorted(runs)
     assert (len(mailbox.messages), rows(driver)) == (8, [])
 

@@ -5,7 +5,7 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 from sqlalchemy import text
 
-from remit.worker.delivering import Courier
+from remit.worker.delivering import OutboxSender
 from tests.support.command_line import call
 from tests.support.token_server import CLIENT, SECRET, TokenServer
 
@@ -49,11 +49,11 @@ def errors(driver):
 
 def test_one_token_serves_until_the_server_rejects_it(driver, mailbox, tokens):
     driver.run("A2", 101)
-    courier = Courier(driver.deps, driver.deps.settings.notifications)
+    sender = OutboxSender(driver.deps, driver.deps.settings.notifications)
     for revoked, sent, fetched in [(False, 1, 1), (False, 2, 1), (True, 3, 2)]:
         if revoked:
             tokens.revoke()
-        courier.deliver_due()
+        sender.deliver_due()
         assert (len(mailbox.messages), len(tokens.issued)) == (sent, fetched)
         driver.run(order=f"missing-{sent}")
     assert set(mailbox.logins) == {"user=remit@example.com"}

@@ -134,3 +134,15 @@ def test_text_for_a_new_call_is_typed_though_its_other_arguments_are_missing(nam
     tool = ToolSpec(name="tool", kind="effect", parameters=parameters | {"required": ["id", "tags"]})
 
     assert inbox.typed_value(tool, {}, name, text) == value
+
+
+async def test_a_refusal_to_resume_names_no_suspension_that_the_caller_may_not_see(shop):
+    give_roles(shop)
+    private = (shop.root / "specs/refund.spec").read_text().replace("support", "legal")
+    shop.add("specs/dispute.spec", private)
+    await (await shop.open(worker=False)).suspend("dispute", reason="Under investigation")
+
+    refused = await Web(shop).api("sam").post("/api/resume", json={"spec": "refund"})
+
+    assert (refused.status_code, "dispute" in refused.text) == (403, False)
+    assert "Under investigation" in (await printed(shop, "resume", "refund", "--as", "sam")).err

@@ -105,7 +105,7 @@ def doctor(as_json: AsJson = False) -> None:
     import asyncio
 
     from remit.cli.session import logs
-    from remit.worker.checkup import examine
+    from remit.worker.doctor import examine
 
     with logs():
         findings = asyncio.run(examine(FOLDER.get()))

@@ -1,28 +1,15 @@
-"""`run`, `mcp`, `start-code`, `wait`, `cancel`, `amend` and `demo`."""
+"""`run`, `mcp`, `start-code`, `wait`, `cancel` and `amend`."""
 
 import json
 import shlex
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from remit import service
 from remit.cli.inputs import gather_inputs
-from remit.cli.options import (
-    FOLDER,
-    RUN,
-    AsJson,
-    Detach,
-    Inputs,
-    InputsFile,
-    Person,
-    PersonOrYou,
-    RunId,
-    Spec,
-    as_operator,
-)
+from remit.cli.options import RUN, AsJson, Detach, Inputs, InputsFile, Person, PersonOrYou, RunId, Spec, as_operator
 from remit.cli.output import note, print_result, reserve_stdout
 
 if TYPE_CHECKING:
@@ -89,10 +76,7 @@ def wait(run_id: RunId, as_json: AsJson = False) -> None:
     """Follow a run until it ends or needs a person."""
     from remit.cli.following import act_and_follow
 
-    async def name(_: "Caller") -> str:
-        return run_id
-
-    act_and_follow(None, name, as_json=as_json, retell=True)
+    act_and_follow(None, run_id, as_json=as_json, retell=True)
 
 
 @app.command(rich_help_panel=RUN)
@@ -130,20 +114,6 @@ def amend(
         return run_id
 
     act_and_follow(person, correct, as_json=as_json, detach=detach)
-
-
-@app.command(rich_help_panel=RUN)
-def demo(
-    example: Annotated[str, typer.Argument(metavar="[EXAMPLE]", help="onboard, lifecycle or invoices.")] = "onboard",
-    folder: Annotated[
-        Path,
-        typer.Option("--dir", metavar="DIR", help="Where to work. One that is not empty gets a new folder inside."),
-    ] = Path("remit-demo"),
-) -> None:
-    """Run an example organisation, end to end, with no key and no set-up."""
-    from remit.cli.demo import show_example
-
-    raise typer.Exit(show_example(example, FOLDER.get() / folder))
 
 
 def _starter(

@@ -1,4 +1,4 @@
-"""`init`, `check`, `explain` and `test`."""
+"""`init`, `demo`, `check`, `explain` and `test`."""
 
 import shlex
 from contextlib import closing
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from remit.cli.options import FOLDER, WRITE, AsJson, Spec, Specs, open_project
+from remit.cli.options import FOLDER, RUN, WRITE, AsJson, Spec, Specs, open_project
 from remit.cli.output import counted, print_json, print_result, say
 from remit.errors import InvalidProject, UsageError
 from remit.model.text import one_line
@@ -31,6 +31,20 @@ def init(folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to 
     if root != Path():
         say(f"  cd {shlex.quote(str(root))}")
     say("  remit check\n  remit explain welcome\n  remit run welcome -i name=Ada --executor steps")
+
+
+@app.command(rich_help_panel=RUN)
+def demo(
+    example: Annotated[str, typer.Argument(metavar="[EXAMPLE]", help="onboard, lifecycle or invoices.")] = "onboard",
+    folder: Annotated[
+        Path,
+        typer.Option("--dir", metavar="DIR", help="Where to work. One that is not empty gets a new folder inside."),
+    ] = Path("remit-demo"),
+) -> None:
+    """Run an example organisation, end to end, with no key and no set-up."""
+    from remit.cli.demo import show_example
+
+    raise typer.Exit(show_example(example, FOLDER.get() / folder))
 
 
 @app.command(rich_help_panel=WRITE)

@@ -50,18 +50,18 @@ class Finding:
 
 async def examine(folder: Path) -> list[Finding]:
     """One finding for each check. A check that needs something broken or absent is skipped."""
-    checkup = _Checkup()
+    checks = _Checks()
     with ExitStack() as stack:
-        with checkup.checking("project"):
+        with checks.checking("project"):
             root = Project.root_of(folder)
-        if "project" not in checkup.found:
-            checkup.project(root, stack)
-            ledger = checkup.ledger(root / STATE_FOLDER, stack)
-            await checkup.temporal(root / STATE_FOLDER, ledger)
-    return [checkup.found.get(name) or Finding(name, "skipped", "it needs a check above") for name in CHECKS]
+        if "project" not in checks.found:
+            checks.project(root, stack)
+            ledger = checks.ledger(root / STATE_FOLDER, stack)
+            await checks.temporal(root / STATE_FOLDER, ledger)
+    return [checks.found.get(name) or Finding(name, "skipped", "it needs a check above") for name in CHECKS]
 
 
-class _Checkup:
+class _Checks:
     def __init__(self) -> None:
         self.found: dict[str, Finding] = {}
 

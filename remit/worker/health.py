@@ -28,7 +28,7 @@ class Stall(NamedTuple):
     why: RemitError
 
 
-class Fitness(Interceptor):
+class WorkerHealth(Interceptor):
     def __init__(self, current: CurrentProject) -> None:
         self._current = current
         self._loading: asyncio.Task[None] | None = None
@@ -116,9 +116,9 @@ class Fitness(Interceptor):
 
 
 class _Guarded(ActivityInboundInterceptor):
-    def __init__(self, next: ActivityInboundInterceptor, fitness: Fitness) -> None:
+    def __init__(self, next: ActivityInboundInterceptor, health: WorkerHealth) -> None:
         super().__init__(next)
-        self._fitness = fitness
+        self._health = health
 
     async def execute_activity(self, input: ExecuteActivityInput) -> Any:
-        return await self._fitness.make(self.next, input)
+        return await self._health.make(self.next, input)
