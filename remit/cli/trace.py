@@ -1,13 +1,14 @@
 """A run's record, told as it grows."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from remit.cli.lines import Line, call_text, pairs_text, value_text
 from remit.cli.report import DECISIONS, claim
-from remit.model.base import JsonObject
+from remit.model import events
+from remit.model.conditions import Observation
 from remit.model.contract import Contract
+from remit.model.decisions import Abstain, Done
 from remit.service import runs
 from remit.service.caller import Caller
 
@@ -37,91 +38,89 @@ class Trace:
         unread = list(self._open.items())
         for run_id, run in unread:
             for entry in runs.entries(self._caller, run_id, after=run.read, redact=False):
-                body, run.read = json.loads(entry.body), entry.number
-                if entry.kind == "exit":
-                    del self._open[run_id]
-                elif entry.kind == "undo":
-                    run.undos.add(body["operation"])
-                elif entry.kind == "children" and len(body["runs"]) <= MOST_CHILDREN_TOLD:
-                    children = {one: _Followed(runs.contract(self._caller, one), run.depth + 1) for one in body["runs"]}
-                    self._open |= children
-                    unread += children.items()
+                event, run.read = entry.event(), entry.number
+                match event:
+                    case events.Exited():
+                        del self._open[run_id]
+                    case events.UndoBegan():
+                        run.undos.add(event.operation)
+                    case events.ChildrenCreated() if len(event.runs) <= MOST_CHILDREN_TOLD:
+                        below = {one: _Followed(runs.contract(self._caller, one), run.depth + 1) for one in event.runs}
+                        self._open |= below
+                        unread += below.items()
                 if entry.at >= self._since:
-                    told += [(entry.at, line._replace(depth=run.depth)) for line in _lines(entry.kind, body, run)]
+                    told += [(entry.at, line._replace(depth=run.depth)) for line in _lines(event, run)]
         return [line for _, line in sorted(told, key=lambda pair: pair[0])]
 
 
-def _lines(kind: str, body: JsonObject, run: _Followed) -> Iterator[Line]:
+def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
     is_child = run.depth > 0
-    yield from _unreadable(body["grounds"][0] if kind == "decision" else body, run.contract)
-    match kind:
-        case "admitted" if is_child:
-            yield Line("run", call_text(body["spec"], body["inputs"]))
-        case "exit" if is_child:
-            skipped = body["handoff"]["skipped"]
-            yield Line("skipped" if skipped else body["state"], body["handoff"]["reason"])
-        case "entry" if not is_child:
-            yield from (Line("met" if holds else "unmet", text) for text, holds in body["holds"].items())
-        case "step":
-            yield Line("skipped" if body["skipped"] else "step", f"{body['position']}. {body['text']}")
-        case "left-out":
-            yield Line("left out", f"{len(body['items']):,} by the filter: {body['reason']}")
-        case "children" if len(body["runs"]) > MOST_CHILDREN_TOLD:
-            yield Line("started", f"{len(body['runs']):,} runs")
-        case "decision":
-            yield from _decision(body)
-        case "receipt":
-            yield from _receipt(body, run)
-        case "verification":
-            yield from _verification(body, run.contract)
-        case "undo":
-            yield Line("undoing", body["tool"])
-        case "person":
-            words = [f"by {body['person']['name']}", *([] if body["verb"] in PAST else [body["verb"]])]
-            words += [value_text(body["text"])] if body["text"] else []
-            words += [f"edited to {pairs_text(body['edited'])}"] if body["edited"] else []
-            yield Line(PAST.get(body["verb"], "resolved"), ": ".join(words))
-        case "proposal" if body["proposal"]["kind"] in ("done", "abstain"):
-            said = body["proposal"]
-            yield claim(f"{said['kind']}: {said['text']}" if said["text"] else said["kind"])
-        case "trouble" if body["cause"] not in TOLD_TROUBLES:
-            yield Line("trouble", f"{body['cause']}: {body['reason']}")
-        case "refused-signal":
-            yield Line("not counted", f"a signal: {body['why']}")
-        case "model-failure":
-            yield Line("trouble", f"the model failed: {body['error']}")
+    yield from _unreadable(event, run.contract)
+    match event:
+        case events.Admitted() if is_child:
+            yield Line("run", call_text(event.spec, event.inputs))
+        case events.Exited() if is_child:
+            yield Line("skipped" if event.handoff.skipped else event.state, event.handoff.reason)
+        case events.EntryChecked() if not is_child:
+            yield from (Line("met" if holds else "unmet", text) for text, holds in event.holds.items())
+        case events.StepBegan():
+            yield Line("skipped" if event.skipped else "step", f"{event.position}. {event.text}")
+        case events.LeftOut():
+            yield Line("left out", f"{len(event.items):,} by the filter: {event.reason}")
+        case events.ChildrenCreated() if len(event.runs) > MOST_CHILDREN_TOLD:
+            yield Line("started", f"{len(event.runs):,} runs")
+        case events.Decided():
+            yield from _decision(event)
+        case events.ReceiptTaken():
+            yield from _receipt(event, run)
+        case events.GoalsVerified():
+            yield from _verification(event, run.contract)
+        case events.UndoBegan():
+            yield Line("undoing", event.tool)
+        case events.PersonDecided():
+            words = [f"by {event.person.name}", *([] if event.verb in PAST else [event.verb])]
+            words += [value_text(event.text)] if event.text else []
+            words += [f"edited to {pairs_text(event.edited)}"] if event.edited else []
+            yield Line(PAST.get(event.verb, "resolved"), ": ".join(words))
+        case events.Proposed(proposal=Done() | Abstain() as said):
+            yield claim(f"{said.kind}: {said.text}" if said.text else said.kind)
+        case events.FailureMet() if event.cause not in TOLD_TROUBLES:
+            yield Line("trouble", f"{event.cause}: {event.reason}")
+        case events.SignalRefused():
+            yield Line("not counted", f"a signal: {event.why}")
+        case events.ModelFailed():
+            yield Line("trouble", f"the model failed: {event.error}")
 
 
-def _unreadable(body: JsonObject, contract: Contract) -> Iterator[Line]:
+def _unreadable(event: events.Event, contract: Contract) -> Iterator[Line]:
     """A condition only says that it could not be checked. The engineer needs the service's reason."""
-    facts = body.get("facts")
-    for name, seen in facts.items() if isinstance(facts, dict) else ():
-        if isinstance(seen, dict) and seen.get("error") and not contract.facts[name].private:
-            yield Line("unreadable", f"{name}: {seen['error']}")
+    facts = getattr(event.grounds[0] if isinstance(event, events.Decided) else event, "facts", None)
+    for name, seen in facts.items() if isinstance(facts, dict) else ():  # they may have been erased
+        if isinstance(seen, Observation) and seen.error and not contract.facts[name].private:
+            yield Line("unreadable", f"{name}: {seen.error}")
 
 
-def _decision(body: JsonObject) -> Iterator[Line]:
-    ruled = body["gate"]
-    yield Line(DECISIONS[body["decision"]], call_text(ruled["tool"], ruled["args"]))
-    if body["votes"]:
+def _decision(event: events.Decided) -> Iterator[Line]:
+    yield Line(DECISIONS[event.decision], call_text(event.gate.tool, event.gate.args))
+    if event.votes:
         yield Line("", "  gated again after the approval, on fresh facts")
     else:
-        yield from (Line("", f"  {why}") for why in ([body["obstacle"]] if body["obstacle"] else ruled["because"]))
+        yield from (Line("", f"  {why}") for why in ([event.obstacle] if event.obstacle else event.gate.because))
 
 
-def _receipt(body: JsonObject, run: _Followed) -> Iterator[Line]:
-    tool = run.contract.tools.get(body["tool"])
-    if body["outcome"] != "committed":
-        asked = f" (it asked for a wait of {body['retry_after']:,.0f} s)" if "retry_after" in body else ""
-        yield Line(body["outcome"], f"{body['tool']}: {body['error']}{asked}")
-    elif body["operation"] in run.undos:
-        yield Line("undone", body["tool"])
+def _receipt(event: events.ReceiptTaken, run: _Followed) -> Iterator[Line]:
+    tool = run.contract.tools.get(event.tool)
+    if event.outcome != "committed":
+        asked = "" if event.retry_after is None else f" (it asked for a wait of {event.retry_after:,.0f} s)"
+        yield Line(event.outcome, f"{event.tool}: {event.error}{asked}")
+    elif event.operation in run.undos:
+        yield Line("undone", event.tool)
     elif tool is None or tool.kind == "effect":
-        yield Line("committed", body["tool"])
+        yield Line("committed", event.tool)
 
 
-def _verification(body: JsonObject, contract: Contract) -> Iterator[Line]:
-    goals = list(zip(contract.goals, (goal["status"] for goal in body["goals"]), strict=True))
+def _verification(event: events.GoalsVerified, contract: Contract) -> Iterator[Line]:
+    goals = list(zip(contract.goals, (goal.status for goal in event.goals), strict=True))
     met = sum(status == "met" for _, status in goals)
     missed = [goal.text for goal, status in goals if status == "unmet" and not goal.closing]
     found = f"read the systems itself: {met} of {len(goals)} goals met"

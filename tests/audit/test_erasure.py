@@ -63,6 +63,14 @@ def test_erasure_leaves_no_copy_and_the_record_still_verifies(driver, leaky, rem
     assert findings(driver) == []
 
 
+def test_an_erased_run_can_still_be_retold(driver, leaky, remit):
+    assert remit("audit", "erase", leaky, "--as", "olga").code == 0
+
+    told = remit("wait", leaky)
+
+    assert (told.code, "committed send_email" in told.words, traces(told.out)) == (1, True, [])
+
+
 def test_nothing_marked_survives_in_the_runs_progress(driver, leaky, remit):
     before = json.loads(progress_of(driver, leaky))
     assert traces(json.dumps(before))
