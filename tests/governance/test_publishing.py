@@ -36,7 +36,7 @@ def start(driver, amount=30, executor=None):
         deps, family, {"order_id": "A1", "amount": amount}, principal="sam", operator=True, executor=executor
     )
     driver.admit(create_run(deps, draft).id)
-    return driver.advance(draft.id)
+    return driver.advance(draft.run.id)
 
 
 def test_without_publishing_a_version_simply_becomes_active(shop_files):

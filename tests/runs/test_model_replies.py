@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from remit.cli.report import whole_run
+from tests.support import command_line
 from tests.support.driver import Driver
 from tests.support.model_server import Stopped, call
 
@@ -55,7 +55,7 @@ def test_a_token_limit_binds_on_unusable_replies_that_the_server_does_not_count(
     provider.script([], [], [])
     run = run_by(driver)
     assert (run.exit, run.tokens_estimated, len(provider.requests)) == ("budget", True, 1)
-    assert "tokens (estimated), cost unknown" in str(list(whole_run(run, None)))
+    assert "tokens (estimated), cost unknown" in command_line.call(driver.shop.root, "show", run.id).out
 
 
 def test_a_reply_to_a_prompt_that_was_cut_short_ends_the_run(driver, provider):

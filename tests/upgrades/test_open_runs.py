@@ -190,7 +190,8 @@ async def test_its_schedules_keep_their_ids_and_queue(release, restore, shop):
 
     await asyncio.to_thread(command_line.call, shop.root, "schedule", "sync")
 
-    temporal = await (await shop.open(worker=False)).connection.temporal()
+    await shop.open(worker=False)
+    temporal = await shop.backend.connection.temporal()
     assert (await temporal.get_schedule_handle(f"refund@{queue}").describe()).schedule.action.task_queue == queue
 
 
