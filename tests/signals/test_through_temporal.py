@@ -106,7 +106,7 @@ async def test_the_web_ui_is_told_why_a_signal_did_not_count(shop):
     assert [signal.name for signal in request.uncounted_signals] == ["approve", None]
     details = (await workflow.query("__temporal_workflow_metadata", result_type=WorkflowMetadata)).current_details
     assert details.split("\n\n") == [
-        f"Waiting for finance: approval {request.id}",
+        f"Escalated: Waiting for finance: approval {request.id}",
         r"Signal not counted: its code is for the signal \`approve\`",
         "Signal not counted: its argument can't be read as JSON in UTF-8, or it has more than one",
     ]
