@@ -14,8 +14,9 @@ from benchmarks.chaos.workload import Claim, Workload
 from remit import Client, NotAllowed
 from remit.client.client import backend_of
 from remit.ledger import incidents, leases, requests, runs
-from remit.ledger.requests import Request, Verb
+from remit.ledger.requests import Request
 from remit.model.base import Json
+from remit.model.people import Verb
 
 OPERATOR = "scripted-operator"
 PATIENCE = 3  # seconds before the operator says that something did not happen

@@ -15,8 +15,9 @@ from temporalio.service import RPCError
 from remit.errors import RemitError
 from remit.ledger import LedgerUnavailable
 from remit.model.base import JsonObject, Value
+from remit.model.failure import RunFailure
 from remit.model.moves import Activity, ActivityInput, ActivityResult, AdmitInput, AdmitResult, ExternalEvent, Origin
-from remit.model.progress import Actor, RunFailure
+from remit.model.people import Actor
 from remit.observability.moves import MoveReport, Observer, reporting
 from remit.runtime import engine
 from remit.runtime.commands import signals, steering

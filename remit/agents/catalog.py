@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from remit.errors import UsageError
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
+from remit.model.people import LONGEST_ANSWER
 from remit.model.tools import ToolSpec
-from remit.runtime.core.people import LONGEST_ANSWER
 from remit.service.agent_run import AgentRun
 from remit.tools.results import as_json
 

@@ -11,9 +11,8 @@ from remit.ledger.parts import ERASED
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name
 from remit.runtime.core.transaction import find_run, transaction_in
 
 # Unsalted digests of calls and inputs, against which a guess could be tested. An ended run needs none.
@@ -28,7 +27,6 @@ class Erasure(NamedTuple):
 
 
 def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
-    check_name(actor.name)
     with deps.ledger.writing() as db:
         auditing.allow_pauses(db)
         root = find_run(db, run_id, lock=True)

@@ -24,7 +24,6 @@ from remit.client.connection import SIGNAL_SECONDS
 from remit.runtime.views import RequestView, RunView
 from remit.service import runs, tokens
 from remit.service.caller import Caller
-from remit.service.runs import RunDetail
 from remit.service.watch import wait_until, watch
 from remit.worker.running import running_worker
 from remit.worker.sweeping import Sweeper
@@ -55,7 +54,7 @@ def act_and_follow(
         with run_is_open(run.id):
             return await tell(backend, caller, run, since)
 
-    async def tell(backend: Backend, caller: Caller, run: RunDetail, since: float) -> int:
+    async def tell(backend: Backend, caller: Caller, run: RunView, since: float) -> int:
         screen, interrupted = None if as_json else Screen(), None
         for_agent = with_token and run.executor.submitter == "agent"
         if screen:
@@ -111,7 +110,7 @@ class Follower:
         self._read = partial(runs.get, backend.operator("cli"), run_id)
         self._trace = Trace(backend.operator("cli"), run_id, since=since)
 
-    async def follow(self) -> tuple[RunDetail, int | None]:
+    async def follow(self) -> tuple[RunView, int | None]:
         """The run as it is left and, if a signal cut this short, the exit code for that."""
         run = self._read()
         interrupted = None if run.exit else await with_worker(self._backend, run, self._attend)

@@ -11,6 +11,7 @@ from remit.cli.lines import Line, Screen
 from remit.cli.report import request_lines
 from remit.client.backend import Backend
 from remit.errors import NotAllowed, UsageError
+from remit.model.people import Verb
 from remit.model.text import one_line
 from remit.runtime.views import RequestView
 from remit.service import inbox
@@ -50,7 +51,7 @@ class Prompter:
         return None
 
     async def _decide(self, request: RequestView, choice: str) -> None:
-        verb: inbox.Verb = next((verb for verb in request.verbs if verb == choice), "approve")
+        verb: Verb = next((verb for verb in request.verbs if verb == choice), "approve")
         pairs, text, result = [], None, None
         if choice == "edit":
             while pair := await self._ask("NAME=VALUE, or Enter when that is all:"):

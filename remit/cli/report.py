@@ -6,9 +6,8 @@ from remit.cli.lines import Line, call_text, labelled, pairs_text, value_text
 from remit.cli.options import invocation
 from remit.cli.output import relative
 from remit.model.conditions import Observation
-from remit.model.progress import Effect, Handoff
-from remit.runtime.views import ActionView, RequestView, RunSummary, StepView, UncountedView
-from remit.service.runs import RunDetail
+from remit.model.handoff import Effect, Handoff
+from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, StepView, UncountedView
 from remit.service.tokens import RunToken
 
 DECISIONS = {"allow": "allowed", "deny": "denied", "escalate": "held"}
@@ -17,7 +16,7 @@ MOST_REQUESTS = 5
 LONGEST_FACT = 200
 
 
-def whole_run(run: RunDetail, link: str | None) -> Iterator[Line]:
+def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
     yield from heading(run, link)
     yield Line("started", f"by {run.principal}, {relative(run.started_at)}; version {run.version[:12]}")
     yield Line("workflow", run.workflow_id, whole=True)
@@ -52,7 +51,7 @@ def heading(run: RunSummary, link: str | None) -> Iterator[Line]:
         yield Line("temporal", link, whole=True)
 
 
-def outcome(run: RunDetail) -> Iterator[Line]:
+def outcome(run: RunView) -> Iterator[Line]:
     """Where the run stands, and what to type next."""
     yield Line()
     if run.handoff is None:
@@ -75,7 +74,7 @@ def outcome(run: RunDetail) -> Iterator[Line]:
         yield Line("and", f"{len(run.waiting) - MOST_REQUESTS:,} more requests: {invocation()} inbox")
 
 
-def custody(run: RunDetail) -> Iterator[Line]:
+def custody(run: RunView) -> Iterator[Line]:
     """Who has a failed run now, and how to take it."""
     held = run.custody
     if held is None:  # as for a cancelled child, which its parent's handoff covers

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.project import Project
 from remit.runtime.core.dependencies import Dependencies
 from remit.service.caller import Caller

@@ -11,13 +11,13 @@ from remit.client.backend import Backend
 from remit.errors import UsageError
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Proposal
-from remit.runtime.views import RunSummary
+from remit.model.people import HandoffVerb, Verb
+from remit.runtime.views import RunSummary, RunView
 from remit.service import handoffs, inbox, incidents, proposals, runs, specs, suspensions
 from remit.service.caller import Caller
-from remit.service.handoffs import HandoffView, Response
-from remit.service.inbox import InboxItem, Verb
+from remit.service.handoffs import HandoffView
+from remit.service.inbox import InboxItem
 from remit.service.incidents import IncidentView
-from remit.service.runs import RunDetail
 from remit.service.specs import PublicationView
 from remit.service.suspensions import SuspensionView
 from remit.service.watch import watch
@@ -52,10 +52,10 @@ class Client:
         """Returns the run's id. The same id and inputs name the run that exists; with other inputs it is an error."""
         return (await runs.start(self._as(by), spec, inputs or {}, executor=executor, run_id=id))[0]
 
-    async def show(self, run: str) -> RunDetail:
+    async def show(self, run: str) -> RunView:
         return await to_thread(runs.get, self._as(), run)
 
-    async def follow(self, run: str) -> AsyncIterator[RunDetail]:
+    async def follow(self, run: str) -> AsyncIterator[RunView]:
         """Each new view of the run, until it ends or needs a person."""
         connection, caller, last = self._backend.connection, self._as(), None
         if connection.is_open:
@@ -64,7 +64,7 @@ class Client:
             if view != last:
                 yield (last := view)
 
-    async def wait(self, run: str) -> RunDetail:
+    async def wait(self, run: str) -> RunView:
         """Until the run ends or needs a person."""
         async for view in self.follow(run):
             last = view
@@ -114,8 +114,8 @@ class Client:
         return await to_thread(handoffs.waiting, self._as(by), limit)
 
     async def handoff(
-        self, run: str, verb: Response, *, by: str, to: str | None = None, note: str | None = None
-    ) -> RunDetail:
+        self, run: str, verb: HandoffVerb, *, by: str, to: str | None = None, note: str | None = None
+    ) -> RunView:
         """Accept a failed run, pass it `to` a role, or reject it with a `note`."""
         return await to_thread(handoffs.respond, self._as(by), run, verb, to=to, note=note)
 

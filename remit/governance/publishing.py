@@ -11,13 +11,13 @@ from remit.ledger.publications import SETTINGS, Publication, State
 from remit.model import events
 from remit.model.base import digest
 from remit.model.contract import DAY, Contract
-from remit.model.progress import Actor
+from remit.model.people import Actor, check_text
 from remit.model.settings import Settings
 from remit.runtime.commands.deciding import Choice
 from remit.runtime.core import authority
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name, check_text, is_member, same_person
-from remit.runtime.core.published import known_spec, spec_name, stored_family
+from remit.runtime.core.people import is_member, same_person
+from remit.runtime.core.published import known_spec, spec_name
 from remit.runtime.lifecycle import notifying
 
 REQUEST_SECONDS = 7 * DAY
@@ -47,13 +47,12 @@ def restore(deps: Dependencies, spec: str, version: str, actor: Actor) -> Public
                 f"`{version}` does not name one version of `{name}` that was ever active",
                 help=f"give {SHORTEST_PREFIX} or more characters of one that `remit versions {name}` lists",
             )
-        family = stored_family(deps, db, named[0].edition)
+        family = deps.family(db, named[0].edition)
     return _put_forward(deps, family, actor)
 
 
 def retire(deps: Dependencies, spec: str, actor: Actor, reason: str = "") -> Publication:
     """No new run starts. Those in flight go on."""
-    check_name(actor.name)
     check_text(reason)
     name = _governed_spec(deps, spec)
     with deps.ledger.writing() as db:
@@ -69,7 +68,6 @@ def retire(deps: Dependencies, spec: str, actor: Actor, reason: str = "") -> Pub
 
 def publish_settings(deps: Dependencies, actor: Actor) -> Publication:
     """Asks for remit.yaml's `publishing`, roles and the like to replace those that are authorised."""
-    check_name(actor.name)
     written = deps.project.settings
     authority.check_approver(written)
     with deps.ledger.writing() as db:
@@ -113,7 +111,6 @@ def why_not(settings: Settings, publication: Publication, actor: Actor) -> str |
 
 def decide(deps: Dependencies, publication_id: str, actor: Actor, choice: Choice) -> Publication:
     """A decision that is refused is recorded too, and the request stays open."""
-    check_name(actor.name)
     check_text(choice.text or "")
     if choice.verb not in ("approve", "reject") or choice.edits:
         raise UsageError("a version is approved or rejected as it stands", help="use remit approve or remit reject")
@@ -136,13 +133,12 @@ def decide(deps: Dependencies, publication_id: str, actor: Actor, choice: Choice
 
 
 def _put_forward(deps: Dependencies, family: Sequence[Contract], actor: Actor) -> Publication:
-    check_name(actor.name)
     deps.project.vet(family, deps.settings)
     contract = family[0]
     while True:
         with deps.ledger.reading() as db:
             active = publications.active(db, contract.name)
-            old = stored_family(deps, db, active.edition) if active else []
+            old = deps.family(db, active.edition) if active else []
         if active and (active.edition, active.prompt) == (contract.edition, prompt_of(family)):
             return active
         needs_approval, changes = assess(old, family, active.prompt if active else None)  # too slow to hold a lock for

@@ -9,7 +9,7 @@ from remit.ledger import operations, record, requests, runs
 from remit.ledger.record import Head
 from remit.ledger.rows import Db
 from remit.model.base import Json
-from remit.model.progress import Handoff
+from remit.model.handoff import Handoff
 
 _runs, _entries = runs.rows.c, record.rows.c
 _requests, _operations = requests.rows.c, operations.rows.c

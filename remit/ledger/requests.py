@@ -10,10 +10,9 @@ from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Facts
 from remit.model.contract import Approver
-from remit.model.progress import Vote
+from remit.model.people import Verb, Vote
 
 Kind = Literal["approval", "question", "unknown-outcome", "judgement", "escalation", "task", "review"]
-Verb = Literal["approve", "reject", "answer", "happened", "did-not-happen", "retry", "undo", "fail"]
 RISKS = {"low": 0, "medium": 1, "high": 2}
 
 

@@ -10,8 +10,9 @@ from remit.ledger.record import Head
 from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
 from remit.model.base import JsonObject
 from remit.model.executor import ExecutorRef
+from remit.model.handoff import Handoff
 from remit.model.moves import Exit, Move, State, Verification
-from remit.model.progress import Handoff, Progress
+from remit.model.progress import Progress
 
 # A child's id is its parent's, this mark, and its place. Users' own ids can't contain it.
 CHILD_MARK = "~"

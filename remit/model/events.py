@@ -12,8 +12,9 @@ from remit.model.base import Json, JsonObject, Value
 from remit.model.conditions import Facts
 from remit.model.decisions import Call, Context, Decision, Proposal
 from remit.model.executor import ExecutorRef
+from remit.model.handoff import Handoff
 from remit.model.moves import Exit, Receipt, State, Verification
-from remit.model.progress import Actor, Handoff, Vote
+from remit.model.people import Actor, Vote
 from remit.model.turns import GoalState, ModelUse
 
 ChainName = Literal["run", "project"]

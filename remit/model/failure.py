@@ -1,9 +1,10 @@
 """What can go wrong in a run, and what a contract says to do about it."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from remit.model.base import Value
 from remit.model.conditions import Sentence
+from remit.model.moves import Exit
 
 Cause = Literal[
     "unmet precondition",
@@ -24,6 +25,11 @@ Cause = Literal[
     "conflict",
     "suspended",
 ]
+# Besides the causes that a spec can name, those that are Remit's own business.
+OwnCause = Literal[
+    "abstained", "executor failure", "tool changed", "reset", "failed undo", "unverifiable", "abandoned", "fault",
+    "lost authority",
+]  # fmt: skip
 Action = Literal[
     "continue", "fail", "undo", "stop", "escalate", "request clarification", "retry", "skip", "suspend"
 ]  # fmt: skip
@@ -45,6 +51,23 @@ class Response(Value):
     action: Action
     role: str | None = None  # of `escalate`
     times: int = 1  # of `retry`
+
+
+class RunFailure(Value):
+    cause: Cause | OwnCause
+    reason: str
+    precondition: int | None = None
+    input: str | None = None  # the one that is missing
+    exit: Exit | None = None  # where the cause alone doesn't decide it
+    response: Response | None = None  # where the contract has no say
+
+    @classmethod
+    def stop(cls, cause: Cause | OwnCause, reason: str) -> Self:
+        return cls(cause=cause, reason=reason, response=Response(action="stop"))
+
+    @classmethod
+    def escalate(cls, cause: Cause | OwnCause, reason: str) -> Self:
+        return cls(cause=cause, reason=reason, response=Response(action="escalate"))
 
 
 class FailureRule(Sentence):

@@ -1,14 +1,13 @@
 """A run's place in its contract. It is stored with the run, and does not grow with the number of turns."""
 
 from collections.abc import Iterable
-from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from remit.model.base import Json, JsonObject, Value, digest
+from remit.model.base import Json, Value, digest
 from remit.model.decisions import Proposal
-from remit.model.failure import Cause, Response
-from remit.model.moves import Exit
+from remit.model.failure import RunFailure
+from remit.model.people import Vote
 from remit.model.turns import Feedback, GoalState, Judgement, ModelUse
 
 REPEATS = 3  # of one cycle of proposals, after which the executor is going in circles
@@ -17,46 +16,6 @@ REMEMBERED_EVIDENCE = 64
 REMEMBERED = 10  # answers, executions and signals
 MOST_WAITS = 10  # in a row, for one reading or one call; then it has failed
 LONGEST_WAIT = 86_400  # seconds; a service that asks for more has failed too
-
-# Besides the causes that a spec can name, those that are Remit's own business.
-OwnCause = Literal[
-    "abstained", "executor failure", "tool changed", "reset", "failed undo", "unverifiable", "abandoned", "fault",
-    "lost authority",
-]  # fmt: skip
-
-
-class RunFailure(Value):
-    cause: Cause | OwnCause
-    reason: str
-    precondition: int | None = None
-    input: str | None = None  # the one that is missing
-    exit: Exit | None = None  # where the cause alone doesn't decide it
-    response: Response | None = None  # where the contract has no say
-
-    @classmethod
-    def stop(cls, cause: Cause | OwnCause, reason: str) -> Self:
-        return cls(cause=cause, reason=reason, response=Response(action="stop"))
-
-    @classmethod
-    def escalate(cls, cause: Cause | OwnCause, reason: str) -> Self:
-        return cls(cause=cause, reason=reason, response=Response(action="escalate"))
-
-
-class Actor(Value):
-    """A person, as a door knows them. On the command line the name is an operator's claim."""
-
-    name: str
-    door: str
-    operator: bool = False
-
-
-class Vote(Value):
-    """One person's yes, with the roles that they held when they gave it."""
-
-    person: str
-    roles: tuple[str, ...]
-    requester: bool = False
-    at: float
 
 
 class Uncounted(Value):
@@ -462,27 +421,3 @@ class Progress(Part):
 
     def back_off(self, backoff: Backoff) -> None:
         self.backoff = backoff
-
-
-class Effect(Value):
-    run: str
-    tool: str
-    args: Json
-    operation: str
-    reversible: bool
-
-
-class Handoff(Value):
-    """What the next person needs to know when a run ends."""
-
-    reason: str
-    cause: str | None = None
-    goals: tuple[GoalState, ...] = ()
-    evidence: JsonObject = {}  # the non-private facts behind the goals
-    standing: tuple[Effect, ...] = ()
-    undone: tuple[Effect, ...] = ()
-    unknown: tuple[Effect, ...] = ()
-    questions: tuple[str, ...] = ()
-    next: str | None = None  # a role, or "an operator"
-    account: str | None = None  # what the executor says; no part of the evidence
-    skipped: bool = False

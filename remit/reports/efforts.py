@@ -8,10 +8,10 @@ from remit.ledger import efforts, record
 from remit.ledger.efforts import Effort
 from remit.model import events
 from remit.model.contract import Contract
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.runtime.commands.deciding import find_request
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name, same_person
+from remit.runtime.core.people import same_person
 
 
 def enter_handling(deps: Dependencies, request_id: str, actor: Actor, seconds: float) -> Effort:
@@ -32,7 +32,6 @@ def enter_handling(deps: Dependencies, request_id: str, actor: Actor, seconds: f
 
 def enter_authoring(deps: Dependencies, contract: Contract, actor: Actor, seconds: float) -> Effort:
     """Adds to the time that went into the spec as it now is."""
-    check_name(actor.name)
     effort = Effort(
         id=f"authoring {secrets.token_hex(6)}",
         kind="authoring",

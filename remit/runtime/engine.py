@@ -8,8 +8,9 @@ from contextlib import suppress
 from remit.ledger import LedgerUnavailable, wakeups
 from remit.ledger.runs import Run
 from remit.model import events
+from remit.model.failure import RunFailure
 from remit.model.moves import Activity, ActivityInput, ActivityResult, AdmitInput, Receipt
-from remit.model.progress import Backoff, RunFailure
+from remit.model.progress import Backoff
 from remit.runtime.commands import signals
 from remit.runtime.core import codes
 from remit.runtime.core.attempt import REREAD_AFTER, InputNeeded, MoveAttempt, RetryFactRead, StaleAttempt, Throttled

@@ -9,18 +9,21 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from remit.ledger import Db, operations, requests, runs, wakeups
+from remit.ledger import Db, handoffs, operations, requests, runs, wakeups
+from remit.ledger.handoffs import Custody
 from remit.ledger.operations import Operation
 from remit.ledger.record import Entry
-from remit.ledger.requests import Kind, Request, Verb
+from remit.ledger.requests import Kind, Request
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value
 from remit.model.conditions import Facts
 from remit.model.contract import Approver, Contract
 from remit.model.events import KINDS, Event
 from remit.model.executor import ExecutorRef
+from remit.model.handoff import Handoff
 from remit.model.moves import Exit, State, Verification
-from remit.model.progress import Handoff, Uncounted
+from remit.model.people import Verb
+from remit.model.progress import Uncounted
 from remit.model.turns import GoalState
 from remit.runtime.commands.deciding import command_of
 from remit.runtime.core.transaction import find_run
@@ -130,6 +133,7 @@ class RunView(RunSummary):
     used: dict[str, float | None]  # `dollars` is None where any part of the cost is unknown
     tokens_estimated: bool = False
     handoff: Handoff | None
+    custody: Custody | None  # who has the handoff now
     uncounted_signals: tuple[UncountedView, ...] = ()
 
     def at(self, address: str | None, namespace: str | None) -> Self:
@@ -151,7 +155,7 @@ def summary_of(run: Run) -> RunSummary:
 
 
 def view_of(db: Db, run: Run, contract: Contract) -> RunView:
-    progress = run.progress
+    progress, spent = run.progress, run.progress.spending
     counts = runs.count_children(db, run.id)
     return RunView(
         **dict(summary_of(run)),
@@ -170,13 +174,10 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         ),
         goals=progress.goals.states,
         outputs=run.outputs,
-        used={
-            "proposals": progress.spending.proposals,
-            "tokens": progress.spending.tokens,
-            "dollars": progress.spending.cost,
-        },
-        tokens_estimated=progress.spending.tokens_estimated,
+        used={"proposals": spent.proposals, "tokens": spent.tokens, "dollars": spent.cost},
+        tokens_estimated=spent.tokens_estimated,
         handoff=run.handoff and _as_it_stands(db, run.handoff),
+        custody=handoffs.get(db, run.id) if run.ended else None,
         uncounted_signals=tuple(map(_uncounted, progress.workflow.uncounted)),
     )
 

@@ -13,7 +13,6 @@ from remit.model.base import JsonObject
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Done, Proposal
 from remit.model.executor import ExecutorRef
-from remit.model.steps import callees_of
 from remit.model.tools import ToolSpec
 from remit.model.turns import Turn
 from remit.runtime.commands import steering
@@ -148,7 +147,7 @@ class AgentRun:
             }
             attempt = MoveAttempt(self._deps, db, run) if _has_steps(run) else None
         if attempt is not None:
-            briefing = self._caller.withhold(run)(brief(attempt))
+            briefing = brief(attempt)
             names = [tool.name for tool in briefing.tools]  # their schemas are in the tool list
             status["briefing"] = briefing.model_dump(mode="json") | {"tools": names}
         for one, turn in owed:
@@ -170,7 +169,7 @@ def _agents_contracts(
     seen.add((contract.edition, executor))
     if executor.submitter == "agent":
         yield contract
-    for callee in (callee for step in contract.steps for callee in callees_of(step)):
+    for callee in contract.callees:
         child = deps.contract(None, callee.edition)
         yield from _agents_contracts(deps, child, executor.for_child(child.executor), seen)
 

@@ -15,10 +15,9 @@ from remit.ledger.home import vouch_for_move
 from remit.ledger.signing import Signer, read_public_key
 from remit.model.base import JsonObject
 from remit.model.events import KeyReplaced
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.project import Project
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name
 from remit.service.caller import Caller
 
 
@@ -40,10 +39,8 @@ def public_key(folder: Path, replaced_by: Actor | None = None) -> tuple[str, boo
     """The key that records are signed with, and whether it has just taken the place of another."""
     with closing(Ledger(_state_dir(folder))) as ledger, ledger.writing() as db:
         signer, is_new = ledger.signer, False
-        if replaced_by is not None:
-            check_name(replaced_by.name)
-            if (before := signer.adopt(db)) and (is_new := before != signer.public_key):
-                record.append_to_project(db, signer, KeyReplaced(person=replaced_by, before=before))
+        if replaced_by is not None and (before := signer.adopt(db)) and (is_new := before != signer.public_key):
+            record.append_to_project(db, signer, KeyReplaced(person=replaced_by, before=before))
         signer.prepare(db)
     return signer.public_key, is_new
 
@@ -56,7 +53,6 @@ def erase(caller: Caller, run_id: str) -> Erasure:
 def vouch_for_moved_ledger(caller: Caller) -> bool:
     """Whether anything was in doubt."""
     caller.check_direct()
-    check_name(caller.actor.name)
     with caller.deps.ledger.writing() as db:
         return vouch_for_move(db, caller.deps.ledger.signer, caller.actor.name)
 

@@ -16,7 +16,7 @@ from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.contract import Contract
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.model.settings import Settings
 from remit.model.steps import AskRole
 from remit.runtime.commands.deciding import why_not

@@ -4,9 +4,9 @@ from typing import get_args
 
 from remit.errors import UsageError
 from remit.ledger.handoffs import Custody, waiting_for
+from remit.model.people import HandoffVerb, check_text
 from remit.runtime.commands import handoffs
-from remit.runtime.commands.handoffs import Response as Response
-from remit.runtime.core.people import check_name, check_text
+from remit.runtime.views import RunView
 from remit.service import runs
 from remit.service.caller import Caller
 
@@ -23,11 +23,10 @@ def waiting(caller: Caller, limit: int) -> list[HandoffView]:
 
 
 def respond(
-    caller: Caller, run_id: str, verb: Response, *, to: str | None = None, note: str | None = None
-) -> runs.RunDetail:
-    if verb not in get_args(Response):
+    caller: Caller, run_id: str, verb: HandoffVerb, *, to: str | None = None, note: str | None = None
+) -> RunView:
+    if verb not in get_args(HandoffVerb):
         raise UsageError(f"{verb!r} is no answer to a handoff", help="use accept, pass or reject")
-    check_name(caller.actor.name)
     check_text(note or "")
     caller.deps.current.refresh()
     view = runs.get(caller, run_id)  # first: they may be passing it out of their own sight

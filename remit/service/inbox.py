@@ -16,15 +16,14 @@ from remit.governance.publication_views import PublicationView
 from remit.ledger import Db, efforts, publications, requests, runs
 from remit.ledger.publications import Publication
 from remit.ledger.requests import RISKS, Request
-from remit.ledger.requests import Verb as Verb
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, read_json
 from remit.model.executor import ExecutorRef
+from remit.model.people import Verb
 from remit.model.tools import ToolSpec
 from remit.runtime import views
 from remit.runtime.commands import deciding, decision_codes
 from remit.runtime.core.people import same_person, still_needed
-from remit.runtime.core.published import stored_family
 from remit.runtime.core.transaction import find_run
 from remit.service.caller import Caller, hidden
 from remit.service.runs import Page, wake
@@ -256,10 +255,10 @@ def _diffs(caller: Caller, found: Publication) -> dict[str, list[str]]:
     """For each spec of the family whose text differs from that which it was compared with."""
     if found.settings is not None:
         return {}
-    old = {one.name: one.text for one in stored_family(caller.deps, None, found.base)} if found.base else {}
+    old = {one.name: one.text for one in caller.deps.family(None, found.base)} if found.base else {}
     diffs = {
         one.name: unified_diff(old.get(one.name, "").splitlines(), one.text.splitlines(), lineterm="")
-        for one in stored_family(caller.deps, None, found.edition)
+        for one in caller.deps.family(None, found.edition)
     }
     return {name: lines for name, diff in diffs.items() if (lines := list(diff)[2:])}
 

@@ -21,8 +21,8 @@ def may_submit(caller: Caller, run_id: str) -> bool:
 def briefing(caller: Caller, run_id: str) -> Briefing:
     """The facts are read now."""
     with caller.reading() as db:
-        attempt = MoveAttempt(caller.deps, db, run := _theirs(caller, run_id))
-    return caller.withhold(run)(brief(attempt))
+        attempt = MoveAttempt(caller.deps, db, _theirs(caller, run_id))
+    return brief(attempt)
 
 
 async def submit(caller: Caller, run_id: str, proposal: Proposal) -> int:

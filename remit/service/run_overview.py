@@ -8,7 +8,6 @@ from remit.ledger.runs import Run, some_children
 from remit.model.contract import Contract
 from remit.runtime.commands import handoffs
 from remit.runtime.core.attempt import MoveAttempt
-from remit.runtime.core.published import stored_family
 from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.views import event_view
@@ -30,7 +29,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
     """With the entries up to `upto`. With `check`, the goals' facts are read now."""
     with caller.reading() as db:
         run, view = caller.run(run_id), runs.get(caller, run_id)
-        family = stored_family(caller.deps, db, run.edition)
+        family = caller.deps.family(db, run.edition)
         entered = record.entries(db, run.id, kinds=["entry"])
         effects = [found for found in operations.effects_below(db, run) if found.kind == "effect"]
         attempt = MoveAttempt(caller.deps, db, run) if check and run.move else None

@@ -9,8 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from remit.audit.redaction import redacted
 from remit.errors import IdTaken, NotAllowed, UsageError
-from remit.ledger import handoffs, record, runs
-from remit.ledger.handoffs import Custody
+from remit.ledger import record, runs
 from remit.ledger.record import Entry
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value, digest
@@ -35,10 +34,6 @@ CURSOR = re.compile(r"([0-9]{1,12}\.[0-9]{1,12})_([!-~]*)")
 class Page(Value, Generic[T]):
     items: list[T]
     next: str | None  # the cursor of the next page; None on the last
-
-
-class RunDetail(RunView):
-    custody: Custody | None  # who has the handoff now
 
 
 class StartCodeView(Located, start_codes.StartCode):
@@ -85,20 +80,19 @@ def start_code(caller: Caller, spec: str, inputs: Mapping[str, Json], workflow_i
     return StartCodeView(**dict(made)).at(*caller.server().place())
 
 
-def get(caller: Caller, run_id: str) -> RunDetail:
+def get(caller: Caller, run_id: str) -> RunView:
     with caller.reading() as db:
         run = caller.run(run_id)
         view = views.view_of(db, run, caller.contract(run)).at(*caller.server().place())
         waiting = tuple(one if caller.direct else caller.withhold(find_run(db, one.run))(one) for one in view.waiting)
-        custody = handoffs.get(db, run.id) if run.ended else None
-        return caller.withhold(run)(RunDetail(**dict(view) | {"waiting": waiting}, custody=custody))
+        return caller.withhold(run)(view.model_copy(update={"waiting": waiting}))
 
 
 def is_still(run: RunView) -> bool:
     return bool(run.exit or run.needs_person)
 
 
-async def wait(caller: Caller, run_id: str, timeout: float = math.inf) -> RunDetail:
+async def wait(caller: Caller, run_id: str, timeout: float = math.inf) -> RunView:
     """The run once it has ended or needs a person, or as it is when the time is up."""
     return await wait_until(lambda: get(caller, run_id), is_still, timeout)
 

@@ -7,8 +7,8 @@ from remit.language.mistakes import suggest
 from remit.ledger import contracts, record, suspensions
 from remit.ledger.suspensions import EVERYTHING, Suspension
 from remit.model import events
+from remit.model.people import check_text
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name, check_text
 from remit.runtime.core.published import known_spec, spec_name
 from remit.service.caller import Caller
 from remit.service.specs import check_owner
@@ -34,7 +34,6 @@ def suspend(caller: Caller, spec: str | None, tool: str | None, everything: bool
     if not caller.operator and not (spec and caller.is_named_by(caller.family(spec)[0])):
         raise NotAllowed("only an operator, or someone in a role that the spec names, may suspend it")
     deps, actor, scope = caller.deps, caller.actor, scope_of(spec, tool, everything)
-    check_name(actor.name)
     check_text(reason)
     if spec is not None:
         known_spec(deps, spec_name(spec))
@@ -51,7 +50,6 @@ def resume(caller: Caller, spec: str | None, tool: str | None, everything: bool,
     """Returns the suspensions that remain. No approval given until now can be used under this scope."""
     check_owner(caller, spec)
     deps, actor, scope = caller.deps, caller.actor, scope_of(spec, tool, everything)
-    check_name(actor.name)
     check_text(reason)
     with deps.ledger.writing() as db:
         if lifted := suspensions.lift(db, scope, time.time()):

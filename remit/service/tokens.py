@@ -10,8 +10,9 @@ from remit.ledger import meta, record, tokens
 from remit.ledger.tokens import Token, Use
 from remit.model import events
 from remit.model.base import Value
+from remit.model.people import check_name
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name, roles_of
+from remit.runtime.core.people import roles_of
 from remit.runtime.views import moment
 from remit.service.caller import Caller
 from remit.service.runs import check_is_for_agent, steerable
@@ -57,7 +58,6 @@ def revoke(caller: Caller, token_id: str) -> bool:
 
 def for_agent(caller: Caller, run_id: str, origin: str) -> RunToken:
     """It opens one run, and nothing else. The agent's proposals count as the caller's, who could make them with it."""
-    check_name(caller.actor.name)
     check_is_for_agent(run := steerable(caller, run_id))
     if run.ended:
         raise NotAllowed(f"the run `{run_id}` has ended")

@@ -10,7 +10,7 @@ from remit.ledger import Ledger, suspensions, turns
 from remit.ledger.requests import Request
 from remit.model.contract import Contract
 from remit.model.moves import Move
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.model.settings import Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project

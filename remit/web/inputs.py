@@ -12,9 +12,7 @@ from remit.errors import UsageError
 from remit.gate.screening import flaw
 from remit.model.base import Json, JsonObject, Value, read_json
 from remit.model.decisions import Proposal
-from remit.runtime.core.people import LONGEST_ANSWER
-from remit.service.handoffs import Response
-from remit.service.inbox import Verb
+from remit.model.people import LONGEST_ANSWER, HandoffVerb, Verb
 
 LARGEST_NUMBER = 2**31 - 1  # that an integer column takes
 
@@ -79,7 +77,7 @@ class Propose(RequestBody):
 
 
 class HandOff(RequestBody):
-    verb: Response
+    verb: HandoffVerb
     to: str | None = Field(default=None, description="With `pass`: a role.")
     note: str | None = Field(default=None, max_length=LONGEST_ANSWER)
 

@@ -15,9 +15,9 @@ from starlette.responses import Response
 from remit.client.backend import Backend
 from remit.errors import NotAllowed, UsageError
 from remit.model.base import Value
-from remit.model.progress import Actor
+from remit.model.people import Actor, check_name
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import OPERATORS, TEMPORAL, check_name, is_member, same_person
+from remit.runtime.core.people import OPERATORS, TEMPORAL, is_member, same_person
 from remit.service import tokens
 from remit.service.caller import Caller
 from remit.web.settings import WebSettings

@@ -15,7 +15,7 @@ from remit.client.backend import Backend
 from remit.errors import Unreachable
 from remit.ledger import Db, operations, runs, wakeups
 from remit.ledger.runs import Run
-from remit.model.progress import RunFailure
+from remit.model.failure import RunFailure
 from remit.runtime.core.transaction import find_run
 from remit.runtime.engine import abandon
 from remit.runtime.handlers.reconcile import reconcile_abandoned

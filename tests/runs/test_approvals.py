@@ -180,7 +180,7 @@ async def test_of_two_racing_decisions_one_counts(shop):
 
 
 async def test_a_decision_whose_signal_was_lost_still_arrives(shop):
-    from remit.model.progress import Actor
+    from remit.model.people import Actor
     from remit.runtime.commands.deciding import Choice, decide
 
     run = await shop.run("A2", 400)

@@ -11,7 +11,8 @@ from pydantic import ValidationError
 
 import remit
 from remit.ledger import record
-from remit.model.progress import Progress, RunFailure
+from remit.model.failure import RunFailure
+from remit.model.progress import Progress
 from remit.runtime import engine
 from remit.runtime.core.transaction import transaction
 from remit.runtime.lifecycle.state_machine import TRANSITIONS, Cause, IllegalTransition, transition

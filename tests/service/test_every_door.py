@@ -9,7 +9,7 @@ import pytest
 import remit
 from remit.errors import NotAllowed, NotFound
 from remit.model.decisions import Abstain
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.model.tools import ToolSpec
 from remit.service import handoffs, inbox, reports, runs, specs, suspensions, tokens
 from tests.support import command_line

@@ -8,7 +8,7 @@ import pytest
 from remit.ledger import record, requests
 from remit.model.decisions import Ask, Done
 from remit.model.moves import LONGEST_SIGNAL, Signal
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.runtime.commands import decision_codes, signals
 from remit.runtime.core.codes import DECISION
 from remit.service import tokens

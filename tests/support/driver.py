@@ -6,7 +6,7 @@ from concurrent.futures import wait
 
 from remit.ledger import Ledger, incidents, leases, operations, record, requests
 from remit.model.moves import Signal
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.project import Project
 from remit.runtime import driver, views
 from remit.runtime.commands import deciding, signals, steering

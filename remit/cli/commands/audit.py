@@ -80,7 +80,7 @@ def key(
     as_json: AsJson = False,
 ) -> None:
     """Print the public key that the records are signed with."""
-    from remit.model.progress import Actor
+    from remit.model.people import Actor
 
     if replace and person is None:
         raise UsageError("replacing the key is recorded", help="say who you are with --as NAME")

@@ -13,9 +13,8 @@ from remit.cli.output import print_json
 from remit.errors import UsageError
 
 if TYPE_CHECKING:
+    from remit.model.people import HandoffVerb, Verb
     from remit.service.caller import Caller
-    from remit.service.handoffs import Response
-    from remit.service.inbox import Verb
 
 app = typer.Typer()
 
@@ -101,7 +100,7 @@ def handoff(
     from remit.cli.lines import Screen
     from remit.cli.report import custody
 
-    flags: dict[Response, bool] = {"accept": accept, "pass": to is not None, "reject": reject}
+    flags: dict[HandoffVerb, bool] = {"accept": accept, "pass": to is not None, "reject": reject}
     verbs = [verb for verb, given in flags.items() if given]
     if len(verbs) != 1:
         raise UsageError("say what to do with it, with exactly one flag", help="--accept, --pass ROLE or --reject")

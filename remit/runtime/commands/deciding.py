@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from remit.errors import NotAllowed, NotFound, UsageError
 from remit.gate import InvalidArguments, normalise, parse_inputs
 from remit.ledger import Db, operations, requests, turns, wakeups
-from remit.ledger.requests import Request, Verb
+from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json, JsonObject, Value
 from remit.model.decisions import Done
 from remit.model.moves import Receipt
-from remit.model.progress import Actor, Vote
+from remit.model.people import Actor, Verb, Vote, check_text
 from remit.model.settings import Settings
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name, check_text, roles_of, same_person, still_needed
+from remit.runtime.core.people import roles_of, same_person, still_needed
 from remit.runtime.core.processes import still_running
 from remit.runtime.core.transaction import RunTransaction, transaction_in
 from remit.runtime.lifecycle import notifying
@@ -45,7 +45,6 @@ def find_request(db: Db, request_id: str) -> Request:
 
 def decide(deps: Dependencies, request_id: str, actor: Actor, choice: Choice) -> Request:
     """A decision that is refused is recorded too, and the request stays open."""
-    check_name(actor.name)
     check_text(choice.text or "")
     with deps.ledger.writing() as db, transaction_in(deps, db, find_request(db, request_id).run_id) as tx:
         try:

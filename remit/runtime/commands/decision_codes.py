@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from remit.errors import NotAllowed
 from remit.ledger import Db, tokens
-from remit.ledger.requests import Request, Verb
+from remit.ledger.requests import Request
 from remit.model.base import Json
-from remit.model.progress import Actor
+from remit.model.people import Actor, Verb
 from remit.runtime.commands.deciding import why_not
 from remit.runtime.core.codes import DECISION, SEALED, seal, unseal
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import OPERATORS, check_name, is_member
+from remit.runtime.core.people import OPERATORS, is_member
 from remit.runtime.core.transaction import find_run
 
 FORM = re.compile(f"{DECISION}([0-9a-f]{{12}})_{SEALED}")
@@ -28,7 +28,6 @@ class Holder(NamedTuple):
 
 def issue(deps: Dependencies, db: Db, request: Request, actor: Actor, *, signed_in: bool = False) -> dict[Verb, str]:
     """One for each verb. There are none if they can't decide it, or if no workflow is left to signal."""
-    check_name(actor.name)
     settings, run, now = deps.settings, find_run(db, request.run_id), time.time()
     if run.ended or why_not(settings, run, request, actor, now):
         return {}

@@ -1,19 +1,15 @@
 """Taking over a run that ended without completing: accept it, reject it, or pass it on."""
 
-from typing import Literal
-
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import handoffs
 from remit.ledger.handoffs import Custody
 from remit.model import events
-from remit.model.progress import Actor
+from remit.model.people import Actor, HandoffVerb
 from remit.model.settings import Settings
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import is_member
 from remit.runtime.core.transaction import transaction
 from remit.runtime.lifecycle import notifying
-
-Response = Literal["accept", "reject", "pass"]
 
 
 def why_not(settings: Settings, custody: Custody, actor: Actor) -> str | None:
@@ -26,7 +22,7 @@ def why_not(settings: Settings, custody: Custody, actor: Actor) -> str | None:
 
 
 def respond(
-    deps: Dependencies, run_id: str, actor: Actor, verb: Response, *, to: str | None = None, note: str | None = None
+    deps: Dependencies, run_id: str, actor: Actor, verb: HandoffVerb, *, to: str | None = None, note: str | None = None
 ) -> Custody:
     """What a role rejects goes to the operators. What they reject is closed."""
     with transaction(deps, run_id) as tx:

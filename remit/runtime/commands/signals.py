@@ -8,17 +8,17 @@ from typing import get_args
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import Db, requests
 from remit.ledger.parts import canonical
-from remit.ledger.requests import Request, Verb
+from remit.ledger.requests import Request
 from remit.ledger.runs import CHILD_MARK, Run
 from remit.model import events
 from remit.model.base import Json, JsonObject
 from remit.model.moves import LONGEST_SIGNAL, Signal, read_argument
-from remit.model.progress import Actor, Uncounted
+from remit.model.people import Actor, Verb, check_name, check_text
+from remit.model.progress import Uncounted
 from remit.runtime.commands import decision_codes
 from remit.runtime.commands.deciding import Choice, command_of, decide_in
 from remit.runtime.core import codes
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name, check_text
 from remit.runtime.core.transaction import RunTransaction, transaction, transaction_in
 
 MOST_RECORDED = 100  # signals of one run that did not count; the rest are only shown

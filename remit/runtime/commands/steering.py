@@ -8,7 +8,7 @@ from remit.ledger import requests, turns, wakeups
 from remit.model import events
 from remit.model.base import Json
 from remit.model.decisions import Proposal
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.model.turns import Turn
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, transaction

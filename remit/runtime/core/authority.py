@@ -15,7 +15,7 @@ from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
-from remit.model.progress import RunFailure
+from remit.model.failure import RunFailure
 from remit.model.settings import Role, Settings
 from remit.runtime.core.people import TEMPORAL, is_member
 

@@ -116,6 +116,14 @@ class Dependencies:
                 contract = self._contracts[edition] = contracts.get(reader, edition)
         return contract
 
+    def family(self, db: Db | None, edition: str) -> list[Contract]:
+        """A stored contract, then every contract below it."""
+        editions = [edition]
+        for known in editions:
+            below = dict.fromkeys(callee.edition for callee in self.contract(db, known).callees)
+            editions += [one for one in below if one not in editions]
+        return [self.contract(db, known) for known in editions]
+
     def in_force(self, db: Db | None, spec: str) -> Contract | None:
         """The contract that the spec's name starts."""
         with self.reading(db) as reader:

@@ -4,25 +4,12 @@ import math
 import unicodedata
 from collections.abc import Sequence
 
-from remit.errors import UsageError
 from remit.model.contract import Approver
-from remit.model.progress import Vote
+from remit.model.people import Vote
 from remit.model.settings import Settings
 
 TEMPORAL = "temporal"  # the principal of a run that a Schedule or another Temporal client started
 OPERATORS = "operators"  # the role
-LONGEST_NAME = 200
-LONGEST_ANSWER = 20_000
-
-
-def check_name(name: str) -> None:
-    if not name.strip() or not name.isprintable() or len(name) > LONGEST_NAME:
-        raise UsageError(f"{name[:LONGEST_NAME]!r} can't be a person's name", help="give it as it is under `roles:`")
-
-
-def check_text(text: str) -> None:
-    if len(text) > LONGEST_ANSWER or "\0" in text or text != text.encode(errors="replace").decode():
-        raise UsageError(f"an answer or reason is plain text of at most {LONGEST_ANSWER:,} characters")
 
 
 def same_person(one: str, other: str) -> bool:

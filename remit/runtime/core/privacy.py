@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from remit.ledger.runs import Run
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
-from remit.model.progress import Actor
+from remit.model.people import Actor
 from remit.runtime.core.facts import reached
 
 WITHHELD = "(private)"

@@ -7,7 +7,6 @@ from remit.executors.prompt import PROMPT_DIGEST
 from remit.ledger import Db, contracts, publications
 from remit.model.contract import Contract
 from remit.model.executor import ExecutorRef
-from remit.model.steps import callees_of
 from remit.runtime.core.dependencies import Dependencies
 
 
@@ -19,20 +18,11 @@ def spec_name(name_or_path: str | Path) -> str:
     return name
 
 
-def stored_family(deps: Dependencies, db: Db | None, edition: str) -> list[Contract]:
-    """A stored contract, then every contract below it."""
-    editions = [edition]
-    for known in editions:
-        below = (callee.edition for step in deps.contract(db, known).steps for callee in callees_of(step))
-        editions += [one for one in dict.fromkeys(below) if one not in editions]
-    return [deps.contract(db, known) for known in editions]
-
-
 def published_family(deps: Dependencies, spec: str | Path) -> list[Contract] | None:
     """None unless publishing is on and a version of the spec is active."""
     with deps.ledger.reading() as db:
         active = publications.active(db, spec_name(spec)) if deps.settings.publishing else None
-        return stored_family(deps, db, active.edition) if active else None
+        return deps.family(db, active.edition) if active else None
 
 
 def family_to_run(deps: Dependencies, spec: str | Path) -> list[Contract]:

@@ -11,7 +11,6 @@ from remit.ledger.runs import Run
 from remit.model.events import Event
 from remit.model.moves import Move
 from remit.model.progress import Backoff
-from remit.model.steps import callees_of
 from remit.runtime.core.dependencies import Dependencies
 
 NO_BACKOFF = Backoff()
@@ -58,13 +57,10 @@ class RunTransaction:
     def _is_in_marked_tree(self) -> bool:
         """Values pass up and down a tree of runs, so one marked argument or fact seals the records of all."""
         root = self.run if self.run.parent_id is None else find_run(self.db, self.run.root_id)
-        editions = [root.edition]
-        for edition in editions:
-            contract = self.deps.contract(self.db, edition)
-            if any(t.sensitive for t in contract.tools.values()) or any(f.sensitive for f in contract.facts.values()):
-                return True
-            editions += {callee.edition for step in contract.steps for callee in callees_of(step)} - set(editions)
-        return False
+        return any(
+            any(tool.sensitive for tool in member.tools.values()) or any(f.sensitive for f in member.facts.values())
+            for member in self.deps.family(self.db, root.edition)
+        )
 
 
 def find_run(db: Db, run_id: str, *, lock: bool = False) -> Run:

@@ -3,8 +3,8 @@
 from remit.ledger import requests
 from remit.ledger.requests import Request
 from remit.model.decisions import Ask, Call
+from remit.model.failure import RunFailure
 from remit.model.moves import Move
-from remit.model.progress import RunFailure
 from remit.model.turns import Feedback, GoalState, Judgement
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.transaction import RunTransaction

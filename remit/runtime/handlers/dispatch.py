@@ -12,8 +12,9 @@ from remit.ledger import LedgerUnavailable, leases, operations, suspensions, wak
 from remit.ledger.operations import Attempt, Operation
 from remit.model import events
 from remit.model.base import Json
+from remit.model.failure import RunFailure
 from remit.model.moves import Move, Receipt
-from remit.model.progress import Backoff, RunFailure
+from remit.model.progress import Backoff
 from remit.runtime.core import authority
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies

@@ -5,7 +5,7 @@ from datetime import datetime
 from remit.ledger import requests
 from remit.model import events
 from remit.model.contract import Contract
-from remit.model.progress import RunFailure
+from remit.model.failure import RunFailure
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import conditions, moves, staleness

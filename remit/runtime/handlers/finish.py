@@ -7,8 +7,9 @@ from remit.ledger.handoffs import Custody
 from remit.ledger.operations import Operation
 from remit.ledger.requests import RISKS
 from remit.model import events
+from remit.model.failure import RunFailure
+from remit.model.handoff import Effect, Handoff
 from remit.model.moves import Exit
-from remit.model.progress import Effect, Handoff, RunFailure
 from remit.model.turns import Feedback
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction

@@ -11,8 +11,9 @@ from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.base import JsonObject
 from remit.model.decisions import Call, Decision
+from remit.model.failure import RunFailure
 from remit.model.moves import Move
-from remit.model.progress import RunFailure, Vote
+from remit.model.people import Vote
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
 from remit.runtime.core.attempt import MoveAttempt

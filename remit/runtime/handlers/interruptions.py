@@ -2,9 +2,9 @@
 
 import time
 
-from remit.model.failure import Response
+from remit.model.failure import Response, RunFailure
 from remit.model.moves import Move
-from remit.model.progress import Progress, RunFailure
+from remit.model.progress import Progress
 from remit.model.turns import Feedback
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.transaction import RunTransaction

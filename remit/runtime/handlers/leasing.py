@@ -12,9 +12,8 @@ from remit.ledger.leases import Mode
 from remit.model.base import JsonObject, digest
 from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract
-from remit.model.failure import Response
+from remit.model.failure import Response, RunFailure
 from remit.model.moves import Move
-from remit.model.progress import RunFailure
 from remit.model.tools import ToolSpec
 from remit.project import Project
 from remit.runtime.core.attempt import FactSnapshot

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from remit.gate import with_defaults
 from remit.ledger import operations, requests, suspensions
 from remit.model.base import JsonObject
-from remit.model.progress import RunFailure
+from remit.model.failure import RunFailure
 from remit.model.tools import ToolSpec
 from remit.runtime.core import authority
 from remit.runtime.core.attempt import FactSnapshot

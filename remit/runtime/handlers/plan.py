@@ -12,8 +12,8 @@ from remit.model import events
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr
 from remit.model.contract import Contract
+from remit.model.failure import RunFailure
 from remit.model.moves import Child, Move
-from remit.model.progress import RunFailure
 from remit.model.steps import AskRole, Callee, ForEach, Repeat, Step, Wait, Work, callees_of
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.facts import contradiction, reached

@@ -9,8 +9,9 @@ from remit.gate import arguments_from
 from remit.ledger import requests, turns
 from remit.model import events
 from remit.model.decisions import Abstain, Ask, Call, Done
+from remit.model.failure import RunFailure
 from remit.model.moves import Move
-from remit.model.progress import Backoff, RunFailure
+from remit.model.progress import Backoff
 from remit.model.steps import CallTemplate
 from remit.model.turns import Feedback, ModelUse, Turn
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt

@@ -12,11 +12,10 @@ from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.events import SignOff
-from remit.model.progress import RunFailure
+from remit.model.failure import RunFailure
 from remit.model.steps import AskRole, CallTemplate, Repeat, Step, Wait, Work, callees_of
 from remit.model.tools import ToolSpec
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
-from remit.runtime.core.published import stored_family
 from remit.runtime.core.transaction import RunTransaction
 
 
@@ -99,7 +98,7 @@ def _spelt(value: Expr) -> str:
 
 
 def _below(attempt: MoveAttempt, step: Step) -> list[Contract]:
-    return [child for callee in callees_of(step) for child in stored_family(attempt.deps, None, callee.edition)]
+    return [child for callee in callees_of(step) for child in attempt.deps.family(None, callee.edition)]
 
 
 def _holds_back(attempt: MoveAttempt, step: Step) -> bool:

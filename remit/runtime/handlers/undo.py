@@ -3,8 +3,8 @@
 from remit.ledger import operations, requests, suspensions
 from remit.ledger.operations import Operation
 from remit.model import events
+from remit.model.failure import RunFailure
 from remit.model.moves import Move
-from remit.model.progress import RunFailure
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.processes import still_running
 from remit.runtime.core.transaction import RunTransaction

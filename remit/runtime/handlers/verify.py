@@ -2,8 +2,8 @@
 
 from remit.ledger import turns
 from remit.model import events
+from remit.model.failure import RunFailure
 from remit.model.moves import Move
-from remit.model.progress import RunFailure
 from remit.model.turns import Feedback, GoalState
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.transaction import RunTransaction

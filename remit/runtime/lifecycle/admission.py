@@ -14,10 +14,11 @@ from remit.model import events
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
+from remit.model.people import check_name
 from remit.runtime.core.authority import check_starter, has_expired, lock_publishing, may_choose_executor
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import TEMPORAL, check_name, same_person
-from remit.runtime.core.published import check_model, stored_family, why_unauthorised
+from remit.runtime.core.people import TEMPORAL, same_person
+from remit.runtime.core.published import check_model, why_unauthorised
 from remit.runtime.core.transaction import RunTransaction, find_run
 from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.executors import Executor, checked_executor
@@ -123,7 +124,7 @@ def admit_new(deps: Dependencies, db: Db, run: Run, executor: Executor, *, sched
     contract = executor.contract
     if refusal := why_unauthorised(deps, db, contract):
         raise refusal
-    deps.project.vet(stored_family(deps, db, contract.edition), deps.settings)
+    deps.project.vet(deps.family(db, contract.edition), deps.settings)
     if reason := closed_to_new_runs(db, contract):
         raise NotAllowed(f"no run can start: {reason}")
     # Where signals are trusted, a client can give any names that it likes, and one more would stop nobody.

@@ -7,11 +7,12 @@ from typing import Any, Literal
 from remit.gate import with_defaults
 from remit.language.vetting import too_few
 from remit.ledger import requests
-from remit.ledger.requests import RISKS, Kind, Request, Verb
+from remit.ledger.requests import RISKS, Kind, Request
 from remit.model import events
 from remit.model.base import Json, digest
 from remit.model.contract import Approver
 from remit.model.moves import Move
+from remit.model.people import Verb
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import moves, notifying
 from remit.runtime.lifecycle.state_machine import transition

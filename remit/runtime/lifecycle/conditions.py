@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from remit.expressions import Failure
 from remit.model.conditions import Condition
 from remit.model.contract import Contract
-from remit.model.failure import Response, response_to
-from remit.model.progress import Progress, RunFailure
+from remit.model.failure import Response, RunFailure, response_to
+from remit.model.progress import Progress
 from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.facts import contradiction
 

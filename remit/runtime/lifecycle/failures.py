@@ -1,12 +1,11 @@
 """Carrying out what a contract says to do when something goes wrong."""
 
 from remit.ledger import operations
-from remit.ledger.requests import Verb
 from remit.model import events
 from remit.model.decisions import Ask, Call
-from remit.model.failure import Response, response_to
+from remit.model.failure import Response, RunFailure, response_to
 from remit.model.moves import Move
-from remit.model.progress import RunFailure
+from remit.model.people import Verb
 from remit.model.turns import Feedback
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import incidents, moves

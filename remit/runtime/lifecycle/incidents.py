@@ -10,10 +10,10 @@ from remit.ledger.incidents import Incident
 from remit.ledger.suspensions import Suspension
 from remit.model import events
 from remit.model.moves import AdmitInput
-from remit.model.progress import Actor
+from remit.model.people import Actor, check_text
 from remit.model.settings import IncidentKind, Settings
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name, check_text, is_member
+from remit.runtime.core.people import is_member
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import notifying
 
@@ -77,7 +77,6 @@ def is_for(settings: Settings, incident: Incident, actor: Actor) -> bool:
 
 def acknowledge(deps: Dependencies, incident_id: str, actor: Actor, note: str = "") -> Incident:
     """Says that a person has it in hand. It lifts no suspension."""
-    check_name(actor.name)
     check_text(note)
     with deps.ledger.writing() as db:
         incident = incidents.get(db, incident_id, lock=True) if incident_id.isprintable() else None

@@ -6,9 +6,8 @@ from remit.ledger import operations, requests, runs, wakeups
 from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.base import Json
-from remit.model.failure import response_to
+from remit.model.failure import RunFailure, response_to
 from remit.model.moves import Activity, Move, Receipt
-from remit.model.progress import RunFailure
 from remit.model.turns import Feedback
 from remit.runtime.core.pinning import recovery_of
 from remit.runtime.core.transaction import RunTransaction

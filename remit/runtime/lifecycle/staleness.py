@@ -7,7 +7,8 @@ from remit.expressions.readings import arguments
 from remit.language.threats import changed_by
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
-from remit.model.progress import Progress, RunFailure
+from remit.model.failure import RunFailure
+from remit.model.progress import Progress
 from remit.model.steps import Repeat, Step, Wait
 from remit.model.tools import ToolSpec
 from remit.runtime.core.attempt import FactSnapshot

@@ -10,9 +10,9 @@ from remit.gate import parse_inputs
 from remit.ledger import Db
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.contract import Contract
+from remit.model.people import check_name
 from remit.runtime.core.codes import SEALED, START, seal, unseal
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import check_name
 
 LIFETIME = 86_400  # seconds
 LONGEST_WORKFLOW_ID = 255

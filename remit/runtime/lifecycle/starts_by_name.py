@@ -12,7 +12,6 @@ from remit.model.executor import STEPS_EXECUTOR
 from remit.model.moves import AdmitInput, read_argument
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import TEMPORAL
-from remit.runtime.core.published import stored_family
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle import start_codes
 from remit.runtime.lifecycle.admission import admit_new, new_run, put_in_force
@@ -49,7 +48,7 @@ def _create_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput) ->
     if edition is None:
         raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
     contract = deps.contract(db, edition)
-    executor = checked_executor(deps, contract.executor or STEPS_EXECUTOR, stored_family(deps, db, edition))
+    executor = checked_executor(deps, contract.executor or STEPS_EXECUTOR, deps.family(db, edition))
     start = _read_start(deps, db, contract, admit_input)
     run = new_run(contract, run_id, admit_input.workflow_id, start.inputs, start.principal, executor.ref)
     if runs.add_new(db, run):

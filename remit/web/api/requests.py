@@ -4,9 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from remit.runtime.views import RunView
 from remit.service import inbox, runs
 from remit.service.inbox import InboxItem
-from remit.service.runs import Page, RunDetail
+from remit.service.runs import Page
 from remit.service.specs import PublicationView
 from remit.web.inputs import Cursor, Decide, Limit, Wait
 from remit.web.logins import SignedIn
@@ -31,7 +32,7 @@ def show_request(caller: SignedIn, request_id: str) -> InboxItem:
 
 
 @router.post("/requests/{request_id}/decision")
-async def decide(caller: SignedIn, request_id: str, body: Decide, wait: Wait = 0) -> RunDetail | PublicationView:
+async def decide(caller: SignedIn, request_id: str, body: Decide, wait: Wait = 0) -> RunView | PublicationView:
     """`verb` is one of the request's `verbs`. Returns its run, or the version that it was to publish."""
     decided = await inbox.decide(caller, request_id, **dict(body))
     return await runs.wait(caller, decided, wait) if isinstance(decided, str) else decided

@@ -6,23 +6,23 @@ from fastapi import APIRouter, Header, Path, Query, Request, Response
 
 from remit.model.moves import State
 from remit.model.turns import Briefing, Turn
-from remit.runtime.views import RunSummary
+from remit.runtime.views import RunSummary, RunView
 from remit.service import handoffs, proposals, runs, tokens
-from remit.service.runs import Page, RunDetail
+from remit.service.runs import Page
 from remit.web.inputs import LARGEST_NUMBER, Amend, Cancel, Cursor, HandOff, Limit, Propose, Start, StartByName, Wait
 from remit.web.logins import SignedIn
 
 router = APIRouter(tags=["runs"])
 
 
-@router.post("/runs", status_code=201, responses={200: {"model": RunDetail, "description": "It existed already"}})
+@router.post("/runs", status_code=201, responses={200: {"model": RunView, "description": "It existed already"}})
 async def start_run(
     caller: SignedIn,
     body: Start,
     response: Response,
     wait: Wait = 0,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
-) -> RunDetail:
+) -> RunView:
     """Safe to repeat with the same `id`, or the same `Idempotency-Key`."""
     run, is_new = await runs.start(
         caller, body.spec, body.inputs, executor=body.executor, run_id=body.id or None, key=idempotency_key
@@ -51,18 +51,18 @@ def list_runs(
 
 
 @router.get("/runs/{run}")
-async def show_run(caller: SignedIn, run: str, wait: Wait = 0) -> RunDetail:
+async def show_run(caller: SignedIn, run: str, wait: Wait = 0) -> RunView:
     return await runs.wait(caller, run, wait)
 
 
 @router.post("/runs/{run}/cancel")
-async def cancel_run(caller: SignedIn, run: str, body: Cancel | None = None, wait: Wait = 0) -> RunDetail:
+async def cancel_run(caller: SignedIn, run: str, body: Cancel | None = None, wait: Wait = 0) -> RunView:
     await runs.cancel(caller, run, undo=bool(body and body.undo))
     return await runs.wait(caller, run, wait)
 
 
 @router.post("/runs/{run}/amend")
-async def amend_run(caller: SignedIn, run: str, body: Amend, wait: Wait = 0) -> RunDetail:
+async def amend_run(caller: SignedIn, run: str, body: Amend, wait: Wait = 0) -> RunView:
     """Corrects inputs. Open approvals are voided, and the preconditions are checked again."""
     await runs.amend(caller, run, body.inputs)
     return await runs.wait(caller, run, wait)
@@ -95,7 +95,7 @@ async def show_proposal(
 
 
 @router.post("/runs/{run}/handoff")
-def hand_off(caller: SignedIn, run: str, body: HandOff) -> RunDetail:
+def hand_off(caller: SignedIn, run: str, body: HandOff) -> RunView:
     """Accepts, rejects or passes on a run that ended without completing."""
     return handoffs.respond(caller, run, **dict(body))
 
