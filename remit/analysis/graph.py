@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from remit.model.contract import Approver, Contract
+from remit.model.contract import Contract
 from remit.model.steps import AskRole, Callee, ForEach, Repeat, Step, Wait, Work, callees_of
 
 Shape = Literal["end", "work", "spec", "person", "wait"]
@@ -98,16 +98,10 @@ def _marks(contract: Contract, tools: Iterable[str], ruling: list[Contract]) -> 
     for tool in tools:
         for rule in (rule for ruler in ruling for rule in ruler.rules):
             if rule.approver and tool in rule.tools:
-                marks.append(Mark("approval", f"{_who(rule.approver)}, for {tool}"))
+                marks.append(Mark("approval", f"{rule.approver.label}, for {tool}"))
         if tool in contract.tools and contract.tools[tool].irreversible:
             marks.append(Mark("irreversible", tool))
     return _unique(marks)
-
-
-def _who(approver: Approver) -> str:
-    if approver.role is None:
-        return "the requester"
-    return approver.role if approver.count == 1 else f"{approver.count} of {approver.role}"
 
 
 def _unique(marks: Iterable[Mark]) -> tuple[Mark, ...]:

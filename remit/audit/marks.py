@@ -10,9 +10,9 @@ from remit.ledger import Db, auditing, contracts, requests, runs, sensitive_read
 from remit.ledger.parts import DATA, ERASED, MARK, REFERENCE, Piece, Rewriter, canonical
 from remit.ledger.requests import Request
 from remit.model.base import Json, JsonObject
-from remit.model.conditions import Expr
+from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract
-from remit.model.steps import Work
+from remit.model.steps import CallTemplate
 
 
 class Marks(Rewriter):
@@ -123,7 +123,9 @@ class Marks(Rewriter):
         return leaf not in self._names and leaf != ERASED and self._known.found_in(leaf)
 
     def _bound_for_marks(self, contract: Contract) -> set[str]:
-        passed = [args[name] for tool, args in _calls(contract) for name in self._arguments[tool] & args.keys()]
+        passed = [
+            call.args[name] for call in _calls(contract) for name in self._arguments[call.tool] & call.args.keys()
+        ]
         for callee in contract.callees:
             wanted = self._bound_for_marks(self._by_edition[callee.edition])
             passed += [callee.inputs[name] for name in wanted & callee.inputs.keys()]
@@ -135,17 +137,16 @@ class Marks(Rewriter):
         def derived(expressions: Mapping[str, Expr]) -> set[str]:
             return {name for name, expr in expressions.items() if self._facts.intersection(expr.facts)}
 
-        for tool, args in _calls(contract):
-            self._derived[tool] |= derived(args)
+        for call in _calls(contract):
+            self._derived[call.tool] |= derived(call.args)
         for callee in contract.callees:
             self._inputs[callee.spec] |= derived(callee.inputs)
         self._outputs[contract.name] |= derived({output.name: output.value for output in contract.outputs})
 
 
-def _calls(contract: Contract) -> list[tuple[str, Mapping[str, Expr]]]:
-    templates = [call for step in contract.steps if isinstance(step, Work) for call in step.calls or ()]
-    templates += [goal.closing for goal in contract.goals if goal.closing]
-    return [*((fact.tool, fact.args) for fact in contract.facts.values()), *((c.tool, c.args) for c in templates)]
+def _calls(contract: Contract) -> list[Fact | CallTemplate]:
+    """Everything that gives a tool its arguments by expressions."""
+    return [*contract.facts.values(), *contract.planned_calls, *filter(None, (goal.closing for goal in contract.goals))]
 
 
 def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[Chain]]:

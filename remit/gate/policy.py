@@ -7,7 +7,6 @@ from remit.expressions import readings
 from remit.gate.memo import per_object
 from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import CallLimit, Contract, Rule
-from remit.model.steps import Work
 
 
 @dataclass
@@ -64,7 +63,6 @@ def _policies(contract: Contract) -> dict[str, Policy]:
             policies[fact.tool].expected = True
     for fact in readings.open_facts(contract):
         policies[fact.tool].open_facts.append(fact)
-    planned = [call for step in contract.steps if isinstance(step, Work) for call in step.calls or ()]
-    for call in (*planned, *(goal.closing for goal in contract.goals if goal.closing)):
-        policies[call.tool].expected = True
+    for tool in (*(call.tool for call in contract.planned_calls), *contract.closing_tools):
+        policies[tool].expected = True
     return dict(policies)

@@ -10,7 +10,7 @@ from remit.language.threats import threat_to
 from remit.language.words import spell_duration, spell_number
 from remit.model.base import Value
 from remit.model.conditions import Condition, Expr, Fact, Sentence
-from remit.model.contract import Approver, Budgets, CallLimit, Contract, Goal, Input, Rule
+from remit.model.contract import Budgets, CallLimit, Contract, Goal, Input, Rule
 from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
 from remit.model.steps import AskRole, Callee, CallTemplate, ForEach, Parallel, Repeat, Run, Step, Wait
 from remit.model.tools import ToolSpec
@@ -49,7 +49,7 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
         "Limits": [(limit, _limit(limit)) for limit in contract.limits] + list(_budgets(contract.budgets)),
         "Failure": [(rule, _failure(rule, contract)) for rule in contract.failure] + list(_default_responses(contract)),
         "Facts": [_unsaid(name, _fact(fact)) for name, fact in contract.facts.items()],
-        "Effects": [_unsaid(name, _effect(tool)) for name, tool in _effects(contract, below).items()],
+        "Effects": [_unsaid(name, _effect(tool)) for name, tool in contract.family_effects(below).items()],
     }
     return [
         Row(section=section, line=sentence.line or None, sentence=sentence.text, became=became)
@@ -144,12 +144,6 @@ def _step(step: Step) -> str:
     return "the `steps` executor proposes " + ", then ".join(map(_call, step.calls)) if step.calls else "no call needed"
 
 
-def _approver(approver: Approver) -> str:
-    if approver.role is None:
-        return "the requester's confirmation"
-    return "approval from " + (f"{approver.count} of " if approver.count > 1 else "") + approver.role
-
-
 def _rule(rule: Rule, contract: Contract) -> str:
     tools = ", ".join(name + (" (irreversible)" if contract.tools[name].irreversible else "") for name in rule.tools)
     calls = tools + (" when " + " and ".join(map(_expr, rule.when)) if rule.when else "")
@@ -161,13 +155,9 @@ def _rule(rule: Rule, contract: Contract) -> str:
     written = words.startswith("must ask") or (
         rule.kind == "may" and ("with approval from" in words or "with confirmation from" in words)
     )
-    approval = _approver(rule.approver) + ("" if written else " (set by the action's `approval:` in remit.yaml)")
+    approval = f"approval from {rule.approver.label}" if rule.approver.role else "the requester's confirmation"
+    approval += "" if written else " (set by the action's `approval:` in remit.yaml)"
     return f"allow {calls}, after {approval}" if rule.kind == "may" else f"require {approval} for {calls}"
-
-
-def _effects(contract: Contract, below: Mapping[str, Contract]) -> dict[str, ToolSpec]:
-    """Those that the contract, or one that it runs, may use."""
-    return {tool.name: tool for member in contract.family(below) for tool in member.effects}
 
 
 def only_detected(invariant: Condition, contract: Contract, family: Iterable[Contract]) -> list[str]:
@@ -177,7 +167,9 @@ def only_detected(invariant: Condition, contract: Contract, family: Iterable[Con
 
 def _threats(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> tuple[list[str], list[str]]:
     facts = {name: fact for member in below.values() for name, fact in member.facts.items()}
-    threats = {name: threat_to(invariant, contract, tool, facts) for name, tool in _effects(contract, below).items()}
+    threats = {
+        name: threat_to(invariant, contract, tool, facts) for name, tool in contract.family_effects(below).items()
+    }
     prevented = [name for name, threat in threats.items() if threat.predicted and not threat.unpredicted]
     detected = [name for name, threat in threats.items() if threat.unpredicted]
     if any(callee.spec not in below for callee in contract.callees):

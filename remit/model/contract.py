@@ -53,6 +53,11 @@ class Approver(Value):
     role: str | None
     count: int = 1
 
+    @property
+    def label(self) -> str:
+        who = self.role or "the requester"
+        return who if self.count == 1 else f"{self.count} of {who}"
+
 
 class Rule(Sentence):
     """Matches a call of one of `tools` for which all of `when` hold."""
@@ -151,6 +156,14 @@ class Contract(Value):
         return list(dict.fromkeys(tool for rule in self.rules if rule.kind == "may" for tool in rule.tools))
 
     @property
+    def goal_conditions(self) -> list[Condition]:
+        return [goal.condition for goal in self.goals if goal.condition]
+
+    @property
+    def planned_calls(self) -> list[CallTemplate]:
+        return [call for step in self.steps if isinstance(step, Work) for call in step.calls or ()]
+
+    @property
     def closing_tools(self) -> list[str]:
         return [goal.closing.tool for goal in self.goals if goal.closing]
 
@@ -169,6 +182,10 @@ class Contract(Value):
                     names.add(callee.spec)
                     found.append(contracts[callee.spec])
         return found
+
+    def family_effects(self, contracts: Mapping[str, "Contract"]) -> dict[str, ToolSpec]:
+        """Those that it, or a spec below it, may make."""
+        return {tool.name: tool for member in self.family(contracts) for tool in member.effects}
 
     @cached_property
     def reads_steps(self) -> bool:

@@ -44,13 +44,12 @@ def outputs_differ(old: Contract, new: Contract) -> bool:
 
 def _stated(contract: Contract, noun: str) -> tuple[Sequence[Condition], Sequence[Condition]]:
     """The conditions of one kind, and all that are enforced at least as strictly as those."""
-    goals = [goal.condition for goal in contract.goals if goal.condition]
     entry = (*contract.preconditions, *contract.invariants)
     return {
         "precondition": (contract.preconditions, entry),
         "assumption": (contract.assumptions, (*entry, *contract.assumptions)),
         "invariant": (contract.invariants, contract.invariants),
-        "goal": (goals, goals),
+        "goal": (contract.goal_conditions, contract.goal_conditions),
     }[noun]
 
 

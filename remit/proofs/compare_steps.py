@@ -53,8 +53,7 @@ def _identity(step: Step) -> tuple[str, ...]:
 
 
 def _planned(place: Place) -> list[tuple[str, dict[str, int]]]:
-    calls = [call for step in place.contract.steps if isinstance(step, Work) for call in step.calls or ()]
-    return [(call.tool, _terms(place, call.args)) for call in calls]
+    return [(call.tool, _terms(place, call.args)) for call in place.contract.planned_calls]
 
 
 def _terms(place: Place, expressions: dict[str, Expr]) -> dict[str, int]:

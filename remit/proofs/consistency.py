@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 import z3
 
@@ -25,7 +25,7 @@ Claim = tuple[Condition, Formula]
 
 def goals_contradict(contract: Contract, precondition: Condition) -> bool:
     place = Place.entry(contract)
-    return place.theory.ask(place.holds(precondition), place.all_hold(_goals(contract))) == "impossible"
+    return place.theory.ask(place.holds(precondition), place.all_hold(contract.goal_conditions)) == "impossible"
 
 
 def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
@@ -40,7 +40,7 @@ def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
 
     first = at(start, [*contract.invariants, *contract.preconditions])
     first += at(middle if is_process else start, contract.assumptions)
-    last = at(end, [*family.lasting_invariants(contract), *_goals(contract)])
+    last = at(end, [*family.lasting_invariants(contract), *contract.goal_conditions])
     if not _clash(start, first + last):
         return []
     if mistyped := [found for condition, _ in first + last for found in _mistyped(start, condition)]:
@@ -97,10 +97,6 @@ def _clash(place: Place, claims: list[Claim]) -> list[Claim]:
     return claims
 
 
-def _goals(contract: Contract) -> list[Condition]:
-    return [goal.condition for goal in contract.goals if goal.condition]
-
-
 def permissions(contract: Contract) -> Iterator[Diagnostic]:
     """Preconditions can be spent, so a permission is judged without them."""
     rules = [rule for rule in contract.rules if rule.kind == "may"]
@@ -151,7 +147,7 @@ def races(contract: Contract, family: Family) -> Iterator[Diagnostic]:
         if not isinstance(step, Parallel):
             continue
         for one, other in combinations((family.contracts[callee.spec] for callee in step.callees), 2):
-            pairs = ((a, b) for a in family.effects(one).values() for b in family.effects(other).values())
+            pairs = product(*(child.family_effects(family.contracts).values() for child in (one, other)))
             if race := next(((a, b, what) for a, b in pairs if (what := _both_change(family, a, b))), None):
                 a, b, what = race
                 message = (

@@ -18,11 +18,8 @@ class Family:
         self._vocabulary = vocabulary
         self._facts = {name: fact for member in top.family(contracts) for name, fact in member.facts.items()}
 
-    def effects(self, top: Contract) -> dict[str, ToolSpec]:
-        return {tool.name: tool for member in top.family(self.contracts) for tool in member.effects}
-
     def reach(self, top: Contract) -> Reach:
-        return self.reach_of_tools(self.effects(top).values()) | self.awaited(top)
+        return self.reach_of_tools(top.family_effects(self.contracts).values()) | self.awaited(top)
 
     def awaited(self, top: Contract) -> Reach:
         """What it waits for the world to change."""

@@ -117,8 +117,7 @@ class Knowledge:
             for callee in () if isinstance(step, ForEach) else callees_of(step):
                 contract = self.family.contracts[callee.spec]
                 if self.family.reach(contract).touches(need.facts):
-                    goals = [goal.condition for goal in contract.goals if goal.condition]
-                    promised = parent.child(callee, contract).all_hold(goals)
+                    promised = parent.child(callee, contract).all_hold(contract.goal_conditions)
                     if self.theory.ask(promised) == "possible" and self.theory.proves([promised], claim):
                         return position
         return None

@@ -145,8 +145,8 @@ class Walk:
         return (z3.And(skips, z3.Not(child.all_hold(optional))) if optional else None), False
 
     def _finish(self, child: Place, result: Term, completes: Formula) -> None:
-        goals = [goal.condition for goal in child.contract.goals if goal.condition]
-        self.known.learn(child, [*goals, *self.family.lasting_invariants(child.contract)], completes)
+        self.known.learn(child, child.contract.goal_conditions, completes)
+        self.known.learn(child, self.family.lasting_invariants(child.contract), completes)
         if not self.contract.reads_steps:
             return
         for part, entries in (
