@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from remit.errors import RemitError
-from remit.expressions import ExpressionError, analyse, references
+from remit.expressions import ExpressionError, analyse
 from remit.language.mistakes import Mistake, Place, Report, Reported, one_of, quote, suggest
 from remit.language.phrases import Phrase
 from remit.language.vocabulary import CallEntry, Code, FactEntry, Vocabulary
@@ -51,15 +51,9 @@ class Catalogue:
             return returns
         return {"type": "array", "items": returns, "$defs": returns.get("$defs", {})}
 
-    def paths(self, code: Code) -> set[tuple[str, ...]]:
-        try:
-            return set(references(code.source))
-        except ExpressionError as error:
-            raise Mistake("bad-expression", error.message, error.help, code.place) from None
-
     def analyse(self, code: Code, variables: Variables, bound: JsonObject | None = None) -> Expr:
         """`variables` are those in scope besides the facts."""
-        names = sorted({path[0] for path in self.paths(code)})
+        names = sorted({path[0] for path in code.paths()})
         named = [name for name in names if name in self.vocabulary.facts]
         if any(name not in self.facts for name in named):
             raise Reported
@@ -90,7 +84,7 @@ class Catalogue:
                 waiting += [other for expr in expressions_of(found[name]) for other in expr.facts]
         return {name: found[name] for name in sorted(found, key=self._rank.__getitem__)}
 
-    def _check_call(self, call: CallEntry) -> ToolSpec:
+    def _check_call(self, call: CallEntry) -> None:
         tool = self.tool(call.tool, call.place)
         known = tool.parameters.get("properties", {})
         for name, code in call.args.items():
@@ -101,7 +95,6 @@ class Catalogue:
             if name not in call.args:
                 message = f"`{tool.name}` needs the argument `{name}`"
                 raise Mistake("missing-argument", message, f"add `{name}` under `with:`", call.place)
-        return tool
 
     def _compile_facts(self) -> None:
         entries = {name: entry for name, entry in self.vocabulary.facts.items() if entry}
@@ -125,9 +118,9 @@ class Catalogue:
         needs: dict[str, list[str]] = {}
         for name, entry in sorted(entries.items()):
             codes = [*entry.call.args.values(), *(entry.for_each[1:] if entry.for_each else ())]
-            needs[name] = sorted({path[0] for code in codes for path in self.paths(code) if path[0] in entries})
+            needs[name] = sorted({path[0] for code in codes for path in code.paths() if path[0] in entries})
             if entry.as_of:
-                needs[name] += sorted({path[0] for path in self.paths(entry.as_of)} & entries.keys() - {name})
+                needs[name] += sorted({path[0] for path in entry.as_of.paths()} & entries.keys() - {name})
         while True:
             try:
                 return [name for name in TopologicalSorter(needs).static_order() if name in needs]
@@ -215,7 +208,7 @@ class Catalogue:
         for condition in vocabulary.conditions.phrases.values():
             if entry := condition.meaning:
                 # Any other name may be the variable of a `For each`.
-                free = {path[0] for path in self.paths(entry.check)} - vocabulary.facts.keys()
+                free = {path[0] for path in entry.check.paths()} - vocabulary.facts.keys()
                 check(condition, [entry.check], dict.fromkeys(sorted(free)))
                 check(condition, entry.closing.args.values() if entry.closing else (), {})
         for action in vocabulary.actions.phrases.values():

@@ -19,7 +19,6 @@ class Compiled:
     contract: Contract | None  # None if there is an error
     diagnostics: tuple[Diagnostic, ...]  # those of the specs below it too
     below: Mapping[str, Contract] = field(default_factory=dict)
-    effects: frozenset[str] = frozenset()  # that it, or a spec below it, may use
     height: int = 1
 
 
@@ -38,7 +37,6 @@ class Children:
         self.name = name
         self.resolve = resolve
         self.below: dict[str, Contract] = {}
-        self.effects: set[str] = set()
         self.height = 0
 
     def callee(self, target: str, given: Mapping[str, Expr]) -> Callee:
@@ -53,16 +51,13 @@ class Children:
             if contract.name == self.name or self.below.setdefault(contract.name, contract).file != contract.file:
                 message = f"this process holds two specs named {quote(contract.name)}"
                 raise Mistake("ambiguous-spec", message, f"rename {contract.file}")
-        self.effects |= compiled.effects
         self.height = max(self.height, compiled.height)
+        exact = sorted(declared.name for declared in child.inputs)
         known = {declared.name.casefold(): declared.name for declared in child.inputs}
-        exact = {declared.name for declared in child.inputs}
         inputs = {name if name in exact else known.get(name.casefold(), name): expr for name, expr in given.items()}
         for name in inputs:
             if name not in exact:
-                raise Mistake(
-                    "unknown-input", f"`{child.name}` has no input {quote(name)}", one_of(name, sorted(exact))
-                )
+                raise Mistake("unknown-input", f"`{child.name}` has no input {quote(name)}", one_of(name, exact))
         return Callee(spec=child.name, version=child.version, edition=child.edition, inputs=inputs)
 
     def pass_inputs_down(self, step: Step) -> Step:

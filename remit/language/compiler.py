@@ -30,17 +30,15 @@ def compile_spec(text: str, *, name: str, file: str, catalogue: Catalogue, resol
         document = read_document(text, file, report)
         draft = Draft(catalogue, report, len(document.lists[STEPS]))
         children = Children(draft, name, resolve)
-        contract, effects = _contract(draft, document, children, text, file)
+        contract = _contract(draft, document, children, text, file)
         if not report.failed:
             _warn_of_unpermitted_steps(contract, report)
             contract = contract.model_copy(update={"version": version_of(contract)})
-            return Compiled(contract, tuple(in_order(report.diagnostics)), children.below, effects, children.height + 1)
+            return Compiled(contract, tuple(in_order(report.diagnostics)), children.below, children.height + 1)
     return Compiled(None, tuple(in_order(report.diagnostics)))
 
 
-def _contract(
-    draft: Draft, document: Document, children: Children, text: str, file: str
-) -> tuple[Contract, frozenset[str]]:
+def _contract(draft: Draft, document: Document, children: Children, text: str, file: str) -> Contract:
     lists, report = document.lists, draft.report
     _check_outline(document, file, report)
     find_lost_rules(draft, document)
@@ -59,7 +57,8 @@ def _contract(
 
     usable = [tool for rule in rules if rule.kind == "may" for tool in rule.tools]
     usable += [goal.closing.tool for goal in goals if goal.closing]
-    effects = frozenset({tool for tool in usable if draft.tools[tool].kind == "effect"} | children.effects)
+    effects = {tool for tool in usable if draft.tools[tool].kind == "effect"}
+    effects |= {tool.name for child in children.below.values() for tool in child.effects}
     predictions = _predictions(draft, effects)
     # A broken sentence may be the one that would have brought an input in.
     for index, step in enumerate([] if report.failed else steps):
@@ -71,7 +70,7 @@ def _contract(
 
     declared = [given for given in draft.inputs.values() if given.line]
     undeclared = sorted((given for given in draft.inputs.values() if not given.line), key=lambda given: given.name)
-    contract = Contract(
+    return Contract(
         name=children.name,
         version="",
         file=file,
@@ -94,7 +93,6 @@ def _contract(
         tools=dict(sorted(draft.tools.items())),
         predictions=predictions,
     )
-    return contract, effects
 
 
 def _check_outline(document: Document, file: str, report: Report) -> None:

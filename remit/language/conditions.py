@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from remit.language.approvers import role_named
 from remit.language.bullets import CODE, Bullet
@@ -34,7 +35,7 @@ def is_condition(vocabulary: Vocabulary, bullet: Bullet, words: str) -> bool:
 
 def splits(words: str, separator: str) -> Iterator[tuple[str, str]]:
     """Each way to cut `words` in two at `separator`, since a phrase may itself contain it."""
-    for _, match in zip(range(MOST_SPLITS), re.finditer(separator, words, re.IGNORECASE), strict=False):
+    for match in islice(re.finditer(separator, words, re.IGNORECASE), MOST_SPLITS):
         yield words[: match.start()], words[match.end() :]
 
 
@@ -62,7 +63,7 @@ def check(draft: Draft, bullet: Bullet, words: str, setting: Setting) -> Expr:
         except Mistake as mistake:
             # A condition may be sound elsewhere, where a loop's variable is in scope, so say where it was used.
             known = {*BUILT_IN_NAMES, *setting.variables, *found[1]}
-            names = {path[0] for path in draft.catalogue.paths(code)} - known
+            names = {path[0] for path in code.paths()} - known
             if mistake.place and any(name not in draft.vocabulary.facts for name in names):
                 mistake.message += f" (used at {bullet.place})"
             raise

@@ -65,7 +65,7 @@ class Draft:
         return self.tools[name]
 
     def expr(self, code: Code, setting: Setting, bound: JsonObject | None = None) -> Expr:
-        paths = self.catalogue.paths(code)
+        paths = code.paths()
         for name in ("args", "history"):
             if name not in setting.variables and any(path[0] == name for path in paths):
                 message = f"{quote(code.source)} uses `{name}`, which only a permission can see"

@@ -12,7 +12,7 @@ from remit.model.base import Value
 from remit.model.conditions import Condition, Expr, Fact, Sentence
 from remit.model.contract import Budgets, CallLimit, Contract, Goal, Input, Rule
 from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
-from remit.model.steps import AskRole, Callee, CallTemplate, ForEach, Parallel, Repeat, Run, Step, Wait
+from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, Step, Wait
 from remit.model.tools import ToolSpec
 
 RESPONSES = {
@@ -71,16 +71,12 @@ def _condition(condition: Condition) -> str:
     return (f"if {_expr(condition.guard)}, " if condition.guard else "") + _expr(condition.check)
 
 
-def _arguments(name: str, args: Mapping[str, Expr]) -> str:
+def _call(name: str, args: Mapping[str, Expr]) -> str:
     return name + "(" + ", ".join(f"{argument} = {_expr(expr)}" for argument, expr in args.items()) + ")"
 
 
-def _call(call: CallTemplate) -> str:
-    return _arguments(call.tool, call.args)
-
-
 def _callee(callee: Callee) -> str:
-    return f"{_arguments(callee.spec, callee.inputs)}, version {callee.version[:12]}"
+    return f"{_call(callee.spec, callee.inputs)}, version {callee.version[:12]}"
 
 
 def _front_matter(contract: Contract) -> Iterator[tuple[Sentence, str]]:
@@ -111,7 +107,9 @@ def _goal(goal: Goal, contract: Contract) -> str:
     if goal.condition:
         became = f"verified on facts read afresh: {_condition(goal.condition)}"
         if goal.closing:
-            became += f"; once the other goals are verified, Remit itself calls {_call(goal.closing)}"
+            became += (
+                f"; once the other goals are verified, Remit itself calls {_call(goal.closing.tool, goal.closing.args)}"
+            )
             became += ", which is irreversible" if contract.tools[goal.closing.tool].irreversible else ""
         return became
     if goal.judge:
@@ -141,7 +139,8 @@ def _step(step: Step) -> str:
             return f"Remit gives {step.role} a task, and waits: {step.task}"
     if step.calls is None:
         return "guidance for a model or a person; not enforced, and the `steps` executor can't do it"
-    return "the `steps` executor proposes " + ", then ".join(map(_call, step.calls)) if step.calls else "no call needed"
+    calls = ", then ".join(_call(call.tool, call.args) for call in step.calls)
+    return f"the `steps` executor proposes {calls}" if calls else "no call needed"
 
 
 def _rule(rule: Rule, contract: Contract) -> str:
@@ -160,12 +159,8 @@ def _rule(rule: Rule, contract: Contract) -> str:
     return f"allow {calls}, after {approval}" if rule.kind == "may" else f"require {approval} for {calls}"
 
 
-def only_detected(invariant: Condition, contract: Contract, family: Iterable[Contract]) -> list[str]:
-    """The effects that could break it before Remit knows."""
-    return _threats(invariant, contract, {other.name: other for other in family})[1]
-
-
-def _threats(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> tuple[list[str], list[str]]:
+def breaches(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> tuple[list[str], list[str]]:
+    """The effects that the gate keeps from breaking it, and those that could break it before Remit knows."""
     facts = {name: fact for member in below.values() for name, fact in member.facts.items()}
     threats = {
         name: threat_to(invariant, contract, tool, facts) for name, tool in contract.family_effects(below).items()
@@ -178,7 +173,7 @@ def _threats(invariant: Condition, contract: Contract, below: Mapping[str, Contr
 
 
 def _protection(invariant: Condition, contract: Contract, below: Mapping[str, Contract]) -> str:
-    prevented, detected = _threats(invariant, contract, below)
+    prevented, detected = breaches(invariant, contract, below)
     findings = []
     if prevented:
         findings.append(f"a breach by {', '.join(prevented)} is prevented, by its `predicts`")
@@ -236,7 +231,7 @@ def _default_responses(contract: Contract) -> Iterator[tuple[Sentence, str]]:
 
 
 def _fact(fact: Fact) -> str:
-    parts = [f"read by {_arguments(fact.tool, fact.args)}"]
+    parts = [f"read by {_call(fact.tool, fact.args)}"]
     parts += [f"for each {fact.for_each.name} in {_expr(fact.for_each.of)}"] if fact.for_each else []
     parts += [f"stale after {spell_duration(fact.fresh)}"] if fact.fresh else []
     parts += [f"as of {_expr(fact.as_of)}"] if fact.as_of else []

@@ -32,8 +32,6 @@ def read_front_matter(draft: Draft, document: Document, file: str) -> dict[str, 
         "review": ("review_share", _share),
     }
     fields: dict[str, Any] = {}
-    if not document.front_matter:
-        return fields
     with draft.report.at(Place(file, document.front_matter_line)):
         entries = read_yaml(document.front_matter, file, draft.report, document.front_matter_line).entries()
         for name, node in entries.items():

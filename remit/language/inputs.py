@@ -8,7 +8,7 @@ from typing import Any, Literal
 from remit.language.bullets import CODE, Bullet
 from remit.language.draft import Draft
 from remit.language.mistakes import Mistake, one_of, quote
-from remit.language.words import NAME, count, form, number
+from remit.language.words import NAME, count, form, number, unquoted
 from remit.model.base import Json
 from remit.model.contract import Input, InputType
 from remit.model.typed_text import Ambiguous, split_list
@@ -67,10 +67,6 @@ def _type(text: str, depth: int = 0) -> InputType:
     raise Mistake("unknown-type", f"{quote(text)} is not a type", one_of(text, [*KINDS, "one of a, b", "list of TYPE"]))
 
 
-def _unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
-
-
 def _items(text: str, *, of_numbers: bool = False) -> list[str]:
     try:
         return split_list(text, of_numbers=of_numbers)
@@ -82,7 +78,7 @@ def _value(text: str, wanted: InputType) -> Json:
     if wanted.item:
         items = _items(text.removeprefix("[").removesuffix("]"), of_numbers=wanted.of_numbers)
         return [_value(item, wanted.item) for item in items]
-    text = _unquoted(text)
+    text = unquoted(text)
     if wanted.kind == "text":
         return text
     if wanted.kind == "number":
@@ -91,7 +87,8 @@ def _value(text: str, wanted: InputType) -> Json:
         return count(text, least=-(2**53))
     if wanted.kind in ("date", "time"):
         try:
-            return date.fromisoformat(text).isoformat() if wanted.kind == "date" else _time(text)
+            moment = date.fromisoformat(text) if wanted.kind == "date" else datetime.fromisoformat(text.upper())
+            return moment.isoformat()
         except ValueError:
             help = "write it like `2030-01-31`" if wanted.kind == "date" else "write it like `2030-01-31T09:00:00Z`"
             raise Mistake("bad-input", f"the default {quote(text)} is not a {wanted.kind}", help) from None
@@ -101,10 +98,6 @@ def _value(text: str, wanted: InputType) -> Json:
     if text.casefold() not in known:
         raise Mistake("bad-input", f"the default {quote(text)} is not a value of this input", one_of(text, known))
     return known[text.casefold()]
-
-
-def _time(text: str) -> str:
-    return datetime.fromisoformat(text.upper()).isoformat()
 
 
 def spell_type(kind: InputType) -> str:

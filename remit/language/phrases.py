@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from remit.language.mistakes import Mistake, Place, closest, quote
-from remit.language.words import NAME, NUMBER, key, number, tidy, without_stop
+from remit.language.words import NAME, NUMBER, key, number, tidy, unquoted, without_stop
 from remit.model.base import Json, JsonObject
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class Placeholder:
             return number(text)
         if self.choices:
             return next(c for c in self.choices if re.fullmatch(f"[\"']?{re.escape(c)}[\"']?", text, re.IGNORECASE))
-        return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+        return unquoted(text)
 
 
 class Phrase(Generic[T]):

@@ -10,7 +10,7 @@ from remit.language.children import Children
 from remit.language.conditions import clause, guarded, splits
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
-from remit.language.vocabulary import Code
+from remit.language.vocabulary import Code, claim_name
 from remit.language.words import NAME, count, duration, form, key
 from remit.model.conditions import Each
 from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, Step, Wait, Work
@@ -100,7 +100,7 @@ class _StepReader:
     def for_each(self, match: re.Match[str]) -> Step:
         draft, bullet = self.draft, self.bullet
         each = Each(name=bullet.plain(match[1]), of=draft.expr(Code(bullet.plain(match[2])), self.setting))
-        draft.vocabulary.claim(each.name)
+        claim_name(each.name, draft.vocabulary.facts)
         inside = Setting(self.setting.steps_done, {each.name: draft.catalogue.item_schema(each.of)})
         where = clause(draft, bullet, match[3], inside) if match[3] else None
         step = ForEach(**self.common, each=each, where=where, callee=self.callee(match[4], inside))

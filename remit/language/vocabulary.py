@@ -1,9 +1,9 @@
 """The team's words: the facts, conditions, actions, steps, causes and responses of remit.yaml."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from remit.expressions import ExpressionError, references
 from remit.language.approvers import approver, role_named
@@ -32,6 +32,12 @@ class Code:
 
     source: str
     place: Place | None = None
+
+    def paths(self) -> set[tuple[str, ...]]:
+        try:
+            return references(self.source)
+        except ExpressionError as error:
+            raise Mistake("bad-expression", error.message, error.help, self.place) from None
 
 
 @dataclass(frozen=True)
@@ -83,12 +89,9 @@ class Vocabulary:
     responses: Phrasebook[Response] = field(default_factory=Phrasebook)
     input_names: set[str] = field(default_factory=set)  # every `inputs.NAME` that its expressions use
 
-    def claim(self, name: str) -> None:
-        """Raises unless `name` is free for a placeholder or a loop variable."""
-        _claim(name, self.facts)
 
-
-def _claim(name: str, facts: Mapping[str, object]) -> None:
+def claim_name(name: str, facts: Container[str]) -> None:
+    """Raises unless `name` is free for a fact, a placeholder or a loop variable."""
     if not re.fullmatch(NAME, name) or CEL_WORDS.fullmatch(name):
         help = "use letters, digits and underscores, and no word that CEL reserves"
         raise Mistake("bad-name", f"{quote(name)} can't be a name in CEL", help)
@@ -99,7 +102,23 @@ def _claim(name: str, facts: Mapping[str, object]) -> None:
 
 def read_vocabulary(sections: Mapping[str, Mapping[str, Node]], settings: Settings, report: Report) -> Vocabulary:
     """`sections` holds the entries of each of SECTIONS."""
-    return _Reader(Vocabulary(settings), report).read(sections)
+    vocabulary = Vocabulary(settings, dict.fromkeys(name for name in sections["facts"] if name not in BUILT_IN_NAMES))
+    reader = _Reader(vocabulary, report)
+    for name, node in sections["facts"].items():
+        with report.at(node.place):
+            claim_name(name, ())
+            vocabulary.facts[name] = reader.fact(node)
+    reader.fill(vocabulary.conditions, sections["conditions"], reader.condition)
+    reader.fill(vocabulary.actions, sections["actions"], reader.action)
+    reader.fill(vocabulary.steps, sections["steps"], reader.step)
+    reader.fill(vocabulary.causes, sections["causes"], reader.cause)
+    reader.fill(vocabulary.responses, sections["responses"], reader.response)
+    taken: list[Phrase[Any]] = [phrase for phrase in vocabulary.causes.phrases.values() if key(phrase.text) in CAUSES]
+    taken += [phrase for phrase in vocabulary.responses.phrases.values() if built_in_response(phrase.text)]
+    for phrase in taken:
+        message = f"{quote(phrase.text)} already has a meaning in Remit"
+        report.error(phrase.place, "shadowed-name", message, "choose other words")
+    return vocabulary
 
 
 @dataclass
@@ -107,58 +126,31 @@ class _Reader:
     vocabulary: Vocabulary
     report: Report
 
-    def read(self, sections: Mapping[str, Mapping[str, Node]]) -> Vocabulary:
-        vocabulary = self.vocabulary
-        vocabulary.facts = dict.fromkeys(name for name in sections["facts"] if name not in BUILT_IN_NAMES)
-        for name, node in sections["facts"].items():
-            with self.report.at(node.place):
-                _claim(name, {})
-                vocabulary.facts[name] = self.fact(node)
-        self.fill(vocabulary.conditions, sections["conditions"], self.condition)
-        self.fill(vocabulary.actions, sections["actions"], self.action)
-        self.fill(vocabulary.steps, sections["steps"], self.step)
-        self.fill(vocabulary.causes, sections["causes"], self.cause)
-        self.fill(vocabulary.responses, sections["responses"], self.response)
-        self.refuse_shadows(vocabulary.causes.phrases.values(), lambda text: key(text) in CAUSES)
-        self.refuse_shadows(vocabulary.responses.phrases.values(), lambda text: bool(built_in_response(text)))
-        return vocabulary
-
     def fill(self, book: Phrasebook[T], entries: Mapping[str, Node], meaning: Callable[[Node], T]) -> None:
         for text, node in entries.items():
             with self.report.at(node.place):
                 phrase = Phrase[T](text, node.place)
                 book.add(phrase)
                 for placeholder in phrase.placeholders:
-                    self.vocabulary.claim(placeholder.name)
+                    claim_name(placeholder.name, self.vocabulary.facts)
                 phrase.meaning = meaning(node)
-
-    def refuse_shadows(self, phrases: Iterable[Phrase[T]], is_built_in: Callable[[str], bool]) -> None:
-        for phrase in phrases:
-            if is_built_in(phrase.text):
-                message = f"{quote(phrase.text)} already has a meaning in Remit"
-                self.report.error(phrase.place, "shadowed-name", message, "choose other words")
 
     def code(self, node: Node, source: str | None = None) -> Code:
         source = straighten_code(source or node.text())
         if not node.quoted and source.casefold() in ("true", "false"):
             source = source.casefold()
-        try:
-            paths = references(source)
-        except ExpressionError as error:
-            raise Mistake("bad-expression", error.message, error.help, node.place) from None
-        self.vocabulary.input_names.update(path[1] for path in paths if path[0] == "inputs" and len(path) > 1)
-        return Code(source, node.place)
+        code = Code(source, node.place)
+        self.vocabulary.input_names.update(path[1] for path in code.paths() if path[0] == "inputs" and len(path) > 1)
+        return code
 
     def argument(self, node: Node) -> Code:
-        if isinstance(node.value, list | dict):
-            return Code(self.literal(node), node.place)
-        return Code("null", node.place) if node.value is None else self.code(node)
-
-    def literal(self, node: Node) -> str:
-        """A YAML list or mapping whose leaves are CEL, as one expression."""
+        """A YAML list or mapping whose leaves are CEL becomes one expression."""
         if isinstance(node.value, list):
-            return "[" + ", ".join(self.argument(item).source for item in node.value) + "]"
-        return "{" + ", ".join(f"{k!r}: {self.argument(item).source}" for k, item in node.entries().items()) + "}"
+            return Code("[" + ", ".join(self.argument(item).source for item in node.value) + "]", node.place)
+        if isinstance(node.value, dict):
+            entries = (f"{name!r}: {self.argument(item).source}" for name, item in node.value.items())
+            return Code("{" + ", ".join(entries) + "}", node.place)
+        return Code("null", node.place) if node.value is None else self.code(node)
 
     def call(self, fields: Mapping[str, Node], verb: str) -> CallEntry:
         given = fields["with"].entries() if "with" in fields else {}
@@ -181,7 +173,7 @@ class _Reader:
         match = re.fullmatch(rf"({NAME})\s+in\s+(.+)", node.text(), re.DOTALL)
         if not match:
             raise node.wrong("`NAME in CEL`", "write it like `for_each: invoice in invoices`")
-        self.vocabulary.claim(match[1])
+        claim_name(match[1], self.vocabulary.facts)
         return match[1], self.code(node, match[2])
 
     def condition(self, node: Node) -> ConditionEntry:

@@ -41,6 +41,10 @@ def without_stop(text: str) -> str:
     return text.rstrip(".; ")
 
 
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
 def key(text: str) -> str:
     """The same for every way of typing the same words."""
     return re.sub(r", ?", ", ", without_stop(tidy(text.replace("`", "")))).casefold()

@@ -11,7 +11,7 @@ from remit.audit.redaction import Redactor
 from remit.governance import publication_views
 from remit.governance.publication_views import PublicationView
 from remit.language import explain
-from remit.language.explanation import only_detected
+from remit.language.explanation import breaches
 from remit.ledger import incidents
 from remit.ledger.incidents import Incident
 from remit.model.base import Value
@@ -111,7 +111,8 @@ def _residual_risks(family: Sequence[Contract]) -> Iterator[str]:
     for member in family:
         where = "" if member is family[0] else f" in `{member.name}`"
         for invariant in member.invariants:
-            if tools := only_detected(invariant, member, family):
+            _, tools = breaches(invariant, member, {other.name: other for other in family})
+            if tools:
                 yield f"A breach by {', '.join(tools)} is detected and not prevented{where}: {invariant.text}"
         for assumption in member.assumptions:
             yield f"Assumed and not proved{where}: {assumption.text}"
