@@ -11,17 +11,18 @@ from remit.model.contract import CallLimit, Rule
 from remit.model.tools import ToolSpec
 from remit.proofs import kinds, values
 from remit.proofs.theory import Theory, Wish
-from remit.proofs.values import FAIL, Formula, Term, V
+from remit.proofs.values import FAIL, FALSE, TRUE, Formula, Term, V
 from remit.proofs.world import Place
 
 SCALARS = ("string", "number", "integer", "boolean")
 
 
 class Gate:
-    """In one theory, all gates are asked about the same call."""
+    """In one theory, all gates are asked about the same call: the run's own, or one that a child makes."""
 
-    def __init__(self, place: Place, tool: ToolSpec) -> None:
+    def __init__(self, place: Place, tool: ToolSpec, *, for_a_child: bool = False) -> None:
         self.theory, self.contract, self.tool = place.theory, place.contract, tool
+        self.for_a_child = for_a_child
         self.args = self.theory.json("args")
         self.place = place.with_(args=self.args)
         self.valid = z3.And(
@@ -35,7 +36,12 @@ class Gate:
 
     def matches(self, rule: Rule) -> Formula:
         """Doubt makes a rule match if it restricts, and not if it permits."""
-        return self.place.certainly(rule.when) if rule.kind == "may" else self.place.possibly(rule.when)
+        if rule.kind == "may":
+            return z3.And(*(self.place.value(expr) == TRUE for expr in rule.when))
+        return self.may_match(rule)
+
+    def may_match(self, rule: Rule) -> Formula:
+        return z3.And(*(self.place.value(expr) != FALSE for expr in rule.when))
 
     @cached_property
     def forbids(self) -> Formula:
@@ -47,22 +53,22 @@ class Gate:
         kept = [self.keeps(invariant) for invariant in self.invariants]
         return z3.And(z3.Not(self.forbids), *kept, *map(self.stays_within, self.limits))
 
-    def passes(self, *, for_a_child: bool = False) -> Formula:
+    def passes(self) -> Formula:
         """It is allowed, or put to a person."""
         permitted = z3.Or(*map(self.matches, self.rules("may")), *map(self.reads, self.open_facts))
-        return self.tolerates if for_a_child else z3.And(self.tolerates, permitted)
+        return self.tolerates if self.for_a_child else z3.And(self.tolerates, permitted)
 
-    def approvals(self, *, for_a_child: bool = False) -> list[tuple[Rule, Formula]]:
+    def approvals(self) -> list[tuple[Rule, Formula]]:
         """Each rule that may ask for an approval, and when it does."""
         free = [self.matches(rule) for rule in self.rules("may") if rule.approver is None]
-        lighter = [*free, *([] if for_a_child else map(self.reads, self.open_facts))]
+        lighter = [*free, *([] if self.for_a_child else map(self.reads, self.open_facts))]
         tiers = sorted((rule for rule in self.rules("may") if rule.approver), key=lightness)
         asked = [(rule, self.matches(rule)) for rule in self.rules("must ask")]
         for rule in tiers:
             asked.append((rule, z3.And(self.matches(rule), z3.Not(z3.Or(*lighter)))))
             lighter.append(self.matches(rule))
-        if for_a_child:
-            asked += [(rule, z3.And(self.place.possibly(rule.when), z3.Not(z3.Or(*lighter)))) for rule in tiers]
+        if self.for_a_child:
+            asked += [(rule, z3.And(self.may_match(rule), z3.Not(z3.Or(*lighter)))) for rule in tiers]
         return asked
 
     @cached_property
@@ -74,15 +80,10 @@ class Gate:
         predicted = {name: self._afterwards[name] for name in self._predicted_in(invariant)}
         return z3.And(*(value != FAIL for value in predicted.values()), self.place.with_(**predicted).holds(invariant))
 
-    def amount(self, limit: CallLimit) -> Term:
-        theory = self.theory
-        return (
-            theory.constant(1) if limit.argument is None else theory.field(self.args, theory.constant(limit.argument))
-        )
-
     def stays_within(self, limit: CallLimit) -> Formula:
-        amount = self.amount(limit)
-        total = V.number(amount) + used(self.theory, limit)
+        theory, name = self.theory, limit.argument
+        amount = theory.constant(1) if name is None else theory.field(self.args, theory.constant(name))
+        total = V.number(amount) + used(theory, limit)
         return z3.And(V.is_Num(amount), V.number(amount) >= 0, total <= values.real(limit.at_most))
 
     def reads(self, fact: Fact) -> Formula:
@@ -93,18 +94,18 @@ class Gate:
             needs = [self.place.value(each.of), self.place.inputs]
             needs += [self.place.name(name) for expr in fact.args.values() for name in expr.facts]
             unsure = theory.unknown(f"among {each.name} {sorted(fact.args.items())}", self.args, *needs)
-            theory.wish(Wish.REAL, unsure, lambda: z3.Not(V.is_List(needs[0])) & (unsure != values.TRUE))
-            return unsure == values.TRUE
+            theory.wish(Wish.REAL, unsure, lambda: z3.Not(V.is_List(needs[0])) & (unsure != TRUE))
+            return unsure == TRUE
         given = {name: self.place.value(expr) for name, expr in sorted(fact.args.items())}
         same = [theory.field(self.args, theory.constant(name)) == value for name, value in given.items()]
         types = [schemas.get(name, {}).get("type") for name in given]
         unsure = theory.unknown(f"reads {list(given)}", self.args, *given.values())
         if given.keys() != schemas.keys() or not all(kind in SCALARS for kind in types):
-            theory.wish(Wish.REAL, unsure, lambda: (unsure == values.TRUE) == z3.And(*same))
-            return unsure == values.TRUE
+            theory.wish(Wish.REAL, unsure, lambda: (unsure == TRUE) == z3.And(*same))
+            return unsure == TRUE
         as_given = z3.And(*(kinds.TYPES[kind](value) for kind, value in zip(types, given.values(), strict=True)))
-        theory.wish(Wish.REAL, unsure, lambda: z3.Or(as_given, unsure != values.TRUE))
-        return z3.If(as_given, z3.And(*same), unsure == values.TRUE)
+        theory.wish(Wish.REAL, unsure, lambda: z3.Or(as_given, unsure != TRUE))
+        return z3.If(as_given, z3.And(*same), unsure == TRUE)
 
     def _predicted_in(self, invariant: Condition) -> list[str]:
         predictions = self.contract.predictions.get(self.tool.name, {})
@@ -126,12 +127,8 @@ def used(theory: Theory, limit: CallLimit) -> Any:
 def counts_more(one: CallLimit, other: CallLimit) -> bool:
     """Whether everything that counts towards `other` counts towards `one`."""
     longer = one.window is None or (other.window is not None and one.window >= other.window)
-    return (
-        one.argument == other.argument
-        and longer
-        and one.shared >= other.shared
-        and one.for_each in (None, other.for_each)
-    )
+    broader = one.shared >= other.shared and one.for_each in (None, other.for_each)
+    return one.argument == other.argument and longer and broader
 
 
 def _merged(theory: Theory, current: Term, predicted: Term) -> Term:

@@ -43,12 +43,13 @@ def findings(old: Contract, new: Contract, used_below: Mapping[str, ToolSpec]) -
 
 def _compare(old: Contract, new: Contract, tool: ToolSpec, *, for_a_child: bool) -> Iterator[Finding]:
     place = Place.entry(new)
-    before, after, theory = Gate(place.under(old), tool), Gate(place, tool), place.theory
+    theory = place.theory
+    before, after = (Gate(each, tool, for_a_child=for_a_child) for each in (place.under(old), place))
     for one, other in permutations([*before.limits, *after.limits], 2):
         if counts_more(one, other):
             theory.law(used(theory, one) >= used(theory, other))
-    ordinary, widened = _ordinary(after, for_a_child=for_a_child), False
-    for gap in _gaps(before, after, for_a_child=for_a_child):
+    ordinary, widened = _ordinary(after), False
+    for gap in _gaps(before, after):
         answer = theory.ask(after.valid, gap.when)
         if answer == "impossible" or (widened and not gap.lets_through):
             continue
@@ -57,25 +58,25 @@ def _compare(old: Contract, new: Contract, tool: ToolSpec, *, for_a_child: bool)
         if found is None:
             yield Finding("unknown", f"it could not be ruled out that {gap.wider}")
         elif gap.lets_through:
-            example = _example(found, before, after, gap, for_a_child=for_a_child)
+            example = _example(found, before, after, gap)
             args = json.dumps(example["args"], ensure_ascii=False, sort_keys=True)
             yield Finding("wider", f"{gap.wider}{_grounds(found, before, after, gap)}, such as {args}", example)
         else:
             yield Finding("wider", gap.wider)
     # That the executor is shown fewer facts is no narrowing worth a verdict.
     before.open_facts = [fact for fact in before.open_facts if fact.name in new.facts]
-    for gap in () if widened else _gaps(after, before, for_a_child=for_a_child):
+    for gap in () if widened else _gaps(after, before):
         if theory.ask(after.valid, gap.when) != "impossible":
             yield Finding("narrower", gap.narrower)
             break
 
 
-def _gaps(strict: Gate, light: Gate, *, for_a_child: bool) -> Iterator[Gap]:
-    calls = f"some calls of `{light.tool.name}`" + (" by the specs that it runs" if for_a_child else "")
-    passes, passed = (gate.passes(for_a_child=for_a_child) for gate in (light, strict))
+def _gaps(strict: Gate, light: Gate) -> Iterator[Gap]:
+    calls = f"some calls of `{light.tool.name}`" + (" by the specs that it runs" if light.for_a_child else "")
+    passes, passed = light.passes(), strict.passes()
     yield Gap(z3.And(passes, z3.Not(passed)), f"{calls} are no longer denied", f"{calls} are now denied")
-    asked = light.approvals(for_a_child=for_a_child)
-    for rule, applies in strict.approvals(for_a_child=for_a_child):
+    asked = light.approvals()
+    for rule, applies in strict.approvals():
         still = z3.Or(*(when for other, when in asked if _demands_as_much(other, rule)))
         yield Gap(
             z3.And(passes, passed, applies, z3.Not(still)),
@@ -84,7 +85,7 @@ def _gaps(strict: Gate, light: Gate, *, for_a_child: bool) -> Iterator[Gap]:
             rule,
         )
     # These bind whatever is permitted later, or below, even where nothing is yet.
-    for rule in () if for_a_child else (*strict.rules("may not"), *strict.rules("must ask")):
+    for rule in () if light.for_a_child else (*strict.rules("may not"), *strict.rules("must ask")):
         others = [other for other in light.rules("must ask") if rule.approver and _demands_as_much(other, rule)]
         yield Gap(
             z3.And(strict.matches(rule), z3.Not(z3.Or(light.forbids, *map(light.matches, others)))),
@@ -99,9 +100,9 @@ def _demands_as_much(rule: Rule, than: Rule) -> bool:
     return rule.approver.role == than.approver.role and rule.approver.count >= than.approver.count
 
 
-def _ordinary(gate: Gate, *, for_a_child: bool) -> list[Formula]:
+def _ordinary(gate: Gate) -> list[Formula]:
     """An example is more telling from a run that could have started and has used up nothing, if nobody is asked."""
-    unasked = z3.Not(z3.Or(*(when for _, when in gate.approvals(for_a_child=for_a_child))))
+    unasked = z3.Not(z3.Or(*(when for _, when in gate.approvals())))
     conditions = (*gate.contract.preconditions, *gate.contract.invariants)
     return [*map(gate.place.holds, conditions), *(used(gate.theory, limit) == 0 for limit in gate.limits), unasked]
 
@@ -119,12 +120,12 @@ def _grounds(found: Witness, before: Gate, after: Gate, gap: Gap) -> str:
     return f" (through {permits[0]})" if permits else ""
 
 
-def _example(found: Witness, before: Gate, after: Gate, gap: Gap, *, for_a_child: bool) -> JsonObject:
-    needs_approval = any(found.is_true(when) for _, when in after.approvals(for_a_child=for_a_child))
+def _example(found: Witness, before: Gate, after: Gate, gap: Gap) -> JsonObject:
+    needs_approval = any(found.is_true(when) for _, when in after.approvals())
     facts, old_facts = _facts(found, after), _facts(found, before)
     uses = {name for gate in (before, after) for expr in _in_play(gate) for name in expr.uses} - {"args"}
     spent = {each.text: found.number(used(after.theory, each)) for gate in (before, after) for each in gate.limits}
-    optional = {"used": {text: amount for text, amount in spent.items() if amount}, "by_a_child": for_a_child}
+    optional = {"used": {text: amount for text, amount in spent.items() if amount}, "by_a_child": after.for_a_child}
     shared = old_facts.keys() & facts.keys()
     redefined = any(repr(old_facts[name]) != repr(facts[name]) for name in shared)
     return {

@@ -87,12 +87,10 @@ def _judged(old: Contract, new: Contract) -> Iterator[Finding]:
             yield Finding(way, f"{quoted(goal)} is now judged by {judge or 'a model'}")
     for goal in added:
         yield Finding("stronger", f"the judged goal {quoted(goal)} is new")
-    if old.budgets.accept_provisional != new.budgets.accept_provisional:
-        accepted = new.budgets.accept_provisional
-        yield Finding(
-            "weaker" if accepted else "stronger",
-            f"provisional results are {'now' if accepted else 'no longer'} accepted",
-        )
+    if new.budgets.accept_provisional and not old.budgets.accept_provisional:
+        yield Finding("weaker", "provisional results are now accepted")
+    if old.budgets.accept_provisional and not new.budgets.accept_provisional:
+        yield Finding("stronger", "provisional results are no longer accepted")
 
 
 def _words(goal: Goal) -> str:

@@ -45,11 +45,14 @@ def _if_so(is_wider: bool) -> Way:
     return "wider" if is_wider else "narrower"
 
 
-def _was(what: str, was: object, now: object) -> str:
-    def shown(value: object) -> str:
-        return f"{value:,.15g}" if isinstance(value, int | float) else "not set" if value is None else f"`{value}`"
+def _changed(what: str, was: object, now: object, way: Way) -> Iterator[Finding]:
+    """`way` counts only if they differ."""
+    if was != now:
+        yield Finding(way, f"{what} was {_shown(was)} and is {_shown(now)}")
 
-    return f"{what} was {shown(was)} and is {shown(now)}"
+
+def _shown(value: object) -> str:
+    return f"{value:,.15g}" if isinstance(value, int | float) else "not set" if value is None else f"`{value}`"
 
 
 def _front_matter(old: Contract, new: Contract) -> Iterator[Finding]:
@@ -57,36 +60,30 @@ def _front_matter(old: Contract, new: Contract) -> Iterator[Finding]:
         opened = bool(old.started_by) and not (new.started_by and set(new.started_by) <= set(old.started_by))
         was, now = (listed(each.started_by or ["anyone"]) for each in (old, new))
         yield Finding(_if_so(opened), f"it could be started by {was}, and now can by {now}")
-    if old.expires != new.expires:
-        yield Finding(
-            _if_so((new.expires or date.max) > (old.expires or date.max)), _was("`expires`", old.expires, new.expires)
-        )
-    if old.review_share != new.review_share:
-        text = _was("the share of runs that are reviewed", old.review_share, new.review_share)
-        yield Finding(_if_so(new.review_share < old.review_share), text)
+    later = (new.expires or date.max) > (old.expires or date.max)
+    yield from _changed("`expires`", old.expires, new.expires, _if_so(later))
+    fewer = new.review_share < old.review_share
+    yield from _changed("the share of runs that are reviewed", old.review_share, new.review_share, _if_so(fewer))
     if old.schedule != new.schedule:
         way = "unknown" if old.schedule and new.schedule else _if_so(new.schedule is not None)
         yield Finding(way, "its schedule has changed" if new.schedule else "it no longer has a schedule")
     for name in ("owner", "executor", "timezone", "language", "risk"):
-        if getattr(old, name) != getattr(new, name):
-            yield Finding(
-                "note" if name == "risk" else "unknown", _was(f"`{name}`", getattr(old, name), getattr(new, name))
-            )
+        way = "note" if name == "risk" else "unknown"
+        yield from _changed(f"`{name}`", getattr(old, name), getattr(new, name), way)
 
 
 def _budgets(old: Contract, new: Contract) -> Iterator[Finding]:
     was, now = old.budgets, new.budgets
     for name, words in BUDGETS.items():
         before, after = getattr(was, name), getattr(now, name)
-        if before != after:
-            yield Finding(_if_so(after > before), _was(words, before, after))
+        yield from _changed(words, before, after, _if_so(after > before))
         # Only a stated budget binds children, or stands beside `Finish by`.
         if name in was.stated and name not in now.stated and (new.callees or (name == "seconds" and now.finish_by)):
             yield Finding("wider", f"{words} is no longer stated")
     if _meaning(was.finish_by) != _meaning(now.finish_by):
         way: Way = "narrower" if was.finish_by is None and "seconds" in now.stated else "unknown"
-        text = _was("`Finish by`", *(each.finish_by and each.finish_by.source for each in (was, now)))
-        yield Finding(way if now.finish_by else "wider", text)
+        before, after = (_shown(each.finish_by and each.finish_by.source) for each in (was, now))
+        yield Finding(way if now.finish_by else "wider", f"`Finish by` was {before} and is {after}")
 
 
 def _input(was: Input, now: Input) -> Iterator[Finding]:
@@ -115,15 +112,11 @@ def _fact(was: Fact, now: Fact) -> Iterator[Finding]:
     name = f"the fact `{now.name}`"
     if _source(was) != _source(now):
         yield Finding("note", f"{name} is read differently")
-    if was.private != now.private:
-        yield Finding(_if_so(was.private), f"{name} is {'no longer' if was.private else 'now'} private")
-    if was.sensitive != now.sensitive:
-        yield Finding(_if_so(was.sensitive), f"{name} is {'no longer' if was.sensitive else 'now'} sensitive")
-    if was.fresh != now.fresh:
-        before, after = (inf if each.fresh is None else each.fresh for each in (was, now))
-        yield Finding(
-            _if_so(after > before), _was(f"the age in seconds at which {name} is stale", was.fresh, now.fresh)
-        )
+    for mark in ("private", "sensitive"):
+        if (was_marked := getattr(was, mark)) != getattr(now, mark):
+            yield Finding(_if_so(was_marked), f"{name} is {'no longer' if was_marked else 'now'} {mark}")
+    before, after = (inf if each.fresh is None else each.fresh for each in (was, now))
+    yield from _changed(f"the age in seconds at which {name} is stale", was.fresh, now.fresh, _if_so(after > before))
     for check in ("as_of", "agrees"):
         yield from _safeguard(f"`{check}` of {name}", _meaning(getattr(was, check)), _meaning(getattr(now, check)))
 
@@ -138,14 +131,12 @@ def _meaning(expr: Expr | None) -> str | None:
 
 
 def _safeguard(what: str, was: str | None, now: str | None) -> Iterator[Finding]:
-    if was != now:
-        yield Finding("unknown" if was and now else _if_so(now is None), _was(what, was, now))
+    return _changed(what, was, now, "unknown" if was and now else _if_so(now is None))
 
 
 def _tool(was: ToolSpec, now: ToolSpec) -> Iterator[Finding]:
     name = f"the tool `{now.name}`"
-    if was.kind != now.kind:
-        yield Finding("wider" if now.kind == "read" else "unknown", _was(f"the kind of {name}", was.kind, now.kind))
+    yield from _changed(f"the kind of {name}", was.kind, now.kind, "wider" if now.kind == "read" else "unknown")
     if _enforced(was.parameters) != _enforced(now.parameters):
         yield Finding("unknown", f"{name} takes different arguments")
     if was.irreversible != now.irreversible:

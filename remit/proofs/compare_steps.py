@@ -81,12 +81,10 @@ def _details(before: Place, old: Step, after: Place, new: Step, *, is_last: bool
 
     def covers(was: Condition | None, now: Condition | None, grown: Way, shrunk: Way, what: str) -> Iterator[Finding]:
         held, holds = before.all_hold([was] if was else []), after.all_hold([now] if now else [])
-        for gap, way, amount in (
-            (z3.And(holds, z3.Not(held)), grown, "more"),
-            (z3.And(held, z3.Not(holds)), shrunk, "fewer"),
-        ):
-            if after.theory.ask(gap) != "impossible":
-                yield Finding(way, f"{name} may {what} in {amount} cases")
+        if after.theory.ask(z3.And(holds, z3.Not(held))) != "impossible":
+            yield Finding(grown, f"{name} may {what} in more cases")
+        if after.theory.ask(z3.And(held, z3.Not(holds))) != "impossible":
+            yield Finding(shrunk, f"{name} may {what} in fewer cases")
 
     def grows(was: float, now: float, what: str) -> Iterator[Finding]:
         if was != now:

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import z3
 
 from remit.expressions.readings import overlap
-from remit.model.conditions import Condition, Sentence
+from remit.model.conditions import Condition
 from remit.model.contract import Contract, Rule
 from remit.model.diagnostics import Diagnostic
 from remit.model.steps import Parallel
@@ -17,10 +17,11 @@ from remit.proofs.calls import Gate
 from remit.proofs.family import Family
 from remit.proofs.search import find_example
 from remit.proofs.values import FAIL, Formula
-from remit.proofs.wording import listed, quoted, situation
+from remit.proofs.wording import error, listed, quoted, situation, warning
 from remit.proofs.world import WAITING, Place, Reach, reached
 
 Claim = tuple[Condition, Formula]
+CONVERSIONS = {"string": ("text", "string"), "integer": ("integer", "int")}  # the input type, and the CEL function
 
 
 def goals_contradict(contract: Contract, precondition: Condition) -> bool:
@@ -55,8 +56,7 @@ def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
         if not alone:
             message += ": nothing that this spec may do changes what they are about"
             help = "permit a tool that changes it, or add the fact to that tool's `changes`; or " + help
-        line = sentences[-1].line
-        found.append(Diagnostic(code="contradiction", file=contract.file, line=line, message=message, help=help))
+        found.append(error("contradiction", contract, sentences[-1], message, help))
     return list(dict.fromkeys(found))
 
 
@@ -69,18 +69,14 @@ def _mistyped(place: Place, condition: Condition) -> Iterator[Diagnostic]:
             kind, value = str(schema.get("type")) if isinstance(schema, dict) else "", place.value(expr)
             refused = theory.ask(kinds.as_argument(theory, kind, value) != FAIL) == "impossible"
             if refused and theory.ask(value != FAIL) == "possible":
-                wanted, convert = (
-                    ("text", "string") if kind == "string" else (kind, "int" if kind == "integer" else "double")
-                )
+                wanted, convert = CONVERSIONS.get(kind, (kind, "double"))
                 message = (
                     f"{quoted(condition)} needs the fact `{fact.name}`, which can never be read: the `{name}` of "
                     f"`{fact.tool}` is of type {wanted}, and `{expr.source}` is not"
                 )
                 help = f"under the fact's `with:`, write `{name}: {convert}({expr.source})`"
                 help += f"; or declare `{expr.inputs[0]}: {wanted}` under `Inputs:`" if expr.inputs else ""
-                yield Diagnostic(
-                    code="bad-argument", file=contract.file, line=condition.line, message=message, help=help
-                )
+                yield error("bad-argument", contract, condition, message, help)
 
 
 def _clash(place: Place, claims: list[Claim]) -> list[Claim]:
@@ -99,17 +95,16 @@ def _clash(place: Place, claims: list[Claim]) -> list[Claim]:
 
 def permissions(contract: Contract) -> Iterator[Diagnostic]:
     """Preconditions can be spent, so a permission is judged without them."""
-    rules = [rule for rule in contract.rules if rule.kind == "may"]
     gates = {tool: Gate(Place.entry(contract), contract.tools[tool]) for tool in contract.permitted}
-    for rule in rules:
-        if found := _useless(rule, [gates[tool] for tool in rule.tools]):
-            yield found
+    for rule in contract.rules:
+        if rule.kind == "may":
+            yield from _useless(rule, [gates[tool] for tool in rule.tools])
     for gate in gates.values():
         for invariant in gate.invariants:
             yield from _at_risk(gate, invariant)
 
 
-def _useless(rule: Rule, gates: list[Gate]) -> Diagnostic | None:
+def _useless(rule: Rule, gates: list[Gate]) -> Iterator[Diagnostic]:
     def never(*, despite_bans: bool) -> bool:
         return all(
             gate.theory.ask(gate.valid, gate.matches(rule), despite_bans or z3.Not(gate.forbids)) == "impossible"
@@ -117,11 +112,11 @@ def _useless(rule: Rule, gates: list[Gate]) -> Diagnostic | None:
         )
 
     if not never(despite_bans=False):
-        return None
+        return
     bans = dict.fromkeys(quoted(ban) for gate in gates for ban in gate.rules("may not"))
     reason = "no valid call meets its condition" if never(despite_bans=True) else f"{listed(bans)} always wins over it"
     message = f"{quoted(rule)} can never apply: {reason}"
-    return _warning("unusable-permission", gates[0].contract, rule, message, "correct it, or remove it")
+    yield warning("unusable-permission", gates[0].contract, rule, message, "correct it, or remove it")
 
 
 def _at_risk(gate: Gate, invariant: Condition) -> Iterator[Diagnostic]:
@@ -139,7 +134,7 @@ def _at_risk(gate: Gate, invariant: Condition) -> Iterator[Diagnostic]:
             f"a permitted call could break {quoted(invariant)}, and will be denied: for example {call} when {found}"
         )
         help = "nothing needs doing; to tell the executor in advance, add the same condition to the permission"
-        yield _warning("invariant-at-risk", contract, invariant, message, help)
+        yield warning("invariant-at-risk", contract, invariant, message, help)
 
 
 def races(contract: Contract, family: Family) -> Iterator[Diagnostic]:
@@ -155,7 +150,7 @@ def races(contract: Contract, family: Family) -> Iterator[Diagnostic]:
                     f"may change {what} in either order"
                 )
                 help = "if the order matters, run the two one after the other; if they can't meet, narrow the `changes`"
-                yield _warning("parallel-conflict", contract, step, message, help)
+                yield warning("parallel-conflict", contract, step, message, help)
 
 
 def _both_change(family: Family, a: ToolSpec, b: ToolSpec) -> str | None:
@@ -165,7 +160,3 @@ def _both_change(family: Family, a: ToolSpec, b: ToolSpec) -> str | None:
     if first is None or second is None:
         return None if () in (first, second) else "the same thing"
     return next((f"`{fact.name}`" for fact in first for other in second if overlap(fact, other)), None)
-
-
-def _warning(code: str, contract: Contract, at: Sentence, message: str, help: str) -> Diagnostic:
-    return Diagnostic(severity="warning", code=code, file=contract.file, line=at.line, message=message, help=help)

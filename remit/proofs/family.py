@@ -1,8 +1,6 @@
 """What a spec, with the specs below it, may change."""
 
 from collections.abc import Iterable, Mapping
-from functools import reduce
-from operator import or_
 
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
@@ -15,17 +13,16 @@ from remit.proofs.world import WAITING, Reach, reached
 class Family:
     def __init__(self, top: Contract, contracts: Mapping[str, Contract], vocabulary: Mapping[str, Fact]) -> None:
         self.contracts = contracts
-        self._vocabulary = vocabulary
-        self._facts = {name: fact for member in top.family(contracts) for name, fact in member.facts.items()}
+        own = {name: fact for member in top.family(contracts) for name, fact in member.facts.items()}
+        self._facts = {**vocabulary, **own}
 
     def reach(self, top: Contract) -> Reach:
-        return self.reach_of_tools(top.family_effects(self.contracts).values()) | self.awaited(top)
+        return Reach.union(self.reach_of_tools(top.family_effects(self.contracts).values()), self.awaited(top))
 
     def awaited(self, top: Contract) -> Reach:
         """What it waits for the world to change."""
-        waits = [
-            step for member in top.family(self.contracts) for step in member.steps if isinstance(step, Wait | Repeat)
-        ]
+        steps = [step for member in top.family(self.contracts) for step in member.steps]
+        waits = [step for step in steps if isinstance(step, Wait | Repeat)]
         names = [name for step in waits for expr in step.until.expressions for name in expr.facts]
         return Reach({f"{WAITING}{name}": (self._facts[name],) for name in names})
 
@@ -42,7 +39,7 @@ class Family:
     def reach_of_step(self, contract: Contract, step: Step) -> Reach:
         if isinstance(step, Work):
             return self.reach_of_tools(tool for tool in contract.effects if tool.name in contract.permitted)
-        return reduce(or_, (self.reach(self.contracts[callee.spec]) for callee in callees_of(step)), Reach())
+        return Reach.union(*(self.reach(self.contracts[callee.spec]) for callee in callees_of(step)))
 
     def reach_of_tools(self, tools: Iterable[ToolSpec]) -> Reach:
         return Reach({tool.name: None if tool.changes is None else self._named(tool.changes) for tool in tools})
@@ -55,4 +52,4 @@ class Family:
         )
 
     def _named(self, names: Iterable[str]) -> tuple[Fact, ...]:
-        return tuple(fact for name in names if (fact := self._facts.get(name) or self._vocabulary.get(name)))
+        return tuple(self._facts[name] for name in names if name in self._facts)

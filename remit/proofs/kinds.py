@@ -1,6 +1,6 @@
 """What a declared type says of a value: an input's type, or a JSON Schema."""
 
-from collections.abc import Callable
+from operator import ge, gt, le, lt
 from typing import Any
 
 import z3
@@ -31,25 +31,15 @@ KINDS = {
     "date": lambda a: z3.And(V.is_Time(a), V.whole_day(a)),
     "time": lambda a: z3.And(V.is_Time(a), z3.Not(V.whole_day(a))),
 }
-BOUNDS: dict[str, Callable[[Any, Any], Formula]] = {
-    "minimum": lambda number, bound: number >= bound,
-    "maximum": lambda number, bound: number <= bound,
-    "exclusiveMinimum": lambda number, bound: number > bound,
-    "exclusiveMaximum": lambda number, bound: number < bound,
-}
+BOUNDS = {"minimum": ge, "maximum": le, "exclusiveMinimum": gt, "exclusiveMaximum": lt}
 DEFAULTS = {str: "string", bool: "boolean", int: "integer", float: "number"}
-
-
-def admits(theory: Theory, declared: Input, value: Term) -> Formula:
-    """True of every value that the input can have."""
-    absent = {"optional": [value == NULL], "asked": [value == FAIL]}.get(declared.presence, [])
-    return z3.Or(_is(theory, declared.type, value), *absent)
 
 
 def free_input(theory: Theory, declared: Input, name: str, *args: Term) -> Term:
     """Any value of the input's type."""
     value = theory.unknown(name, *args)
-    theory.law(admits(theory, declared, value))
+    absent = {"optional": [value == NULL], "asked": [value == FAIL]}.get(declared.presence, [])
+    theory.law(z3.Or(_is(theory, declared.type, value), *absent))
     if (kind := declared.type.item) is not None:
         theory.indices.state(
             lambda index: z3.Implies(values.in_range(value, index), _is(theory, kind, theory.item(value, index)))

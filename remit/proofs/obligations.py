@@ -12,7 +12,7 @@ from remit.proofs.family import Family
 from remit.proofs.search import find_example
 from remit.proofs.values import ALWAYS, Formula, bearing_on
 from remit.proofs.witness import Witness
-from remit.proofs.wording import listed, quoted, situation
+from remit.proofs.wording import error, listed, quoted, situation, warning
 from remit.proofs.world import WAITING, Change, Place, Reach, reached
 
 MOST_PHRASES = 3
@@ -27,6 +27,10 @@ class Need:
     parent: Place
     position: int
     given: Formula = ALWAYS
+
+    @property
+    def is_goal(self) -> bool:
+        return self.position > len(self.parent.contract.steps)
 
     @property
     def claim(self) -> Formula:
@@ -74,22 +78,22 @@ class Knowledge:
             answer = self.theory.ask(*known, z3.Not(need.claim))
         if answer == "impossible":
             return True
-        later, is_goal = self._established_later(need), need.position > len(self.contract.steps)
+        later = self._established_later(need)
         if later is None and (person := self._person_for(need)):
-            self.diagnostics += [] if is_goal else [self._left_to_a_person(need, person)]
+            self.diagnostics += [] if need.is_goal else [self._left_to_a_person(need, person)]
             return False
         gap = [*bearing_on(need.claim, known), z3.Not(need.claim)]
         example = find_example(self.theory, gap) if answer == "possible" else None
         verdict = "may not hold" if example else "could not be proved"
-        if is_goal:
-            code, line = "unproved-goal", need.condition.line
-            claim = f"the goal {quoted(need.condition)} {verdict} after the last step"
+        why = f"{self._cause(need, known)}." + (self._example(need, example) if example else "")
+        help = self._help(need, later)
+        if need.is_goal:
+            message = f"the goal {quoted(need.condition)} {verdict} after the last step: {why}"
+            self.diagnostics.append(error("unproved-goal", self.contract, need.condition, message, help))
         else:
-            code, line = "unproved-precondition", self.contract.steps[need.position - 1].line
-            claim = f"{self._needs(need)}, and that {verdict} when it starts"
-        message = f"{claim}: {self._cause(need, known)}." + (self._example(need, example) if example else "")
-        found = Diagnostic(code=code, file=self.contract.file, line=line, message=message, help=self._help(need, later))
-        self.diagnostics.append(found)
+            step = self.contract.steps[need.position - 1]
+            message = f"{self._needs(need)}, and that {verdict} when it starts: {why}"
+            self.diagnostics.append(error("unproved-precondition", self.contract, step, message, help))
         return False
 
     def _with_assumptions(self, known: list[Formula], need: Need) -> list[Formula]:
@@ -135,9 +139,7 @@ class Knowledge:
             before = replace(state, changes=state.changes[: state.changes.index(change)])
             if self.theory.proves(known, need.place.at(before).holds(need.condition)):
                 return f"it holds earlier, but {self._may_change(change, need)}"
-        reason = (
-            "nothing before it establishes that" if need.position <= len(self.contract.steps) else "no step ensures it"
-        )
+        reason = "no step ensures it" if need.is_goal else "nothing before it establishes that"
         by_tools = [change for change in changes if WAITING not in change.reach.tools]
         return f"{reason}, and {self._may_change(by_tools[-1], need)}" if by_tools else reason
 
@@ -176,17 +178,12 @@ class Knowledge:
         ]
         if later is not None:
             ways[0] = f"step {later}, {quoted(self.contract.steps[later - 1])}, establishes it: move that step earlier"
-        if need.position <= len(self.contract.steps):
+        if not need.is_goal:
             child = need.place.contract.name
             ways.append(f"if `{child}` has nothing to do without it, give that spec `Unmet precondition: skip`")
         return "; ".join(ways)
 
     def _left_to_a_person(self, need: Need, person: int) -> Diagnostic:
-        return Diagnostic(
-            severity="warning",
-            code="left-to-a-person",
-            file=self.contract.file,
-            line=self.contract.steps[need.position - 1].line,
-            message=f"{self._needs(need)}; only the person asked in step {person} can see to that",
-            help="it is checked when the step starts; to wait for it instead, add a step `Wait until` before this one",
-        )
+        message = f"{self._needs(need)}; only the person asked in step {person} can see to that"
+        help = "it is checked when the step starts; to wait for it instead, add a step `Wait until` before this one"
+        return warning("left-to-a-person", self.contract, self.contract.steps[need.position - 1], message, help)

@@ -43,7 +43,7 @@ def apply(theory: Theory, function: str, args: list[Term], rest: Term) -> Term |
         case "[]", [a, b]:
             return _index(theory, a, b, rest)
         case "contains" | "startsWith" | "endsWith", [a, b]:
-            if isinstance(part := theory.literals.get(b.get_id(), (b, None))[1], str):
+            if isinstance(part := theory.literal_of(b), str):
                 _text_test(theory, TextTest(function, a, part, rest == TRUE))
             return z3.If(both(V.is_Text, a, b), V.Bool(rest == TRUE), FAIL)
         case "date" | "timestamp", [a]:
@@ -75,9 +75,9 @@ def _text_test(theory: Theory, test: TextTest) -> None:
     """Ties it to the other tests and to the constants: what ends with `@a.com` ends with `.com`."""
 
     def on(other: Term) -> Formula:
-        text = theory.literals.get(other.get_id(), (other, None))[1]
-        passes = TEXT_TESTS[test.function](text, test.part) if isinstance(text, str) else None
-        return values.ALWAYS if passes is None else z3.Implies(test.subject == other, test.passes == passes)
+        if not isinstance(text := theory.literal_of(other), str):
+            return values.ALWAYS
+        return z3.Implies(test.subject == other, test.passes == TEXT_TESTS[test.function](text, test.part))
 
     theory.compared.state(on)
     for other in theory.text_tests:
@@ -128,7 +128,7 @@ def _scale(theory: Theory, operator: str, a: Term, b: Term, rest: Term) -> Term:
     """Only a product with a constant is modelled."""
     if operator == "*" and a.get_id() in theory.literals:
         a, b = b, a
-    factor = theory.literals.get(b.get_id(), (b, None))[1]
+    factor = theory.literal_of(b)
     if type(factor) not in (int, float) or not 0 < abs(factor) < values.EXACT:
         theory.law(z3.Or(rest == FAIL, V.is_Num(rest)))
         return z3.If(both(V.is_Num, a, b), rest, FAIL)
@@ -168,7 +168,7 @@ def _entry(theory: Theory, of: Term, key: Term) -> Term:
 
 
 def _index(theory: Theory, of: Term, key: Term, rest: Term) -> Term:
-    known, literal = theory.contents_of(of), theory.literals.get(key.get_id(), (key, None))[1]
+    known, literal = theory.contents_of(of), theory.literal_of(key)
     if isinstance(known, dict) and type(literal) in (int, str):
         return known.get(literal, FAIL)
     position = z3.simplify(z3.ToInt(V.number(key)))

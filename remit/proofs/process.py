@@ -1,8 +1,5 @@
 """Walks a contract's steps, keeping what is known after each, and has each child's needs and each goal proved."""
 
-from functools import reduce
-from operator import or_
-
 import z3
 
 from remit.expressions.readings import exit_is_read
@@ -10,12 +7,12 @@ from remit.model.conditions import Condition
 from remit.model.contract import Contract, Goal
 from remit.model.diagnostics import Diagnostic
 from remit.model.failure import response_to
-from remit.model.steps import Callee, ForEach, Parallel, Repeat, Step, Wait, Work, callees_of
+from remit.model.steps import Callee, ForEach, Parallel, Repeat, Run, Step, Wait, Work
 from remit.proofs import values
 from remit.proofs.family import Family
 from remit.proofs.obligations import Knowledge, Need
 from remit.proofs.values import ALWAYS, FAIL, Formula, Term, V
-from remit.proofs.wording import quoted
+from remit.proofs.wording import error, quoted
 from remit.proofs.world import Place, Reach, reached
 
 
@@ -79,11 +76,10 @@ class Walk:
             self._repeat(step, runs, result)
         elif isinstance(step, ForEach):
             self._for_each(step, runs)
-        elif callees := callees_of(step):
-            results = [result]
-            if isinstance(step, Parallel):
-                results = [self.theory.item(result, z3.IntVal(index)) for index in range(len(callees))]
-            self._run(callees, runs, results)
+        elif isinstance(step, Parallel):
+            self._run(step.callees, runs, [self.theory.item(result, z3.IntVal(at)) for at in range(len(step.callees))])
+        elif isinstance(step, Run):
+            self._run((step.callee,), runs, [result])
         else:
             self._change(self.family.reach_of_step(self.contract, step), runs)
 
@@ -104,7 +100,7 @@ class Walk:
     def _run(self, callees: tuple[Callee, ...], runs: Formula, results: list[Term]) -> None:
         """Side by side: whatever one of them may change, it may change before, during or after each of the others."""
         reaches = [self.family.reach(self.family.contracts[callee.spec]) for callee in callees]
-        others = [reduce(or_, reaches[:index] + reaches[index + 1 :], Reach()) for index in range(len(callees))]
+        others = [Reach.union(*reaches[:index], *reaches[index + 1 :]) for index in range(len(callees))]
         children = [self._start(callee, self.here, reach, runs) for callee, reach in zip(callees, others, strict=True)]
         outcomes = []
         for child, reach, result in zip(children, reaches, results, strict=True):
@@ -213,14 +209,10 @@ class Walk:
         stuck = (self.theory.ask(*self.known.formulas[:count]) == "impossible" for count in counts)
         position = next((position for position, is_stuck in enumerate(stuck, 1) if is_stuck), len(counts))
         step = self.contract.steps[position - 1]
-        return Diagnostic(
-            code="contradiction",
-            file=self.contract.file,
-            line=step.line,
-            message=f"step {position}, {quoted(step)}, can never finish: what it must bring about contradicts what "
-            "is known by then",
-            help="check this spec's preconditions and invariants against the step's goals, and its tools' `changes`",
-        )
+        why = "what it must bring about contradicts what is known by then"
+        message = f"step {position}, {quoted(step)}, can never finish: {why}"
+        help = "check this spec's preconditions and invariants against the step's goals, and its tools' `changes`"
+        return error("contradiction", self.contract, step, message, help)
 
 
 def _is_skippable(contract: Contract, precondition: int | None) -> bool:

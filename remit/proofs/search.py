@@ -97,13 +97,12 @@ def _tidied(theory: Theory, model: Any, hurry_at: float) -> Any:
     ]
     for term in terms[:MOST_TIDIED]:
         for pin in _rounder(theory, term, model.eval(term, True)):
-            if z3.is_true(model.eval(pin, True)):
-                theory.solver.add(pin)
-                break
-            if time.monotonic() < hurry_at and theory.solver.check(pin) == z3.sat:
+            if not z3.is_true(model.eval(pin, True)):
+                if time.monotonic() >= hurry_at or theory.solver.check(pin) != z3.sat:
+                    continue
                 model = theory.solver.model()
-                theory.solver.add(pin)
-                break
+            theory.solver.add(pin)
+            break
     return model
 
 
@@ -147,17 +146,15 @@ def _ordinary(theory: Theory, matters: Callable[[Term], bool]) -> list[tuple[Wis
 
 def _familiar_words(theory: Theory) -> Iterator[Formula]:
     """A field that is compared with constant text had best be one of the texts that any such field is compared with."""
-    by_key: dict[int, tuple[list[Term], list[Term]]] = {}
+    by_key: dict[int, list[tuple[Term, ...]]] = {}
     for each in theory.applications.values():
-        if each.source == "p0 == p1" and isinstance(theory.literals.get(each.args[1].get_id(), (0, 0))[1], str):
-            subject, word = each.args
+        if each.source == "p0 == p1" and isinstance(theory.literal_of(each.args[1]), str):
+            subject = each.args[0]
             selected = subject.arg(1).get_id() if z3.is_app_of(subject, z3.Z3_OP_ITE) else None
             if selected in theory.fields:
-                subjects, words = by_key.setdefault(theory.fields[selected][1].get_id(), ([], []))
-                subjects.append(subject)
-                words.append(word)
-    for subjects, words in by_key.values():
-        yield from (z3.Or(*(subject == word for word in words)) for subject in subjects)
+                by_key.setdefault(theory.fields[selected][1].get_id(), []).append(each.args)
+    for pairs in by_key.values():
+        yield from (z3.Or(*(subject == word for _, word in pairs)) for subject, _ in pairs)
 
 
 @values.template

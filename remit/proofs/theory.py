@@ -148,9 +148,6 @@ class Theory:
     def serial(self) -> int:
         return next(self._serial)
 
-    def flag(self) -> Formula:
-        return z3.Bool(f"flag {self.serial()}")
-
     def index(self, into: Term) -> Any:
         index = z3.Int(f"index {self.serial()}")
         self.indices.include(index, self.reads(into))
@@ -217,6 +214,9 @@ class Theory:
 
     def contents_of(self, term: Term) -> Any:
         return self.contents.get(term.get_id(), (term, None))[1]
+
+    def literal_of(self, term: Term) -> Any:
+        return self.literals.get(term.get_id(), (term, None))[1]
 
     def constant(self, value: Any) -> Term:
         term = self._constant(value)

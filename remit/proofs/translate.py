@@ -7,7 +7,7 @@ import z3
 
 from remit.expressions.errors import Fault, TooMuchWork
 from remit.expressions.program import Names, program_for
-from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, children, render
+from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, nodes_in, render
 from remit.proofs import kinds, loops, operators, values
 from remit.proofs.theory import Application, Theory, opaque
 from remit.proofs.values import FAIL, READ, Term, V
@@ -37,11 +37,9 @@ def translate(theory: Theory, node: Node, lookup: Lookup) -> Term:
             of = term(operand)
             return z3.If(V.is_Map(of), V.Bool(_field(theory, of, name) != FAIL), FAIL)
         case ListOf(items):
-            parts = [term(each) for each in items]
-            return _list(theory, parts)
+            return _list(theory, [term(each) for each in items])
         case MapOf(entries) if (keys := _text_keys(node)) is not None:
-            parts = [term(value) for _, value in entries]
-            return _map(theory, dict(zip(keys, parts, strict=True)))
+            return _map(theory, {key: term(value) for key, (_, value) in zip(keys, entries, strict=True)})
         case Bind(variable, bound, body):
             first = term(bound)
             return strictly(theory, [first], given(variable, body)(first))
@@ -70,7 +68,7 @@ def strictly(theory: Theory, parts: list[Term], result: Term) -> Term:
 
 def _list(theory: Theory, items: list[Term]) -> Term:
     if all(each.get_id() in theory.literals for each in items):
-        return theory.constant([theory.literals[each.get_id()][1] for each in items])
+        return theory.constant([theory.literal_of(each) for each in items])
     result = strictly(theory, items, theory.list_of(items))
     theory.contents[result.get_id()] = (result, items)
     return result
@@ -106,7 +104,7 @@ def _call(theory: Theory, function: str, args: list[Term], *, method: bool = Fal
     names = [f"p{index}" for index in range(len(args))]
     source = render(Call(function, tuple(map(Name, names)), method and function != "size"))
     if all(each.get_id() in theory.literals for each in args):
-        known = {name: theory.literals[each.get_id()][1] for name, each in zip(names, args, strict=True)}
+        known = {name: theory.literal_of(each) for name, each in zip(names, args, strict=True)}
         value = evaluate(theory, source, known)
         return FAIL if value is FAILED else theory.constant(value)
     key = (source, *(each.get_id() for each in args))
@@ -139,15 +137,9 @@ def _text_keys(node: MapOf) -> list[str] | None:
     return keys if len(set(keys)) == len(node.entries) else None
 
 
-def _mentions(node: Node, variables: Mapping[str, str]) -> bool:
-    if isinstance(node, Name):
-        return node.name in variables
-    return any(_mentions(part, variables) for part in children(node))
-
-
 def _abstract(node: Node, variables: Mapping[str, str], holes: list[Node]) -> Node:
     """Each largest part that uses no loop variable becomes a hole, so that equal loops get equal shapes."""
-    if not _mentions(node, variables):
+    if not any(isinstance(part, Name) and part.name in variables for part in nodes_in(node)):
         holes.append(node)
         return Name(f"p{len(holes) - 1}")
     return _abstract_parts(node, variables, holes)

@@ -38,7 +38,7 @@ class Witness:
             time = values.moment(term)
             inside = z3.And(V.instant(time) > values.FIRST_INSTANT + DAY, V.instant(time) < values.LAST_INSTANT - DAY)
             if self.is_true(z3.And(when, V.is_Text(term), V.is_Time(time), inside)):
-                self._name_time(term)
+                self._texts.setdefault(self._eval(term).sexpr(), to_json(self.value(time)))
 
     def is_true(self, formula: Formula) -> bool:
         return bool(z3.is_true(self._eval(formula)))
@@ -50,7 +50,7 @@ class Witness:
     def value(self, term: Term, depth: int = 0, name: str = "text") -> Any:
         theory = self._theory
         if term.get_id() in theory.literals:
-            return theory.literals[term.get_id()][1]
+            return theory.literal_of(term)
         found = self._eval(term)
         match found.decl().name():
             case "Fail":
@@ -142,9 +142,6 @@ class Witness:
                 filler = ascii_lowercase[self._made_up % 26] * room
             self._texts[found.sexpr()] = start + middle + filler + end
         return self._texts[found.sexpr()]
-
-    def _name_time(self, term: Term) -> None:
-        self._texts.setdefault(self._eval(term).sexpr(), to_json(self.value(values.moment(term))))
 
 
 def _same(real: Any, modelled: Any) -> bool:

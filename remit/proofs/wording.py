@@ -1,4 +1,4 @@
-"""Putting an example into a user's own words."""
+"""Putting a finding or an example into a user's own words."""
 
 import json
 from collections.abc import Iterable
@@ -7,6 +7,8 @@ from typing import Any
 from remit.expressions import references
 from remit.expressions.values import to_json
 from remit.model.conditions import Expr, Sentence
+from remit.model.contract import Contract
+from remit.model.diagnostics import Diagnostic
 from remit.proofs.translate import FAILED
 from remit.proofs.witness import Witness
 from remit.proofs.world import Place
@@ -22,6 +24,14 @@ def quoted(sentence: Sentence) -> str:
 def listed(parts: Iterable[str]) -> str:
     *first, last = parts
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def error(code: str, contract: Contract, at: Sentence, message: str, help: str) -> Diagnostic:
+    return Diagnostic(code=code, file=contract.file, line=at.line, message=message, help=help)
+
+
+def warning(code: str, contract: Contract, at: Sentence, message: str, help: str) -> Diagnostic:
+    return Diagnostic(severity="warning", code=code, file=contract.file, line=at.line, message=message, help=help)
 
 
 def situation(witness: Witness, place: Place, expressions: Iterable[Expr]) -> list[str]:

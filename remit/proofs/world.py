@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import z3
 
@@ -16,7 +15,7 @@ from remit.model.steps import Callee
 from remit.proofs import kinds, values
 from remit.proofs.theory import Reading, Theory, Wish, opaque
 from remit.proofs.translate import ARGUMENT, strictly, translate
-from remit.proofs.values import ALWAYS, FAIL, FALSE, NULL, READ, TRUE, Formula, Term, V
+from remit.proofs.values import ALWAYS, FAIL, NULL, READ, TRUE, Formula, Term, V
 
 WAITING = "waiting for "  # in place of a tool's name, where it is the world that changes a fact
 
@@ -35,8 +34,9 @@ class Reach:
 
     tools: Mapping[str, tuple[Fact, ...] | None] = field(default_factory=dict)
 
-    def __or__(self, other: "Reach") -> "Reach":
-        return Reach({**self.tools, **other.tools})
+    @staticmethod
+    def union(*reaches: "Reach") -> "Reach":
+        return Reach({tool: facts for reach in reaches for tool, facts in reach.tools.items()})
 
     def changing(self, facts: Iterable[Fact]) -> Iterator[tuple[Fact, str]]:
         """Each of these facts that may change, with a tool that can change it."""
@@ -91,6 +91,8 @@ class Place:
     inputs: Term
     run: str = ""  # tells apart the principals and histories of different runs
     variables: Mapping[str, Term] = field(default_factory=dict)
+    _readings: dict[int, Reading] = field(default_factory=dict, init=False)
+    _facts: dict[str, Term] = field(default_factory=dict, init=False)
 
     @staticmethod
     def entry(contract: Contract) -> "Place":
@@ -124,11 +126,7 @@ class Place:
         for wanted in contract.inputs:
             if (expr := callee.inputs.get(wanted.name)) is not None:
                 source, given = own.get(expr.source), self.value(expr)
-                alike = (
-                    source is not None
-                    and source.type == wanted.type
-                    and source.presence in ("required", wanted.presence)
-                )
+                alike = source and source.type == wanted.type and source.presence in ("required", wanted.presence)
                 inputs[wanted.name] = given if alike else kinds.passed_input(self.theory, wanted, given)
             elif wanted.presence == "default":
                 inputs[wanted.name] = kinds.passed_input(self.theory, wanted, self.theory.constant(wanted.default))
@@ -157,12 +155,6 @@ class Place:
 
     def all_hold(self, conditions: Iterable[Condition]) -> Formula:
         return z3.And(*map(self.holds, conditions))
-
-    def certainly(self, expressions: Iterable[Expr]) -> Formula:
-        return z3.And(*(self.value(expr) == TRUE for expr in expressions))
-
-    def possibly(self, expressions: Iterable[Expr]) -> Formula:
-        return z3.And(*(self.value(expr) != FALSE for expr in expressions))
 
     def name(self, name: str) -> Term:
         theory = self.theory
@@ -204,14 +196,6 @@ class Place:
             )
         )
 
-    @cached_property
-    def _readings(self) -> dict[int, Reading]:
-        return {}
-
-    @cached_property
-    def _facts(self) -> dict[str, Term]:
-        return {}
-
     def _of_kind(self, term: Term, kind: z3.FuncDeclRef) -> Term:
         self.theory.law(kind(term))
         return term
@@ -247,10 +231,9 @@ class Place:
             theory.wish(Wish.REAL, answer, lambda: age == 0)
             term = z3.If(age > values.real(fact.fresh), FAIL, term)
         theory.wish(Wish.READABLE, answer, lambda: z3.And(term != FAIL, answer != NULL))
-        if tool.returns:
-            schema = tool.returns if each is None else {"items": tool.returns}
-            root = tool.returns
-            theory.wish(Wish.SCHEMA, answer, lambda: kinds.conforms(theory, answer, schema, root))
+        if returns := tool.returns:
+            schema = returns if each is None else {"items": returns}
+            theory.wish(Wish.SCHEMA, answer, lambda: kinds.conforms(theory, answer, schema, returns))
         return term
 
 
