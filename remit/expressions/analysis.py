@@ -1,12 +1,13 @@
 """Checks an expression before it is ever run, and finds out what it reaches."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from types import MappingProxyType
 
 from remit.expressions.errors import ExpressionError
 from remit.expressions.functions import FUNCTIONS, MANY, METHODS
 from remit.expressions.parser import parse
+from remit.expressions.readings import arguments
 from remit.expressions.shapes import Shape, describe, field_shape, fields_of, item_shape, shape_of
 from remit.expressions.tree import LOOPS, PRECEDENCE, Bind, Call, Has, Loop, Name, Node, Select, children, render
 from remit.expressions.values import TYPE_NAMES
@@ -50,11 +51,9 @@ def analyse(
         inputs.update(fields_of(scope["inputs"]) or ())
     uses = named.intersection(RUN_NAMES)
     for name in named.intersection(facts):
-        fact = facts[name]
-        for part in (*fact.args.values(), fact.for_each.of if fact.for_each else None, fact.as_of):
-            if part is not None:
-                inputs.update(part.inputs)
-                uses.update(part.uses)
+        for part in filter(None, (*arguments(facts[name]), facts[name].as_of)):
+            inputs.update(part.inputs)
+            uses.update(part.uses)
     return Expr(
         source=source,
         bound=dict(bound),
@@ -70,24 +69,16 @@ def references(source: str) -> set[tuple[str, ...]]:
 
 
 def paths_in(node: Node) -> set[tuple[str, ...]]:
-    return set(_paths(node, frozenset()))
-
-
-def _paths(node: Node, hidden: frozenset[str]) -> Iterator[tuple[str, ...]]:
     fields: list[str] = []
     while isinstance(node, Select | Has):
         fields.insert(0, node.field)
         node = node.operand
     match node:
         case Name(name):
-            if name not in hidden:
-                yield (name, *fields)
+            return {(name, *fields)}
         case Loop(_, first, variable, body) | Bind(variable, first, body):
-            yield from _paths(first, hidden)
-            yield from _paths(body, hidden | {variable})
-        case _:
-            for child in children(node):
-                yield from _paths(child, hidden)
+            return paths_in(first) | {path for path in paths_in(body) if path[0] != variable}
+    return {path for child in children(node) for path in paths_in(child)}
 
 
 def _check(node: Node, scope: Mapping[str, Shape]) -> Shape:

@@ -160,8 +160,8 @@ def _standard(name: str, least: int = 1, most: int = 1, *, method: bool = False)
 
 DOUBLE_MATH = ("abs", "ceil", "floor", "round", "trunc", "sign", "sqrt", "isNaN", "isInf", "isFinite")
 BIT_MATH = ("bitAnd", "bitOr", "bitXor", "bitShiftLeft", "bitShiftRight")
-TIME_PARTS = ("FullYear", "Month", "Date", "DayOfMonth", "DayOfWeek", "DayOfYear")
-TIME_PARTS_OF_A_DAY = ("Hours", "Minutes", "Seconds", "Milliseconds")
+DATE_PARTS = ("FullYear", "Month", "Date", "DayOfMonth", "DayOfWeek", "DayOfYear")
+TIME_PARTS = (*DATE_PARTS, "Hours", "Minutes", "Seconds", "Milliseconds")
 TEXT_METHODS = {
     "matches": (2, 2),
     "charAt": (2, 2),
@@ -213,10 +213,7 @@ METHODS: dict[str, Function] = {
     "startsWith": Function(lambda text, part: _of(str, text).startswith(_of(str, part)), 2, 2),
     "endsWith": Function(lambda text, part: _of(str, text).endswith(_of(str, part)), 2, 2),
     **{name: _standard(name, *counts, method=True) for name, counts in TEXT_METHODS.items()},
-    **{
-        f"get{part}": Function(partial(_time_part, f"get{part}"), 1, 2, zoned=True)
-        for part in TIME_PARTS + TIME_PARTS_OF_A_DAY
-    },
+    **{f"get{part}": Function(partial(_time_part, f"get{part}"), 1, 2, zoned=True) for part in TIME_PARTS},
     "reverse": Function(lambda value: _of((str, list), value)[::-1]),
     "sort": Function(lambda zone, items: in_order(zone, _of(list, items), items), zoned=True),
     "distinct": Function(_distinct, zoned=True),

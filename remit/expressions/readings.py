@@ -1,12 +1,12 @@
 """What a contract reads, and what follows from that alone. The gate, the prover and the runtime share these."""
 
 import math
-from collections.abc import Iterator
 
 from remit.expressions.errors import ExpressionError
 from remit.expressions.parser import parse
 from remit.expressions.tree import Call, Literal, Name, Select, nodes_in
 from remit.expressions.values import NUMBERS
+from remit.model.base import Json
 from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract, Rule, values_in
 
@@ -44,15 +44,12 @@ def lightness(rule: Rule) -> tuple[int, bool, float, str]:
     return rule.approver.count, rule.approver.role is not None, max(numbers, default=math.inf), rule.approver.role or ""
 
 
-def _constants(expr: Expr) -> Iterator[float]:
-    yield from expr.bound.values()
+def _constants(expr: Expr) -> list[Json]:
     try:
         nodes = nodes_in(parse(expr.source))
     except ExpressionError:
-        return  # it fails when it is evaluated, and the decision says so
-    for node in nodes:
-        if isinstance(node, Literal) and isinstance(node.value, int | float):
-            yield node.value
+        nodes = []  # it fails when it is evaluated, and the decision says so
+    return [*expr.bound.values(), *(node.value for node in nodes if isinstance(node, Literal))]
 
 
 def reads_step(expr: Expr, position: int) -> bool:

@@ -6,7 +6,6 @@ keyword that they don't check themselves is left to `jsonschema`.
 
 import json
 import re
-import threading
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
@@ -144,28 +143,17 @@ class Builder:
     def __init__(self, root: JsonObject, *, fills: bool) -> None:
         self._root = Document(root)
         self._fills = fills  # whether it adds defaults
-        self._referenced: dict[str, Shaper] = {}
-        self._lock = threading.Lock()
+        self._referenced = cache(lambda reference: self.build(self._root.follow(reference)[0]))
 
     def build(self, schema: Any) -> Shaper:
         if isinstance(schema, bool):
             return _anything if schema else _nothing
         if "$ref" in schema and schema.keys() <= NOTES | {"$ref"}:
-            return self._reference(schema["$ref"])
+            # Built on first use, since a schema may refer to itself.
+            return lambda value, loose: self._referenced(schema["$ref"])(value, loose)
         shape = self._structure(flattened(schema, self._root))
         alone = "$ref" not in schema and ("anyOf" not in schema or schema.keys() <= NOTES | {"anyOf"})
         return shape if alone and schema.keys() <= CHECKED_HERE else self._validated(shape, schema)
-
-    def _reference(self, reference: str) -> Shaper:
-        """Built on first use, since a schema may refer to itself."""
-
-        def shape(value: Json, loose: bool) -> Json:
-            with self._lock:
-                if reference not in self._referenced:
-                    self._referenced[reference] = self.build(self._root.follow(reference)[0])
-            return self._referenced[reference](value, loose)
-
-        return shape
 
     def _structure(self, schema: JsonObject) -> Shaper:
         for keyword in ALTERNATIVES:
@@ -174,8 +162,7 @@ class Builder:
                 return _first_of([self.build({"allOf": [rest, one]} if rest else one) for one in schema[keyword]])
         declared = schema.get("type")
         kinds = [declared] if isinstance(declared, str) else declared
-        containers: dict[type, Shaper] = {dict: self._object(schema), list: self._array(schema)}
-        return _typed(kinds, containers)
+        return _typed(kinds, {dict: self._object(schema), list: self._array(schema)})
 
     def _array(self, schema: JsonObject) -> Shaper:
         items = schema.get("items", True)

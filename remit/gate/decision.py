@@ -90,13 +90,12 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
     read = with_defaults(tool, args)
     scope = _scope(ancestor, facts, context, read)
 
-    def attributed(reasons: list[Reason]) -> tuple[str, ...]:
-        return tuple(f"{reason.text} (in {ancestor.name})" for reason in reasons)
+    def attributed(reasons: list[Reason]) -> list[Reason]:
+        return [Reason(f"{text} (in {ancestor.name})", line) for text, line in reasons]
 
     prohibitions = _restricting(_matches(policy.prohibitions, scope))
     if reasons := prohibitions or _breaches(policy, read, scope, context):
-        denial = _decision(tool.name, args, "deny", reasons, forbidden=bool(prohibitions))
-        return denial.model_copy(update={"because": attributed(reasons)})
+        return _decision(tool.name, args, "deny", attributed(reasons), forbidden=bool(prohibitions))
 
     # A child needs no permission from above. So here one that needs approval restricts, and doubt makes it match.
     permissions = _matches(policy.permissions, scope)
@@ -110,15 +109,14 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
     if not needed:
         return decision
     approvers = _merged([*decision.approvers, *(match.rule.approver for match in needed)])
-    because = decision.because + attributed(_restricting(needed))
+    because = decision.because + tuple(reason.text for reason in attributed(_restricting(needed)))
     return decision.model_copy(update={"decision": "escalate", "approvers": approvers, "because": because})
 
 
 def _scope(contract: Contract, facts: Facts, context: Context, args: JsonObject) -> Scope:
     if context.history:
-        context = context.model_copy(
-            update={"history": tuple([_earlier_call(contract, call) for call in context.history])}
-        )
+        history = tuple([_earlier_call(contract, call) for call in context.history])
+        context = context.model_copy(update={"history": history})
     return Scope(contract, facts, context, args=args)
 
 

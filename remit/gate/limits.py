@@ -31,35 +31,24 @@ def charges(contract: Contract, tool: str, args: JsonObject) -> tuple[Charge, ..
 
 def measured(measure: Measure, args: JsonObject) -> tuple[str, Decimal]:
     """A call's key and amount. A spec without the limit may send a number as text, and that counts too."""
+    value = "" if measure.for_each is None else args.get(measure.for_each)
+    key = value if isinstance(value, str) else rfc8785.dumps(value).decode()
     if measure.argument is None:
-        return _key(measure, args), ONE
+        return key, ONE
     try:
         amount = Decimal(str(args.get(measure.argument)))
     except InvalidOperation:
         amount = ZERO
-    return _key(measure, args), min(amount, LARGEST) if not amount.is_nan() and amount > 0 else ZERO
+    return key, min(amount, LARGEST) if not amount.is_nan() and amount > 0 else ZERO
 
 
 def excess(limit: CallLimit, args: JsonObject, used: Decimal) -> str | None:
     """Why the call would break the limit, if it would."""
-    amount = _amount(limit, args)
-    if amount is None:
+    value = 1 if limit.argument is None else args.get(limit.argument, -1)
+    # A negative amount would buy back room under the cap.
+    if not (type(value) in NUMBERS and value >= 0):
         return f"`{limit.argument}` must be a number, and not negative"
+    amount = Decimal(repr(value))
     if used + amount > Decimal(repr(limit.at_most)):
         return f"{used.normalize():f} used, and this call adds {amount.normalize():f}"
     return None
-
-
-def _amount(limit: CallLimit, args: JsonObject) -> Decimal | None:
-    if limit.argument is None:
-        return ONE
-    value = args.get(limit.argument, -1)
-    # A negative amount would buy back room under the cap.
-    return Decimal(repr(value)) if type(value) in NUMBERS and value >= 0 else None
-
-
-def _key(measure: Measure, args: JsonObject) -> str:
-    if measure.for_each is None:
-        return ""
-    value = args.get(measure.for_each)
-    return value if isinstance(value, str) else rfc8785.dumps(value).decode()
