@@ -38,9 +38,8 @@ def difference(old: Sequence[Contract], new: Sequence[Contract]) -> Difference:
 
 def decisions_on(example: JsonObject, old: Contract, new: Contract) -> tuple[Decision, Decision]:
     """What the gate says to the example under each version."""
-    return _decide(old, example, example["old_facts" if "old_facts" in example else "facts"]), _decide(
-        new, example, example["facts"]
-    )
+    old_facts = example["old_facts" if "old_facts" in example else "facts"]
+    return _decide(old, example, old_facts), _decide(new, example, example["facts"])
 
 
 def is_lighter(old: Decision, new: Decision) -> bool:
@@ -72,9 +71,8 @@ def _decide(contract: Contract, example: JsonObject, values: JsonObject) -> Deci
 def with_roles(found: Difference, family: Sequence[Contract], old: Settings, new: Settings) -> Difference:
     """Adds who has joined a role that the specs name, which no contract holds."""
     changes = []
-    for role in sorted(
-        {role for contract in family for role in _roles(contract)} & old.roles.keys() & new.roles.keys()
-    ):
+    named = {role for contract in family for role in _roles(contract) if role}
+    for role in sorted(named & old.roles.keys() & new.roles.keys()):
         was, now = old.roles[role], new.roles[role]
         if joined := sorted(set(now.members) - set(was.members)):
             changes.append(f"Wider: the role `{role}` now includes {', '.join(joined)}.")
@@ -83,8 +81,8 @@ def with_roles(found: Difference, family: Sequence[Contract], old: Settings, new
     return found.model_copy(update={"authority": "wider", "changes": (*changes, *found.changes)}) if changes else found
 
 
-def _roles(contract: Contract) -> set[str]:
-    named = [
+def _roles(contract: Contract) -> list[str | None]:
+    return [
         contract.owner,
         *contract.started_by,
         *(rule.approver.role for rule in contract.rules if rule.approver),
@@ -92,7 +90,6 @@ def _roles(contract: Contract) -> set[str]:
         *(step.role for step in contract.steps if isinstance(step, AskRole)),
         *(rule.response.role for rule in contract.failure),
     ]
-    return {role for role in named if role}
 
 
 def as_text(name: str, found: Difference) -> str:
@@ -113,12 +110,8 @@ def as_markdown(differences: Mapping[str, Difference]) -> str:
         )
         lines.append(f"| {_escaped(name)} | {' | '.join(verdicts)} |")
     for name, found in differences.items():
-        lines += [
-            "",
-            f"### {_escaped(name)}",
-            "",
-            *(f"- {inline_markdown(each)}" for each in found.changes or ["No change."]),
-        ]
+        lines += ["", f"### {_escaped(name)}", ""]
+        lines += [f"- {inline_markdown(each)}" for each in found.changes or ["No change."]]
         for example in found.examples:
             # An indented block has no closing mark that the text could imitate.
             lines += ["", "Example:", "", *(f"    {' '.join(line.splitlines())}" for line in _example(example))]

@@ -1,6 +1,6 @@
 """A contract as a process: rows of boxes, which `graph_mermaid` and `graph_svg` draw."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -46,10 +46,9 @@ def rows(contract: Contract, contracts: Mapping[str, Contract]) -> list[Row]:
         found.append(Row(boxes, position, guard, loops=isinstance(step, Repeat | ForEach)))
     if contract.rules and _executor_chooses(contract):
         rules = tuple(rule.text for rule in contract.rules)
-        marks = _marks(contract, contract.permitted, [contract])
+        marks = _marks(contract, contract.permitted)
         found.append(Row((Box("work", "What the executor may do", rules, marks),)))
-    judges = [Mark("approval", f"{goal.judge} judges a goal") for goal in contract.goals if goal.judge]
-    marks = _unique([*judges, *_marks(contract, contract.closing_tools, [contract])])
+    marks = _judges(contract) + _marks(contract, contract.closing_tools)
     return [*found, Row((Box("end", "Verify the goals", tuple(goal.text for goal in contract.goals), marks),))]
 
 
@@ -62,7 +61,7 @@ def _boxes(contract: Contract, position: int, step: Step, contracts: Mapping[str
     title = f"{position}. {step.text}"
     if isinstance(step, Work):
         tools = [call.tool for call in step.calls or ()]
-        return (Box("work", title, tuple(f"Calls {tool}" for tool in tools), _marks(contract, tools, [contract])),)
+        return (Box("work", title, tuple(f"Calls {tool}" for tool in tools), _marks(contract, tools)),)
     if isinstance(step, AskRole):
         return (Box("person", title, (f"A task for {step.role}",)),)
     if isinstance(step, Wait):
@@ -84,8 +83,7 @@ def _child(title: str, callee: Callee, parent: Contract, contracts: Mapping[str,
             continue
         seen.add(key)
         child = contracts[name]
-        marks += _marks(child, [*child.permitted, *child.closing_tools], [child, *above])
-        marks += [Mark("approval", f"{goal.judge} judges a goal") for goal in child.goals if goal.judge]
+        marks += _marks(child, [*child.permitted, *child.closing_tools], above) + _judges(child)
         ruling = [ancestor for ancestor in (child, *above) if any(rule.approver for rule in ancestor.rules)]
         pending += [(below.spec, ruling) for below in child.callees]
     below = sorted({name for name, _ in seen} - {callee.spec})
@@ -93,15 +91,19 @@ def _child(title: str, callee: Callee, parent: Contract, contracts: Mapping[str,
     return Box("spec", title, notes, _unique(marks))
 
 
-def _marks(contract: Contract, tools: Iterable[str], ruling: list[Contract]) -> tuple[Mark, ...]:
+def _marks(contract: Contract, tools: Iterable[str], above: Sequence[Contract] = ()) -> tuple[Mark, ...]:
     marks = []
     for tool in tools:
-        for rule in (rule for ruler in ruling for rule in ruler.rules):
+        for rule in (rule for ruler in (contract, *above) for rule in ruler.rules):
             if rule.approver and tool in rule.tools:
                 marks.append(Mark("approval", f"{rule.approver.label}, for {tool}"))
         if tool in contract.tools and contract.tools[tool].irreversible:
             marks.append(Mark("irreversible", tool))
     return _unique(marks)
+
+
+def _judges(contract: Contract) -> tuple[Mark, ...]:
+    return _unique(Mark("approval", f"{goal.judge} judges a goal") for goal in contract.goals if goal.judge)
 
 
 def _unique(marks: Iterable[Mark]) -> tuple[Mark, ...]:

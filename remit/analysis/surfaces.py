@@ -1,6 +1,6 @@
 """Every way in which a contract can commit the organisation to something."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from remit.language.words import spell_duration
 from remit.model.base import Value
@@ -52,7 +52,7 @@ def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract]) -> 
         object=f"`{tool.resource}`" if tool.resource else f"undeclared; it takes {arguments}",
         operation=tool.name,
         precondition=tuple(conditions),
-        approval=tuple(_approvals(contract, tool.name)) or ("none",),
+        approval=tuple(f"{_who(rule.approver)}: {rule.text}" for rule in rules if rule.approver) or ("none",),
         reversibility="irreversible" if tool.irreversible else "can be undone, by a new effect",
         atomicity="one call, in no transaction with others; "
         + ("its object is" if tool.resource else "the facts that decide it are")
@@ -60,12 +60,6 @@ def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract]) -> 
         receipt="the tool's result, on the run's record" + (f": {fields}" if fields else ""),
         recovery=_recovery(tool),
     )
-
-
-def _approvals(contract: Contract, tool: str) -> Iterator[str]:
-    for rule in contract.rules:
-        if rule.approver and tool in rule.tools:
-            yield f"{_who(rule.approver)}: {rule.text}"
 
 
 def _who(approver: Approver) -> str:

@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from remit.analysis.diff import inline_markdown
-from remit.reports.docket import Docket
+from remit.governance.publication_views import PublicationView
+from remit.ledger.incidents import Incident
+from remit.reports.docket import Docket, ModelCost
 from remit.reports.history import MOST_RUNS
 from remit.runtime.views import moment
 
@@ -23,25 +25,19 @@ def sections(docket: Docket) -> list[Section]:
         "New runs": f"can't start: {docket.closed}" if docket.closed else "can start",
     }
     counted = [(f"Exits, among the latest {MOST_RUNS} runs", docket.runs), ("Reviews after the fact", docket.reviews)]
+    runs = [(label, [f"{name}: {n}" for name, n in sorted(counts.items())]) for label, counts in counted if counts]
+    risks = [("Not prevented", docket.residual_risks)] if docket.residual_risks else []
     return [
         Section("Standing", [(label, [text]) for label, text in standing.items()]),
-        Section("Versions", _versions(docket), "None has been published."),
+        Section("Versions", [_version(one) for one in docket.versions], "None has been published."),
         Section("Latitudes", [(f"{one.name.capitalize()}: {one.extent}", [*one.because]) for one in docket.latitudes]),
         *_surfaces(docket),
         Section("Rules", [("Entry", docket.entry), ("Exit", docket.exit), ("Termination", docket.termination)]),
         Section("Trials", _trials(docket), "It has no scenarios or trials."),
-        Section(
-            "Runs",
-            [(label, [f"{name}: {n}" for name, n in sorted(counts.items())]) for label, counts in counted if counts],
-            "None has ended.",
-        ),
-        Section("Incidents", _incidents(docket), "None."),
-        Section(
-            "Residual risks",
-            [("Not prevented", docket.residual_risks)] if docket.residual_risks else [],
-            "None that the contract shows.",
-        ),
-        Section("Model cost and latency", _models(docket), "No run has used a model."),
+        Section("Runs", runs, "None has ended."),
+        Section("Incidents", [_incident(one) for one in docket.incidents], "None."),
+        Section("Residual risks", risks, "None that the contract shows."),
+        Section("Model cost and latency", [_model(one) for one in docket.models], "No run has used a model."),
     ]
 
 
@@ -55,16 +51,13 @@ def as_markdown(docket: Docket) -> str:
     return "\n".join(lines)
 
 
-def _versions(docket: Docket) -> list[tuple[str, list[str]]]:
-    rows = []
-    for one in docket.versions:
-        said = f"put forward by {one.author} on {one.at:%Y-%m-%d}"
-        if one.decided_by:
-            said += f"; {'rejected' if one.state == 'rejected' else 'authorised'} by {one.decided_by}"
-        elif one.state in ("active", "expired", "superseded", "retired"):
-            said += "; it needed no approval"
-        rows.append((f"{one.version[:12]}, {one.state}", [said]))
-    return rows
+def _version(one: PublicationView) -> tuple[str, list[str]]:
+    said = f"put forward by {one.author} on {one.at:%Y-%m-%d}"
+    if one.decided_by:
+        said += f"; {'rejected' if one.state == 'rejected' else 'authorised'} by {one.decided_by}"
+    elif one.state in ("active", "expired", "superseded", "retired"):
+        said += "; it needed no approval"
+    return f"{one.version[:12]}, {one.state}", [said]
 
 
 def _surfaces(docket: Docket) -> list[Section]:
@@ -90,25 +83,14 @@ def _trials(docket: Docket) -> list[tuple[str, list[str]]]:
     return rows
 
 
-def _incidents(docket: Docket) -> list[tuple[str, list[str]]]:
-    return [
-        (
-            f"{one.kind.capitalize()}, {moment(one.at):%Y-%m-%d}",
-            [f"{one.text} (run {one.run_id}; acknowledged by {one.acknowledged_by or 'nobody'})"],
-        )
-        for one in docket.incidents
-    ]
+def _incident(incident: Incident) -> tuple[str, list[str]]:
+    said = f"{incident.text} (run {incident.run_id}; acknowledged by {incident.acknowledged_by or 'nobody'})"
+    return f"{incident.kind.capitalize()}, {moment(incident.at):%Y-%m-%d}", [said]
 
 
-def _models(docket: Docket) -> list[tuple[str, list[str]]]:
-    return [
-        (
-            one.model,
-            [
-                f"{one.calls:,} calls and {one.tokens:,} tokens in {one.runs:,} runs",
-                "no price is known" if one.dollars is None else f"${one.dollars / one.runs:,.4f} a run",
-                f"a call takes {one.median_seconds:.2f} s (median), {one.p95_seconds:.2f} s (95th percentile)",
-            ],
-        )
-        for one in docket.models
+def _model(cost: ModelCost) -> tuple[str, list[str]]:
+    return cost.model, [
+        f"{cost.calls:,} calls and {cost.tokens:,} tokens in {cost.runs:,} runs",
+        "no price is known" if cost.dollars is None else f"${cost.dollars / cost.runs:,.4f} a run",
+        f"a call takes {cost.median_seconds:.2f} s (median), {cost.p95_seconds:.2f} s (95th percentile)",
     ]

@@ -23,11 +23,8 @@ def enter_handling(deps: Dependencies, request_id: str, actor: Actor, seconds: f
     if person is None:
         raise NotAllowed(f"{actor.name} has not decided {request_id}", help="enter the time once it is decided")
     key = f"handling {request_id} {person}"
-    return _enter(
-        deps,
-        actor,
-        Effort(id=key, kind="handling", subject=request_id, person=person, at=time.time(), seconds=seconds),
-    )
+    effort = Effort(id=key, kind="handling", subject=request_id, person=person, at=time.time(), seconds=seconds)
+    return _enter(deps, actor, effort)
 
 
 def enter_authoring(deps: Dependencies, contract: Contract, actor: Actor, seconds: float) -> Effort:

@@ -59,7 +59,8 @@ def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | Non
         with deps.ledger.reading() as db:
             chains = _with_those_below(db, run)
         for chain in chains:
-            for replayed in _replay_chain(deps, chain, current, usage):
+            for entry, history in _proposals(chain):
+                replayed = _replay_decision(deps, chain, entry, history, current, usage)
                 differs = replayed.changed or replayed.now == "unknown"
                 counts[replayed.now if differs else "same"] += 1
                 differences += [replayed] if differs else []
@@ -91,9 +92,8 @@ def _with_those_below(db: Db, run: Run) -> list[Chain]:
     return [Chain.load(db, run_id, run.head) for run_id in (run.id, *below)]
 
 
-def _replay_chain(
-    deps: Dependencies, chain: Chain, current: Mapping[str, Contract], usage: Usage
-) -> Iterator[Replayed]:
+def _proposals(chain: Chain) -> Iterator[tuple[Recorded[Decided], tuple[JsonObject, ...]]]:
+    """The first decision on each, with the run's history up to there."""
     calls: dict[str, JsonObject] = {}
     history: dict[str, JsonObject] = {}
     for number, at, event in chain.events:
@@ -102,9 +102,7 @@ def _replay_chain(
                 history.setdefault(event.operation, calls[event.operation] | {"result": event.result})
             case Decided() if event.operation not in calls:  # gating it again after an approval is no new proposal
                 calls[event.operation] = {"tool": event.gate.tool, "args": event.gate.args}
-                yield _replay_decision(
-                    deps, chain, Recorded(number, at, event), tuple(history.values()), current, usage
-                )
+                yield Recorded(number, at, event), tuple(history.values())
 
 
 def _replay_decision(
@@ -125,20 +123,18 @@ def _replay_decision(
         recorded = [Ground(deps.contract(db, g.edition), g.facts, g.context) for g in entry.event.grounds]
     own = current.get(recorded[0].contract.name, recorded[0].contract)
     occasion = Occasion(call.tool, as_read(own.tools.get(call.tool), call.args), entry.at, usage)
-    grounds: list[Ground] = []
-    facts: list[str] = []
-    others: list[str] = []
+    again = []
     for depth, ground in enumerate(recorded):
         owner = chain.run_id.rsplit(CHILD_MARK, depth)[0]
         contract = current.get(ground.contract.name, ground.contract)
-        again = reground(occasion, ground, contract, owner, history if depth == 0 else None)
-        grounds.append(again.ground)
-        facts += again.missing_facts
-        others += again.missing_context
+        again.append(reground(occasion, ground, contract, owner, history if depth == 0 else None))
 
-    now = decide_on(call, grounds)
+    now = decide_on(call, [each.ground for each in again])
+    missing = [name for each in again for name in each.missing_context]
     # Doubt about a fact never permits, so an allow stands whatever the missing facts were.
-    if others or (facts and now.decision != "allow"):
-        return Replayed(**past, now="unknown", changed=False, missing=tuple(dict.fromkeys([*others, *facts])))
+    if missing or now.decision != "allow":
+        missing += [name for each in again for name in each.missing_facts]
+    if missing:
+        return Replayed(**past, now="unknown", changed=False, missing=tuple(dict.fromkeys(missing)))
     changed = (now.decision, now.approvers) != (was.decision, was.approvers)
     return Replayed(**past, now=now.decision, changed=changed, because=now.because, approvers=now.approvers)

@@ -123,52 +123,49 @@ def _came_before(effort: Effort, courses: Sequence[RunCourse]) -> bool:
 
 
 def _figures(courses: Sequence[RunCourse], authoring: Sequence[Effort], **labels: str) -> Figures:
-    def total(part: Callable[[RunCourse], float]) -> float:
-        return sum(map(part, courses))
-
-    def count(part: Callable[[RunCourse], int]) -> int:
-        return sum(map(part, courses))
-
     def median(part: Callable[[RunCourse], Iterable[float]]) -> float | None:
         values = [value for course in courses for value in part(course)]
         return round(statistics.median(values), 6) if values else None
 
-    ended = count(lambda c: c.line.ended and not (c.line.abstention and c.line.abstention.skipped))
-    completed = count(lambda c: c.line.state == "completed")
-    violated, blocked = count(lambda c: bool(c.violated_at)), count(lambda c: "forbidden action" in c.incidents)
-    decisions, timed = count(lambda c: len(c.decisions)), count(lambda c: c.timed)
-    handling, written = total(lambda c: c.handling), sum(effort.seconds for effort in authoring)
+    lines = [c.line for c in courses]
+    ended = sum(line.ended and not (line.abstention and line.abstention.skipped) for line in lines)
+    completed = sum(line.state == "completed" for line in lines)
+    violated = sum(bool(c.violated_at) for c in courses)
+    blocked = sum("forbidden action" in c.incidents for c in courses)
+    decisions, timed = sum(len(c.decisions) for c in courses), sum(c.timed for c in courses)
+    handling, written = sum(c.handling for c in courses), sum(effort.seconds for effort in authoring)
+    is_priced = not any(c.unpriced for c in courses)
     return Figures(
         **labels,
         runs=len(courses),
         ended=ended,
         completed=completed,
-        provisional=count(lambda c: c.line.state == "completed" and c.line.verification == "provisional"),
+        provisional=sum(line.state == "completed" and line.verification == "provisional" for line in lines),
         completion_rate=_per(completed, ended),
         runs_with_violation=violated,
         violation_rate=_per(violated, len(courses)),
         runs_with_blocked_attempt=blocked,
         blocked_attempt_rate=_per(blocked, len(courses)),
-        requests=count(lambda c: c.requests),
+        requests=sum(c.requests for c in courses),
         decisions=decisions,
         decisions_timed=timed,
         decisions_per_completed=_per(decisions, completed),
         handling_seconds_known=round(handling, 6),
         handling_seconds_per_completed=_per(handling, completed) if timed == decisions else None,
-        waiting_seconds_per_completed=_per(total(lambda c: c.waiting), completed),
+        waiting_seconds_per_completed=_per(sum(c.waiting for c in courses), completed),
         authoring_seconds=written if authoring else None,
         people_seconds_per_completed=_per(handling + written, completed) if timed == decisions else None,
-        unknown_outcomes=count(lambda c: len(c.doubt_detected)),
-        still_unknown=count(lambda c: c.in_doubt),
+        unknown_outcomes=sum(len(c.doubt_detected) for c in courses),
+        still_unknown=sum(c.in_doubt for c in courses),
         unknown_detect_seconds=median(lambda c: c.doubt_detected),
         unknown_recover_seconds=median(lambda c: c.doubt_settled),
         violation_detect_seconds=median(lambda c: c.violation_detected),
         violation_recover_seconds=median(_violations_closed),
         gate_seconds=median(lambda c: c.gating),
         run_seconds=median(lambda c: [c.line.moved_at - c.line.created_at] if c.line.state == "completed" else []),
-        entries_per_run=_per(total(lambda c: c.line.head.length), len(courses)),
-        tokens_per_completed=_per(total(lambda c: c.tokens), completed),
-        dollars_per_completed=None if count(lambda c: c.unpriced) else _per(total(lambda c: c.dollars), completed),
+        entries_per_run=_per(sum(line.head.length for line in lines), len(courses)),
+        tokens_per_completed=_per(sum(c.tokens for c in courses), completed),
+        dollars_per_completed=_per(sum(c.dollars for c in courses), completed) if is_priced else None,
     )
 
 

@@ -96,16 +96,10 @@ SECTIONS: list[tuple[str, str, Columns]] = [
 
 
 def tables(report: Report) -> list[Table]:
-    rows = list(_labelled(report))
-    found = [
-        Table(
-            title,
-            note,
-            ["spec", *cells],
-            [(depth, [label, *(c(f) for c in cells.values())]) for depth, label, f in rows],
-        )
-        for title, note, cells in SECTIONS
-    ]
+    found = []
+    for title, note, cells in SECTIONS:
+        rows = [(depth, [label, *(cell(f) for cell in cells.values())]) for depth, label, f in _labelled(report)]
+        found.append(Table(title, note, ["spec", *cells], rows))
     note = "Per completed run, as a spec's runs add up. So far: handling and authoring, over all runs up to there."
     headings = ["spec", "runs", "completed", *PEOPLE, "so far"]
     return [*found[:2], Table("Trend with volume", note, headings, [(0, _cohort(c)) for c in report.trend]), *found[2:]]
