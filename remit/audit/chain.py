@@ -38,8 +38,7 @@ class Chain:
 
     @classmethod
     def load(cls, db: Db, run_id: str, head: Head) -> "Chain":
-        entries = record.raw_entries(db, run_id)
-        return cls(run_id, head, entries, pieces.of_run(db, run_id))
+        return cls(run_id, head, record.raw_entries(db, run_id), pieces.of_run(db, run_id))
 
     @cached_property
     def resolved(self) -> dict[int, Resolved]:
@@ -95,12 +94,10 @@ class Chain:
             piece = self.pieces.get(digest)
             if piece is None:
                 found = Resolved([ERASED] if form == "items" else ERASED, frozenset([digest]))
+            elif form == "value":
+                found = Resolved(json.loads(piece.text), size=len(piece.text))
             else:
-                found = (
-                    Resolved(json.loads(piece.text), size=len(piece.text))
-                    if form == "value"
-                    else self._read(piece.text)
-                )
+                found = self._read(piece.text)
             self._resolved[form, digest] = found
         return self._resolved[form, digest]
 

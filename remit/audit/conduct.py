@@ -107,9 +107,8 @@ class _Conduct:
     def _recompute(self, number: int, decided: events.Decided) -> Iterator[str]:
         recorded, line = decided.grounds, self._line()
         contracts = [self.editions(ground.edition) for ground in recorded]
-        if len(line) != len(recorded) or any(
-            own not in (None, g.edition) for own, g in zip(line, recorded, strict=True)
-        ):
+        strays = any(own not in (None, ground.edition) for own, ground in zip(line, recorded, strict=False))
+        if strays or len(line) != len(recorded):
             yield "it was not decided under the contracts of the run and its ancestors"
         if None in contracts[1:]:
             yield "the contract of one of its ancestors was changed or deleted"

@@ -20,23 +20,23 @@ class Marks(Rewriter):
 
     def __init__(self, family: Mapping[str, Contract], instead: str = ERASED) -> None:
         self._instead = instead
-        self._by_edition, self.family = family, list(family.values())
-        self._arguments: defaultdict[str, set[str]] = defaultdict(set)
-        self._facts = {fact.name for one in self.family for fact in one.facts.values() if fact.sensitive}
+        self._by_edition = family
+        sensitive = [fact for contract in family.values() for fact in contract.facts.values() if fact.sensitive]
+        self._facts = {fact.name for fact in sensitive}
+        self._reads = {fact.tool for fact in sensitive}
+        self._exact: set[str] = set()
+        self._known = Echoes()
         self._names: set[str] = set()  # the contracts' own, which are no secret
-        for contract in self.family:
+        self._arguments: defaultdict[str, set[str]] = defaultdict(set)
+        self._derived: defaultdict[str, set[str]] = defaultdict(set)  # arguments, by tool
+        self._inputs: defaultdict[str, set[str]] = defaultdict(set)  # by spec, as are the outputs
+        self._outputs: defaultdict[str, set[str]] = defaultdict(set)
+        for contract in family.values():
             self._names |= {*contract.tools, *contract.facts}
             self._names |= {given.name for given in contract.inputs} | {output.name for output in contract.outputs}
             for tool in contract.tools.values():
                 self._arguments[tool.name] |= set(tool.sensitive)
                 self._names |= set(tool.parameters.get("properties", ()))
-        self._exact: set[str] = set()
-        self._known = Echoes()
-        self._reads = {fact.tool for one in self.family for fact in one.facts.values() if fact.sensitive}
-        self._derived: defaultdict[str, set[str]] = defaultdict(set)  # arguments, by tool
-        self._inputs: defaultdict[str, set[str]] = defaultdict(set)  # by spec, as are the outputs
-        self._outputs: defaultdict[str, set[str]] = defaultdict(set)
-        for contract in self.family:
             self._follow(contract)
 
     @property
@@ -98,18 +98,16 @@ class Marks(Rewriter):
         return self.datum(value) is not value
 
     def _marked_in(self, body: JsonObject) -> Iterator[Json]:
-        tool = body.get("tool")
-        if isinstance(tool, str) and (marked := self._arguments.get(tool)):
-            args = body.get("args")
+        if isinstance(tool := body.get("tool"), str):
+            marked, args = self._arguments.get(tool), body.get("args")
             for one in args if isinstance(args, list) else [args]:
                 if isinstance(one, dict):
+                    yield from (one.get(name) for name in self._derived.get(tool, ()))
+                if marked and isinstance(one, dict):
                     # A misspelt name may have been meant for a marked argument.
                     yield from (value for name, value in one.items() if name in marked or name not in self._names)
-                else:
+                elif marked:
                     yield one
-        if isinstance(tool, str):
-            for one in body["args"] if isinstance(body.get("args"), list) else [body.get("args")]:
-                yield from (one.get(name) for name in self._derived.get(tool, ()) if isinstance(one, dict))
             if tool in self._reads:  # an executor's own read of the same
                 yield body.get("result")
         if isinstance(edited := body.get("edited"), dict):

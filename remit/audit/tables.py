@@ -20,6 +20,8 @@ from remit.model.moves import State
 from remit.runtime.handlers.seats import recorded_approvers
 from remit.runtime.lifecycle.state_machine import OPEN
 
+OfAnOperation = events.Decided | events.UndoBegan | events.Intent | events.ReceiptTaken | events.Absent
+
 
 class Shown(NamedTuple):
     run: Run
@@ -145,9 +147,7 @@ class _Story:
             self.run.set(number, state=state if state in OPEN else OneOf())
 
     def _follow_operation(self, number: int, event: events.Event) -> None:
-        if not isinstance(
-            event, events.Decided | events.UndoBegan | events.Intent | events.ReceiptTaken | events.Absent
-        ):
+        if not isinstance(event, OfAnOperation):
             return
         start = {"outcome": None, "result": None, "attempts": 0, "shadowed": False, **self.place}
         operation = self.operations.setdefault(event.operation, Expected(number, start))
@@ -164,9 +164,8 @@ class _Story:
                 # After the last attempt, an absence is final.
                 operation.set(number, outcome=OneOf([None, "refused"]), shadowed=False)
             case events.ReceiptTaken(outcome="committed"):
-                operation.set(
-                    number, outcome="committed", result=event.result if now["result"] is None else now["result"]
-                )
+                result = event.result if now["result"] is None else now["result"]
+                operation.set(number, outcome="committed", result=result)
             case events.ReceiptTaken() if now["outcome"] == "unknown":
                 final = event.outcome == "refused" and event.attempt == now["attempts"] and not now["shadowed"]
                 if final or now["kind"] == "read":
@@ -179,9 +178,8 @@ class _Story:
             tool = self.contract.tools.get(gate.tool)
             name = gate.tool if gate.tool.isprintable() else ascii(gate.tool)
             reversible = tool is not None and tool.undo is not None
-            operation.set(
-                number, tool=name, args=gate.args, kind=tool.kind if tool else "effect", reversible=reversible
-            )
+            kind = tool.kind if tool else "effect"
+            operation.set(number, tool=name, args=gate.args, kind=kind, reversible=reversible)
         if operation.values["outcome"] != "unknown":
             operation.set(number, args=gate.args)
         if decided.decision == "allow" or operation.values["outcome"] != "unknown":

@@ -9,7 +9,7 @@ from remit.audit.conduct import check_tree
 from remit.audit.findings import Audit
 from remit.audit.integrity import Editions, checked_editions, is_intact
 from remit.audit.tables import Shown, check_tables
-from remit.ledger import Db, Ledger, auditing, record, requests, runs
+from remit.ledger import Ledger, auditing, record, requests, runs
 from remit.ledger.record import PROJECT
 from remit.ledger.runs import CHILD_MARK
 
@@ -55,8 +55,14 @@ def _verify_tree(
         for run_id in sorted({*run_ids, *born_since}):
             audit.runs += 1
             chains[run_id] = None
-            if loaded := _load(audit, db, run_id):
-                chains[run_id], shown[run_id] = loaded
+            try:
+                if (run := runs.get(db, run_id)) is None:
+                    audit.find(run_id, None, "the run was deleted: traces of it remain")
+                    continue
+                rows = Shown(run, auditing.operations_with_results(db, run_id), requests.of_run(db, run_id))
+                chains[run_id], shown[run_id] = Chain.load(db, run_id, run.head), rows
+            except (ValueError, TypeError):
+                audit.find(run_id, None, "its rows were changed, and can't be read")
     tree = {run_id: chain if chain and is_intact(audit, chain, keys) else None for run_id, chain in chains.items()}
     for parent_id in sorted({run_id.rpartition(CHILD_MARK)[0] for run_id in tree} - {"", *tree}):
         audit.find(parent_id, None, "the whole run was deleted: its children remain")
@@ -64,16 +70,3 @@ def _verify_tree(
     check_tree(audit, tree, editions)
     misconduct = {finding.run for finding in audit.findings[found:]}
     check_tables(audit, tree, {run_id: rows for run_id, rows in shown.items() if run_id not in misconduct}, editions)
-
-
-def _load(audit: Audit, db: Db, run_id: str) -> tuple[Chain, Shown] | None:
-    try:
-        run = runs.get(db, run_id)
-        if run is None:
-            audit.find(run_id, None, "the run was deleted: traces of it remain")
-            return None
-        rows = Shown(run, auditing.operations_with_results(db, run_id), requests.of_run(db, run_id))
-        return Chain.load(db, run_id, run.head), rows
-    except (ValueError, TypeError):
-        audit.find(run_id, None, "its rows were changed, and can't be read")
-        return None
