@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from difflib import unified_diff
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -53,16 +53,14 @@ def page(caller: Caller, *, mine: bool | None = None, cursor: str | None = None,
         found = list(islice(_items(caller, db, later, mine), most))
         to_publish = [] if cursor else [one for one in publishing.waiting(db) if _may_see_publication(caller, one)]
     first = [one for one in map(partial(_publication_item, caller), to_publish) if mine in (None, one.why_not is None)]
-    server = caller.server().place()
-    items = first + [one.at(*server) for one in found[:limit]]
-    return Page(items=items, next=found[-2].id if limit and len(found) > limit else None)
+    return Page(items=first + found[:limit], next=found[-2].id if limit and len(found) > limit else None)
 
 
 def get(caller: Caller, request_id: str) -> InboxItem:
     if is_to_publish(request_id):
         return _publication_item(caller, _publication(caller, request_id))
     with caller.reading() as db:
-        return _item(caller, db, *_request(caller, request_id)).at(*caller.server().place())
+        return next(_items(caller, db, [_request(caller, request_id)[0]]))
 
 
 def is_to_publish(request_id: str) -> bool:
@@ -212,34 +210,42 @@ def _may_see_publication(caller: Caller, found: Publication) -> bool:
     return not caller.agent_of and any(same_person(caller.actor.name, n) for n in (found.author, found.decided_by) if n)
 
 
-def _items(caller: Caller, db: Db, waiting: list[Request], mine: bool | None) -> Iterator[InboxItem]:
+def _items(caller: Caller, db: Db, waiting: list[Request], mine: bool | None = None) -> Iterator[InboxItem]:
+    """Those that the caller may see. A list can have thousands, so each run is read once."""
+    address, namespace = caller.server().place()
+
+    @cache
+    def line_from(parent_id: str | None) -> list[Run]:
+        parent = runs.get(db, parent_id) if parent_id else None
+        return [parent, *line_from(parent.parent_id)] if parent else []
+
     for request in waiting:
-        is_for_a_role = None not in (request.role, *(seat.role for seat in request.approvers))
-        if mine and is_for_a_role and not caller.is_asked(request):  # spares loading the runs of every other role
+        if mine and _is_for_a_role(request) and not caller.is_asked(request):  # spares loading other roles' runs
             continue
         run = find_run(db, request.run_id)
-        if (mine is None or mine == (caller.why_not_decide(run, request) is None)) and caller.may_see(db, run):
-            yield _item(caller, db, request, run)
+        why_not = NOBODY if caller.name is None else caller.why_not_decide(run, request)
+        if mine not in (None, why_not is None) or not caller.may_see(db, run):
+            continue
+        role, waited = caller.settings.roles.get(request.role or ""), time.time() - request.opened_at
+        view = views._request(request, [run, *line_from(run.parent_id)])
+        fields = vars(view) | {"temporal_address": address, "temporal_namespace": namespace}
+        if why_not is None:
+            fields["codes"] = decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct)
+        item = InboxItem(
+            **fields,
+            title=caller.deps.contract(db, run.edition).title or run.spec,
+            risk=RISK_NAMES[request.risk],
+            principal=run.principal,
+            executor=run.executor,
+            late=request.status == "open" and bool(role and role.respond_within and waited > role.respond_within),
+            fallback=role.fallback if role else None,
+            why_not=why_not,
+        )
+        yield caller.withhold(run)(item)
 
 
-def _item(caller: Caller, db: Db, request: Request, run: Run) -> InboxItem:
-    role, is_named = caller.settings.roles.get(request.role or ""), caller.name is not None
-    view = views.request_views(db, [request])[0]
-    codes = (
-        decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct) if is_named else {}
-    )
-    waited = time.time() - request.opened_at
-    item = InboxItem(
-        **dict(view) | {"codes": codes},
-        title=caller.contract(run).title or run.spec,
-        risk=RISK_NAMES[request.risk],
-        principal=run.principal,
-        executor=run.executor,
-        late=request.status == "open" and bool(role and role.respond_within and waited > role.respond_within),
-        fallback=role.fallback if role else None,
-        why_not=caller.why_not_decide(run, request) if is_named else NOBODY,
-    )
-    return caller.withhold(run)(item)
+def _is_for_a_role(request: Request) -> bool:
+    return None not in (request.role, *(seat.role for seat in request.approvers))
 
 
 def _publication_item(caller: Caller, found: Publication) -> InboxItem:

@@ -3,11 +3,13 @@
 import asyncio
 import re
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import remit
 from remit.errors import NotAllowed, NotFound
+from remit.ledger import runs as ledger_runs
 from remit.model.decisions import Abstain
 from remit.model.people import Actor
 from remit.model.tools import ToolSpec
@@ -146,3 +148,13 @@ async def test_a_refusal_to_resume_names_no_suspension_that_the_caller_may_not_s
 
     assert (refused.status_code, "dispute" in refused.text) == (403, False)
     assert "Under investigation" in (await printed(shop, "resume", "refund", "--as", "sam")).err
+
+
+async def test_a_list_of_requests_reads_each_run_once(shop):
+    waiting = [(await shop.run(order, 400)).id for order in ("A2", "A5")]
+    await shop.stop_worker()
+
+    with mock.patch.object(ledger_runs, "get", wraps=ledger_runs.get) as get:
+        listed = await shop.client.inbox()
+
+    assert [item.run for item in listed] == [read.args[1] for read in get.call_args_list] == waiting
