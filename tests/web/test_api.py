@@ -155,6 +155,21 @@ async def test_the_event_stream_is_live_resumes_and_ends_with_its_token(shop, we
     assert (events[-1]["kind"], end) == ("exit", {"exit": "complete"})
 
 
+async def test_the_event_stream_ends_when_its_reader_loses_the_role_that_showed_the_run(shop, web):
+    run, headers = await shop.run("A2", 400), {"authorization": f"Bearer {web.token('sue')}"}
+
+    async with (
+        serving(shop.backend) as (url,),
+        httpx.AsyncClient(base_url=url, trust_env=False, timeout=60) as http,
+        http.stream("GET", f"/api/runs/{run.id}/events", headers=headers) as response,
+    ):
+        shop.change("remit.yaml", "support: [sam, sue]", "support: [sam]")
+        after = await web.api("sue").get(f"/api/runs/{run.id}")
+        streamed = await asyncio.wait_for(response.aread(), 10)
+
+    assert (response.status_code, after.status_code, b"event: end" in streamed) == (200, 404, False)
+
+
 async def test_the_record_and_its_stream_leave_out_sensitive_values(shop, door):
     mark_email(shop, "to")
     web = await door()

@@ -13,7 +13,6 @@ from starlette.responses import StreamingResponse
 from remit.errors import NotFound
 from remit.runtime.views import EventView
 from remit.service import runs
-from remit.service.caller import Caller
 from remit.service.runs import Page
 from remit.service.watch import wait_until
 from remit.web.inputs import LARGEST_NUMBER, After, Limit
@@ -58,14 +57,16 @@ async def stream_events(
 ) -> EventSourceResponse:
     """Server-sent events: one for each entry, with its number as the id, then an `end` event once the run has ended."""
     await asyncio.to_thread(runs.events, caller, run, after=0, limit=0)  # a 404 must come before the stream begins
-    stream = _follow(request, caller, run, after if last_event_id is None else last_event_id)
+    stream = _follow(request, run, after if last_event_id is None else last_event_id)
     return EventSourceResponse(stream, headers={"x-accel-buffering": "no"})
 
 
-async def _follow(request: Request, caller: Caller, run_id: str, after: int) -> AsyncIterator[bytes]:
+async def _follow(request: Request, run_id: str, after: int) -> AsyncIterator[bytes]:
     def read() -> runs.Events | None:
-        if request.app.state.closing.is_set() or not request.app.state.logins.of(request):
+        state = request.app.state
+        if state.closing.is_set() or not (login := state.logins.of(request)):
             return None
+        caller = state.backend.signed_in(login.actor)  # afresh, since a stream can outlast a role
         try:
             return runs.events(caller, run_id, after=after, limit=BATCH)
         except NotFound:
