@@ -1,4 +1,4 @@
-"""Following a run until it ends or needs a person."""
+"""Staying with a run: until it ends or needs a person, or while an outside agent works on it."""
 
 import asyncio
 import sys
@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack
 from functools import partial
-from typing import Any
+from typing import Any, TextIO
 
 import typer
 
@@ -76,6 +76,30 @@ def act_and_follow(
     raise typer.Exit(with_backend(command))
 
 
+def serve_run(person: str | None, start: Callable[[Caller], Awaitable[str]], outgoing: TextIO) -> int:
+    """Serves it to an outside agent, for as long as that stays connected. Returns the exit code."""
+    from remit.agents.server import reserve_stdin, serve_stdio, server_for  # only this needs MCP, which is slow to load
+
+    incoming = reserve_stdin()
+
+    async def command(backend: Backend) -> int:
+        started = await start(caller := backend.operator("cli", person))
+        with run_is_open(started):
+            server = await server_for(backend.agent(started, caller.actor.name))
+
+            async def serve() -> None:
+                note(f"Serving the run {started} over MCP. `{invocation()} inbox` lists what needs a person.")
+                await serve_stdio(server, incoming, outgoing)
+
+            interrupted = await _with_worker(backend, runs.get(caller, started), serve)
+            run = runs.get(caller, started)
+        if not run.exit:
+            note(f"The run stays open. The same command with `--id {started}` carries on with it.")
+        return interrupted if interrupted and not run.exit else exit_code(run)
+
+    return with_backend(command)
+
+
 def has_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
@@ -84,7 +108,7 @@ def exit_code(run: RunView) -> int:
     return {"completed": 0, "failed": 1}.get(run.state, WAITING)
 
 
-async def with_worker(backend: Backend, run: RunView, work: Callable[[], Coroutine[Any, Any, None]]) -> int | None:
+async def _with_worker(backend: Backend, run: RunView, work: Callable[[], Coroutine[Any, Any, None]]) -> int | None:
     """Does the work, with a worker if the server is the embedded one. Returns a signal's exit code, if one came."""
     await Sweeper(backend).check_run(run.id)  # its workflow may have been terminated
     with stop_signals() as stop:
@@ -113,7 +137,7 @@ class Follower:
     async def follow(self) -> tuple[RunView, int | None]:
         """The run as it is left and, if a signal cut this short, the exit code for that."""
         run = self._read()
-        interrupted = None if run.exit else await with_worker(self._backend, run, self._attend)
+        interrupted = None if run.exit else await _with_worker(self._backend, run, self._attend)
         run = self._read()
         await self._tell()
         return run, None if run.exit else interrupted

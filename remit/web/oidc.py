@@ -18,13 +18,17 @@ from starlette.responses import RedirectResponse, Response
 from remit.errors import NotAllowed, Unreachable
 from remit.service import tokens
 from remit.tools.clear_text import may_carry_secrets
-from remit.web import oidc_claims
 from remit.web.guard import EVEN_IF_BROKEN, SAFE_METHODS, local_path
 from remit.web.logins import LASTS, Confirmation, Logins
 from remit.web.settings import WebSettings
 
 PATH = "/sign-in/oidc"
 FLOW_SECONDS = 600
+Claims = Mapping[str, Any]
+ENTRA_HELP = (
+    "in the app's registration in Entra ID, add the optional ID token claims `email` and `xms_edov`; "
+    "for accounts with no address in a verified domain, add `upn` and set REMIT_OIDC_CLAIM=upn"
+)
 log = logging.getLogger(__name__)
 
 
@@ -80,7 +84,7 @@ def install(app: FastAPI, settings: WebSettings, logins: Logins) -> None:
         if "id_token" not in token or not token.get("userinfo"):
             raise NotAllowed("the provider gave no ID token", help="allow the app the `openid` scope")
         more = await userinfo(token)
-        person = oidc_claims.person(token["userinfo"], settings.oidc_claim, more)
+        person = _person(token["userinfo"], settings.oidc_claim, more)
         confirmation = Confirmation(
             at=time.time(),
             subject=token["userinfo"]["sub"],
@@ -98,12 +102,12 @@ def install(app: FastAPI, settings: WebSettings, logins: Logins) -> None:
                 help = "the provider must publish https addresses; behind a proxy, tell it its public one"
                 raise NotAllowed(f"the provider's {name} would take a sign-in in clear text", help=help)
 
-    async def userinfo(token: Mapping[str, Any]) -> oidc_claims.Claims:
+    async def userinfo(token: Mapping[str, Any]) -> Claims:
         """Empty where the provider won't say. Authlib refuses an answer about another subject than the ID token's."""
         if not (await provider.load_server_metadata()).get("userinfo_endpoint"):
             return {}
         try:
-            claims: oidc_claims.Claims = await provider.userinfo(token=token)
+            claims: Claims = await provider.userinfo(token=token)
         except (httpx2.HTTPError, AuthlibBaseError, JoseError, ValueError) as error:
             status = error.response.status_code if isinstance(error, httpx2.HTTPStatusError) else 500
             is_refusal = status < 500 and status != 429
@@ -131,3 +135,49 @@ async def check_account(request: Request) -> None:
     if not await request.app.state.userinfo(token):
         await asyncio.to_thread(tokens.end, request.app.state.backend.deps, request.state.login.session)
         raise HTTPException(401, "nothing was done, since the provider has ended your sign-in")
+
+
+def _person(claims: Claims, claim: str, userinfo: Claims) -> str:
+    """`claims` are those of a validated ID token, and `userinfo` is of the same subject."""
+    if claim == "email":
+        return _verified_address(claims, userinfo)
+    name = claims.get(claim)
+    if not isinstance(name, str):
+        raise NotAllowed(f"the provider gave no `{claim}`", help="set REMIT_OIDC_CLAIM to a claim of its ID token")
+    is_own_address = name == claims.get("email") and _verdict(claims)
+    if claim in ("preferred_username", "unique_name") and _is_entra_guest(claims) and not is_own_address:
+        raise NotAllowed(f"a guest's `{claim}` comes from outside this organisation, unverified", help=ENTRA_HELP)
+    return name
+
+
+def _verified_address(claims: Claims, userinfo: Claims) -> str:
+    """An address counts only where the provider vouches for it."""
+    address, verified = claims.get("email"), _verdict(claims)
+    if verified is None or (verified and address is None):  # Okta, for one, says it only at userinfo
+        verified = address in (None, userinfo.get("email")) and userinfo.get("email_verified") is True
+        address = address or userinfo.get("email")
+    if not isinstance(address, str):
+        help = ENTRA_HELP if "tid" in claims else "set REMIT_OIDC_CLAIM to a claim of its ID token"
+        raise NotAllowed("the provider gave no `email`", help=help)
+    if not verified:
+        help = ENTRA_HELP if "tid" in claims else "verify it with the provider, then sign in again"
+        raise NotAllowed("the provider has not verified your email address", help=help)
+    return address
+
+
+def _verdict(claims: Claims) -> bool | None:
+    """On `email`. Entra ID lets any tenant's administrator set that, and `xms_edov` says that its domain is theirs."""
+    said = []
+    if claims.get("email_verified") is not None:
+        said.append(claims["email_verified"] is True)
+    if claims.get("xms_edov") is not None:
+        said.append(claims["xms_edov"] in (True, "true", "1"))
+    return all(said) if said else None
+
+
+def _is_entra_guest(claims: Claims) -> bool:
+    if "tid" not in claims:
+        return False
+    if "acct" in claims:
+        return str(claims["acct"]) != "0"
+    return "idp" in claims and str(claims["tid"]) not in str(claims["idp"])

@@ -8,24 +8,35 @@ import smtplib
 import ssl
 import time
 from contextlib import closing, suppress
+from datetime import UTC, datetime
 from email.message import EmailMessage
 from email.utils import formatdate
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError, URLError
+from urllib.parse import quote
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from remit.errors import Refused
 from remit.ledger.outbox import Notification
-from remit.model.notifications import Email, Notifications, Webhook
+from remit.model.notifications import Email, NotificationBody, Notifications, Webhook
 from remit.tools.clear_text import may_carry_secrets
 from remit.tools.credentials import Use, oauth_uses
 from remit.tools.secrets import hide_used
-from remit.worker import wording
 from remit.worker.mail_login import MailLogin
 
 TIMEOUT = 10  # seconds, for each exchange with a server
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
+WANTED = {
+    "approval": "an approval",
+    "judgement": "a judgement",
+    "review": "a review",
+    "question": "an answer",
+    "task": "a task done",
+    "unknown-outcome": "an unknown outcome settled",
+    "escalation": "a decision on a failure",
+    "publication": "a new version approved",
+}
 
 
 class Undelivered(Exception):
@@ -81,11 +92,11 @@ def _message(server: Email, notification: Notification) -> EmailMessage:
     message = EmailMessage()
     message["From"], message["To"] = server.sender, notification.recipient
     # The email package would decode `=?...?=` in a name, and so let a line break back in.
-    message["Subject"] = f"[Remit] {wording.headline(notification.notice)}".replace("=?", "= ?")
+    message["Subject"] = f"[Remit] {_headline(notification.notice)}".replace("=?", "= ?")
     message["Date"] = formatdate(notification.at, usegmt=True)
     message["Message-ID"] = f"<{notification.id}@{server.sender.partition('@')[2]}>"
     message["Auto-Submitted"] = "auto-generated"
-    message.set_content(wording.text(notification.notice), cte="quoted-printable")
+    message.set_content(_text(notification.notice), cte="quoted-printable")
     return message
 
 
@@ -100,10 +111,10 @@ def _post(webhook: Webhook, notification: Notification) -> None:
         raise Undelivered(f"{webhook.url_env} must hold an https address, or an http one on this machine")
     notice = notification.notice
     payload = {
-        "text": html.escape(wording.text(notice), quote=False),  # the three characters that Slack reads as markup
+        "text": html.escape(_text(notice), quote=False),  # the three characters that Slack reads as markup
         "mrkdwn": False,
         "unfurl_links": False,
-        "remit": {"id": notification.id, **notice.model_dump(), "url": wording.link(notice)},
+        "remit": {"id": notification.id, **notice.model_dump(), "url": _link(notice)},
     }
     body, timestamp = json.dumps(payload).encode(), str(int(time.time()))
     signature = hmac.new(secret.encode(), f"{timestamp}.".encode() + body, "sha256").hexdigest()
@@ -142,3 +153,38 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return error.strerror
     return type(error).__name__
+
+
+def _headline(notice: NotificationBody) -> str:
+    who = notice.role or "an operator"
+    if notice.event == "incident":
+        return _one_line(f"Incident in {notice.spec}, for {who}: {notice.kind}")
+    if notice.event == "handoff":
+        return _one_line(f"{notice.spec} ended ({notice.kind}) and is handed to {who}")
+    asked = f"{notice.spec} needs {WANTED[notice.kind]} from {who}" + (f": {notice.tool}" if notice.tool else "")
+    return _one_line(f"No answer from {notice.overdue_role}. {asked}" if notice.overdue_role else asked)
+
+
+def _text(notice: NotificationBody) -> str:
+    lines = [_headline(notice)]
+    if notice.run:
+        lines.append(_one_line(f"Run: {notice.run}"))
+    if notice.event != "handoff":
+        lines.append(f"{'Incident' if notice.event == 'incident' else 'Request'}: {notice.about}")
+    if notice.deadline is not None:
+        lines.append(f"Deadline: {datetime.fromtimestamp(notice.deadline, UTC):%Y-%m-%d %H:%M} UTC")
+    command = {"incident": "remit incidents", "handoff": "remit handoffs"}.get(notice.event, "remit inbox")
+    return "\n".join([*lines, _link(notice) or f"See it with: {command}"])
+
+
+def _link(notice: NotificationBody) -> str | None:
+    origin = os.environ.get("REMIT_WEB_URL", "").strip().rstrip("/")
+    if not origin:
+        return None
+    if notice.event == "incident":
+        return f"{origin}/incidents"
+    return f"{origin}/{'runs' if notice.event == 'handoff' else 'requests'}/{quote(notice.about, safe='')}"
+
+
+def _one_line(words: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in words)

@@ -5,28 +5,31 @@ import logging
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, suppress
-from datetime import timedelta
-from typing import Any
+from datetime import UTC, timedelta
+from typing import Any, TypeVar
 
+from temporalio.client import Client as TemporalClient
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from remit.activities import Activities
 from remit.client import Client, search_attributes
 from remit.client.backend import Backend
 from remit.client.client import backend_of
+from remit.client.schedule_starts import origin_of
 from remit.errors import RemitError
 from remit.ledger import meta
 from remit.ledger.signing import NOTED_KEY
+from remit.model.moves import AdmitInput, Origin
 from remit.observability.logs import log_move, wants_json
 from remit.observability.moves import Observer
 from remit.observability.traces import tracing, wants_traces
 from remit.runtime.core.dependencies import Dependencies
 from remit.worker.delivering import delivering
 from remit.worker.health import WorkerHealth
-from remit.worker.server_facts import ServerFacts
 from remit.worker.sweeping import Sweeper, meanwhile
 from remit.workflows import SpecRun
 
+T = TypeVar("T")
 SLOTS = 64  # for each kind of activity
 CACHED_WORKFLOWS = 500
 GRACE = timedelta(minutes=10)  # for effects under way when the worker is told to stop
@@ -77,6 +80,30 @@ async def running_worker(
             meanwhile(Sweeper(backend).run()),
         ):
             yield health
+
+
+class ServerFacts:
+    """What only the Temporal server can vouch for, asked from an activity's thread."""
+
+    def __init__(self, deps: Dependencies, temporal: TemporalClient) -> None:
+        self._deps = deps
+        self._temporal = temporal
+        self._loop = asyncio.get_running_loop()
+
+    def origin(self, admit_input: AdmitInput, execution: str) -> Origin:
+        return self._wait(origin_of(self._deps, self._temporal, admit_input.spec, admit_input.workflow_id, execution))
+
+    def signal_times(self, workflow_id: str, execution: str) -> list[float]:
+        """Workflow code knows only when it was given a signal, which is later if no worker was up."""
+        history = self._wait(self._temporal.get_workflow_handle(workflow_id, run_id=execution).fetch_history())
+        return [
+            event.event_time.ToDatetime(UTC).timestamp()
+            for event in history.events
+            if event.HasField("workflow_execution_signaled_event_attributes")
+        ]
+
+    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
 
 def _check_set_up(deps: Dependencies) -> None:

@@ -1,6 +1,7 @@
 """Keeping the ledger and Temporal in step where a crash, a lost signal or an operator has parted them."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
@@ -8,18 +9,21 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 from temporalio.api.errordetails.v1 import NamespaceNotFoundFailure
+from temporalio.api.schedule.v1 import ScheduleInfo
 from temporalio.client import WorkflowExecutionStatus
 from temporalio.service import RPCError, RPCStatusCode
 
 from remit.client.backend import Backend
+from remit.client.schedules import describe_schedule
 from remit.errors import Unreachable
-from remit.ledger import Db, operations, runs, wakeups
+from remit.ledger import Db, contracts, meta, operations, runs, wakeups
 from remit.ledger.runs import Run
 from remit.model.failure import RunFailure
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import find_run
 from remit.runtime.engine import abandon
 from remit.runtime.handlers.reconcile import reconcile_abandoned
-from remit.worker.schedule_drops import report_dropped_runs
+from remit.runtime.lifecycle.incidents import report_of_schedule
 
 T = TypeVar("T")
 SIGNAL_OVERDUE = 1  # seconds
@@ -27,6 +31,11 @@ SIGNAL_AGAIN = 5
 QUIET = 3  # seconds without a move, after which a run's workflow is worth asking about
 PAGE = 25
 ALIVE = (WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.CONTINUED_AS_NEW)
+DROP_CAUSES = {
+    "overlap_skipped": "since the run before was still open, and one more was waiting",
+    "missed_catchup_window": "since Temporal was down for too long after they were due",
+    "buffer_dropped": "since too many were waiting",
+}
 log = logging.getLogger(__name__)
 
 
@@ -34,7 +43,6 @@ class Sweeper:
     """Every sweep is safe to repeat, and to run on many workers at once."""
 
     def __init__(self, backend: Backend) -> None:
-        self._backend = backend
         self._deps = backend.deps
         self._ledger = backend.deps.ledger
         self._connection = backend.connection
@@ -62,7 +70,13 @@ class Sweeper:
                 await self._check(run)
 
     async def check_schedules(self) -> None:
-        await report_dropped_runs(self._backend)
+        """Notices the runs that Temporal's schedules drop, of which the server only keeps a count."""
+        deps = self._deps
+        in_force = await self._read(lambda db: [deps.contract(db, one) for one in contracts.active_editions(db)])
+        for spec in (contract.name for contract in in_force if contract.schedule):
+            found = await describe_schedule(await self._connection.temporal(), deps.schedule_id(spec))
+            if found is not None and any(getattr(found.raw_description.info, count) for count in DROP_CAUSES):
+                await asyncio.to_thread(_report_drops, deps, spec, found.raw_description.info)
 
     async def check_run(self, run_id: str) -> None:
         run = await self._read(lambda db: find_run(db, run_id))
@@ -133,6 +147,19 @@ class Sweeper:
 
     async def _abandon(self, run: Run, reason: str) -> None:
         await asyncio.to_thread(abandon, self._deps, run.id, RunFailure(cause="abandoned", reason=reason))
+
+
+def _report_drops(deps: Dependencies, spec: str, info: ScheduleInfo) -> None:
+    """While an incident is open, further drops are saved up for the next."""
+    key = f"schedule drops {spec} {info.create_time.ToJsonString()}"  # a schedule that is made again counts from 0
+    with deps.ledger.writing() as db:
+        reported = json.loads(meta.set_default(db, key, "{}"))
+        counts = {name: max(getattr(info, name), reported.get(name, 0)) for name in DROP_CAUSES}
+        new = [
+            f"{more:,} {DROP_CAUSES[name]}" for name in DROP_CAUSES if (more := counts[name] - reported.get(name, 0))
+        ]
+        if new and report_of_schedule(deps, db, spec, "dropped run", f"its schedule dropped runs: {'; '.join(new)}"):
+            meta.put(db, key, json.dumps(counts))
 
 
 @asynccontextmanager

@@ -19,7 +19,7 @@ from remit.client.client import backend_of
 from remit.client.schedule_times import is_due
 from remit.client.schedules import Schedules, offer_by_name
 from remit.project import Project
-from remit.worker.schedule_drops import report_dropped_runs
+from remit.worker.sweeping import Sweeper
 from tests.support import command_line
 from tests.support.shop_project import until
 from tests.support.web import Web
@@ -124,7 +124,7 @@ async def test_a_start_that_waited_for_the_run_before_counts_however_late_and_dr
 
     await until(lambda: dropped_more_than(6))
     for _ in range(2):
-        await report_dropped_runs(shop.backend)
+        await Sweeper(shop.backend).check_schedules()
     (incident,) = [one for one in await shop.client.incidents() if one.kind == "dropped run"]
     assert (incident.owner, "since the run before was still open" in incident.text) == ("support", True)
     assert incident.text in (await (await Web(shop).browser("sue")).get("/incidents")).text
@@ -143,7 +143,7 @@ async def test_a_start_that_waited_for_the_run_before_counts_however_late_and_dr
         for one in await shop.client.incidents():
             await shop.client.acknowledge(one.id)
             told += [int(one.text.split()[4])] if one.kind == "dropped run" else []
-        await report_dropped_runs(shop.backend)
+        await Sweeper(shop.backend).check_schedules()
     assert sum(told) == await dropped()
     assert (await asyncio.to_thread(command_line.call, shop.root, "audit", "verify")).code == 0
 

@@ -49,7 +49,7 @@ def mcp(
     """Start a run, and serve it to an outside agent as an MCP server on standard input and output."""
     start, outgoing = _starter(spec, gather_inputs(pairs, inputs_file), "mcp", run_id), reserve_stdout()
 
-    from remit.cli.agents import serve_run
+    from remit.cli.following import serve_run
 
     raise typer.Exit(serve_run(person, start, outgoing))
 
