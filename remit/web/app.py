@@ -16,7 +16,7 @@ from starlette.routing import Route
 from remit.client.backend import Backend
 from remit.web import api, oidc, pages
 from remit.web.agents import AgentDoor
-from remit.web.guard import RUN_TOKEN_DOORS, Guard, Refreshing, check_csrf, check_project
+from remit.web.guard import RUN_TOKEN_DOORS, Guard, check_csrf, check_project
 from remit.web.inputs import check_api_request
 from remit.web.logins import Logins
 from remit.web.problems import AsciiJson, Problem, explain_errors
@@ -59,8 +59,7 @@ def create_app(backend: Backend, settings: WebSettings | None = None, *, hosts: 
     if settings.oidc_issuer:
         oidc.install(app, settings, logins)
 
-    app.add_middleware(Guard, logins=logins, settings=settings)
-    app.add_middleware(Refreshing, current=backend.deps.current)
+    app.add_middleware(Guard, logins=logins, settings=settings, current=backend.deps.current)
     public = [settings.web_url.host] if settings.web_url and settings.web_url.host else []
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=[*hosts, *public], www_redirect=False)
     return app

@@ -42,8 +42,8 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, logins: Logins, settings: WebSettings) -> None:
-        self._app, self._logins, self._settings = app, logins, settings
+    def __init__(self, app: ASGIApp, logins: Logins, settings: WebSettings, current: CurrentProject) -> None:
+        self._app, self._logins, self._settings, self._current = app, logins, settings, current
         self._limiter = SlidingWindowCounterRateLimiter(MemoryStorage())
         self._headers = HEADERS | ({"strict-transport-security": "max-age=31536000"} if settings.is_secure else {})
 
@@ -73,6 +73,9 @@ class Guard:
         path, settings = request.scope["path"], self._settings
         if path in UNMETERED:
             return None
+        if self._current.is_outdated():  # each request is answered by the project's files as they are now
+            with suppress(RemitError):  # `check_project` tells it, and only to those who have signed in
+                await asyncio.to_thread(self._current.refresh)
         if path in RUN_TOKEN_DOORS:
             return self._too_fast(request, settings.web_rate, "agent", self._logins.address(request))
         login = request.state.login = await asyncio.to_thread(self._logins.of, request)
@@ -105,19 +108,6 @@ class Guard:
         origin = request.headers.get("origin")
         own = (self._settings.origin, *(f"{scheme}://{request.headers.get('host')}" for scheme in ("http", "https")))
         return origin is not None and origin not in own
-
-
-class Refreshing:
-    """Each request is answered by the project's files as they are now."""
-
-    def __init__(self, app: ASGIApp, current: CurrentProject) -> None:
-        self._app, self._current = app, current
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and scope["path"] not in UNMETERED and self._current.is_outdated():
-            with suppress(RemitError):  # `check_project` tells it, and only to those who have signed in
-                await asyncio.to_thread(self._current.refresh)
-        await self._app(scope, receive, send)
 
 
 def check_project(request: Request) -> None:

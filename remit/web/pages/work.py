@@ -52,11 +52,8 @@ def _proposal(caller: Caller, run_id: str, typed: dict[str, str]) -> JsonObject:
 
 def _gather(caller: Caller, run_id: str) -> dict[str, Any]:
     length = runs.events(caller, run_id, after=0, limit=0).length  # first, so that the page hears of any later entry
-    briefing, run, contract = (
-        proposals.briefing(caller, run_id),
-        runs.get(caller, run_id),
-        runs.contract(caller, run_id),
-    )
+    briefing = proposals.briefing(caller, run_id)
+    run, contract = runs.get(caller, run_id), runs.contract(caller, run_id)
     tools = []
     for tool in sorted(briefing.tools, key=lambda tool: tool.kind):
         known = {name: value for name, value in run.inputs.items() if name in tool.parameters.get("properties", {})}
