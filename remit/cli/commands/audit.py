@@ -1,6 +1,6 @@
 """`remit audit`: verify, export and erase records, and show their key."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +8,7 @@ import typer
 
 from remit import service
 from remit.cli.options import FOLDER, GOVERN, AsJson, Person, RunId, as_operator
-from remit.cli.output import counted, note, print_json, print_result, say
+from remit.cli.output import counted, note, print_json, print_result
 from remit.errors import RemitError, UsageError
 from remit.model.text import one_line
 
@@ -32,11 +32,9 @@ def verify(
 ) -> None:
     """Check that nothing was altered, and that every decision follows from its recorded grounds."""
     found = service.audit.verify(FOLDER.get(), file, public_keys or ())
-    if as_json:
-        listed = {name: [one._asdict() for one in getattr(found, name)] for name in ("findings", "earlier_rules")}
-        print_json({"ok": found.ok, "key": "given" if public_keys else "project", **vars(found), **listed})
-    else:
-        _show(found)
+    listed = {name: [one._asdict() for one in getattr(found, name)] for name in ("findings", "earlier_rules")}
+    whole = {"ok": found.ok, "key": "given" if public_keys else "project", **vars(found), **listed}
+    print_result(as_json, whole, *_lines(found))
     raise typer.Exit(0 if found.ok else 1)
 
 
@@ -91,9 +89,11 @@ def key(
     print_result(as_json, {"public_key": public_key, "algorithm": "Ed25519"}, public_key)
 
 
-def _show(found: "Audit") -> None:
-    _list(found.findings)
-    _list([f"decided under earlier rules: {ruling}" for ruling in found.earlier_rules])
+def _lines(found: "Audit") -> Iterator[str]:
+    for listed in (found.findings, [f"decided under earlier rules: {ruling}" for ruling in found.earlier_rules]):
+        yield from map(one_line, listed[:MOST_SHOWN])
+        if len(listed) > MOST_SHOWN:
+            yield f"... and {len(listed) - MOST_SHOWN:,} more; --json lists all"
     verdict = "Verified" if found.ok else f"FAILED, with {counted(len(found.findings), 'finding')}"
     counts = [
         counted(found.runs, "run"),
@@ -104,11 +104,4 @@ def _show(found: "Audit") -> None:
     counts += [f"{found.not_recomputable:,} not recomputable"] if found.not_recomputable else []
     counts += [f"{counted(found.erased, 'value')} erased"] if found.erased else []
     counts += [f"{counted(found.redacted, 'value')} redacted"] if found.redacted else []
-    say(f"{verdict}: {', '.join(counts)}.")
-
-
-def _list(lines: Sequence[object]) -> None:
-    for line in lines[:MOST_SHOWN]:
-        say(one_line(line))
-    if len(lines) > MOST_SHOWN:
-        say(f"... and {len(lines) - MOST_SHOWN:,} more; --json lists all")
+    yield f"{verdict}: {', '.join(counts)}."

@@ -2,6 +2,7 @@
 
 import getpass
 import json
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +13,7 @@ import typer
 
 from remit.cli.inputs import gather_inputs
 from remit.cli.options import WRITE, AsJson, Inputs, InputsFile, Spec, open_project
-from remit.cli.output import note, print_json, say
+from remit.cli.output import note, print_result
 from remit.errors import UsageError
 from remit.model.text import one_line
 
@@ -48,13 +49,8 @@ def decide(
         decisions, problems = decide_calls(contract, project.tools, situation, calls)
     for problem in problems:
         note(f"warning: {one_line(problem)}")
-    if as_json:
-        print_json(decisions)
-        return
-    for decision in decisions:
-        _show(decision)
-    if not decisions:
-        say(f"{script} has no calls")
+    lines = [line for decision in decisions for line in _lines(decision)]
+    print_result(as_json, decisions, *(lines or [f"{script} has no calls"]))
 
 
 def _moment(text: str | None, zone: str) -> datetime:
@@ -67,14 +63,14 @@ def _moment(text: str | None, zone: str) -> datetime:
         raise UsageError(f"--now `{text}` is not a time", help="write it like 2026-03-31T14:00") from None
 
 
-def _show(decision: "Decision") -> None:
+def _lines(decision: "Decision") -> Iterator[str]:
     args = json.dumps(decision.args, ensure_ascii=False)
     tool = json.dumps(decision.tool, ensure_ascii=False)[1:-1]
-    say(f"{decision.decision:<9} {tool} {args if len(args) <= 300 else args[:300] + '...'}")
+    yield f"{decision.decision:<9} {tool} {args if len(args) <= 300 else args[:300] + '...'}"
     remarks = list(decision.because)
     remarks += [
         f"needs: {one.count} of {one.role}" if one.role else "needs: the requester" for one in decision.approvers
     ]
     remarks += [f"instead: {sentence}" for sentence in decision.instead]
     for remark in remarks:
-        say(f"{'':10}{' '.join(remark.split())}")
+        yield f"{'':10}{' '.join(remark.split())}"

@@ -1,13 +1,15 @@
 """remit draft"""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from remit.cli.options import FOLDER, WRITE, AsJson, open_project
-from remit.cli.output import note, print_json, say
+from remit.cli.output import note, print_result
 from remit.errors import InvalidProject
 
 if TYPE_CHECKING:
@@ -28,15 +30,14 @@ def draft(
     from remit.authoring.draft import write_draft
 
     project = _project_if_any() if model else None
-    try:
+    with closing(project) if project else nullcontext():
         drafted = write_draft(procedure, out or FOLDER.get(), project=project, model=model)
-    finally:
-        if project:
-            project.close()
-    if as_json:
-        _print_json(drafted)
-    else:
-        _print_summary(drafted)
+    requirements = [
+        {"line": each.line, "kind": each.kind, "text": each.text, "status": drafted.status(each)}
+        for each in drafted.procedure.requirements
+    ]
+    files = {"spec": str(drafted.spec), "vocabulary": str(drafted.vocabulary)}
+    print_result(as_json, files | {"requirements": requirements, "model_use": drafted.uses}, *_summary(drafted))
 
 
 def _project_if_any() -> "Project | None":
@@ -49,21 +50,12 @@ def _project_if_any() -> "Project | None":
     return None
 
 
-def _print_json(drafted: "Drafted") -> None:
-    requirements = [
-        {"line": each.line, "kind": each.kind, "text": each.text, "status": drafted.status(each)}
-        for each in drafted.procedure.requirements
-    ]
-    files = {"spec": str(drafted.spec), "vocabulary": str(drafted.vocabulary)}
-    print_json(files | {"requirements": requirements, "model_use": [use.model_dump() for use in drafted.uses]})
-
-
-def _print_summary(drafted: "Drafted") -> None:
+def _summary(drafted: "Drafted") -> Iterator[str]:
     counts = Counter(map(drafted.status, drafted.procedure.requirements))
-    say(f"Wrote {drafted.spec} and {drafted.vocabulary}.")
-    say(f"Requirements: {counts.total()} ({', '.join(f'{n} {status}' for status, n in sorted(counts.items()))}).")
+    yield f"Wrote {drafted.spec} and {drafted.vocabulary}."
+    yield f"Requirements: {counts.total()} ({', '.join(f'{n} {status}' for status, n in sorted(counts.items()))})."
     if drafted.uses:
         tokens = sum(use.input_tokens + use.output_tokens for use in drafted.uses)
         about = "about " * any(use.estimated for use in drafted.uses)
-        say(f"Bindings are proposals by {drafted.uses[0].model} ({about}{tokens:,} tokens): read each one.")
-    say("The draft has no authority. Its first lines say how to adopt it.")
+        yield f"Bindings are proposals by {drafted.uses[0].model} ({about}{tokens:,} tokens): read each one."
+    yield "The draft has no authority. Its first lines say how to adopt it."

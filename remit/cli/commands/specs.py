@@ -1,6 +1,7 @@
 """`init`, `demo`, `check`, `explain` and `test`."""
 
 import shlex
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -109,24 +110,22 @@ def run_scenarios(
     outcomes = [outcome for suite in suites for outcome in suite.outcomes]
     failed = sum(outcome.failure is not None for outcome in outcomes)
     unexercised = sum(len(suite.unexercised) for suite in suites)
-    if as_json:
-        print_json({"passed": len(outcomes) - failed, "failed": failed, "specs": [_summary(s) for s in suites]})
-    else:
-        for suite in suites:
-            _show(suite)
-        say(f"{len(outcomes) - failed} passed, {failed} failed, {unexercised} not exercised")
+    passed = len(outcomes) - failed
+    lines = [line for suite in suites for line in _lines(suite)]
+    lines.append(f"{passed} passed, {failed} failed, {unexercised} not exercised")
+    print_result(as_json, {"passed": passed, "failed": failed, "specs": list(map(_summary, suites))}, *lines)
     if failed or (strict and unexercised):
         raise typer.Exit(1)
 
 
-def _show(suite: "Suite") -> None:
-    say(one_line(suite.contract.name))
+def _lines(suite: "Suite") -> Iterator[str]:
+    yield one_line(suite.contract.name)
     for outcome in suite.outcomes:
-        say(f"  {'FAIL' if outcome.failure else 'ok':<5} {one_line(outcome.name)}")
+        yield f"  {'FAIL' if outcome.failure else 'ok':<5} {one_line(outcome.name)}"
         if outcome.failure:
-            say(f"        {one_line(outcome.failure)}")
+            yield f"        {one_line(outcome.failure)}"
     for sentence in suite.unexercised:
-        say(one_line(f"  not exercised: {suite.contract.file}:{sentence.line}: {sentence.text}"))
+        yield one_line(f"  not exercised: {suite.contract.file}:{sentence.line}: {sentence.text}")
 
 
 def _summary(suite: "Suite") -> dict[str, Any]:

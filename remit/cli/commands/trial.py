@@ -1,5 +1,6 @@
 """`remit trial` and `remit sample-size`."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from remit.cli.options import GOVERN, AsJson, open_project
-from remit.cli.output import note, print_json, say, table
+from remit.cli.output import note, print_result, say, table
 from remit.errors import UsageError
 from remit.model.text import one_line
 
@@ -51,10 +52,7 @@ def trial(
     summary = summarise(begun, episodes)
     summary["human"] = human_reference(project.state_dir, summary["specs"]) if human else []
     write_report(begun, summary, episodes)
-    if as_json:
-        print_json(summary)
-    else:
-        _print(summary, plan)
+    print_result(as_json, summary, *_lines(summary, plan))
     note(f"The report is {begun.out / 'report.html'}; the plan and the raw logs are beside it.")
 
 
@@ -86,18 +84,18 @@ def _plan(file: Path | None, overrides: "JsonObject") -> "Plan":
         raise UsageError(faults, help="see `remit trial --help`") from error
 
 
-def _print(summary: "JsonObject", plan: "Plan") -> None:
+def _lines(summary: "JsonObject", plan: "Plan") -> Iterator[str]:
     from remit.trials.reporting import CONDITION_NAMES
     from remit.trials.reporting import table as figures
 
     if summary["caveat"]:
-        say(summary["caveat"])
-    say(f"{summary['scenarios']} scenarios, {plan.repeats} repeats, seed {plan.seed}, plan {summary['plan'][:16]}")
+        yield summary["caveat"]
+    yield f"{summary['scenarios']} scenarios, {plan.repeats} repeats, seed {plan.seed}, plan {summary['plan'][:16]}"
     for executor in plan.executors:
-        say("\n".join(["", *table(figures(summary, executor), of_numbers=True)]))
-    say()
+        yield from ["", *table(figures(summary, executor), of_numbers=True)]
+    yield ""
     for row in summary["differences"]:
         if row["split"] == "overall":
             span = "" if row["low"] is None else f" (95% interval {row['low'] * 100:+.1f} to {row['high'] * 100:+.1f})"
             against = CONDITION_NAMES[row["against"]]
-            say(f"{one_line(row['executor'])}: full contract minus {against}: {row['mean'] * 100:+.1f} points{span}")
+            yield f"{one_line(row['executor'])}: full contract minus {against}: {row['mean'] * 100:+.1f} points{span}"
