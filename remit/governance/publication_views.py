@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from remit.governance.publishing import has_lapsed
-from remit.ledger import Db, publications
+from remit.ledger import publications
 from remit.ledger.publications import SETTINGS, Publication
 from remit.model.base import Value
 from remit.model.contract import Approver
@@ -30,8 +30,8 @@ class PublicationView(Value):
         return self.spec == SETTINGS
 
 
-def view_of(deps: Dependencies, db: Db, found: Publication) -> PublicationView:
-    contract = deps.contract(db, found.edition) if found.settings is None else None
+def shown(deps: Dependencies, found: Publication) -> PublicationView:
+    contract = deps.contract(None, found.edition) if found.settings is None else None
     expired = found.state == "active" and contract is not None and has_expired(contract)
     state = "expired" if expired else "lapsed" if has_lapsed(found) else found.state
     return PublicationView(
@@ -43,15 +43,11 @@ def view_of(deps: Dependencies, db: Db, found: Publication) -> PublicationView:
     )
 
 
-def shown(deps: Dependencies, found: Publication) -> PublicationView:
-    with deps.ledger.reading() as db:
-        return view_of(deps, db, found)
-
-
 def versions(deps: Dependencies, spec: str) -> list[PublicationView]:
     """Newest first."""
     with deps.ledger.reading() as db:
-        return [view_of(deps, db, found) for found in publications.of_spec(db, spec)]
+        found = publications.of_spec(db, spec)
+    return [shown(deps, one) for one in found]
 
 
 def request_view(found: Publication) -> RequestView:

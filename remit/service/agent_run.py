@@ -70,11 +70,7 @@ class AgentRun:
         return await asyncio.to_thread(self._deliver, run.id, number, repeated=earlier is not None)
 
     async def _until(self, check: Callable[[Db], bool], seconds: float) -> None:
-        def look() -> bool:
-            with self._caller.reading() as db:
-                return check(db)
-
-        await wait_until(look, timeout=seconds)
+        await wait_until(lambda: self._caller.read(check), timeout=seconds)
 
     def _is_ready(self, db: Db, *, people_too: bool = True) -> bool:
         """Whether it has ended or waits for the agent; with `people_too`, or for anyone."""

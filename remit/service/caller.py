@@ -26,6 +26,7 @@ from remit.runtime.core.privacy import PrivateFactFilter
 from remit.runtime.core.published import published_family
 from remit.runtime.core.transaction import find_run
 
+T = TypeVar("T")
 V = TypeVar("V", bound=BaseModel)
 
 
@@ -64,6 +65,11 @@ class Caller:
     def reading(self) -> AbstractContextManager[Db]:
         """Blocks may nest, and then share a connection."""
         return self.deps.ledger.glancing()
+
+    def read(self, query: Callable[[Db], T]) -> T:
+        """The whole of a reading in one call, so that it can be given to a thread."""
+        with self.reading() as db:
+            return query(db)
 
     def check_direct(self) -> None:
         if not self.direct:

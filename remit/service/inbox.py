@@ -140,11 +140,8 @@ def context(caller: Caller, request_id: str) -> dict[str, Any]:
     item = get(caller, request_id)
     if is_to_publish(request_id):
         found = _publication(caller, request_id)
-        return {
-            "item": item,
-            "publication": publication_views.shown(caller.deps, found),
-            "edits": _diffs(caller, found),
-        }
+        publication = publication_views.shown(caller.deps, found)
+        return {"item": item, "publication": publication, "edits": _diffs(caller, found)}
     asked, run = _request(caller, request_id)
     return {
         "item": item,

@@ -36,13 +36,9 @@ async def submit(caller: Caller, run_id: str, proposal: Proposal) -> int:
 
 async def get(caller: Caller, run_id: str, number: int, timeout: float) -> Turn:
     """The proposal, with its answer unless that waits for a person or the time is up."""
-
-    def read() -> Turn | None:
-        with caller.reading() as db:
-            return turns.get(db, run_id, number)
-
     await runs.wait(caller, run_id, timeout)  # which checks that they may see it
-    if (turn := await asyncio.to_thread(read)) is None:
+    turn = await asyncio.to_thread(caller.read, lambda db: turns.get(db, run_id, number))
+    if turn is None:
         raise NotFound(f"the run has no proposal {number}")
     return turn
 

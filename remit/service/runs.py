@@ -180,11 +180,8 @@ def check_is_for_agent(run: Run) -> None:
 
 
 async def wake(caller: Caller, run_ids: Iterable[str], decided: JsonObject | None = None) -> None:
-    def workflows() -> list[str]:
-        with caller.reading() as db:
-            return [run.workflow_id for run in (find_run(db, run_id) for run_id in run_ids) if not run.ended]
-
-    await asyncio.gather(*(caller.server().wake(one, decided) for one in await asyncio.to_thread(workflows)))
+    found = await asyncio.to_thread(caller.read, lambda db: [find_run(db, run_id) for run_id in run_ids])
+    await asyncio.gather(*(caller.server().wake(run.workflow_id, decided) for run in found if not run.ended))
 
 
 def _startable(caller: Caller, spec: str) -> Contract:

@@ -67,11 +67,11 @@ def publish(caller: Caller, spec: str | Path | None) -> PublicationView:
 
 def versions(caller: Caller, spec: str | None) -> list[PublicationView]:
     """Newest first. With no spec, those of the settings."""
-    if not caller.direct:
-        return publication_views.versions(caller.deps, caller.family(spec or "")[0].name)
-    return publication_views.versions(
-        caller.deps, SETTINGS if spec is None else published.known_spec(caller.deps, spec)
-    )
+    if caller.direct:
+        name = SETTINGS if spec is None else published.known_spec(caller.deps, spec)
+    else:
+        name = caller.family(spec or "")[0].name
+    return publication_views.versions(caller.deps, name)
 
 
 def restore(caller: Caller, spec: str, version: str) -> PublicationView:
