@@ -32,7 +32,7 @@ async def origin_of(
     info = await _once_it_lists(temporal, name, first)
     if info is None:
         return "impostor"
-    contract = await asyncio.to_thread(deps.in_force, None, spec)
+    contract = await asyncio.to_thread(deps.in_force, spec)
     due = _time_in(workflow_id.removeprefix(f"{name}-"))
     if contract is None or contract.schedule is None or due is None:
         return "client"

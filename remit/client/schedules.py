@@ -72,7 +72,7 @@ def offer_by_name(deps: Dependencies, family: Sequence[Contract]) -> Contract | 
             put_in_force(deps, db, family)
     except NotAllowed:
         pass  # the published version, if there is one, stays in force
-    return deps.in_force(None, family[0].name)
+    return deps.in_force(family[0].name)
 
 
 class Schedules:

@@ -31,7 +31,7 @@ class PublicationView(Value):
 
 
 def shown(deps: Dependencies, found: Publication) -> PublicationView:
-    contract = deps.contract(None, found.edition) if found.settings is None else None
+    contract = deps.contract(found.edition) if found.settings is None else None
     expired = found.state == "active" and contract is not None and has_expired(contract)
     state = "expired" if expired else "lapsed" if has_lapsed(found) else found.state
     return PublicationView(

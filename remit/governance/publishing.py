@@ -47,7 +47,7 @@ def restore(deps: Dependencies, spec: str, version: str, actor: Actor) -> Public
                 f"`{version}` does not name one version of `{name}` that was ever active",
                 help=f"give {SHORTEST_PREFIX} or more characters of one that `remit versions {name}` lists",
             )
-        family = deps.family(db, named[0].edition)
+        family = deps.family(named[0].edition)
     return _put_forward(deps, family, actor)
 
 
@@ -138,7 +138,7 @@ def _put_forward(deps: Dependencies, family: Sequence[Contract], actor: Actor) -
     while True:
         with deps.ledger.reading() as db:
             active = publications.active(db, contract.name)
-            old = deps.family(db, active.edition) if active else []
+            old = deps.family(active.edition) if active else []
         if active and (active.edition, active.prompt) == (contract.edition, prompt_of(family)):
             return active
         needs_approval, changes = assess(old, family, active.prompt if active else None)  # too slow to hold a lock for
@@ -186,7 +186,7 @@ def _activate(deps: Dependencies, db: Db, found: Publication, note: str | None, 
     # An approval is of a difference, and the others' differences are from a version that is no longer active.
     _void(deps, db, found.spec, "another version became active after it was put forward")
     if found.settings is None:
-        contracts.activate(db, deps.contract(db, found.edition))
+        contracts.activate(db, deps.contract(found.edition))
         return
     if Settings.model_validate(found.settings).publishing != deps.settings.publishing:
         _void(deps, db, None, "the `publishing` setting changed")

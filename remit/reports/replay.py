@@ -119,8 +119,7 @@ def _replay_decision(
         lost = "values that were erased" if gone else "the arguments as they were proposed"
         return Replayed(**past, now="unknown", changed=False, missing=(lost,))
 
-    with deps.ledger.reading() as db:
-        recorded = [Ground(deps.contract(db, g.edition), g.facts, g.context) for g in entry.event.grounds]
+    recorded = [Ground(deps.contract(g.edition), g.facts, g.context) for g in entry.event.grounds]
     own = current.get(recorded[0].contract.name, recorded[0].contract)
     occasion = Occasion(call.tool, as_read(own.tools.get(call.tool), call.args), entry.at, usage)
     again = []

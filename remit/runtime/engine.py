@@ -71,7 +71,7 @@ def perform(deps: Dependencies, ticket: ActivityInput, execution: str) -> Activi
             run = dispatch.record_receipt(deps, ticket.run, ticket.tick, receipt).run
             deps.unrecorded.pop((ticket.run, ticket.tick), None)
             return _result(run, at_once=True)
-        attempt = MoveAttempt(deps, None, run) if run.move is not None else None
+        attempt = MoveAttempt(deps, run) if run.move is not None else None
         if attempt is not None and run.execution != execution:
             return _after_reset(deps, run.id, execution)
         if attempt is None or run.tick != ticket.tick:

@@ -188,10 +188,10 @@ def request_views(db: Db, found: Iterable[Request]) -> tuple[RequestView, ...]:
         run = find_run(db, run_id)
         return [run, *(line(run.parent_id) if run.parent_id else ())]
 
-    return tuple(_request(request, line(request.run_id)) for request in found)
+    return tuple(request_view(request, line(request.run_id)) for request in found)
 
 
-def _request(request: Request, line: list[Run]) -> RequestView:
+def request_view(request: Request, line: list[Run]) -> RequestView:
     """`line` is its run and the runs above that, since a signal to any of them may have been meant for it."""
 
     def is_about(signal: Uncounted) -> bool:

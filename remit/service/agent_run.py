@@ -103,7 +103,7 @@ class AgentRun:
     def _repeated(self, run: Run, proposal: Proposal) -> int | None:
         """The turn that this repeats. An agent that has not yet heard of a rejection is not asking again."""
         with self._caller.reading() as db:
-            key, is_effect = identity(self._deps.contract(db, run.edition), proposal)
+            key, is_effect = identity(self._deps.contract(run.edition), proposal)
             turn = turns.latest_with_key(db, run.id, key)
             if turn and (run.ended or steering.stands_for_repeats(turn, is_effect) or turn.number in _owed(db, run.id)):
                 return turn.number
@@ -141,7 +141,7 @@ class AgentRun:
                 "other_runs": [one.id for one in _with_work(db, top) if one.id != run.id][:MOST_LISTED],
                 "briefing": None,
             }
-            attempt = MoveAttempt(self._deps, db, run) if _has_steps(run) else None
+            attempt = MoveAttempt(self._deps, run) if _has_steps(run) else None
         if attempt is not None:
             briefing = brief(attempt)
             names = [tool.name for tool in briefing.tools]  # their schemas are in the tool list
@@ -166,7 +166,7 @@ def _agents_contracts(
     if executor.submitter == "agent":
         yield contract
     for callee in contract.callees:
-        child = deps.contract(None, callee.edition)
+        child = deps.contract(callee.edition)
         yield from _agents_contracts(deps, child, executor.for_child(child.executor), seen)
 
 

@@ -86,8 +86,7 @@ class Caller:
             return run
 
     def contract(self, run: Run) -> Contract:
-        with self.reading() as db:
-            return self.deps.contract(db, run.edition)
+        return self.deps.contract(run.edition)
 
     def family(self, spec: str) -> list[Contract]:
         """The published version, or else the file. Only someone who has the files can give a path."""

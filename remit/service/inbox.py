@@ -224,13 +224,13 @@ def _items(caller: Caller, db: Db, waiting: list[Request], mine: bool | None = N
         if mine not in (None, why_not is None) or not caller.may_see(db, run):
             continue
         role, waited = caller.settings.roles.get(request.role or ""), time.time() - request.opened_at
-        view = views._request(request, [run, *line_from(run.parent_id)])
+        view = views.request_view(request, [run, *line_from(run.parent_id)])
         fields = vars(view) | {"temporal_address": address, "temporal_namespace": namespace}
         if why_not is None:
             fields["codes"] = decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct)
         item = InboxItem(
             **fields,
-            title=caller.deps.contract(db, run.edition).title or run.spec,
+            title=caller.deps.contract(run.edition).title or run.spec,
             risk=RISK_NAMES[request.risk],
             principal=run.principal,
             executor=run.executor,
@@ -258,10 +258,10 @@ def _diffs(caller: Caller, found: Publication) -> dict[str, list[str]]:
     """For each spec of the family whose text differs from that which it was compared with."""
     if found.settings is not None:
         return {}
-    old = {one.name: one.text for one in caller.deps.family(None, found.base)} if found.base else {}
+    old = {one.name: one.text for one in caller.deps.family(found.base)} if found.base else {}
     diffs = {
         one.name: unified_diff(old.get(one.name, "").splitlines(), one.text.splitlines(), lineterm="")
-        for one in caller.deps.family(None, found.edition)
+        for one in caller.deps.family(found.edition)
     }
     return {name: lines for name, diff in diffs.items() if (lines := list(diff)[2:])}
 

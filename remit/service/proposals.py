@@ -20,9 +20,7 @@ def may_submit(caller: Caller, run_id: str) -> bool:
 
 def briefing(caller: Caller, run_id: str) -> Briefing:
     """The facts are read now."""
-    with caller.reading() as db:
-        attempt = MoveAttempt(caller.deps, db, _theirs(caller, run_id))
-    return brief(attempt)
+    return brief(MoveAttempt(caller.deps, _theirs(caller, run_id)))
 
 
 async def submit(caller: Caller, run_id: str, proposal: Proposal) -> int:

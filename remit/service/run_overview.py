@@ -29,10 +29,10 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
     """With the entries up to `upto`. With `check`, the goals' facts are read now."""
     with caller.reading() as db:
         run, view = caller.run(run_id), runs.get(caller, run_id)
-        family = caller.deps.family(db, run.edition)
+        family = caller.deps.family(run.edition)
         entered = record.entries(db, run.id, kinds=["entry"])
         effects = [found for found in operations.effects_below(db, run) if found.kind == "effect"]
-        attempt = MoveAttempt(caller.deps, db, run) if check and run.move else None
+        attempt = MoveAttempt(caller.deps, run) if check and run.move else None
         last = min(upto or run.head.length, run.head.length)
         first = max(0, last - TRACE)
         shown = {

@@ -50,7 +50,7 @@ def detail(caller: Caller, family: list[Contract]) -> SpecDetail:
 
 
 def family_of_run(caller: Caller, run_id: str) -> list[Contract]:
-    return caller.deps.family(None, caller.run(run_id).edition)
+    return caller.deps.family(caller.run(run_id).edition)
 
 
 def may_choose_executor(caller: Caller, contract: Contract) -> bool:

@@ -72,7 +72,7 @@ class Sweeper:
     async def check_schedules(self) -> None:
         """Notices the runs that Temporal's schedules drop, of which the server only keeps a count."""
         deps = self._deps
-        in_force = await self._read(lambda db: [deps.contract(db, one) for one in contracts.active_editions(db)])
+        in_force = await self._read(lambda db: [deps.contract(one) for one in contracts.active_editions(db)])
         for spec in (contract.name for contract in in_force if contract.schedule):
             found = await describe_schedule(await self._connection.temporal(), deps.schedule_id(spec))
             if found is not None and any(getattr(found.raw_description.info, count) for count in DROP_CAUSES):

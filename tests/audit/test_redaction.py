@@ -65,7 +65,7 @@ def test_what_a_step_makes_of_a_sensitive_fact_is_left_out(driver, shop, remit, 
 def test_what_an_executor_copies_from_its_briefing_is_left_out(driver, shop, remit, tmp_path):
     mail_body(shop, "person.bank")
     run_id = driver.start(script=[call("add_tag", order_id="A1", tag="tax 078051120")])
-    assert NUMBER in brief(MoveAttempt(driver.deps, None, driver.read(find_run, run_id))).model_dump_json()
+    assert NUMBER in brief(MoveAttempt(driver.deps, driver.read(find_run, run_id))).model_dump_json()
     driver.advance(run_id)
 
     assert "078051120" in remit("audit", "export", run_id, "--no-redact").out

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from remit.expressions import Scope
-from remit.ledger import Db, operations, runs, sensitive_readings, step_results, wakeups
+from remit.ledger import operations, runs, sensitive_readings, step_results, wakeups
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.conditions import Condition, Expr, Facts
@@ -68,18 +68,18 @@ def expressions_of(conditions: Iterable[Condition | None]) -> list[Expr]:
 
 
 class MoveAttempt:
-    def __init__(self, deps: Dependencies, db: Db | None, run: Run) -> None:
+    def __init__(self, deps: Dependencies, run: Run) -> None:
         assert run.move is not None
         self.deps = deps
         self.run = run
         self.number = run.tick
         self.move: Move = run.move
         self.progress = run.progress
-        self.contract = deps.contract(db, run.edition)
+        self.contract = deps.contract(run.edition)
         self.ancestors: list[tuple[Run, Contract]] = []
         if run.parent_id is not None:
-            with deps.reading(db) as reader:
-                self.ancestors = [(one, deps.contract(reader, one.edition)) for one in runs.ancestors(reader, run)]
+            with deps.ledger.glancing() as db:
+                self.ancestors = [(one, deps.contract(one.edition)) for one in runs.ancestors(db, run)]
         self.after: Run | None = None  # as the last transaction left it
         self.on_transaction: Callable[[RunTransaction], None] | None = None
 

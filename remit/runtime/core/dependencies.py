@@ -1,12 +1,12 @@
 """What a run's moves need from outside."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import suppress
 from functools import lru_cache
 from typing import Protocol
 
 from remit.errors import InvalidProject
-from remit.ledger import Db, Ledger, contracts
+from remit.ledger import Ledger, contracts
 from remit.ledger.runs import Run
 from remit.model.contract import Contract
 from remit.model.moves import ActivityInput, Receipt
@@ -103,32 +103,28 @@ class Dependencies:
         """The workflows that it starts have this id, then a dash and their time."""
         return f"{spec}@{self.task_queue}"
 
-    def reading(self, db: Db | None) -> AbstractContextManager[Db]:
-        """The caller's connection if it has one, since a second must not be opened inside a transaction."""
-        return self.ledger.reading() if db is None else nullcontext(db)
-
-    def contract(self, db: Db | None, edition: str) -> Contract:
+    def contract(self, edition: str) -> Contract:
         contract = self._contracts.get(edition)
         if contract is None:
             if len(self._contracts) >= CACHED_CONTRACTS:
                 self._contracts.clear()
-            with self.reading(db) as reader:
-                contract = self._contracts[edition] = contracts.get(reader, edition)
+            with self.ledger.glancing() as db:
+                contract = self._contracts[edition] = contracts.get(db, edition)
         return contract
 
-    def family(self, db: Db | None, edition: str) -> list[Contract]:
+    def family(self, edition: str) -> list[Contract]:
         """A stored contract, then every contract below it."""
         editions = [edition]
         for known in editions:
-            below = dict.fromkeys(callee.edition for callee in self.contract(db, known).callees)
+            below = dict.fromkeys(callee.edition for callee in self.contract(known).callees)
             editions += [one for one in below if one not in editions]
-        return [self.contract(db, known) for known in editions]
+        return [self.contract(known) for known in editions]
 
-    def in_force(self, db: Db | None, spec: str) -> Contract | None:
+    def in_force(self, spec: str) -> Contract | None:
         """The contract that the spec's name starts."""
-        with self.reading(db) as reader:
-            edition = contracts.active_edition(reader, spec)
-            return self.contract(reader, edition) if edition else None
+        with self.ledger.glancing() as db:
+            edition = contracts.active_edition(db, spec)
+        return self.contract(edition) if edition else None
 
     def _adopt(self, project: Project) -> None:
         if project.settings.publishing:

@@ -4,7 +4,6 @@ import json
 
 from remit.gate import with_defaults
 from remit.gate.arguments import as_read
-from remit.ledger import Db
 from remit.ledger.operations import Operation
 from remit.model.base import JsonObject
 from remit.model.tools import Recovery, ToolSpec
@@ -13,12 +12,12 @@ from remit.runtime.core.transaction import RunTransaction
 from remit.tools import Sender
 
 
-def pinned_tool(deps: Dependencies, db: Db, operation: Operation) -> ToolSpec:
-    return deps.contract(db, operation.edition).tools[operation.tool]
+def pinned_tool(deps: Dependencies, operation: Operation) -> ToolSpec:
+    return deps.contract(operation.edition).tools[operation.tool]
 
 
 def recovery_of(tx: RunTransaction, operation: Operation) -> Recovery:
-    return recovery_in(pinned_tool(tx.deps, tx.db, operation), operation)
+    return recovery_in(pinned_tool(tx.deps, operation), operation)
 
 
 def recovery_in(pinned: ToolSpec, operation: Operation) -> Recovery:

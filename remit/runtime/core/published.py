@@ -22,7 +22,7 @@ def published_family(deps: Dependencies, spec: str | Path) -> list[Contract] | N
     """None unless publishing is on and a version of the spec is active."""
     with deps.ledger.reading() as db:
         active = publications.active(db, spec_name(spec)) if deps.settings.publishing else None
-        return deps.family(db, active.edition) if active else None
+        return deps.family(active.edition) if active else None
 
 
 def family_to_run(deps: Dependencies, spec: str | Path) -> list[Contract]:

@@ -22,7 +22,7 @@ class RunTransaction:
         self.db = db
         self.run = run
         self.progress = run.progress
-        self.contract = deps.contract(db, run.edition)
+        self.contract = deps.contract(run.edition)
         self.now = time.time()
         self._before = dict(vars(run))
         self._events: list[Event] = []
@@ -59,7 +59,7 @@ class RunTransaction:
         root = self.run if self.run.parent_id is None else find_run(self.db, self.run.root_id)
         return any(
             any(tool.sensitive for tool in member.tools.values()) or any(f.sensitive for f in member.facts.values())
-            for member in self.deps.family(self.db, root.edition)
+            for member in self.deps.family(root.edition)
         )
 
 

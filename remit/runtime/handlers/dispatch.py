@@ -52,7 +52,7 @@ def dispatch(attempt: MoveAttempt) -> None:
     with attempt.transaction() as tx:
         operation = operations.get(tx.db, tx.progress.sending.operation)
         assert operation is not None
-        pinned = pinned_tool(deps, tx.db, operation)
+        pinned = pinned_tool(deps, operation)
         sender = sender_for(deps, pinned, operation)
         instead = _claim(attempt, tx, operation, sender)
         if instead is not None:

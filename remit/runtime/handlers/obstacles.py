@@ -60,7 +60,7 @@ def _stale_above(tx: RunTransaction, snapshot: FactSnapshot, line: Sequence[Fact
             one for one in operations.effects_below(tx.db, snapshot.run) if one.id != tx.progress.sending.operation
         )
         since = (one for one in others if (one.sent_at or 0) >= (progress.place.step_began or 0))
-        changes = {name for one in since for name in staleness.changes_of(pinned_tool(tx.deps, tx.db, one))}
+        changes = {name for one in since for name in staleness.changes_of(pinned_tool(tx.deps, one))}
         is_own_doing = staleness.may_change(snapshot, premise, changes, tx.deps.project.readings)
         if is_own_doing and premise in snapshot.contract.preconditions:
             is_own_doing = staleness.is_meant_to_end(snapshot, premise, changes, (one.contract for one in line))

@@ -92,7 +92,7 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     if isinstance(step, Repeat) and (settled := _between_repeats(tx, step, snapshot)):
         return settled
 
-    children = (tx.deps.contract(tx.db, callee.edition) for callee in callees_of(step))
+    children = (tx.deps.contract(callee.edition) for callee in callees_of(step))
     failure = staleness.stale_before_children(snapshot, progress, children)
     if failure := failure or conditions.note_assumptions(snapshot, progress, last_chance=False):
         return apply_failure_policy(tx, failure)
@@ -165,7 +165,7 @@ def _items(tx: RunTransaction, step: ForEach, snapshot: FactSnapshot) -> list[Sc
 
 
 def _child(tx: RunTransaction, callee: Callee, scope: Scope) -> tuple[Contract, JsonObject]:
-    contract = tx.deps.contract(tx.db, callee.edition)
+    contract = tx.deps.contract(callee.edition)
     given = {name: scope.evaluate(expression) for name, expression in callee.inputs.items()}
     for name, value in given.items():
         if isinstance(value, Failure):
@@ -223,7 +223,7 @@ def _note_effects(tx: RunTransaction, children: list[Run]) -> bool:
         if effect.outcome != "undone" and runs.CHILD_MARK.join(effect.run_id.split(runs.CHILD_MARK)[:depth]) in mine
     ]
     if effects:
-        tools = (pinned_tool(tx.deps, tx.db, effect) for effect in effects)
+        tools = (pinned_tool(tx.deps, effect) for effect in effects)
         tx.progress.place.drop_guard()
         tx.progress.checks.note_changes(sorted({name for tool in tools for name in staleness.changes_of(tool)}))
     return any(effect.kind == "effect" for effect in effects)

@@ -72,7 +72,7 @@ def inquire(deps: Dependencies, operation_id: str) -> Inquiry:
     with deps.ledger.reading() as db:
         operation = operations.get(db, operation_id)
         assert operation is not None and operation.sender is not None
-        pinned = pinned_tool(deps, db, operation)
+        pinned = pinned_tool(deps, operation)
         original = operations.get(db, operation.undoes) if operation.undoes else None
     recovery, sender = recovery_in(pinned, operation), sender_for(deps, pinned, operation)
     known = (operation.attempts, time.time(), provably_dead(operation.sender))

@@ -98,7 +98,7 @@ def _spelt(value: Expr) -> str:
 
 
 def _below(attempt: MoveAttempt, step: Step) -> list[Contract]:
-    return [child for callee in callees_of(step) for child in attempt.deps.family(None, callee.edition)]
+    return [child for callee in callees_of(step) for child in attempt.deps.family(callee.edition)]
 
 
 def _holds_back(attempt: MoveAttempt, step: Step) -> bool:

@@ -124,7 +124,7 @@ def admit_new(deps: Dependencies, db: Db, run: Run, executor: Executor, *, sched
     contract = executor.contract
     if refusal := why_unauthorised(deps, db, contract):
         raise refusal
-    deps.project.vet(deps.family(db, contract.edition), deps.settings)
+    deps.project.vet(deps.family(contract.edition), deps.settings)
     if reason := closed_to_new_runs(db, contract):
         raise NotAllowed(f"no run can start: {reason}")
     # Where signals are trusted, a client can give any names that it likes, and one more would stop nobody.

@@ -42,7 +42,7 @@ def report_of_schedule(deps: Dependencies, db: Db, spec: str, kind: str, text: s
     lock(db, f"schedule incident {spec}")
     if any(earlier.kind == kind for earlier in incidents.newest(db, spec=spec, only_open=True)):
         return False
-    contract = deps.in_force(db, spec)
+    contract = deps.in_force(spec)
     owner = contract.owner if contract else None
     incident = Incident(id=_new_id(), run_id="", spec=spec, kind=kind, text=text, owner=owner, at=time.time())
     incidents.add(db, incident)

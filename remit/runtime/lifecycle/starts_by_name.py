@@ -31,7 +31,7 @@ def run_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput, execut
         return _create_for_workflow(deps, db, admit_input)
     is_fresh = admit_input.continues is None and execution != run.execution
     gives_inputs = is_fresh and (admit_input.arguments or run.id == _id_by_name(admit_input))
-    inputs = _inputs_of(deps.contract(db, run.edition), admit_input) if gives_inputs else None
+    inputs = _inputs_of(deps.contract(run.edition), admit_input) if gives_inputs else None
     if admit_input.spec != run.spec or (gives_inputs and digest([run.spec, inputs]) != run.origin):
         raise UsageError(f"this workflow id names the run `{run.id}`, of another spec or other inputs; choose another")
     return run
@@ -47,8 +47,8 @@ def _create_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput) ->
     edition = _edition_by_name(deps, db, spec)
     if edition is None:
         raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
-    contract = deps.contract(db, edition)
-    executor = checked_executor(deps, contract.executor or STEPS_EXECUTOR, deps.family(db, edition))
+    contract = deps.contract(edition)
+    executor = checked_executor(deps, contract.executor or STEPS_EXECUTOR, deps.family(edition))
     start = _read_start(deps, db, contract, admit_input)
     run = new_run(contract, run_id, admit_input.workflow_id, start.inputs, start.principal, executor.ref)
     if runs.add_new(db, run):
