@@ -13,7 +13,7 @@ from remit.model import events
 from remit.model.base import Json
 from remit.model.decisions import Decision
 from remit.runtime.core.people import same_person, still_needed
-from remit.runtime.handlers.seats import recorded_approvers
+from remit.runtime.handlers.extra_approvers import recorded_approvers
 
 RULING = ("tool", "args", "decision", "forbidden", "approvers")  # the wording of reasons may change between releases
 

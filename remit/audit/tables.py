@@ -17,7 +17,7 @@ from remit.model import events
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
 from remit.model.moves import State
-from remit.runtime.handlers.seats import recorded_approvers
+from remit.runtime.handlers.extra_approvers import recorded_approvers
 from remit.runtime.lifecycle.state_machine import OPEN
 
 OfAnOperation = events.Decided | events.UndoBegan | events.Intent | events.ReceiptTaken | events.Absent

@@ -22,6 +22,7 @@ from remit.service.specs import PublicationView
 from remit.service.suspensions import SuspensionView
 from remit.service.watch import watch
 
+LARGEST_LIMIT = 1_000_000_000
 PROPOSAL: TypeAdapter[Proposal] = TypeAdapter(Proposal, config=ConfigDict(defer_build=True))
 
 
@@ -74,11 +75,13 @@ class Client:
         self, *, spec: str | None = None, state: str | None = None, before: str | None = None, limit: int = 50
     ) -> list[RunSummary]:
         """Newest first, from before the run `before`. Children are listed only when a spec is named."""
-        return (await to_thread(runs.page, self._as(), spec=spec, state=state, before=before, limit=limit)).items
+        return (
+            await to_thread(runs.page, self._as(), spec=spec, state=state, before=before, limit=_checked(limit))
+        ).items
 
     async def inbox(self, *, limit: int | None = None, by: str | None = None) -> list[InboxItem]:
         """Open requests: those to publish, then the runs' own, riskiest and oldest first. With `by`, their codes."""
-        return (await to_thread(inbox.page, self._as(by), limit=limit)).items[:limit]
+        return (await to_thread(inbox.page, self._as(by), limit=limit and _checked(limit))).items[:limit]
 
     async def decide(
         self,
@@ -111,7 +114,7 @@ class Client:
 
     async def handoffs(self, *, limit: int = 50, by: str | None = None) -> list[HandoffView]:
         """Failed runs that nobody has taken over, oldest first. With `by`, those for their roles or for an operator."""
-        return await to_thread(handoffs.waiting, self._as(by), limit)
+        return await to_thread(handoffs.waiting, self._as(by), _checked(limit))
 
     async def handoff(
         self, run: str, verb: HandoffVerb, *, by: str, to: str | None = None, note: str | None = None
@@ -166,13 +169,19 @@ class Client:
         self, *, spec: str | None = None, only_open: bool = True, limit: int = 50
     ) -> list[IncidentView]:
         """Newest first."""
-        return await to_thread(incidents.newest, self._as(), spec=spec, only_open=only_open, limit=limit)
+        return await to_thread(incidents.newest, self._as(), spec=spec, only_open=only_open, limit=_checked(limit))
 
     async def acknowledge(self, incident: str, *, note: str = "", by: str | None = None) -> IncidentView:
         return await to_thread(incidents.acknowledge, self._as(by), incident, note)
 
     def _as(self, name: str | None = None) -> Caller:
         return self._backend.operator("python", name)
+
+
+def _checked(limit: int) -> int:
+    if not 0 <= limit <= LARGEST_LIMIT:
+        raise UsageError(f"`limit` is from 0 to {LARGEST_LIMIT:,}")
+    return limit
 
 
 def backend_of(client: Client) -> Backend:

@@ -52,6 +52,15 @@ class Run(Columns):
     outputs: JsonObject | None = json_field(default=None)
     handoff: Handoff | None = json_field(Handoff, default=None)
 
+    @property
+    def succeeded(self) -> bool:
+        return self.state == "completed" or (self.handoff is not None and self.handoff.skipped)
+
+    def child_above(self, run_id: str) -> str | None:
+        """Of a run that is this one or below it: which of this one's children it is, or is below."""
+        place = run_id.removeprefix(self.id).split(CHILD_MARK)[1:2]
+        return CHILD_MARK.join([self.id, *place]) if place else None
+
 
 rows = Rows(
     Run,

@@ -370,8 +370,8 @@ class Workflow(Part):
     def retire(self, execution: str) -> None:
         self.retired = [*self.retired, execution][-REMEMBERED:]
 
-    def note_reset(self, untold: bool = True) -> None:
-        self.reset = untold
+    def note_reset(self, reset: bool = True) -> None:
+        self.reset = reset
 
     def note_behind(self) -> None:
         self.is_behind = True

@@ -206,6 +206,14 @@ async def test_the_fallback_role_may_decide_once_the_target_has_passed(shop):
     assert (await shop.decide(run, "approve", by="sue")).state == "completed"
 
 
+def test_an_amend_does_not_take_a_new_run_past_a_full_queue(driver):
+    driver.shop.change("remit.yaml", "[ana, ben, cy]", "{members: [ana], queue_limit: 1}")
+    driver.run("A2", 400)
+    driver.step(second := driver.start("A4", 400))
+    driver.amend(second, amount=300)
+    assert ["queue" in driver.step(second).summary for _ in range(3)] == [False, True, True]
+
+
 async def test_new_runs_wait_while_a_roles_queue_is_full(shop):
     shop.change("remit.yaml", "[ana, ben, cy]", "{members: [ana], queue_limit: 1}")
     first = await shop.run("A2", 400)

@@ -100,6 +100,18 @@ async def test_it_shows_the_request_that_it_waits_on_and_whose_turn_it_is(shop):
     assert (await waiting_status(workflow, role=other))["request"] == request.id
 
 
+async def test_the_search_attribute_follows_a_run_out_of_an_approval(shop):
+    run = await shop.run("A2", 400)
+    shop.fault("issue_refund", "hang after")
+    await shop.client.decide(run.waiting[0].id, "approve", by="ana")
+    await until(lambda: "hanging" in shop.log)
+
+    described = await (await shop.workflow(run.id)).describe()
+    shop.release()
+
+    assert described.search_attributes["RemitState"] == ["executing"]
+
+
 async def test_a_denial_is_shown_whatever_the_run_does_about_it(shop):
     shop.respond("Forbidden action: escalate to support.")
     run = await shop.run(script=[call("made_up")])

@@ -1,6 +1,7 @@
 """Taking over a failed run from the command line and from Python."""
 
 from functools import partial
+from itertools import product
 
 import pytest
 
@@ -54,7 +55,8 @@ def test_a_handoff_is_listed_passed_rejected_and_accepted(remit, failed):
         ([], "exactly one flag"),
         (["--accept", "--reject"], "exactly one flag"),
         (["--reject"], "needs a reason"),
-        (["--pass", "nowhere"], "choose from"),
+        (["--pass", "nowhere"], "there is no such role"),
+        (["--pass", "support"], "has this handoff already"),
         (["--accept", "--as", " "], "can't be a person's name"),
         (["--accept", "--note", "x" * 30_000], "plain text of at most"),
     ],
@@ -66,12 +68,21 @@ def test_a_wrong_answer_changes_nothing(remit, failed, arguments, said):
     assert [(one["role"], one["by"]) for one in remit("handoffs", "--json").json] == [("support", None)]
 
 
+def test_what_the_operators_reject_is_closed_though_it_was_passed_to_them_by_name(remit, failed):
+    remit("handoff", failed, "--pass", "operators", "--as", "sue")
+    closed = remit("handoff", failed, "--reject", "--note", "No case", "--as", "olga", "--json")
+    assert closed.json["custody"]["status"] == "rejected"
+
+
 async def test_the_client_lists_and_answers_handoffs(shop_files, driver, failed):
     completed = driver.run("A4").id
     async with Client(shop_files.root) as client:
         assert [one.run_id for one in await client.handoffs()] == [failed]
         with pytest.raises(UsageError, match="no answer to a handoff"):
             await client.handoff(failed, "take", by="sue")
+        for listing, limit in product((client.handoffs, client.runs, client.inbox, client.incidents), (-1, 10**30)):
+            with pytest.raises(UsageError, match="`limit` is from"):
+                await listing(limit=limit)
         with pytest.raises(NotAllowed, match="nothing to hand off"):
             await client.handoff(completed, "accept", by="sue")
 

@@ -7,7 +7,7 @@ from remit.model import events
 from remit.model.people import Actor, HandoffVerb
 from remit.model.settings import Settings
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import is_member
+from remit.runtime.core.people import OPERATORS, is_member
 from remit.runtime.core.transaction import transaction
 from remit.runtime.lifecycle import notifying
 
@@ -35,11 +35,14 @@ def respond(
             raise UsageError("a rejected handoff needs a reason", help="say why in the note")
         others = [role for role in deps.settings.roles if role != custody.role]
         if verb == "pass" and to not in others:
-            raise UsageError("a handoff is passed to another role", help=f"choose from {', '.join(others) or 'none'}")
+            problem = "it has this handoff already" if to and to == custody.role else "there is no such role"
+            raise UsageError(
+                f"can't pass it to `{to or ''}`: {problem}", help=f"choose from {', '.join(others) or 'none'}"
+            )
 
         if verb == "accept":
             custody.status = "accepted"
-        elif verb == "reject" and custody.role is None:
+        elif verb == "reject" and custody.role in (None, OPERATORS):
             custody.status = "rejected"
         else:
             custody.role = to if verb == "pass" else None

@@ -20,9 +20,9 @@ from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.people import still_needed, still_standing
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.core.usage import Usage, hold_meters
+from remit.runtime.handlers.extra_approvers import approvers_needed, why_one_more
 from remit.runtime.handlers.grounds import Grounds, read_grounds, refilled
 from remit.runtime.handlers.obstacles import obstacle_to
-from remit.runtime.handlers.seats import about_spares, seats
 from remit.runtime.handlers.step_order import Checkpoint, is_due, next_checkpoint
 from remit.runtime.lifecycle import conditions, moves
 from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting
@@ -49,10 +49,10 @@ def gate(attempt: MoveAttempt) -> None:
 
     read_at = time.time()
     with attempt.transaction() as tx:
-        pending, doubt = tx.progress.turns.pending, grounds.unleased
+        pending, unsafe = tx.progress.turns.pending, grounds.unleased
         assert pending is not None
         if isinstance(current, Failure):
-            doubt = doubt or f"its arguments can't be worked out again: {current.reason}"
+            unsafe = unsafe or f"its arguments can't be worked out again: {current.reason}"
         elif current != call and not pending.refilled:
             # Once is enough: what differs again under the lease is no other run's doing.
             pending.proposal, pending.refilled = current, True
@@ -63,7 +63,7 @@ def gate(attempt: MoveAttempt) -> None:
         tx.progress.sending.stop_waiting()
         if checkpoint and tool and is_due(tx, checkpoint, tool, args or {}, grounds.snapshots[0]):
             checkpoint = None
-        tx.set_next_move(_Ruling(tx, tool, args, grounds, checkpoint, read_at).conclude(doubt))
+        tx.set_next_move(_Ruling(tx, tool, args, grounds, checkpoint, read_at).conclude(unsafe))
 
 
 def _valid_arguments(tool: ToolSpec | None, call: Call) -> JsonObject | None:
@@ -96,7 +96,7 @@ class _Ruling:
         self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in self.snapshots if args is not None]
         self.amounts: dict[str, Decimal] = {}
 
-    def conclude(self, doubt: str | None) -> Move:
+    def conclude(self, unsafe: str | None) -> Move:
         tx, earlier = self.tx, self.earlier
         if earlier is not None and earlier.outcome in ("committed", "refused"):
             leases.release(tx.db, self.id)
@@ -109,16 +109,16 @@ class _Ruling:
         ruled, grounds = self._decide()
         failure = None
         if self.tool is not None and self.args is not None and not ruled.forbidden:
-            failure = obstacle_to(tx, self.tool, self.args, self.snapshots, self.checkpoint, doubt)
+            failure = obstacle_to(tx, self.tool, self.args, self.snapshots, self.checkpoint, unsafe)
         decision = ruled.model_copy(update={"decision": "deny", "because": (failure.reason,)}) if failure else ruled
 
         # A person is asked, though the contract needs none, about a call that may be early or is a repeat.
         ahead_of, duplicate = None, None
         if self.tool and decision.decision != "deny":
             ahead_of = self.checkpoint.sign_off if self.checkpoint else None
-            duplicate = standing_duplicate(tx, self.tool, decision.args)
+            duplicate = standing_duplicate(tx, self.tool, decision.args, [one.run for one in self.snapshots])
         starter_unknown = self.snapshots[-1].run.progress.people.starter_unknown
-        approvers = seats(decision.approvers, ahead_of, starter_unknown)
+        approvers = approvers_needed(decision.approvers, ahead_of, starter_unknown)
         asks = {"decision": "escalate"} if ahead_of or duplicate else {}
         decision = decision.model_copy(update={"approvers": approvers, **asks})
 
@@ -230,7 +230,7 @@ class _Ruling:
         request = ask(
             tx,
             "approval",
-            f"{question} {about_spares(tx, self.snapshots[-1].run, decision.approvers)}".strip(),
+            f"{question} {why_one_more(tx, self.snapshots[-1].run, decision.approvers)}".strip(),
             role=needed[0].role if needed else tx.contract.owner,
             within=min(snapshot.contract.budgets.approval_seconds for snapshot in self.snapshots),
             operation_id=self.id,

@@ -61,22 +61,26 @@ def _cancel(tx: RunTransaction) -> Move:
 
 
 def _reset(tx: RunTransaction) -> Move:
-    tx.progress.workflow.note_reset(untold=False)
+    tx.progress.workflow.note_reset(False)
     withdraw_requests(tx, "the workflow was reset")
     reason = "the workflow was put back in Temporal, but what the run has done stands; a retry goes on from the ledger"
     return apply_failure_policy(tx, RunFailure.escalate("reset", reason))
 
 
+def take_amend(tx: RunTransaction) -> None:
+    tx.progress.checks.take_revision(tx.run.revision, recheck=True)
+    tx.progress.idling.forget_warning()
+    tx.progress.goals.void_judgements()
+
+
 def _amend(tx: RunTransaction) -> Move:
-    progress = tx.progress
-    progress.checks.take_revision(tx.run.revision, recheck=not progress.failures.cancelled)
-    if progress.failures.cancelled and tx.run.move is not None:
+    if tx.progress.failures.cancelled and tx.run.move is not None:
+        tx.progress.checks.take_revision(tx.run.revision, recheck=False)
         return tx.run.move
     release_reservations(tx)
     withdraw_requests(tx, "the run's inputs were amended")
     close_proposal(tx, Feedback(status="dropped", message="The run's inputs were corrected. Look at them again."))
-    progress.idling.forget_warning()
-    progress.goals.void_judgements()
+    take_amend(tx)
     return next_work(tx)
 
 

@@ -21,14 +21,14 @@ def obstacle_to(
     args: JsonObject,
     snapshots: Sequence[FactSnapshot],
     checkpoint: Checkpoint | None,
-    doubt: str | None,
+    unsafe: str | None,
 ) -> RunFailure | None:
-    """`snapshots` are of the run, and then each ancestor."""
+    """`snapshots` are of the run, and then each ancestor. `unsafe` is why the call can't be leased or filled in."""
     conflict = next(filter(None, map(conditions.conflict, snapshots)), None)
     if tool.kind != "effect":
         return conflict
-    if doubt is not None:
-        return RunFailure(cause="denied action", reason=doubt)
+    if unsafe is not None:
+        return RunFailure(cause="denied action", reason=unsafe)
     suspension = suspensions.covering(tx.db, (snapshot.run.spec for snapshot in snapshots), tool.name)
     if suspension is not None:
         return RunFailure(cause="suspended", reason=str(suspension))

@@ -20,10 +20,11 @@ from remit.runtime.core.facts import contradiction, reached
 from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction, transaction_in
 from remit.runtime.handlers.finish import end
+from remit.runtime.handlers.interruptions import take_amend
 from remit.runtime.lifecycle import conditions, moves, staleness
 from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.asking import ask, awaiting
-from remit.runtime.lifecycle.children import create_children, step_result, stop_descendants, succeeded, this_round
+from remit.runtime.lifecycle.children import create_children, step_result, stop_descendants, this_round
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.runtime.lifecycle.steps import assign_steps, end_step, own_result
@@ -195,7 +196,7 @@ def _after_children(tx: RunTransaction) -> Move:
         progress.goals.note_provisional(position)
     # A round that found its `until` true before it did anything is no failure: the next test ends the step.
     needless = isinstance(step, Repeat) and not stands and all(map(_went_stale, children))
-    if not needless and (failed := [child for child in children if not succeeded(child)]):
+    if not needless and (failed := [child for child in children if not child.succeeded]):
         named = "; ".join(_failure_of(child) for child in failed[:NAMED_FAILURES])
         more = f"; and {len(failed) - NAMED_FAILURES} more" if len(failed) > NAMED_FAILURES else ""
         reason = f"in step {position}, {len(failed)} of {len(children)} failed: {named}{more}"
@@ -216,12 +217,8 @@ def _went_stale(child: Run) -> bool:
 def _note_effects(tx: RunTransaction, children: list[Run]) -> bool:
     """Has the parent's own conditions checked against what these children did. Whether any of that stands."""
     mine = {child.id for child in children}
-    depth = tx.run.id.count(runs.CHILD_MARK) + 2
-    effects = [
-        effect
-        for effect in operations.effects_below(tx.db, tx.run)
-        if effect.outcome != "undone" and runs.CHILD_MARK.join(effect.run_id.split(runs.CHILD_MARK)[:depth]) in mine
-    ]
+    below = operations.effects_below(tx.db, tx.run)
+    effects = [effect for effect in below if effect.outcome != "undone" and tx.run.child_above(effect.run_id) in mine]
     if effects:
         tools = (pinned_tool(tx.deps, effect) for effect in effects)
         tx.progress.place.drop_guard()
@@ -244,8 +241,9 @@ def stop_children(tx: RunTransaction) -> None:
 def _after_halt(tx: RunTransaction) -> Move | None:
     """What stopped the children is dealt with before the next move. After an amend, the step starts over if it can."""
     children = this_round(tx)
-    cut_short_with_effects = _note_effects(tx, [child for child in children if not succeeded(child)])
+    cut_short_with_effects = _note_effects(tx, [child for child in children if not child.succeeded])
     if tx.run.revision != tx.progress.checks.revision and not tx.run.cancel and cut_short_with_effects:
+        take_amend(tx)  # now, or it would void the request about this failure
         return None
     _note_effects(tx, children)
     tx.progress.place.restart_step()

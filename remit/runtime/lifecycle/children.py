@@ -15,10 +15,6 @@ from remit.runtime.lifecycle.executors import load_executor
 from remit.runtime.lifecycle.steps import end_step, own_result
 
 
-def succeeded(child: Run) -> bool:
-    return child.state == "completed" or (child.handoff is not None and child.handoff.skipped)
-
-
 def create_children(tx: RunTransaction, wanted: Sequence[tuple[Contract, JsonObject]]) -> None:
     """One round of the current step. What an earlier round finished, with the same inputs, is not run again."""
     parent, progress = tx.run, tx.progress
@@ -30,7 +26,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[tuple[Contract, JsonObj
     position = progress.place.position + 1
     finished: defaultdict[str, list[Run]] = defaultdict(list)
     if progress.place.rounds > 1 and not isinstance(tx.contract.steps[progress.place.position], Repeat):
-        for earlier in filter(succeeded, runs.children(tx.db, parent.id, position)):
+        for earlier in (one for one in runs.children(tx.db, parent.id, position) if one.succeeded):
             finished[earlier.origin].append(earlier)
     new = []
     for item, (contract, inputs) in enumerate(wanted, 1):

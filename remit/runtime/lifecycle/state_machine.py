@@ -67,8 +67,9 @@ def next_work(tx: RunTransaction) -> Move:
         transition(tx, "undo_started")
         return moves.undo()
     if not progress.checks.entered:
+        if tx.run.state != "pending":
+            progress.checks.enter_again()
         transition(tx, "entry_required")
-        progress.checks.enter_again()
         return moves.enter()
     if tx.run.state == "escalated":
         transition(tx, "work_resumed")

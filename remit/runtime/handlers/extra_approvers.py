@@ -9,18 +9,20 @@ from remit.model.settings import Role
 from remit.runtime.core.transaction import RunTransaction
 
 
-def seats(approvers: Sequence[Approver], ahead_of: SignOff | None, starter_unknown: bool) -> tuple[Approver, ...]:
+def approvers_needed(
+    approvers: Sequence[Approver], ahead_of: SignOff | None, starter_unknown: bool
+) -> tuple[Approver, ...]:
     """`ahead_of` is a sign-off that the call may be getting ahead of."""
     if ahead_of and ahead_of.role and all(approver.role != ahead_of.role for approver in approvers):
         approvers = [*approvers, Approver(role=ahead_of.role)]
-    return _with_spares(approvers) if starter_unknown else tuple(approvers)
+    return _with_one_more(approvers) if starter_unknown else tuple(approvers)
 
 
 def recorded_approvers(decided: Decided) -> tuple[Approver, ...]:
-    return seats(decided.gate.approvers, decided.ahead_of, decided.starter_unknown)
+    return approvers_needed(decided.gate.approvers, decided.ahead_of, decided.starter_unknown)
 
 
-def _with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
+def _with_one_more(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
     """One more of each role, so that enough remain whichever of them started the run through Temporal."""
     places = {approver.role: place for place, approver in enumerate(approvers) if approver.role}.values()
     return tuple(
@@ -29,8 +31,8 @@ def _with_spares(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
     )
 
 
-def about_spares(tx: RunTransaction, root: Run, approvers: Sequence[Approver]) -> str:
-    """What a request says of its spare approvers, if it has any."""
+def why_one_more(tx: RunTransaction, root: Run, approvers: Sequence[Approver]) -> str:
+    """What a request says of its extra approvers, if it has any."""
     roles = list(dict.fromkeys(approver.role for approver in approvers if approver.role))
     if not (root.progress.people.starter_unknown and roles):
         return ""

@@ -1,0 +1,80 @@
+"""A step that is run again does not repeat an effect that stands, unless a person is shown it and says so."""
+
+import pytest
+
+from remit.audit import verify_ledger
+
+CHILD = """# Pay, then have it signed off
+## Where We Are
+Inputs:
+- order_id: text
+- amount: number, default 30
+## Where We Need to Be
+- The customer has heard.
+## How We Get There
+1. Pay the amount back.
+2. Write to the customer.
+
+Permissions:
+- May refund up to $100.
+- May email the customer, with approval from finance.
+
+Failure:
+- Approval refused: fail.
+"""
+PARENT = """# A process
+## Where We Are
+Inputs:
+- ids: list of text
+## Where We Need to Be
+- `true`
+## How We Get There
+1. {step}
+{more}
+"""
+EACH = "For each id in `inputs.ids`, run [Child](child.spec) with order_id = `id`."
+
+
+def start(driver, step=EACH, more="", ids=("A1",)):
+    driver.shop.add("specs/child.spec", CHILD)
+    driver.shop.add("specs/each.spec", PARENT.format(step=EACH, more="\nFailure:\n- Failed step: fail."))
+    driver.shop.add("specs/process.spec", PARENT.format(step=step, more=more))
+    return driver.run(spec="process", inputs={"ids": list(ids)})
+
+
+def is_about_a_repeat(run):
+    return run.waiting[0].text.startswith("Approve issue_refund again?")
+
+
+@pytest.mark.parametrize("step", [EACH, "Run [Each](each.spec)."])
+def test_a_retry_asks_before_it_pays_again(step, driver):
+    failed = driver.decide(start(driver, step), "reject")
+    asked = driver.decide(failed, "retry")
+    assert (is_about_a_repeat(asked), driver.shop.refunds) == (True, [30])
+
+    driver.decide(asked, "approve")
+
+    assert (driver.shop.refunds, verify_ledger(driver.deps.ledger).findings) == ([30, 30], [])
+
+
+def test_so_does_one_that_the_spec_asks_for(driver):
+    run = start(driver, more="\nFailure:\n- Failed step: retry 2 times.")
+    assert (is_about_a_repeat(driver.decide(run, "reject")), driver.shop.refunds) == (True, [30])
+
+
+def test_an_amend_that_cuts_a_paid_child_short_stays_with_a_person_and_pays_nothing_twice(driver):
+    run = start(driver)
+    driver.amend(run.id, ids=["A1", "A4"])
+
+    escalation = driver.advance(run.id).waiting
+    assert (escalation[0].kind, driver.advance(run.id).waiting) == ("escalation", escalation)
+
+    retried = driver.decide(driver.show(run.id), "retry")
+    assert is_about_a_repeat(retried)
+    assert driver.shop.sql("select count(*) from refunds where order_id = 'A1'") == [(1,)]
+
+
+def test_the_rounds_of_a_repeat_are_meant_to_repeat(driver):
+    step = "Repeat [Child](child.spec) with order_id = `'A1'` until `false`, at most 2 times."
+    second = driver.decide(start(driver, step), "approve")
+    assert (second.waiting[0].tool, driver.shop.refunds) == ("send_email", [30, 30])
