@@ -116,6 +116,7 @@ class Place(Part):
     guarded: int | None = None  # the index of a step whose `If` held, until the step has had an effect
     rounds: int = 0  # of children, in the current step
     repeats: int = 0
+    exhausted: bool = False  # its `Repeat` has used all its rounds
     has_children: bool = False
     halted: bool = False  # the current step's children were told to stop
 
@@ -131,10 +132,14 @@ class Place(Part):
     def restart_step(self) -> None:
         self.step_began = None
 
+    def retry_step(self) -> None:
+        """Only a retry gives a `Repeat` its rounds again."""
+        self.step_began, self.repeats, self.exhausted = None, 0 if self.exhausted else self.repeats, False
+
     def end_step(self, state: str) -> None:
         self.position += 1
         self.step_states[self.position] = state
-        self.call, self.rounds, self.repeats, self.step_began = 0, 0, 0, None
+        self.call, self.rounds, self.repeats, self.step_began, self.exhausted = 0, 0, 0, None, False
 
     def fail_running(self) -> None:
         self.step_states |= {at: "failed" for at, state in self.step_states.items() if state == "running"}
@@ -151,8 +156,8 @@ class Place(Part):
     def count_repeat(self, now: float) -> None:
         self.repeats, self.step_began = self.repeats + 1, now
 
-    def forget_repeats(self) -> None:
-        self.repeats = 0
+    def run_out(self) -> None:
+        self.exhausted = True
 
     def halt(self, halted: bool = True) -> None:
         self.halted = halted

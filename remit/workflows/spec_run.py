@@ -119,10 +119,7 @@ class SpecRun:
         long = info.is_continue_as_new_suggested() or info.get_current_history_length() > LONGEST_HISTORY
         if long and not self._unread and move.do != "record":
             workflow.continue_as_new(args=[])
-        is_slow, is_stale = move.do in stubs.REGULAR, self._published[0] not in (None, result.state)
-        if move.wait or (
-            is_slow and (result.ticket.tick > BRIEF_RUN or (is_stale and workflow.patched("fresh-state")))
-        ):
+        if move.wait or (move.do in stubs.REGULAR and (result.ticket.tick > BRIEF_RUN or self._is_stale(result))):
             self._publish(result)
         self._show(result)
         await asyncio.gather(*(self._start(child) for child in move.children if child.run not in self._children))
@@ -157,6 +154,9 @@ class SpecRun:
         if not handle.cancelled():
             handle.exception()  # how it ended is read from the ledger
         self._woken = True
+
+    def _is_stale(self, result: ActivityResult) -> bool:
+        return self._published[0] not in (None, result.state) and workflow.patched("fresh-state")
 
     def _publish(self, result: ActivityResult) -> None:
         values = [result.state, result.verification, result.exit]

@@ -78,3 +78,24 @@ def test_the_rounds_of_a_repeat_are_meant_to_repeat(driver):
     step = "Repeat [Child](child.spec) with order_id = `'A1'` until `false`, at most 2 times."
     second = driver.decide(start(driver, step), "approve")
     assert (second.waiting[0].tool, driver.shop.refunds) == ("send_email", [30, 30])
+
+
+def test_a_child_that_completed_and_is_kept_is_not_repeated_by_a_new_one(driver):
+    run = start(driver, ids=("A1", "A4"))
+    for _ in range(2):
+        run = driver.decide(run, "approve" if run.waiting[0].args["order_id"] == "A1" else "reject")
+    assert run.state == "escalated"
+    driver.amend(run.id, ids=["A1", "A1"])
+    assert (is_about_a_repeat(driver.advance(run.id)), driver.shop.refunds) == (True, [30, 30])
+
+
+def test_only_a_retry_gives_a_repeat_its_rounds_again(driver):
+    step = "Repeat [Child](child.spec) with order_id = `'A1'` until `false`, at most 1 times."
+    run = driver.decide(start(driver, step), "approve")
+    driver.amend(run.id, ids=["unused"])
+
+    amended = driver.advance(run.id)
+    assert (amended.waiting[0].kind, driver.shop.refunds) == ("escalation", [30])
+
+    driver.decide(amended, "retry")
+    assert driver.shop.refunds == [30, 30]

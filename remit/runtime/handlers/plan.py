@@ -135,7 +135,7 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
     if done or progress.place.repeats >= step.times:
         tx.record(events.Repeated(position=position, times=progress.place.repeats, holds=done, facts=snapshot.facts))
         if not done and not exit_is_read(tx.contract, position):
-            progress.place.forget_repeats()  # for a retry
+            progress.place.run_out()
             raise StepFailed(f"`{step.until.text}` still does not hold, and all {step.times} of its rounds are used")
         result = step_result(tx, this_round(tx))
         end_step(tx, "done" if done else "exhausted", result if done else result | {"exit": "exhausted"})

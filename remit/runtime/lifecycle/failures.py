@@ -82,7 +82,7 @@ def undo_then_fail(tx: RunTransaction, failure: RunFailure) -> Move:
 def try_again(tx: RunTransaction, failure: RunFailure, *, same_call: bool | None = None) -> Move:
     progress, pending = tx.progress, tx.progress.turns.pending
     progress.idling.restart()
-    progress.place.restart_step()
+    progress.place.retry_step()
     if same_call is None:
         same_call = failure.cause not in REFUSALS
     if pending is not None and same_call and pending.turn is not None and isinstance(pending.proposal, Call):

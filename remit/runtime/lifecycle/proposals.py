@@ -83,15 +83,17 @@ def standing_duplicate(tx: RunTransaction, tool: ToolSpec, args: JsonObject, lin
         found += (one for one in same_below(tx.run) if by_agent or one.turn is not None)
     for child, parent in pairwise(line):
         if child.round > 1:
-            found += (one for one in same_below(parent) if _was_superseded(tx, one, child, parent))
+            found += (one for one in same_below(parent) if _is_of_earlier_round(tx, one, child, parent))
     return next(iter(found), None)
 
 
-def _was_superseded(tx: RunTransaction, effect: Operation, child: Run, parent: Run) -> bool:
+def _is_of_earlier_round(tx: RunTransaction, effect: Operation, child: Run, parent: Run) -> bool:
     """Whether it is the work of an earlier round of the child's step. A `Repeat` means those that completed."""
     sibling = find_run(tx.db, parent.child_above(effect.run_id) or child.id)
     is_meant = isinstance(tx.deps.contract(parent.edition).steps[child.position - 1], Repeat) and sibling.succeeded
-    return sibling.position == child.position and sibling.round < child.round and not is_meant
+    # One that completed is kept for the new round, and takes its number.
+    is_earlier = sibling.round < child.round or effect.created_at < child.created_at
+    return sibling.position == child.position and is_earlier and not is_meant
 
 
 def what_stands(effect: Operation) -> str:
