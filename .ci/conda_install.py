@@ -1,6 +1,7 @@
 """Installs packages from conda-forge into a folder: `conda_install.py FOLDER PACKAGE...`."""
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -13,3 +14,4 @@ async def install(prefix: str, *packages: str) -> None:
 
 if __name__ == "__main__":
     asyncio.run(install(*sys.argv[1:]))
+    os._exit(0)  # one of rattler's threads can crash an interpreter that is shutting down
