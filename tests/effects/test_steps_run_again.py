@@ -99,3 +99,13 @@ def test_only_a_retry_gives_a_repeat_its_rounds_again(driver):
 
     driver.decide(amended, "retry")
     assert driver.shop.refunds == [30, 30]
+
+
+def test_a_parents_own_call_in_another_step_is_not_an_earlier_round(driver):
+    repeat = "Repeat [Child](child.spec) with order_id = `'A1'` until `false`, at most 2 times."
+    own = "  Pay A1: {call: issue_refund, with: {order_id: \"'A1'\", amount: '30'}}\n"
+    driver.shop.change("remit.yaml", "steps:\n", f"steps:\n{own}")
+    driver.shop.change("remit.yaml", "actions:\n", "actions:\n  refund anything: {tools: [issue_refund]}\n")
+    first = start(driver, f"Pay A1.\n2. {repeat}", more="\nPermissions:\n- May refund anything.")
+    second = driver.decide(first, "approve")
+    assert (second.waiting[0].tool, driver.shop.refunds) == ("send_email", [30, 30, 30])

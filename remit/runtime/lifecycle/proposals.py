@@ -89,7 +89,9 @@ def standing_duplicate(tx: RunTransaction, tool: ToolSpec, args: JsonObject, lin
 
 def _is_of_earlier_round(tx: RunTransaction, effect: Operation, child: Run, parent: Run) -> bool:
     """Whether it is the work of an earlier round of the child's step. A `Repeat` means those that completed."""
-    sibling = find_run(tx.db, parent.child_above(effect.run_id) or child.id)
+    if (sibling_id := parent.child_above(effect.run_id)) is None:
+        return False  # the parent's own, from another step
+    sibling = find_run(tx.db, sibling_id)
     is_meant = isinstance(tx.deps.contract(parent.edition).steps[child.position - 1], Repeat) and sibling.succeeded
     # One that completed is kept for the new round, and takes its number.
     is_earlier = sibling.round < child.round or effect.created_at < child.created_at
