@@ -108,7 +108,7 @@ def effects_below(db: Db, run: Run) -> list[Operation]:
 
 def standing_calls(db: Db, run: Run, tool: str) -> list[tuple[str, JsonObject]]:
     """The id and arguments of each call of the tool that stands, by the run or one below it, newest first."""
-    whose = in_tree(run, _c.run_id, _c.root_id) if run.progress.place.has_children else _c.run_id == run.id
+    whose = in_tree(run, _c.run_id, _c.root_id)
     found = select(_c.id, _c.args).where(whose, _c.tool == tool, _c.kind == "effect", _c.outcome == "committed")
     return [(row.id, row.args) for row in db.execute(found.order_by(_c.sent_at.desc()))]
 

@@ -91,10 +91,6 @@ def project_head(db: Db) -> Head:
     return Head.model_validate_json(meta.get(db, "record") or "{}")
 
 
-def read_events(db: Db, run_id: str, *, after: int = 0) -> list[Recorded[Event]]:
-    return [Recorded(entry.number, entry.at, entry.event()) for entry in entries(db, run_id, after=after)]
-
-
 def events_of(db: Db, run_id: str, kind: type[E]) -> list[E]:
     return [event for entry in entries(db, run_id, kinds=[kind.KIND]) if isinstance(event := entry.event(), kind)]
 

@@ -164,6 +164,15 @@ class Contract(Value):
         return [call for step in self.steps if isinstance(step, Work) for call in step.calls or ()]
 
     @property
+    def roles_asked(self) -> set[str | None]:
+        """To approve, to judge or to do a task."""
+        return (
+            {rule.approver.role for rule in self.rules if rule.approver}
+            | {goal.judge for goal in self.goals}
+            | {step.role for step in self.steps if step.kind == "ask"}
+        )
+
+    @property
     def closing_tools(self) -> list[str]:
         return [goal.closing.tool for goal in self.goals if goal.closing]
 

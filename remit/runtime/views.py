@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache
 from typing import Literal, Self
@@ -156,12 +156,12 @@ def summary_of(run: Run) -> RunSummary:
 
 def view_of(db: Db, run: Run, contract: Contract) -> RunView:
     progress, spent = run.progress, run.progress.spending
-    counts = runs.count_children(db, run.id)
+    counts, line = runs.count_children(db, run.id), lineages(db)
     return RunView(
         **dict(summary_of(run)),
         actions=tuple(_action(found) for found in operations.of_run(db, run.id) if found.kind != "undo"),
         needs_person=needs_person(db, run),
-        waiting=request_views(db, requests.open_below(db, run)),
+        waiting=tuple(request_view(request, line(request.run_id)) for request in requests.open_below(db, run)),
         doing=run.move.summary if run.move else None,
         steps=tuple(
             StepView(
@@ -182,13 +182,15 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
     )
 
 
-def request_views(db: Db, found: Iterable[Request]) -> tuple[RequestView, ...]:
-    @cache
-    def line(run_id: str) -> list[Run]:
-        run = find_run(db, run_id)
-        return [run, *(line(run.parent_id) if run.parent_id else ())]
+def lineages(db: Db) -> Callable[[str | None], list[Run]]:
+    """Gives a run and the runs above it. Many requests share those, so each is read once."""
 
-    return tuple(request_view(request, line(request.run_id)) for request in found)
+    @cache
+    def line(run_id: str | None) -> list[Run]:
+        run = find_run(db, run_id) if run_id else None
+        return [run, *line(run.parent_id)] if run else []
+
+    return line
 
 
 def request_view(request: Request, line: list[Run]) -> RequestView:

@@ -18,7 +18,6 @@ from remit.model.base import JsonObject
 from remit.model.contract import Contract
 from remit.model.people import Actor
 from remit.model.settings import Settings
-from remit.model.steps import AskRole
 from remit.runtime.commands.deciding import why_not
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import roles_of, same_person
@@ -140,15 +139,8 @@ class Caller:
         return any(role in held for role in (request.role, *(seat.role for seat in request.approvers)))
 
     def is_named_by(self, contract: Contract) -> bool:
-        named = {
-            contract.owner,
-            *contract.started_by,
-            *(rule.approver.role for rule in contract.rules if rule.approver),
-            *(goal.judge for goal in contract.goals),
-            *(step.role for step in contract.steps if isinstance(step, AskRole)),
-            *(rule.response.role for rule in contract.failure),
-        }
-        return not self.roles.isdisjoint(named)
+        escalated_to = (rule.response.role for rule in contract.failure)
+        return not self.roles.isdisjoint([contract.owner, *contract.started_by, *contract.roles_asked, *escalated_to])
 
     def _may_read(self, contract: Contract) -> bool:
         if self.operator or self.may_start(contract) or self.is_named_by(contract):

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from difflib import unified_diff
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -210,12 +210,7 @@ def _may_see_publication(caller: Caller, found: Publication) -> bool:
 def _items(caller: Caller, db: Db, waiting: list[Request], mine: bool | None = None) -> Iterator[InboxItem]:
     """Those that the caller may see. A list can have thousands, so each run is read once."""
     address, namespace = caller.server().place()
-
-    @cache
-    def line_from(parent_id: str | None) -> list[Run]:
-        parent = runs.get(db, parent_id) if parent_id else None
-        return [parent, *line_from(parent.parent_id)] if parent else []
-
+    line = views.lineages(db)
     for request in waiting:
         if mine and _is_for_a_role(request) and not caller.is_asked(request):  # spares loading other roles' runs
             continue
@@ -224,7 +219,7 @@ def _items(caller: Caller, db: Db, waiting: list[Request], mine: bool | None = N
         if mine not in (None, why_not is None) or not caller.may_see(db, run):
             continue
         role, waited = caller.settings.roles.get(request.role or ""), time.time() - request.opened_at
-        view = views.request_view(request, [run, *line_from(run.parent_id)])
+        view = views.request_view(request, [run, *line(run.parent_id)])
         fields = vars(view) | {"temporal_address": address, "temporal_namespace": namespace}
         if why_not is None:
             fields["codes"] = decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct)

@@ -82,7 +82,7 @@ def test_an_event_shares_a_history_with_its_body():
 def test_a_runs_events_are_read_from_the_ledger(driver):
     run = driver.run()
 
-    first, *_, last = driver.read(record.read_events, run.id)
+    first, *_, last = (record.Recorded(one.number, one.at, one.event()) for one in driver.read(record.entries, run.id))
 
     assert (first.number, first.event.inputs, last.event.state) == (1, run.inputs, "completed")
     assert driver.read(record.events_of, run.id, events.Exited) == [last.event]

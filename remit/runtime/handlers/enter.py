@@ -4,7 +4,6 @@ from datetime import datetime
 
 from remit.ledger import requests
 from remit.model import events
-from remit.model.contract import Contract
 from remit.model.failure import RunFailure
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.transaction import RunTransaction
@@ -92,16 +91,8 @@ def _held_back(attempt: MoveAttempt) -> bool:
     if not limits or attempt.progress.checks.queue_exempt:
         return False
     with attempt.transaction_after_wait() as tx:
-        needed = [name for name in limits if name in _roles_asked(attempt.contract)]
+        needed = [name for name in limits if name in attempt.contract.roles_asked]
         full = next((name for name in needed if requests.count_open(tx.db, name) >= limits[name]), None)
         if full:
             tx.set_next_move(moves.enter(full_queue=full).after(QUEUE_POLL))
     return full is not None
-
-
-def _roles_asked(contract: Contract) -> set[str | None]:
-    return (
-        {rule.approver.role for rule in contract.rules if rule.approver}
-        | {goal.judge for goal in contract.goals}
-        | {step.role for step in contract.steps if step.kind == "ask"}
-    )

@@ -23,33 +23,29 @@ def create_children(tx: RunTransaction, wanted: Sequence[tuple[Contract, JsonObj
         for edition, contract in {contract.edition: contract for contract, _ in wanted}.items()
     }
     progress.place.begin_round()
-    position = progress.place.position + 1
+    position, number = progress.place.position + 1, progress.place.rounds
     finished: defaultdict[str, list[Run]] = defaultdict(list)
-    if progress.place.rounds > 1 and not isinstance(tx.contract.steps[progress.place.position], Repeat):
+    if number > 1 and not isinstance(tx.contract.steps[progress.place.position], Repeat):
         for earlier in (one for one in runs.children(tx.db, parent.id, position) if one.succeeded):
             finished[earlier.origin].append(earlier)
     new = []
     for item, (contract, inputs) in enumerate(wanted, 1):
         if same := finished.get(digest([contract.name, inputs])):
             kept = same.pop(0)
-            kept.round, kept.item = progress.place.rounds, item
+            kept.round, kept.item = number, item
             runs.save(tx.db, kept, ["round", "item"])
             continue
-        place = (
-            f"{position}"
-            + (f".{item}" if len(wanted) > 1 else "")
-            + (f"-{progress.place.rounds}" * (progress.place.rounds > 1))
-        )
+        place = f"{position}" + (f".{item}" if len(wanted) > 1 else "") + (f"-{number}" if number > 1 else "")
         run_id = f"{parent.id}{CHILD_MARK}{place}"
         executor = executors[contract.edition]
         child = new_run(contract, run_id, tx.deps.workflow_id(run_id), inputs, parent.principal, executor.ref)
         child.root_id, child.parent_id = parent.root_id, parent.id
-        child.position, child.round, child.item = position, progress.place.rounds, item
+        child.position, child.round, child.item = position, number, item
         child.progress.people.involve(*progress.people.involved)
         new.append(child)
         executor.prepare(tx.db, child.id)
     runs.add(tx.db, *new)
-    tx.record(events.ChildrenCreated(position=position, round=progress.place.rounds, runs=[child.id for child in new]))
+    tx.record(events.ChildrenCreated(position=position, round=number, runs=[child.id for child in new]))
 
 
 def this_round(tx: RunTransaction) -> list[Run]:

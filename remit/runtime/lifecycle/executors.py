@@ -71,7 +71,7 @@ class StepsExecutor(Executor):
         return False
 
 
-class ModelExecutor(Executor):
+class ConsultedModel(Executor):
     when_empty = "ask model"
 
     def check(self) -> None:
@@ -103,7 +103,7 @@ class ScriptExecutor(Executor):
 
 KINDS: dict[str, type[Executor]] = {
     "steps": StepsExecutor,
-    "model": ModelExecutor,
+    "model": ConsultedModel,
     "script": ScriptExecutor,
     "human": Executor,
     "mcp": Executor,

@@ -11,6 +11,7 @@ from remit.model.failure import RunFailure
 from remit.model.progress import Progress
 from remit.model.steps import Repeat, Step, Wait
 from remit.model.tools import ToolSpec
+from remit.proofs import goals_contradict
 from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.facts import reached
 from remit.runtime.lifecycle.conditions import fault, unmet_precondition, unspent
@@ -47,7 +48,7 @@ def stale_at_exit(snapshot: FactSnapshot, progress: Progress) -> RunFailure | No
         reason = fault(snapshot, condition)
         if reason and _is_unreadable(snapshot, condition):
             return RunFailure.escalate("unverifiable", f"at the exit, {reason}")
-        if reason and not _goals_contradict(snapshot.contract, condition):
+        if reason and not goals_contradict(snapshot.contract, condition):
             return RunFailure(cause="stale state", reason=f"at the exit, {reason}, though it held at the start")
     return None
 
@@ -89,7 +90,7 @@ def spent_by(snapshot: FactSnapshot, ended: Iterable[int], changes: Collection[s
         condition = snapshot.contract.preconditions[index]
         names = [fact.name for fact in _read_by(snapshot, condition)]
         is_known = bool(names) and all(map(snapshot.scope.knows, names))
-        if any(name in changes for name in names) or (is_known and _goals_contradict(snapshot.contract, condition)):
+        if any(name in changes for name in names) or (is_known and goals_contradict(snapshot.contract, condition)):
             spent.append(index)
     return spent
 
@@ -161,9 +162,3 @@ def _is_unreadable(snapshot: FactSnapshot, condition: Condition) -> bool:
     behind = [fact.name for fact in reached(snapshot.contract, condition.expressions)]
     asked = (name for name in behind if name in snapshot.facts and snapshot.facts[name].args is not None)
     return isinstance(snapshot.scope.holds(condition), Failure) and not all(map(snapshot.scope.knows, asked))
-
-
-def _goals_contradict(contract: Contract, condition: Condition) -> bool:
-    from remit.proofs import goals_contradict  # slow to import, and seldom needed
-
-    return goals_contradict(contract, condition)
