@@ -16,6 +16,7 @@ from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, S
 from remit.model.tools import ToolSpec
 
 RESPONSES = {
+    "wait": "wait for the resume",
     "continue": "go on; the executor is told",
     "fail": "fail; effects stand",
     "undo": "undo the run's effects, newest first, then fail",

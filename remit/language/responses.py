@@ -9,7 +9,7 @@ from remit.model.failure import Action, Cause, Response
 
 ANY_OTHER = "any other failure"
 CAUSES: tuple[str, ...] = (*get_args(Cause), ANY_OTHER)
-ACTIONS: tuple[str, ...] = get_args(Action)
+ACTIONS: tuple[str, ...] = tuple(action for action in get_args(Action) if action != "wait")
 
 ESCALATE = form(r"escalate to (.+)")
 RETRY = form(r"retry (?:(once|twice)|(\S+) times?)")

@@ -14,7 +14,7 @@ class Custody(SQLModel):
     spec: str
     reason: str  # why the run ended
     role: str | None = None  # None: an operator
-    status: Literal["open", "accepted", "rejected"] = text_field(default="open")
+    status: Literal["open", "accepted", "rejected", "retried"] = text_field(default="open")
     since: float
     by: str | None = None  # who last acted on it
     note: str | None = None

@@ -25,6 +25,7 @@ class Operation(Columns):
     root_id: str = Field(index=True)
     serial: int
     turn: int | None = None
+    step: int | None = None  # from 1; the first of several that an agent has; None from a release that didn't say
     edition: str  # of the contract that pins its tool
     kind: Literal["read", "effect", "undo"] = text_field()
     undoes: str | None = None
@@ -53,7 +54,7 @@ class Operation(Columns):
     # "unknown" from the moment that an attempt is claimed; None while nothing can have happened.
     outcome: Literal["unknown", "committed", "refused", "undone"] | None = text_field(default=None)
     error: str | None = None
-    settled_at: float | None = None
+    settled_at: float | None = None  # when it got its present outcome
     result: Json = json_field(default=None)
     overtook_undo: bool = False  # an attempt landed after its undo was sent, so it stands until a person sees to it
 
@@ -88,10 +89,11 @@ def of_turn(db: Db, run_id: str, turn: int) -> Operation | None:
     return rows.first(db, _c.run_id == run_id, _c.turn == turn, order=[_c.serial.desc()])
 
 
-def history(db: Db, run_id: str) -> tuple[JsonObject, ...]:
-    """Successful reads and standing effects."""
-    found = select(_c.tool, _c.args, _c.result).where(_c.run_id == run_id, _c.outcome == "committed", _c.kind != "undo")
-    return tuple(dict(row) for row in db.execute(found.order_by(_c.serial)).mappings())
+def history(db: Db, run: Run) -> tuple[JsonObject, ...]:
+    """Successful reads and standing effects, of the run and every run below it, in the order of sending."""
+    made = (in_tree(run, _c.run_id, _c.root_id), _c.outcome == "committed", _c.kind != "undo")
+    found = select(_c.tool, _c.args, _c.result).where(*made).order_by(_c.sent_at, _c.serial)
+    return tuple(dict(row) for row in db.execute(found).mappings())
 
 
 def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
@@ -101,9 +103,19 @@ def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
 
 def effects_below(db: Db, run: Run) -> list[Operation]:
     """Effects and undos that happened or may have, of the run and every run below it, oldest first, without results."""
-    if not run.progress.place.has_children:
+    if not (run.progress.place.has_children or run.earlier_tries):
         return rows.fetch(db, _OWN_EFFECTS, run=run.id)
     return rows.fetch(db, _EFFECTS.where(in_tree(run, _c.run_id, _c.root_id)))
+
+
+def standing_below(db: Db, run: Run) -> list[Operation]:
+    """The effects among those that stand, or may."""
+    return [one for one in effects_below(db, run) if one.kind == "effect" and one.outcome != "undone"]
+
+
+def has_effect_since(db: Db, run: Run, at: float) -> bool:
+    made = (in_tree(run, _c.run_id, _c.root_id), _c.kind == "effect", _c.outcome == "committed", _c.sent_at >= at)
+    return db.scalar(select(_c.id).where(*made).limit(1)) is not None
 
 
 def standing_calls(db: Db, run: Run, tool: str) -> list[tuple[str, JsonObject]]:
@@ -114,8 +126,8 @@ def standing_calls(db: Db, run: Run, tool: str) -> list[tuple[str, JsonObject]]:
 
 
 def undo_was_sent(db: Db, effect: Operation) -> bool:
-    undos = (_c.root_id == effect.root_id, _c.undoes == effect.id)
-    return bool(rows.where(db, *undos, _c.outcome.in_(("unknown", "committed")), limit=1))
+    sent = (_c.outcome.in_(("unknown", "committed")), _c.sent_at >= effect.created_at)  # perhaps by a later try
+    return bool(rows.where(db, *sent, _c.undoes == effect.id, limit=1))
 
 
 def next_to_undo(db: Db, run: Run) -> Operation | None:

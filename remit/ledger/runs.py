@@ -1,5 +1,6 @@
 """Runs, and the tree that they form."""
 
+from collections import Counter
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Index, and_, bindparam, func, or_, select, true, tuple_
@@ -14,8 +15,9 @@ from remit.model.handoff import Handoff
 from remit.model.moves import Exit, Move, State, Verification
 from remit.model.progress import Progress
 
-# A child's id is its parent's, this mark, and its place. Users' own ids can't contain it.
-CHILD_MARK = "~"
+# Users' own ids can't contain these.
+CHILD_MARK = "~"  # between a parent's id and its child's place
+TRY_MARK = "@"  # between the id of a top run and the number of a later try
 
 
 class Run(Columns):
@@ -37,6 +39,10 @@ class Run(Columns):
     position: int = 0  # of the parent's step, from 1
     round: int = 0
     item: int = 0
+    void: bool = False  # its parent has run the step again without it
+
+    earlier_tries: tuple[str, ...] = json_field(tuple[str, ...], default=())  # that it goes on from, latest first
+    retried_as: str | None = None
 
     state: State = text_field(default="pending")
     tick: int = 0
@@ -56,10 +62,17 @@ class Run(Columns):
     def succeeded(self) -> bool:
         return self.state == "completed" or (self.handoff is not None and self.handoff.skipped)
 
+    @property
+    def tries(self) -> tuple[str, ...]:
+        """What any of these runs did counts as this one's."""
+        return self.id, *self.earlier_tries
+
     def child_above(self, run_id: str) -> str | None:
-        """Of a run that is this one or below it: which of this one's children it is, or is below."""
-        place = run_id.removeprefix(self.id).split(CHILD_MARK)[1:2]
-        return CHILD_MARK.join([self.id, *place]) if place else None
+        """Of a run in this one's tree: which child, of this try or an earlier one, it is or is below."""
+        for own in self.tries:
+            if run_id.startswith(own + CHILD_MARK):
+                return CHILD_MARK.join([own, run_id.removeprefix(own).split(CHILD_MARK)[1]])
+        return None
 
 
 rows = Rows(
@@ -84,11 +97,16 @@ _UNFINISHED = Prepared(
 
 
 def in_tree(run: Run, run_id: ColumnElement[str], root_id: ColumnElement[str]) -> ColumnElement[bool]:
-    """Selects rows, of any table with these two columns, that belong to the run or to a run below it."""
+    """Selects rows, of any table with these two columns, that belong to any try of the run or to a run below one."""
     if not run.progress.place.has_children:  # so that one item of a large collection needn't look through the others
-        return run_id == run.id
-    below = or_(run_id == run.id, run_id.startswith(run.id + CHILD_MARK, autoescape=True))
-    return and_(root_id == run.root_id, true() if run.parent_id is None else below)
+        return run_id.in_(run.tries)
+    return or_(*(_in_one_try(top, run_id, root_id) for top in run.tries))
+
+
+def _in_one_try(top: str, run_id: ColumnElement[str], root_id: ColumnElement[str]) -> ColumnElement[bool]:
+    root = top.partition(CHILD_MARK)[0]
+    below = or_(run_id == top, run_id.startswith(top + CHILD_MARK, autoescape=True))
+    return and_(root_id == root, true() if top == root else below)
 
 
 def by_workflow(db: Db, workflow_id: str) -> Run | None:
@@ -101,15 +119,20 @@ def ancestors(db: Db, run: Run) -> list[Run]:
     return [parent, *ancestors(db, parent)] if parent else []
 
 
-def children(db: Db, parent_id: str, position: int | None = None) -> list[Run]:
-    at = true() if position is None else _c.position == position
-    return rows.where(db, _c.parent_id == parent_id, at, order=[_c.position, _c.round, _c.item])
+def children(db: Db, parent: Run, position: int, *, void: bool | None = None) -> list[Run]:
+    """Of one step, in any try of the parent. Of a child that was tried again, only the latest try."""
+    which = (_c.position == position, _c.retried_as.is_(None), true() if void is None else _c.void == void)
+    return rows.where(db, _c.parent_id.in_(parent.tries), *which, order=[_c.round, _c.item])
 
 
-def some_children(db: Db, parent_id: str, most: int) -> list[Run]:
+def void_children(db: Db, parent: Run, position: int) -> None:
+    db.execute(rows.table.update().where(_c.parent_id.in_(parent.tries), _c.position == position).values(void=True))
+
+
+def some_children(db: Db, parent: Run, most: int) -> list[Run]:
     """Those that did not complete come first."""
     order = [_c.state == "completed", _c.position, _c.round, _c.item]
-    return rows.where(db, _c.parent_id == parent_id, order=order, limit=most)
+    return rows.where(db, _c.parent_id.in_(parent.tries), order=[_c.void, *order], limit=most)
 
 
 def unfinished_children(db: Db, parent_id: str, most: int) -> list[tuple[str, str, str]]:
@@ -117,10 +140,17 @@ def unfinished_children(db: Db, parent_id: str, most: int) -> list[tuple[str, st
     return list(_UNFINISHED.run(db, {"parent": parent_id, "most": most}))
 
 
-def count_children(db: Db, parent_id: str) -> dict[tuple[int, str], int]:
-    """By step position and state."""
-    counts = select(_c.position, _c.state, func.count()).where(_c.parent_id == parent_id)
-    return {(row[0], row[1]): row[2] for row in db.execute(counts.group_by(_c.position, _c.state))}
+def count_children(db: Db, parent: Run) -> dict[tuple[int, str], int]:
+    """By step position and state. One that was set aside is `void` if it had completed, and otherwise left out."""
+    grouped = (_c.position, _c.state, _c.void)
+    found = select(*grouped, func.count()).where(_c.parent_id.in_(parent.tries)).group_by(*grouped)
+    counts: Counter[tuple[int, str]] = Counter()
+    for position, state, void, count in db.execute(found):
+        if not void or parent.retried_as:  # a later try's doing is no part of this one's story
+            counts[position, state] += count
+        elif state == "completed":
+            counts[position, "void"] += count
+    return counts
 
 
 def unstarted_children(db: Db, parent_id: str) -> list[str]:
@@ -136,6 +166,23 @@ def cancel_below(db: Db, run: Run) -> list[str]:
         .returning(_c.id, _c.execution)
     )
     return [run_id for run_id, execution in asked if execution]
+
+
+def awaiting_resume(db: Db) -> list[str]:
+    waiting = db.execute(select(_c.id, _c.move).where(_c.state == "escalated"))
+    return [run_id for run_id, move in waiting if move.suspended]
+
+
+def furthest_steps(db: Db, run: Run) -> dict[str, int]:
+    """By edition, how many steps any run of this tree has begun."""
+    furthest: dict[str, int] = {}
+    for edition, progress in db.execute(select(_c.edition, _c.progress).where(in_tree(run, _c.id, _c.root_id))):
+        furthest[edition] = max([furthest.get(edition, 0), *progress.place.step_states])
+    return furthest
+
+
+def unfinished_below(db: Db, run: Run) -> Run | None:
+    return rows.first(db, in_tree(run, _c.id, _c.root_id), ~_c.ended)
 
 
 def live_after(db: Db, run_id: str, limit: int) -> list[Run]:

@@ -1,5 +1,7 @@
 """What `steps[N]` is for each finished step."""
 
+from collections.abc import Collection
+
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.rows import Db, Rows, json_field
@@ -21,3 +23,12 @@ def put(db: Db, run_id: str, position: int, value: Json) -> None:
 
 def of_run(db: Db, run_id: str) -> dict[int, Json]:
     return {result.position: result.value for result in rows.where(db, rows.c.run_id == run_id)}
+
+
+def copy(db: Db, run_id: str, to: str) -> None:
+    for position, value in of_run(db, run_id).items():
+        put(db, to, position, value)
+
+
+def delete(db: Db, run_id: str, positions: Collection[int]) -> None:
+    rows.delete(db, rows.c.run_id == run_id, rows.c.position.in_(positions))

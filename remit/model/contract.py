@@ -105,6 +105,10 @@ class Budgets(Value):
     accept_provisional: bool = False
     stated: dict[str, Sentence] = {}  # those that the spec wrote, by field name
 
+    @property
+    def states_deadline(self) -> bool:
+        return "seconds" in self.stated or "finish_by" in self.stated
+
 
 class Schedule(Value):
     cron: str

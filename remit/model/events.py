@@ -52,6 +52,12 @@ class Admitted(Event, kind="admitted", public="spec version principal executor i
     inputs: JsonObject
     parent_id: str | None
     state: State | None = None
+    earlier_tries: tuple[str, ...] = _if_any(())  # that it goes on from, latest first
+
+
+class Retried(Event, kind="retry", public="person of_run"):
+    person: Actor
+    of_run: str
 
 
 class StateChanged(Event, kind="state", public="state cause"):
@@ -157,6 +163,14 @@ class ReceiptTaken(Event, Receipt, kind="receipt", public="operation attempt too
     retry_after: float | None = _if_any()
 
 
+class Kept(Event, kind="kept", public="operation of_run tool"):
+    """The proposal before it is an effect that stands, and so is not made again."""
+
+    operation: str
+    of_run: str
+    tool: str
+
+
 class Absent(Event, kind="absent", public="operation source"):
     operation: str
     attempt: int
@@ -246,6 +260,12 @@ class StepBegan(Event, kind="step", public="position text skipped"):
     text: str
     skipped: bool
     facts: Facts
+
+
+class Voided(Event, kind="void", public="positions changed keeps_effects"):
+    positions: list[int]
+    changed: list[str]  # names of inputs
+    keeps_effects: bool
 
 
 class Waited(Event, kind="waited"):

@@ -28,10 +28,11 @@ Cause = Literal[
 # Besides the causes that a spec can name, those that are Remit's own business.
 OwnCause = Literal[
     "abstained", "executor failure", "tool changed", "reset", "failed undo", "unverifiable", "abandoned", "fault",
-    "lost authority",
+    "lost authority", "amended",
 ]  # fmt: skip
 Action = Literal[
-    "continue", "fail", "undo", "stop", "escalate", "request clarification", "retry", "skip", "suspend"
+    "continue", "fail", "undo", "stop", "escalate", "request clarification", "retry", "skip", "suspend",
+    "wait",  # for a resume; only ever a default
 ]  # fmt: skip
 
 # Every cause that is not listed here stops, and is covered by `any other failure`.
@@ -44,6 +45,7 @@ DEFAULT_ACTIONS: dict[str, Action] = {
     "tool failure": "continue",
     "forbidden action": "continue",
     "unknown outcome": "escalate",
+    "suspended": "wait",
 }
 
 

@@ -52,6 +52,11 @@ class Move(Value):
     request: str | None = None  # that it waits on
     role: str | None = None  # that the request is for
     children: tuple[Child, ...] = ()
+    suspended: bool = False  # it waits for a resume
+
+    @property
+    def awaits_person(self) -> bool:
+        return self.request is not None or self.suspended
 
     def after(self, seconds: float) -> "Move":
         return self.model_copy(update={"wait": seconds})

@@ -7,7 +7,7 @@ from pydantic import field_validator
 from remit.errors import UsageError
 from remit.model.base import Value
 
-Verb = Literal["approve", "reject", "answer", "happened", "did-not-happen", "retry", "undo", "fail"]
+Verb = Literal["approve", "reject", "answer", "happened", "did-not-happen", "keep", "retry", "undo", "fail"]
 HandoffVerb = Literal["accept", "reject", "pass"]
 LONGEST_NAME = 200
 LONGEST_ANSWER = 20_000

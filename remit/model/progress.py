@@ -1,10 +1,11 @@
 """A run's place in its contract. It is stored with the run, and does not grow with the number of turns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from remit.model.base import Json, Value, digest
+from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.decisions import Proposal
 from remit.model.failure import RunFailure
 from remit.model.people import Vote
@@ -15,6 +16,7 @@ LONGEST_CYCLE = 4
 REMEMBERED_EVIDENCE = 64
 REMEMBERED = 10  # answers, executions and signals
 MOST_WAITS = 10  # in a row, for one reading or one call; then it has failed
+FINISHED = ("done", "skipped", "exhausted", "failed")  # states of a step; `failed` is one that was tolerated
 LONGEST_WAIT = 86_400  # seconds; a service that asks for more has failed too
 
 
@@ -78,6 +80,10 @@ class Checks(Part):
     def set_clock(self, began: float, deadline: float) -> None:
         self.began, self.deadline = began, deadline
 
+    def extend(self, seconds: float) -> None:
+        if self.began is not None and self.deadline is not None:
+            self.began, self.deadline = self.began + seconds, self.deadline + seconds
+
     def is_overdue(self, now: float) -> bool:
         return self.deadline is not None and now >= self.deadline
 
@@ -95,13 +101,20 @@ class Checks(Part):
         self.held = [index for index in self.held if undecided and index not in spent]
         self.unchecked = None if passed else self.unchecked
 
-    def keep_spent(self, spent: list[int]) -> None:
-        self.spent, self.ended = spent, [index for index in self.ended if index in spent]
+    def stop_relying(self, preconditions: Set[int]) -> None:
+        self.held = [index for index in self.held if index not in preconditions]
+
+    def forget(self, *, preconditions: Set[int], assumptions: Set[int]) -> None:
+        """These must hold again."""
+        self.stop_relying(preconditions)
+        self.spent = [index for index in self.spent if index not in preconditions]
+        self.ended = [index for index in self.ended if index not in preconditions]
+        self.assumed = [index for index in self.assumed if index not in assumptions]
 
     def take_revision(self, revision: int, *, recheck: bool) -> None:
         self.revision = revision
         if recheck:
-            self.entered, self.assumed = False, []
+            self.entered = False
 
 
 class Place(Part):
@@ -112,6 +125,8 @@ class Place(Part):
     assigned_until: int | None = None  # while steps are the executor's to do, the index after the last of them
     assigned_after: int = 0  # the serial of the last proposal before them
     call: int = 0  # of the current step, for `steps`
+    counted: int = 0  # the serial of the last call that took a step forward
+    parked: dict[int, tuple[int, int, int]] = {}  # call, rounds and repeats of a step that was left for an earlier one
     step_began: float | None = None
     guarded: int | None = None  # the index of a step whose `If` held, until the step has had an effect
     rounds: int = 0  # of children, in the current step
@@ -121,7 +136,10 @@ class Place(Part):
     halted: bool = False  # the current step's children were told to stop
 
     def assign(self, until: int | None, after_serial: int = 0) -> None:
-        self.assigned_until, self.assigned_after, self.call = until, after_serial, 0
+        self.assigned_until, self.assigned_after = until, after_serial
+
+    def is_finished(self, position: int) -> bool:
+        return self.step_states.get(position) in FINISHED
 
     def mark_running(self, count: int = 1) -> None:
         self.step_states |= dict.fromkeys(range(self.position + 1, self.position + 1 + count), "running")
@@ -139,19 +157,43 @@ class Place(Part):
     def end_step(self, state: str) -> None:
         self.position += 1
         self.step_states[self.position] = state
-        self.call, self.rounds, self.repeats, self.step_began, self.exhausted = 0, 0, 0, None, False
+        while self.is_finished(self.position + 1):  # it stands from before the run went back
+            self.position += 1
+        self._arrive()
+
+    def go_back(self, positions: Set[int], state: Literal["void", "pending"]) -> None:
+        """To the first of these steps, which are all done again. The others stay as they are."""
+        present = self.position + 1
+        self.parked = {at: counts for at, counts in self.parked.items() if at not in positions}
+        if min(positions, default=present + 1) <= present:
+            if present not in positions and present in self.step_states:
+                self.parked[present] = (self.call, self.rounds, self.repeats)
+            self.step_states |= {at: "pending" for at, was in self.step_states.items() if was == "running"}
+            self.position, self.assigned_until, self.guarded = min(positions) - 1, None, None
+            self._arrive()
+        self.step_states |= dict.fromkeys(positions, state)
+
+    def reopen(self) -> None:
+        """As a new try, of a run that ended at its present step."""
+        ended_at = range(self.position + 1, max(self.assigned_until or 0, self.position + 1) + 1)
+        self.step_states |= {at: "running" for at in ended_at if self.is_finished(at)}
+        self.halted = False
+
+    def _arrive(self) -> None:
+        self.call, self.rounds, self.repeats = self.parked.pop(self.position + 1, (0, 0, 0))
+        self.step_began, self.exhausted = None, False
 
     def fail_running(self) -> None:
         self.step_states |= {at: "failed" for at, state in self.step_states.items() if state == "running"}
 
-    def count_call(self) -> None:
-        self.call += 1
+    def count_call(self, serial: int) -> None:
+        self.call, self.counted = self.call + 1, serial
 
     def drop_guard(self) -> None:
         self.guarded = None
 
-    def begin_round(self) -> None:
-        self.rounds, self.has_children = self.rounds + 1, True
+    def begin_round(self, number: int) -> None:
+        self.rounds, self.has_children = number, True
 
     def count_repeat(self, now: float) -> None:
         self.repeats, self.step_began = self.repeats + 1, now
@@ -161,6 +203,53 @@ class Place(Part):
 
     def halt(self, halted: bool = True) -> None:
         self.halted = halted
+
+
+class Redo(Part):
+    """Work that is done again, after an amend or in a new try."""
+
+    amended: dict[str, str] = {}  # inputs that have changed, with digests of the values that the results rest on
+    is_taking_over: bool = False  # from an earlier try, and has yet to settle what stands
+    keep: bool = False  # in doing so, what made an effect stands whatever has changed
+    redoes_tolerated: bool = False  # and steps that failed and were passed over are tried again
+    settled_at: float = 0
+    earlier: dict[int, list[str]] = {}  # by position: operations from the last time, until a call is found to be one
+    children: dict[int, Literal["redo", "keep"]] = {}  # by position: what is done with a void step's children
+    follows: bool = False  # a child's own tries account for all that its item has had done
+
+    @property
+    def is_due(self) -> bool:
+        return self.is_taking_over or bool(self.amended)
+
+    def is_newcomer(self, round: int) -> bool:
+        return round > 1 and not self.follows
+
+    def note_amended(self, old: JsonObject, new: JsonObject, changed: Iterable[str]) -> None:
+        """An input that is put back to the value that the results rest on has not changed."""
+        bases = {name: digest(old[name]) for name in changed} | self.amended
+        self.amended = {name: basis for name, basis in bases.items() if name in new and basis != digest(new[name])}
+
+    def take_over(self, *, keep: bool, follows: bool, redoes_tolerated: bool) -> None:
+        self.is_taking_over, self.keep, self.follows = True, keep, follows
+        self.redoes_tolerated |= redoes_tolerated
+
+    def note_earlier(self, position: int, operations: list[str]) -> None:
+        if operations:
+            self.earlier[position] = list(dict.fromkeys([*self.earlier.get(position, ()), *operations]))
+
+    def account_for(self, operation: str) -> None:
+        self.earlier = {at: [one for one in found if one != operation] for at, found in self.earlier.items()}
+
+    def note_children(self, position: int, how: Literal["redo", "keep"]) -> None:
+        self.children[position] = how
+
+    def settle(self, now: float) -> None:
+        self.settled_at = now if self.is_taking_over else self.settled_at
+        self.amended, self.is_taking_over, self.keep, self.redoes_tolerated = {}, False, False, False
+
+    def end_step(self, position: int) -> None:
+        self.earlier.pop(position, None)
+        self.children.pop(position, None)
 
 
 class Turns(Part):
@@ -328,6 +417,9 @@ class Goals(Part):
     def void_judgements(self) -> None:
         self.judgements = {}
 
+    def reopen(self) -> None:
+        self.closed = []
+
     def note_closed(self, index: int) -> None:
         self.closed.append(index)
 
@@ -414,6 +506,7 @@ class Progress(Part):
 
     checks: Checks = Checks()
     place: Place = Place()
+    redo: Redo = Redo()
     turns: Turns = Turns()
     idling: Idling = Idling()
     sending: Sending = Sending()
@@ -426,3 +519,22 @@ class Progress(Part):
 
     def back_off(self, backoff: Backoff) -> None:
         self.backoff = backoff
+
+    def go_on_from(self, old: "Progress", *, preconditions: Mapping[int, int], assumptions: Mapping[int, int]) -> None:
+        """The mappings say where the earlier try's conditions are in this one's contract."""
+
+        def moved(indexes: list[int], to: Mapping[int, int] = preconditions) -> list[int]:
+            return [to[index] for index in indexes if index in to]
+
+        was = old.checks
+        self.checks = Checks(
+            held=moved(was.held),
+            ended=moved(was.ended),
+            spent=moved(was.spent),
+            assumed=moved(was.assumed, assumptions),
+            unchecked=was.unchecked,
+        )
+        self.place, self.redo = old.place.model_copy(deep=True), old.redo.model_copy(deep=True)
+        self.place.reopen()
+        self.turns = Turns(serial=old.turns.serial, answers=old.turns.answers)
+        self.goals = Goals(provisional=old.goals.provisional)

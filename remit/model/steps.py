@@ -78,3 +78,16 @@ def callees_of(step: Step) -> tuple[Callee, ...]:
     if isinstance(step, Parallel):
         return step.callees
     return (step.callee,) if isinstance(step, Run | ForEach | Repeat) else ()
+
+
+def choosing(step: Step) -> list[Expr]:
+    """What decides whether the step is taken, for which items, and when it is over."""
+    conditions = (step.guard, getattr(step, "until", None), getattr(step, "where", None))
+    found = [expr for condition in conditions if condition for expr in condition.expressions]
+    return [*found, step.each.of] if isinstance(step, ForEach) else found
+
+
+def expressions_in(step: Step) -> list[Expr]:
+    calls = step.calls or () if isinstance(step, Work) else ()
+    given = [*(callee.inputs for callee in callees_of(step)), *(call.args for call in calls)]
+    return [*choosing(step), *(expr for values in given for expr in values.values())]

@@ -2,19 +2,21 @@
 
 import json
 import shlex
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import cache
 from typing import Literal, Self
 
 from pydantic import Field
 
-from remit.ledger import Db, handoffs, operations, requests, runs, wakeups
+from remit.ledger import Db, handoffs, operations, requests, runs, suspensions, wakeups
 from remit.ledger.handoffs import Custody
 from remit.ledger.operations import Operation
 from remit.ledger.record import Entry
 from remit.ledger.requests import Kind, Request
 from remit.ledger.runs import Run
+from remit.ledger.suspensions import Suspension
 from remit.model.base import Json, JsonObject, Value
 from remit.model.conditions import Facts
 from remit.model.contract import Approver, Contract
@@ -102,7 +104,7 @@ class RequestView(Located):
 class StepView(Value):
     position: int
     text: str
-    state: str  # pending, running, done, skipped, exhausted or failed
+    state: str  # pending, running, done, skipped, exhausted, failed or void
     children: dict[str, int]  # how many are in each state
 
 
@@ -117,6 +119,9 @@ class RunSummary(Located):
     executor: ExecutorRef
     inputs: JsonObject
     parent: str | None
+    retry_of: str | None = None  # the failed run that it goes on from
+    retried_as: str | None = None
+    void: bool = False  # its parent has run the step again without it
     workflow_id: str
     started_at: datetime
     ended_at: datetime | None
@@ -125,7 +130,8 @@ class RunSummary(Located):
 class RunView(RunSummary):
     actions: tuple[ActionView, ...]
     waiting: tuple[RequestView, ...]  # its own open requests, and those of the runs below it
-    needs_person: bool  # nothing more will happen until one of those is decided
+    needs_person: bool  # nothing more will happen until one of those is decided, or a suspension is lifted
+    suspended: str | None = None  # the suspension that it, or a run below it, waits on
     doing: str | None
     steps: tuple[StepView, ...]
     goals: tuple[GoalState, ...]
@@ -149,6 +155,7 @@ def summary_of(run: Run) -> RunSummary:
     return RunSummary(
         **run.model_dump(include=set(RunSummary.model_fields)),
         parent=run.parent_id,
+        retry_of=next(iter(run.earlier_tries), None),
         started_at=moment(run.created_at),
         ended_at=moment(run.moved_at) if run.ended else None,
     )
@@ -156,11 +163,12 @@ def summary_of(run: Run) -> RunSummary:
 
 def view_of(db: Db, run: Run, contract: Contract) -> RunView:
     progress, spent = run.progress, run.progress.spending
-    counts, line = runs.count_children(db, run.id), lineages(db)
+    counts, line = runs.count_children(db, run), lineages(db)
     return RunView(
         **dict(summary_of(run)),
         actions=tuple(_action(found) for found in operations.of_run(db, run.id) if found.kind != "undo"),
         needs_person=needs_person(db, run),
+        suspended=next(map(str, _suspensions_awaited(db, run)), None),
         waiting=tuple(request_view(request, line(request.run_id)) for request in requests.open_below(db, run)),
         doing=run.move.summary if run.move else None,
         steps=tuple(
@@ -218,17 +226,29 @@ def request_view(request: Request, line: list[Run]) -> RequestView:
 
 def needs_person(db: Db, run: Run) -> bool:
     move = run.move
-    if move is None or run.cancel or (move.request is None and not move.children) or wakeups.pending(db, run.id):
+    if move is None or run.cancel or not (move.awaits_person or move.children) or wakeups.pending(db, run.id):
         return False
-    if move.request is None:
+    if move.children:
         children = (runs.get(db, child.run) for child in move.children)
         return all(child is not None and needs_person(db, child) for child in children)
+    now = time.time()
+    if bound_by_deadline(run.progress, move) and run.progress.checks.is_overdue(now):
+        return False
+    if move.suspended:
+        return any(_suspensions_awaited(db, run))
     request = requests.get(db, move.request)
     assert request is not None
-    now = datetime.now(UTC).timestamp()
-    run_deadline = run.progress.checks.deadline if bound_by_deadline(run.progress, move) else None
-    unexpired = all(deadline is None or now < deadline for deadline in (request.deadline, run_deadline))
-    return request.status == "open" and unexpired
+    return request.status == "open" and (request.deadline is None or now < request.deadline)
+
+
+def _suspensions_awaited(db: Db, run: Run) -> Iterator[Suspension]:
+    if run.move is None or not (run.move.suspended or (run.move.children and suspensions.in_force(db))):
+        return
+    for child in run.move.children:
+        yield from _suspensions_awaited(db, find_run(db, child.run))
+    if run.move.suspended:
+        specs = (one.spec for one in (run, *runs.ancestors(db, run)))
+        yield from filter(None, [suspensions.covering(db, specs, run.move.tool)])
 
 
 def _uncounted(signal: Uncounted) -> UncountedView:

@@ -46,7 +46,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "meters": _meters(db, run, family[0]),
             "deadline": run.progress.checks.deadline,
             "incidents": incidents.newest(db, run_id=run.id, limit=LISTED),
-            "children": some_children(db, run.id, LISTED),
+            "children": some_children(db, run, LISTED),
             "suspension": None if run.ended else suspensions.covering(db, [run.spec]),
             "may_work": caller.why_not_work(run) is None,
             "may_steer": not run.ended and caller.may_steer(run),

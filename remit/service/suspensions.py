@@ -4,7 +4,7 @@ import time
 
 from remit.errors import InvalidProject, NotAllowed, NotFound, Unreachable, UsageError
 from remit.language.mistakes import suggest
-from remit.ledger import contracts, record, suspensions
+from remit.ledger import contracts, record, runs, suspensions, wakeups
 from remit.ledger.suspensions import EVERYTHING, Suspension
 from remit.model import events
 from remit.model.people import check_text
@@ -54,6 +54,7 @@ def resume(caller: Caller, spec: str | None, tool: str | None, everything: bool,
     with deps.ledger.writing() as db:
         if lifted := suspensions.lift(db, scope, time.time()):
             record.append_to_project(db, deps.ledger.signer, events.Resumed(scope=scope, person=actor, reason=reason))
+            wakeups.add(db, *runs.awaiting_resume(db))
     remaining = in_force(caller)
     if not lifted:
         help = "; ".join(map(str, remaining)) or "nothing is"

@@ -62,6 +62,7 @@ def resolve(
     person: Person,
     happened: Annotated[bool, typer.Option("--happened", help="The effect did happen.")] = False,
     did_not_happen: Annotated[bool, typer.Option("--did-not-happen", help="It didn't, and may be sent again.")] = False,
+    keep: Annotated[bool, typer.Option("--keep", help="After an amend: what was done stands. Go on.")] = False,
     retry: Annotated[bool, typer.Option("--retry", help="Carry on with an escalated run.")] = False,
     undo: Annotated[bool, typer.Option("--undo", help="Undo its effects, then fail it.")] = False,
     fail: Annotated[bool, typer.Option("--fail", help="Fail it, and let its effects stand.")] = False,
@@ -72,12 +73,12 @@ def resolve(
 ) -> None:
     """Settle an unknown outcome, or an escalation."""
     flags: dict[Verb, bool] = {"happened": happened, "did-not-happen": did_not_happen}
-    flags |= {"retry": retry, "undo": undo, "fail": fail}
+    flags |= {"keep": keep, "retry": retry, "undo": undo, "fail": fail}
     verbs = [verb for verb, given in flags.items() if given]
     if len(verbs) != 1:
         raise UsageError(
             "say how to resolve it, with exactly one flag",
-            help="--happened or --did-not-happen for an unknown outcome; --retry, --undo or --fail for an escalation",
+            help="--happened or --did-not-happen for an unknown outcome; otherwise --keep, --retry, --undo or --fail",
         )
     if result is not None and not happened:
         raise UsageError("--result goes only with --happened")

@@ -1,5 +1,6 @@
 """Writing a person's decision to the ledger. Only a door that knows the person calls this."""
 
+import time
 from collections.abc import Mapping
 
 from remit.errors import NotAllowed, NotFound, UsageError
@@ -9,14 +10,15 @@ from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json, JsonObject, Value
-from remit.model.decisions import Done
+from remit.model.decisions import Call, Done
 from remit.model.moves import Receipt
 from remit.model.people import Actor, Verb, Vote, check_text
 from remit.model.settings import Settings
+from remit.runtime.commands.prechecks import why_denied
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import roles_of, same_person, still_needed
 from remit.runtime.core.processes import still_running
-from remit.runtime.core.transaction import RunTransaction, transaction_in
+from remit.runtime.core.transaction import RunTransaction, find_run, transaction_in
 from remit.runtime.lifecycle import notifying
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.outcomes import apply_receipt, mark_absent
@@ -46,19 +48,35 @@ def find_request(db: Db, request_id: str) -> Request:
 def decide(deps: Dependencies, request_id: str, actor: Actor, choice: Choice) -> Request:
     """A decision that is refused is recorded too, and the request stays open."""
     check_text(choice.text or "")
+    denial = why_edit_is_denied(deps, request_id, actor, choice)
     with deps.ledger.writing() as db, transaction_in(deps, db, find_request(db, request_id).run_id) as tx:
         try:
-            return decide_in(tx, request_id, actor, choice, at=tx.now)
+            return decide_in(tx, request_id, actor, choice, at=tx.now, denial=denial)
         except (NotAllowed, UsageError) as error:
             refusal = error
             tx.record(events.DecisionRefused(request=request_id, person=actor, verb=choice.verb, why=error.message))
     raise refusal
 
 
-def decide_in(tx: RunTransaction, request_id: str, actor: Actor, choice: Choice, *, at: float) -> Request:
+def why_edit_is_denied(deps: Dependencies, request_id: str, actor: Actor, choice: Choice) -> str | None:
+    """It reads facts, so it comes before the transaction. What else is wrong with the decision is found in that."""
+    if not choice.edits:
+        return None
+    with deps.ledger.reading() as db:
+        request = find_request(db, request_id)
+        run = find_run(db, request.run_id)
+    if request.kind != "approval" or request.tool is None or why_not(deps.settings, run, request, actor, time.time()):
+        return None
+    edited = {**request.args, **choice.edits}
+    return None if edited == request.args else why_denied(deps, run, Call(tool=request.tool, args=edited))
+
+
+def decide_in(
+    tx: RunTransaction, request_id: str, actor: Actor, choice: Choice, *, at: float, denial: str | None
+) -> Request:
     """Within a transaction on its run. `at` is when the person decided, which for a signal can be well before now."""
     request = find_request(tx.db, request_id)  # now that nobody else can change it
-    _decide(tx, request, actor, choice, at)
+    _decide(tx, request, actor, choice, at, denial)
     return request
 
 
@@ -93,7 +111,7 @@ def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: f
     return None if actor.operator or own else "it needs an operator"
 
 
-def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, at: float) -> None:
+def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, at: float, denial: str | None) -> None:
     settings = tx.deps.settings
     if request.status == "open" and choice.verb not in request.verbs:
         ways = [f"remit {verb}" if verb in COMMANDS else f"remit resolve --{verb}" for verb in request.verbs]
@@ -109,6 +127,8 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
     if choice.edits and (request.kind, choice.verb) != ("approval", "approve"):
         raise UsageError("only an approval of a call can be edited")
     edited = _edited(tx, request, choice.edits)
+    if edited and denial:
+        raise UsageError(f"the edited call would be denied: {denial}", help="the request is still open, as it was")
     if request.input is not None:
         given = parse_inputs(tx.contract, {request.input: choice.text}, partial=True)
         tx.run.inputs = tx.run.inputs | {request.input: given[request.input]}

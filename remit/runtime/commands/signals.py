@@ -16,7 +16,7 @@ from remit.model.moves import LONGEST_SIGNAL, Signal, read_argument
 from remit.model.people import Actor, Verb, check_name, check_text
 from remit.model.progress import Uncounted
 from remit.runtime.commands import decision_codes
-from remit.runtime.commands.deciding import Choice, command_of, decide_in
+from remit.runtime.commands.deciding import Choice, command_of, decide_in, why_edit_is_denied
 from remit.runtime.core import codes
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, transaction, transaction_in
@@ -40,6 +40,7 @@ class _Claim:
     choice: Choice | None = None
     body: Json = None  # only where it is trusted, since any other may hold part of a code
     why_not: str | None = None
+    denial: str | None = None  # of its edits, by the gate
 
 
 def take(
@@ -48,6 +49,9 @@ def take(
     """Safe to repeat. `sent_at` gives the time at which Temporal received the signal of that number."""
     with deps.ledger.reading() as db:
         claims = [_read(deps, db, run_id, signal) for signal in signals]
+    for claim in claims:
+        if claim.request and claim.actor and claim.choice:
+            claim.denial = why_edit_is_denied(deps, claim.request.id, claim.actor, claim.choice)
     times = {claim.signal.number: sent_at(claim.signal.number) for claim in claims if claim.why_not is None}
     with transaction(deps, run_id) as tx:
         for claim in claims:
@@ -155,10 +159,10 @@ def _decide(signalled: RunTransaction, claim: _Claim, sent_at: float) -> str | N
         return 'an answer needs its text: {"code": CODE, "text": TEXT}'
     try:
         if request.run_id == signalled.run.id:
-            decide_in(signalled, request.id, actor, choice, at=sent_at)
+            decide_in(signalled, request.id, actor, choice, at=sent_at, denial=claim.denial)
         else:
             with transaction_in(signalled.deps, signalled.db, request.run_id) as below:
-                decide_in(below, request.id, actor, choice, at=sent_at)
+                decide_in(below, request.id, actor, choice, at=sent_at, denial=claim.denial)
     except NotAllowed as error:
         return error.message
     except UsageError as error:

@@ -5,16 +5,20 @@ from collections.abc import Mapping
 from remit.errors import NotAllowed, UsageError
 from remit.gate import parse_inputs
 from remit.ledger import requests, turns, wakeups
+from remit.ledger.runs import Run
 from remit.model import events
-from remit.model.base import Json
+from remit.model.base import Json, JsonObject
 from remit.model.decisions import Proposal
 from remit.model.people import Actor
 from remit.model.turns import Turn
+from remit.runtime.commands.prechecks import why_not_amend
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.transaction import RunTransaction, transaction
+from remit.runtime.core.transaction import RunTransaction, find_run, transaction
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.children import stop_descendants
+from remit.runtime.lifecycle.items import differing
 from remit.runtime.lifecycle.proposals import identity
+from remit.runtime.lifecycle.voiding import change_of
 
 MOST_QUEUED = 20
 LARGEST_PROPOSAL = 1_000_000  # characters
@@ -35,27 +39,37 @@ def cancel(deps: Dependencies, run_id: str, actor: Actor, *, undo: bool = False)
 
 
 def amend(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Json]) -> list[str]:
+    """Returns the runs to wake. Inputs that the run could not go on with are refused."""
     if not given:
         raise UsageError("there is nothing to amend", help="give at least one -i NAME=VALUE")
+    with deps.ledger.reading() as db:
+        seen = find_run(db, run_id)
+    if reason := why_not_amend(deps, seen, _amended(deps, seen, given)):
+        raise NotAllowed(f"the amend is refused, and the run is as it was: {reason}")
     with transaction(deps, run_id) as tx:
-        run, progress = tx.run, tx.progress
-        if run.ended or run.cancel or progress.failures.ending or progress.failures.cancelled:
-            raise NotAllowed(f"the run `{run_id}` has ended or is ending, and can't be amended")
-        if run.parent_id is not None:
-            raise NotAllowed(f"the inputs of `{run_id}` come from its parent", help=f"amend `{run.root_id}`")
-        inputs = parse_inputs(tx.contract, {**run.inputs, **given})
-        changed = {name for name, value in inputs.items() if name not in run.inputs or run.inputs[name] != value}
-        if not changed:
+        run, inputs = tx.run, _amended(deps, tx.run, given)
+        if run.revision != seen.revision:
+            raise NotAllowed("someone else has just amended the run", help="look at its inputs, and try again")
+        if not (changed := differing(run.inputs, inputs)):
             return []
-        # A precondition was spent on the old inputs; on new ones it must hold again.
-        reads = [{name for part in one.expressions for name in part.inputs} for one in tx.contract.preconditions]
-        progress.checks.keep_spent([index for index in progress.checks.spent if changed.isdisjoint(reads[index])])
+        tx.progress.redo.note_amended(run.inputs, inputs, changed & run.inputs.keys())
+        # If it is false now, that is not an effect's doing.
+        change, preconditions = change_of(deps, run, changed), enumerate(tx.contract.preconditions)
+        tx.progress.checks.stop_relying({at for at, one in preconditions if change.reaches(one.expressions)})
         run.inputs, run.revision = inputs, run.revision + 1
         tx.progress.people.involve(actor.name)
         tx.record(events.Amended(person=actor, inputs=inputs))
         _void_approvals(tx, "the run's inputs were amended")
         wakeups.add(tx.db, run_id)
         return [run_id, *stop_descendants(tx)]
+
+
+def _amended(deps: Dependencies, run: Run, given: Mapping[str, Json]) -> JsonObject:
+    if run.ended or run.cancel or run.progress.failures.ending or run.progress.failures.cancelled:
+        raise NotAllowed(f"the run `{run.id}` has ended or is ending, and can't be amended")
+    if run.parent_id is not None:
+        raise NotAllowed(f"the inputs of `{run.id}` come from its parent", help=f"amend `{run.root_id}`")
+    return parse_inputs(deps.contract(run.edition), {**run.inputs, **given})
 
 
 def submit(deps: Dependencies, run_id: str, actor: Actor, proposal: Proposal) -> int:

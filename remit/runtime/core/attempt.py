@@ -95,6 +95,7 @@ class MoveAttempt:
             seen = (self.number, self.run.execution, self.run.revision, self.run.cancel)
             if (found.tick, found.execution, found.revision, found.cancel) != seen:
                 raise StaleAttempt
+            tx.ancestors = self.ancestors
             if self.on_transaction:
                 self.on_transaction(tx)
             yield tx
@@ -139,6 +140,6 @@ class MoveAttempt:
         if uses.isdisjoint({"history", "steps"}):
             return context
         with self.deps.ledger.reading() as db:
-            history = operations.history(db, run.id) if "history" in uses else ()
+            history = operations.history(db, run) if "history" in uses else ()
             steps = step_results.of_run(db, run.id) if "steps" in uses else {}
         return context.model_copy(update={"history": history, "steps": steps})

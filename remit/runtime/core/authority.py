@@ -50,15 +50,20 @@ def lost(settings: Settings, lineage: Sequence[tuple[Run, Contract]]) -> RunFail
         if has_expired(contract):
             reason = f"this version of `{contract.name}` expired on {contract.expires}"
             return RunFailure(cause="lost authority", reason=reason)
-    root, contract = lineage[-1]
+    for run, contract in lineage:
+        if not may_run(settings, contract, *lineage[-1]):
+            roles = " or ".join(contract.started_by)
+            reason = f"{run.principal} started `{contract.name}`, and is no longer in {roles}"
+            return RunFailure(cause="lost authority", reason=reason)
+    return None
+
+
+def may_run(settings: Settings, contract: Contract, root: Run, top: Contract) -> bool:
+    """Whether a spec's `started_by` lets it be part of this top run. A schedule acts for its own spec's starters."""
     # Not `progress.people.scheduled`, which a run that an earlier release admitted lacks.
-    scheduled = (
-        root.principal == TEMPORAL and contract.schedule is not None and not root.progress.people.starter_unknown
-    )
-    if scheduled or may_start(settings, contract, root.principal):
-        return None
-    reason = f"{root.principal} started `{contract.name}`, and is no longer in {' or '.join(contract.started_by)}"
-    return RunFailure(cause="lost authority", reason=reason)
+    scheduled = root.principal == TEMPORAL and top.schedule is not None and not root.progress.people.starter_unknown
+    for_its_starters = bool(top.started_by) and set(top.started_by) <= set(contract.started_by)
+    return (scheduled and for_its_starters) or may_start(settings, contract, root.principal)
 
 
 def governed_part(settings: Settings) -> JsonObject:

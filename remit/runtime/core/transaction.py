@@ -2,18 +2,21 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from remit.errors import NotFound
 from remit.ledger import Db, record, runs
 from remit.ledger.runs import Run
+from remit.model.contract import Contract
 from remit.model.events import Event
 from remit.model.moves import Move
 from remit.model.progress import Backoff
 from remit.runtime.core.dependencies import Dependencies
 
 NO_BACKOFF = Backoff()
+Lineage = Sequence[tuple[Run, Contract]]  # nearest first
 
 
 class RunTransaction:
@@ -26,6 +29,14 @@ class RunTransaction:
         self.now = time.time()
         self._before = dict(vars(run))
         self._events: list[Event] = []
+
+    @cached_property
+    def ancestors(self) -> Lineage:
+        return [(above, self.deps.contract(above.edition)) for above in runs.ancestors(self.db, self.run)]
+
+    @property
+    def lineage(self) -> Lineage:
+        return [(self.run, self.contract), *self.ancestors]
 
     @property
     def is_interrupted(self) -> bool:

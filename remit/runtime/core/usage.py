@@ -14,7 +14,7 @@ from remit.model.tools import ToolSpec
 
 
 class Usage:
-    """One call's part in one contract's limits. A run's own limits count the calls of the runs below it too."""
+    """One call's part in one contract's limits. A run's limits count the runs below it, and its earlier tries."""
 
     def __init__(self, run: Run, contract: Contract, tool: str, args: JsonObject) -> None:
         self._limits = contract.limits
@@ -79,7 +79,7 @@ def _shared_amounts(tool: ToolSpec, args: JsonObject, measures: Iterable[Measure
 
 
 def _meter_of(run: Run, limit: CallLimit, key: str) -> str:
-    return _meter(None if limit.shared else run.id, limit.tool, limit.measure, key)
+    return _meter(None if limit.shared else run.tries[-1], limit.tool, limit.measure, key)
 
 
 def _meter(run_id: str | None, tool: str, measure: Measure, key: str) -> str:

@@ -1,4 +1,4 @@
-"""Acting on a request once the ledger shows it decided or expired."""
+"""Acting on a request once the ledger shows it decided or expired, and on a resume."""
 
 from remit.ledger import requests
 from remit.ledger.requests import Request
@@ -6,10 +6,11 @@ from remit.model.decisions import Ask, Call
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.model.turns import Feedback, GoalState, Judgement
+from remit.runtime.core import budgets
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.verify import reject
-from remit.runtime.lifecycle import incidents
+from remit.runtime.lifecycle import incidents, redoing, suspended
 from remit.runtime.lifecycle.asking import approval_digest, awaiting, close
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail, try_again, undo_then_fail
 from remit.runtime.lifecycle.proposals import close_proposal, open_proposal
@@ -21,6 +22,9 @@ SHORTEST_GRANT = 60  # seconds for which a yes can be used, however soon its req
 
 def collect(attempt: MoveAttempt) -> None:
     with attempt.transaction_after_wait() as tx:
+        if attempt.move.suspended:
+            tx.set_next_move(attempt.move if suspended.covering(tx, attempt.move.tool) else next_work(tx))
+            return
         request = requests.get(tx.db, attempt.move.request)
         assert request is not None and request.deadline is not None
         if request.status == "open" and tx.now >= request.deadline:
@@ -51,7 +55,7 @@ def _approval(tx: RunTransaction, request: Request) -> Move:
         pending.goal, pending.edited_by = goal, f"{request.decided_by} edited the call, setting {changed}"
     pending.votes = request.votes
     pending.votes_digest = approval_digest(tx, request.tool, args)
-    pending.votes_expire = (request.closed_at or 0) + max(tx.contract.budgets.approval_seconds, SHORTEST_GRANT)
+    pending.votes_expire = (request.closed_at or 0) + max(budgets.expiry(tx, "approval_seconds"), SHORTEST_GRANT)
     return next_work(tx)
 
 
@@ -97,7 +101,12 @@ def _judgement(tx: RunTransaction, request: Request) -> Move:
 def _escalation(tx: RunTransaction, request: Request) -> Move:
     failure, ending = tx.progress.failures.asked_about, tx.progress.failures.ending
     assert failure is not None
+    if request.verb in ("keep", "retry") and failure.cause == "amended":
+        redoing.settle(tx, keep=request.verb == "keep")
+        return next_work(tx)
     if request.verb == "retry":
+        if failure.cause == "verification failure":
+            redoing.redo_tolerated(tx)
         return try_again(tx, failure)
     if request.verb == "undo":
         return undo_then_fail(tx, failure)

@@ -15,7 +15,7 @@ from remit.model.base import Json
 from remit.model.failure import RunFailure
 from remit.model.moves import Move, Receipt
 from remit.model.progress import Backoff
-from remit.runtime.core import authority
+from remit.runtime.core import authority, budgets
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, sender_for
@@ -140,10 +140,10 @@ def _allow_stands(attempt: MoveAttempt, tx: RunTransaction, operation: Operation
         return False
     if operation.resource is not None and not leases.holds(tx.db, operation.resource, operation.id):
         return False
-    run, progress = tx.run, tx.progress
-    if operation.kind != "undo" and tx.is_interrupted:
+    progress = tx.progress
+    if operation.kind != "undo" and (tx.is_interrupted or budgets.is_overdue_above(tx.ancestors, tx.now)):
         return False
-    if operation.kind == "effect" and authority.lost(tx.deps.settings, [(run, tx.contract), *attempt.ancestors]):
+    if operation.kind == "effect" and authority.lost(tx.deps.settings, tx.lineage):
         return False
     if operation.approved_by and progress.turns.pending is not None:
         lifted = suspensions.last_lifted(tx.db, attempt.specs, operation.tool)

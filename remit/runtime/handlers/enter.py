@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from remit.ledger import requests
+from remit.ledger import requests, suspensions
 from remit.model import events
 from remit.model.failure import RunFailure
+from remit.runtime.core import authority
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import conditions, moves, staleness
-from remit.runtime.lifecycle.admission import closed_to_new_runs
+from remit.runtime.lifecycle import conditions, moves, redoing, staleness, suspended
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.reservations import end_check
 from remit.runtime.lifecycle.state_machine import next_work, transition
@@ -19,6 +19,12 @@ QUEUE_POLL = 5
 
 def enter(attempt: MoveAttempt) -> None:
     contract = attempt.contract
+    if attempt.progress.redo.is_due:
+        with attempt.transaction_after_wait() as tx:
+            if not (failure := redoing.left_behind(tx)):
+                redoing.settle(tx)
+            tx.set_next_move(apply_failure_policy(tx, failure) if failure else next_work(tx))
+        return
     if _held_back(attempt):
         return
     checked = [*conditions.unspent(contract, attempt.progress).values(), *contract.invariants]
@@ -66,8 +72,16 @@ def check(attempt: MoveAttempt) -> None:
 
 def _closed(tx: RunTransaction) -> RunFailure | None:
     """A child is made by its parent, so it meets here what others meet at admission."""
-    reason = closed_to_new_runs(tx.db, tx.contract) if tx.run.parent_id else None
-    return RunFailure(cause="suspended", reason=reason) if reason else None
+    contract = tx.contract
+    if tx.run.parent_id is None:
+        return None
+    if not authority.may_run(tx.deps.settings, contract, *tx.ancestors[-1]):
+        reason = f"{tx.run.principal} may not start `{contract.name}`: it is for {' or '.join(contract.started_by)}"
+        return RunFailure(cause="lost authority", reason=reason)
+    if authority.has_expired(contract):
+        return RunFailure(cause="lost authority", reason=f"`{contract.name}` expired on {contract.expires}")
+    suspension = suspensions.covering(tx.db, [contract.name])
+    return suspended.failure_for(tx, str(suspension)) if suspension else None
 
 
 def _set_deadline(tx: RunTransaction, snapshot: FactSnapshot) -> RunFailure | None:

@@ -16,6 +16,7 @@ from remit.model.moves import Move
 from remit.model.people import Vote
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
+from remit.runtime.core import budgets
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.people import still_needed, still_standing
 from remit.runtime.core.transaction import RunTransaction
@@ -28,7 +29,7 @@ from remit.runtime.lifecycle import conditions, moves
 from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
-from remit.runtime.lifecycle.proposals import standing_duplicate, what_stands
+from remit.runtime.lifecycle.repeats import is_same_call, made_before, what_stands, would_repeat
 from remit.runtime.lifecycle.reservations import operation_id, release_reservations
 
 ALLOW_SECONDS = 30
@@ -41,6 +42,8 @@ def gate(attempt: MoveAttempt) -> None:
     args = _valid_arguments(tool, call)
     read = None if tool is None or args is None else with_defaults(tool, args)
     is_effect = tool is not None and args is not None and tool.kind == "effect"
+    if tool and args is not None and is_effect and _stands_already(attempt, tool, args):
+        return
     checkpoint = next_checkpoint(attempt, call.tool) if is_effect else None
     grounds = read_grounds(attempt, pending, tool, read, checkpoint.expressions if checkpoint else ())
     if grounds is None:
@@ -64,6 +67,22 @@ def gate(attempt: MoveAttempt) -> None:
         if checkpoint and tool and is_due(tx, checkpoint, tool, args or {}, grounds.snapshots[0]):
             checkpoint = None
         tx.set_next_move(_Ruling(tx, tool, args, grounds, checkpoint, read_at).conclude(unsafe))
+
+
+def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> bool:
+    """A step that is done again takes the very call that it made before as made. If so, the next move is chosen."""
+    if not attempt.progress.redo.earlier or attempt.progress.sending.in_doubt:
+        return False
+    with attempt.deps.ledger.glancing() as db:
+        made = (one for one in made_before(db, attempt.run, tool) if one.outcome == "committed")
+        same = next((one for one in made if is_same_call(tool, one, args)), None)
+    if same is not None:
+        with attempt.transaction() as tx:
+            release_reservations(tx)
+            tx.progress.redo.account_for(same.id)
+            tx.record(events.Kept(operation=same.id, of_run=same.run_id, tool=same.tool))
+            tx.set_next_move(after_outcome(tx, same))
+    return same is not None
 
 
 def _valid_arguments(tool: ToolSpec | None, call: Call) -> JsonObject | None:
@@ -116,7 +135,7 @@ class _Ruling:
         ahead_of, duplicate = None, None
         if self.tool and decision.decision != "deny":
             ahead_of = self.checkpoint.sign_off if self.checkpoint else None
-            duplicate = standing_duplicate(tx, self.tool, decision.args, [one.run for one in self.snapshots])
+            duplicate = would_repeat(tx, self.tool, decision.args) if self.tool.kind == "effect" else None
         starter_unknown = self.snapshots[-1].run.progress.people.starter_unknown
         approvers = approvers_needed(decision.approvers, ahead_of, starter_unknown)
         asks = {"decision": "escalate"} if ahead_of or duplicate else {}
@@ -163,7 +182,7 @@ class _Ruling:
         grounds, recorded = [], []
         for index, snapshot in enumerate(self.snapshots):
             usage = self.usages[index].so_far(self.tx.db, self.tx.now) if self.usages else {}
-            closing = self.pending.closing and index == 0
+            closing = self.pending.closing and not self.pending.edited_by and index == 0
             context = snapshot.context.model_copy(update={"usage": usage, "closing": closing})
             grounds.append(Ground(snapshot.contract, snapshot.facts, context))
             recorded.append(events.RecordedGround(edition=snapshot.run.edition, facts=snapshot.facts, context=context))
@@ -186,6 +205,7 @@ class _Ruling:
             root_id=tx.run.root_id,
             serial=self.pending.serial,
             turn=self.pending.turn,
+            step=tx.progress.place.position + 1,
             edition=tx.run.edition,
             kind=self.tool.kind if self.tool else "effect",
             tool=_shown(decision.tool),
@@ -225,14 +245,15 @@ class _Ruling:
         tx = self.tx
         release_reservations(tx)
         needed, self.pending.repeats = still_needed(decision.approvers, votes), duplicate.id if duplicate else None
-        question = f"Approve {decision.tool}" + (f" again? {what_stands(duplicate)}" if duplicate else "?")
+        stands = duplicate and self.tool and what_stands(self.tool, duplicate, decision.args)
+        question = f"Approve {decision.tool}" + (f" again? {stands}" if stands else "?")
         question += f" {self.checkpoint.question}" if self.checkpoint else ""
         request = ask(
             tx,
             "approval",
             f"{question} {why_one_more(tx, self.snapshots[-1].run, decision.approvers)}".strip(),
             role=needed[0].role if needed else tx.contract.owner,
-            within=min(snapshot.contract.budgets.approval_seconds for snapshot in self.snapshots),
+            within=budgets.expiry(tx, "approval_seconds"),
             operation_id=self.id,
             tool=decision.tool,
             args=decision.args,

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from remit.expressions import Failure, evaluate
 from remit.gate import arguments_from, in_play
+from remit.ledger import operations
 from remit.ledger.leases import Mode
+from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
+from remit.model.contract import Contract
 from remit.model.decisions import Call
 from remit.model.progress import PendingProposal
 from remit.model.steps import ForEach, Parallel, Work
@@ -50,11 +53,7 @@ def read_grounds(
     for reach, (parent, above) in zip(reaches[1:], attempt.ancestors, strict=True):
         reach += expressions_of(above.invariants)
         premises = expressions_of(staleness.premises(above, parent.progress))
-        # Children that run side by side would only queue behind each other for these.
-        fans_out = any(
-            isinstance(step, ForEach | Parallel) for step in above.steps[parent.progress.place.position :][:1]
-        )
-        leased.append([*reach, *([] if fans_out else premises)])
+        leased.append([*reach, *(premises if premises and _has_to_lease(attempt, parent, above) else [])])
         reach += premises
     named = evaluate(tool.resource, {"args": args}) if tool.resource else None
     if isinstance(named, Failure):
@@ -77,6 +76,15 @@ def read_grounds(
             return Grounds(snapshots, resource) if not more or _take(attempt, pending, wanted) else None
     reason = f"`{shown(min(more))}` is read with other arguments each time; give `{tool.name}` a `resource`"
     return Grounds(snapshots, unleased=reason)
+
+
+def _has_to_lease(attempt: MoveAttempt, parent: Run, contract: Contract) -> bool:
+    """What its step rests on. Children that run side by side queue for that only until one has made an effect."""
+    place = parent.progress.place
+    if not any(isinstance(step, ForEach | Parallel) for step in contract.steps[place.position :][:1]):
+        return True
+    with attempt.deps.ledger.glancing() as db:
+        return not operations.has_effect_since(db, parent, place.step_began or 0)
 
 
 def refilled(attempt: MoveAttempt, pending: PendingProposal, tool: ToolSpec, snapshot: FactSnapshot) -> Call | Failure:

@@ -5,10 +5,11 @@ import time
 from remit.model.failure import Response, RunFailure
 from remit.model.moves import Move
 from remit.model.progress import Progress
-from remit.model.turns import Feedback
+from remit.runtime.core import budgets
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import withdraw_requests
+from remit.runtime.lifecycle.executors import CORRECTED, executor_of
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail
 from remit.runtime.lifecycle.proposals import close_proposal
 from remit.runtime.lifecycle.reservations import release_reservations
@@ -24,7 +25,7 @@ def interrupt(attempt: MoveAttempt) -> bool:
         act = _reset
     elif move.do == "dispatch":
         return False
-    elif run.cancel and (progress.failures.ending is None or move.request is not None or move.do == "finish"):
+    elif run.cancel and (progress.failures.ending is None or move.awaits_person or move.do == "finish"):
         act = _cancel
     elif progress.failures.ending is not None or progress.sending.in_doubt:
         return False
@@ -32,6 +33,8 @@ def interrupt(attempt: MoveAttempt) -> bool:
         act = _amend
     elif bound_by_deadline(attempt.progress, move) and progress.checks.is_overdue(time.time()):
         act = _time_up
+    elif not progress.failures.cancelled and budgets.is_overdue_above(attempt.ancestors, time.time()):
+        act = _cancel  # as that ancestor is about to ask
     else:
         return False
     with attempt.transaction_after_wait() as tx:
@@ -67,20 +70,17 @@ def _reset(tx: RunTransaction) -> Move:
     return apply_failure_policy(tx, RunFailure.escalate("reset", reason))
 
 
-def take_amend(tx: RunTransaction) -> None:
-    tx.progress.checks.take_revision(tx.run.revision, recheck=True)
-    tx.progress.idling.forget_warning()
-    tx.progress.goals.void_judgements()
-
-
 def _amend(tx: RunTransaction) -> Move:
     if tx.progress.failures.cancelled and tx.run.move is not None:
         tx.progress.checks.take_revision(tx.run.revision, recheck=False)
         return tx.run.move
     release_reservations(tx)
     withdraw_requests(tx, "the run's inputs were amended")
-    close_proposal(tx, Feedback(status="dropped", message="The run's inputs were corrected. Look at them again."))
-    take_amend(tx)
+    close_proposal(tx, CORRECTED)
+    executor_of(tx).drop_queued(tx)
+    tx.progress.checks.take_revision(tx.run.revision, recheck=True)
+    tx.progress.idling.forget_warning()
+    tx.progress.goals.void_judgements()
     return next_work(tx)
 
 

@@ -57,6 +57,10 @@ def wanted_by(
             else:
                 continue
             want(_reads(snapshot.contract.tools[fact.tool], fact, scope), mode)
+        if depth and any("history" in expr.uses for rule in snapshot.contract.rules for expr in rule.when):
+            # Runs side by side must each see the other's call in the history that they share.
+            is_read = any("history" in expr.uses for expr in expressions)
+            want([f"the history of {snapshot.run.tries[-1]}"], "exclusive" if is_read else "write")
     for fact, reader in _changed_for_others(tool, read[0][0].contract, project):
         want(_reads(reader, fact, read[0][0].scope), "write")
     if resource is not None:

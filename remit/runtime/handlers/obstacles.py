@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from remit.gate import with_defaults
-from remit.ledger import operations, requests, suspensions
+from remit.ledger import operations, requests
 from remit.model.base import JsonObject
 from remit.model.failure import RunFailure
 from remit.model.tools import ToolSpec
@@ -12,7 +12,7 @@ from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.step_order import Checkpoint
-from remit.runtime.lifecycle import conditions, staleness
+from remit.runtime.lifecycle import conditions, staleness, suspended
 
 
 def obstacle_to(
@@ -29,11 +29,10 @@ def obstacle_to(
         return conflict
     if unsafe is not None:
         return RunFailure(cause="denied action", reason=unsafe)
-    suspension = suspensions.covering(tx.db, (snapshot.run.spec for snapshot in snapshots), tool.name)
-    if suspension is not None:
-        return RunFailure(cause="suspended", reason=str(suspension))
+    if suspension := suspended.covering(tx, tool.name):
+        return suspended.failure_for(tx, str(suspension))
     return (
-        authority.lost(tx.deps.settings, [(snapshot.run, snapshot.contract) for snapshot in snapshots])
+        authority.lost(tx.deps.settings, tx.lineage)
         or (checkpoint.denial if checkpoint and checkpoint.is_certain else None)
         or _doubted_duplicate(tx, tool, args, snapshots[-1])
         or conflict

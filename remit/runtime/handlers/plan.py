@@ -3,41 +3,35 @@
 from collections.abc import Iterable
 
 from remit.errors import UsageError
-from remit.expressions import Failure, Scope
 from remit.expressions.readings import exit_is_read, reads_step
-from remit.gate import parse_inputs
 from remit.ledger import operations, runs, step_results
+from remit.ledger.operations import Operation
 from remit.ledger.runs import Run
 from remit.model import events
-from remit.model.base import Json, JsonObject
-from remit.model.conditions import Condition, Expr
-from remit.model.contract import Contract
+from remit.model.conditions import Expr
 from remit.model.failure import RunFailure
 from remit.model.moves import Child, Move
-from remit.model.steps import AskRole, Callee, ForEach, Repeat, Step, Wait, Work, callees_of
+from remit.model.steps import AskRole, ForEach, Repeat, Step, Wait, Work, callees_of, choosing, expressions_in
+from remit.runtime.core import budgets
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.facts import contradiction, reached
 from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction, transaction_in
 from remit.runtime.handlers.finish import end
-from remit.runtime.handlers.interruptions import take_amend
 from remit.runtime.lifecycle import conditions, moves, staleness
 from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.asking import ask, awaiting
 from remit.runtime.lifecycle.children import create_children, step_result, stop_descendants, this_round
 from remit.runtime.lifecycle.failures import apply_failure_policy
+from remit.runtime.lifecycle.items import StepFailed, truth, wanted_by
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.runtime.lifecycle.steps import assign_steps, end_step, own_result
+from remit.runtime.lifecycle.voiding import own_at
 
-MOST_ITEMS = 100_000
 MOST_AT_ONCE = 500
 NAMED_FAILURES = 10
 WAIT_POLL = (0.5, 900)  # seconds, at least and at most; in between, a tenth of the time waited so far
 GATHER_POLL = 3600  # a child's end wakes its parent; this is only a backstop
-
-
-class StepFailed(Exception):
-    pass
 
 
 def plan(attempt: MoveAttempt) -> None:
@@ -47,7 +41,7 @@ def plan(attempt: MoveAttempt) -> None:
         *conditions.unspent(contract, progress).values(),
         *conditions.unseen_assumptions(contract, progress).values(),
     ]
-    snapshot = attempt.read_facts([*_expressions(step), *expressions_of(watched if callees_of(step) else ())])
+    snapshot = attempt.read_facts([*_own_expressions(step), *expressions_of(watched if callees_of(step) else ())])
     with attempt.transaction_after_wait() as tx:
         try:
             tx.set_next_move(_begin(tx, step, snapshot))
@@ -58,34 +52,41 @@ def plan(attempt: MoveAttempt) -> None:
 
 def gather(attempt: MoveAttempt) -> None:
     with attempt.transaction_after_wait() as tx:
+        if not tx.contract.budgets.states_deadline:  # a default must not cut short the time that its children have
+            tx.progress.checks.extend(tx.now - tx.run.moved_at)
         if tx.is_interrupted:
             stop_children(tx)
-        move = _keep_running(tx)
-        if move is None and tx.progress.place.halted:
-            tx.progress.place.halt(False)
-            move = _after_halt(tx)
-        tx.set_next_move(move or _after_children(tx))
+        tx.set_next_move(_keep_running(tx) or (_after_halt if tx.progress.place.halted else _after_children)(tx))
 
 
 def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     progress, position = tx.progress, tx.progress.place.position + 1
     progress.place.mark_running()
     # A wait may be for the very sources to come together, so there only its guard must be sound.
-    relied_on = expressions_of([step.guard]) if isinstance(step, Wait) else _expressions(step)
+    relied_on = expressions_of([step.guard]) if isinstance(step, Wait) else _own_expressions(step)
     if reason := _contradiction(snapshot, relied_on):
         return apply_failure_policy(tx, RunFailure(cause="conflict", reason=reason))
     if progress.place.step_began is None:
-        runs_now = step.guard is None or _truth(snapshot.scope, step.guard)
+        runs_now = step.guard is None or truth(snapshot.scope, step.guard)
+        if not runs_now and (made := _half_done(tx, step)):
+            if not _ended_by_itself(tx, step, snapshot, made):
+                reason = f"step {position} is half done, and its `If` no longer holds"
+                return apply_failure_policy(tx, RunFailure(cause="stale state", reason=reason))
+            runs_now = True
         tx.record(events.StepBegan(position=position, text=step.text, skipped=not runs_now, facts=snapshot.facts))
         if not runs_now:
+            if callees_of(step):
+                runs.void_children(tx.db, tx.run, position)
             end_step(tx, "skipped", [] if step.kind in ("for-each", "parallel") else own_result("skipped"))
             return next_work(tx)
         progress.place.begin_step(tx.now)
+        if step.guard and snapshot.scope.holds(step.guard) is not True:
+            progress.place.drop_guard()
     if isinstance(step, Work):
         assign_steps(tx, position)
         return next_work(tx)
     if isinstance(step, AskRole):
-        within = tx.contract.budgets.question_seconds
+        within = budgets.expiry(tx, "question_seconds")
         verbs = ("answer", "approve", "reject")
         return awaiting(tx, ask(tx, "task", step.text, role=step.role, within=within, verbs=verbs))
     if isinstance(step, Wait):
@@ -97,10 +98,9 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     failure = staleness.stale_before_children(snapshot, progress, children)
     if failure := failure or conditions.note_assumptions(snapshot, progress, last_chance=False):
         return apply_failure_policy(tx, failure)
-    if isinstance(step, ForEach):
-        wanted = [_child(tx, step.callee, scope) for scope in _items(tx, step, snapshot)]
-    else:
-        wanted = [_child(tx, callee, snapshot.scope) for callee in callees_of(step)]
+    wanted, left_out = wanted_by(tx.deps, step, snapshot.scope)
+    if left_out and isinstance(step, ForEach) and step.where:
+        tx.record(events.LeftOut(position=position, reason=f"`{step.where.text}` does not hold", items=left_out))
     unspent = conditions.unspent(tx.contract, progress)
     progress.checks.rely_on(index for index, condition in unspent.items() if snapshot.scope.holds(condition) is True)
     try:
@@ -108,6 +108,26 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     except UsageError as error:
         raise StepFailed(f"its runs can't be started: {error.message}") from error
     return _keep_running(tx) or _after_children(tx)
+
+
+def _half_done(tx: RunTransaction, step: Step) -> list[Operation]:
+    """The effects of a step that is being gone on with. A void step begins afresh, and has none."""
+    place, position = tx.progress.place, tx.progress.place.position + 1
+    if not (place.call or place.rounds):
+        return []
+    if isinstance(step, Work):
+        return own_at(tx.run, tx.contract, operations.standing_below(tx.db, tx.run), position)
+    children = runs.children(tx.db, tx.run, position, void=False)
+    return [effect for child in children for effect in operations.standing_below(tx.db, child)]
+
+
+def _ended_by_itself(tx: RunTransaction, step: Step, snapshot: FactSnapshot, made: list[Operation]) -> bool:
+    """Whether the step was there to make its own `If` false, as a refund ends "If it has not been refunded"."""
+    assert step.guard is not None
+    changes = {name for effect in made for name in staleness.changes_of(pinned_tool(tx.deps, effect))}
+    below = [member for callee in callees_of(step) for member in tx.deps.family(callee.edition)]
+    may_have = staleness.may_change(snapshot, step.guard, changes, tx.deps.project.readings)
+    return may_have and staleness.is_meant_to_end(snapshot, step.guard, changes, [tx.contract, *below])
 
 
 def _wait(tx: RunTransaction, step: Wait, snapshot: FactSnapshot) -> Move:
@@ -131,7 +151,7 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
     assert progress.place.step_began is not None
     position = progress.place.position + 1
     too_early = not progress.place.repeats and reads_step(step.until.check, position)
-    done = not too_early and _truth(snapshot.scope, step.until)
+    done = not too_early and truth(snapshot.scope, step.until)
     if done or progress.place.repeats >= step.times:
         tx.record(events.Repeated(position=position, times=progress.place.repeats, holds=done, facts=snapshot.facts))
         if not done and not exit_is_read(tx.contract, position):
@@ -144,37 +164,6 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
     if progress.place.repeats and left > 0:
         return moves.waiting(moves.plan(position - 1, step), left, f"Step {position}: waiting to repeat")
     return None
-
-
-def _items(tx: RunTransaction, step: ForEach, snapshot: FactSnapshot) -> list[Scope]:
-    items = snapshot.scope.evaluate(step.each.of)
-    if not isinstance(items, list):
-        raise StepFailed(f"`{step.each.of.source}` is not a list" + _because(items))
-    if len(items) > MOST_ITEMS:
-        raise StepFailed(f"`{step.each.of.source}` has {len(items):,} items; a step takes at most {MOST_ITEMS:,}")
-    kept, left_out = [], []
-    for number, item in enumerate(items, 1):
-        scope = snapshot.scope.with_(**{step.each.name: item})
-        if step.where is None or _truth(scope, step.where, f" for item {number}"):
-            kept.append(scope)
-        else:
-            left_out.append({"number": number, "item": item})
-    if step.where is not None and left_out:
-        reason = f"`{step.where.text}` does not hold"
-        tx.record(events.LeftOut(position=tx.progress.place.position + 1, reason=reason, items=left_out))
-    return kept
-
-
-def _child(tx: RunTransaction, callee: Callee, scope: Scope) -> tuple[Contract, JsonObject]:
-    contract = tx.deps.contract(callee.edition)
-    given = {name: scope.evaluate(expression) for name, expression in callee.inputs.items()}
-    for name, value in given.items():
-        if isinstance(value, Failure):
-            raise StepFailed(f"`{name}` for {callee.spec} could not be worked out: {value.reason}")
-    try:
-        return contract, parse_inputs(contract, given)
-    except UsageError as error:
-        raise StepFailed(f"{callee.spec} can't be started: {error.message}") from error
 
 
 def _keep_running(tx: RunTransaction) -> Move | None:
@@ -216,7 +205,7 @@ def _went_stale(child: Run) -> bool:
 
 def _note_effects(tx: RunTransaction, children: list[Run]) -> bool:
     """Has the parent's own conditions checked against what these children did. Whether any of that stands."""
-    mine = {child.id for child in children}
+    mine = {one for child in children for one in child.tries}
     below = operations.effects_below(tx.db, tx.run)
     effects = [effect for effect in below if effect.outcome != "undone" and tx.run.child_above(effect.run_id) in mine]
     if effects:
@@ -238,39 +227,22 @@ def stop_children(tx: RunTransaction) -> None:
                 child.set_next_move(None)
 
 
-def _after_halt(tx: RunTransaction) -> Move | None:
-    """What stopped the children is dealt with before the next move. After an amend, the step starts over if it can."""
-    children = this_round(tx)
-    cut_short_with_effects = _note_effects(tx, [child for child in children if not child.succeeded])
-    if tx.run.revision != tx.progress.checks.revision and not tx.run.cancel and cut_short_with_effects:
-        take_amend(tx)  # now, or it would void the request about this failure
-        return None
-    _note_effects(tx, children)
+def _after_halt(tx: RunTransaction) -> Move:
+    """What stopped the children is dealt with before the next move."""
+    tx.progress.place.halt(False)
+    _note_effects(tx, this_round(tx))
     tx.progress.place.restart_step()
     return next_work(tx)
 
 
-def _expressions(step: Step) -> list[Expr]:
-    found = expressions_of([step.guard, getattr(step, "until", None), getattr(step, "where", None)])
-    found += [value for callee in callees_of(step) for value in callee.inputs.values()]
-    return [*found, step.each.of] if isinstance(step, ForEach) else found
+def _own_expressions(step: Step) -> list[Expr]:
+    """A call's arguments are read when it is proposed."""
+    return choosing(step) if isinstance(step, Work) else expressions_in(step)
 
 
 def _contradiction(snapshot: FactSnapshot, expressions: Iterable[Expr]) -> str | None:
     facts = {fact.name: snapshot.facts[fact.name] for fact in reached(snapshot.contract, expressions)}
     return contradiction(snapshot.contract, facts, snapshot.context)
-
-
-def _truth(scope: Scope, condition: Condition, place: str = "") -> bool:
-    """An error is a failure here: treating it as false would drop work in silence."""
-    holds = scope.holds(condition)
-    if isinstance(holds, Failure):
-        raise StepFailed(f"`{condition.text}` could not be checked{place}: {holds.reason}")
-    return holds
-
-
-def _because(value: Json) -> str:
-    return f": {value.reason}" if isinstance(value, Failure) else ""
 
 
 def _failure_of(child: Run) -> str:

@@ -14,6 +14,7 @@ from remit.model.moves import Move
 from remit.model.progress import Backoff
 from remit.model.steps import CallTemplate
 from remit.model.turns import Feedback, ModelUse, Turn
+from remit.runtime.core import budgets
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.briefing import brief
@@ -77,15 +78,23 @@ def with_model(attempt: MoveAttempt, request: Callable[[], T]) -> T | None:
 
 def count_use(tx: RunTransaction, use: ModelUse) -> None:
     tx.progress.spending.count_use(use)
+    budgets.charge(tx, "tokens", use.input_tokens + use.output_tokens)
+    budgets.charge(tx, "dollars", use.dollars or 0)
     tx.record(events.ModelUsed(**dict(use)))
 
 
 def spending_reached(tx: RunTransaction, *, exceeded: bool = False) -> RunFailure | None:
-    spent, budgets = tx.progress.spending, tx.contract.budgets
-    for used, allowed, unit in [(spent.tokens, budgets.tokens, "tokens"), (spent.dollars, budgets.dollars, "dollars")]:
-        if used > allowed or (used == allowed and not exceeded):
-            return RunFailure(cause="limit reached", reason=f"the model has used its {allowed:,} {unit}")
+    units: tuple[budgets.Spent, ...] = ("tokens", "dollars")
+    for unit in units:
+        allowance = budgets.tightest(tx.db, tx.lineage, unit)
+        if allowance.left < 0 or (allowance.left == 0 and not exceeded):
+            return _used_up(tx, allowance, "the model has used", unit)
     return None
+
+
+def _used_up(tx: RunTransaction, allowance: budgets.Allowance, own_words: str, unit: str) -> RunFailure:
+    who = own_words if allowance.spec == tx.run.spec else f"`{allowance.spec}`, with the runs below it, has used"
+    return RunFailure(cause="limit reached", reason=f"{who} its {allowance.whole:,} {unit}")
 
 
 def fill_in(template: CallTemplate, snapshot: FactSnapshot) -> Call | RunFailure:
@@ -100,7 +109,7 @@ def fill_in(template: CallTemplate, snapshot: FactSnapshot) -> Call | RunFailure
 def _take_call(tx: RunTransaction, call: Call | RunFailure) -> Move:
     if isinstance(call, RunFailure):
         return apply_failure_policy(tx, call)
-    tx.progress.spending.count_proposal()
+    budgets.count_proposal(tx)
     open_proposal(tx, call)
     return next_work(tx)
 
@@ -126,7 +135,7 @@ def _next_turn(tx: RunTransaction) -> Move:
 def _take_turn(tx: RunTransaction, turn: Turn) -> Move:
     progress, proposal = tx.progress, turn.proposal
     progress.turns.take(turn.number, proposal.text if isinstance(proposal, Abstain) else "")
-    progress.spending.count_proposal()
+    budgets.count_proposal(tx)
     progress.idling.note_proposal(proposal.model_dump_json())
     open_proposal(tx, proposal, turn=turn.number)
     if isinstance(proposal, Abstain):
@@ -155,10 +164,9 @@ def _take_done(tx: RunTransaction, turn: Turn, done: Done) -> Move:
 
 
 def _out_of_proposals(tx: RunTransaction) -> RunFailure | None:
-    allowed = tx.contract.budgets.proposals
-    if tx.progress.spending.proposals < allowed:
-        return None
-    return RunFailure(cause="limit reached", reason=f"the executor has made its {allowed:,} proposals")
+    budgets.hold(tx, "proposals")
+    allowance = budgets.tightest(tx.db, tx.lineage, "proposals")
+    return None if allowance.left > 0 else _used_up(tx, allowance, "the executor has made", "proposals")
 
 
 def _wait_for_submission(tx: RunTransaction) -> Move:

@@ -54,7 +54,9 @@ def next_checkpoint(attempt: MoveAttempt, tool: str) -> Checkpoint | None:
     if progress.turns.pending is None or progress.turns.pending.turn is None or progress.place.assigned_until is None:
         return None  # Remit's own calls come in order
 
-    ahead = range(progress.place.assigned_until, len(contract.steps))
+    ahead = (
+        at for at in range(progress.place.assigned_until, len(contract.steps)) if not progress.place.is_finished(at + 1)
+    )
     index = next((index for index in ahead if _holds_back(attempt, contract.steps[index])), None)
     if index is None:
         return None

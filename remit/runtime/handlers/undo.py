@@ -1,16 +1,15 @@
 """Undoing a run's effects and those of the runs below it, newest first."""
 
-from remit.ledger import operations, requests, suspensions
+from remit.ledger import operations, requests
 from remit.ledger.operations import Operation
 from remit.model import events
-from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.processes import still_running
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.gate import ALLOW_SECONDS
 from remit.runtime.handlers.leasing import lease_or_wait, wait_for_another
-from remit.runtime.lifecycle import moves
+from remit.runtime.lifecycle import moves, suspended
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
 from remit.runtime.lifecycle.reservations import operation_id
@@ -19,10 +18,10 @@ from remit.runtime.lifecycle.state_machine import transition
 
 def undo(attempt: MoveAttempt) -> None:
     with attempt.transaction_after_wait() as tx:
-        tx.set_next_move(_next(attempt, tx))
+        tx.set_next_move(_next(tx))
 
 
-def _next(attempt: MoveAttempt, tx: RunTransaction) -> Move:
+def _next(tx: RunTransaction) -> Move:
     progress = tx.progress
     operation = operations.get(tx.db, progress.sending.operation) if progress.sending.operation else None
     if operation is not None and operation.outcome in ("committed", "refused"):
@@ -43,9 +42,9 @@ def _next(attempt: MoveAttempt, tx: RunTransaction) -> Move:
         operation = _begin(tx, effect)
 
     transition(tx, "undo_started")
-    if suspension := suspensions.covering(tx.db, attempt.specs, operation.tool):
+    if suspension := suspended.covering(tx, operation.tool):
         reason = f"the undo of {operation.tool} can't be sent: {suspension}"
-        return apply_failure_policy(tx, RunFailure.escalate("suspended", reason))
+        return apply_failure_policy(tx, suspended.failure_for(tx, reason), tool=operation.tool)
     if operation.resource and (
         wait := lease_or_wait(tx, operation.id, {operation.resource: "exclusive"}, moves.undo())
     ):

@@ -14,8 +14,9 @@ from remit.model import events
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
 from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
-from remit.model.people import check_name
-from remit.runtime.core.authority import check_starter, has_expired, lock_publishing, may_choose_executor
+from remit.model.people import Actor, check_name
+from remit.model.steps import callees_of
+from remit.runtime.core.authority import check_starter, has_expired, lock_publishing, may_choose_executor, may_run
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import TEMPORAL, same_person
 from remit.runtime.core.published import check_model, why_unauthorised
@@ -120,7 +121,15 @@ def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
     return str(suspension) if suspension else None
 
 
-def admit_new(deps: Dependencies, db: Db, run: Run, executor: Executor, *, scheduled: bool = False) -> None:
+def admit_new(
+    deps: Dependencies,
+    db: Db,
+    run: Run,
+    executor: Executor,
+    *,
+    scheduled: bool = False,
+    retried_by: Actor | None = None,
+) -> None:
     contract = executor.contract
     if refusal := why_unauthorised(deps, db, contract):
         raise refusal
@@ -132,10 +141,28 @@ def admit_new(deps: Dependencies, db: Db, run: Run, executor: Executor, *, sched
     run.progress.people.note_start(scheduled=scheduled, starter_unknown=unknown)
     if not scheduled:
         check_starter(deps.settings, contract, run.principal)
+    for child in _sure_to_run(deps, contract):
+        if not may_run(deps.settings, child, run, contract):
+            raise NotAllowed(
+                f"{run.principal} may not start `{child.name}`, which `{contract.name}` runs",
+                help=f"its `started_by` is {' or '.join(child.started_by)}",
+            )
     tx = RunTransaction(deps, db, run)
     record_admission(tx)
+    if retried_by is not None:
+        tx.record(events.Retried(person=retried_by, of_run=run.earlier_tries[0]))
     tx.save()
     executor.prepare(db, run.id)
+
+
+def _sure_to_run(deps: Dependencies, top: Contract) -> list[Contract]:
+    """The specs below that no condition stands before. The others are held to `started_by` when their turn comes."""
+    found = {top.edition: top}
+    for contract in deps.family(top.edition):
+        steps = (step for step in contract.steps if step.guard is None and getattr(step, "where", None) is None)
+        if contract.edition in found:
+            found |= {callee.edition: deps.contract(callee.edition) for step in steps for callee in callees_of(step)}
+    return list(found.values())[1:]
 
 
 def _same_run(existing: Run, origin: str) -> Run:

@@ -1,56 +1,85 @@
 """The runs that a step starts, and what they add up to."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from remit.ledger import runs, wakeups
+from remit.ledger import operations, runs, wakeups
 from remit.ledger.runs import CHILD_MARK, Run
 from remit.model import events
-from remit.model.base import Json, JsonObject, digest
-from remit.model.contract import Contract
+from remit.model.base import Json, JsonObject
 from remit.model.steps import ForEach, Parallel, Repeat, callees_of
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.admission import new_run
 from remit.runtime.lifecycle.executors import load_executor
+from remit.runtime.lifecycle.items import Wanted, differing, pair
 from remit.runtime.lifecycle.steps import end_step, own_result
+from remit.runtime.lifecycle.tries import take_over
+from remit.runtime.lifecycle.voiding import change_of, voided_by
 
 
-def create_children(tx: RunTransaction, wanted: Sequence[tuple[Contract, JsonObject]]) -> None:
-    """One round of the current step. What an earlier round finished, with the same inputs, is not run again."""
-    parent, progress = tx.run, tx.progress
+def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
+    """One round of the current step. An earlier round's child is kept if it stands, and otherwise gone on from."""
+    parent, place = tx.run, tx.progress.place
     executors = {
         edition: load_executor(tx.deps, parent.executor.for_child(contract.executor), contract)
         for edition, contract in {contract.edition: contract for contract, _ in wanted}.items()
     }
-    progress.place.begin_round()
-    position, number = progress.place.position + 1, progress.place.rounds
-    finished: defaultdict[str, list[Run]] = defaultdict(list)
-    if number > 1 and not isinstance(tx.contract.steps[progress.place.position], Repeat):
-        for earlier in (one for one in runs.children(tx.db, parent.id, position) if one.succeeded):
-            finished[earlier.origin].append(earlier)
-    new = []
-    for item, (contract, inputs) in enumerate(wanted, 1):
-        if same := finished.get(digest([contract.name, inputs])):
-            kept = same.pop(0)
-            kept.round, kept.item = number, item
-            runs.save(tx.db, kept, ["round", "item"])
+    step, position = tx.contract.steps[place.position], place.position + 1
+    earlier = runs.children(tx.db, parent, position) if place.has_children else []
+    number = max((child.round for child in earlier), default=0) + 1
+    place.begin_round(number)
+    if isinstance(step, Repeat):
+        earlier = [child for child in earlier[-1:] if not (child.succeeded or child.void)]
+    paired, new = pair(step, wanted, earlier), []
+    for item, ((contract, inputs), old) in enumerate(zip(wanted, paired, strict=True), 1):
+        if old is not None and _stands(tx, old, inputs):
+            old.round, old.item, old.void = number, item, False
+            runs.save(tx.db, old, ["round", "item", "void"])
             continue
-        place = f"{position}" + (f".{item}" if len(wanted) > 1 else "") + (f"-{number}" if number > 1 else "")
-        run_id = f"{parent.id}{CHILD_MARK}{place}"
-        executor = executors[contract.edition]
+        spot = f"{position}" + (f".{item}" if len(wanted) > 1 else "") + (f"-{number}" if number > 1 else "")
+        run_id, executor = f"{parent.id}{CHILD_MARK}{spot}", executors[contract.edition]
         child = new_run(contract, run_id, tx.deps.workflow_id(run_id), inputs, parent.principal, executor.ref)
         child.root_id, child.parent_id = parent.root_id, parent.id
         child.position, child.round, child.item = position, number, item
-        child.progress.people.involve(*progress.people.involved)
+        child.progress.people.involve(*tx.progress.people.involved)
+        if old is not None:
+            how = tx.progress.redo.children.get(position)
+            child.inputs = inputs if how else inputs | _acted_on(tx, old, inputs)
+            take_over(tx.deps, tx.db, child, old, keep=how == "keep")
         new.append(child)
         executor.prepare(tx.db, child.id)
+    followed = {old.id for old in paired if old}
+    for old in (old for old in earlier if old.id not in followed and not old.void):
+        old.void = True
+        runs.save(tx.db, old, ["void"])
     runs.add(tx.db, *new)
     tx.record(events.ChildrenCreated(position=position, round=number, runs=[child.id for child in new]))
 
 
+def _stands(tx: RunTransaction, child: Run, inputs: JsonObject) -> bool:
+    """In a retry, an input that differs came from a fact, which the child may itself have changed."""
+    if not child.succeeded:
+        return False
+    how = tx.progress.redo.children.get(child.position)
+    if how is None:
+        return True
+    effects = [one for one in operations.effects_below(tx.db, child) if one.kind == "effect"]
+    if any(one.outcome == "undone" and (one.settled_at or 0) >= child.moved_at for one in effects):
+        return False
+    if how == "keep" and any(one.outcome != "undone" for one in effects):
+        return True
+    return not change_of(tx.deps, child, differing(child.inputs, inputs)).is_read
+
+
+def _acted_on(tx: RunTransaction, child: Run, inputs: JsonObject) -> JsonObject:
+    """The inputs that its effects rest on. In a retry it keeps those, and takes the rest afresh."""
+    changes = ((name, change_of(tx.deps, child, frozenset([name]))) for name in differing(child.inputs, inputs))
+    used = (name for name, change in changes if voided_by(tx.db, child, change, None).left_behind)
+    return {name: child.inputs[name] for name in used if name in child.inputs}
+
+
 def this_round(tx: RunTransaction) -> list[Run]:
     """In the order of the collection, whatever the order in which they finished."""
-    found = runs.children(tx.db, tx.run.id, tx.progress.place.position + 1)
+    found = runs.children(tx.db, tx.run, tx.progress.place.position + 1)
     return [child for child in found if child.round == tx.progress.place.rounds]
 
 

@@ -12,13 +12,14 @@ from remit.model.decisions import Done
 from remit.model.executor import FORMS, ExecutorRef
 from remit.model.progress import Place
 from remit.model.steps import CallTemplate, Work
-from remit.model.turns import Turn
+from remit.model.turns import Feedback, Turn
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.proposals import drop_if_premature
 
 Need = Literal["ask model", "await submission", "exhausted"]
+CORRECTED = Feedback(status="dropped", message="The run's inputs were corrected. Look at them again.")
 
 
 class Executor:
@@ -51,6 +52,13 @@ class Executor:
     def can_react(self, tx: RunTransaction) -> bool:
         """Whether it is worth telling it of unmet goals."""
         return True
+
+    def drop_queued(self, tx: RunTransaction) -> None:
+        """After an amend. What it has yet to have an answer to was meant for the old inputs."""
+        turns.drop_unanswered(tx.db, tx.run.id, CORRECTED)
+
+    def start_again(self, tx: RunTransaction) -> None:
+        """The run has gone back to steps that it had done, or has taken over from an earlier try."""
 
 
 class StepsExecutor(Executor):
@@ -99,6 +107,23 @@ class ScriptExecutor(Executor):
 
     def can_react(self, tx: RunTransaction) -> bool:
         return turns.count(tx.db, tx.run.id) > tx.progress.turns.last
+
+    def drop_queued(self, tx: RunTransaction) -> None:
+        pass
+
+    def start_again(self, tx: RunTransaction) -> None:
+        """From the "done" that ended the last of its stretches of steps that stand."""
+        steps, before = tx.contract.steps, tx.contract.steps[: tx.progress.place.position]
+        stretches = sum(
+            tx.progress.place.step_states[at + 1] == "done"
+            and not (at and step.guard is None and isinstance(steps[at - 1], Work) and steps[at - 1].guard is None)
+            for at, step in enumerate(before)
+            if isinstance(step, Work)
+        )
+        script = [turn.proposal for turn in turns.after(tx.db, tx.run.id, 0) if turn.batch == 1]
+        ends = [0, *(number for number, proposal in enumerate(script, 1) if isinstance(proposal, Done))]
+        tx.progress.turns.take(turns.count(tx.db, tx.run.id))
+        turns.enqueue(tx.db, tx.run.id, script[ends[min(stretches, len(ends) - 1)] :])
 
 
 KINDS: dict[str, type[Executor]] = {

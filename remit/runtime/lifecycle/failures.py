@@ -7,8 +7,9 @@ from remit.model.failure import Response, RunFailure, response_to
 from remit.model.moves import Move
 from remit.model.people import Verb
 from remit.model.turns import Feedback
+from remit.runtime.core import budgets
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import incidents, moves
+from remit.runtime.lifecycle import incidents, moves, suspended
 from remit.runtime.lifecycle.asking import ask, awaiting
 from remit.runtime.lifecycle.children import tolerate_step
 from remit.runtime.lifecycle.proposals import close_proposal, open_proposal
@@ -23,7 +24,10 @@ FINAL = ("limit reached", "cancelled")
 REFUSALS = ("denied action", "forbidden action", "approval refused")
 
 
-def apply_failure_policy(tx: RunTransaction, failure: RunFailure, feedback: Feedback | None = None) -> Move:
+def apply_failure_policy(
+    tx: RunTransaction, failure: RunFailure, feedback: Feedback | None = None, *, tool: str | None = None
+) -> Move:
+    """`tool` is the one that it is about, where that is not the pending call's."""
     progress = tx.progress
     release_reservations(tx)
     if progress.turns.pending is not None:
@@ -32,7 +36,9 @@ def apply_failure_policy(tx: RunTransaction, failure: RunFailure, feedback: Feed
     tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response=response.action))
     if failure.cause in ("forbidden action", "broken invariant", "failed undo"):
         incidents.report(tx, failure.cause, failure.reason)
-    tool = pending_tool(tx)
+    tool = tool or pending_tool(tx)
+    if response.action == "wait":
+        return suspended.await_resume(tx, tool)
     return moves.with_news(
         f"{tool}: {failure.cause}" if tool else failure.cause.capitalize(), _act(tx, failure, response)
     )
@@ -62,9 +68,7 @@ def _act(tx: RunTransaction, failure: RunFailure, response: Response) -> Move:
             return fail(tx, failure.model_copy(update={"response": response}))
         case "suspend":
             incidents.suspend_spec(tx, failure.cause)
-    effects = operations.effects_below(tx.db, tx.run)
-    stand = any(effect.kind == "effect" and effect.outcome != "undone" for effect in effects)
-    return _escalate(tx, failure, None) if stand else fail(tx, failure)
+    return _escalate(tx, failure, None) if operations.standing_below(tx.db, tx.run) else fail(tx, failure)
 
 
 def fail(tx: RunTransaction, failure: RunFailure) -> Move:
@@ -91,7 +95,7 @@ def try_again(tx: RunTransaction, failure: RunFailure, *, same_call: bool | None
         close_proposal(tx)
     if failure.cause == "verification failure":
         progress.goals.void_judgements()
-        if not tx.run.executor.follows_steps:
+        if not tx.run.executor.follows_steps and progress.place.position == len(tx.contract.steps):
             assign_steps(tx, progress.place.position)
     return next_work(tx)
 
@@ -104,12 +108,14 @@ def _escalate(tx: RunTransaction, failure: RunFailure, role: str | None) -> Move
         verbs = ("retry", "fail")
     elif failure.cause in FINAL or progress.failures.cancelled or progress.failures.ending is not None:
         verbs = ("undo", "fail")
+    elif failure.cause == "amended":
+        verbs = ("keep", *verbs)
     request = ask(
         tx,
         "escalation",
         f"{failure.cause.capitalize()}: {failure.reason}",
         role=role or tx.contract.owner,
-        within=tx.contract.budgets.escalation_seconds,
+        within=budgets.expiry(tx, "escalation_seconds"),
         verbs=verbs,
         claim=progress.turns.account,
     )
@@ -124,7 +130,7 @@ def _clarify(tx: RunTransaction, failure: RunFailure) -> Move:
         "question",
         failure.reason[:1].upper() + failure.reason[1:],
         role=None,
-        within=tx.contract.budgets.question_seconds,
+        within=budgets.expiry(tx, "question_seconds"),
         input=failure.input,
         claim=proposal.text if isinstance(proposal, Ask) else None,
     )

@@ -54,6 +54,10 @@ def collect(request: Request, seconds: float, do: Activity = "collect") -> Move:
     return Move(do=do, summary=summary, wait=seconds, tool=request.tool, request=request.id, role=request.role)
 
 
+def await_resume(tool: str | None) -> Move:
+    return Move(do="collect", summary="Waiting for a suspension to be lifted", tool=tool, suspended=True)
+
+
 def plan(index: int, step: Step) -> Move:
     return Move(do="plan", summary=f"Step {index + 1}: {step.text}")
 

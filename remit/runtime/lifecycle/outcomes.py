@@ -9,6 +9,7 @@ from remit.model.base import Json
 from remit.model.failure import RunFailure, response_to
 from remit.model.moves import Activity, Move, Receipt
 from remit.model.turns import Feedback
+from remit.runtime.core import budgets
 from remit.runtime.core.pinning import recovery_of
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import incidents, moves
@@ -130,7 +131,7 @@ def await_person(tx: RunTransaction, operation: Operation, *, pause: float | Non
     if response.action == "fail" and not progress.failures.undoing:
         return moves.with_news("Unknown outcome", fail(tx, failure))
     waited = tx.now - request.opened_at
-    left = tx.contract.budgets.escalation_seconds - waited
+    left = budgets.expiry(tx, "escalation_seconds") - waited
     if left <= 0:
         incidents.report(tx, "unattended handoff", f"nobody answered: {request.text}")
         return fail(tx, failure.model_copy(update={"exit": "timeout"}))
@@ -156,8 +157,8 @@ def _settle(
     undone = operation.undoes and outcome == "committed"
     original = operations.get(tx.db, operation.undoes, lock=True) if undone else None
     if original is not None and not original.overtook_undo:
-        original.outcome = "undone"
-        operations.save(tx.db, original, ["outcome"])
+        original.outcome, original.settled_at = "undone", tx.now
+        operations.save(tx.db, original, ["outcome", "settled_at"])
     if was_doubted:
         _close_question(tx, operation, source)
 

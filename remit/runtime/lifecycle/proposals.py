@@ -1,23 +1,16 @@
 """Opening and closing proposals, and telling when two are one."""
 
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
-from itertools import pairwise
+from collections.abc import Sequence
 
-from remit.gate import with_defaults
 from remit.gate.arguments import as_read
-from remit.ledger import operations, turns
-from remit.ledger.operations import Operation
-from remit.ledger.runs import Run
+from remit.ledger import turns
 from remit.model import events
-from remit.model.base import JsonObject, digest
+from remit.model.base import digest
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Done, Proposal
 from remit.model.progress import PendingProposal
-from remit.model.steps import Repeat
-from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback, Turn
-from remit.runtime.core.transaction import RunTransaction, find_run
+from remit.runtime.core.transaction import RunTransaction
 
 REPEATED = Feedback(
     status="dropped", message="Not made: the same call came earlier in this reply. That call's answer holds."
@@ -46,7 +39,7 @@ def close_proposal(tx: RunTransaction, feedback: Feedback | None = None) -> None
 
 
 def drop_repeats(tx: RunTransaction, first_turn: int, proposals: Sequence[Proposal]) -> None:
-    """Within one reply of a model. A later repeat is asked about; see `standing_duplicate`."""
+    """Within one reply of a model. A later repeat is asked about; see `would_repeat`."""
     seen: dict[str, int] = {}
     for number, call in enumerate(proposals, first_turn):
         effect, is_effect = identity(tx.contract, call)
@@ -65,44 +58,6 @@ def drop_if_premature(tx: RunTransaction, done: Turn) -> bool:
 
     turns.tell(tx.db, tx.run.id, done.number, PREMATURE)
     return True
-
-
-def standing_duplicate(tx: RunTransaction, tool: ToolSpec, args: JsonObject, line: Sequence[Run]) -> Operation | None:
-    """This very call, where it stands already and a person must say that it is meant again.
-
-    `line` is the run and then its ancestors. Steps may repeat steps, but not because a step is being tried again.
-    """
-
-    def same_below(run: Run) -> Iterator[Operation]:
-        read, made = with_defaults(tool, args), operations.standing_calls(tx.db, run, tool.name)
-        return filter(None, (operations.get(tx.db, id) for id, theirs in made if with_defaults(tool, theirs) == read))
-
-    by_agent = tx.progress.turns.pending is not None and tx.progress.turns.pending.turn is not None
-    found: list[Operation] = []
-    if tool.irreversible and (by_agent or tx.progress.place.has_children):
-        found += (one for one in same_below(tx.run) if by_agent or one.turn is not None)
-    for child, parent in pairwise(line):
-        if child.round > 1:
-            found += (one for one in same_below(parent) if _is_of_earlier_round(tx, one, child, parent))
-    return next(iter(found), None)
-
-
-def _is_of_earlier_round(tx: RunTransaction, effect: Operation, child: Run, parent: Run) -> bool:
-    """Whether it is the work of an earlier round of the child's step. A `Repeat` means those that completed."""
-    if (sibling_id := parent.child_above(effect.run_id)) is None:
-        return False  # the parent's own, from another step
-    sibling = find_run(tx.db, sibling_id)
-    is_meant = isinstance(tx.deps.contract(parent.edition).steps[child.position - 1], Repeat) and sibling.succeeded
-    # One that completed is kept for the new round, and takes its number.
-    is_earlier = sibling.round < child.round or effect.created_at < child.created_at
-    return sibling.position == child.position and is_earlier and not is_meant
-
-
-def what_stands(effect: Operation) -> str:
-    at = datetime.fromtimestamp(effect.sent_at or effect.created_at, UTC)
-    stands = "That effect stands" + ("." if effect.reversible else ", and can't be undone.")
-    when = f"on {at:%d %b %Y at %H:%M:%S} UTC"
-    return f"Run {effect.run_id} already made this same call {when}, as operation {effect.id}. {stands}"
 
 
 def identity(contract: Contract, proposal: Proposal) -> tuple[str, bool]:

@@ -27,7 +27,9 @@ TRANSITIONS: dict[Cause, Transition] = {
     "work_resumed": Transition(
         ("ready", "escalated"), "executing", events.StateChanged, "it makes its first move, or a request is settled"
     ),
-    "person_needed": Transition(OPEN, "escalated", events.StateChanged, "it waits on any request but a task"),
+    "person_needed": Transition(
+        OPEN, "escalated", events.StateChanged, "it waits on a resume, or any request but a task"
+    ),
     "entry_required": Transition(
         ("ready", "executing", "escalated"), "pending", events.StateChanged, "it is amended, or tries its entry again"
     ),
@@ -70,7 +72,8 @@ def next_work(tx: RunTransaction) -> Move:
         if tx.run.state != "pending":
             progress.checks.enter_again()
         transition(tx, "entry_required")
-        return moves.enter()
+        # An effect that was never checked may have spent a precondition.
+        return moves.enter() if progress.checks.unchecked is None or progress.redo.is_due else moves.check()
     if tx.run.state == "escalated":
         transition(tx, "work_resumed")
     if progress.checks.unchecked is not None:

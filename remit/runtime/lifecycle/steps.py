@@ -12,7 +12,8 @@ def executor_has_work(tx: RunTransaction) -> bool:
     """Gives it the steps up to Remit's next own one, unless it has some already."""
     place, steps = tx.progress.place, tx.contract.steps
     if place.assigned_until is None:
-        its_own = list(takewhile(lambda step: isinstance(step, Work) and step.guard is None, steps[place.position :]))
+        due = takewhile(lambda at: not place.is_finished(at + 1), range(place.position, len(steps)))
+        its_own = list(takewhile(lambda at: isinstance(steps[at], Work) and steps[at].guard is None, due))
         if not its_own:
             return False
         assign_steps(tx, place.position + len(its_own))
@@ -45,15 +46,17 @@ def call_made(tx: RunTransaction, result: Json) -> None:
     """Moves the `steps` executor past the call that just succeeded."""
     place = tx.progress.place
     step = tx.contract.steps[place.position]
-    place.count_call()
+    place.count_call(tx.progress.turns.serial)
     if isinstance(step, Work) and place.call >= len(step.calls or ()):
         end_step(tx, "done", own_result("complete", result))
 
 
 def end_step(tx: RunTransaction, state: str, value: Json) -> None:
+    position = tx.progress.place.position + 1
     tx.progress.place.end_step(state)
+    tx.progress.redo.end_step(position)
     if tx.contract.reads_steps:
-        step_results.put(tx.db, tx.run.id, tx.progress.place.position, value)
+        step_results.put(tx.db, tx.run.id, position, value)
 
 
 def own_result(exit: str, result: Json = None) -> Json:

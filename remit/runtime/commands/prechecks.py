@@ -1,0 +1,82 @@
+"""Trying a correction before it is made, so that a wrong one changes nothing. The run checks it all again."""
+
+import time
+
+from remit.expressions import Failure
+from remit.gate import Ground, InvalidArguments, arguments_from, decide_on, in_play, normalise
+from remit.gate.arguments import as_read
+from remit.ledger.runs import Run
+from remit.model.base import JsonObject
+from remit.model.decisions import Call
+from remit.model.steps import Work
+from remit.runtime.core.attempt import MoveAttempt, Throttled, expressions_of
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.usage import Usage
+from remit.runtime.lifecycle import conditions
+from remit.runtime.lifecycle.dependence import Change, has_inputs_for
+from remit.runtime.lifecycle.foresight import certain_failure
+from remit.runtime.lifecycle.items import differing
+from remit.runtime.lifecycle.voiding import begun, change_of
+
+BUSY = "it can't be checked now, since a service has asked for a pause"
+
+
+def why_not_amend(deps: Dependencies, run: Run, inputs: JsonObject) -> str | None:
+    """Only what reads a changed input is tried, so that one mistake can be mended at a time."""
+    change = change_of(deps, run, differing(run.inputs, inputs))
+    if not change.inputs:
+        return None
+    amended = run.model_copy(update={"inputs": inputs})
+    try:
+        return (
+            _unmet(deps, amended, change) or _pending_call(deps, amended, change) or certain_failure(deps, run, inputs)
+        )
+    except Throttled:
+        return BUSY
+
+
+def why_denied(deps: Dependencies, run: Run, call: Call) -> str | None:
+    """What the gate says of the call, on facts read now. A call that is not valid is the caller's to report."""
+    attempt = MoveAttempt(deps, run)
+    tool, grounds = attempt.contract.tools[call.tool], []
+    try:
+        args = normalise(tool, call.args)
+        for line in [(run, attempt.contract), *attempt.ancestors]:
+            seen = attempt.read_facts(in_play(line[1], call.tool), args=as_read(tool, args), through=line, insist=False)
+            with deps.ledger.glancing() as db:
+                usage = Usage(*line, call.tool, args).so_far(db, time.time())
+            grounds.append(Ground(line[1], seen.facts, seen.context.model_copy(update={"usage": usage})))
+    except InvalidArguments as error:
+        return str(error)
+    except Throttled:
+        return BUSY
+    decision = decide_on(call, grounds)
+    return "; ".join(decision.because) if decision.decision == "deny" else None
+
+
+def _unmet(deps: Dependencies, run: Run, change: Change) -> str | None:
+    contract = change.contract
+    stated = [*contract.preconditions, *contract.invariants, *(() if contract.callees else contract.assumptions)]
+    known = (one for one in stated if has_inputs_for(one.expressions, run.inputs))
+    checked = [one for one in known if change.reaches(one.expressions)]
+    snapshot = MoveAttempt(deps, run).read_facts(expressions_of(checked), insist=False)
+    return next(filter(None, (conditions.fault(snapshot, one) for one in checked)), None)
+
+
+def _pending_call(deps: Dependencies, run: Run, change: Change) -> str | None:
+    """The call that a step is about to make, unless something must be done again before it."""
+    place, steps = run.progress.place, change.contract.steps
+    void = change.voids(begun(run, change.contract))
+    if not run.executor.follows_steps or place.assigned_until is None or min(void, default=0) != place.position + 1:
+        return None
+    step = steps[place.position]
+    if not isinstance(step, Work) or not step.calls or step.guard or place.call or run.progress.sending.operation:
+        return None
+    template = step.calls[0]
+    if not has_inputs_for(template.args.values(), run.inputs):
+        return None
+    snapshot = MoveAttempt(deps, run).read_facts(list(template.args.values()), insist=False)
+    args = arguments_from(template.args, change.contract.tools[template.tool], snapshot.scope)
+    failure = next((value.reason for value in args.values() if isinstance(value, Failure)), None)
+    reason = failure or why_denied(deps, run, Call(tool=template.tool, args=args))
+    return reason and f"{template.tool} would be denied: {reason}"

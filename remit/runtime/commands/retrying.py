@@ -1,0 +1,95 @@
+"""Going on with a failed run, as a new run that takes over what stands."""
+
+from remit.errors import NotAllowed
+from remit.gate import parse_inputs
+from remit.ledger import Db, contracts, handoffs, operations, runs
+from remit.ledger.runs import TRY_MARK, Run
+from remit.model.contract import Contract
+from remit.model.executor import ExecutorRef
+from remit.model.people import Actor
+from remit.runtime.core.authority import may_start
+from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.people import is_member, same_person
+from remit.runtime.core.published import check_model, family_to_run
+from remit.runtime.core.transaction import find_run
+from remit.runtime.lifecycle.admission import admit_new, new_run
+from remit.runtime.lifecycle.executors import checked_executor
+from remit.runtime.lifecycle.tries import first_difference, take_over
+
+
+def retry(deps: Dependencies, run_id: str, actor: Actor) -> Run:
+    """Under the version in force. If the run has been retried already, and that try has not failed, returns it."""
+    with deps.ledger.reading() as db:
+        old = find_run(db, run_id)
+        if made := _check(deps, db, old, actor):
+            return made
+    family = family_to_run(deps, old.spec)
+    contract, ref = family[0], _executor(deps, old, family[0])
+    check_model(deps, contract, ref)
+    executor = checked_executor(deps, ref, family)
+    declared = {given.name for given in contract.inputs}
+    inputs = parse_inputs(contract, {name: value for name, value in old.inputs.items() if name in declared})
+    new_id = f"{old.tries[-1]}{TRY_MARK}{len(old.tries) + 1}"
+    with deps.ledger.writing() as db:
+        old = find_run(db, run_id, lock=True)
+        if made := _check(deps, db, old, actor):
+            return made
+        _check_steps(deps, db, old, family)
+        contracts.store_family(db, family)
+        run = new_run(contract, new_id, deps.workflow_id(new_id), inputs, old.principal, ref)
+        take_over(deps, db, run, old)
+        if not same_person(actor.name, old.principal):
+            run.progress.people.involve(actor.name)
+        runs.add(db, run)
+        admit_new(deps, db, run, executor, scheduled=old.progress.people.scheduled, retried_by=actor)
+        return run
+
+
+def may_retry(deps: Dependencies, db: Db, run: Run, actor: Actor) -> bool:
+    """Its owner and whoever has its handoff may; its starter and an operator, if they may start it."""
+    settings, contract, custody = deps.settings, deps.contract(run.edition), handoffs.get(db, run.id)
+    if any(role and is_member(settings, actor.name, role) for role in (contract.owner, custody and custody.role)):
+        return True
+    return (actor.operator or same_person(actor.name, run.principal)) and may_start(settings, contract, actor.name)
+
+
+def _check(deps: Dependencies, db: Db, old: Run, actor: Actor) -> Run | None:
+    if old.parent_id is not None:
+        raise NotAllowed(f"`{old.id}` is part of a larger run", help=f"retry `{old.root_id}`")
+    if old.state != "failed":
+        raise NotAllowed(f"the run `{old.id}` is {old.state}, and only a failed run can be retried")
+    if not may_retry(deps, db, old, actor):
+        help = "its spec's owner may, and whoever has its handoff; its starter and an operator, if they may start it"
+        raise NotAllowed(f"{actor.name} may not retry `{old.id}`", help=help)
+    if old.retried_as is not None:
+        latest = find_run(db, old.retried_as)
+        while latest.retried_as is not None:
+            latest = find_run(db, latest.retried_as)
+        if latest.state == "failed":
+            raise NotAllowed(f"`{old.id}` was retried as `{latest.id}`, which failed too", help=f"retry `{latest.id}`")
+        return latest
+    if child := runs.unfinished_below(db, old):
+        raise NotAllowed(f"its child `{child.id}` has not ended yet", help=f"`remit wait {child.id}` waits for that")
+    if doubted := next((one for one in operations.effects_below(db, old) if one.outcome == "unknown"), None):
+        raise NotAllowed(
+            f"nobody knows yet whether a call of {doubted.tool} by `{doubted.run_id}` happened",
+            help="settle its request first; `remit inbox` lists it",
+        )
+    return None
+
+
+def _executor(deps: Dependencies, old: Run, contract: Contract) -> ExecutorRef:
+    """One that was chosen for the run stays; the spec's own follows the spec."""
+    stated = deps.contract(old.edition).executor
+    return contract.executor if contract.executor and stated in (None, old.executor) else old.executor
+
+
+def _check_steps(deps: Dependencies, db: Db, old: Run, family: list[Contract]) -> None:
+    now = {member.name: member for member in family}
+    for edition, steps in runs.furthest_steps(db, old).items():
+        was = deps.contract(edition)
+        if was.name in now and (position := first_difference(was, now[was.name], steps)):
+            raise NotAllowed(
+                f"step {position} of `{was.name}` has changed since the run took it, so Remit can't tell what stands",
+                help="put that step back as it was, or finish the rest with a new run",
+            )

@@ -1,0 +1,75 @@
+"""Telling when a call would make again an effect that stands."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import pairwise
+
+from remit.gate.arguments import as_read
+from remit.ledger import Db, operations, runs
+from remit.ledger.operations import Operation
+from remit.ledger.runs import Run
+from remit.model.base import JsonObject, digest
+from remit.model.steps import Repeat
+from remit.model.tools import ToolSpec
+from remit.runtime.core.transaction import RunTransaction, find_run
+
+
+def is_same_call(tool: ToolSpec, effect: Operation, args: JsonObject) -> bool:
+    return effect.tool == tool.name and digest(as_read(tool, effect.args)) == digest(as_read(tool, args))
+
+
+def made_before(db: Db, run: Run, tool: ToolSpec) -> list[Operation]:
+    """The tool's effects that stand, or may, from the last time that the run was at its present step."""
+    pending, found = run.progress.turns.pending, run.progress.redo.earlier.get(run.progress.place.position + 1, ())
+    by_agent = pending is not None and pending.turn is not None
+    effects = (effect for id in found if (effect := operations.get(db, id)) and effect.tool == tool.name)
+    return [one for one in effects if one.outcome in ("committed", "unknown") and (one.turn is not None) == by_agent]
+
+
+def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
+    """An effect that a person must be shown before this call is made: the same call, or else one that it replaces.
+
+    Steps may repeat steps, but not because a step is being run again.
+    """
+    line = [run for run, _ in tx.lineage]
+    # A child of a later round that follows no earlier one may still be doing an earlier one's work.
+    newcomers = [(child, parent) for child, parent in pairwise(line) if child.progress.redo.is_newcomer(child.round)]
+    replaced = made_before(tx.db, tx.run, tool)
+    for child, parent in newcomers:
+        set_aside = runs.children(tx.db, parent, child.position, void=True)
+        replaced += (one for old in set_aside for one in operations.standing_below(tx.db, old) if one.tool == tool.name)
+    same = [one for one in replaced if is_same_call(tool, one, args)]
+    by_agent = tx.progress.turns.pending is not None and tx.progress.turns.pending.turn is not None
+    if tool.irreversible and (by_agent or tx.progress.place.has_children):
+        same += (one for one in _same_below(tx, tx.run, tool, args) if by_agent or one.turn is not None)
+    for child, parent in newcomers:
+        same += (one for one in _same_below(tx, parent, tool, args) if _is_of_earlier_round(tx, one, child, parent))
+    return next(iter(same or replaced[::-1]), None)
+
+
+def what_stands(tool: ToolSpec, effect: Operation, args: JsonObject) -> str:
+    """Its arguments are not quoted, since a request's text is shown to people who may not see them."""
+    at = datetime.fromtimestamp(effect.sent_at or effect.created_at, UTC)
+    when = f"on {at:%d %b %Y at %H:%M:%S} UTC, as operation {effect.id}"
+    made = "already made" if effect.outcome == "committed" else "may already have made"
+    call = "this same call" if is_same_call(tool, effect, args) else "a call of it for this step, with other arguments,"
+    stands = "That effect stands" + ("." if effect.reversible else ", and can't be undone.")
+    return f"Run {effect.run_id} {made} {call} {when}. {stands}"
+
+
+def _same_below(tx: RunTransaction, run: Run, tool: ToolSpec, args: JsonObject) -> Iterator[Operation]:
+    read, made = as_read(tool, args), operations.standing_calls(tx.db, run, tool.name)
+    return filter(None, (operations.get(tx.db, id) for id, theirs in made if as_read(tool, theirs) == read))
+
+
+def _is_of_earlier_round(tx: RunTransaction, effect: Operation, child: Run, parent: Run) -> bool:
+    """Whether it is the work of an earlier round of the child's step. A `Repeat` means those that came to an end."""
+    sibling_id = parent.child_above(effect.run_id)
+    if sibling_id is None or sibling_id in child.tries:
+        return False
+    sibling = find_run(tx.db, sibling_id)
+    is_repeat = isinstance(tx.deps.contract(parent.edition).steps[child.position - 1], Repeat)
+    is_meant = is_repeat and (sibling.succeeded or sibling.retried_as is not None)
+    # One that completed is kept for the new round, and takes its number.
+    is_earlier = sibling.round < child.round or effect.created_at < child.created_at
+    return sibling.position == child.position and is_earlier and not is_meant

@@ -1,0 +1,30 @@
+"""A run under a suspension: it waits for the resume, unless its spec or one above it says otherwise."""
+
+from remit.ledger import suspensions
+from remit.ledger.suspensions import Suspension
+from remit.model.failure import Response, RunFailure, response_to
+from remit.model.moves import Move
+from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle import moves
+from remit.runtime.lifecycle.state_machine import transition
+
+POLL = 300  # seconds; a resume wakes the run, so this is only a backstop
+
+
+def covering(tx: RunTransaction, tool: str | None) -> Suspension | None:
+    return suspensions.covering(tx.db, (run.spec for run, _ in tx.lineage), tool)
+
+
+def failure_for(tx: RunTransaction, reason: str) -> RunFailure:
+    """An ancestor's word that it must not wait leaves the rest to that ancestor."""
+    own, *above = (response_to(contract.failure, "suspended") for _, contract in tx.lineage)
+    if own.action == "wait" and any(response.action != "wait" for response in above):
+        own = Response(action="fail")
+    if own.action != "wait" and tx.progress.failures.undoing:
+        own = Response(action="escalate")
+    return RunFailure(cause="suspended", reason=reason, response=own)
+
+
+def await_resume(tx: RunTransaction, tool: str | None) -> Move:
+    transition(tx, "person_needed")
+    return moves.await_resume(tool).after(POLL)
