@@ -108,7 +108,7 @@ def live_view(console: Console | None) -> Iterator[Callable[[RunView], None]]:
 
 def _step(step: StepView) -> RenderableType:
     title = Text(f"  {step.position}. {one_line(step.text)}", style="dim", no_wrap=True, overflow="ellipsis")
-    total, failed = sum(step.children.values()), step.children.get("failed", 0)
+    total, failed = sum(step.children.values()) - step.children.get("void", 0), step.children.get("failed", 0)
     if total < 2:
         return title
     ended = step.children.get("completed", 0) + failed

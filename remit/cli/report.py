@@ -23,7 +23,7 @@ def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
     if run.temporal_address:
         yield Line("address", run.temporal_address, whole=True)
     if run.parent:
-        yield Line("part of", run.parent)
+        yield Line("part of", run.parent + ", which has run that step again" * run.void)
     if run.used["tokens"]:
         cost = "cost unknown" if run.used["dollars"] is None else f"${run.used['dollars']:.2f}"
         yield Line("used", f"{run.used['tokens']:,.0f} tokens{' (estimated)' * run.tokens_estimated}, {cost}")
@@ -43,6 +43,8 @@ def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
 
 def heading(run: RunSummary, link: str | None) -> Iterator[Line]:
     yield Line("run", f"{run.id} ({run.spec})")
+    if run.retry_of:
+        yield Line("retry of", run.retry_of)
     if run.inputs:
         yield Line("inputs", pairs_text(run.inputs))
     scripted = run.executor.script is not None
@@ -59,6 +61,8 @@ def outcome(run: RunView) -> Iterator[Line]:
     else:
         result = ", ".join(filter(None, [run.verification, f"exit {run.exit}"]))
         yield Line(run.state, f"{result}: {run.handoff.reason}")
+    if run.suspended:
+        yield Line("suspended", f"{run.suspended}. It goes on after `{invocation()} resume`.")
     for goal in run.goals:
         remarks = "; ".join(filter(None, [goal.judged_by and f"judged by {goal.judged_by}", goal.reason]))
         yield Line(goal.status, goal.text + (f" ({remarks})" if remarks else ""))
@@ -77,18 +81,22 @@ def outcome(run: RunView) -> Iterator[Line]:
 def custody(run: RunView) -> Iterator[Line]:
     """Who has a failed run now, and how to take it."""
     held = run.custody
+    if run.retried_as:
+        yield Line("retried", f"as {run.retried_as}")
+        return
     if held is None:  # as for a cancelled child, which its parent's handoff covers
         yield from [Line("next", f"{run.handoff.next} takes it from here")] if run.handoff and run.handoff.next else ()
         return
     said = f": {value_text(held.note, most=None)}" if held.note else ""
-    if held.status != "open":
+    if held.status == "open":
+        after = f", after {held.by}{said}" if held.by else ""
+        yield Line("next", f"{held.role or 'an operator'} takes it from here{after}")
+        for answer in ("--accept", "--pass ROLE", "--reject --note TEXT"):
+            yield Line("", f"{invocation()} handoff {run.id} {answer} --as NAME", whole=True)
+    else:
         yield Line(held.status, f"by {held.by}, {relative(held.since)}{said}")
-        return
-    yield Line(
-        "next", f"{held.role or 'an operator'} takes it from here" + (f", after {held.by}{said}" if held.by else "")
-    )
-    for answer in ("--accept", "--pass ROLE", "--reject --note TEXT"):
-        yield Line("", f"{invocation()} handoff {run.id} {answer} --as NAME", whole=True)
+    if run.parent is None and held.status != "rejected":
+        yield Line("", f"{invocation()} retry {run.id} --as NAME", whole=True)
 
 
 def request_lines(request: RequestView) -> Iterator[Line]:

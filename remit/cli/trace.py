@@ -65,6 +65,10 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
             yield from (Line("met" if holds else "unmet", text) for text, holds in event.holds.items())
         case events.StepBegan():
             yield Line("skipped" if event.skipped else "step", f"{event.position}. {event.text}")
+        case events.Voided():
+            yield from (Line("void", f"{at}. {run.contract.steps[at - 1].text}") for at in event.positions)
+        case events.Kept():
+            yield Line("stands", f"{event.tool}, from run {event.of_run}, so it is not made again")
         case events.LeftOut():
             yield Line("left out", f"{len(event.items):,} by the filter: {event.reason}")
         case events.ChildrenCreated() if len(event.runs) > MOST_CHILDREN_TOLD:

@@ -13,7 +13,7 @@ from remit.model.base import Json, JsonObject
 from remit.model.decisions import Proposal
 from remit.model.people import HandoffVerb, Verb
 from remit.runtime.views import RunSummary, RunView
-from remit.service import handoffs, inbox, incidents, proposals, runs, specs, suspensions
+from remit.service import handoffs, inbox, incidents, proposals, retries, runs, specs, suspensions
 from remit.service.caller import Caller
 from remit.service.handoffs import HandoffView
 from remit.service.inbox import InboxItem
@@ -102,6 +102,10 @@ class Client:
 
     async def amend(self, run: str, inputs: Mapping[str, Json], *, by: str | None = None) -> None:
         await runs.amend(self._as(by), run, inputs)
+
+    async def retry(self, run: str, *, by: str | None = None) -> str:
+        """Goes on with a failed run from what stands. Returns the id of the run to follow."""
+        return await retries.retry(self._as(by), run)
 
     async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: str | None = None) -> int:
         """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from remit.ledger import Db, incidents, operations, record, suspensions
 from remit.ledger.runs import Run, some_children
 from remit.model.contract import Contract
-from remit.runtime.commands import handoffs
+from remit.runtime.commands import handoffs, retrying
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
@@ -35,6 +35,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
         attempt = MoveAttempt(caller.deps, run) if check and run.move else None
         last = min(upto or run.head.length, run.head.length)
         first = max(0, last - TRACE)
+        is_retriable = run.state == "failed" and run.parent_id is None and run.retried_as is None
         shown = {
             "run": view,
             "family": family,
@@ -50,6 +51,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "suspension": None if run.ended else suspensions.covering(db, [run.spec]),
             "may_work": caller.why_not_work(run) is None,
             "may_steer": not run.ended and caller.may_steer(run),
+            "may_retry": is_retriable and retrying.may_retry(caller.deps, db, run, caller.actor),
             "may_take": view.custody and not handoffs.why_not(caller.settings, view.custody, caller.actor),
             "events": runs.events(caller, run.id, after=first, limit=last - first).items,
             "earlier": first,

@@ -1,4 +1,4 @@
-"""`run`, `mcp`, `start-code`, `wait`, `cancel` and `amend`."""
+"""`run`, `mcp`, `start-code`, `wait`, `cancel`, `amend` and `retry`."""
 
 import json
 import shlex
@@ -106,7 +106,7 @@ def amend(
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
-    """Correct a run's inputs. Open approvals are voided, and the preconditions are checked again."""
+    """Correct a run's inputs. What read the old values is void, and the rest stands."""
     from remit.cli.following import act_and_follow
 
     async def correct(caller: "Caller") -> str:
@@ -114,6 +114,14 @@ def amend(
         return run_id
 
     act_and_follow(person, correct, as_json=as_json, detach=detach)
+
+
+@app.command(rich_help_panel=RUN)
+def retry(run_id: RunId, person: PersonOrYou = None, detach: Detach = False, as_json: AsJson = False) -> None:
+    """Go on with a failed run from what stands."""
+    from remit.cli.following import act_and_follow
+
+    act_and_follow(person, lambda caller: service.retries.retry(caller, run_id), as_json=as_json, detach=detach)
 
 
 def _starter(

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Path, Query, Request, Response
 from remit.model.moves import State
 from remit.model.turns import Briefing, Turn
 from remit.runtime.views import RunSummary, RunView
-from remit.service import handoffs, proposals, runs, tokens
+from remit.service import handoffs, proposals, retries, runs, tokens
 from remit.service.runs import Page
 from remit.web.inputs import LARGEST_NUMBER, Amend, Cancel, Cursor, HandOff, Limit, Propose, Start, StartByName, Wait
 from remit.web.logins import SignedIn
@@ -63,9 +63,15 @@ async def cancel_run(caller: SignedIn, run: str, body: Cancel | None = None, wai
 
 @router.post("/runs/{run}/amend")
 async def amend_run(caller: SignedIn, run: str, body: Amend, wait: Wait = 0) -> RunView:
-    """Corrects inputs. Open approvals are voided, and the preconditions are checked again."""
+    """Corrects inputs. What read the old values is void, and the rest stands."""
     await runs.amend(caller, run, body.inputs)
     return await runs.wait(caller, run, wait)
+
+
+@router.post("/runs/{run}/retry")
+async def retry_run(caller: SignedIn, run: str, wait: Wait = 0) -> RunView:
+    """Goes on with a failed run from what stands, and gives the run that does so. Safe to repeat."""
+    return await runs.wait(caller, await retries.retry(caller, run), wait)
 
 
 @router.post("/runs/{run}/token", status_code=201)
