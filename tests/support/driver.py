@@ -9,7 +9,7 @@ from remit.model.moves import Signal
 from remit.model.people import Actor
 from remit.project import Project
 from remit.runtime import driver, views
-from remit.runtime.commands import deciding, signals, steering
+from remit.runtime.commands import deciding, retrying, signals, steering
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import find_run
 from remit.runtime.handlers import dispatch
@@ -109,6 +109,12 @@ class Driver(driver.Driver):
 
     def amend(self, run_id, **inputs):
         steering.amend(self.deps, run_id, person("sam"), inputs)
+
+    def retry(self, run_id, by="sam"):
+        run = retrying.retry(self.deps, run_id, person(by))
+        if run.id not in self.results:
+            self.admit(run.id)
+        return self.advance(run.id)
 
     def release(self, run_id):
         """Lets a call that hangs go on, and returns once its late receipt is recorded."""

@@ -1,0 +1,206 @@
+"""A retry goes on from what stands."""
+
+import pytest
+
+from remit.errors import NotAllowed
+from remit.ledger import record
+from remit.model.decisions import Done
+from tests.support.shop_project import call
+
+EACH = "For each who in `due`, run [One](one.spec) with account = `who`."
+ALL_DONE = "`steps[1].all(one, one.exit == 'complete')`"
+FAILS = ["Any other failure: fail.", "Tool failure: fail.", "Approval refused: fail."]
+
+
+def run(driver, **options):
+    return driver.run(spec="top", inputs={}, **options)
+
+
+@pytest.mark.parametrize("failure", [["Failed step: fail."], ["Failed step: continue.", "Verification failure: fail."]])
+def test_thirty_payments_with_three_failures_end_as_thirty_payments(failure, bank, driver):
+    accounts = [f"a{number}" for number in range(30)]
+    bank.set("due", *accounts)
+    bank.set("refused", "pay a3 100", "pay a17 100", "pay a29 100")
+    bank.spec("one", "Pay.")
+    bank.spec("top", EACH, goal=ALL_DONE, Failure=failure)
+    failed = run(driver)
+    assert (failed.state, len(bank.log)) == ("failed", 27)
+    before = driver.read(record.entries, failed.id)
+    bank.set("refused")
+
+    done = driver.retry(failed.id)
+
+    assert (done.id, done.retry_of, done.verification) == (f"{failed.id}@2", failed.id, "verified")
+    assert sorted(bank.log) == sorted(f"pay {account} 100" for account in accounts)
+    assert (done.steps[0].children, len(done.handoff.standing)) == ({"completed": 30}, 30)
+    after = driver.show(failed.id)
+    assert (after.retried_as, after.custody.status, after.steps) == (done.id, "retried", failed.steps)
+    assert driver.read(record.entries, failed.id) == before
+
+
+@pytest.mark.parametrize("steps", [("Pay.", "Tell."), ("Pay and tell.",)])
+@pytest.mark.parametrize("as_child", [False, True])
+def test_it_goes_on_at_the_call_that_failed(steps, as_child, bank, driver):
+    bank.set("refused", "tell Dec")
+    unpaid = ["Nothing is paid: `!('pay A 100' in log)`"]
+    bank.spec("one" if as_child else "top", *steps, given=unpaid, Failure=FAILS)
+    if as_child:
+        bank.spec("top", "Run [One](one.spec).", Failure=FAILS)
+    failed = driver.retry(run(driver).id)
+    assert (failed.state, bank.log) == ("failed", ["pay A 100"])
+    bank.set("refused")
+
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["pay A 100", "tell Dec"])
+
+
+def test_what_was_undone_is_made_again_and_signed_off_again(bank, driver):
+    bank.set("refused", "tell Dec")
+    bank.spec("one", "Grant.")
+    steps = ("Run [One](one.spec).", "Ask desk to check the access.", "Pay.", "Tell.")
+    bank.spec("top", *steps, Failure=["Tool failure: undo."])
+    failed = driver.decide(run(driver), "answer", "lea")
+    bank.set("refused")
+
+    done = driver.decide(driver.retry(failed.id), "answer", "lea")
+
+    assert (done.exit, bank.log) == ("complete", ["grant A", "pay A 100", "revoke A", "grant A", "tell Dec"])
+
+
+def test_an_undo_reaches_the_earlier_tries(bank, driver):
+    bank.set("refused", "tell Dec")
+    bank.spec("top", "Grant.", "Tell.", "Ask desk to sign off.", Failure=FAILS)
+    failed = run(driver)
+    bank.set("refused")
+    waiting = driver.retry(failed.id)
+
+    driver.cancel(waiting.id, undo=True)
+
+    assert (len(driver.advance(waiting.id).handoff.undone), bank.log) == (1, ["grant A", "tell Dec", "revoke A"])
+
+
+@pytest.mark.parametrize(
+    "lists",
+    [
+        {"Limits": ["At most 150 amount in pay."]},
+        {"rules": ["May not call `pay` when `history.exists(one, one.tool == 'pay')`."]},
+    ],
+)
+def test_limits_and_history_carry_over(lists, bank, driver):
+    bank.spec("top", "Pay.", "Pay.", Failure=["Denied action: fail.", "Forbidden action: fail."], **lists)
+    assert (driver.retry(run(driver).id).state, bank.log) == ("failed", ["pay A 100"])
+
+
+def test_an_agent_is_given_the_answer_to_a_call_that_stands(bank, driver):
+    bank.set("refused", "tell b")
+    bank.spec("top", "Say hello.", "Ask desk to sign off.", "Pay.", Failure=FAILS)
+    script = [call("grant", account="A"), Done(), call("tell", text="a"), call("tell", text="b"), Done()]
+    failed = driver.decide(run(driver, script=script), "answer", "lea")
+    bank.set("refused")
+
+    done = driver.retry(failed.id)
+
+    assert (done.exit, bank.log) == ("complete", ["grant A", "tell a", "tell b"])
+    assert [entry["of_run"] for entry in driver.entries(done.id, "kept")] == [failed.id]
+
+
+def test_it_waits_for_an_unknown_outcome_and_then_takes_it_as_made(bank, driver):
+    bank.set("lost", "pay A 100")
+    bank.spec("top", "Pay and tell.", Failure=["Unknown outcome: fail."])
+    failed = run(driver)
+    with pytest.raises(NotAllowed, match="nobody knows yet"):
+        driver.retry(failed.id)
+    driver.decide(failed, "happened")
+
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["pay A 100", "tell Dec"])
+
+
+def test_a_child_keeps_the_input_that_it_acted_on_and_takes_the_rest_afresh(bank, driver):
+    bank.set("due", "typo")
+    bank.set("refused", "tell typo")
+    bank.spec("one", "Pay.", "Tell.", Failure=FAILS)
+    bank.spec("top", "Run [One](one.spec) with amount = `100 - size(log)`, memo = `due[0]`.")
+    waiting = run(driver)
+    bank.set("due", "mended")
+
+    assert (driver.decide(waiting, "retry").exit, bank.log) == ("complete", ["pay A 100", "tell mended"])
+
+
+def test_an_item_that_may_be_an_earlier_one_under_another_name_is_asked_about(bank, driver):
+    bank.set("due", "A", "B")
+    bank.set("refused", "pay B 100")
+    bank.spec("one", "Pay.")
+    bank.spec("top", EACH)
+    waiting = run(driver)
+    bank.set("due", "a")
+
+    asked = driver.decide(waiting, "retry")
+    assert (asked.waiting[0].text.startswith("Approve pay again?"), bank.log) == (True, ["pay A 100"])
+    assert driver.decide(driver.decide(asked, "reject"), "retry").waiting[0].tool == "pay"
+
+
+@pytest.mark.parametrize(("guard", "told"), [("size(log) == 0", ["tell Dec"]), ("size(barred) == 0", [])])
+def test_a_half_done_step_goes_on_only_if_it_ended_its_own_if(guard, told, bank, driver):
+    bank.set("refused", "tell Dec")
+    bank.spec("one", "Pay.", "Tell.", Failure=FAILS)
+    bank.spec("top", f"If `{guard}`, run [One](one.spec).", "Grant.")
+    waiting = run(driver)
+    bank.set("refused")
+    bank.set("barred", "A")
+
+    assert (driver.decide(waiting, "retry").exit is None) == (not told)
+    assert bank.log == ["pay A 100", *told, *["grant A"] * len(told)]
+
+
+def test_a_tolerated_failure_that_a_later_step_went_by_is_not_tried_again(bank, driver):
+    bank.set("refused", "pay A 100")
+    bank.spec("one", "Pay.")
+    steps = ("Run [One](one.spec).", "If `steps[1].exit != 'complete'`, grant.")
+    bank.spec("top", *steps, goal="`size(due) > 0`", Failure=["Failed step: continue.", "Verification failure: fail."])
+    failed = run(driver)
+    bank.set("refused")
+    bank.set("due", "x")
+
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["grant A"])
+
+
+class TestTheVersionInForce:
+    @pytest.fixture
+    def failed(self, bank, driver):
+        bank.spec("top", "Grant.", "Pay.", rules=["May not call `pay`."], Failure=["Forbidden action: fail."])
+        return run(driver)
+
+    def test_is_the_one_that_goes_on(self, failed, bank, driver):
+        bank.spec("top", "Grant.", "Pay.", "Tell.")
+        driver.reopen()
+        assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["grant A", "pay A 100", "tell Dec"])
+
+    def test_must_have_the_steps_that_were_taken(self, failed, bank, driver):
+        bank.spec("top", "Tell.", "Grant.", "Pay.")
+        driver.reopen()
+        with pytest.raises(NotAllowed, match="step 1 of `top` has changed"):
+            driver.retry(failed.id)
+
+
+class TestWho:
+    @pytest.fixture
+    def failed(self, bank, driver):
+        front, rules = "owner: finance\nstarted_by: clerks", ["Must ask finance before they call `pay`."]
+        bank.spec("top", "Pay.", front=front, rules=rules, Failure=FAILS)
+        return driver.decide(run(driver), "reject")
+
+    def test_may_not_start_it_may_not_retry_it(self, failed, driver):
+        with pytest.raises(NotAllowed, match="lea may not retry"):
+            driver.retry(failed.id, "lea")
+
+    def test_retries_it_does_not_approve_it(self, failed, driver):
+        waiting = driver.retry(failed.id, "ana")
+        with pytest.raises(NotAllowed, match="can't approve"):
+            driver.decide(waiting, "approve", "ana")
+        assert (waiting.principal, driver.decide(waiting, "approve", "bo").exit) == ("sam", "complete")
+
+    def test_retries_it_twice_gets_one_run(self, failed, driver):
+        first = driver.retry(failed.id)
+        assert driver.retry(failed.id, "ana").id == first.id
+        driver.decide(first, "reject")
+        with pytest.raises(NotAllowed, match="which failed too"):
+            driver.retry(failed.id)

@@ -1,0 +1,23 @@
+tools:
+  - python: tools.py
+facts:
+  log: {read: entries}
+  due: {read: listed, with: {name: "'due'"}}
+  barred: {read: listed, with: {name: "'barred'"}}
+conditions:
+  The payer is told {text}:
+    check: "('tell ' + text) in log"
+    finally: {call: tell, with: {text: text}}
+steps:
+  Pay: {call: pay, with: {account: inputs.account, amount: inputs.amount}}
+  Tell: {call: tell, with: {text: inputs.memo}}
+  Say hello: {call: tell, with: {text: "'hello'"}}
+  Grant: {call: grant, with: {account: inputs.account}}
+  Revoke: {call: revoke, with: {account: inputs.account}}
+  Pay and tell:
+    - {call: pay, with: {account: inputs.account, amount: inputs.amount}}
+    - {call: tell, with: {text: inputs.memo}}
+roles:
+  finance: [ana, bo]
+  desk: [lea]
+  clerks: [sam]
