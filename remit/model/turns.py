@@ -33,7 +33,7 @@ class GoalState(Value):
 
 
 class Briefing(Value):
-    """Everything that an executor may see. No private fact is in it."""
+    """Everything that an executor may see. No private fact is in it, nor anything made from one."""
 
     run: str
     spec: str  # its text

@@ -3,21 +3,19 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from remit.errors import NotAllowed
 from remit.ledger import Db, meta, operations, requests, runs, turns
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
-from remit.model.contract import Contract
 from remit.model.decisions import Call, Done, Proposal
-from remit.model.executor import ExecutorRef
 from remit.model.tools import ToolSpec
 from remit.model.turns import Turn
 from remit.runtime.commands import steering
 from remit.runtime.core.attempt import MoveAttempt
-from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.privacy import Screen
 from remit.runtime.core.transaction import find_run, transaction
 from remit.runtime.handlers.briefing import brief, offered_tools
 from remit.runtime.lifecycle.proposals import identity
@@ -39,13 +37,14 @@ class AgentRun:
         self._caller, self._deps, self._top_id = caller, caller.deps, caller.agent_of
         with caller.reading() as db:
             check_is_for_agent(top := find_run(db, self._top_id))
-        self._contract = caller.contract(top)
+        self._flow = caller.withholding.screen(top).flow
 
     def tools(self) -> tuple[list[ToolSpec], set[str]]:
         """Those that it is offered here or in any run below, and the names of all that those contracts have."""
-        family = list(_agents_contracts(self._deps, self._contract, ExecutorRef("mcp"), set()))
-        offered = {tool.name: tool for member in family for tool in offered_tools(member)}
-        return list(offered.values()), {name for member in family for name in member.tools}
+        family = [member for member in self._flow.members if member.executor.submitter == "agent"]
+        offers = (offered_tools(member.contract, self._flow.private_reads(member)) for member in family)
+        offered = {tool.name: tool for offer in offers for tool in offer}
+        return list(offered.values()), {name for member in family for name in member.contract.tools}
 
     async def status(self, *, wait: float = 0, run_id: str = "") -> JsonObject:
         began = time.monotonic()
@@ -113,9 +112,10 @@ class AgentRun:
         with self._caller.reading() as db:
             run, turn = find_run(db, run_id), turns.get(db, run_id, number)
             assert turn is not None
-            answer = _answer(db, run, turn) | ({"repeated": True} if repeated else {})
+            screen = self._caller.withholding.screen(run)
+            answer = _answer(db, run, turn, screen) | ({"repeated": True} if repeated else {})
             if turn.feedback is None or run.ended:
-                answer["run"] = _summary(db, run)
+                answer["run"] = _summary(db, run, screen)
         # An accepted `finish` stays owed until the next status, so that a retry of it can't end the steps after it.
         if turn.feedback and not (isinstance(turn.proposal, Done) and turn.feedback.status == "ok"):
             self._change_owed(run_id, remove=[number])
@@ -132,10 +132,12 @@ class AgentRun:
                 for number in sorted(_owed(db, one.id))
                 if (turn := turns.get(db, one.id, number))
             ]
+            screen = self._caller.withholding.screen
             status: dict[str, Any] = {
-                "run": _summary(db, top),
+                "run": _summary(db, top, screen(top)),
                 "answers": [
-                    {"run": one.id, "proposal": turn.proposal.model_dump(mode="json"), **_answer(db, one, turn)}
+                    {"run": one.id, "proposal": turn.proposal.model_dump(mode="json")}
+                    | _answer(db, one, turn, screen(one))
                     for one, turn in owed
                 ],
                 "other_runs": [one.id for one in _with_work(db, top) if one.id != run.id][:MOST_LISTED],
@@ -155,19 +157,6 @@ class AgentRun:
         with transaction(self._deps, run_id) as tx:
             numbers = _owed(tx.db, run_id).union(add).difference(remove)
             meta.put(tx.db, f"agent-owed {run_id}", json.dumps(sorted(numbers)))
-
-
-def _agents_contracts(
-    deps: Dependencies, contract: Contract, executor: ExecutorRef, seen: set[tuple[str, str]]
-) -> Iterator[Contract]:
-    if (contract.edition, executor) in seen:
-        return
-    seen.add((contract.edition, executor))
-    if executor.submitter == "agent":
-        yield contract
-    for callee in contract.callees:
-        child = deps.contract(callee.edition)
-        yield from _agents_contracts(deps, child, executor.for_child(child.executor), seen)
 
 
 def _position(db: Db, top_id: str) -> Run | None:
@@ -202,21 +191,22 @@ def _is_settled(db: Db, run_id: str, number: int) -> bool:
     return turn is None or turn.feedback is not None or (needs_person(db, run) and not _awaits_agent(run))
 
 
-def _answer(db: Db, run: Run, turn: Turn) -> dict[str, Any]:
+def _answer(db: Db, run: Run, turn: Turn, screen: Screen) -> dict[str, Any]:
+    turn = screen.turn(turn)
     if turn.feedback is None:
         return {"status": "pending", "message": "Not over yet. Make the same call again later, or ask for the status."}
     answer = turn.feedback.model_dump(mode="json", exclude_defaults=True)
     if isinstance(turn.proposal, Call) and turn.feedback.status == "ok":
-        operation = operations.of_turn(db, run.id, turn.number)
+        operation = None if turn.proposal.tool in screen.reads else operations.of_turn(db, run.id, turn.number)
         answer["result"] = operation.result if operation else turn.feedback.result
     return answer
 
 
-def _summary(db: Db, run: Run) -> dict[str, Any]:
+def _summary(db: Db, run: Run, screen: Screen) -> dict[str, Any]:
     """Of a request, only who is awaited: its facts and the run's outputs are not the agent's to see."""
     summary = run.model_dump(mode="json", include={"id", "state", "exit", "verification"})
     if run.handoff is not None:
-        return summary | {"reason": run.handoff.reason}
+        return summary | {"reason": screen.prose(run.handoff.reason)}
     own_tasks = {one.progress.turns.task for one in _with_work(db, run)}
     awaited = [request for request in requests.open_below(db, run) if request.id not in own_tasks]
     summary["waiting"] = [

@@ -21,9 +21,9 @@ from remit.model.settings import Settings
 from remit.runtime.commands.deciding import why_not
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import roles_of, same_person
-from remit.runtime.core.privacy import PrivateFactFilter
 from remit.runtime.core.published import published_family
 from remit.runtime.core.transaction import find_run
+from remit.service.withholding import Withholding
 
 T = TypeVar("T")
 V = TypeVar("V", bound=BaseModel)
@@ -60,6 +60,10 @@ class Caller:
     @cached_property
     def roles(self) -> frozenset[str]:
         return frozenset(() if self.agent_of else roles_of(self.settings, self.actor.name))
+
+    @cached_property
+    def withholding(self) -> Withholding:
+        return Withholding(self)
 
     def reading(self) -> AbstractContextManager[Db]:
         """Blocks may nest, and then share a connection."""
@@ -100,9 +104,13 @@ class Caller:
             raise hidden("spec")
         return family
 
-    def withhold(self, run: Run) -> Callable[[V], V]:
-        """What takes out of a view of the run whatever was made from a private fact."""
-        return (lambda view: view) if self.direct else PrivateFactFilter(run, self.contract(run), self.actor).over
+    def withhold(self, run: Run | str, request: Request | None = None) -> Callable[[V], V]:
+        """What takes out of a view of the run whatever was made from a private fact, and is not theirs to see.
+
+        `run` may be an id, and is empty for a view of no run. `request` is one that the view is shown with.
+        """
+        found = self.read(lambda db: runs.get(db, run)) if isinstance(run, str) else run
+        return lambda view: self.withholding.over(found, view, request) if found else view
 
     def may_see(self, db: Db, run: Run) -> bool:
         if self.operator or self._started(run):

@@ -4,11 +4,12 @@ import asyncio
 
 from remit.errors import NotAllowed, NotFound
 from remit.ledger import turns
-from remit.ledger.runs import Run
+from remit.ledger.runs import Run, ancestors
 from remit.model.decisions import Proposal
 from remit.model.turns import Briefing, Turn
 from remit.runtime.commands import steering
 from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.privacy import executors_screen
 from remit.runtime.handlers.briefing import brief
 from remit.service import runs
 from remit.service.caller import Caller
@@ -38,7 +39,13 @@ async def get(caller: Caller, run_id: str, number: int, timeout: float) -> Turn:
     turn = await asyncio.to_thread(caller.read, lambda db: turns.get(db, run_id, number))
     if turn is None:
         raise NotFound(f"the run has no proposal {number}")
-    return turn
+    return await asyncio.to_thread(_as_told, caller, run_id, turn)
+
+
+def _as_told(caller: Caller, run_id: str, turn: Turn) -> Turn:
+    with caller.reading() as db:
+        run = caller.run(run_id)
+        return executors_screen(caller.deps, [run, *ancestors(db, run)]).turn(turn)
 
 
 def _theirs(caller: Caller, run_id: str) -> Run:

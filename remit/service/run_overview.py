@@ -8,6 +8,7 @@ from remit.ledger.runs import Run, some_children
 from remit.model.contract import Contract
 from remit.runtime.commands import handoffs
 from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.privacy import Screen
 from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.views import event_view
@@ -35,18 +36,19 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
         attempt = MoveAttempt(caller.deps, run) if check and run.move else None
         last = min(upto or run.head.length, run.head.length)
         first = max(0, last - TRACE)
+        screen = caller.withholding.screen(run)
         shown = {
             "run": view,
             "family": family,
             "contract": family[0],
             "entry": event_view(entered[-1]) if entered else None,
             "spent": [family[0].preconditions[index].text for index in run.progress.checks.spent],
-            "effects": list(map(caller.withhold(run), effects[-LISTED:])),
+            "effects": screen.over(effects[-LISTED:]),
             "more_effects": max(0, len(effects) - LISTED),
-            "meters": _meters(db, run, family[0]),
-            "deadline": run.progress.checks.deadline,
-            "incidents": incidents.newest(db, run_id=run.id, limit=LISTED),
-            "children": some_children(db, run.id, LISTED),
+            "meters": _meters(db, run, family[0], screen),
+            "deadline": None if screen.hides_deadline else run.progress.checks.deadline,
+            "incidents": screen.over(incidents.newest(db, run_id=run.id, limit=LISTED)),
+            "children": [caller.withhold(child)(child) for child in some_children(db, run.id, LISTED)],
             "suspension": None if run.ended else suspensions.covering(db, [run.spec]),
             "may_work": caller.why_not_work(run) is None,
             "may_steer": not run.ended and caller.may_steer(run),
@@ -59,7 +61,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
     return shown | {"goals": brief(attempt).goals if attempt else view.goals, "checked": attempt is not None}
 
 
-def _meters(db: Db, run: Run, contract: Contract) -> list[Meter]:
+def _meters(db: Db, run: Run, contract: Contract, screen: Screen) -> list[Meter]:
     spent, checks = run.progress.spending, run.progress.checks
     budgets, left = contract.budgets, limits_left(db, run, contract)
     meters = [Meter("Proposals", spent.proposals, budgets.proposals)]
@@ -67,8 +69,8 @@ def _meters(db: Db, run: Run, contract: Contract) -> list[Meter]:
         name = "Tokens (estimated)" if spent.tokens_estimated else "Tokens"
         meters.append(Meter(name, spent.tokens, budgets.tokens))
         meters.append(Meter("Model spend", spent.cost, budgets.dollars, "dollars"))
-    if checks.began and checks.deadline:
+    if checks.began and checks.deadline and not screen.hides_deadline:
         used = (run.moved_at if run.ended else time.time()) - checks.began
         meters.append(Meter("Time", used, max(checks.deadline - checks.began, 0), "seconds"))
-    limits = [limit for limit in contract.limits if limit.text in left]
+    limits = [limit for limit in contract.limits if limit.text in left and limit.text not in screen.limits]
     return meters + [Meter(limit.text, limit.at_most - left[limit.text], limit.at_most) for limit in limits]

@@ -1,5 +1,6 @@
 """What an executor is shown of its run."""
 
+from collections.abc import Collection
 from datetime import UTC, datetime
 
 from remit.ledger import operations, turns
@@ -8,7 +9,7 @@ from remit.model.contract import Contract
 from remit.model.tools import ToolSpec
 from remit.model.turns import Briefing
 from remit.runtime.core.attempt import MoveAttempt
-from remit.runtime.core.privacy import PrivateFactFilter
+from remit.runtime.core.privacy import executors_screen
 from remit.runtime.core.usage import limits_left
 from remit.verifier import goal_expressions, verify
 
@@ -17,16 +18,18 @@ WINDOW = 40
 WINDOW_JUMP = 20
 
 
-def offered_tools(contract: Contract) -> tuple[ToolSpec, ...]:
+def offered_tools(contract: Contract, private_reads: Collection[str] = ()) -> tuple[ToolSpec, ...]:
     names = {*contract.permitted} | {fact.tool for fact in contract.facts.values() if not fact.private}
-    return tuple(contract.tools[name] for name in sorted(names))
+    return tuple(contract.tools[name] for name in sorted(names) if name not in private_reads)
 
 
 def brief(attempt: MoveAttempt) -> Briefing:
     contract, progress, run = attempt.contract, attempt.progress, attempt.run
-    public = Expr(source="", facts=tuple(name for name, fact in contract.facts.items() if not fact.private))
+    screen = executors_screen(attempt.deps, [run, *(above for above, _ in attempt.ancestors)])
+    public = Expr(source="", facts=tuple(name for name in contract.facts if name not in screen.member.facts))
     snapshot = attempt.read_facts([public, *goal_expressions(contract)], insist=False)
     goals = verify(contract, snapshot.facts, snapshot.context, progress.goals.judgements).goals
+    facts = {name: seen for name, seen in snapshot.facts.items() if name in public.facts}
     earlier = max(0, progress.turns.last - WINDOW) // WINDOW_JUMP * WINDOW_JUMP
     budgets = contract.budgets
     stated = {"seconds" if name == "finish_by" else name for name in budgets.stated}
@@ -36,23 +39,25 @@ def brief(attempt: MoveAttempt) -> Briefing:
         "dollars": None if progress.spending.cost is None else round(budgets.dollars - progress.spending.cost, 4),
         "seconds": round((progress.checks.deadline or 0) - datetime.now(UTC).timestamp()),
     }
+    unknown = {*screen.limits, *(["seconds"] if screen.hides_deadline else [])}
     with attempt.deps.ledger.reading() as db:
+        amounts = left | limits_left(db, run, contract)
         return Briefing(
             run=run.id,
             spec=contract.text,
-            inputs=run.inputs,
-            facts={name: seen.value for name, seen in snapshot.public_facts.items() if seen.error is None},
-            unreadable=tuple(name for name, seen in snapshot.public_facts.items() if seen.error is not None),
+            inputs=screen.inputs(run.inputs),
+            facts={name: seen.value for name, seen in facts.items() if seen.error is None},
+            unreadable=tuple(name for name, seen in facts.items() if seen.error is not None),
             goals=goals,
             steps=tuple(
                 step.text for step in contract.steps[progress.place.position : progress.place.assigned_until or 0]
             ),
-            pending=tuple(progress.turns.answers),
-            left=left | limits_left(db, run, contract),
-            tools=offered_tools(contract),
-            turns=tuple(turns.after(db, run.id, earlier)),
+            pending=tuple(map(screen.answer, progress.turns.answers)),
+            left={name: None if name in unknown else amount for name, amount in amounts.items()},
+            tools=offered_tools(contract, screen.reads),
+            turns=tuple(map(screen.turn, turns.after(db, run.id, earlier))),
             earlier_turns=earlier,
-            effects=tuple(PrivateFactFilter(run, contract).over_json(operations.latest_effects(db, run.id, WINDOW))),
+            effects=screen.over(operations.latest_effects(db, run.id, WINDOW)),
             unstated=tuple(name for name in left if name not in stated),
             fault=progress.spending.faults[-1] if progress.spending.faults else None,
         )
