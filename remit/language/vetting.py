@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from remit.language.mistakes import in_order, quote
+from remit.language.private_facts import misused_private_facts
 from remit.language.threats import Threat, threat_to
 from remit.language.words import key
 from remit.model.conditions import Expr, Fact
@@ -30,6 +31,7 @@ def vet(family: Sequence[Contract], settings: Settings, facts: Mapping[str, Fact
         found += _unstaffed(contract, settings)
         found += _unenforced(contract, settings)
         found += _unguarded(contract, by_name, known)
+    found += misused_private_facts(family, known)
     return in_order(found)
 
 

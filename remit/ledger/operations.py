@@ -96,8 +96,8 @@ def history(db: Db, run: Run) -> tuple[JsonObject, ...]:
     return tuple(dict(row) for row in db.execute(found).mappings())
 
 
-def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
-    found = select(_c.tool, _c.args).where(_c.run_id == run_id, _c.outcome == "committed", _c.kind == "effect")
+def latest_effects(db: Db, run: Run, limit: int) -> tuple[JsonObject, ...]:
+    found = select(_c.tool, _c.args).where(_c.run_id.in_(run.tries), _c.outcome == "committed", _c.kind == "effect")
     return tuple(dict(row) for row in db.execute(found.order_by(_c.serial.desc()).limit(limit)).mappings())[::-1]
 
 

@@ -173,16 +173,8 @@ def awaiting_resume(db: Db) -> list[str]:
     return [run_id for run_id, move in waiting if move.suspended]
 
 
-def furthest_steps(db: Db, run: Run) -> dict[str, int]:
-    """By edition, how many steps any run of this tree has begun."""
-    furthest: dict[str, int] = {}
-    for edition, progress in db.execute(select(_c.edition, _c.progress).where(in_tree(run, _c.id, _c.root_id))):
-        furthest[edition] = max([furthest.get(edition, 0), *progress.place.step_states])
-    return furthest
-
-
-def unfinished_below(db: Db, run: Run) -> Run | None:
-    return rows.first(db, in_tree(run, _c.id, _c.root_id), ~_c.ended)
+def tree(db: Db, run: Run) -> list[Run]:
+    return rows.where(db, in_tree(run, _c.id, _c.root_id))
 
 
 def live_after(db: Db, run_id: str, limit: int) -> list[Run]:

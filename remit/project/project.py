@@ -186,13 +186,16 @@ class Project:
 
     @cached_property
     def readings(self) -> dict[str, Fact]:
-        """Each fact's tool and arguments, as written."""
-        calls = {name: entry.call for name, entry in self._configuration.vocabulary.facts.items() if entry}
+        """Each fact's tool and arguments, as written, and whether it is private."""
+        entries = {name: entry for name, entry in self._configuration.vocabulary.facts.items() if entry}
         return {
             name: Fact(
-                name=name, tool=call.tool, args={key: Expr(source=code.source) for key, code in call.args.items()}
+                name=name,
+                tool=entry.call.tool,
+                args={key: Expr(source=code.source) for key, code in entry.call.args.items()},
+                private=entry.private,
             )
-            for name, call in calls.items()
+            for name, entry in entries.items()
         }
 
     @cached_property

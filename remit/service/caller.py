@@ -161,8 +161,8 @@ class Caller:
     def _is_named_in(self, db: Db, run: Run) -> bool:
         if self.is_named_by(self.contract(run)):
             return True
-        custody = handoffs.get(db, run.id) if run.state == "failed" else None
-        if custody is not None and custody.role in self.roles:
+        held = (handoffs.get(db, one) for one in (run.tries if run.state == "failed" else run.earlier_tries))
+        if any(custody is not None and custody.role in self.roles for custody in held):
             return True
         return any(map(self.is_asked, requests.of_run(db, run.id)))
 

@@ -19,7 +19,8 @@ def waiting(caller: Caller, limit: int) -> list[HandoffView]:
     """The oldest that wait for the caller. An operator who has given no name gets everyone's."""
     roles = None if caller.operator and caller.name is None else caller.roles
     with caller.reading() as db:
-        return [HandoffView(**dict(one)) for one in waiting_for(db, roles, operator=caller.operator, limit=limit)]
+        found = waiting_for(db, roles, operator=caller.operator, limit=limit)
+        return [caller.withhold(one.run_id)(HandoffView(**dict(one))) for one in found]
 
 
 def respond(
@@ -31,4 +32,4 @@ def respond(
     caller.deps.current.refresh()
     view = runs.get(caller, run_id)  # first: they may be passing it out of their own sight
     custody = handoffs.respond(caller.deps, run_id, caller.actor, verb, to=to, note=note)
-    return view.model_copy(update={"custody": custody})
+    return view.model_copy(update={"custody": caller.withhold(run_id)(custody)})

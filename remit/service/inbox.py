@@ -146,7 +146,7 @@ def context(caller: Caller, request_id: str) -> dict[str, Any]:
     return {
         "item": item,
         "tool": caller.contract(run).tools.get(asked.tool or "") if asked.kind == "approval" else None,
-        "inputs": run.inputs,
+        "inputs": caller.withhold(run, asked)(views.summary_of(run)).inputs,
         "needed": [seat.role or run.principal for seat in still_needed(asked.approvers, asked.votes)],
         "outcome": (asked.verb, asked.decided_by, asked.answer),
         "is_work": run.executor.submitter == "person" and run.progress.turns.task == asked.id,

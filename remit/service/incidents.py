@@ -21,8 +21,9 @@ def newest(
     name = spec and (known_spec(caller.deps, spec) if caller.direct else caller.family(spec)[0].name)
     with caller.reading() as db:
         found = incidents.newest(db, spec=name, owners=owners, only_open=only_open, limit=limit)
-    return [IncidentView(**dict(one)) for one in found]
+    return [caller.withhold(one.run_id)(IncidentView(**dict(one))) for one in found]
 
 
 def acknowledge(caller: Caller, incident_id: str, note: str = "") -> IncidentView:
-    return IncidentView(**dict(reported.acknowledge(caller.deps, incident_id, caller.actor, note)))
+    incident = reported.acknowledge(caller.deps, incident_id, caller.actor, note)
+    return caller.withhold(incident.run_id)(IncidentView(**dict(incident)))

@@ -37,6 +37,7 @@ def docket(caller: Caller, spec: str) -> Docket:
     deps, family = caller.deps, caller.family(spec)
     found = docket_of(deps, family, [Trial(**one) for one in trials_of(deps.project, family[0])])
     for incident in found.incidents:
+        incident.text = caller.withhold(incident.run_id)(incident).text
         if not caller.operator and incident.owner not in caller.roles:
             incident.run_id, incident.text, incident.note = "withheld", "For its owner.", None
     return found

@@ -84,8 +84,7 @@ def get(caller: Caller, run_id: str) -> RunView:
     with caller.reading() as db:
         run = caller.run(run_id)
         view = views.view_of(db, run, caller.contract(run)).at(*caller.server().place())
-        waiting = tuple(one if caller.direct else caller.withhold(find_run(db, one.run))(one) for one in view.waiting)
-        return caller.withhold(run)(view.model_copy(update={"waiting": waiting}))
+        return caller.withhold(run)(view)
 
 
 def is_still(run: RunView) -> bool:
@@ -127,7 +126,8 @@ def page(
             last = batch[-1]
             following = f"{last.created_at!r}_"  # without the id, which they may not be meant to see
     server = caller.server().place()
-    return Page(items=[views.summary_of(run).at(*server) for run in found[:limit]], next=following)
+    items = [caller.withhold(run)(views.summary_of(run).at(*server)) for run in found[:limit]]
+    return Page(items=items, next=following)
 
 
 def events(caller: Caller, run_id: str, *, after: int, limit: int) -> Events:
@@ -161,8 +161,15 @@ async def cancel(caller: Caller, run_id: str, *, undo: bool = False) -> None:
 
 
 async def amend(caller: Caller, run_id: str, inputs: Mapping[str, Json]) -> None:
-    await asyncio.to_thread(steerable, caller, run_id)
-    await wake(caller, await asyncio.to_thread(steering.amend, caller.deps, run_id, caller.actor, inputs))
+    def write() -> list[str]:
+        run = steerable(caller, run_id)
+        caller.deps.current.refresh()
+        try:
+            return steering.amend(caller.deps, run_id, caller.actor, inputs)
+        except NotAllowed as refusal:  # it may quote a call
+            raise NotAllowed(caller.withholding.screen(run).prose(refusal.message), help=refusal.help) from None
+
+    await wake(caller, await asyncio.to_thread(write))
 
 
 def steerable(caller: Caller, run_id: str) -> Run:

@@ -1,6 +1,5 @@
 """Who, of those who may see a run, is shown what was made from a private fact."""
 
-from collections.abc import Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -86,7 +85,7 @@ class Withholding:
     def _has_taken_part(self, db: Db, root: Run) -> bool:
         """Whether they started the process, amended it or proposed a call anywhere in it."""
         if root.id not in self._took_part:
-            people = (name for run in _tree(db, root) for name in (run.principal, *run.progress.people.involved))
+            people = (name for run in runs.tree(db, root) for name in (run.principal, *run.progress.people.involved))
             self._took_part[root.id] = any(same_person(self._caller.actor.name, name) for name in people)
         return self._took_part[root.id]
 
@@ -99,9 +98,3 @@ class Withholding:
             for member in flow.members
             if member.executor.submitter
         )
-
-
-def _tree(db: Db, run: Run) -> Iterator[Run]:
-    yield run
-    for child in runs.children(db, run.id) if run.progress.place.has_children else ():
-        yield from _tree(db, child)

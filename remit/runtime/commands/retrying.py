@@ -68,7 +68,7 @@ def _check(deps: Dependencies, db: Db, old: Run, actor: Actor) -> Run | None:
         if latest.state == "failed":
             raise NotAllowed(f"`{old.id}` was retried as `{latest.id}`, which failed too", help=f"retry `{latest.id}`")
         return latest
-    if child := runs.unfinished_below(db, old):
+    if child := next((one for one in runs.tree(db, old) if not one.ended), None):
         raise NotAllowed(f"its child `{child.id}` has not ended yet", help=f"`remit wait {child.id}` waits for that")
     if doubted := next((one for one in operations.effects_below(db, old) if one.outcome == "unknown"), None):
         raise NotAllowed(
@@ -86,7 +86,8 @@ def _executor(deps: Dependencies, old: Run, contract: Contract) -> ExecutorRef:
 
 def _check_steps(deps: Dependencies, db: Db, old: Run, family: list[Contract]) -> None:
     now = {member.name: member for member in family}
-    for edition, steps in runs.furthest_steps(db, old).items():
+    begun = {(run.edition, max(run.progress.place.step_states, default=0)) for run in runs.tree(db, old)}
+    for edition, steps in sorted(begun):
         was = deps.contract(edition)
         if was.name in now and (position := first_difference(was, now[was.name], steps)):
             raise NotAllowed(

@@ -52,11 +52,6 @@ def is_overdue_above(ancestors: Lineage, now: float) -> bool:
     return any(contract.budgets.states_deadline and run.progress.checks.is_overdue(now) for run, contract in ancestors)
 
 
-def deadline(lineage: Lineage) -> float:
-    binding = [lineage[0][0], *(run for run, contract in lineage[1:] if contract.budgets.states_deadline)]
-    return min(run.progress.checks.deadline or 0 for run in binding)
-
-
 def _allowances(db: Db, lineage: Lineage, name: Spent) -> Iterator[Allowance]:
     for depth, (run, contract) in enumerate(lineage):
         is_stated, whole = name in contract.budgets.stated, getattr(contract.budgets, name)

@@ -8,6 +8,7 @@ from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.tools import ToolSpec
 from remit.model.turns import Briefing
+from remit.runtime.core import budgets
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.privacy import executors_screen
 from remit.runtime.core.usage import limits_left
@@ -16,6 +17,7 @@ from remit.verifier import goal_expressions, verify
 # The window moves in jumps, so that most prompts begin as the one before did and a provider's cache can serve them.
 WINDOW = 40
 WINDOW_JUMP = 20
+SPENT: tuple[budgets.Spent, ...] = ("proposals", "tokens", "dollars")
 
 
 def offered_tools(contract: Contract, private_reads: Collection[str] = ()) -> tuple[ToolSpec, ...]:
@@ -31,16 +33,17 @@ def brief(attempt: MoveAttempt) -> Briefing:
     goals = verify(contract, snapshot.facts, snapshot.context, progress.goals.judgements).goals
     facts = {name: seen for name, seen in snapshot.facts.items() if name in public.facts}
     earlier = max(0, progress.turns.last - WINDOW) // WINDOW_JUMP * WINDOW_JUMP
-    budgets = contract.budgets
-    stated = {"seconds" if name == "finish_by" else name for name in budgets.stated}
-    left = {
-        "proposals": budgets.proposals - progress.spending.proposals,
-        "tokens": budgets.tokens - progress.spending.tokens,
-        "dollars": None if progress.spending.cost is None else round(budgets.dollars - progress.spending.cost, 4),
-        "seconds": round((progress.checks.deadline or 0) - datetime.now(UTC).timestamp()),
-    }
+    stated = {"seconds" if name == "finish_by" else name for name in contract.budgets.stated}
+    stated |= {name for _, above in attempt.ancestors for name in above.budgets.stated if name in SPENT}
     unknown = {*screen.limits, *(["seconds"] if screen.hides_deadline else [])}
     with attempt.deps.ledger.reading() as db:
+        spend = {name: budgets.tightest(db, [(run, contract), *attempt.ancestors], name).left for name in SPENT}
+        left = {
+            "proposals": round(spend["proposals"]),
+            "tokens": round(spend["tokens"]),
+            "dollars": None if progress.spending.cost is None else round(spend["dollars"], 4),
+            "seconds": round((progress.checks.deadline or 0) - datetime.now(UTC).timestamp()),
+        }
         amounts = left | limits_left(db, run, contract)
         return Briefing(
             run=run.id,
@@ -57,7 +60,7 @@ def brief(attempt: MoveAttempt) -> Briefing:
             tools=offered_tools(contract, screen.reads),
             turns=tuple(map(screen.turn, turns.after(db, run.id, earlier))),
             earlier_turns=earlier,
-            effects=screen.over(operations.latest_effects(db, run.id, WINDOW)),
+            effects=screen.over(operations.latest_effects(db, run, WINDOW)),
             unstated=tuple(name for name in left if name not in stated),
             fault=progress.spending.faults[-1] if progress.spending.faults else None,
         )

@@ -5,6 +5,7 @@ from remit.model import events
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.model.turns import Feedback, GoalState
+from remit.runtime.core import budgets
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.briefing import brief
@@ -101,7 +102,7 @@ def reject(tx: RunTransaction, unmet: list[GoalState]) -> Move:
     reason = "; ".join(_described(state) for state in unmet)
     _answer_done(tx, Feedback(status="unmet", message=f"Not done: {reason}."))
     if executor_of(tx).can_react(tx) and tx.contract.permitted and not progress.idling.warned:
-        progress.spending.count_proposal()
+        budgets.count_proposal(tx)
         progress.idling.warn()
         assign_steps(tx, progress.place.position)
         return moves.with_news(f"Not done: {len(unmet)} unmet", next_work(tx))
@@ -123,7 +124,7 @@ def _have_judged(tx: RunTransaction, snapshot: FactSnapshot, index: int | None, 
         "judgement",
         f"Is this so? {state.text}" if state else f"Only a model has judged the result of step {steps}. Accept it?",
         role=role or contract.owner,
-        within=contract.budgets.approval_seconds,
+        within=budgets.expiry(tx, "approval_seconds"),
         claim=(state and state.reason) or progress.turns.account,
         facts=snapshot.public_facts,
     )

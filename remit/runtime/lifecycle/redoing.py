@@ -30,8 +30,8 @@ def left_behind(tx: RunTransaction) -> RunFailure | None:
     calls = "; ".join(_named(tx, effect) for effect in effects[:NAMED_EFFECTS]) + more
     return RunFailure.escalate(
         "amended",
-        f"{names} changed, and what was done for the old value stands: {calls}. `keep` goes on and does none of it "
-        "again. `retry` leaves it standing too, and does those steps again for the new value",
+        f"{names} changed after some work was done for the old value. `keep` goes on and does none of it again. "
+        f"`retry` leaves it standing too, and does those steps again for the new value. What stands: {calls}",
     )
 
 
