@@ -131,6 +131,7 @@ class Place(Part):
     guarded: int | None = None  # the index of a step whose `If` held, until the step has had an effect
     rounds: int = 0  # of children, in the current step
     repeats: int = 0
+    uncounted: list[int] = []  # positions of `Repeat`s whose latest round is not yet among their repeats
     exhausted: bool = False  # its `Repeat` has used all its rounds
     has_children: bool = False
     halted: bool = False  # the current step's children were told to stop
@@ -195,7 +196,11 @@ class Place(Part):
     def begin_round(self, number: int) -> None:
         self.rounds, self.has_children = number, True
 
+    def begin_repeat(self) -> None:
+        self.uncounted = sorted({*self.uncounted, self.position + 1})
+
     def count_repeat(self, now: float) -> None:
+        self.uncounted = [at for at in self.uncounted if at != self.position + 1]
         self.repeats, self.step_began = self.repeats + 1, now
 
     def run_out(self) -> None:

@@ -234,3 +234,16 @@ class TestAnEdit:
         bank.set("barred", "X")
 
         assert (driver.advance(edited.id).state, bank.log) == ("failed", [])
+
+
+def test_a_round_of_a_repeat_that_completes_under_an_amend_is_counted(bank, driver):
+    bank.spec("one", "Pay.")
+    bank.spec("top", "Repeat [One](one.spec) until `false`, at most 1 times.")
+    top = driver.start(spec="top", inputs={})
+    driver.advance(top, to="gather")
+    driver.admit(f"{top}~1")
+    driver.advance(f"{top}~1")
+
+    driver.amend(top, memo="x")
+
+    assert ("all 1 of its rounds are used" in driver.advance(top).waiting[0].text, bank.log) == (True, ["pay A 100"])

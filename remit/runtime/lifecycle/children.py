@@ -28,7 +28,9 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
     number = max((child.round for child in earlier), default=0) + 1
     place.begin_round(number)
     if isinstance(step, Repeat):
-        earlier = [child for child in earlier[-1:] if not (child.succeeded or child.void)]
+        # A round may have completed while its step was being stopped.
+        earlier = [one for one in earlier[-1:] if not one.void and (position in place.uncounted or not one.succeeded)]
+        place.begin_repeat()
     paired, new = pair(step, wanted, earlier), []
     for item, ((contract, inputs), old) in enumerate(zip(wanted, paired, strict=True), 1):
         if old is not None and _stands(tx, old, inputs):
