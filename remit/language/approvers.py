@@ -1,5 +1,8 @@
 """Roles, as sentences name them."""
 
+import re
+from collections.abc import Iterable
+
 from remit.language.mistakes import Mistake, quote, suggest
 from remit.language.words import count, form, key
 from remit.model.contract import Approver
@@ -13,6 +16,13 @@ def find_role(text: str, settings: Settings) -> str | None:
         return text
     spellings = {key(role): role for role in settings.roles}
     return spellings.get(key(text)) or spellings.get(key(text).removeprefix("the "))
+
+
+def role_pattern(roles: Iterable[str]) -> str:
+    """Finds a mention of any of them in lower-case text, singular or plural. A role named `IT` needs more than `it`."""
+    spellings = ["[ _-]".join(map(re.escape, re.split("[ _-]", key(role).removesuffix("s")))) for role in sorted(roles)]
+    after_asking = r"(?:(?<=ask )|(?<=from )|(?<=by )|(?<=with )|(?<=of ))it"
+    return "(?:" + ("|".join(after_asking if name == "it" else name for name in spellings) or "(?!)") + ")s?"
 
 
 def role_named(text: str, settings: Settings) -> str:

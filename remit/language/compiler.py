@@ -14,8 +14,10 @@ from remit.language.limits import read_limits
 from remit.language.lost_rules import find_lost_rules
 from remit.language.mistakes import Place, Report, in_order, quote
 from remit.language.permissions import permission
+from remit.language.prose import check_prose
 from remit.language.steps import read_steps
 from remit.language.version import version_of
+from remit.language.wording import Wording
 from remit.language.words import LONGEST_DURATION
 from remit.model.conditions import Expr
 from remit.model.contract import Budgets, Contract, Output
@@ -67,6 +69,8 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
     front_matter = read_front_matter(draft, document, file)
     if front_matter.get("executor") == STEPS_EXECUTOR:
         _require_calls(draft, steps, file)
+    wording = Wording(draft.settings.roles, effects, unread=front_matter.get("executor") == STEPS_EXECUTOR)
+    check_prose(document, steps, wording, draft.settings, report)
 
     declared = [given for given in draft.inputs.values() if given.line]
     undeclared = sorted((given for given in draft.inputs.values() if not given.line), key=lambda given: given.name)
@@ -142,16 +146,14 @@ def _with_room_for(steps: Sequence[Step], budgets: Budgets, below: Mapping[str, 
 
 
 def _require_calls(draft: Draft, steps: Iterable[Step], file: str) -> None:
+    draft.report.diagnostics = [
+        earlier for earlier in draft.report.diagnostics if (earlier.file, earlier.code) != (file, "unresolved-step")
+    ]
     for step in steps:
         if isinstance(step, Work) and step.calls is None:
             text = step.text.rstrip(".")
             message = f"the `steps` executor has no call for {quote(text)}"
             help = draft.vocabulary.steps.help(text, "steps")
-            draft.report.diagnostics = [
-                earlier
-                for earlier in draft.report.diagnostics
-                if (earlier.file, earlier.line, earlier.code) != (file, step.line, "unresolved-step")
-            ]
             draft.report.error(Place(file, step.line), "unresolved-step", message, help)
 
 

@@ -3,17 +3,21 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from remit.language.bullets import Bullet
+from remit.language.continuations import join_continuations
 from remit.language.mistakes import Mistake, Place, Report, closest, quote, suggest
 from remit.language.words import INVISIBLE, key
 
 LARGEST_SPEC = 256 * 1024  # characters
 MOST_LINES = 5_000
 LONGEST_BULLET = 2_000  # characters, code aside
+LONGEST_MARKUP = 10_000  # characters of a bullet as typed, with its links, code aside
 DEEPEST_LEVEL = 20  # a list in a list is two levels
 
 PRECONDITIONS, GOALS, STEPS = SECTIONS = ("Where We Are", "Where We Need to Be", "How We Get There")
@@ -23,11 +27,20 @@ EVERY_HEADING = ", ".join(map(quote, HEADINGS.values()))
 PLAIN_NAMES = {"preconditions": PRECONDITIONS, "goals": GOALS, "steps": STEPS}
 
 # With indented code and HTML off, neither indentation nor a tag can hide a bullet.
-MARKDOWN = MarkdownIt("commonmark", {"html": False, "maxNesting": DEEPEST_LEVEL + 10}).disable("code")
+BLOCKS = MarkdownIt("commonmark", {"html": False, "maxNesting": DEEPEST_LEVEL + 10, "inline_definitions": True})
+BLOCKS.disable(["code", "inline"])
+# Each `[` costs as many steps as brackets may nest, and some unclosed links are read to the end of their text.
+INLINE = MarkdownIt("commonmark", {"html": False, "maxNesting": 5})
+STRETCH = re.compile(r".{1,1000}(?:\s|\Z)|.{1,1000}", re.DOTALL)
+CODE_SPAN = re.compile(r"(?<!`)(`{1,3})[^`]+\1")
 
 FRONT_MATTER = re.compile(r"\A(\s*)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 CODE_OR_COMMENT = re.compile(r"`[^`\n]*`|<!--.*?(-->|\Z)", re.DOTALL)
-TYPED_BULLET = re.compile(r"^([ \t>]*)(?:[\u2022\u25e6\u25aa\u25cf\u2023\u00b7\uf0b7]\s*|[\u2013\u2014]\s+)")
+BULLET_MARKS = (
+    r"\u00b7\u2022\u2023\u2043\u2219\u25a0\u25a1\u25aa\u25ab\u25b8\u25ba\u25c6\u25cb\u25cf\u25e6\u2610\u27a2\u27a4"
+    r"\u30fb\uf0a7\uf0b7\uf0d8"
+)
+TYPED_BULLET = re.compile(rf"^([ \t>]*)(?:[{BULLET_MARKS}]\s*|[\u2010-\u2015\u2212\uff0d]\s+)")
 MARGIN = re.compile(r"^[\s>]*(?:[-*+]|#+|[0-9]+[.)])?\s*")
 LIST_ITEM = re.compile(r"[\s>]*(?:[-*+]|[0-9]{1,9}[.)])\s")
 FENCE = re.compile(r"[\s>]*(`{3,}+|~{3,}+)[^`]*")
@@ -36,13 +49,18 @@ HEADING_NUMBER = re.compile(r"^(?:[0-9]+(?:\.[0-9]+)*[.):]?|[ivx]+[.)])\s*(?:[-\
 
 @dataclass
 class Document:
-    title: str = ""
+    title_line: Bullet | None = None
     front_matter: str = ""
     front_matter_line: int = 1
     lists: dict[str, list[Bullet]] = field(default_factory=lambda: defaultdict(list))  # by section or label
     headings: dict[str, int] = field(default_factory=dict)  # the line of each that is there
     prose: list[tuple[str | None, Bullet]] = field(default_factory=list)  # with the section or label that it is under
-    fenced: list[Bullet] = field(default_factory=list)  # what looks like a bullet in a code block
+    notes: list[Bullet] = field(default_factory=list)  # the prose that is indented under a step
+    fenced: list[Bullet] = field(default_factory=list)  # each line of a code block, or of a link's definition
+
+    @property
+    def title(self) -> str:
+        return self.title_line.plain(self.title_line.words) if self.title_line else ""
 
 
 def read_document(text: str, file: str, report: Report) -> Document:
@@ -59,20 +77,29 @@ def read_document(text: str, file: str, report: Report) -> Document:
         text = "\n" * front[0].count("\n") + text[front.end() :]
     elif re.match(r"\s*---[ \t]*\n\s*\w+:", text):
         raise Mistake("bad-front-matter", "the front matter never ends", "close it with a line of `---`")
-    _Sorter(document, file, report).sort(MARKDOWN.parse(_prepared(text, file)))
+    typed, bare = text.split("\n"), _without_comments(text, file).split("\n")
+    comments = {index for index, line in enumerate(bare) if line != typed[index] and not line.strip()}
+    lines = _prepared(bare)
+    definitions: EnvType = {}
+    tokens = BLOCKS.parse("\n".join(lines), definitions)
+    join_continuations(tokens, lines, comments)
+    _Sorter(document, file, report, definitions).sort(tokens)
     return document
 
 
-def _prepared(text: str, file: str) -> str:
-    """The same lines without comments, with bullets made real and unindented, and with each label as a heading."""
-
+def _without_comments(text: str, file: str) -> str:
     def uncomment(match: re.Match[str]) -> str:
-        if match[1] == "":
+        # One that holds the start of another has borrowed that one's end, and would hide the rules between them.
+        if match[1] == "" or (match[1] and "<!--" in match[0][4:]):
             place = Place(file, text.count("\n", 0, match.start()) + 1)
             raise Mistake("unclosed-comment", "this comment never ends", "close it with `-->`", place)
         return "\n" * match[0].count("\n") if match[1] else match[0]
 
-    lines = CODE_OR_COMMENT.sub(uncomment, text).split("\n")
+    return CODE_OR_COMMENT.sub(uncomment, text)
+
+
+def _prepared(lines: list[str]) -> list[str]:
+    """The same lines with bullets made real and unindented, and with each label as a heading."""
     lines = [MARGIN.sub(lambda margin: re.sub(r"[^\S\t]", " ", margin[0]), line.strip(INVISIBLE)) for line in lines]
     outside = _outside_fences(lines)
     first_step: int | None = None  # the indentation of the first numbered item under this heading
@@ -94,7 +121,7 @@ def _prepared(text: str, file: str) -> str:
             lines[index] = "###### " + line.lstrip(" \t>")
         if line.strip():
             list_follows = bool(LIST_ITEM.match(line))
-    return "\n".join(lines)
+    return lines
 
 
 def _outside_fences(lines: list[str]) -> list[int]:
@@ -129,7 +156,8 @@ def _heading_key(text: str) -> str:
 
 
 class _Sorter:
-    def __init__(self, document: Document, file: str, report: Report) -> None:
+    def __init__(self, document: Document, file: str, report: Report, definitions: EnvType) -> None:
+        self.definitions = definitions
         self.document = document
         self.file = file
         self.report = report
@@ -153,15 +181,25 @@ class _Sorter:
                 self.report.error(place, "empty-bullet", message, "write one, or remove the bullet")
             elif token.type == "fence":
                 self.fence(token, place)
-            elif token.type == "inline":
-                piece = Bullet.of(token.children or (), place)
-                if tokens[index - 1].type == "heading_open":
-                    self.heading(piece, tokens[index - 1].tag)
-                elif index > 1 and tokens[index - 2].type == "list_item_open":
-                    with self.report.at(place):
-                        self.bullet(piece)
-                else:
-                    self.document.prose.append((self.under, piece))
+            elif token.type == "definition":
+                said = (token.meta["label"], unquote(token.meta["url"]), token.meta["title"])
+                self.document.fenced += [self.prose(text, place) for text in said if " " in text]
+            elif token.type == "inline" and tokens[index - 1].type == "heading_open":
+                self.heading(self.prose(token.content, place), tokens[index - 1].tag)
+            elif token.type == "inline" and index > 1 and tokens[index - 2].type == "list_item_open":
+                with self.report.at(place):
+                    self.bullet(token.content, place)
+            elif token.type == "inline" and token.content:
+                self.document.prose.append((self.under, self.prose(token.content, place)))
+                if self.under == STEPS and self.open_lists:
+                    self.document.notes.append(self.document.prose[-1][1])
+
+    def inline(self, text: str) -> list[Token]:
+        return INLINE.parseInline(text, self.definitions)[0].children or []
+
+    def prose(self, text: str, place: Place) -> Bullet:
+        """It may be of any length, so it is parsed a stretch at a time."""
+        return Bullet.of([token for stretch in STRETCH.findall(text) for token in self.inline(stretch)], place)
 
     def open_list(self, token: Token) -> None:
         if not self.open_lists and token.type == "bullet_list_open":
@@ -176,7 +214,7 @@ class _Sorter:
         if self.section and PLAIN_NAMES.get(_heading_key(text)) == self.section:
             name = self.section
         if not self.document.title and not self.document.headings and name not in SECTIONS and tag == "h1":
-            self.document.title = text
+            self.document.title_line = heading
             return
         if name is None and (name := closest(_heading_key(text), HEADINGS.values(), 0.8)):
             kind = "heading" if name in SECTIONS else "label"
@@ -190,11 +228,13 @@ class _Sorter:
         if name in SECTIONS:
             self.section = name
 
-    def bullet(self, bullet: Bullet) -> None:
-        shown = quote(bullet.plain(bullet.words))
-        if len(bullet.words) > LONGEST_BULLET:
+    def bullet(self, text: str, place: Place) -> None:
+        fits = len(" ".join(CODE_SPAN.sub("", text).split())) <= LONGEST_MARKUP
+        bullet = Bullet.of(self.inline(text), place) if fits else None
+        if bullet is None or len(bullet.words) > LONGEST_BULLET:
             message = f"this bullet is longer than {LONGEST_BULLET:,} characters"
             raise Mistake("too-large", message, "split it, and move explanations to a paragraph")
+        shown = quote(bullet.plain(bullet.words))
         if self.unknown:
             name = self.unknown.plain(self.unknown.words).rstrip(":")
             message = f"{quote(name)} is not a heading or label that Remit knows, so its bullets would not be enforced"
@@ -212,12 +252,11 @@ class _Sorter:
         self.document.lists[self.under].append(bullet)
 
     def fence(self, token: Token, place: Place) -> None:
-        lines = token.content.splitlines()
         if token.map and token.map[1] - token.map[0] < token.content.count("\n") + 2:
             message = "this code block never ends, so it hides what follows"
             self.report.error(place, "unclosed-code", message, f"close it with a line of {token.markup}")
             return
-        for offset, line in enumerate(lines, 1):
-            if item := LIST_ITEM.match(line):
-                inline = MARKDOWN.parseInline(line[item.end() :])[0]
-                self.document.fenced.append(Bullet.of(inline.children or (), Place(self.file, place.line + offset)))
+        for offset, line in enumerate([token.info, *token.content.split("\n")]):
+            item = LIST_ITEM.match(line)
+            if text := line[item.end() if item else 0 :].strip():
+                self.document.fenced.append(self.prose(text, Place(self.file, place.line + offset)))

@@ -3,7 +3,7 @@
 import re
 
 from remit.language.approvers import find_role
-from remit.language.bullets import CODE, Bullet
+from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.conditions import JUDGED, guarded, inline_code, is_condition, splits
 from remit.language.document import GOALS, HEADINGS, PRECONDITIONS, STEPS, Document
 from remit.language.draft import Draft
@@ -12,17 +12,23 @@ from remit.language.inputs import KINDS
 from remit.language.limits import is_limit
 from remit.language.mistakes import Mistake, Place, quote
 from remit.language.permissions import MAY, MAY_NOT, MUST_ASK, is_action, split_action
+from remit.language.prose import TAG
 from remit.language.responses import built_in_response
 from remit.language.steps import ASK, WAIT, is_own_step
 from remit.language.vocabulary import Vocabulary
 from remit.language.words import NAME, form, key, without_stop
 
-DECORATION = re.compile(r"^(?:[-*+|>\u2013\u2014 ]|[0-9]+[.)]|\[[ xX]?\]|</?\w+>)+|(?:[| ]|</?\w+>){1,20}$")
+DECORATION = re.compile(
+    rf"^(?:\(?\w{{1,3}}[.)] |[0-9]+[.)]|\[[!^]?\w{{0,20}} ?\]|{TAG.pattern}|o |(?!{CODE}|{LINK})\W)+"
+    r"|(?:[| ~]|</?\w+>){1,20}$"
+)
 NUMBERED = re.compile(r"[0-9]+[.)] \S")
 DECLARATION = form(rf"(?:{NAME}|{CODE}): ?(?:(?:{'|'.join(KINDS)})(?:,.*)?|(?:one|list) of .+)")
 CARRIES_ON = form(r"(?:when|with|without|until|where|at most|for each|across|per|and|run)\b")
 OPENINGS = {"Permissions": form(r"(?:may|must ask) .+"), "Limits": form(r"(?:at most|finish (?:within|by)) .+")}
+SENTENCE_END = re.compile(r"(?<=[.!?;]) ")
 LONGEST_RULE = 2_000
+MOST_RUN_ONS = 50
 
 
 def find_lost_rules(draft: Draft, document: Document) -> None:
@@ -34,6 +40,9 @@ def find_lost_rules(draft: Draft, document: Document) -> None:
             message = f"{quote(bullet.plain(bullet.words))} is in a code block, so nothing would enforce it"
             help = "move it out of the block, or into an HTML comment if it is meant to be off"
             draft.report.error(bullet.place, "unenforced-rule", message, help)
+    if (title := document.title_line) and _is_directive(draft.vocabulary, title, title.words[:LONGEST_RULE]):
+        with draft.report.at(title.place):
+            raise _lost(title, title.words, 0, "is the title")
     for under, bullets in document.lists.items():
         sound = []
         for bullet in bullets:
@@ -55,15 +64,21 @@ def _lost(bullet: Bullet, words: str, offset: int, where: str) -> Mistake:
 def _check_paragraph(vocabulary: Vocabulary, paragraph: Bullet, under: str | None) -> None:
     lines = paragraph.lines
     starts = [i for i, line in enumerate(lines) if i == 0 or lines[i - 1].endswith((".", "!", "?", ":", "|", ">"))]
-    stretches = [(0, len(lines)), *zip(starts, [*starts[1:], len(lines)], strict=True)]
+    stretches = list(zip(starts, [*starts[1:], len(lines)], strict=True))
     stretches += [(i, i + 1) for i, line in enumerate(lines) if not line[:1].islower() and _stands_alone(lines, i)]
-    for start, end in dict.fromkeys(stretches):
+    for start, end in dict.fromkeys([*stretches, (0, len(lines))]):
         words = " ".join(lines[start:end])
         lost_step = under == STEPS and start > 0 and NUMBERED.match(words)
         if lost_step or _is_rule(vocabulary, paragraph, words, under):
             raise _lost(paragraph, words, start, "is not a bullet")
     for offset, line in enumerate(lines):
-        for sentence in re.split(r"(?<=[.!?]) ", line)[1:]:
+        if "|" in line or TAG.search(line):
+            cells = [cell.strip() for cell in re.split(rf"\||{TAG.pattern}", line) if cell.strip()]
+            for words in (*cells, ": ".join(cells)):
+                if _is_rule(vocabulary, paragraph, words, under):
+                    raise _lost(paragraph, words, offset, "is not a bullet")
+        labels = [paragraph.link(mark)[0] for mark in re.findall(LINK, line)]
+        for sentence in (*SENTENCE_END.split(line), *labels):
             if len(sentence) <= LONGEST_RULE and _is_directive(vocabulary, paragraph, without_stop(sentence)):
                 raise _lost(paragraph, sentence, offset, "is not a bullet")
 
@@ -78,15 +93,22 @@ def _check_bullet(vocabulary: Vocabulary, bullet: Bullet, under: str) -> None:
         return
     if under == STEPS and _is_directive(vocabulary, bullet, bullet.words):
         raise _lost(bullet, bullet.words, 0, "is written as a step")
-    for index in range(1, min(len(lines), 50)):
-        head, line, tail = " ".join(lines[:index]), lines[index], " ".join(lines[index:])
+    for index in [index for index, line in enumerate(lines) if index and line][:MOST_RUN_ONS]:
+        head, line, tail = " ".join(lines[:index]).rstrip(), lines[index], " ".join(lines[index:])
         if not head.endswith((".", "!", "?")):
             wrapped = line[:1].islower() or CARRIES_ON.match(line) or head.endswith((",", ":"))
-            if wrapped or not (under == STEPS or _is_rule(vocabulary, bullet, head, None)):
+            if wrapped or not (under == STEPS or _is_rule(vocabulary, bullet, head, under)):
                 continue
         for words in (line, tail):
             if _is_rule(vocabulary, bullet, words, under):
                 raise _lost(bullet, words, index, "runs on from the bullet above")
+    # The words before `: CEL` are only a name for it, and those of guidance are only advice.
+    sentences = SENTENCE_END.split(bullet.words)
+    if sentences[1:] and not JUDGED.fullmatch(bullet.words) and bullet.plain(bullet.words) not in vocabulary.conditions:
+        for sentence in map(without_stop, sentences if under == STEPS else sentences[:-1]):
+            is_checked = under != STEPS and is_condition(vocabulary, bullet, sentence)
+            if is_checked or _is_directive(vocabulary, bullet, sentence):
+                raise _lost(bullet, sentence, 0, "shares its bullet with another sentence")
 
 
 def _is_directive(vocabulary: Vocabulary, bullet: Bullet, words: str) -> bool:
@@ -122,7 +144,7 @@ def _is_rule(vocabulary: Vocabulary, bullet: Bullet, words: str, under: str | No
         return True
     if under == "Inputs" and DECLARATION.fullmatch(words):
         return True
-    if under == STEPS and _is_step(vocabulary, bullet, words):
+    if (under == STEPS or WAIT.fullmatch(words)) and _is_step(vocabulary, bullet, words):
         return True
     if (parts := guarded(vocabulary, bullet, words)) and is_condition(vocabulary, bullet, parts[0]):
         words = parts[1]

@@ -7,10 +7,12 @@ from typing import Any
 from remit.language.approvers import find_role, role_named
 from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.children import Children
-from remit.language.conditions import clause, guarded, splits
+from remit.language.conditions import clause, guarded, is_condition, splits
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
+from remit.language.near_steps import SHAPES, bad_step, refuse_more_in_task, refuse_near_step
 from remit.language.vocabulary import Code, claim_name
+from remit.language.wording import LEAD_IN
 from remit.language.words import NAME, count, duration, form, key
 from remit.model.conditions import Each
 from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, Step, Wait, Work
@@ -29,17 +31,13 @@ REPEAT = form(rf"repeat ({CALLEE}),? until (.+?),? at most (?:(\S+) times?|(once
 WAIT = form(r"wait until (.+),? at most (.+)")
 ASK = form(r"ask (.+)")
 
-SHAPES = {
-    "run": "Run [Title](name.spec) with NAME = `CEL`",
-    "in": "In parallel, run [One](one.spec) and [Two](two.spec)",
-    "for": "For each NAME in `CEL` where CONDITION, run [Title](name.spec) with NAME = `CEL`, N at a time",
-    "repeat": "Repeat [Title](name.spec) until CONDITION, at most N times, DURATION apart",
-    "wait": "Wait until CONDITION, at most DURATION",
-}
 MEANT_AS_OWN = form(
     rf"wait until .*|\w+ until .*, at most .*"
     rf"|(?:run|repeat|in parallel,? run|for each .* run) (?:{LINK}.*|{CODE}(?: with .*)?)"
 )
+UNLINKED_RUN = form(r"(?:^|[,.;] |then |and )(?:run|repeat) (?:the )?([\w -]{1,60}?)(?: process)?(?:$|,| with | until )")
+GUARD_WORD = r"\b(?:if|when|whenever|unless|once|until|while|provided(?: that)?|as long as|as soon as) "
+MOST_LINKS = 5
 
 
 def is_own_step(bullet: Bullet, words: str) -> bool:
@@ -125,10 +123,13 @@ class _StepReader:
         ways = [(self.bullet.plain(who), self.bullet.shown(task)) for who, task in splits(match[1], " to ")]
         for who, task in ways:
             if role := find_role(who, settings):
+                refuse_more_in_task(text, task, settings.roles)
                 return AskRole(**self.common, role=role, task=task)
         if ways and text not in self.draft.vocabulary.steps:
             who = ways[0][0]
             # `Ask the customer to ...` is guidance, but `Ask legl to ...` is a misspelt role.
+            if " " in who:
+                refuse_near_step(text, settings.roles)
             if " " not in who or closest(key(who).removeprefix("the "), settings.roles, 0.8):
                 role_named(who, settings)
         return None
@@ -140,9 +141,34 @@ class _StepReader:
             return Work(**self.common, calls=calls)
         names_spec = any(bullet.link(mark)[1].casefold().endswith(".spec") for mark in re.findall(LINK, words))
         if names_spec or MEANT_AS_OWN.fullmatch(words) or re.search(r"\w\.spec\b", text):
-            first = closest(text.split()[0], SHAPES) or "run"
-            raise Mistake("bad-step", f"{quote(text)} is not a step that Remit can run", f"write: {SHAPES[first]}")
+            opening = re.sub(rf"(?i)^(?:{LEAD_IN},? )+", "", text)
+            raise bad_step(text, closest(opening.split(" ")[0], SHAPES) or "run")
+        refuse_near_step(bullet.shown(words), draft.settings.roles)
+        self.refuse_unlinked_spec(words)
+        self.refuse_lost_guard(words)
         if nearest := draft.vocabulary.steps.nearest(text, 0.9):
             message = f"{quote(text)} is only guidance, because it is not a phrase from `steps:`"
             draft.report.warn(bullet.place, "unresolved-step", message, f"did you mean {quote(nearest)}?")
         return Work(**self.common)
+
+    def refuse_unlinked_spec(self, words: str) -> None:
+        """`Run notify`, where there is such a spec, and `Start [Notify](notify)`."""
+        bullet = self.bullet
+        targets = [bullet.link(mark)[1] for mark in re.findall(LINK, words)[:MOST_LINKS]]
+        if named := UNLINKED_RUN.search(bullet.plain(words)):
+            targets.append(named[1].casefold().replace(" ", "-"))
+        for target in filter(re.compile(r"[\w-]+").fullmatch, targets):
+            try:
+                self.children.resolve(target)
+            except Mistake:
+                continue  # there is no such spec to run, so the words mean something else
+            raise bad_step(bullet.plain(words), "for" if re.search(r"\bfor (?:each|every) ", key(words)) else "run")
+
+    def refuse_lost_guard(self, words: str) -> None:
+        bullet = self.bullet
+        for _, rest in splits(words, GUARD_WORD):
+            for condition in (rest, *(head for head, _ in splits(rest, r",|\. | then "))):
+                is_named = re.fullmatch(NAME, bullet.plain(condition))
+                if is_condition(self.draft.vocabulary, bullet, condition) and not is_named:
+                    message = f"{quote(bullet.plain(condition))} would not be checked, because this step is guidance"
+                    raise Mistake("bad-step", message, f"write: If CONDITION, STEP; or: {SHAPES['wait']}")

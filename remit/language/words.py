@@ -109,5 +109,10 @@ def spell_number(value: float) -> str:
     return f"{int(value) if value == int(value) else value:,}"
 
 
+def any_of(listed: str) -> str:
+    """A pattern for any of these words, which have commas between them."""
+    return f"(?:{listed.replace(', ', '|')})"
+
+
 def form(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
