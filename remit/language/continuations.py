@@ -55,4 +55,6 @@ def _carries_on(above: str, text: str, *, indented: bool, wrapped: bool) -> bool
             (indented or text[:1].islower()) and bool(FRAGMENT.match(text))
         )
     begins_sentence = text[:1].isupper() and not FRAGMENT.match(text)
-    return wrapped or in_code or bool(DANGLING.search(above)) or (not begins_sentence and (indented or text[:1].isalpha()))
+    return (
+        wrapped or in_code or bool(DANGLING.search(above)) or (not begins_sentence and (indented or text[:1].isalpha()))
+    )

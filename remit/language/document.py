@@ -18,6 +18,8 @@ LARGEST_SPEC = 256 * 1024  # characters
 MOST_LINES = 5_000
 LONGEST_BULLET = 2_000  # characters, code aside
 LONGEST_MARKUP = 10_000  # characters of a bullet as typed, with its links, code aside
+MOST_BULLETS = {"Inputs": 200, "Failure": 100}  # each is compared with many other sentences
+LONGEST_LAZY_QUOTE = 50  # lines
 DEEPEST_LEVEL = 20  # a list in a list is two levels
 
 PRECONDITIONS, GOALS, STEPS = SECTIONS = ("Where We Are", "Where We Need to Be", "How We Get There")
@@ -29,6 +31,10 @@ PLAIN_NAMES = {"preconditions": PRECONDITIONS, "goals": GOALS, "steps": STEPS}
 # With indented code and HTML off, neither indentation nor a tag can hide a bullet.
 BLOCKS = MarkdownIt("commonmark", {"html": False, "maxNesting": DEEPEST_LEVEL + 10, "inline_definitions": True})
 BLOCKS.disable(["code", "inline"])
+# Without this, each quote looks to the end of the text for lines that carry it on with no `>`.
+BLOCKS.block.ruler.push(
+    "end_of_quote", lambda state, line, _, __: line - state.line > LONGEST_LAZY_QUOTE, {"alt": ["blockquote"]}
+)
 # Each `[` costs as many steps as brackets may nest, and some unclosed links are read to the end of their text.
 INLINE = MarkdownIt("commonmark", {"html": False, "maxNesting": 5})
 STRETCH = re.compile(r".{1,1000}(?:\s|\Z)|.{1,1000}", re.DOTALL)
@@ -84,6 +90,10 @@ def read_document(text: str, file: str, report: Report) -> Document:
     tokens = BLOCKS.parse("\n".join(lines), definitions)
     join_continuations(tokens, lines, comments)
     _Sorter(document, file, report, definitions).sort(tokens)
+    for label, most in MOST_BULLETS.items():
+        if extra := document.lists.get(label, [])[most:]:
+            message = f"`{label}:` has more than {most} bullets"
+            raise Mistake("too-large", message, "combine some of them, or split the spec", extra[0].place)
     return document
 
 

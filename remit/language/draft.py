@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeVar
 
 from remit.language.bullets import Bullet
 from remit.language.catalogue import ALWAYS_IN_SCOPE, Catalogue, Variables, expressions_of
+from remit.language.document import MOST_BULLETS
 from remit.language.mistakes import Mistake, Place, Report, Reported, closest, one_of, quote
 from remit.language.phrases import Phrase
 from remit.language.vocabulary import CallEntry, Code
@@ -21,6 +23,7 @@ T = TypeVar("T")
 STRING_OR_STEP = re.compile(
     r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?<![\w.])steps\s*\[\s*(-?[0-9]{1,18})\s*\](?:\.(\w+)\b(?!\s*\())?"""
 )
+MOST_INPUTS = MOST_BULLETS["Inputs"]  # with those that are used without being declared
 STEP_FIELDS = ("inputs", "exit", "outputs", "result")
 JSON_TYPES = {"number": "number", "integer": "integer", "boolean": "boolean", "list": "array"}
 
@@ -60,6 +63,11 @@ class Draft:
                 results.append(read(self, bullet))
         return results
 
+    def add_input(self, given: Input) -> None:
+        if len(self.inputs) >= MOST_INPUTS:
+            raise Mistake("too-large", f"this spec has more than {MOST_INPUTS} inputs", "pass some of them as a list")
+        self.inputs[given.name] = given
+
     def use_tool(self, name: str, place: Place | None = None) -> ToolSpec:
         self.tools[name] = self.catalogue.tool(name, place)
         return self.tools[name]
@@ -96,7 +104,8 @@ class Draft:
         for part in reached:
             self._check_steps(part, setting)
             for name in part.inputs:
-                self.inputs.setdefault(name, Input(text=f"{name}: text", name=name, type=InputType(kind="text")))
+                if name not in self.inputs:
+                    self.add_input(Input(text=f"{name}: text", name=name, type=InputType(kind="text")))
         self.facts |= facts
         for fact in facts.values():
             self.use_tool(fact.tool)
@@ -110,8 +119,8 @@ class Draft:
 
     def _refuse_misspelt_inputs(self, names: Iterable[str]) -> None:
         declared = [name for name, given in self.inputs.items() if given.line]
-        for name in names:
-            known = name in declared or name in self.vocabulary.input_names
+        for name in islice(names, MOST_INPUTS - len(self.inputs) + 1):
+            known = name in self.inputs or name in self.vocabulary.input_names
             if not known and (match := closest(name, declared, 0.8)):
                 help = f"did you mean `inputs.{match}`? Otherwise add `{name}` under `Inputs:`"
                 raise Mistake("unknown-input", f"there is no input `{name}`", help)

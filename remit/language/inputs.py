@@ -24,17 +24,16 @@ DEEPEST_LIST = 4
 def declare_inputs(draft: Draft, bullets: Iterable[Bullet], text: str) -> None:
     # A name typed in another case means the one that the expressions use.
     used = set(re.findall(rf"\binputs\.({NAME})", text))
+    used |= draft.vocabulary.input_names
+    spellings = {name.casefold(): name for name in sorted(used, reverse=True)}
     for bullet in bullets:
         with draft.report.at(bullet.place):
             declared = _input(bullet)
-            name = declared.name
-            if name not in used and name not in draft.vocabulary.input_names:
-                spellings = sorted(n for n in used | draft.vocabulary.input_names if n.casefold() == name.casefold())
-                name = next(iter(spellings), name)
+            name = declared.name if declared.name in used else spellings.get(declared.name.casefold(), declared.name)
             if name in draft.inputs:
                 message = f"the input `{name}` is already declared on line {draft.inputs[name].line}"
                 raise Mistake("repeated-name", message, "keep one of the two")
-            draft.inputs[name] = declared.model_copy(update={"name": name})
+            draft.add_input(declared.model_copy(update={"name": name}))
 
 
 def _input(bullet: Bullet) -> Input:

@@ -63,7 +63,7 @@ def _lost(bullet: Bullet, words: str, offset: int, where: str) -> Mistake:
 
 def _check_paragraph(vocabulary: Vocabulary, paragraph: Bullet, under: str | None) -> None:
     lines = paragraph.lines
-    starts = [i for i, line in enumerate(lines) if i == 0 or lines[i - 1].endswith((".", "!", "?", ":", "|", ">"))]
+    starts = [i for i, line in enumerate(lines) if i == 0 or lines[i - 1].endswith(tuple(".!?:|>]"))]
     stretches = list(zip(starts, [*starts[1:], len(lines)], strict=True))
     stretches += [(i, i + 1) for i, line in enumerate(lines) if not line[:1].islower() and _stands_alone(lines, i)]
     for start, end in dict.fromkeys([*stretches, (0, len(lines))]):

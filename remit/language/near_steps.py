@@ -56,7 +56,8 @@ def refuse_near_step(text: str, roles: Collection[str]) -> None:
         rf"\b(?:{APPROVAL}|{APPROVED}|review(?:ed)?|confirm(?:ed|ation))(?: from| by|:) {ADDRESSEE}{role}\b",
         rf"\b{role}(?:'s?)? (?:{APPROVAL}|review|confirmation){ENDS}",
         rf"\b{role}(?: \w+)? for (?:\w+ )?(?:{APPROVAL}|review|confirmation|a decision)\b",
-        rf"{OPENING}(?:send|submit|route|pass|refer|forward) {FEW_WORDS}for (?:approval|sign[- ]?off)\b|^sign[- ]?off(?:\W*$|:)",
+        rf"{OPENING}(?:send|submit|route|pass|refer|forward) {FEW_WORDS}for (?:approval|sign[- ]?off)\b",
+        r"^sign[- ]?off(?:\W*$|:)",
     )
     if any(re.search(pattern, words) for pattern in sign_offs):
         raise _sign_off(text, roles, "is only guidance, so nobody would be asked")

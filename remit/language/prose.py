@@ -32,15 +32,20 @@ VALUES = {
     "language": form("[0-9]+"),
     "executor": form(r"\S+"),
 }
-FALSE_BULLET = re.compile(r"[-+*][A-Za-z]|[0-9]{1,3}[.)] ?[A-Za-z]|\(?[a-z0-9]\) |[a-z]\. [A-Z]|(?i:step [0-9]+:|<li\b)")
+FALSE_BULLET = re.compile(
+    r"[-+*][A-Za-z]|[0-9]{1,3}[.)] ?[A-Za-z]|\(?[a-z0-9]\) |[a-z]\. [A-Z]|(?i:step [0-9]+:|<li\b)"
+)
 RULE_COLUMN = form(
-    r"(?:^|\|) ?(?:approv(?:ers?|al|ed by)|sign[- ]?off|limits?|max(?:imum)?(?: \w+)?|allowed|permitted|forbidden)\?? ?(?:\||$)"
+    r"(?:^|\|) ?(?:approv(?:ers?|al|ed by)|sign[- ]?off|limits?|max(?:imum)?(?: \w+)?"
+    r"|allowed|permitted|forbidden)\?? ?(?:\||$)"
 )
 RULE_LABELS = ("Permissions", "Always", "Assume", "Limits", "Failure")
 NOTHING = form(r"(?:none|nothing|no|n/a|(?:the )?defaults?)\b")
 
 
-def check_prose(document: Document, steps: Sequence[Step], wording: Wording, settings: Settings, report: Report) -> None:
+def check_prose(
+    document: Document, steps: Sequence[Step], wording: Wording, settings: Settings, report: Report
+) -> None:
     """Reports at most one mistake for a line, and none where there is one already."""
     taken = {(found.file, found.line) for found in report.diagnostics if found.severity == "error"}
     for mistake in _mistakes(document, steps, wording, settings):
@@ -111,12 +116,14 @@ def _settings(piece: Bullet, settings: Settings, first_line: int = 0) -> Iterato
         for name, typed in SETTING.findall(TAG.sub("", piece.plain(line))):
             value, known = without_stop(re.split(" #| ---", typed)[0]), VALUES.get(name.casefold())
             # `Risk: members may dispute it` is context, but nobody starts a sentence with `risk:`.
-            as_typed_in_yaml = name.islower() and " " not in value and piece.plain(line).startswith(name)
+            as_typed_in_yaml = name.islower() and name != "language" and " " not in value and line.startswith(name)
             fits = known.fullmatch(value) if known else name.casefold() != "owner" or find_role(value, settings)
             if fits or as_typed_in_yaml:
                 message = f"{quote(piece.plain(line))} reads as front matter, but is outside it, so it would not apply"
                 help = "put all the keys in one block at the very top of the file, between two lines of `---`"
-                yield Mistake("misplaced-front-matter", message, help, Place(piece.place.file, piece.place.line + offset))
+                yield Mistake(
+                    "misplaced-front-matter", message, help, Place(piece.place.file, piece.place.line + offset)
+                )
 
 
 def _false_bullets(paragraph: Bullet, under: str | None, *, is_alone: bool) -> Iterator[Mistake]:

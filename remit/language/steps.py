@@ -35,7 +35,9 @@ MEANT_AS_OWN = form(
     rf"wait until .*|\w+ until .*, at most .*"
     rf"|(?:run|repeat|in parallel,? run|for each .* run) (?:{LINK}.*|{CODE}(?: with .*)?)"
 )
-UNLINKED_RUN = form(r"(?:^|[,.;] |then |and )(?:run|repeat) (?:the )?([\w -]{1,60}?)(?: process)?(?:$|,| with | until )")
+UNLINKED_RUN = form(
+    r"(?:^|[,.;] |then |and )(?:run|repeat) (?:the )?([\w -]{1,60}?)(?: process)?(?:$|,| with | until )"
+)
 GUARD_WORD = r"\b(?:if|when|whenever|unless|once|until|while|provided(?: that)?|as long as|as soon as) "
 MOST_LINKS = 5
 

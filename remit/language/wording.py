@@ -22,13 +22,14 @@ MANNER = any_of(
     "guess, assume, worry, panic, hesitate, forget, rush, hurry, argue, blame, lecture, apologise, apologize, sound, "
     "speculate, ramble, overthink, expect, mind, joke, interrupt, patronise, patronize, jump to, make things up, "
     "talk, speak, overwhelm, overload, bore, confuse, invent, make up, pad, scold, pressure, imply, take it, read, "
-    "repeat yourself, repeat the question, thank, greet, listen, explain, remember, understand, feel, seem, stay out of, have been"
+    "repeat the question, thank, greet, listen, explain, remember, understand, feel, seem, stay out of, have been"
 )
 STYLE = any_of(
     "jargon, slang, emoji, emojis, tone, sentence, sentences, words, wording, paragraph, paragraphs, exclamation, "
     "abbreviations, acronyms, polite, politely, kind, rude, curt, brief, short, concise, clear, friendly, warm, "
     "formal, informal, chatty, calm, patient, courteous, honest, afraid, surprised, alarmed, sarcastic, defensive, "
-    "vague, technical, wordy, verbose, condescending, empathetic, respectful, easy to read, plain english, plain language, first name"
+    "vague, technical, wordy, verbose, condescending, empathetic, respectful, easy to read, "
+    "plain english, plain language, first name"
 )
 APPROVAL = r"(?:approvals?|sign[- ]?offs?|authori[sz]ation|permission|consent|go-ahead|ok(?:ay)?|(?:counter)?signature)"
 APPROVE = r"(?:approves?|signs?(?: \w+)?[- ]?off|countersigns?|authori[sz]es?|okays?)"
@@ -36,6 +37,11 @@ APPROVED = r"(?:approved|signed[- ]off|countersigned|authori[sz]ed)"
 MONEY = r"(?:[$€£¥] ?\d|\d ?(?:[$€£¥%]|(?:dollars?|euros?|pounds?|usd|eur|gbp|percent)\b))"
 COUNT = r"(?:[$€£¥]? ?\d|(?:one|two|three|four|five|six|seven|eight|nine|ten|once|twice|zero|a hundred|a thousand)\b)"
 BEYOND = r"(?:over|above|under|below|beyond|exceed(?:s|ing)?|(?:more|less|larger|greater|higher|older) than)"
+# After `may not`, these say what might be so.
+SUPPOSED = any_of(
+    "be, have, know, remember, recall, reali[sz]ed?, recogni[sz]e, understand, notice, see, want, like, need, "
+    "expect, exist, match, appear, show, work, arrive, reply, answer, respond, speak, read, always, yet, find, agree"
+)
 OBLIGED = r"(?:should|ought to|ha(?:s|ve) to|needs? to|(?:is|are) to)"
 REFUSE = r"(?:escalate|reject|refuse|decline|deny|abort|halt|stop)\b"
 SENIOR = any_of("managers?, supervisors?, directors?, approvers?, boss, ceo, cfo, cto, humans?, admins?, head of")
@@ -56,7 +62,7 @@ UNLESS_MANNER = (
     (rf"{OPENING}(?:never|do not|refrain from)\b(?! (?:have|has|had|before|once)\b)(?: ever\b)?", BAN),
     (rf"^(?:{LEAD_IN} )?avoid\b|\b(?:must|shall|should) (?:not|never)\b(?! (?:take|matter|happen)\b)", BAN),
 )
-OF_MANNER = re.compile(rf"^ (?:{MANNER}|guessing|assuming)\b|\b{STYLE}\b")
+OF_MANNER = re.compile(rf"^ (?:{MANNER}|guessing|assuming)\b|\b{STYLE}\b|\brepeat \w+sel(?:f|ves)\b")
 CONTRACTIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "dont": "do not", "n't": " not"}
 
 
@@ -120,13 +126,15 @@ def _grammar(role: str, verbs: tuple[str, ...], *, unread: bool) -> tuple[list[S
 def _approvals(person: str) -> list[str]:
     return [
         rf"\b(?:needs?|requires?|requiring|subject to|without|pending) {_up_to(4)}{APPROVAL}\b",
-        rf"\b(?:needs?|requires?) {_up_to(2)}(?:{person}|reviews?\b|people\b|approving\b)",
+        rf"\b(?:needs?|requires?) {_up_to(2)}(?:{person}|reviews?\b|people\b|approving\b|pair of eyes)",
+        rf"^(?:anything|everything|any|all|every)\b{GAP}\bgo(?:es)? (?:to|through) {_up_to(2)}{person}",
         rf"{OPENING}(?:always )?(?:get|obtain|seek|await|ask for|wait for|with) {_up_to(3)}{APPROVAL}\b",
         rf"\b{APPROVAL} {_up_to(4)}(?:required|needed|necessary|mandatory|comes? (?:first|before))\b",
         rf"\b(?:must|shall|{OBLIGED}) (?:\w+ )?(?:{APPROVE}|review|agree|be (?:{APPROVED}|reviewed|cleared))\b",
-        rf"\b{person} {APPROVE} (?:on )?(?:every|all|any|each|anything|everything|first|{GAP}{BEYOND})\b",
+        rf"\b{person} (?:{APPROVE}|reviews?) (?:on )?(?:every|all|any|each|anything|everything|first|{GAP}{BEYOND})\b",
         rf"\b{person} ha(?:s|ve) the (?:final|last) (?:say|word)",
-        rf"{OPENING}(?:always )?(?:ask|consult|involve|(?:check|confirm|clear it) with) {_up_to(3)}{person}",
+        rf"{OPENING}(?:always )?(?:ask|consult|involve|(?:check|confirm|clear it) with) "
+        rf"{NOT_OUTSIDER}{_up_to(3)}{person}",
         rf"{OPENING}(?:ask|have|get) {NOT_OUTSIDER}{_up_to(5)}(?:{APPROVE}|{APPROVED} by)\b",
         rf"\b{BEYOND} {COUNT}{GAP}\b(?:{person}|approv|escalat|sign[- ]?off|reject|refus|go(?:es)? to\b)",
         rf"{OPENING}{REFUSE}{GAP}(?:{person}|{BEYOND} {COUNT})|{BEYOND} {COUNT}{GAP}, {REFUSE}",
@@ -137,7 +145,8 @@ def _limits(acts: Acts) -> list[str]:
     number = rf"{COUNT}(?!\S* {STYLE}\b)"
     return [
         rf"{OPENING}(?:{acts.do}|keep\b|stay\b){GAP}\b(?:up to|under|below|within) {MONEY}",
-        rf"\b(?:at most|no more than|not more than|max(?:imum)?(?: of)?|capped at|(?:limited|restricted) to) {number}",
+        r"(?<!returns )(?<!takes )(?<!shows )(?<!holds )(?<!lasts )"
+        rf"\b(?:at most|no more than|not more than|max(?:imum)?(?: of)?|capped at|limited to) {number}",
         rf"\b(?:limit|cap|maximum|ceiling|budget|threshold)(?: \w+){{0,5}}?(?::| is| of) {number}",
         rf"{OPENING}(?:limit|cap|restrict) {_up_to(4)}(?:to|at) {number}",
         rf"(?:\d|\b{COUNT})(?: \w+)? (?:at most|max(?:imum)?|or less|at the latest)\b",
@@ -152,11 +161,14 @@ def _bans(acts: Acts) -> list[str]:
     allowed = r"(?:allowed|permitted|authori[sz]ed|eligible|entitled|acceptable|ok(?:ay)? to)\b"
     return [
         r"\b(?:under no (?:circumstance|condition)s?|on no account|in no (?:case|event)|at no (?:time|point))\b",
-        r"\b(?:forbidden|prohibited|disallowed|off[- ]limits|non-?refundable|ineligible|against (?:\w+ )?(?:policy|rules))\b",
-        r"\b(?:is|are) (?:\w+ly |always )?(?:banned|blacklisted|rejected|refused|denied|declined|excluded)\b",
+        r"\b(?:forbidden|prohibited|disallowed|off[- ]limits|non-?refundable|ineligible)\b",
+        r"\bagainst (?:\w+ )?(?:policy|rules)\b",
+        r"\b(?:is|are) (?:\w+ly |always )?"
+        r"(?:banned|restricted|blacklisted|rejected|refused|denied|declined|excluded)\b",
         rf"\b(?:not|never|only) (?:be )?{allowed}|\b{allowed} only\b",
-        rf"\b{acts.named} {_up_to(3)}(?:is|are) (?:blocked|barred|frozen|conditional)\b",
+        rf"\b{acts.named} {_up_to(3)}(?:is|are) (?:blocked|barred|frozen|conditional|only for)\b",
         rf"\b(?:may|can|should|will|to) (?:not|never|only) {to_act}|\b(?:not|never) to {to_act}",
+        rf"\bmay (?:not|never|only) (?!{SUPPOSED}\b)\w",
         rf"\b(?:is|are) not to \w|\b(?:is|are) (?:never|only) {acts.done}|\b(?:gets?|receives?) no {acts.named}",
         rf"\b(?:we|you|agents?|executors?) (?:do not|does not|never|only) {acts.do}",
         rf"{OPENING}(?:no|nobody|nothing|none) {_up_to(4)}(?:(?:may|can|{OBLIGED}) {to_act}|{allowed})",
@@ -175,6 +187,8 @@ def _bans(acts: Acts) -> list[str]:
 def _duties(acts: Acts) -> list[str]:
     return [
         rf"\b{OBLIGED} (?:\w+ly |first |always )?(?:{acts.do}|be (?:\w+ly )?(?:{acts.done}|{BEYOND}\b|left out))",
+        rf"\bha(?:s|ve) to be \w+ed\b|\b{OBLIGED} (?:stay|remain) (?:{BEYOND}|within)\b",
+        rf"\b{acts.named} {_up_to(4)}requires?\b",
         r"\b(?:is|are) (?:mandatory|compulsory|required (?:for|before|to)|(?:essential|vital|imperative) that)\b",
         rf"{OPENING}always (?:verify|check|confirm|ask|require|wait|{acts.do}{GAP}\b(?:before|first)\b)",
         rf"{OPENING}(?:make sure|ensure|be sure)\b{GAP}(?:\d|\b(?:{acts.named}|{acts.done}|(?:every|never|before)\b))",
@@ -189,7 +203,7 @@ def _orders(acts: Acts) -> list[str]:
         rf"{OPENING}(?:always|unless|{REFUSE}|skip|verify|confirm|make sure|ensure|be sure|check (?:that|with))\b",
         r"\b(?:should|ought to|(?:has|have) to|may only|only (?:if|when|after)|(?:is|are) required)\b",
         rf"{OPENING}(?:{acts.do}|ask|wait|keep|use|hold) (?:the|an?|it|them|all|any|every|each|no|for|[a-z]?\d+)\b",
-        rf"\b(?:at least|up to|{BEYOND}) {MONEY}|^before (?:you {acts.do}|{acts.doing})",
+        rf"\b(?:at least|up to|{BEYOND}) {MONEY}|\brequires?\b|\bonly\W?$|^before (?:you {acts.do}|{acts.doing})",
     ]
 
 

@@ -33,7 +33,10 @@ STRING_OR_SPACE = re.compile(
 
 def tidy(text: str) -> str:
     """Straight quotes and single spaces."""
-    spaced = " ".join(unicodedata.normalize("NFC", text).translate(TYPOGRAPHY).split())
+    if not text.isascii():
+        # A word at a time, since normalising sorts a run of accents in quadratic time.
+        text = re.sub(r"\S{1,500}", lambda word: unicodedata.normalize("NFC", word[0]), text).translate(TYPOGRAPHY)
+    spaced = " ".join(text.split())
     return re.sub(r" (?=[,:;]|\.$)", "", spaced)
 
 

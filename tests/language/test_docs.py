@@ -9,7 +9,7 @@ import pytest
 from remit.language.responses import ACTIONS, ANY_OTHER, CAUSES, actions_for
 from remit.model.failure import response_to
 from remit.project import Project
-from tests.support.library import GOAL, LIBRARY, write
+from tests.support.library import GOAL, LIBRARY, mistakes, write
 
 DOCS = Path(__file__).parents[2] / "docs"
 LANGUAGE = (DOCS / "language.md").read_text(encoding="utf-8")
@@ -43,6 +43,22 @@ def test_every_limit_in_the_table_compiles(project):
     sentences = [re.match(r"(`+)(.*?) ?\1(?!`)", row[0])[2] for row in rows("| Sentence | Default |")]
     contract = project.compile_text(GOAL + "Limits:\n" + "".join(f"- {text}\n" for text in sentences), "limits")
     assert len(contract.budgets.stated) + len(contract.limits) == len(sentences) == 12
+
+
+def test_each_step_that_is_nearly_remits_own_is_refused(project):
+    steps = [step for refused, _ in rows("| Refused | Write |") for step in re.findall("`(.*?)`", refused)]
+    codes = [mistakes(lambda step=step: project.compile_text(f"{GOAL}1. {step}.", "near"))[0][0] for step in steps]
+    assert codes == ["unenforced-sign-off"] * 6 + ["bad-step"] * 5
+
+
+def test_each_paragraph_in_the_table_is_what_it_says(project):
+    def is_error(text):
+        return bool(mistakes(lambda: project.compile_text(text, "prose")))
+
+    kinds = {(True, True): "an error", (False, True): "advice", (False, False): "context"}
+    for paragraph, kind in rows("| Paragraph | Is |"):
+        text = GOAL + paragraph.strip("`")
+        assert kinds[is_error(text), is_error("---\nexecutor: steps\n---\n" + text)] == kind, paragraph
 
 
 def test_the_table_of_causes_is_the_compilers():

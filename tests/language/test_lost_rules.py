@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from remit.errors import InvalidProject
-from tests.support.library import GOAL, compiled, mistakes
+from remit.language.stored_text import unenforced
+from tests.support.library import GOAL, compiled, library, mistakes
 
 WORDING = Path(__file__).parent / "wording"
 RULES, CONTEXT = ((WORDING / name).read_text(encoding="utf-8").splitlines() for name in ("rules.txt", "context.txt"))
@@ -335,3 +336,27 @@ def test_a_second_sign_off_or_wait_needs_a_step_of_its_own(step):
 def test_guidance_stays_guidance(step):
     [work] = compiled(f"{GOAL}1. {step}").steps
     assert (work.kind, work.calls) == ("work", None)
+
+
+@pytest.mark.parametrize(
+    ("compiled_from", "stored_with", "expected"),
+    [
+        ("Be kind.", "Be kind.", []),
+        ("Be kind.", "Never charge a child.", ["unenforced-rule"]),
+        ("Be kind.", "started_by: librarians", ["misplaced-front-matter"]),
+        (
+            "Permissions:\n- May charge up to 5",
+            "Permissions:\n- May charge up to 5\n\n  when `false`",
+            ["unenforced-rule"],
+        ),
+    ],
+)
+def test_a_stored_contract_is_held_to_its_text(compiled_from, stored_with, expected):
+    contract = compiled(GOAL + compiled_from).model_copy(update={"text": GOAL + stored_with})
+    assert [found.code for found in unenforced(contract, library().settings)] == expected
+
+
+def test_a_stored_step_that_is_nearly_a_wait_is_found():
+    contract = compiled(GOAL + "1. Listen.")
+    stored = contract.model_copy(update={"steps": (contract.steps[0].model_copy(update={"text": "Wait 2 hours."}),)})
+    assert [(found.code, found.line) for found in unenforced(stored, library().settings)] == [("bad-step", FIRST)]
