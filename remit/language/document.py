@@ -37,6 +37,7 @@ BLOCKS.block.ruler.push(
 )
 # Each `[` costs as many steps as brackets may nest, and some unclosed links are read to the end of their text.
 INLINE = MarkdownIt("commonmark", {"html": False, "maxNesting": 5})
+LINKLESS = MarkdownIt("commonmark", {"html": False}).disable(["link", "image"])
 STRETCH = re.compile(r".{1,1000}(?:\s|\Z)|.{1,1000}", re.DOTALL)
 CODE_SPAN = re.compile(r"(?<!`)(`{1,3})[^`]+\1")
 
@@ -205,7 +206,8 @@ class _Sorter:
                     self.document.notes.append(self.document.prose[-1][1])
 
     def inline(self, text: str) -> list[Token]:
-        return INLINE.parseInline(text, self.definitions)[0].children or []
+        may_link = "]" in text and (")" in text or self.definitions)
+        return (INLINE if may_link else LINKLESS).parseInline(text, self.definitions)[0].children or []
 
     def prose(self, text: str, place: Place) -> Bullet:
         """It may be of any length, so it is parsed a stretch at a time."""
