@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from remit.expressions import Failure, Scope
 from remit.gate import charges, decide, in_play, predict, with_defaults
-from remit.gate.arguments import as_read
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr, Facts, Observation
 from remit.model.contract import Contract
@@ -17,30 +16,32 @@ from remit.tools.secrets import scrub
 
 
 class DryRun:
-    """With `tools`, each fact is read when it is first needed. Without them, `facts` are all that is known.
+    """With `reads`, each fact is read when it is first needed. Without, `facts` are all that is known.
 
     `context.usage` is what other runs have used of each limit.
     """
 
-    def __init__(self, contract: Contract, context: Context, tools: Toolbox | None = None) -> None:
+    def __init__(self, contract: Contract, context: Context, tools: Toolbox, *, reads: bool = True) -> None:
         self.contract = contract
         self.context = context
         self.facts: Facts = {}
-        self._tools = tools
+        self._tools, self._reads = tools, reads
         self._used: dict[tuple[int, str], Decimal] = defaultdict(Decimal)
 
     def decide(self, call: Call) -> Decision:
-        args = as_read(self.contract.tools.get(call.tool), call.args)
+        call, args, notes = self._tools.prepare(self.contract.tools.get(call.tool), call)
+        context = self.context.model_copy(update=notes)
         if args is None:
-            return decide(self.contract, call, {}, self.context)  # a denial, which says what is wrong
-        if self._tools:
+            return decide(self.contract, call, {}, context)  # a denial, which says what is wrong
+        args = with_defaults(self.contract.tools[call.tool], args)
+        if self._reads:
             self.facts = {name: seen for name, seen in self.facts.items() if not needs_args(self.contract.facts[name])}
         self._observe(in_play(self.contract, call.tool), args)
         usage = {
             charge.limit: self.context.usage.get(charge.limit, 0) + self._used[charge.limit, charge.key]
             for charge in charges(self.contract, call.tool, args)
         }
-        return decide(self.contract, call, self.facts, self.context.model_copy(update={"usage": usage}))
+        return decide(self.contract, call, self.facts, context.model_copy(update={"usage": usage}))
 
     def suppose(self, decision: Decision, result: Json = None) -> None:
         """Take the call just decided to have happened: limits, history and predicted facts move on."""
@@ -60,7 +61,7 @@ class DryRun:
         self.facts[name] = Observation(tool=self.contract.facts[name].tool, at=self.context.now, **outcome)
 
     def _observe(self, expressions: Iterable[Expr], args: JsonObject) -> None:
-        if self._tools:
+        if self._reads:
             self.facts = observe(self.contract, self._tools, self.context, expressions, args=args, known=self.facts)
 
 

@@ -20,6 +20,7 @@ from remit.model.contract import Contract
 from remit.model.decisions import Decision
 from remit.project import Project
 from remit.project.files import find_specs, is_stray, shown
+from remit.tools import Toolbox
 from remit.verifier import goal_expressions, verify
 
 SUFFIXES = (".test.yaml", ".test.yml")
@@ -59,7 +60,7 @@ def run_suites(project: Project, names: Sequence[str] = ()) -> list[Suite]:
         raise InvalidProject(in_order(report.diagnostics))
     if not planned:
         raise UsageError("no spec has scenarios", help=f"write NAME{SUFFIXES[0]} beside NAME.spec")
-    return [_suite(contract, scenarios) for contract, scenarios in planned]
+    return [_suite(contract, scenarios, project.tools) for contract, scenarios in planned]
 
 
 def scenario_files(spec: Path) -> list[Path]:
@@ -78,12 +79,12 @@ def _specs_with_scenarios(project: Project, report: Report) -> list[Path]:
     return [spec for spec in specs if scenario_files(spec)]
 
 
-def _suite(contract: Contract, scenarios: list[Scenario]) -> Suite:
+def _suite(contract: Contract, scenarios: list[Scenario], tools: Toolbox) -> Suite:
     outcomes, exercised = [], set()
     for scenario in scenarios:
         failure = None
         try:
-            exercised |= Play(contract, scenario).through()
+            exercised |= Play(contract, scenario, tools).through()
         except Unexpected as unexpected:
             failure = str(unexpected)
         outcomes.append(Outcome(scenario.name, scenario.place, failure))
@@ -93,10 +94,10 @@ def _suite(contract: Contract, scenarios: list[Scenario]) -> Suite:
 
 
 class Play:
-    def __init__(self, contract: Contract, scenario: Scenario) -> None:
+    def __init__(self, contract: Contract, scenario: Scenario, tools: Toolbox) -> None:
         self.contract = contract
         self.scenario = scenario
-        self.run = DryRun(contract, scenario.context)
+        self.run = DryRun(contract, scenario.context, tools, reads=False)
         self.lines: set[int] = set()
 
     def through(self) -> set[int]:

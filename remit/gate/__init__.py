@@ -1,6 +1,6 @@
 """The gate: allows a call, denies it, or asks a person. Pure."""
 
-from remit.gate.arguments import InvalidArguments, normalise, with_defaults, with_integers
+from remit.gate.arguments import InvalidArguments, as_written, normalise, with_defaults, with_integers
 from remit.gate.decision import Ground, decide, decide_on, predict, restrict
 from remit.gate.inputs import parse_inputs
 from remit.gate.limits import Charge, charges, measured
@@ -8,7 +8,7 @@ from remit.gate.policy import in_play
 from remit.gate.templates import arguments_from
 
 # Written into each decision. Raise it in any release that rules differently on the same call and grounds.
-REVISION = 2
+REVISION = 3
 
 __all__ = [
     "REVISION",
@@ -16,6 +16,7 @@ __all__ = [
     "Ground",
     "InvalidArguments",
     "arguments_from",
+    "as_written",
     "charges",
     "decide",
     "decide_on",

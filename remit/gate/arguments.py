@@ -1,30 +1,33 @@
 """Turns proposed arguments into the one value that is gated, shown, hashed and sent.
 
-A tool's JSON Schema becomes nested closures that give numbers their type and refuse unknown keys. Every
-keyword that they don't check themselves is left to `jsonschema`.
+A tool's JSON Schema becomes nested closures that give numbers their type, give text with a `format` its one spelling,
+and refuse unknown keys. Every keyword that they don't check themselves is left to `jsonschema`.
 """
 
 import json
 import re
 from collections.abc import Callable
+from datetime import tzinfo
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, NamedTuple
 
-from remit.expressions.values import EXACT, WIDEST, is_wide
+from remit.expressions.values import EXACT, ISO_DAY, WIDEST, is_wide
 from remit.gate.memo import per_object
 from remit.gate.screening import flaw
 from remit.model.base import Json, JsonObject
+from remit.model.formats import FORMATS, spellings
 from remit.model.schema import ALTERNATIVES, Document, flattened
 from remit.model.tools import ToolSpec
 
-# (value, whether text may stand for a number) -> the normalised value
+# (value, whether text may stand for a number, or a date for a time and the reverse) -> the normalised value
 Shaper = Callable[[Json, bool], Json]
 
 NOTES = {"title", "description", "default", "examples", "format", "deprecated", "$defs", "definitions", "$schema"}
 CHECKED_HERE = NOTES | {"type", "properties", "required", "additionalProperties", "items", "anyOf", "$ref"}
 NUMERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,15})(?:\.[0-9]{1,30})?\Z")
 _MAY_FILL = re.compile(r'"(default|\$ref)"')
+_RESPELT = re.compile('"format": "({})"'.format("|".join(name for name, one in FORMATS.items() if one.wanted)))
 TYPES = {"string": str, "boolean": bool, "null": type(None), "array": list, "object": dict}
 WORDS = {"string": "text", "boolean": "true or false", "array": "a list", "object": "an object"}
 WORDS |= {"number": "a number", "integer": "a whole number"}
@@ -45,6 +48,7 @@ class Plan(NamedTuple):
 
     shape: Shaper
     fill: Shaper  # adds defaults as well
+    as_spelt: Shaper  # leaves text as it is, whatever its format
     has_integers: bool
     # The arguments that have a default or may hold one; None where the schema is too involved to say.
     fillable: tuple[str, ...] | None
@@ -73,6 +77,16 @@ def with_defaults(tool: ToolSpec, args: JsonObject) -> JsonObject:
         return args
 
 
+def without_formats(tool: ToolSpec, args: Json) -> JsonObject:
+    """Checked against all the rest of the schema."""
+    return dict(_narrowed(_shaped(_plan_of(tool).as_spelt, args)))
+
+
+def as_written(tool: ToolSpec, proposed: JsonObject, args: JsonObject) -> JsonObject:
+    """The proposed arguments that conversion changed. A sensitive one is not to be recorded a second time."""
+    return {name: value for name, value in proposed.items() if value != args.get(name) and name not in tool.sensitive}
+
+
 def as_read(tool: ToolSpec | None, args: Json) -> JsonObject | None:
     """Proposed arguments as rules read them. None where the gate denies the call without looking at any fact."""
     try:
@@ -84,7 +98,7 @@ def as_read(tool: ToolSpec | None, args: Json) -> JsonObject | None:
 def with_integers(tool: ToolSpec, args: JsonObject) -> JsonObject:
     """As the tool is given them: digits that stand for an integer are one again."""
     try:
-        return _shaped(_plan_of(tool).shape, args) if _holds_wide(args) else args
+        return _shaped(_plan_of(tool).as_spelt, args) if _holds_wide(args) else args
     except InvalidArguments:  # those of a lookup or an undo, which are not gated; the tool will say what is wrong
         return args
 
@@ -124,24 +138,27 @@ def _plan_of(tool: ToolSpec) -> Plan:
     root, text = tool.parameters, json.dumps(tool.parameters)
     fields = root.get("properties")
     fillable: tuple[str, ...] | None = None
-    if '"default"' not in text:
+    if _RESPELT.search(text):
+        pass  # an earlier release recorded such an argument as it was spelt, so each is read again
+    elif '"default"' not in text:
         fillable = ()
     elif isinstance(fields, dict) and not _MAY_FILL.search(json.dumps(root | {"properties": None})):
         fillable = tuple(name for name, field in fields.items() if _MAY_FILL.search(json.dumps(field)))
-    return Plan(_lazily(root, fills=False), _lazily(root, fills=True), '"integer"' in text, fillable)
+    shape, fill = (_lazily(root, tool.zone, fills=fills) for fills in (False, True))
+    return Plan(shape, fill, _lazily(root, None, respells=False), '"integer"' in text, fillable)
 
 
-def _lazily(root: JsonObject, *, fills: bool) -> Shaper:
+def _lazily(root: JsonObject, zone: tzinfo | None, *, fills: bool = False, respells: bool = True) -> Shaper:
     """So that a broken schema fails where a call does."""
     if "properties" in root and "patternProperties" not in root and not root["properties"]:
         root = {"additionalProperties": False, **root}  # a tool that takes nothing
-    built = cache(lambda: Builder(root, fills=fills).build(root))
+    built = cache(lambda: Builder(root, zone, fills=fills, respells=respells).build(root))
     return lambda value, loose: built()(value, loose)
 
 
 class Builder:
-    def __init__(self, root: JsonObject, *, fills: bool) -> None:
-        self._root = Document(root)
+    def __init__(self, root: JsonObject, zone: tzinfo | None, *, fills: bool, respells: bool) -> None:
+        self._root, self._zone, self._respells = Document(root), zone, respells
         self._fills = fills  # whether it adds defaults
         self._referenced = cache(lambda reference: self.build(self._root.follow(reference)[0]))
 
@@ -158,11 +175,26 @@ class Builder:
     def _structure(self, schema: JsonObject) -> Shaper:
         for keyword in ALTERNATIVES:
             if keyword in schema:
-                rest = {key: value for key, value in schema.items() if key != keyword and key not in NOTES}
+                rest = {key: value for key, value in schema.items() if key != keyword and key not in NOTES - {"format"}}
                 return _first_of([self.build({"allOf": [rest, one]} if rest else one) for one in schema[keyword]])
         declared = schema.get("type")
         kinds = [declared] if isinstance(declared, str) else declared
-        return _typed(kinds, {dict: self._object(schema), list: self._array(schema)})
+        return _typed(kinds, {dict: self._object(schema), list: self._array(schema), str: self._text(schema)})
+
+    def _text(self, schema: JsonObject) -> Shaper:
+        name = schema.get("format")
+        wanted = FORMATS[name].wanted if isinstance(name, str) and name in FORMATS else None
+        if wanted is None or not self._respells or "enum" in schema or "const" in schema:
+            return _anything
+        fits = _searcher(schema["pattern"]) if "pattern" in schema else bool
+
+        def shape(value: Json, loose: bool) -> Json:
+            found = spellings(name, value, self._zone)
+            if not found or not (loose or bool(ISO_DAY.match(value)) == (name == "date")):
+                raise Mismatch(f"must be {wanted}")
+            return next(filter(fits, found), found[0])
+
+        return shape
 
     def _array(self, schema: JsonObject) -> Shaper:
         items = schema.get("items", True)

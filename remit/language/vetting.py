@@ -1,6 +1,6 @@
 """The errors in a spec that compiles. They stop new runs only, so its versions can still be read and compared.
 
-Every start runs these, so none may need the prover or a tool.
+Every start runs these, so none may need Z3, or load a tool.
 """
 
 import re
@@ -15,14 +15,21 @@ from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
 from remit.model.steps import AskRole, Work
 from remit.model.tools import ToolSpec
+from remit.proofs.dead_rules import dead_rules
+from remit.proofs.mismatches import LoadedTools
 
 SIGN_OFF = re.compile(
     r"(?:^|, )(?:ask|get|have|obtain|await|wait (?:for|on))\b.*\b(?:sign[- ]?off|approv|countersign|authori[sz])"
 )
 
 
-def vet(family: Sequence[Contract], settings: Settings, facts: Mapping[str, Fact]) -> list[Diagnostic]:
-    """`family` is a contract and all below it. `facts` says what the names in a tool's `changes` are."""
+def vet(
+    family: Sequence[Contract], settings: Settings, facts: Mapping[str, Fact], loaded: LoadedTools | None = None
+) -> list[Diagnostic]:
+    """`family` is a contract and all below it. `facts` says what the names in a tool's `changes` are.
+
+    `loaded` are the tools, where something has loaded them already.
+    """
     by_name = {contract.name: contract for contract in family}
     known = {**facts, **{name: fact for contract in family for name, fact in contract.facts.items()}}
     found: list[Diagnostic] = []
@@ -30,6 +37,7 @@ def vet(family: Sequence[Contract], settings: Settings, facts: Mapping[str, Fact
         found += _unstaffed(contract, settings)
         found += _unenforced(contract, settings)
         found += _unguarded(contract, by_name, known)
+        found += dead_rules(contract, loaded)
     return in_order(found)
 
 

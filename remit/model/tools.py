@@ -1,10 +1,17 @@
 """What a tool declares about itself. A contract pins this."""
 
+import json
 from typing import Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import PrivateAttr
 
 from remit.model.base import JsonObject, Value
 
 DEFAULT_TIMEOUT = 30.0
+ANY = "*"  # in a path: each value of a map
+
+Change = Literal["strip", "lower", "upper", "custom"]  # `custom` is a validator, which may do anything
 
 
 class Recovery(Value):
@@ -35,6 +42,22 @@ class ToolSpec(Value):
     sensitive: tuple[str, ...] = ()  # arguments that can be redacted from the record
     # A function is given its parameters' defaults whether or not a call names them, so the call shows them too.
     shows_defaults: bool = False
+    # What a function's annotations do to an argument that its schema does not say, by path, such as `order.iban`.
+    converts: dict[str, tuple[Change, ...]] = {}
+
+    _zone: str | None = PrivateAttr(None)
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        """In which its date-time arguments are read and written. A contract gives its tools its own."""
+        return ZoneInfo(self._zone) if self._zone else None
+
+    def in_zone(self, zone: str) -> "ToolSpec":
+        if zone == self._zone or '"date-time"' not in json.dumps(self.parameters):
+            return self
+        zoned = self.model_copy()
+        zoned._zone = zone
+        return zoned
 
     @property
     def irreversible(self) -> bool:

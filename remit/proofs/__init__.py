@@ -24,6 +24,7 @@ def prove(
 
         family = Family(contract, contracts, vocabulary)
         errors = consistency.contradictions(contract, family) or check_process(contract, family)
+        errors += consistency.restrictions(contract)
         return [*errors, *consistency.permissions(contract), *consistency.races(contract, family)]
 
 

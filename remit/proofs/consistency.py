@@ -1,6 +1,7 @@
-"""Checks of a contract against itself: contradictions, useless permissions, invariants at risk, and races."""
+"""Checks of a contract against itself: contradictions, useless rules, invariants at risk, and races."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
@@ -12,15 +13,17 @@ from remit.model.contract import Contract, Rule
 from remit.model.diagnostics import Diagnostic
 from remit.model.steps import Parallel
 from remit.model.tools import ToolSpec
-from remit.proofs import kinds
+from remit.proofs import dead_rules, kinds
 from remit.proofs.calls import Gate
 from remit.proofs.family import Family
+from remit.proofs.mismatches import Flaw
 from remit.proofs.search import find_example
 from remit.proofs.values import FAIL, Formula
 from remit.proofs.wording import error, listed, quoted, situation, warning
 from remit.proofs.world import WAITING, Place, Reach, reached
 
 Claim = tuple[Condition, Formula]
+WIDE = re.compile(r"int64|[0-9]{16}")
 CONVERSIONS = {"string": ("text", "string"), "integer": ("integer", "int")}  # the input type, and the CEL function
 
 
@@ -102,6 +105,24 @@ def permissions(contract: Contract) -> Iterator[Diagnostic]:
     for gate in gates.values():
         for invariant in gate.invariants:
             yield from _at_risk(gate, invariant)
+
+
+def restrictions(contract: Contract) -> list[Diagnostic]:
+    """Each `May not` and `Must ask` that can never match, other than those that every start of a run finds."""
+    known = {found.line for found in dead_rules.dead_rules(contract)}
+    rules = [rule for rule in contract.rules if rule.kind != "may" and rule.when and rule.line not in known]
+    # The theory does not know that a 64-bit integer equals its digits.
+    rules = [rule for rule in rules if not WIDE.search(repr([rule.when, *(contract.tools[one] for one in rule.tools)]))]
+    names = dict.fromkeys(name for rule in rules for name in rule.tools)
+    gates = {name: Gate(Place.entry(contract), contract.tools[name]) for name in names}
+    flaw = Flaw("no valid call meets its condition", "correct the condition, or remove the rule")
+    return [
+        dead_rules.diagnostic(contract, rule, flaw)
+        for rule in rules
+        if all(
+            gates[name].theory.ask(gates[name].valid, gates[name].matches(rule)) == "impossible" for name in rule.tools
+        )
+    ]
 
 
 def _useless(rule: Rule, gates: list[Gate]) -> Iterator[Diagnostic]:

@@ -8,7 +8,7 @@ from remit.expressions import ExpressionError, analyse
 from remit.language.mistakes import one_of
 from remit.model.base import JsonObject, Value
 from remit.model.schema import subschemas
-from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
+from remit.model.tools import DEFAULT_TIMEOUT, Change, Recovery, ToolSpec
 from remit.tools.results import as_json
 from remit.tools.toolbox import ToolError
 
@@ -45,6 +45,7 @@ class Declarations(Recoverable):
         lookup: bool = False,
         undo: Recovery | None = None,
         shows_defaults: bool = False,
+        converts: dict[str, tuple[Change, ...]] | None = None,
     ) -> ToolSpec:
         check_expression(self.committed_when, ("answer",), f"`committed_when` of `{name}`")
         arguments = parameters.get("properties", {})
@@ -67,6 +68,7 @@ class Declarations(Recoverable):
             predicts=self.predicts or {},
             sensitive=self.sensitive,
             shows_defaults=shows_defaults,
+            converts=converts or {},
         )
 
 

@@ -14,13 +14,14 @@ from remit.gate import with_integers
 from remit.model.base import Json, JsonObject
 from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
 from remit.tools.answers import require_commit
+from remit.tools.conversion import converted, taken_as
 from remit.tools.declarations import Declarations, check_expression
 from remit.tools.decorators import Function, Mark, mark_of
 from remit.tools.loop import in_thread, submit
 from remit.tools.results import as_json, as_receipt, found
 from remit.tools.secrets import refuse_masks, scrub_result
-from remit.tools.signatures import Binder, arguments_of, helper_binder, name_of, problems, result_of
-from remit.tools.toolbox import Tool, ToolError
+from remit.tools.signatures import Arguments, Binder, helper_binder, name_of, problems, result_of
+from remit.tools.toolbox import ConvertingTool, Tool, ToolError
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,16 @@ class _Sender:
 
 
 @dataclass(frozen=True)
-class _Tool(_Sender):
+class _Tool(_Sender, ConvertingTool):
     spec: ToolSpec
     undoer: _Sender | None
+    arguments: Arguments
+
+    def convert(self, pinned: ToolSpec, args: Json) -> JsonObject:
+        return converted(self.arguments, pinned, args)
+
+    def taken_as(self, pinned: ToolSpec, name: str, value: Json) -> Json:
+        return taken_as(self.arguments, pinned, name, value)
 
 
 def tools_of(source: ModuleType | Iterable[Function]) -> list[Tool]:
@@ -91,27 +99,28 @@ def _tool(function: Function) -> _Tool:
     if not name.isidentifier():
         raise ToolError(f"a tool needs a name, and `{name}` is none", "define it with `def`")
     declared = _declarations(name, mark)
-    parameters, bind = arguments_of(function)
+    arguments = Arguments(function)
     undoer, undo = _undo(mark.undo, declared.timeout or DEFAULT_TIMEOUT) if mark.undo is not None else (None, None)
     spec = declared.spec(
         name,
         mark.kind,
         description=inspect.getdoc(function) or "",
-        parameters=parameters,
+        parameters=arguments.schema,
         returns=result_of(function),
         lookup=mark.lookup is not None,
         undo=undo,
-        shows_defaults=any("default" in field for field in parameters["properties"].values()),
+        shows_defaults=any("default" in field for field in arguments.schema["properties"].values()),
+        converts=arguments.changes,
     )
 
-    def bind_exactly(args: JsonObject, operation_id: str, result: Json) -> dict[str, Any]:
+    def bind_exactly(args: JsonObject, operation_id: str, _result: Json) -> dict[str, Any]:
         refuse_masks(args)
-        return bind(with_integers(spec, args), operation_id, result)
+        return arguments.bind(with_integers(spec, args), operation_id)
 
     if mark.kind == "read":
-        return _Tool(function, bind_exactly, as_json, None, spec, None)
+        return _Tool(function, bind_exactly, as_json, None, spec, None, arguments)
     finish = partial(_receipt, declared)
-    return _Tool(_eager(function), bind_exactly, finish, _finder(mark.lookup, declared), spec, undoer)
+    return _Tool(_eager(function), bind_exactly, finish, _finder(mark.lookup, declared), spec, undoer, arguments)
 
 
 def _receipt(declared: Declarations, value: object) -> Json:

@@ -2,8 +2,10 @@
 
 import inspect
 import json
+import re
 import typing
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Annotated, Any
 
@@ -13,7 +15,8 @@ from pydantic_core import core_schema
 
 from remit.errors import Refused
 from remit.model.base import Json, JsonObject
-from remit.model.schema import closed, inlined
+from remit.model.schema import closed, inlined, parts_of
+from remit.model.tools import ANY, Change
 from remit.tools.decorators import Function
 from remit.tools.results import as_receipt
 from remit.tools.secrets import holds_mask, mask_in
@@ -22,6 +25,8 @@ from remit.tools.toolbox import ToolError
 # From a call's arguments, operation id and receipt to the function's keyword arguments.
 Binder = Callable[[JsonObject, str, Json], dict[str, Any]]
 _GIVEN = ("operation_id", "args", "result")
+_CHANGES = "x-changes"
+_OFFSET = re.compile(r"(?:Z|[-+]\d\d:\d\d)\Z")
 
 
 class _Schemas(GenerateJsonSchema):
@@ -32,33 +37,77 @@ class _Schemas(GenerateJsonSchema):
         return {"type": "number"} | {word: float(given[key]) for key, word in bounds.items() if key in given}
 
 
-def arguments_of(function: Function) -> tuple[JsonObject, Binder]:
-    """The schema of a tool's arguments, and how to convert them."""
-    parameters = _parameters(function)
-    wants_id = parameters.pop("operation_id", None) is not None
-    # Fields go by alias, since an argument may have a name that pydantic keeps for itself.
-    names = {f"field{index}": name for index, name in enumerate(parameters)}
-    fields: dict[str, Any] = {}
-    for field, name in names.items():
-        parameter = parameters[name]
-        annotation = Annotated[_resolve(function, parameter.annotation), Field(alias=name)]  # type: ignore[valid-type]
-        fields[field] = (annotation, ... if parameter.default is parameter.empty else parameter.default)
-    try:
-        model = create_model("Arguments", __config__=ConfigDict(extra="forbid"), **fields)
-        schema = closed(inlined(model.model_json_schema(schema_generator=_Schemas)))
-    except PydanticUserError as error:
-        raise ToolError(
-            f"an argument of `{name_of(function)}` can't be given as JSON: {error.message.split('. ')[0]}",
-            "use text, numbers, dates, enums, lists, dicts, dataclasses or pydantic models",
-        ) from error
-    adapter = TypeAdapter(model)
+class _Changes(_Schemas):
+    """Adds to each part of a schema what pydantic does to its value."""
 
-    def bind(args: JsonObject, operation_id: str, _result: Json) -> dict[str, Any]:
-        converted = _convert(adapter, args, "the arguments")
-        values = {name: getattr(converted, field) for field, name in names.items()}
-        return values | {"operation_id": operation_id} if wants_id else values
+    def generate_inner(self, schema: Any) -> JsonSchemaValue:
+        found, changes = super().generate_inner(schema), []
+        if schema["type"] == "str":
+            for change, key in (("strip", "strip_whitespace"), ("lower", "to_lower"), ("upper", "to_upper")):
+                if schema.get(key, getattr(self._config, f"str_{key}")):
+                    changes.append(change)
+        elif schema["type"].startswith("function-") or schema.get("post_init") or schema.get("custom_init"):
+            function = schema.get("function", {}).get("function")
+            if not (getattr(function, "__module__", None) or "").startswith(("pydantic", "pathlib", "ipaddress")):
+                changes.append("custom")
+        return found | {_CHANGES: [*found.get(_CHANGES, ()), *changes]} if changes else found
 
-    return schema, bind
+
+def _changes_in(schema: Json, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Change]]:
+    for part in parts_of(schema):
+        yield from ((".".join(path), change) for change in part.get(_CHANGES, ()))
+        for name, field in part.get("properties", {}).items():
+            yield from _changes_in(field, (*path, name))
+        yield from _changes_in(part.get("additionalProperties"), (*path, ANY))
+        for item in (part.get("items"), *part.get("prefixItems", ())):
+            yield from _changes_in(item, path)
+
+
+class Arguments:
+    """A tool's arguments: their schema, and how to convert them. Conversion raises `Refused`."""
+
+    def __init__(self, function: Function) -> None:
+        parameters = _parameters(function)
+        self._wants_id = parameters.pop("operation_id", None) is not None
+        # Fields go by alias, since an argument may have a name that pydantic keeps for itself.
+        self._names = {name: f"field{index}" for index, name in enumerate(parameters)}
+        self._fields: dict[str, Any] = {}
+        for name, parameter in parameters.items():
+            annotation = Annotated[_resolve(function, parameter.annotation), Field(alias=name)]  # type: ignore[valid-type]
+            default = ... if parameter.default is parameter.empty else parameter.default
+            self._fields[self._names[name]] = (annotation, default)
+        try:
+            model = create_model("Arguments", __config__=ConfigDict(extra="forbid"), **self._fields)
+            self.schema = closed(inlined(model.model_json_schema(schema_generator=_Schemas)))
+        except PydanticUserError as error:
+            raise ToolError(
+                f"an argument of `{name_of(function)}` can't be given as JSON: {error.message.split('. ')[0]}",
+                "use text, numbers, dates, enums, lists, dicts, dataclasses or pydantic models",
+            ) from error
+        self._adapter = TypeAdapter(model)
+        self.changes: dict[str, tuple[Change, ...]] = {}
+        with warnings.catch_warnings(action="ignore"):  # each was given once already
+            marked = inlined(model.model_json_schema(schema_generator=_Changes))
+        for path, change in dict.fromkeys(_changes_in(marked)):
+            self.changes[path] = (*self.changes.get(path, ()), change)
+
+    def read(self, args: JsonObject) -> dict[str, Any]:
+        converted = _convert(self._adapter, args, "the arguments")
+        return {name: getattr(converted, field) for name, field in self._names.items()}
+
+    def read_one(self, name: str, value: Json) -> Any:
+        if name not in self._names:
+            raise Refused(f"there is no argument `{name}`")
+        alone = create_model("Argument", it=self._fields[self._names[name]])
+        return _convert(TypeAdapter(alone), {name: value}, f"`{name}`").it
+
+    def write(self, args: JsonObject, name: str) -> Json:
+        """One of them, converted and then serialized by its own type."""
+        converted, field = _convert(self._adapter, args, "the arguments"), self._names[name]
+        return converted.model_dump(mode="json", include={field}, by_alias=True, round_trip=True, warnings=False)[name]
+
+    def bind(self, args: JsonObject, operation_id: str) -> dict[str, Any]:
+        return self.read(args) | ({"operation_id": operation_id} if self._wants_id else {})
 
 
 def result_of(function: Function) -> JsonObject | None:
@@ -147,9 +196,26 @@ def _convert(adapter: TypeAdapter[Any], value: Json, what: str) -> Any:
     try:
         return adapter.validate_json(json.dumps(value))
     except ValidationError as error:
+        naive = value
+        for each in error.errors():
+            naive = _without_offset(naive, each["loc"]) if each["type"] == "timezone_naive" else naive
+        if naive != value:
+            return _convert(adapter, naive, what)
         raise Refused(f"{what} did not fit the function's types: {problems(error)}") from error
     except Exception as error:  # from a validator of the user's; the function itself has still not been called
         raise Refused(f"{what} could not be converted: {error!r}") from error
+
+
+def _without_offset(value: Json, place: Sequence[str | int]) -> Json:
+    """The gate writes a time in the project's zone, so a `NaiveDatetime` gets the time on the project's clocks."""
+    if isinstance(value, str):
+        return _OFFSET.sub("", value)
+    for index, step in enumerate(place):  # some steps name a member of a union
+        if isinstance(value, dict) and step in value:
+            return value | {step: _without_offset(value[step], place[index + 1 :])}
+        if isinstance(value, list) and isinstance(step, int):
+            return [*value[:step], _without_offset(value[step], place[index + 1 :]), *value[step + 1 :]]
+    return value
 
 
 def _parameters(function: Function) -> dict[str, inspect.Parameter]:

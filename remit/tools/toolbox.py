@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from remit.expressions.usage import Usage
     from remit.model.base import Json, JsonObject
+    from remit.model.decisions import Call
     from remit.model.tools import ToolSpec
 
 
@@ -63,11 +64,27 @@ class ServerTool(ABC):
     def read_whole(self, args: JsonObject, usage: Usage) -> Future[Json]: ...
 
 
+class ConvertingTool(ABC):
+    """What a Python tool has besides: its annotations turn its arguments into other values."""
+
+    @abstractmethod
+    def convert(self, pinned: ToolSpec, args: Json) -> JsonObject: ...
+
+    @abstractmethod
+    def taken_as(self, pinned: ToolSpec, name: str, value: Json) -> Json: ...
+
+
 class Offered(NamedTuple):
     """A tool that is built when it is first used, since a large service has hundreds."""
 
     is_effect: bool
     build: Callable[[], Tool]  # gives the same one each time, or raises ToolError
+
+
+class Prepared(NamedTuple):
+    call: Call  # to decide on, and to record with the decision
+    args: JsonObject | None = None  # None where the gate will deny the call without looking at any fact
+    notes: Mapping[str, Json] = {}  # for the `Context` of each ground
 
 
 class Toolbox:
@@ -96,6 +113,33 @@ class Toolbox:
             return self._offered[name].build() if name in self._offered else self.loaded.get(name)
         except ToolError:
             return None
+
+    def convert(self, pinned: ToolSpec, args: Json) -> JsonObject:
+        """Proposed arguments as the tool would get them: the one value that is gated, shown, recorded and sent.
+
+        `pinned` is the contract's. Converting the result again changes nothing. Raises InvalidArguments.
+        """
+        from remit.gate import normalise  # importing a tools module should stay quick
+
+        tool = self.loaded.get(pinned.name)
+        return tool.convert(pinned, args) if isinstance(tool, ConvertingTool) else normalise(pinned, args)
+
+    def prepare(self, pinned: ToolSpec | None, call: Call) -> Prepared:
+        """`convert`, for a call that is about to be decided."""
+        from remit.gate import InvalidArguments, as_written
+
+        if pinned is None:
+            return Prepared(call)
+        try:
+            args = self.convert(pinned, call.args)
+        except InvalidArguments as error:
+            return Prepared(call, notes={"unfit": str(error)})
+        return Prepared(call.model_copy(update={"args": args}), args, {"written": as_written(pinned, call.args, args)})
+
+    def taken_as(self, pinned: ToolSpec, name: str, value: Json) -> Json:
+        """What one argument would become, or the value itself."""
+        tool = self.loaded.get(pinned.name)
+        return tool.taken_as(pinned, name, value) if isinstance(tool, ConvertingTool) else value
 
     def read(self, name: str, args: JsonObject, usage: Usage = frozenset()) -> Json:
         """Read all of something and wait for it, at most for its timeout. `usage` is what the reader takes it for."""
