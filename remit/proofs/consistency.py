@@ -7,7 +7,9 @@ from itertools import combinations, product
 
 import z3
 
+from remit.expressions import parse
 from remit.expressions.readings import overlap
+from remit.expressions.tree import Loop, nodes_in
 from remit.model.conditions import Condition
 from remit.model.contract import Contract, Rule
 from remit.model.diagnostics import Diagnostic
@@ -110,19 +112,19 @@ def permissions(contract: Contract) -> Iterator[Diagnostic]:
 def restrictions(contract: Contract) -> list[Diagnostic]:
     """Each `May not` and `Must ask` that can never match, other than those that every start of a run finds."""
     known = {found.line for found in dead_rules.dead_rules(contract)}
-    rules = [rule for rule in contract.rules if rule.kind != "may" and rule.when and rule.line not in known]
-    # The theory does not know that a 64-bit integer equals its digits.
-    rules = [rule for rule in rules if not WIDE.search(repr([rule.when, *(contract.tools[one] for one in rule.tools)]))]
-    names = dict.fromkeys(name for rule in rules for name in rule.tools)
-    gates = {name: Gate(Place.entry(contract), contract.tools[name]) for name in names}
     flaw = Flaw("no valid call meets its condition", "correct the condition, or remove the rule")
-    return [
-        dead_rules.diagnostic(contract, rule, flaw)
-        for rule in rules
-        if all(
-            gates[name].theory.ask(gates[name].valid, gates[name].matches(rule)) == "impossible" for name in rule.tools
-        )
-    ]
+    rules = (rule for rule in contract.rules if rule.kind != "may" and rule.when and rule.line not in known)
+    return [dead_rules.diagnostic(contract, rule, flaw) for rule in rules if _never_matches(contract, rule)]
+
+
+def _never_matches(contract: Contract, rule: Rule) -> bool:
+    tools = [contract.tools[name] for name in rule.tools]
+    # A loop takes the solver seconds, and the theory does not know that a 64-bit integer equals its digits.
+    has_loop = any(isinstance(node, Loop) for expr in rule.when for node in nodes_in(parse(expr.source)))
+    if has_loop or WIDE.search(repr([rule.when, tools])):
+        return False
+    gates = (Gate(Place.entry(contract), tool) for tool in tools)
+    return all(gate.theory.ask(gate.valid, gate.matches(rule)) == "impossible" for gate in gates)
 
 
 def _useless(rule: Rule, gates: list[Gate]) -> Iterator[Diagnostic]:
