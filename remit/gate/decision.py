@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from remit.expressions import Failure, Scope
 from remit.gate.arguments import InvalidArguments, as_read, normalise, with_defaults
+from remit.gate.call_scope import CallScope
 from remit.gate.limits import ZERO, excess
 from remit.gate.policy import Policy, lightness, policy_for
 from remit.gate.screening import recordable
@@ -54,6 +55,8 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
         outside = Reason(f"`{name}` is not a tool of this contract")
         return _denial(name, recordable(call.args), [outside], policy, forbidden=True)
     try:
+        if context.unfit:
+            raise InvalidArguments(context.unfit)
         args = normalise(tool, call.args)
     except InvalidArguments as error:
         banned = [_cite(rule) for rule in policy.prohibitions if not rule.when]
@@ -61,7 +64,7 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
         return _denial(tool.name, recordable(call.args), reasons, policy, forbidden=bool(banned) or not expected)
 
     read = with_defaults(tool, args)
-    scope = _scope(contract, facts, context, read)
+    scope = _scope(contract, facts, context, tool, read)
     if prohibitions := _matches(policy.prohibitions, scope):
         return _denial(tool.name, args, _restricting(prohibitions), policy, forbidden=True)
 
@@ -88,7 +91,7 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
         return decision
     policy, args = policy_for(ancestor, tool.name), decision.args
     read = with_defaults(tool, args)
-    scope = _scope(ancestor, facts, context, read)
+    scope = _scope(ancestor, facts, context, tool, read)
 
     def attributed(reasons: list[Reason]) -> list[Reason]:
         return [Reason(f"{text} (in {ancestor.name})", line) for text, line in reasons]
@@ -113,11 +116,11 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
     return decision.model_copy(update={"decision": "escalate", "approvers": approvers, "because": because})
 
 
-def _scope(contract: Contract, facts: Facts, context: Context, args: JsonObject) -> Scope:
+def _scope(contract: Contract, facts: Facts, context: Context, tool: ToolSpec, args: JsonObject) -> CallScope:
     if context.history:
         history = tuple([_earlier_call(contract, call) for call in context.history])
         context = context.model_copy(update={"history": history})
-    return Scope(contract, facts, context, args=args)
+    return CallScope(contract, facts, context, tool, args)
 
 
 def _earlier_call(contract: Contract, call: JsonObject) -> JsonObject:
@@ -143,7 +146,7 @@ def _matches(rules: list[Rule], scope: Scope) -> list[Match]:
 
 
 def _authority(
-    policy: Policy, permissions: list[Match], tool: ToolSpec, args: JsonObject, scope: Scope, *, closing: bool
+    policy: Policy, permissions: list[Match], tool: ToolSpec, args: JsonObject, scope: CallScope, *, closing: bool
 ) -> tuple[list[Reason], list[Approver | None]]:
     """What permits the call, if anything does, and whose approval that needs."""
     if closing:
@@ -161,7 +164,7 @@ def _authority(
     return [_cite(lightest)], [lightest.approver]
 
 
-def _reads_the_same(fact: Fact, tool: ToolSpec, args: JsonObject, scope: Scope) -> bool:
+def _reads_the_same(fact: Fact, tool: ToolSpec, args: JsonObject, scope: CallScope) -> bool:
     scopes: Iterable[Scope] = [scope]
     if (each := fact.for_each) is not None:
         items = scope.evaluate(each.of)
@@ -169,6 +172,7 @@ def _reads_the_same(fact: Fact, tool: ToolSpec, args: JsonObject, scope: Scope) 
     for one in scopes:
         # A `Failure` among the values is not JSON, so it is refused too.
         theirs = as_read(tool, arguments_from(fact.args, tool, one))
+        theirs = theirs and scope.converted(theirs)
         if theirs == args and digest(theirs) == digest(args):  # to Python alone, True is 1
             return True
     return False

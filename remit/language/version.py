@@ -36,6 +36,7 @@ def _meaning(value: object) -> Json:
     if isinstance(value, ToolSpec):
         declared = as_stored(value) | {"changes": value.changes and sorted(value.changes)}
         declared.pop("shows_defaults", None)  # it changes what a person sees, and nothing that a rule or the tool does
+        declared.pop("converts", None)  # it describes the tool's code, which is no part of a version
         declared["resource"] = value.resource and canonical(value.resource)
         declared["predicts"] = {fact: canonical(source) for fact, source in value.predicts.items()}
         return json.dumps(declared, sort_keys=True)

@@ -3,25 +3,21 @@
 Every start runs these, so none may need Z3, or load a tool.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from remit.language.mistakes import in_order, quote
 from remit.language.private_facts import misused_private_facts
+from remit.language.stored_text import unenforced
 from remit.language.threats import Threat, threat_to
 from remit.language.words import key
 from remit.model.conditions import Expr, Fact
 from remit.model.contract import Approver, Contract, Rule
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
-from remit.model.steps import AskRole, Work
+from remit.model.steps import AskRole
 from remit.model.tools import ToolSpec
 from remit.proofs.dead_rules import dead_rules
 from remit.proofs.mismatches import LoadedTools
-
-SIGN_OFF = re.compile(
-    r"(?:^|, )(?:ask|get|have|obtain|await|wait (?:for|on))\b.*\b(?:sign[- ]?off|approv|countersign|authori[sz])"
-)
 
 
 def vet(
@@ -36,7 +32,7 @@ def vet(
     found: list[Diagnostic] = []
     for contract in family:
         found += _unstaffed(contract, settings)
-        found += _unenforced(contract, settings)
+        found += unenforced(contract, settings)
         found += _unguarded(contract, by_name, known)
         found += dead_rules(contract, loaded)
     found += misused_private_facts(family, known)
@@ -99,18 +95,6 @@ def _restrictions(contract: Contract, tool: str, when: tuple[Expr, ...]) -> list
     """Each `May not` and `Must ask` that matches every call for which all of `when` hold."""
     rules = (rule for rule in contract.rules if rule.kind != "may" and tool in rule.tools)
     return [rule for rule in rules if all(expr in when for expr in rule.when)]
-
-
-def _unenforced(contract: Contract, settings: Settings) -> Iterator[Diagnostic]:
-    """Guidance that reads as a role's sign-off, which an agent could simply pass over."""
-    for step in contract.steps:
-        words = key(step.text)
-        if not (isinstance(step, Work) and step.calls is None and SIGN_OFF.search(words)):
-            continue
-        for role in [name for name in settings.roles if re.search(rf"\b{re.escape(key(name))}\b", words)][:1]:
-            message = f"{quote(step.text)} reads as a sign-off, but is only guidance, so nobody would be asked"
-            help = f"write `Ask {role} to sign off`"
-            yield Diagnostic(code="unenforced-sign-off", file=contract.file, line=step.line, message=message, help=help)
 
 
 def _unstaffed(contract: Contract, settings: Settings) -> Iterator[Diagnostic]:

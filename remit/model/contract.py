@@ -5,6 +5,8 @@ from datetime import date
 from functools import cache, cached_property
 from typing import Literal, NamedTuple, get_args, get_origin
 
+from pydantic import ValidationInfo, field_validator
+
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.conditions import Condition, Expr, Fact, Sentence
 from remit.model.executor import ExecutorRef
@@ -149,6 +151,11 @@ class Contract(Value):
     tools: dict[str, ToolSpec] = {}  # every tool that a rule, limit, step, goal or fact names
     # tool -> fact -> its value afterwards, for the facts of this contract and each effect that it or a child may use
     predictions: dict[str, dict[str, Expr]] = {}
+
+    @field_validator("tools")
+    @classmethod
+    def _in_its_zone(cls, tools: dict[str, ToolSpec], info: ValidationInfo) -> dict[str, ToolSpec]:
+        return {name: tool.in_zone(info.data.get("timezone", "UTC")) for name, tool in tools.items()}
 
     @property
     def callees(self) -> list[Callee]:

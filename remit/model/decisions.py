@@ -44,6 +44,8 @@ class Context(Value):
     steps: dict[int, Json] = {}  # by position, from 1
     usage: dict[int, Decimal] = {}  # by index in contract.limits: how much is used, this call aside
     closing: bool = False  # Remit's own call for a `finally` goal, which needs no `May`
+    written: JsonObject = {}  # the arguments that conversion changed, as they were proposed
+    unfit: str | None = None  # why the tool's annotations refuse the arguments
 
 
 class Decision(Value):

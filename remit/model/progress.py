@@ -80,7 +80,7 @@ class Checks(Part):
     def set_clock(self, began: float, deadline: float) -> None:
         self.began, self.deadline = began, deadline
 
-    def extend(self, seconds: float) -> None:
+    def put_off(self, seconds: float) -> None:
         if self.began is not None and self.deadline is not None:
             self.began, self.deadline = self.began + seconds, self.deadline + seconds
 

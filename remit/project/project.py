@@ -129,7 +129,7 @@ class Project:
 
     def vet(self, family: Sequence[Contract], settings: Settings) -> None:
         """Raises the errors that stop a new run of contracts that compile, or that are stored. Loads no tool."""
-        _raise_errors(vet(family, settings, self.readings))
+        _raise_errors(vet(family, settings, self.readings, self._tools[0] if self._tools else None))
 
     def check(self, names: Iterable[str | Path] = ()) -> tuple[list[Contract], list[Diagnostic]]:
         """Compiles and proves the named specs, or all. Raises only for a name that no spec has."""
@@ -148,7 +148,7 @@ class Project:
             if compiled.contract and usable:
                 contracts.append(compiled.contract)
                 family = {**compiled.below, compiled.contract.name: compiled.contract}
-                diagnostics += vet(list(family.values()), self.settings, self.readings)
+                diagnostics += vet(list(family.values()), self.settings, self.readings, self.tools)
                 for contract in family.values():
                     if contract.file not in proved:
                         proved.add(contract.file)

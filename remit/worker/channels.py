@@ -20,6 +20,7 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_ope
 from remit.errors import Refused
 from remit.ledger.outbox import Notification
 from remit.model.notifications import Email, NotificationBody, Notifications, Webhook
+from remit.model.text import one_line
 from remit.tools.clear_text import may_carry_secrets
 from remit.tools.credentials import Use, oauth_uses
 from remit.tools.secrets import hide_used
@@ -158,17 +159,17 @@ def _cause(error: BaseException) -> str:
 def _headline(notice: NotificationBody) -> str:
     who = notice.role or "an operator"
     if notice.event == "incident":
-        return _one_line(f"Incident in {notice.spec}, for {who}: {notice.kind}")
+        return one_line(f"Incident in {notice.spec}, for {who}: {notice.kind}")
     if notice.event == "handoff":
-        return _one_line(f"{notice.spec} ended ({notice.kind}) and is handed to {who}")
+        return one_line(f"{notice.spec} ended ({notice.kind}) and is handed to {who}")
     asked = f"{notice.spec} needs {WANTED[notice.kind]} from {who}" + (f": {notice.tool}" if notice.tool else "")
-    return _one_line(f"No answer from {notice.overdue_role}. {asked}" if notice.overdue_role else asked)
+    return one_line(f"No answer from {notice.overdue_role}. {asked}" if notice.overdue_role else asked)
 
 
 def _text(notice: NotificationBody) -> str:
     lines = [_headline(notice)]
     if notice.run:
-        lines.append(_one_line(f"Run: {notice.run}"))
+        lines.append(one_line(f"Run: {notice.run}"))
     if notice.event != "handoff":
         lines.append(f"{'Incident' if notice.event == 'incident' else 'Request'}: {notice.about}")
     if notice.deadline is not None:
@@ -184,7 +185,3 @@ def _link(notice: NotificationBody) -> str | None:
     if notice.event == "incident":
         return f"{origin}/incidents"
     return f"{origin}/{'runs' if notice.event == 'handoff' else 'requests'}/{quote(notice.about, safe='')}"
-
-
-def _one_line(words: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in words)

@@ -96,7 +96,7 @@ def test_an_amend_does_not_repeat_an_effect_whose_receipt_came_after_an_absence(
 
     driver.amend(run.id, amount=30.001)
 
-    assert driver.advance(run.id).state == "completed"
+    assert driver.decide(driver.advance(run.id), "keep", "sue").state == "completed"
     assert driver.shop.log.count("email a1@example.com") == 1
 
 

@@ -47,31 +47,25 @@ def is_about_a_repeat(run):
 
 
 @pytest.mark.parametrize("step", [EACH, "Run [Each](each.spec)."])
-def test_a_retry_asks_before_it_pays_again(step, driver):
+def test_a_retry_goes_on_after_the_payment(step, driver):
     failed = driver.decide(start(driver, step), "reject")
-    asked = driver.decide(failed, "retry")
-    assert (is_about_a_repeat(asked), driver.shop.refunds) == (True, [30])
 
-    driver.decide(asked, "approve")
+    done = driver.decide(driver.decide(failed, "retry"), "approve")
 
-    assert (driver.shop.refunds, verify_ledger(driver.deps.ledger).findings) == ([30, 30], [])
+    assert (done.exit, driver.shop.refunds, verify_ledger(driver.deps.ledger).findings) == ("complete", [30], [])
 
 
 def test_so_does_one_that_the_spec_asks_for(driver):
     run = start(driver, more="\nFailure:\n- Failed step: retry 2 times.")
-    assert (is_about_a_repeat(driver.decide(run, "reject")), driver.shop.refunds) == (True, [30])
+    assert (driver.decide(run, "reject").waiting[0].tool, driver.shop.refunds) == ("send_email", [30])
 
 
-def test_an_amend_that_cuts_a_paid_child_short_stays_with_a_person_and_pays_nothing_twice(driver):
+def test_so_does_an_amend_that_cuts_a_paid_child_short(driver):
     run = start(driver)
     driver.amend(run.id, ids=["A1", "A4"])
 
-    escalation = driver.advance(run.id).waiting
-    assert (escalation[0].kind, driver.advance(run.id).waiting) == ("escalation", escalation)
-
-    retried = driver.decide(driver.show(run.id), "retry")
-    assert is_about_a_repeat(retried)
-    assert driver.shop.sql("select count(*) from refunds where order_id = 'A1'") == [(1,)]
+    assert [request.tool for request in driver.advance(run.id).waiting] == ["send_email", "send_email"]
+    assert driver.shop.sql("select order_id from refunds") == [("A1",), ("A4",)]
 
 
 def test_the_rounds_of_a_repeat_are_meant_to_repeat(driver):
@@ -86,7 +80,9 @@ def test_a_child_that_completed_and_is_kept_is_not_repeated_by_a_new_one(driver)
         run = driver.decide(run, "approve" if run.waiting[0].args["order_id"] == "A1" else "reject")
     assert run.state == "escalated"
     driver.amend(run.id, ids=["A1", "A1"])
-    assert (is_about_a_repeat(driver.advance(run.id)), driver.shop.refunds) == (True, [30, 30])
+    asked = driver.decide(driver.advance(run.id), "keep")
+    assert (is_about_a_repeat(asked), driver.shop.refunds) == (True, [30, 30])
+    assert "this same call" in asked.waiting[0].text
 
 
 def test_only_a_retry_gives_a_repeat_its_rounds_again(driver):

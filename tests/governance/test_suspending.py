@@ -33,10 +33,10 @@ def test_suspending_during_an_open_approval_means_that_it_sends_nothing(asking, 
     run = driver.run()
     switch(asking, "suspend", scope)
     run = driver.decide(run, "approve")
-    assert (run.state, asking.log) == ("failed", [])
-    assert "suspended by olga: a drill" in run.handoff.reason
+    assert (run.needs_person, asking.log) == (True, [])
+    assert "suspended by olga: a drill" in run.suspended
     switch(asking, "resume", scope)
-    assert driver.decide(driver.run(), "approve").state == "completed"
+    assert driver.decide(driver.advance(run.id), "approve").state == "completed"
 
 
 @pytest.mark.parametrize("approved", ["before", "during", "before, and already allowed"])

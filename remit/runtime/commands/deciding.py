@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 
 from remit.errors import NotAllowed, NotFound, UsageError
-from remit.gate import InvalidArguments, normalise, parse_inputs
+from remit.gate import InvalidArguments, parse_inputs
 from remit.ledger import Db, operations, requests, turns, wakeups
 from remit.ledger.requests import Request
 from remit.ledger.runs import Run
@@ -168,7 +168,7 @@ def _edited(tx: RunTransaction, request: Request, edits: Mapping[str, Json]) -> 
     if not edits or request.tool is None:
         return None
     try:
-        args = normalise(tx.contract.tools[request.tool], {**request.args, **edits})
+        args = tx.deps.tools.convert(tx.contract.tools[request.tool], {**request.args, **edits})
     except InvalidArguments as error:
         raise UsageError(f"the edited call is not valid: {error}") from error
     return None if args == request.args else args

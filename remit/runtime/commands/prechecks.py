@@ -3,8 +3,7 @@
 import time
 
 from remit.expressions import Failure
-from remit.gate import Ground, InvalidArguments, arguments_from, decide_on, in_play, normalise
-from remit.gate.arguments import as_read
+from remit.gate import Ground, arguments_from, decide_on, in_play, with_defaults
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.decisions import Call
@@ -36,20 +35,21 @@ def why_not_amend(deps: Dependencies, run: Run, inputs: JsonObject) -> str | Non
 
 
 def why_denied(deps: Dependencies, run: Run, call: Call) -> str | None:
-    """What the gate says of the call, on facts read now. A call that is not valid is the caller's to report."""
+    """What the gate says of the call, on facts read now."""
     attempt = MoveAttempt(deps, run)
     tool, grounds = attempt.contract.tools[call.tool], []
-    try:
-        args = normalise(tool, call.args)
-        for line in [(run, attempt.contract), *attempt.ancestors]:
-            seen = attempt.read_facts(in_play(line[1], call.tool), args=as_read(tool, args), through=line, insist=False)
-            with deps.ledger.glancing() as db:
-                usage = Usage(*line, call.tool, args).so_far(db, time.time())
-            grounds.append(Ground(line[1], seen.facts, seen.context.model_copy(update={"usage": usage})))
-    except InvalidArguments as error:
-        return str(error)
-    except Throttled:
-        return BUSY
+    call, args, notes = deps.tools.prepare(tool, call)
+    if args is None:
+        return str(notes["unfit"])
+    for line in [(run, attempt.contract), *attempt.ancestors]:
+        rules = in_play(line[1], call.tool)
+        try:
+            seen = attempt.read_facts(rules, args=with_defaults(tool, args), through=line, insist=False)
+        except Throttled:
+            return BUSY
+        with deps.ledger.glancing() as db:
+            usage = Usage(*line, call.tool, args).so_far(db, time.time())
+        grounds.append(Ground(line[1], seen.facts, seen.context.model_copy(update={"usage": usage, **notes})))
     decision = decide_on(call, grounds)
     return "; ".join(decision.because) if decision.decision == "deny" else None
 

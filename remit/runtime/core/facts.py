@@ -9,7 +9,7 @@ from remit.errors import CallError, pause_asked
 from remit.expressions import Failure, Scope, parse
 from remit.expressions.usage import Usage, usage_of, usage_of_items
 from remit.expressions.values import instant, moment
-from remit.gate import InvalidArguments, arguments_from, normalise
+from remit.gate import InvalidArguments, arguments_from
 from remit.gate.memo import per_object
 from remit.gate.screening import recordable
 from remit.model.base import Json, JsonObject
@@ -105,13 +105,13 @@ def _read(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope, now: dat
     args: Json = None
     try:
         if fact.for_each is None:
-            args = _arguments(contract, fact, scope)
+            args = _arguments(contract, fact, tools, scope)
             value = _call(tools, fact.tool, args, _usages(contract)[fact.name])
         else:
             items = _value(scope, fact.for_each.of, "its `for_each`")
             if not isinstance(items, list):
                 raise Unreadable(f"`{fact.for_each.of.source}` is not a list")
-            args = [_arguments(contract, fact, scope.with_(**{fact.for_each.name: item})) for item in items]
+            args = [_arguments(contract, fact, tools, scope.with_(**{fact.for_each.name: item})) for item in items]
             value = _call_each(tools, fact.tool, args, _usages(contract)[fact.name])
         at = now if value is None else _time_of(contract, fact, scope.with_(**{fact.name: value}), now)
     except Unreadable as error:
@@ -138,13 +138,13 @@ def _value(scope: Scope, expr: Expr, part: str) -> Json:
     return value
 
 
-def _arguments(contract: Contract, fact: Fact, scope: Scope) -> JsonObject:
+def _arguments(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope) -> JsonObject:
     args = arguments_from(fact.args, contract.tools[fact.tool], scope)
     for name, value in args.items():
         if isinstance(value, Failure):
             raise Unreadable(f"its argument `{name}` is unknown: {value.reason}")
     try:
-        return normalise(contract.tools[fact.tool], args)
+        return tools.convert(contract.tools[fact.tool], args)
     except InvalidArguments as error:
         raise Unreadable(f"`{fact.tool}` can't be called: {error}") from None
 

@@ -35,7 +35,7 @@ def sender_for(deps: Dependencies, pinned: ToolSpec, operation: Operation) -> Se
 
 
 def _declared(tool: ToolSpec) -> JsonObject:
-    described = ("description", "parameters", "returns", "shows_defaults")
+    described = ("description", "parameters", "returns", "shows_defaults", "converts")
     return {name: value for name, value in vars(tool).items() if name not in described}
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import partial
 
 from remit.expressions import Failure
-from remit.gate import REVISION, Ground, InvalidArguments, decide_on, normalise, with_defaults
+from remit.gate import REVISION, Ground, decide_on, with_defaults
 from remit.ledger import leases, meters, operations, suspensions
 from remit.ledger.operations import Operation
 from remit.model import events
@@ -31,6 +31,7 @@ from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
 from remit.runtime.lifecycle.repeats import is_same_call, made_before, what_stands, would_repeat
 from remit.runtime.lifecycle.reservations import operation_id, release_reservations
+from remit.tools.toolbox import Prepared
 
 ALLOW_SECONDS = 30
 
@@ -39,7 +40,8 @@ def gate(attempt: MoveAttempt) -> None:
     pending = attempt.progress.turns.pending
     assert pending is not None and isinstance(pending.proposal, Call)
     call, tool = pending.proposal, attempt.contract.tools.get(pending.proposal.tool)
-    args = _valid_arguments(tool, call)
+    prepared = attempt.deps.tools.prepare(tool, call)
+    args = prepared.args
     read = None if tool is None or args is None else with_defaults(tool, args)
     is_effect = tool is not None and args is not None and tool.kind == "effect"
     if tool and args is not None and is_effect and _stands_already(attempt, tool, args):
@@ -66,7 +68,7 @@ def gate(attempt: MoveAttempt) -> None:
         tx.progress.sending.stop_waiting()
         if checkpoint and tool and is_due(tx, checkpoint, tool, args or {}, grounds.snapshots[0]):
             checkpoint = None
-        tx.set_next_move(_Ruling(tx, tool, args, grounds, checkpoint, read_at).conclude(unsafe))
+        tx.set_next_move(_Ruling(tx, tool, prepared, grounds, checkpoint, read_at).conclude(unsafe))
 
 
 def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> bool:
@@ -85,13 +87,6 @@ def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> b
     return same is not None
 
 
-def _valid_arguments(tool: ToolSpec | None, call: Call) -> JsonObject | None:
-    try:
-        return normalise(tool, call.args) if tool else None
-    except InvalidArguments:
-        return None  # the gate denies the call, and says why
-
-
 class _Ruling:
     """One decision and its consequences, inside the transaction that holds the meters."""
 
@@ -99,7 +94,7 @@ class _Ruling:
         self,
         tx: RunTransaction,
         tool: ToolSpec | None,
-        args: JsonObject | None,
+        prepared: Prepared,
         grounds: Grounds,
         checkpoint: Checkpoint | None,  # that the call must not get ahead of
         read_at: float,
@@ -108,7 +103,8 @@ class _Ruling:
         assert pending is not None and isinstance(pending.proposal, Call)
         self.tx, self.tool, self.checkpoint = tx, tool, checkpoint
         self.snapshots, self.resource = grounds.snapshots, grounds.resource
-        self.pending, self.call, self.args, self.read_at = pending, pending.proposal, args, read_at
+        self.call, args, self.notes = prepared
+        self.pending, self.args, self.read_at = pending, args, read_at
         self.id = operation_id(tx.deps, tx.run.id, pending.serial)
         tx.progress.sending.take(self.id)
         self.earlier = operations.get(tx.db, self.id) if pending.gated else None
@@ -183,7 +179,7 @@ class _Ruling:
         for index, snapshot in enumerate(self.snapshots):
             usage = self.usages[index].so_far(self.tx.db, self.tx.now) if self.usages else {}
             closing = self.pending.closing and not self.pending.edited_by and index == 0
-            context = snapshot.context.model_copy(update={"usage": usage, "closing": closing})
+            context = snapshot.context.model_copy(update={"usage": usage, "closing": closing, **self.notes})
             grounds.append(Ground(snapshot.contract, snapshot.facts, context))
             recorded.append(events.RecordedGround(edition=snapshot.run.edition, facts=snapshot.facts, context=context))
         return decide_on(self.call, grounds), recorded

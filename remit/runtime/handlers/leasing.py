@@ -4,14 +4,14 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 
 from remit.expressions import Failure, Scope, references
-from remit.gate import arguments_from
-from remit.gate.arguments import as_read
+from remit.gate import arguments_from, with_defaults
 from remit.language.threats import changed_by
 from remit.ledger import leases
 from remit.ledger.leases import Mode
 from remit.model.base import JsonObject, digest
 from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract
+from remit.model.decisions import Call
 from remit.model.failure import Response, RunFailure
 from remit.model.moves import Move
 from remit.model.tools import ToolSpec
@@ -56,13 +56,13 @@ def wanted_by(
                 mode = "write"
             else:
                 continue
-            want(_reads(snapshot.contract.tools[fact.tool], fact, scope), mode)
+            want(_reads(snapshot.contract.tools[fact.tool], fact, scope, project), mode)
         if depth and any("history" in expr.uses for rule in snapshot.contract.rules for expr in rule.when):
             # Runs side by side must each see the other's call in the history that they share.
             is_read = any("history" in expr.uses for expr in expressions)
             want([f"the history of {snapshot.run.tries[-1]}"], "exclusive" if is_read else "write")
     for fact, reader in _changed_for_others(tool, read[0][0].contract, project):
-        want(_reads(reader, fact, read[0][0].scope), "write")
+        want(_reads(reader, fact, read[0][0].scope, project), "write")
     if resource is not None:
         wanted[resource] = "exclusive"
     elif "exclusive" in wanted.values():
@@ -109,10 +109,10 @@ def _changed_for_others(tool: ToolSpec, contract: Contract, project: Project) ->
             continue
         roots = {path[0] for expr in fact.args.values() for path in references(expr.source)}
         if roots <= {"inputs"} and (roots or tool.changes) and (reader := project.tools.get(fact.tool)):
-            yield fact, reader.spec
+            yield fact, reader.spec.in_zone(contract.timezone)
 
 
-def _reads(tool: ToolSpec, fact: Fact, scope: Scope) -> Iterator[str]:
+def _reads(tool: ToolSpec, fact: Fact, scope: Scope, project: Project) -> Iterator[str]:
     scopes: Iterable[Scope] = [scope]
     if (each := fact.for_each) is not None:
         items = scope.evaluate(each.of)
@@ -122,7 +122,8 @@ def _reads(tool: ToolSpec, fact: Fact, scope: Scope) -> Iterator[str]:
     for one in scopes:
         given = arguments_from(fact.args, tool, one)
         is_known = not any(isinstance(value, Failure) for value in given.values())
-        if is_known and (args := as_read(tool, given)) is not None:  # or it can't be read either
+        if is_known and (args := project.tools.prepare(tool, Call(tool=tool.name, args=given)).args) is not None:
+            args = with_defaults(tool, args)
             yield _name(tool.name, {name: value for name, value in args.items() if name not in timed})
 
 

@@ -53,7 +53,7 @@ def plan(attempt: MoveAttempt) -> None:
 def gather(attempt: MoveAttempt) -> None:
     with attempt.transaction_after_wait() as tx:
         if not tx.contract.budgets.states_deadline:  # a default must not cut short the time that its children have
-            tx.progress.checks.extend(tx.now - tx.run.moved_at)
+            tx.progress.checks.put_off(tx.now - tx.run.moved_at)
         if tx.is_interrupted:
             stop_children(tx)
         tx.set_next_move(_keep_running(tx) or (_after_halt if tx.progress.place.halted else _after_children)(tx))

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from remit.expressions import Failure
 from remit.gate import arguments_from, with_defaults
-from remit.gate.arguments import as_read
 from remit.ledger import operations
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
+from remit.model.decisions import Call
 from remit.model.events import SignOff
 from remit.model.failure import RunFailure
 from remit.model.steps import AskRole, CallTemplate, Repeat, Step, Wait, Work, callees_of
@@ -84,14 +84,19 @@ def is_due(
         for effect in operations.effects_below(tx.db, tx.run)
         if effect.serial > tx.progress.place.assigned_after
     )
-    return made < len(checkpoint.own_calls) and any(_matches(own, tool, args, snapshot) for own in checkpoint.own_calls)
+    return made < len(checkpoint.own_calls) and any(
+        _matches(tx, own, tool, args, snapshot) for own in checkpoint.own_calls
+    )
 
 
-def _matches(template: CallTemplate, tool: ToolSpec, args: JsonObject, snapshot: FactSnapshot) -> bool:
+def _matches(
+    tx: RunTransaction, template: CallTemplate, tool: ToolSpec, args: JsonObject, snapshot: FactSnapshot
+) -> bool:
     wanted = arguments_from(template.args, tool, snapshot.scope)
     if any(isinstance(value, Failure) for value in wanted.values()):
         return False
-    return as_read(tool, args | wanted) == with_defaults(tool, args)
+    own = tx.deps.tools.prepare(tool, Call(tool=tool.name, args=args | wanted)).args
+    return own is not None and with_defaults(tool, own) == with_defaults(tool, args)
 
 
 def _spelt(value: Expr) -> str:

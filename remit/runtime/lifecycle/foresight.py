@@ -58,7 +58,7 @@ def _failures(deps: Dependencies, line: Sequence[_Level], steps: Sequence[Step])
             yield from [] if tolerates else [(str(failure), "")]
             continue
         if isinstance(step, Work) and executor.follows_steps:
-            yield from filter(None, (_denial(line, template) for template in step.calls or ()))
+            yield from filter(None, (_denial(deps, line, template) for template in step.calls or ()))
         for child, given in wanted:
             below = _Level(child, given, executor.for_child(child.executor), principal)
             unmet = _unmet_by(below)
@@ -78,7 +78,7 @@ def _unmet_by(level: _Level) -> int | None:
     return next((at for at, condition in foreseeable if scope.holds(condition) is False), None)
 
 
-def _denial(line: Sequence[_Level], template: CallTemplate) -> tuple[str, str] | None:
+def _denial(deps: Dependencies, line: Sequence[_Level], template: CallTemplate) -> tuple[str, str] | None:
     own = line[0]
     if not all(_is_known(in_play(level.contract, template.tool), level.inputs) for level in line):
         return None
@@ -86,8 +86,9 @@ def _denial(line: Sequence[_Level], template: CallTemplate) -> tuple[str, str] |
     args = arguments_from(template.args, own.contract.tools[template.tool], scope)
     if failure := next((value for value in args.values() if isinstance(value, Failure)), None):
         return f"the arguments of {template.tool} could not be worked out: {failure.reason}", ""
-    grounds = [Ground(level.contract, {}, context_of(level.inputs, level.principal)) for level in line]
-    decision = decide_on(Call(tool=template.tool, args=args), grounds)
+    call, _, notes = deps.tools.prepare(own.contract.tools[template.tool], Call(tool=template.tool, args=args))
+    contexts = (context_of(level.inputs, level.principal).model_copy(update=notes) for level in line)
+    decision = decide_on(call, [Ground(level.contract, {}, one) for level, one in zip(line, contexts, strict=True)])
     if decision.decision != "deny":
         return None
     return f"{template.tool} would be denied: {'; '.join(decision.because)}", json.dumps(args)
