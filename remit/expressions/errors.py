@@ -22,13 +22,18 @@ class Failure:
 class Fault(Exception):
     """A `Failure` on its way out of an evaluation."""
 
+    @property
+    def steps(self) -> int:
+        """What it cost to put into words, for whoever carries on past it to pay."""
+        return 20 + len(str(self))
+
 
 class UnknownFact(Fault):
     """The expression used a fact that is unread, unreadable or stale."""
 
 
 class TooMuchWork(Exception):
-    """Not a `Fault`, so that no enclosing loop carries on past it."""
+    """The budget is spent. Not a `Fault`, so that no enclosing loop carries on past it."""
 
 
 class Misfit(Exception):

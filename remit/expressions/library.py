@@ -5,16 +5,20 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import Any
 
+from remit.expressions.budget import Budget
 from remit.expressions.errors import Misfit
-from remit.expressions.values import UNFIT_TEXT, instant, kind_of, to_json
+from remit.expressions.values import UNFIT_TEXT, Maybe, instant, kind_of, to_json
 
 MOST_ARGUMENTS = 4
+CALL_STEPS = 80
 
 _lock = threading.Lock()
 
 
-def call(function: str, *values: Any, method: bool = False, doubles: bool = False) -> Any:
+def call(budget: Budget, function: str, *values: Any, method: bool = False, doubles: bool = False) -> Any:
     """Whole numbers go in as ints, unless the function wants `doubles`."""
+    budget.spend(CALL_STEPS)
+    budget.require_room(budget.read(list(values)))
     terms = tuple(_term(f"a{position}", value) for position, value in enumerate(values))
     data = {f"a{position}": value if doubles else _plain(value) for position, value in enumerate(values)}
     try:
@@ -39,16 +43,20 @@ def _plain(value: Any) -> Any:
         case str() if UNFIT_TEXT.search(value):
             # The library would silently cut the text at a NUL.
             raise Misfit("the text holds a NUL or half of a surrogate pair")
+        case bytes() if b"\0" in value:
+            raise Misfit("the bytes hold a NUL")
         case bytes():
             return value
         case list():
-            return [_plain(to_json(item)) for item in value]
+            return [_plain(item) for item in to_json(value)]
         case dict():
             return {_plain(key): _plain(item) for key, item in to_json(value).items()}
         case datetime():
             return to_json(instant(value))
         case timedelta():
             return f"{value.total_seconds():f}s"
+        case Maybe():
+            return _plain(to_json(value))
     return to_json(value)
 
 

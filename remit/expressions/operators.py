@@ -9,7 +9,6 @@ from typing import Any
 from remit.expressions.errors import Misfit
 from remit.expressions.values import NUMBERS, Day, Maybe, double, finite, instant, is_wide, moment, unsuited, whole
 
-MAX_SIZE = 10_000_000  # of text or a list that an expression builds
 ORDERED = (str, bool, bytes, timedelta)
 
 Binary = Callable[[Any, Any, tzinfo], Any]
@@ -23,7 +22,8 @@ def equal(left: Any, right: Any, zone: tzinfo) -> bool:
         if kind is list:
             return len(left) == len(right) and all(equal(a, b, zone) for a, b in zip(left, right, strict=True))
         if kind is dict:
-            return left.keys() == right.keys() and all(equal(item, right[key], zone) for key, item in left.items())
+            # In order of key, or which of a difference and a failure comes first would depend on how a map was built.
+            return left.keys() == right.keys() and all(equal(left[k], right[k], zone) for k in sorted(left, key=str))
         if kind is Maybe:
             return left.present == right.present and equal(left.value, right.value, zone)
         return bool(left == right)
@@ -78,8 +78,6 @@ def add(left: Any, right: Any, zone: tzinfo) -> Any:
     if type(left) in NUMBERS and type(right) in NUMBERS:
         return finite(double(left) + double(right))
     if type(left) is type(right) and type(left) in (str, list, bytes):
-        if len(left) + len(right) > MAX_SIZE:
-            raise Misfit(f"the result is longer than {MAX_SIZE:,}")
         return left + right
     if type(left) is timedelta and isinstance(right, datetime | timedelta):
         left, right = right, left

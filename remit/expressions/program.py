@@ -9,15 +9,22 @@ from datetime import tzinfo
 from functools import lru_cache
 from typing import Any
 
+from remit.expressions.budget import CHARACTERS_PER_STEP, ITEM_BYTES, Budget
+from remit.expressions.charges import FREE, charge_for
 from remit.expressions.errors import ExpressionError, Fault, Misfit, TooMuchWork
-from remit.expressions.functions import FUNCTIONS, METHODS, in_order
+from remit.expressions.faults import fault_in, not_boolean, truth
+from remit.expressions.functions import FUNCTIONS, METHODS
+from remit.expressions.loops import Keyed, Local, Program, gather, items_of, quantify
+from remit.expressions.matching import Index
+from remit.expressions.nesting import Around, Binder, chain, innermost_loop, joined_on, steady_in
 from remit.expressions.operators import BINARY
 from remit.expressions.parser import parse
+from remit.expressions.provenance import Source
 from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, render
 from remit.expressions.values import NUMBERS, TYPE_NAMES, Maybe, kind_of
 
-MAX_TURNS = 20_000_000  # of a loop and all the loops inside it
-TURNS = "#turns"  # no expression can spell this name
+SHORT_LIST = 8  # up to which going through it is quicker than an index
+CALL_STEPS = 8
 
 
 class Names(dict[str, Any]):
@@ -31,129 +38,157 @@ class Names(dict[str, Any]):
         raise Fault(f"`{name}` is not known here")
 
 
-Local = dict[str, Any]  # placeholders and loop variables, which hide free names
-Program = Callable[[Names, Local], Any]
-
-
 @lru_cache(maxsize=8192)
-def program_for(source: str) -> Program:
-    return _build(parse(source))
-
-
-def _build(node: Node) -> Program:
-    match node:
-        case Literal(value):
-            return lambda names, local: value
-        case Name(name):
-            return lambda names, local: local[name] if name in local else names[name]
-        case Select():
-            return _select(node)
-        case Has():
-            return _has(node)
-        case ListOf(items):
-            parts = [_build(item) for item in items]
-            return lambda names, local: [part(names, local) for part in parts]
-        case MapOf():
-            return _map(node)
-        case Loop():
-            return _loop(node)
-        case Bind(variable, bound, body):
-            first, then = _build(bound), _build(body)
-            return lambda names, local: then(names, {**local, variable: first(names, local)})
-        case Call("&&" | "||"):
-            return _logic(node)
-        case Call("?:", (condition, yes, no)):
-            test, if_true, if_false = _build(condition), _build(yes), _build(no)
-            return lambda names, local: (if_true if _truth(test(names, local), condition) else if_false)(names, local)
-        case Call(function):
-            return _binary(node) if function in BINARY else _function(node)
-
-
-def _fault(node: Node, cause: object) -> Fault:
-    if isinstance(cause, OverflowError):
-        cause = "the result is out of range"
-    return Fault(f"`{render(node)}` can't be worked out: {cause}")
-
-
-def not_boolean(value: Any, node: Node) -> Fault:
-    return Fault(f"`{render(node)}` is {kind_of(value)}, not true or false")
-
-
-def _truth(value: Any, node: Node) -> bool:
-    if value is True or value is False:
-        return value
-    raise not_boolean(value, node)
-
-
-def _select(node: Select) -> Program:
-    operand, field = _build(node.operand), node.field
-    name = node.operand.name if isinstance(node.operand, Name) else None  # the commonest case, so it skips a call
+def program_for(source: str) -> Callable[[Names, Local], Any]:
+    """Each call of it has a budget of its own."""
+    tree = parse(source)
+    program = _build(tree, ())
 
     def run(names: Names, local: Local) -> Any:
-        value = names[name] if name and name not in local else operand(names, local)
+        budget = Budget()
+        budget.names, budget.zone = names, names.zone
+        try:
+            value = program(budget, local)
+            if value is not True and value is not False:
+                budget.built = 0  # the result is copied out, with each part as often as it stands there
+                budget.require_room(budget.read(value))
+        except TooMuchWork as cause:
+            raise TooMuchWork(str(fault_in(tree, cause))) from None
+        return value
+
+    return run
+
+
+def _build(node: Node, around: Around) -> Program:
+    if loop := innermost_loop(around):
+        loop.steps += 1
+        if not isinstance(node, Literal | Name | Select | Has) and (depth := steady_in(around, node)) is not None:
+            return _once(depth, _build(node, around[:depth]))
+    match node:
+        case Literal(value):
+            return lambda budget, local: value
+        case Name(name):
+            return lambda budget, local: local[name] if name in local else budget.names[name]
+        case Select():
+            return _select(node, around)
+        case Has():
+            return _has(node, around)
+        case ListOf(items):
+            _count(around, items=2 + len(items))
+            parts = [_build(item, around) for item in items]
+            return lambda budget, local: [part(budget, local) for part in parts]
+        case MapOf():
+            return _map(node, around)
+        case Loop():
+            return _loop(node, around)
+        case Bind(variable, bound, body):
+            first, then = _build(bound, around), _build(body, (*around, Binder(variable, is_loop=False)))
+            return lambda budget, local: then(budget, {**local, variable: first(budget, local)})
+        case Call("&&" | "||"):
+            return _logic(node, around)
+        case Call("?:", (condition, yes, no)):
+            test, if_true, if_false = (_build(part, around) for part in (condition, yes, no))
+            return lambda budget, local: (if_true if truth(test(budget, local), condition) else if_false)(budget, local)
+        case Call("in", (_, among)) if (depth := steady_in(around, among)) is not None:
+            return _look_up(node, around, depth)
+        case Call(function):
+            return _binary(node, around) if function in BINARY else _function(node, around)
+
+
+def _count(around: Around, *, steps: int = 0, items: int = 0) -> None:
+    if loop := innermost_loop(around):
+        loop.steps += steps
+        loop.items += items
+
+
+def _memory(depth: int) -> str:
+    """Under which a loop keeps what stays the same through its turns. No expression can spell this name."""
+    return f"#{depth}"
+
+
+def _once(depth: int, program: Program) -> Program:
+    """Worked out when it is first needed, and not again until the loop at that depth starts afresh."""
+    name = _memory(depth)
+
+    def run(budget: Budget, local: Local) -> Any:
+        memory = local[name]
+        if run not in memory:
+            try:
+                memory[run] = program(budget, local)
+            except Fault as error:
+                memory[run] = error
+        value = memory[run]
+        if isinstance(value, Fault):
+            raise value.with_traceback(None)
+        return value
+
+    return run
+
+
+def _select(node: Select, around: Around) -> Program:
+    operand, field = _build(node.operand, around), node.field
+    name = node.operand.name if isinstance(node.operand, Name) else None  # the commonest case, so it skips a call
+
+    def run(budget: Budget, local: Local) -> Any:
+        value = (local[name] if name in local else budget.names[name]) if name else operand(budget, local)
         try:
             return value[field]
         except KeyError:
             raise Fault(f"`{render(node.operand)}` has no `{field}`") from None
         except TypeError:
             if type(value) is Maybe and (value.value is None or type(value.value) is dict):
-                return BINARY["[?]"](value, field, names.zone)
+                return BINARY["[?]"](value, field, budget.zone)
             raise Fault(f"`{render(node.operand)}` is {kind_of(value)}, so it has no `{field}`") from None
 
     return run
 
 
-def _has(node: Has) -> Program:
-    operand = _build(node.operand)
+def _has(node: Has, around: Around) -> Program:
+    operand = _build(node.operand, around)
 
-    def run(names: Names, local: Local) -> bool:
-        value = operand(names, local)
+    def run(budget: Budget, local: Local) -> bool:
+        value = operand(budget, local)
         if type(value) is not dict:
-            raise _fault(node, f"`{render(node.operand)}` is {kind_of(value)}")
+            raise fault_in(node, f"`{render(node.operand)}` is {kind_of(value)}")
         return node.field in value
 
     return run
 
 
-def _map(node: MapOf) -> Program:
-    entries = [(_build(key), _build(value)) for key, value in node.entries]
+def _map(node: MapOf, around: Around) -> Program:
+    entries = [(_build(key, around), _build(value, around)) for key, value in node.entries]
+    _count(around, items=5 + len(entries))
 
-    def run(names: Names, local: Local) -> dict[Any, Any]:
+    def run(budget: Budget, local: Local) -> dict[Any, Any]:
         built = {}
         for key_of, value_of in entries:
-            key = key_of(names, local)
+            key = key_of(budget, local)
             if type(key) not in (str, *NUMBERS) or key in built:
-                raise _fault(node, "keys must be distinct, and text or numbers")
-            built[key] = value_of(names, local)
+                raise fault_in(node, "keys must be distinct, and text or numbers")
+            built[key] = value_of(budget, local)
         return built
 
     return run
 
 
-def _chain(node: Node, operator: str) -> Iterable[Node]:
-    if isinstance(node, Call) and node.function == operator:
-        return [term for side in node.args for term in _chain(side, operator)]
-    return [node]
-
-
-def _logic(node: Call) -> Program:
+def _logic(node: Call, around: Around) -> Program:
     """As in CEL, a term that settles the answer outweighs another's failure, whichever comes first."""
-    terms = [(_build(term), term) for term in _chain(node, node.function)]
+    terms = [(_build(term, around), term) for term in chain(node, node.function)]
     settling = node.function == "||"
     neutral = not settling
 
-    def run(names: Names, local: Local) -> Any:
+    def run(budget: Budget, local: Local) -> Any:
         fault = None
         for program, term in terms:
             try:
-                value = program(names, local)
+                value = program(budget, local)
+                if value is settling:
+                    return settling
+                if value is not neutral:
+                    raise not_boolean(value, term)
             except Fault as error:
+                budget.spend(error.steps)
                 fault = fault or error
-                continue
-            if value is settling:
-                return settling
-            if value is not neutral:
-                fault = fault or not_boolean(value, term)
         if fault:
             raise fault
         return neutral
@@ -161,83 +196,120 @@ def _logic(node: Call) -> Program:
     return run
 
 
-def _binary(node: Call) -> Program:
-    left, right = (_build(side) for side in node.args)
-    apply = BINARY[node.function]
+def _binary(node: Call, around: Around) -> Program:
+    left, right = (_build(side, around) for side in node.args)
+    apply, charge = BINARY[node.function], charge_for(node.function)
+    literals = [side.value for side in node.args if isinstance(side, Literal)]
+    # Comparing with a literal takes no longer than the literal is long, so it is paid for with the loop's turn.
+    prepaid = bool(literals) and node.function not in ("in", "+", "-", "[]", "[?]")
+    _count(
+        around, steps=1 + sum(len(each) // CHARACTERS_PER_STEP for each in literals if isinstance(each, str | bytes))
+    )
 
-    def run(names: Names, local: Local) -> Any:
+    def run(budget: Budget, local: Local) -> Any:
+        first, second = left(budget, local), right(budget, local)
+        if not (prepaid or (type(first) in FREE and type(second) in FREE)):
+            charge(budget, first, second)
         try:
-            return apply(left(names, local), right(names, local), names.zone)
+            return apply(first, second, budget.zone)
         except (Misfit, OverflowError) as cause:
-            raise _fault(node, cause) from None
+            raise fault_in(node, cause) from None
 
     return run
 
 
-def _function(node: Call) -> Program:
+def _look_up(node: Call, around: Around, depth: int) -> Program:
+    """`item in among`, where `among` stays the same through a loop."""
+    left, right = _build(node.args[0], around), _build(node.args[1], around[:depth])
+    apply, charge = BINARY["in"], charge_for("in")
+
+    def indexed(budget: Budget, local: Local) -> Any:
+        among = right(budget, local)
+        return Index(budget, among) if type(among) is list and len(among) > SHORT_LIST else among
+
+    prepared = _once(depth, indexed)
+
+    def run(budget: Budget, local: Local) -> Any:
+        item, among = left(budget, local), prepared(budget, local)
+        try:
+            if type(among) is Index:
+                return among.holds(item)
+            charge(budget, item, among)
+            return apply(item, among, budget.zone)
+        except (Misfit, OverflowError) as cause:
+            raise fault_in(node, cause) from None
+
+    return run
+
+
+def _function(node: Call, around: Around) -> Program:
     function = (METHODS if node.method else FUNCTIONS).get(node.function)
     if function is None or not function.least <= len(node.args) <= function.most:
         raise ExpressionError(f"`{render(node)}` calls no known function", "check its name and its arguments")
-    args = [_build(argument) for argument in node.args]
+    rest = _source if node.function == "comes_from" else _build
+    args = [(rest if position else _build)(argument, around) for position, argument in enumerate(node.args)]
+    _count(around, steps=CALL_STEPS, items=1)
 
-    def run(names: Names, local: Local) -> Any:
-        values = [argument(names, local) for argument in args]
+    def run(budget: Budget, local: Local) -> Any:
+        values = [argument(budget, local) for argument in args]
         try:
-            return function.apply(names.zone, *values) if function.zoned else function.apply(*values)
+            return function.call(budget, values)
         except (Misfit, OverflowError) as cause:
-            raise _fault(node, cause) from None
+            raise fault_in(node, cause) from None
 
     return run
 
 
-def _loop(node: Loop) -> Program:
-    over, body, variable = _build(node.over), _build(node.body), node.variable
+def _source(node: Node, around: Around) -> Program:
+    if (depth := steady_in(around, node)) is not None:
+        return _once(depth, _source(node, around[:depth]))
+    value = _build(node, around)
+    return lambda budget, local: Source(budget, value(budget, local))
 
-    def run(names: Names, local: Local) -> Any:
-        items = over(names, local)
-        if type(items) not in (list, dict):
-            raise Fault(f"`{render(node.over)}` is {kind_of(items)}, not a list")
-        if type(items) is dict:
-            items = sorted(items, key=str)  # the record keeps no order of keys, so no decision may depend on one
-        inner = {TURNS: [0], **local}
-        inner[TURNS][0] += len(items)
-        if inner[TURNS][0] > MAX_TURNS:
-            raise TooMuchWork(f"`{render(node)}` needs more than {MAX_TURNS:,} turns")
+
+def _loop(node: Loop, around: Around) -> Program:
+    turn, memory = Binder(node.variable, is_loop=True), _memory(len(around))
+    items_in, body = _items(node, around), _build(node.body, (*around, turn))
+    _count(around, steps=CALL_STEPS, items=2)
+
+    def run(budget: Budget, local: Local) -> Any:
+        items, inner = items_in(budget, local), {**local, memory: {}}
         if node.kind in ("all", "exists"):
-            return _quantify(node, body, items, names, inner)
-        results = []
-        for inner[variable] in items:
-            results.append(body(names, inner))
-        return _gather(node, list(items), results, names.zone)
+            return quantify(node, body, turn.steps, items, budget, inner)
+        items = list(items)
+        if node.kind in ("map", "sortBy"):
+            budget.build(len(items) * turn.items * ITEM_BYTES)
+        return gather(node, body, turn.steps, items, budget, inner)
 
     return run
 
 
-def _quantify(node: Loop, body: Program, items: Iterable[Any], names: Names, inner: Local) -> Any:
-    """`exists` is `||` over the items, and `all` is `&&`."""
-    settling, fault, variable = node.kind == "exists", None, node.variable
-    for inner[variable] in items:
-        try:
-            value = body(names, inner)
-        except Fault as error:
-            fault = fault or error
-            continue
-        if value is settling:
-            return settling
-        if type(value) is not bool:
-            fault = fault or not_boolean(value, node.body)
-    if fault:
-        raise fault
-    return not settling
+def _items(node: Loop, around: Around) -> Callable[[Budget, Local], Iterable[Any]]:
+    """Those that the loop's body must see."""
+    over = _build(node.over, around)
 
+    def every(budget: Budget, local: Local) -> list[Any]:
+        return items_of(node, over(budget, local), budget)
 
-def _gather(node: Loop, items: list[Any], results: list[Any], zone: tzinfo) -> Any:
-    if node.kind == "map":
-        return results
-    if node.kind == "sortBy":
+    if (join := joined_on(node, around)) is None:
+        return every
+    depth, key, wanted = join
+    keys = Binder(node.variable, is_loop=True)
+    key_of, wanted_of = _build(key, (*around[:depth], keys)), _build(wanted, around)
+
+    def keyed(budget: Budget, local: Local) -> Keyed:
+        items, inner = every(budget, local), {**local, _memory(depth): {}}
+        budget.spend(keys.steps * len(items))
+        return Keyed(items, lambda item: key_of(budget, {**inner, node.variable: item}), budget)
+
+    prepared = _once(depth, keyed)
+
+    def candidates(budget: Budget, local: Local) -> Iterable[Any]:
         try:
-            return in_order(zone, items, results)
-        except Misfit as cause:
-            raise _fault(node, cause) from None
-    kept = [item for item, result in zip(items, results, strict=True) if _truth(result, node.body)]
-    return kept if node.kind == "filter" else len(kept) == 1
+            value = wanted_of(budget, local)
+        except Fault:
+            return every(budget, local)  # the body meets the same failure, where it matters
+        found: Keyed = prepared(budget, local)
+        return found.candidates(value)
+
+    return candidates

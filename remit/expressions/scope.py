@@ -6,8 +6,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from remit.expressions.errors import ExpressionError, Failure, Fault, Misfit, TooMuchWork, UnknownFact
+from remit.expressions.faults import not_boolean
 from remit.expressions.parser import parse
-from remit.expressions.program import Names, not_boolean, program_for
+from remit.expressions.program import Names, program_for
 from remit.expressions.values import moment, to_json
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr, Facts
@@ -125,10 +126,10 @@ class Scope:
             return _failure(fault)
 
 
-def evaluate(source: str, variables: Mapping[str, Json]) -> Json | Failure:
-    """Evaluate outside any contract, in UTC."""
+def evaluate(source: str, variables: Mapping[str, Json], zone: tzinfo = UTC) -> Json | Failure:
+    """Evaluate outside any contract."""
     names = Names(variables)
-    names.zone = UTC
+    names.zone = zone
     try:
         return _as_json(program_for(source)(names, {}))
     except FAULTS as fault:

@@ -16,6 +16,8 @@ NUMBERS = (int, float)  # to be tested with `type(x) in`, since a bool is an int
 UNFIT_TEXT = re.compile("[\x00\ud800-\udfff]")
 MANY_DIGITS = re.compile(r"-?[1-9][0-9]{15,77}\Z")
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d\Z")
+ANY_DAY = re.compile(r"\d{4}(-\d\d-\d\d|\d{4}|-W\d\d(-\d)?|W\d{2,3})\Z")  # ISO 8601 has other ways to write one
+LONGEST_TIME = 64  # characters
 
 
 class Day(datetime):
@@ -110,7 +112,9 @@ def moment(value: Any, zone: tzinfo) -> datetime:
     if type(value) is not str:
         raise unsuited(value)
     try:
-        if ISO_DAY.match(value):
+        if len(value) > LONGEST_TIME or "\0" in value:  # Python would ignore what follows a NUL
+            raise ValueError
+        if ANY_DAY.match(value):
             return start_of(date.fromisoformat(value), zone)
         parsed = datetime.fromisoformat(value)
         return (parsed if parsed.tzinfo else parsed.replace(tzinfo=zone)).astimezone(UTC)

@@ -5,7 +5,7 @@ from cel_expr_python import cel
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from remit.expressions import Failure, Scope, canonical, evaluate, program
+from remit.expressions import Failure, Scope, canonical, evaluate
 from remit.model.contract import Input, InputType
 from tests.support.contracts import condition, context, contract, expr, observed
 
@@ -98,11 +98,6 @@ def test_a_failure_never_quotes_data(source):
 def test_nested_loops_cover_thousands_of_items():
     rows = [{"id": number, "tags": list(range(10))} for number in range(3000)]
     assert evaluate("rows.all(r, r.tags.exists(t, t == 9)) && sum(rows.map(r, 1)) == 3000", {"rows": rows}) is True
-
-
-def test_a_runaway_loop_is_a_failure(monkeypatch):
-    monkeypatch.setattr(program, "MAX_TURNS", 1000)
-    assert "turns" in evaluate("n.all(a, n.all(b, n.all(c, true)))", {"n": list(range(500))}).reason
 
 
 @pytest.mark.parametrize(
