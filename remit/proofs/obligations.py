@@ -1,21 +1,30 @@
 """Proving that a condition follows from what is known, and saying why when it doesn't."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import z3
 
 from remit.model.conditions import Condition, Fact
 from remit.model.diagnostics import Diagnostic
-from remit.model.steps import AskRole, ForEach, Step, callees_of
+from remit.model.steps import AskRole, Callee, ForEach, Step, callees_of
 from remit.proofs.family import Family
 from remit.proofs.search import find_example
+from remit.proofs.theory import Answer
 from remit.proofs.values import ALWAYS, Formula, bearing_on
 from remit.proofs.witness import Witness
 from remit.proofs.wording import error, listed, quoted, situation, warning
 from remit.proofs.world import WAITING, Change, Place, Reach, reached
 
 MOST_PHRASES = 3
+# Each question takes time in proportion to the spec, so the number of them must not grow with the spec too.
+MOST_REPORTED = 10  # unproved conditions of one spec
+MOST_EXPLAINED = 3  # of those, with an example and the step at fault
+MOST_SUSPECTS = 6  # steps that are tried as the cause, or as the cure
+EFFORT_TO_EXPLAIN = 2_000_000  # that is left for questions, and for examples, once the spec has an error
+ONE_BY_ONE = 8  # conditions, past which they are first tried together
 
 
 @dataclass(frozen=True)
@@ -51,7 +60,16 @@ class Knowledge:
 
     @property
     def has_errors(self) -> bool:
-        return any(found.severity == "error" for found in self.diagnostics)
+        return self._errors > 0
+
+    @property
+    def _errors(self) -> int:
+        return sum(found.severity == "error" for found in self.diagnostics)
+
+    @property
+    def has_given_up(self) -> bool:
+        """Only ever with an error to show for it."""
+        return self._errors >= (1 if self.theory.for_proofs.is_spent else MOST_REPORTED)
 
     def has_failed(self, step: Step) -> bool:
         return any(found.line == step.line for found in self.diagnostics)
@@ -69,24 +87,42 @@ class Knowledge:
         steps = enumerate(self.contract.steps[: position - 1], 1)
         return max((at for at, step in steps if isinstance(step, AskRole)), default=0)
 
+    def leading(self, place: Place, conditions: Sequence[Condition], given: Formula = ALWAYS) -> int:
+        """How many at the start of a long list are proved together, and so need no question each."""
+
+        def is_doubtful(last: int) -> bool:
+            return not self.theory.proves([*self.formulas, given], place.all_hold(conditions[: last + 1]))
+
+        if len(conditions) <= ONE_BY_ONE or self.has_given_up:
+            return 0
+        last = len(conditions) - 1
+        return bisect_left(range(last), True, key=is_doubtful) if is_doubtful(last) else len(conditions)
+
     def meet(self, need: Need) -> bool:
         """Whether it is proved. If not, it is reported."""
         known = [*self.formulas, need.given]
         answer = self.theory.ask(*known, z3.Not(need.claim))
         if answer != "impossible" and self.contract.assumptions:
-            known = self._with_assumptions(known, need)
-            answer = self.theory.ask(*known, z3.Not(need.claim))
+            known, answer = self._with_assumptions(known, need)
         if answer == "impossible":
             return True
         later = self._established_later(need)
         if later is None and (person := self._person_for(need)):
             self.diagnostics += [] if need.is_goal else [self._left_to_a_person(need, person)]
             return False
-        gap = [*bearing_on(need.claim, known), z3.Not(need.claim)]
-        example = find_example(self.theory, gap) if answer == "possible" else None
+        example, help = None, self._help(need, later)
+        if answer == "unknown" and self.has_errors:
+            return False  # it may be only that little effort is left
+        self.theory.for_proofs.cut_to(EFFORT_TO_EXPLAIN)
+        self.theory.for_examples.cut_to(EFFORT_TO_EXPLAIN)
+        if answer == "unknown":
+            why, help = "the proof reached its limit of effort.", f"{help}; if it does follow, split this spec"
+        elif self._errors >= MOST_EXPLAINED:
+            why = "mend the errors above to see why."
+        else:
+            example = find_example(self.theory, [*bearing_on(need.claim, known), z3.Not(need.claim)])
+            why = f"{self._cause(need, known)}." + (self._example(need, example) if example else "")
         verdict = "may not hold" if example else "could not be proved"
-        why = f"{self._cause(need, known)}." + (self._example(need, example) if example else "")
-        help = self._help(need, later)
         if need.is_goal:
             message = f"the goal {quoted(need.condition)} {verdict} after the last step: {why}"
             self.diagnostics.append(error("unproved-goal", self.contract, need.condition, message, help))
@@ -96,13 +132,14 @@ class Knowledge:
             self.diagnostics.append(error("unproved-precondition", self.contract, step, message, help))
         return False
 
-    def _with_assumptions(self, known: list[Formula], need: Need) -> list[Formula]:
+    def _with_assumptions(self, known: list[Formula], need: Need) -> tuple[list[Formula], Answer]:
         """An assumption that is known to be false at this point would prove anything, so it is not used."""
-        for place in (need.parent, self.entry):
-            for assumption in self.contract.assumptions:
-                if self.theory.ask(*known, place.holds(assumption)) == "possible":
-                    known = [*known, place.holds(assumption)]
-        return known
+        assumed = [place.holds(each) for place in (need.parent, self.entry) for each in self.contract.assumptions]
+        answer = self.theory.ask(*known, *assumed, z3.Not(need.claim))
+        if answer != "impossible":  # then fewer of them won't prove it either
+            return [*known, *assumed], answer
+        known = self.theory.with_possible(known, assumed)
+        return known, self.theory.ask(*known, z3.Not(need.claim))
 
     def _changes(self, need: Need) -> list[Change]:
         return [change for change in need.place.state.changes if change.reach.touches(need.facts)]
@@ -117,14 +154,33 @@ class Knowledge:
         """A later step whose own goals imply it."""
         state = need.place.state.changed(Reach({WAITING: None}))
         claim, parent = need.place.at(state).holds(need.condition), need.parent.at(state)
+        for position, callee in islice(self._later_changers(need), MOST_SUSPECTS):
+            contract = self.family.contracts[callee.spec]
+            promised = parent.child(callee, contract).all_hold(contract.goal_conditions)
+            if self.theory.proves([promised], claim) and self.theory.ask(promised) == "possible":
+                return position
+        return None
+
+    def _later_changers(self, need: Need) -> Iterator[tuple[int, Callee]]:
+        seen = set()
         for position, step in enumerate(self.contract.steps[need.position :], need.position + 1):
             for callee in () if isinstance(step, ForEach) else callees_of(step):
-                contract = self.family.contracts[callee.spec]
-                if self.family.reach(contract).touches(need.facts):
-                    promised = parent.child(callee, contract).all_hold(contract.goal_conditions)
-                    if self.theory.ask(promised) == "possible" and self.theory.proves([promised], claim):
-                        return position
-        return None
+                if (call := (callee.spec, *(each.source for each in callee.inputs.values()))) not in seen:
+                    seen.add(call)
+                    if self.family.reach(self.family.contracts[callee.spec]).touches(need.facts):
+                        yield position, callee
+
+    def _suspects(self, need: Need, changes: list[Change]) -> list[Change]:
+        """Latest first. Of many: the last two, the first, and those that came just after it was last spoken of."""
+        if len(changes) <= MOST_SUSPECTS:
+            return changes[::-1]
+        about, order = Reach({WAITING: tuple(need.facts)}), [change.serial for change in changes]
+        chosen = {len(changes) - 1, len(changes) - 2, 0}
+        for place, condition in reversed(self._phrases):
+            if len(chosen) < MOST_SUSPECTS and about.touches(reached(place.contract, condition.expressions)):
+                since = place.state.changes[-1].serial if place.state.changes else -1
+                chosen.add(min(bisect_left(order, since + 1), len(changes) - 1))
+        return [changes[index] for index in sorted(chosen, reverse=True)]
 
     def _needs(self, need: Need) -> str:
         child, condition = need.place.contract, need.condition
@@ -135,11 +191,13 @@ class Knowledge:
     def _cause(self, need: Need, known: list[Formula]) -> str:
         """Names the change before which it still held, or else the last one that bears on it."""
         state, changes = need.place.state, self._changes(need)
-        for change in reversed(changes):
+        for change in self._suspects(need, changes):
             before = replace(state, changes=state.changes[: state.changes.index(change)])
             if self.theory.proves(known, need.place.at(before).holds(need.condition)):
                 return f"it holds earlier, but {self._may_change(change, need)}"
         reason = "no step ensures it" if need.is_goal else "nothing before it establishes that"
+        if self.theory.for_proofs.is_spent:
+            reason = "it does not follow from what is known by then"
         by_tools = [change for change in changes if WAITING not in change.reach.tools]
         return f"{reason}, and {self._may_change(by_tools[-1], need)}" if by_tools else reason
 

@@ -1,5 +1,7 @@
 """Walks a contract's steps, keeping what is known after each, and has each child's needs and each goal proved."""
 
+from bisect import bisect_left
+
 import z3
 
 from remit.expressions.readings import exit_is_read
@@ -45,9 +47,11 @@ class Walk:
         self._move_on()
         if self.theory.ask(*self.known.formulas) == "impossible":
             return [*self.known.diagnostics, self._dead_end(counts)]
-        for goal in self.contract.goals:
-            if goal.condition and not self._is_for_the_verifier(goal, goal.condition):
-                self.known.meet(Need(self.here, goal.condition, self.here, self.position))
+        goals = [(goal, goal.condition) for goal in self.contract.goals if goal.condition]
+        conditions = [condition for goal, condition in goals if not self._is_for_the_verifier(goal, condition)]
+        for condition in conditions[self.known.leading(self.here, conditions) :]:
+            if not self.known.has_given_up:
+                self.known.meet(Need(self.here, condition, self.here, self.position))
         return self.known.diagnostics
 
     def _move_on(self) -> None:
@@ -102,6 +106,8 @@ class Walk:
         reaches = [self.family.reach(self.family.contracts[callee.spec]) for callee in callees]
         others = [Reach.union(*reaches[:index], *reaches[index + 1 :]) for index in range(len(callees))]
         children = [self._start(callee, self.here, reach, runs) for callee, reach in zip(callees, others, strict=True)]
+        if self.known.has_errors:
+            return  # the walk ends at this step
         outcomes = []
         for child, reach, result in zip(children, reaches, results, strict=True):
             skips, late = self._skips(child, result)
@@ -123,7 +129,10 @@ class Walk:
             return passed.at(self.here.state.changed(alongside, self.position, alongside=True).later())
 
         entry = child()
-        for index, condition in enumerate(contract.preconditions):
+        proved = self.known.leading(entry, contract.preconditions, given)
+        for index, condition in enumerate(contract.preconditions[proved:], proved):
+            if self.known.has_given_up:
+                break
             earlier = entry.all_hold(contract.preconditions[:index])
             need = Need(entry, condition, scope.at(entry.state), self.position, z3.And(given, earlier))
             if not _is_skippable(contract, index) and not self.known.meet(need):
@@ -206,8 +215,10 @@ class Walk:
         return any(self.family.reach_of_step(self.contract, step).touches(facts) for step in open_ended)
 
     def _dead_end(self, counts: list[int]) -> Diagnostic:
-        stuck = (self.theory.ask(*self.known.formulas[:count]) == "impossible" for count in counts)
-        position = next((position for position, is_stuck in enumerate(stuck, 1) if is_stuck), len(counts))
+        def is_stuck(count: int) -> bool:
+            return self.theory.ask(*self.known.formulas[:count]) == "impossible"
+
+        position = bisect_left(counts[:-1], True, key=is_stuck) + 1
         step = self.contract.steps[position - 1]
         why = "what it must bring about contradicts what is known by then"
         message = f"step {position}, {quoted(step)}, can never finish: {why}"

@@ -1,7 +1,6 @@
 """The search for an example: values that make formulas true, and that a person finds easy to follow."""
 
 import math
-import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import Any
@@ -16,13 +15,15 @@ from remit.proofs.values import FAIL, NULL, READ, Formula, Term, V
 from remit.proofs.witness import Unreal, Witness
 
 ATTEMPTS = 5
-PATIENCE = 20  # seconds for one example, after which any will do
+PATIENCE = 3_000_000  # of Z3's effort for one example, after which any will do
 MOST_TIDIED = 24
 THESE_YEARS = (1_767_225_600, 2_082_758_400)  # 2026 to 2035
 
 
 def find_example(theory: Theory, formulas: Sequence[Formula], wanted: Sequence[Formula] = ()) -> Witness | None:
     """Values that make the formulas true, and if they can the `wanted` ones too. None: none could be confirmed."""
+    if theory.for_examples.is_spent:
+        return None
     for index in range(SHORT):
         theory.indices.include(z3.IntVal(index))
     relevant = _subterms([*formulas, *wanted])
@@ -34,7 +35,7 @@ def find_example(theory: Theory, formulas: Sequence[Formula], wanted: Sequence[F
     calls = [each for each in theory.applications.values() if READ not in each.source]
     calls = [each for each in calls if each.result.get_id() in relevant]
     required = [*formulas, *(wish for rank, wish in wishes if rank is Wish.REAL)]
-    hurry_at = time.monotonic() + PATIENCE
+    hurry_at = theory.for_examples.left - PATIENCE
     for _ in range(ATTEMPTS):
         optional = [(rank, wish) for rank, wish in wishes if rank is not Wish.REAL]
         model = _best_model(theory, required, optional, hurry_at)
@@ -61,9 +62,7 @@ def _confirmed(witness: Witness, readings: list[Reading]) -> bool:
         return False
 
 
-def _best_model(
-    theory: Theory, required: list[Formula], wishes: Sequence[tuple[Wish, Formula]], hurry_at: float
-) -> Any:
+def _best_model(theory: Theory, required: list[Formula], wishes: Sequence[tuple[Wish, Formula]], hurry_at: int) -> Any:
     """Gives up the least important wishes that stand in the way, until the rest can be met."""
     solver = theory.solver
     theory.settle()
@@ -72,7 +71,7 @@ def _best_model(
         kept = {f"wish {index}": rank for index, (rank, _) in enumerate(wishes)}
         flags = {name: z3.Bool(name) for name in kept}
         solver.add(*required, *(z3.Implies(flag, wish) for flag, (_, wish) in zip(flags.values(), wishes, strict=True)))
-        while (answer := solver.check(*(flags[name] for name in kept))) != z3.sat:
+        while (answer := theory.for_examples.check(*(flags[name] for name in kept))) != z3.sat:
             blamed = [each.decl().name() for each in solver.unsat_core()] if answer == z3.unsat else list(kept)
             if not blamed:
                 return None
@@ -80,7 +79,7 @@ def _best_model(
             weakest = [name for name in kept if name in blamed and kept[name] == least]
             for name in weakest[-1:] if answer == z3.unsat else weakest:
                 del kept[name]
-            if time.monotonic() > hurry_at:
+            if theory.for_examples.left < hurry_at:
                 kept.clear()
         model = solver.model()
         solver.add(*(flags[name] for name in kept))
@@ -89,7 +88,7 @@ def _best_model(
         solver.pop()
 
 
-def _tidied(theory: Theory, model: Any, hurry_at: float) -> Any:
+def _tidied(theory: Theory, model: Any, hurry_at: int) -> Any:
     """Moves each number and time to a round one. Asking Z3 for whole numbers outright can take it very long."""
     times = [values.moment(term) for term, when in theory.read_as_times if z3.is_true(model.eval(when, True))]
     terms = [
@@ -98,7 +97,7 @@ def _tidied(theory: Theory, model: Any, hurry_at: float) -> Any:
     for term in terms[:MOST_TIDIED]:
         for pin in _rounder(theory, term, model.eval(term, True)):
             if not z3.is_true(model.eval(pin, True)):
-                if time.monotonic() >= hurry_at or theory.solver.check(pin) != z3.sat:
+                if theory.for_examples.left < hurry_at or theory.for_examples.check(pin) != z3.sat:
                     continue
                 model = theory.solver.model()
             theory.solver.add(pin)

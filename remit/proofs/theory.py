@@ -18,7 +18,9 @@ from remit.model.conditions import Expr
 from remit.proofs import values
 from remit.proofs.values import FAIL, FALSE, NULL, TRUE, Formula, Reads, Term, V, is_json
 
-EFFORT = 3_000_000  # Z3's own count of work, which is the same on every machine
+EFFORT = 3_000_000  # for one question, by Z3's own count of work, which is the same on every machine
+TOTAL_EFFORT = 30_000_000  # for all the questions of one theory
+EXAMPLES_EFFORT = 15_000_000  # for all its examples, so that they take nothing from its proofs
 SECONDS = 10  # for the rare case in which Z3 fails to count
 MOST_INSTANCES = 400  # of one kind of universal statement
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -78,12 +80,18 @@ class Universal:
         self._pending: list[tuple[Callable[[Term], Formula], Term]] = []
         self._made = 0
 
+    @property
+    def _is_full(self) -> bool:
+        return self._made + len(self._pending) >= MOST_INSTANCES
+
     def state(self, statement: Callable[[Term], Formula], topic: Topic = None) -> None:
+        if self._is_full:
+            return
         self._statements.append((statement, topic))
         self._pending += [(statement, subject) for subject, other in self._subjects.values() if _meet(topic, other)]
 
     def include(self, subject: Term, topic: Topic = None) -> None:
-        if subject.get_id() not in self._subjects:
+        if not self._is_full and subject.get_id() not in self._subjects:
             self._subjects[subject.get_id()] = (subject, topic)
             self._pending += [(statement, subject) for statement, other in self._statements if _meet(topic, other)]
 
@@ -97,11 +105,43 @@ def _meet(one: Topic, other: Topic) -> bool:
     return one is None or other is None or one == other or bool(one & other)
 
 
+class Allowance:
+    """Work that a solver may still do. Once it is spent, every answer is "unknown", at once."""
+
+    def __init__(self, solver: Any, effort: int) -> None:
+        self._solver, self.left = solver, effort
+
+    @property
+    def is_spent(self) -> bool:
+        return self.left <= 0
+
+    def cut_to(self, effort: int) -> None:
+        self.left = min(self.left, effort)
+
+    def check(self, *assumed: Formula) -> Any:
+        if self.is_spent:
+            return z3.unknown
+        before, effort = self._count(), min(EFFORT, self.left)
+        self._solver.set(rlimit=effort)
+        answer = self._solver.check(*assumed)
+        # Z3 gives its count in 32 bits. A question that the clock ended has had all of its effort.
+        self.left -= effort if answer == z3.unknown else (self._count() - before) % 2**32
+        return answer
+
+    def _count(self) -> int:
+        statistics = self._solver.statistics()
+        return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
+
+
 class Theory:
     def __init__(self, timezone: str) -> None:
         self.zone = ZoneInfo(timezone)
         self.solver = z3.SimpleSolver()
-        self.solver.set(rlimit=EFFORT, timeout=SECONDS * 1000)
+        self.solver.set(timeout=SECONDS * 1000)
+        self.for_proofs, self.for_examples = (
+            Allowance(self.solver, TOTAL_EFFORT),
+            Allowance(self.solver, EXAMPLES_EFFORT),
+        )
         self.indices, self.keys, self.compared = Universal(), Universal(), Universal()
         # By a term's id. Each table also holds the term, since Z3 reuses the id of one that is freed.
         self.leaves: dict[int, Term] = {}
@@ -122,17 +162,39 @@ class Theory:
 
     def ask(self, *formulas: Formula) -> Answer:
         """Whether they can all be true."""
+        if self.for_proofs.is_spent:
+            return "unknown"
         self.settle()
         self.solver.push()
         try:
             self.solver.add(*formulas)
-            answer = self.solver.check()
+            answer = self.for_proofs.check()
         finally:
             self.solver.pop()
         return "impossible" if answer == z3.unsat else "possible" if answer == z3.sat else "unknown"
 
     def proves(self, known: Sequence[Formula], claim: Formula) -> bool:
         return self.ask(*known, z3.Not(claim)) == "impossible"
+
+    def conflict(self, formulas: Sequence[Formula]) -> list[int]:
+        """The positions of some of them that can't all be true; or none, if that is not proved."""
+        self.settle()
+        self.solver.push()
+        try:
+            flags = [z3.Bool(f"claim {position}") for position in range(len(formulas))]
+            self.solver.add(*map(z3.Implies, flags, formulas))
+            if self.for_proofs.check(*flags) != z3.unsat:
+                return []
+            return sorted(int(flag.decl().name().removeprefix("claim ")) for flag in self.solver.unsat_core())
+        finally:
+            self.solver.pop()
+
+    def with_possible(self, known: list[Formula], others: Sequence[Formula]) -> list[Formula]:
+        """`known`, and in turn each of the others that can be true with all before it. By halves, to ask less."""
+        if not others or self.ask(*known, *others) == "possible":
+            return [*known, *others]
+        half = len(others) // 2
+        return self.with_possible(self.with_possible(known, others[:half]), others[half:]) if half else known
 
     def settle(self) -> None:
         for _ in range(2):  # a loop within a loop

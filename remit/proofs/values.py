@@ -263,11 +263,19 @@ class Reads:
         self._known: dict[int, tuple[Term, frozenset[int]]] = {}
 
     def __call__(self, term: Term) -> frozenset[int]:
-        key = term.get_id()
-        if key not in self._known:
-            own = frozenset([key] if term.decl().name().lstrip("'\"").startswith(READ) else [])
-            self._known[key] = (term, own.union(*map(self, term.children())))
-        return self._known[key][1]
+        # With no recursion, since a fact's term is as deep as the steps that may change it are many.
+        pending: list[tuple[Term, list[Term] | None]] = [(term, None)]
+        while pending:
+            part, children = pending.pop()
+            if (key := part.get_id()) in self._known:
+                continue
+            if children is None:
+                children = part.children()
+                pending += [(part, children), *((child, None) for child in children)]
+            else:
+                own = frozenset([key] if part.decl().name().lstrip("'\"").startswith(READ) else [])
+                self._known[key] = (part, own.union(*(self._known[child.get_id()][1] for child in children)))
+        return self._known[term.get_id()][1]
 
 
 def bearing_on(claim: Formula, known: Sequence[Formula]) -> list[Formula]:
