@@ -24,11 +24,14 @@ QUOTING = "check the indentation, and put quotes around text that holds `: ` or 
 
 
 class Bounds(NamedTuple):
-    values: int  # with aliases expanded
+    """With each alias written out."""
+
+    values: int
+    characters: int
     depth: int
 
 
-HANDWRITTEN = Bounds(values=200_000, depth=32)
+HANDWRITTEN = Bounds(values=200_000, characters=4_000_000, depth=32)
 
 
 def typed_value(text: str) -> Json:
@@ -56,6 +59,7 @@ class Node(NamedTuple):
     quoted: bool = False
     size: int = 1
     depth: int = 0
+    characters: int = 0  # of an anchor, for each alias of it to count
 
     def wrong(self, wanted: str, help: str) -> Mistake:
         kinds = {dict: "a mapping", list: "a list", type(None): "nothing"}
@@ -141,7 +145,7 @@ class _Reader:
         self.start = self.latest = Place(file, first_line)
         self.report = report
         self.anchors: dict[str, Node] = {}
-        self.values = 0
+        self.values = self.characters = 0
         self.bounds = bounds
 
     def place(self, event: yaml.Event) -> Place:
@@ -163,9 +167,10 @@ class _Reader:
             if event.anchor not in self.anchors:
                 raise Mistake("bad-yaml", f"nothing above is named `&{event.anchor}`", QUOTING, place)
             node = self.anchors[event.anchor]._replace(place=place)
-            self.spend(node.size, depth + node.depth, place)
+            self.spend(node.size, node.characters, depth + node.depth, place)
             return node
-        self.spend(1, depth, place)
+        earlier = self.characters
+        self.spend(1, len(getattr(event, "value", "")), depth, place)
         if (tag := getattr(event, "tag", None)) and tag != TEXT_TAG:
             message = f"YAML reads {quote(tag)} as a tag and would drop it"
             self.report.error(place, "yaml-tag", message, 'put quotes around the whole value, as in "!order.paid"')
@@ -178,15 +183,17 @@ class _Reader:
             value = self.mapping(inner) if isinstance(event, yaml.MappingStartEvent) else inner
             node = Node(value, place, False, self.values - before + 1, max(map(_DEPTH, inner), default=0) + 1)
         if event.anchor:
-            self.anchors[event.anchor] = node
+            self.anchors[event.anchor] = node._replace(characters=self.characters - earlier)
         return node
 
-    def spend(self, values: int, depth: int, place: Place) -> None:
+    def spend(self, values: int, characters: int, depth: int, place: Place) -> None:
         self.values += values
+        self.characters += characters
+        help = "use fewer aliases, or split it"
         if self.values > self.bounds.values:
-            raise Mistake(
-                "too-large", f"this holds over {self.bounds.values:,} values", "use fewer aliases, or split it", place
-            )
+            raise Mistake("too-large", f"this holds over {self.bounds.values:,} values", help, place)
+        if self.characters > self.bounds.characters:
+            raise Mistake("too-large", f"this holds over {self.bounds.characters:,} characters", help, place)
         if depth > self.bounds.depth:
             raise Mistake("too-deep", f"this is nested more than {self.bounds.depth} deep", "flatten it", place)
 
@@ -196,11 +203,12 @@ class _Reader:
         while isinstance(event := next(self.events), yaml.NodeEvent):
             if type(event) is yaml.ScalarEvent and not (event.tag or event.anchor or event.value in NULLS):
                 self.values += 1
+                self.characters += len(event.value)
                 found.append(Node(event.value, self.place(event), bool(event.style)))
             else:
                 found.append(self.node(event, depth))
         if found:
-            self.spend(0, depth, found[-1].place)
+            self.spend(0, 0, depth, found[-1].place)
         return found
 
     def mapping(self, inner: list[Node]) -> dict[str, Node]:

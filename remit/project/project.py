@@ -171,7 +171,8 @@ class Project:
     def _open_tools(self) -> tuple[Toolbox, dict[str, Place]]:
         with self._lock:
             if self._tools is None:
-                self._tools = open_toolbox(self._configuration.tools, self.root, self.watch)
+                timezone = self._configuration.vocabulary.settings.timezone
+                self._tools = open_toolbox(self._configuration.tools, self.root, self.watch, timezone)
             return self._tools
 
     def catalogue_of(self, vocabulary: Vocabulary) -> Catalogue:

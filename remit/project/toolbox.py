@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from remit.errors import InvalidProject
 from remit.language.mistakes import Place, Report, quote
@@ -19,7 +20,7 @@ from remit.tools.toolbox import ServerTool
 from remit.tools.watch import Watch
 
 
-def open_toolbox(entries: Sequence[Node], root: Path, watch: Watch) -> tuple[Toolbox, dict[str, Place]]:
+def open_toolbox(entries: Sequence[Node], root: Path, watch: Watch, timezone: str) -> tuple[Toolbox, dict[str, Place]]:
     """The tools, and the place of each that has declarations."""
 
     def place(file: str | None, line: int | None, index: int) -> Place:
@@ -29,7 +30,7 @@ def open_toolbox(entries: Sequence[Node], root: Path, watch: Watch) -> tuple[Too
 
     report, sources = Report(), _sources(entries)
     try:
-        toolbox = load_tools(sources, root, watch)
+        toolbox = load_tools(sources, root, watch, ZoneInfo(timezone))
     except ToolError as error:
         help = error.help or "fix it, or remove its entry under `tools:`"
         report.error(place(error.file, error.line, error.index), "bad-tools", error.message, help)

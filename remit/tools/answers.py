@@ -4,7 +4,7 @@ import json
 import re
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import UTC
+from datetime import UTC, tzinfo
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from remit.model.schema import parts_of
 
 _FLAGS = ("ok", "success")
 _ERRORS = ("error", "errors")
-_ENVELOPE = {*_FLAGS, *_ERRORS, "data", "extensions", "message", "code", "error_description"}
+VERDICTS = (*_FLAGS, *_ERRORS)
+_ENVELOPE = {*VERDICTS, "data", "extensions", "message", "code", "error_description"}
 _ID = re.compile(r"(?i:[gs]?id|uuid|key|.*[_-]id)|.*Id")
 _ABOUT_THE_REQUEST = re.compile(r"(request|trace|correlation)[_-]?id|query|meta", re.IGNORECASE)
 _NOT_FOUND = re.compile(r"not[ _-]?found", re.IGNORECASE)
@@ -33,12 +34,14 @@ class ServerError(CallError):
     """The server answered with an error, which by itself doesn't say that nothing happened."""
 
 
-def require_commit(answer: Json, committed_when: str | None, headers: Mapping[str, str] = {}) -> None:
+def require_commit(
+    answer: Json, committed_when: str | None, headers: Mapping[str, str] = {}, *, zone: tzinfo = UTC
+) -> None:
     """Raises unless an effect's answer says that it happened."""
     if committed_when is None:
         committed: Json = not (_says_no(answer) or _has_error(answer))
     else:
-        committed = evaluate(committed_when, {"answer": answer})
+        committed = evaluate(committed_when, {"answer": answer}, zone)
     if committed is not True:
         doubt = f" (`committed_when` failed: {committed.reason})" if isinstance(committed, Failure) else ""
         message = f"the answer does not say that it happened{doubt}: {_shown(answer)}"

@@ -20,6 +20,7 @@ from remit.tools.mcp_results import answer_of, wraps_result
 from remit.tools.paging_signs import paging_argument
 from remit.tools.remote import Listed
 from remit.tools.remote_call import LATE_ANSWER_SECONDS, Attempt, Operation
+from remit.tools.schema_size import fitted, schema_room
 from remit.tools.secrets import scrub
 from remit.tools.toolbox import ToolError
 
@@ -42,8 +43,8 @@ def mcp_operations(server: McpServer, root: Path, connections: ExitStack) -> lis
 
 def _operation(connection: Connection, tool: types.Tool) -> Operation:
     try:
-        parameters = closed({"properties": {}} | standard(inlined(tool.input_schema)))
-        returns = inlined(tool.output_schema) if tool.output_schema else None
+        parameters = closed({"properties": {}} | standard(fitted(inlined(tool.input_schema), schema_room())))
+        returns = fitted(inlined(tool.output_schema), schema_room()) if tool.output_schema else None
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise ToolError(f"the schema of `{tool.name}` can't be read: {error}") from error
     if returns and wraps_result(tool):

@@ -17,7 +17,7 @@ from remit.tools.toolbox import ToolError
 from remit.tools.watch import Watch
 
 MAX_BYTES = 32 * 2**20
-YAML_BOUNDS = Bounds(values=3_000_000, depth=100)
+YAML_BOUNDS = Bounds(values=3_000_000, characters=64_000_000, depth=100)
 _METHODS = ("get", "post", "put", "patch", "delete")
 
 
@@ -63,12 +63,16 @@ def open_document(path: Path, root: Path, watch: Watch) -> Document:
 
 def routes_in(document: Document) -> Iterator[Route]:
     paths, holder = document.resolved(document.contents.get("paths") or {})
+    parameters = 0
     for path, written in paths.items():
         if path.startswith("/"):
             item, item_holder = holder.resolved(written or {})
             for method in (method for method in item if method in _METHODS):
                 operation, own = item_holder.resolved(item[method])
                 name = re.sub(r"[^A-Za-z0-9_-]+", "_", str(operation.get("operationId") or f"{method} {path}"))
+                parameters += len(item) + len(item.get("parameters") or ())
+                if parameters > YAML_BOUNDS.values:
+                    raise ValueError(f"with each `$ref` written out, its paths hold over {YAML_BOUNDS.values:,} values")
                 shared = item | {"parameters": [item_holder.resolved(each) for each in item.get("parameters") or ()]}
                 yield Route(name.strip("_"), method, path, shared, operation, own, document.contents)
 

@@ -11,6 +11,8 @@ from remit.tools import openapi_swagger as swagger
 from remit.tools.openapi_document import Route
 from remit.tools.openapi_styles import FORM, MULTIPART, Style, field_style, is_json, parameter_style
 from remit.tools.openapi_swagger import Part
+from remit.tools.results import Room
+from remit.tools.schema_size import fitted, schema_room
 
 _RESERVED_HEADERS = ("accept", "authorization", "content-length", "content-type", "cookie", "host", "idempotency-key")
 
@@ -72,11 +74,12 @@ def endpoint_of(route: Route, *, set_headers: Collection[str]) -> Endpoint:
         responses = {status: (swagger.response_of(route, each), at) for status, (each, at) in responses.items()}
 
     schema: JsonObject = {"type": "object", "properties": {}, "required": []}
-    parameters = _add_parameters(schema, given, {*_RESERVED_HEADERS, *(name.lower() for name in set_headers)})
+    room = schema_room()  # for all its arguments
+    parameters = _add_parameters(schema, given, {*_RESERVED_HEADERS, *(name.lower() for name in set_headers)}, room)
     for name in re.findall(r"\{([^}]*)\}", route.path):
         if name not in parameters or parameters[name].place != "path":
             raise ValueError(f"its path parameter `{name}` is not described")
-    body = _add_body(schema, *request)
+    body = _add_body(schema, *request, room)
     successes = [part for status, part in responses.items() if status.startswith("2")]
     return Endpoint(
         method=route.method.upper(),
@@ -93,7 +96,9 @@ def endpoint_of(route: Route, *, set_headers: Collection[str]) -> Endpoint:
     )
 
 
-def _add_parameters(schema: JsonObject, given: list[Part], reserved: Collection[str]) -> dict[str, Parameter]:
+def _add_parameters(
+    schema: JsonObject, given: list[Part], reserved: Collection[str], room: Room
+) -> dict[str, Parameter]:
     parameters: dict[str, Parameter] = {}
     for parameter, document in given:
         name, place = str(parameter["name"]), parameter["in"]
@@ -104,13 +109,13 @@ def _add_parameters(schema: JsonObject, given: list[Part], reserved: Collection[
         parameters[name] = Parameter(place, parameter_style(parameter))
         holder = next(iter((parameter.get("content") or {}).values()), parameter) or {}
         described = {"description": parameter["description"]} if "description" in parameter else {}
-        schema["properties"][name] = _request_schema(holder, document) | described
+        schema["properties"][name] = _request_schema(holder, document, room) | fitted(described, room)
         if parameter.get("required") or place == "path":
             schema["required"].append(name)
     return parameters
 
 
-def _add_body(schema: JsonObject, body: JsonObject, document: Document) -> Body | None:
+def _add_body(schema: JsonObject, body: JsonObject, document: Document, room: Room) -> Body | None:
     """A plain object's fields become arguments; any other body is the one argument `body`."""
     content = body.get("content")
     if not content:
@@ -120,7 +125,7 @@ def _add_body(schema: JsonObject, body: JsonObject, document: Document) -> Body 
     if media_type is None:
         raise ValueError(f"its body is {next(iter(content))}, not JSON or a form")
     media = content[media_type] or {}
-    shape = _request_schema(media, document)
+    shape = _request_schema(media, document, room)
     if not is_json(media_type):
         _drop_files(shape)
     fields, taken = shape.get("properties", {}), schema["properties"].keys()
@@ -159,7 +164,7 @@ def _response(response: JsonObject, document: Document) -> Response:
 
 def _returns(response: JsonObject, document: Document) -> JsonObject | None:
     try:
-        return standard(_schema(_json_in(response), document), enforced=False) or None
+        return standard(_schema(_json_in(response), document, schema_room()), enforced=False) or None
     except ValueError:  # too large, or out of reach: the call works as well without it
         return None
 
@@ -168,12 +173,12 @@ def _json_in(response: JsonObject) -> JsonObject:
     return next((media for kind, media in (response.get("content") or {}).items() if is_json(kind)), None) or {}
 
 
-def _request_schema(holder: JsonObject, document: Document) -> JsonObject:
-    return without_read_only(standard(_schema(holder, document)))
+def _request_schema(holder: JsonObject, document: Document, room: Room) -> JsonObject:
+    return without_read_only(standard(_schema(holder, document, room)))
 
 
-def _schema(holder: JsonObject, document: Document) -> JsonObject:
+def _schema(holder: JsonObject, document: Document, room: Room) -> JsonObject:
     schema = inlined(holder["schema"], document) if isinstance(holder.get("schema"), dict) else {}
     for part in subschemas(schema):
         part.pop("example", None)
-    return schema
+    return fitted(schema, room)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import tzinfo
 from typing import NamedTuple
 
 from remit.errors import CallError
@@ -37,7 +38,7 @@ def items_schema(pages: Pages, returns: JsonObject | None) -> JsonObject | None:
 
 
 async def read_all(
-    fetch: Fetch, args: JsonObject, declared: Pages | None, *, whole: bool, defaults: JsonObject
+    fetch: Fetch, args: JsonObject, declared: Pages | None, *, whole: bool, defaults: JsonObject, zone: tzinfo
 ) -> Json:
     """With `whole`, an answer that shows signs of a further page, and no way to it, is an error."""
     pages, count = declared or Pages(), 0
@@ -51,10 +52,10 @@ async def read_all(
         if answer.value is None and not seen:
             return None
         names = {"answer": answer.value, "args": defaults | page.args, "headers": _spellings(answer)}
-        values.append(answer.value if pages.items is None else _items(pages.items, names))
+        values.append(answer.value if pages.items is None else _items(pages.items, names, zone))
         seen.append(page)
         count += _count(answer.value)
-        page = _following(page, answer, pages, names)
+        page = _following(page, answer, pages, names, zone)
         if page in seen or (len(values) > 1 and values[-1] == values[-2] and _count(values[-1])):
             raise ServerError("it gave the same page twice; check its `next` under `pages`")
         if page is not None and sum(map(_count, values)) > MAX_ITEMS:
@@ -76,16 +77,16 @@ async def _patiently(fetch: Fetch, page: Page) -> Answer:
     return await fetch(*page)
 
 
-def _items(source: str, names: JsonObject) -> list[Json]:
-    items = evaluate(source, names)
+def _items(source: str, names: JsonObject, zone: tzinfo) -> list[Json]:
+    items = evaluate(source, names, zone)
     if not isinstance(items, list):
         raise ServerError(f"its `items` gave no list{f': {items.reason}' if isinstance(items, Failure) else ''}")
     return items
 
 
-def _following(page: Page, answer: Answer, pages: Pages, names: JsonObject) -> Page | None:
+def _following(page: Page, answer: Answer, pages: Pages, names: JsonObject, zone: tzinfo) -> Page | None:
     # Once a link has been followed, the arguments no longer say which page this is.
-    changes = None if pages.next is None or page.link else evaluate(pages.next, names)
+    changes = None if pages.next is None or page.link else evaluate(pages.next, names, zone)
     if isinstance(changes, dict):
         return Page({name: value for name, value in (page.args | changes).items() if changes.get(name, 0) is not None})
     if changes is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
+from datetime import tzinfo
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -41,7 +42,7 @@ class _Sender:
     def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
         async def run() -> Json:
             variables = {"args": args, "operation_id": operation_id, "result": result}
-            given = args if self.arguments is None else _arguments(self.arguments, variables)
+            given = args if self.arguments is None else _arguments(self.arguments, variables, self.call.zone)
             return await self.call.send(given, operation_id, self.usage)
 
         return submit(run())
@@ -53,15 +54,15 @@ class _Sender:
 
         async def run() -> Json:
             variables = {"args": args, "operation_id": operation_id, "result": result}
-            given, usage = _arguments(lookup.with_, variables), usage_in("answer", lookup.found)
+            given, usage = _arguments(lookup.with_, variables, call.zone), usage_in("answer", lookup.found)
             answer = await call.read_whole(given, usage, raw=lookup.found is not None)
             if lookup.found is not None:
-                answer = evaluate(lookup.found, variables | {"answer": answer})
+                answer = evaluate(lookup.found, variables | {"answer": answer}, call.zone)
                 if isinstance(answer, Failure):
                     raise ValueError(f"the lookup's `found` failed: {answer.reason}")
             elif answer is not None:
                 require_record(answer, [operation_id, *given.values(), *args.values()])
-                require_commit(answer, committed_when)
+                require_commit(answer, committed_when, zone=call.zone)
             return found(answer)
 
         return submit(run())
@@ -80,8 +81,8 @@ class _Tool(_Sender, ServerTool):
 class Offer:
     """What one server offers."""
 
-    def __init__(self, source: ToolSource, operations: Iterable[Listed]) -> None:
-        self._source = source
+    def __init__(self, source: ToolSource, operations: Iterable[Listed], zone: tzinfo) -> None:
+        self._source, self._zone = source, zone
         self._listed: dict[str, list[Listed]] = {}
         for operation in operations:
             self._listed.setdefault(operation.name, []).append(operation._replace(build=cache(operation.build)))
@@ -115,7 +116,7 @@ class Offer:
             raise ToolError(f"the server has two tools named `{name}`")
         declared = None if self._is_read(name) else source.effects.get(name, RemoteEffect())
         timeout = timeout or (declared and declared.timeout) or source.timeout or DEFAULT_TIMEOUT
-        return RemoteCall(listed.build(), declared, source.pages.get(name), timeout)
+        return RemoteCall(listed.build(), declared, source.pages.get(name), timeout, self._zone)
 
     def _tool(self, name: str) -> _Tool:
         call = self._call(name)
@@ -192,8 +193,8 @@ def _parameters(call: RemoteCall) -> JsonObject:
     }
 
 
-def _arguments(sources: Mapping[str, str], variables: JsonObject) -> JsonObject:
-    values = {name: evaluate(source, variables) for name, source in sources.items()}
+def _arguments(sources: Mapping[str, str], variables: JsonObject, zone: tzinfo) -> JsonObject:
+    values = {name: evaluate(source, variables, zone) for name, source in sources.items()}
     for name, value in values.items():
         if isinstance(value, Failure):
             raise Refused(f"`{name}` could not be worked out: {value.reason}")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from datetime import tzinfo
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from remit.model.tools import ToolSpec
 from remit.tools.answers import Answer, ServerError, may_report_failure, require_commit, require_data
 from remit.tools.config import Pages, RemoteEffect
 from remit.tools.pages import read_all
-from remit.tools.results import as_json, as_receipt
+from remit.tools.results import Room, TooLarge, as_json, as_receipt
 from remit.tools.secrets import refuse_masks, scrub, scrub_result
 
 # An effect is listened to for this long past its timeout, since a late answer still settles what happened.
@@ -48,6 +49,7 @@ class RemoteCall:
     declared: RemoteEffect | None  # None: a read
     pages: Pages | None
     timeout: float
+    zone: tzinfo  # the project's
 
     async def send(self, args: JsonObject, operation_id: str, usage: Usage = UNUSED) -> Json:
         """As an executor's call: a read of one page is no error."""
@@ -76,7 +78,7 @@ class RemoteCall:
             message = f"its answer is not text, so it can't be read for whether it happened: {receipt}"
             raise ServerError(message, retry_after=NO_RESEND if declared.idempotent else None)
         for part in [receipt, *(map(as_receipt, answer.parts) if declared.committed_when is None else ())]:
-            require_commit(part, declared.committed_when, answer.headers)
+            require_commit(part, declared.committed_when, answer.headers, zone=self.zone)
         return receipt
 
     async def _read(self, args: JsonObject, usage: Usage, *, whole: bool, raw: bool) -> Json:
@@ -84,17 +86,22 @@ class RemoteCall:
         is_the_list = pages.items in (None, "answer")  # so that the reader's usage is of the answer itself
         usage = (usage if is_the_list else UNUSED) | usage_in("answer", pages.items, pages.next)
         listed = self.pages is not None and is_the_list and "object" not in usage
+        room = Room.for_a_result()  # for all its pages
 
         async def fetch(args: JsonObject, link: str | None) -> Answer:
             attempt = Attempt(with_integers(self._schema, args), None, self.timeout, usage, listed, link)
             answer = await self.operation.call(attempt)
-            answer = answer._replace(value=as_json(answer.value))
+            try:
+                answer = answer._replace(value=as_json(answer.value, room))
+            except TooLarge as error:
+                raise ServerError(f"{error}; narrow it") from None
             if not raw:
                 require_data(answer.value, self.operation.returns, answer.headers)
             return answer
 
         async with asyncio.timeout(self.timeout):
-            return await read_all(fetch, args, self.pages, whole=whole, defaults=with_defaults(self._schema, args))
+            defaults = with_defaults(self._schema, args)
+            return await read_all(fetch, args, self.pages, whole=whole, defaults=defaults, zone=self.zone)
 
     async def _guarded(self, work: Awaitable[Json], args: JsonObject) -> Json:
         """Tells a refusal from an unknown outcome, and keeps secrets out of both."""
@@ -105,7 +112,7 @@ class RemoteCall:
         except ServerError as error:
             test = self.declared and self.declared.refused_when
             names = {"error": _message(error), "args": with_defaults(self._schema, args)}
-            refused = test and evaluate(test, names) is True
+            refused = test and evaluate(test, names, self.zone) is True
             raise (Refused if refused else ServerError)(_message(error), retry_after=error.retry_after) from None
         except Exception as error:  # noqa: BLE001 - raised again without its secrets
             kind = TimeoutError if isinstance(error, TimeoutError) else ConnectionError

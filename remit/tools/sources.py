@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from datetime import UTC, tzinfo
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from remit.tools.watch import Watch
 SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".php", ".pl", ".jar")
 
 
-def load_tools(sources: Sequence[ToolSource], root: Path, watch: Watch | None = None) -> Toolbox:
+def load_tools(sources: Sequence[ToolSource], root: Path, watch: Watch | None = None, zone: tzinfo = UTC) -> Toolbox:
     """Import each module and ask each server for its tools. `root` is the folder of remit.yaml."""
     tools: dict[str, Tool] = {}
     offered: dict[str, Offered] = {}
@@ -26,7 +27,7 @@ def load_tools(sources: Sequence[ToolSource], root: Path, watch: Watch | None = 
     with ExitStack() as connections:
         for index, source in enumerate(sources):
             try:
-                loaded, others = _load(source, root, connections, watch or Watch())
+                loaded, others = _load(source, root, connections, watch or Watch(), zone)
                 for tool in loaded:
                     if tool.spec.name in offered or not _is_same(tools.setdefault(tool.spec.name, tool), tool):
                         raise _clash(tool.spec.name, *place_of(tool))
@@ -51,7 +52,7 @@ def _clash(name: str, file: str | None = None, line: int | None = None) -> ToolE
 
 
 def _load(
-    source: ToolSource, root: Path, connections: ExitStack, watch: Watch
+    source: ToolSource, root: Path, connections: ExitStack, watch: Watch, zone: tzinfo
 ) -> tuple[list[Tool], dict[str, Offered]]:
     if source.python is not None:
         tools = tools_of(load_module(source.python, root, watch))
@@ -64,11 +65,11 @@ def _load(
 
         for file in _programs(source.mcp.command, root):
             watch.add_file(file)
-        return Offer(source, mcp_operations(source.mcp, root, connections)).tools()
+        return Offer(source, mcp_operations(source.mcp, root, connections), zone).tools()
     from remit.tools.openapi import openapi_operations
 
     assert source.openapi is not None
-    return Offer(source, openapi_operations(source.openapi, root, connections, watch)).tools()
+    return Offer(source, openapi_operations(source.openapi, root, connections, watch), zone).tools()
 
 
 def _programs(command: Sequence[str], root: Path) -> Iterator[Path]:

@@ -34,7 +34,7 @@ def test_a_receipt_survives_a_cycle_clashing_keys_and_a_broken_repr():
 
     cycle = []
     cycle.append(cycle)
-    assert as_receipt(cycle).startswith("[[[")
+    assert as_receipt(cycle) == "[left out: too large]"
     assert as_receipt({1: "a", "1": "b"}) == "{1: 'a', '1': 'b'}"
     assert "Awkward" in as_receipt(Awkward())
 
