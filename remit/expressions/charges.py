@@ -9,7 +9,8 @@ from remit.expressions.values import Day, Maybe
 
 Charge = Callable[[Budget, Any, Any], None]
 FREE = frozenset([int, float, bool, type(None)])  # operands on which any operator takes one step
-TIMES = (datetime, Day)
+CONTAINERS = frozenset([list, dict, Maybe])
+TIMES = frozenset([datetime, Day])
 
 
 def _scalars(budget: Budget, left: Any, right: Any) -> None:
@@ -24,7 +25,9 @@ def _scalars(budget: Budget, left: Any, right: Any) -> None:
 
 def _equality(budget: Budget, left: Any, right: Any) -> None:
     kind = type(left)
-    if kind is not type(right) or kind not in (list, dict, Maybe):
+    if kind is str and type(right) is str and len(right) < CHARACTERS_PER_STEP:
+        return  # the commonest case
+    if kind is not type(right) or kind not in CONTAINERS:
         _scalars(budget, left, right)
     elif kind is Maybe or len(left) == len(right):
         before = budget.steps
@@ -37,7 +40,7 @@ def _membership(budget: Budget, item: Any, among: Any) -> None:
         _scalars(budget, among, item)
         return
     budget.spend(3 * len(among))
-    if type(item) not in FREE:
+    if type(item) not in FREE and not (type(item) is str and len(item) < CHARACTERS_PER_STEP):
         before = budget.steps
         budget.read(item)
         budget.spend((budget.steps - before) * len(among))

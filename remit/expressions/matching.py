@@ -70,7 +70,7 @@ class Index:
         words: set[Path] = set()
         return Key(self._summary(value, (), times, words), times, words, size)
 
-    def _summary(self, value: Any, path: Path, times: set[Path], words: set[Path]) -> Hashable:
+    def _summary(self, value: Any, path: Path, times: set[Path], words: set[Path]) -> Any:
         """Numbers become text, whose hashes nobody can make alike."""
         kind = type(value)
         if kind is str:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from remit.expressions.budget import CHARACTERS_PER_STEP, ITEM_BYTES, Budget
-from remit.expressions.charges import FREE, charge_for
+from remit.expressions.charges import CONTAINERS, FREE, charge_for
 from remit.expressions.errors import ExpressionError, Fault, Misfit, TooMuchWork
 from remit.expressions.faults import fault_in, not_boolean, truth
 from remit.expressions.functions import FUNCTIONS, METHODS
@@ -49,7 +49,7 @@ def program_for(source: str) -> Callable[[Names, Local], Any]:
         budget.names, budget.zone = names, names.zone
         try:
             value = program(budget, local)
-            if value is not True and value is not False:
+            if type(value) in CONTAINERS:
                 budget.built = 0  # the result is copied out, with each part as often as it stands there
                 budget.require_room(budget.read(value))
         except TooMuchWork as cause:

@@ -75,7 +75,7 @@ def trim(text: Any) -> str:
     return as_text(text).strip(SPACES)
 
 
-def replace(budget: Budget, text: Any, old: Any, new: Any, most: Any = -1) -> str:
+def replace(budget: Budget, text: Any, old: Any, new: Any, most: Any = -1) -> Any:
     text, old, new, most = as_text(text), as_text(old), as_text(new), whole(_bare(most))
     count = text.count(old) if most < 0 else min(text.count(old), most)
     budget.require_room((len(text) + count * (len(new) - len(old))) * _width(text, new))
@@ -98,9 +98,9 @@ def join(budget: Budget, items: Any, separator: Any = "") -> str:
         raise unsuited(items)
     budget.require_room(budget.read(items))
     texts = [as_text(to_json(item)) for item in items]
-    separator = as_text(separator)
-    budget.require_room((sum(map(len, texts)) + len(texts) * len(separator)) * _width(separator, *texts))
-    return separator.join(texts)
+    between = as_text(separator)
+    budget.require_room((sum(map(len, texts)) + len(texts) * len(between)) * _width(between, *texts))
+    return between.join(texts)
 
 
 def format_(budget: Budget, template: Any, values: Any) -> Any:

@@ -206,7 +206,7 @@ def test_text_functions_agree_with_the_cel_library():
     forms = {"charAt": ["tn"], "substring": ["tn", "tnn"], "split": ["tt", "ttn"], "replace": ["ttt", "tttn"]}
     forms |= {"indexOf": ["tt", "ttn"], "lastIndexOf": ["tt", "ttn"], "join": ["l", "lt"]}
     forms |= {name: ["t"] for name in ("trim", "lowerAscii", "upperAscii")}
-    for name, form in ((name, form) for name in forms for form in forms[name]):
+    for name, form in ((each, form) for each in forms for form in forms[each]):
         for args in product(*(kinds[kind] for kind in form)):
             if name == "substring" and args[2:] == (len(args[0]),):
                 continue  # the library wrongly fails on one that runs to the end
