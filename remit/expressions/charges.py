@@ -25,8 +25,6 @@ def _scalars(budget: Budget, left: Any, right: Any) -> None:
 
 def _equality(budget: Budget, left: Any, right: Any) -> None:
     kind = type(left)
-    if kind is str and type(right) is str and len(right) < CHARACTERS_PER_STEP:
-        return  # the commonest case
     if kind is not type(right) or kind not in CONTAINERS:
         _scalars(budget, left, right)
     elif kind is Maybe or len(left) == len(right):

@@ -46,7 +46,8 @@ def program_for(source: str) -> Callable[[Names, Local], Any]:
 
     def run(names: Names, local: Local) -> Any:
         budget = Budget()
-        budget.names, budget.zone = names, names.zone
+        budget.names = names
+        budget.zone = names.zone
         try:
             value = program(budget, local)
             if type(value) in CONTAINERS:
@@ -201,21 +202,31 @@ def _binary(node: Call, around: Around) -> Program:
     apply, charge = BINARY[node.function], charge_for(node.function)
     literals = [side.value for side in node.args if isinstance(side, Literal)]
     # Comparing with a literal takes no longer than the literal is long, so it is paid for with the loop's turn.
-    prepaid = bool(literals) and node.function not in ("in", "+", "-", "[]", "[?]")
+    compares = node.function in ("==", "!=", "<", "<=", ">", ">=")
     _count(
         around, steps=1 + sum(len(each) // CHARACTERS_PER_STEP for each in literals if isinstance(each, str | bytes))
     )
 
+    def run_prepaid(budget: Budget, local: Local) -> Any:
+        try:
+            return apply(left(budget, local), right(budget, local), budget.zone)
+        except (Misfit, OverflowError) as cause:
+            raise fault_in(node, cause) from None
+
     def run(budget: Budget, local: Local) -> Any:
         first, second = left(budget, local), right(budget, local)
-        if not (prepaid or (type(first) in FREE and type(second) in FREE)):
+        kind = type(first)
+        # Most operands are numbers or short texts, and the gate would notice a call for each.
+        if not (kind in FREE and type(second) in FREE) and not (
+            compares and kind is str and type(second) is str and len(second) < CHARACTERS_PER_STEP
+        ):
             charge(budget, first, second)
         try:
             return apply(first, second, budget.zone)
         except (Misfit, OverflowError) as cause:
             raise fault_in(node, cause) from None
 
-    return run
+    return run_prepaid if compares and literals else run
 
 
 def _look_up(node: Call, around: Around, depth: int) -> Program:
