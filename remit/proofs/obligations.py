@@ -23,7 +23,7 @@ MOST_PHRASES = 3
 MOST_REPORTED = 10  # unproved conditions of one spec
 MOST_EXPLAINED = 3  # of those, with an example and the step at fault
 MOST_SUSPECTS = 6  # steps that are tried as the cause, or as the cure
-EFFORT_TO_EXPLAIN = 2_000_000  # that is left for questions, and for examples, once the spec has an error
+EFFORT_TO_EXPLAIN = 6_000_000  # that is left for questions once the spec has an error
 ONE_BY_ONE = 8  # conditions, past which they are first tried together
 
 
@@ -114,7 +114,6 @@ class Knowledge:
         if answer == "unknown" and self.has_errors:
             return False  # it may be only that little effort is left
         self.theory.for_proofs.cut_to(EFFORT_TO_EXPLAIN)
-        self.theory.for_examples.cut_to(EFFORT_TO_EXPLAIN)
         if answer == "unknown":
             why, help = "the proof reached its limit of effort.", f"{help}; if it does follow, split this spec"
         elif self._errors >= MOST_EXPLAINED:

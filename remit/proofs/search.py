@@ -15,7 +15,7 @@ from remit.proofs.values import FAIL, NULL, READ, Formula, Term, V
 from remit.proofs.witness import Unreal, Witness
 
 ATTEMPTS = 5
-PATIENCE = 3_000_000  # of Z3's effort for one example, after which any will do
+PATIENCE = 4_000_000  # of Z3's effort for one example, after which any will do
 MOST_TIDIED = 24
 THESE_YEARS = (1_767_225_600, 2_082_758_400)  # 2026 to 2035
 

@@ -19,8 +19,8 @@ from remit.proofs import values
 from remit.proofs.values import FAIL, FALSE, NULL, TRUE, Formula, Reads, Term, V, is_json
 
 EFFORT = 3_000_000  # for one question, by Z3's own count of work, which is the same on every machine
-TOTAL_EFFORT = 30_000_000  # for all the questions of one theory
-EXAMPLES_EFFORT = 15_000_000  # for all its examples, so that they take nothing from its proofs
+TOTAL_EFFORT = 60_000_000  # for all the questions of one theory
+EXAMPLES_EFFORT = 20_000_000  # for all its examples, so that they take nothing from its proofs
 SECONDS = 10  # for the rare case in which Z3 fails to count
 MOST_INSTANCES = 400  # of one kind of universal statement
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
