@@ -95,10 +95,11 @@ def inlined(schema: JsonObject, document: Document | None = None) -> JsonObject:
         nonlocal parts
         if isinstance(node, list):
             return [walk(item, document, within) for item in node]
+        # A part with hundreds of keys counts for several, since each `$ref` to it copies them all.
+        if (parts := parts + 1 + (len(node) // 100 if isinstance(node, dict) else 0)) > MAX_PARTS:
+            raise ValueError(f"a schema has more than {MAX_PARTS:,} parts")
         if not isinstance(node, dict):
             return node
-        if (parts := parts + 1) > MAX_PARTS:
-            raise ValueError(f"a schema has more than {MAX_PARTS:,} parts")
         own: JsonObject = {}
         for key, value in node.items():
             if key in _ONE or key in _LIST:

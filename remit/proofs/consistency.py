@@ -47,13 +47,13 @@ def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
     first = at(start, [*contract.invariants, *contract.preconditions])
     first += at(middle if is_process else start, contract.assumptions)
     last = at(end, [*family.lasting_invariants(contract), *contract.goal_conditions])
-    if not _clash(start, first + last):
+    if not (together := _clash(start, first + last)):
         return []
-    if mistyped := [found for condition, _ in first + last for found in _mistyped(start, condition)]:
+    if mistyped := [found for condition, _ in together for found in _mistyped(start, condition)]:
         return list(dict.fromkeys(mistyped))
     alone = [(clash, when) for claims, when in ((first, "start"), (last, "finish")) if (clash := _clash(start, claims))]
     found = []
-    for clash, when in alone or [(_clash(start, first + last), "finish")]:
+    for clash, when in alone or [(together, "finish")]:
         sentences = sorted({condition.line: condition for condition, _ in clash}.values(), key=lambda each: each.line)
         phrases = listed(map(quoted, sentences))
         message = f"{phrases} can never hold" + (" together" if len(sentences) > 1 else "") + f", so no run can {when}"
@@ -90,8 +90,7 @@ def _clash(place: Place, claims: list[Claim]) -> list[Claim]:
     def is_impossible(some: list[Claim]) -> bool:
         return place.theory.ask(*(formula for _, formula in some)) == "impossible"
 
-    if not claims or not is_impossible(claims):
-        return []
+    claims = [claims[position] for position in place.theory.conflict([formula for _, formula in claims])]
     for claim in claims:
         if is_impossible(fewer := [other for other in claims if other is not claim]):
             claims = fewer

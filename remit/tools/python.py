@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -61,7 +62,7 @@ class _Tool(_Sender, ConvertingTool):
         return taken_as(self.arguments, pinned, name, value)
 
 
-def tools_of(source: ModuleType | Iterable[Function]) -> list[Tool]:
+def tools_of(source: ModuleType | Iterable[Function], zone: tzinfo = UTC) -> list[Tool]:
     """The tools among a module's names, or those functions as tools. An effect's undo is no tool of its own."""
     if isinstance(source, ModuleType):
         functions = [value for value in vars(source).values() if mark_of(value)]
@@ -75,7 +76,7 @@ def tools_of(source: ModuleType | Iterable[Function]) -> list[Tool]:
         try:
             if name_of(function) in tools:
                 raise ToolError(f"two tools are named `{name_of(function)}`", "rename one of them")
-            tools[name_of(function)] = _tool(function)
+            tools[name_of(function)] = _tool(function, zone)
         except ToolError as error:
             error.file, error.line = _place(function)
             raise
@@ -92,7 +93,7 @@ def _place(function: Function) -> tuple[str | None, int | None]:
     return (code.co_filename, code.co_firstlineno) if code else (None, None)
 
 
-def _tool(function: Function) -> _Tool:
+def _tool(function: Function, zone: tzinfo) -> _Tool:
     name, mark = name_of(function), mark_of(function)
     if mark is None:
         raise ToolError(f"`{name}` is not marked as a tool", "decorate it with @read or @effect")
@@ -100,7 +101,9 @@ def _tool(function: Function) -> _Tool:
         raise ToolError(f"a tool needs a name, and `{name}` is none", "define it with `def`")
     declared = _declarations(name, mark)
     arguments = Arguments(function)
-    undoer, undo = _undo(mark.undo, declared.timeout or DEFAULT_TIMEOUT) if mark.undo is not None else (None, None)
+    undoer, undo = (
+        _undo(mark.undo, declared.timeout or DEFAULT_TIMEOUT, zone) if mark.undo is not None else (None, None)
+    )
     spec = declared.spec(
         name,
         mark.kind,
@@ -119,21 +122,21 @@ def _tool(function: Function) -> _Tool:
 
     if mark.kind == "read":
         return _Tool(function, bind_exactly, as_json, None, spec, None, arguments)
-    finish = partial(_receipt, declared)
-    return _Tool(_eager(function), bind_exactly, finish, _finder(mark.lookup, declared), spec, undoer, arguments)
+    finish = partial(_receipt, declared, zone)
+    return _Tool(_eager(function), bind_exactly, finish, _finder(mark.lookup, declared, zone), spec, undoer, arguments)
 
 
-def _receipt(declared: Declarations, value: object) -> Json:
+def _receipt(declared: Declarations, zone: tzinfo, value: object) -> Json:
     """A function often returns its service's answer as it is, and that may report a failure."""
     receipt = as_receipt(value)
-    require_commit(receipt, declared.committed_when)
+    require_commit(receipt, declared.committed_when, zone=zone)
     return receipt
 
 
-def _looked_up(declared: Declarations, value: object) -> Json:
+def _looked_up(declared: Declarations, zone: tzinfo, value: object) -> Json:
     receipt = found(value)
     if receipt is not None:
-        require_commit(receipt, declared.committed_when)
+        require_commit(receipt, declared.committed_when, zone=zone)
     return receipt
 
 
@@ -150,7 +153,7 @@ def _declarations(name: str, mark: Mark) -> Declarations:
         raise ToolError(f"a declaration of `{name}` is wrong: {problems(error)}") from error
 
 
-def _undo(function: Function, timeout: float) -> tuple[_Sender, Recovery]:
+def _undo(function: Function, timeout: float, zone: tzinfo) -> tuple[_Sender, Recovery]:
     name, mark = name_of(function), mark_of(function) or Mark("effect", {})
     if mark.kind == "read":
         raise ToolError(f"`{name}` is a read, so it can't be an undo", "remove its @read")
@@ -162,16 +165,18 @@ def _undo(function: Function, timeout: float) -> tuple[_Sender, Recovery]:
         )
     check_expression(declared.committed_when, ("answer",), f"`committed_when` of `{name}`")
     function, bind = _eager(function), helper_binder(function, first="result")
-    undoer = _Sender(function, bind, partial(_receipt, declared), _finder(mark.lookup, declared))
+    undoer = _Sender(function, bind, partial(_receipt, declared, zone), _finder(mark.lookup, declared, zone))
     return undoer, declared.recovery(lookup=mark.lookup is not None, timeout=timeout)
 
 
-def _finder(function: Function | None, declared: Declarations) -> _Sender | None:
+def _finder(function: Function | None, declared: Declarations, zone: tzinfo) -> _Sender | None:
     if function is None:
         return None
     if (mark := mark_of(function)) and mark.kind == "effect":
         raise ToolError(f"`{name_of(function)}` is an effect, so it can't be a lookup", "a lookup must change nothing")
-    return _Sender(_eager(function), helper_binder(function, first="operation_id"), partial(_looked_up, declared), None)
+    return _Sender(
+        _eager(function), helper_binder(function, first="operation_id"), partial(_looked_up, declared, zone), None
+    )
 
 
 def _eager(function: Function) -> Function:

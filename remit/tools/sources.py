@@ -55,7 +55,7 @@ def _load(
     source: ToolSource, root: Path, connections: ExitStack, watch: Watch, zone: tzinfo
 ) -> tuple[list[Tool], dict[str, Offered]]:
     if source.python is not None:
-        tools = tools_of(load_module(source.python, root, watch))
+        tools = tools_of(load_module(source.python, root, watch), zone)
         if not tools:
             raise ToolError(f"`{source.python}` has no tools", "decorate its functions with @read or @effect")
         return tools, {}

@@ -18,6 +18,8 @@ def constant(module, path):
     value = getattr(import_module(f"remit.{module}"), name)
     if hasattr(value, "model_fields"):
         return value.model_fields[field].default
+    if isinstance(value, dict):
+        return value[field]
     return getattr(value, field) if field else value
 
 

@@ -84,3 +84,15 @@ def test_scenarios_convert_too(driver, paying):
 def test_the_terminal_spells_out_what_cannot_be_seen(driver, paying):
     paying(call("pay", to="a\u200dc\u00adm\u3164e\u00a0\u202e\U000e0101"))
     assert r'"a\u200dc\xadm\u3164e\xa0\u202e\U000e0101"' in remit(driver.shop.root, "inbox").out
+
+
+def test_a_tools_own_expressions_read_dates_in_the_projects_zone(driver):
+    hour = "string(timestamp('2030-01-01T00:00:00Z').getHours())"
+    declared = f'@effect(resource="{hour}", committed_when="{hour} == \'9\'")'
+    driver.shop.add("tools.py", f'\n\n{declared}\ndef ring() -> dict:\n    """Rings."""\n    return {{}}\n')
+    driver.shop.add("remit.yaml", "\ntimezone: Asia/Tokyo\n")
+    driver.shop.change("specs/refund.spec", "Permissions:\n", "Permissions:\n- May call `ring`, without approval.\n")
+
+    [rung] = driver.operations(driver.run(script=[call("ring")]).id)
+
+    assert (rung.resource, rung.outcome) == ("9", "committed")

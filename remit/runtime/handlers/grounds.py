@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from zoneinfo import ZoneInfo
 
 from remit.expressions import Failure, evaluate
 from remit.gate import arguments_from, in_play
@@ -55,7 +56,7 @@ def read_grounds(
         premises = expressions_of(staleness.premises(above, parent.progress))
         leased.append([*reach, *(premises if premises and _has_to_lease(attempt, parent, above) else [])])
         reach += premises
-    named = evaluate(tool.resource, {"args": args}) if tool.resource else None
+    named = evaluate(tool.resource, {"args": args}, ZoneInfo(contract.timezone)) if tool.resource else None
     if isinstance(named, Failure):
         return Grounds(read(), unleased=f"its resource can't be named: {named.reason}")
     resource = None if named is None else str(named)
