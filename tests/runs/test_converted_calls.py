@@ -88,7 +88,7 @@ def test_the_terminal_spells_out_what_cannot_be_seen(driver, paying):
 
 def test_a_tools_own_expressions_read_dates_in_the_projects_zone(driver):
     hour = "string(timestamp('2030-01-01T00:00:00Z').getHours())"
-    declared = f'@effect(resource="{hour}", committed_when="{hour} == \'9\'")'
+    declared = f'@effect(changes=[], resource="{hour}", committed_when="{hour} == \'9\'")'
     driver.shop.add("tools.py", f'\n\n{declared}\ndef ring() -> dict:\n    """Rings."""\n    return {{}}\n')
     driver.shop.add("remit.yaml", "\ntimezone: Asia/Tokyo\n")
     driver.shop.change("specs/refund.spec", "Permissions:\n", "Permissions:\n- May call `ring`, without approval.\n")
