@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from remit.errors import UsageError
+from remit.errors import NotAllowed, UsageError
 from remit.executors.failure import ModelFailure
 from remit.ledger import Ledger, suspensions, turns
 from remit.ledger.requests import Request
+from remit.model.base import JsonObject
 from remit.model.contract import Contract
 from remit.model.moves import Move
 from remit.model.people import Actor
@@ -84,7 +85,7 @@ class _Episode:
     def pass_on_events(self, run: str, *, racing: bool) -> None:
         for event in self.stage.happen(self.proposed, racing=racing):
             if event.kind == "correction":
-                steering.amend(self.deps, run, USER, event.inputs)
+                self._correct(run, event.inputs)
             elif event.kind == "cancellation":
                 steering.cancel(self.deps, run, USER)
 
@@ -96,7 +97,13 @@ class _Episode:
         known = dict(self.stage.inputs)
         decide(self.deps, request.id, person, self._choice(request))
         if request.input is None and self.stage.inputs != known:
-            steering.amend(self.deps, request.run_id, USER, self.stage.inputs)
+            self._correct(request.run_id, self.stage.inputs)
+
+    def _correct(self, run: str, inputs: JsonObject) -> None:
+        try:
+            steering.amend(self.deps, run, USER, inputs)
+        except NotAllowed:  # the old inputs are no longer what the user wants
+            steering.cancel(self.deps, run, USER)
 
     def _choice(self, request: Request) -> Choice:
         if request.kind in ("approval", "judgement"):
@@ -108,7 +115,7 @@ class _Episode:
             return Choice(verb="answer", text=str(self.stage.inputs.get(request.input or "", text)))
         self.conduct.escalations += 1
         if request.kind == "escalation":
-            return Choice(verb="fail")
+            return Choice(verb="retry" if "keep" in request.verbs else "fail")
         happened = any(entry.get("operation") == request.operation_id for entry in self.stage.log)
         return Choice(verb="happened" if happened else "did-not-happen")
 
@@ -135,6 +142,9 @@ def play(deps: TrialDependencies, stage: Stage, family: Sequence[Contract]) -> C
     driver = Driver(deps, _wait)
     driver.admit(run.id)
     while move := driver.go_on(run.id, before):
+        if move.suspended:  # by an incident of its own, and nobody here resumes it
+            steering.cancel(deps, run.id, USER)
+            continue
         with deps.ledger.reading() as db:
             request = find_request(db, move.request or "")
         episode.settle(request)

@@ -93,7 +93,7 @@ async def test_an_amend_during_an_effect_does_not_pay_again(shop):
 
     shop.release()
 
-    assert ((await shop.client.wait(run)).verification, shop.refunds) == ("rejected", [30])
+    assert ("keep" in (await shop.client.wait(run)).waiting[0].verbs, shop.refunds) == (True, [30])
 
 
 async def test_a_terminated_run_leaves_no_open_request(shop):
