@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import Index, bindparam, select
+from sqlalchemy import Index, bindparam, select, true
 from sqlmodel import Field
 
 from remit.ledger.prepared import Prepared
@@ -150,7 +150,8 @@ def in_doubt(db: Db, *, sent_after: float, limit: int) -> list[Operation]:
     )
 
 
-def counted(db: Db, tool: str) -> list[Operation]:
+def counted(db: Db, tool: str, below: Run | None = None) -> list[Operation]:
     """The tool's calls that count towards a limit: made, in doubt, or allowed and about to be sent. Without results."""
     made = _c.outcome.in_(["committed", "unknown", "undone"]) | (_c.outcome.is_(None) & _c.allowed_until.is_not(None))
-    return rows.fetch(db, _WITHOUT_RESULTS.where(_c.tool == tool, _c.kind != "undo", made))
+    whose = true() if below is None else in_tree(below, _c.run_id, _c.root_id)
+    return rows.fetch(db, _WITHOUT_RESULTS.where(whose, _c.tool == tool, _c.kind != "undo", made))

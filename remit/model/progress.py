@@ -151,6 +151,9 @@ class Place(Part):
     def restart_step(self) -> None:
         self.step_began = None
 
+    def plan_again(self) -> None:
+        self.step_began, self.assigned_until, self.guarded = None, None, None
+
     def retry_step(self) -> None:
         """Only a retry gives a `Repeat` its rounds again."""
         self.step_began, self.repeats, self.exhausted = None, 0 if self.exhausted else self.repeats, False
@@ -219,7 +222,7 @@ class Redo(Part):
     redoes_tolerated: bool = False  # and steps that failed and were passed over are tried again
     settled_at: float = 0
     earlier: dict[int, list[str]] = {}  # by position: operations from the last time, until a call is found to be one
-    children: dict[int, Literal["redo", "keep"]] = {}  # by position: what is done with a void step's children
+    steps: dict[int, Literal["redo", "keep"]] = {}  # by position: what becomes of the work of a step that starts afresh
     follows: bool = False  # a child's own tries account for all that its item has had done
 
     @property
@@ -245,8 +248,8 @@ class Redo(Part):
     def account_for(self, operation: str) -> None:
         self.earlier = {at: [one for one in found if one != operation] for at, found in self.earlier.items()}
 
-    def note_children(self, position: int, how: Literal["redo", "keep"]) -> None:
-        self.children[position] = how
+    def start_afresh(self, position: int, how: Literal["redo", "keep"]) -> None:
+        self.steps[position] = how
 
     def settle(self, now: float) -> None:
         self.settled_at = now if self.is_taking_over else self.settled_at
@@ -254,7 +257,7 @@ class Redo(Part):
 
     def end_step(self, position: int) -> None:
         self.earlier.pop(position, None)
-        self.children.pop(position, None)
+        self.steps.pop(position, None)
 
 
 class Turns(Part):

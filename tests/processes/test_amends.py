@@ -247,3 +247,13 @@ def test_a_round_of_a_repeat_that_completes_under_an_amend_is_counted(bank, driv
     driver.amend(top, memo="x")
 
     assert ("all 1 of its rounds are used" in driver.advance(top).waiting[0].text, bank.log) == (True, ["pay A 100"])
+
+
+@pytest.mark.parametrize(("amount", "told"), [(20, ["tell Dec"]), (90, [])])
+def test_a_half_done_step_that_is_kept_goes_on_only_if_its_if_still_holds(amount, told, bank, driver):
+    bank.spec("top", "If `inputs.amount <= 50`, pay and tell.", rules=["Must ask finance before they call `tell`."])
+    kept = driver.decide(amend(driver, run(driver, amount=10), amount=amount), "keep")
+
+    done = driver.decide(kept, "approve") if told else kept
+
+    assert (done.exit, bank.log) == ("complete", ["pay A 10", *told])

@@ -174,6 +174,11 @@ class TestTheVersionInForce:
         driver.reopen()
         assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["grant A", "pay A 100", "tell Dec"])
 
+    def test_counts_the_earlier_calls_towards_a_limit_that_it_adds(self, failed, bank, driver):
+        bank.spec("top", "Grant.", "Pay.", "Grant.", Limits=["At most 1 call of grant."])
+        driver.reopen()
+        assert (driver.retry(failed.id).exit, bank.log) == (None, ["grant A", "pay A 100"])
+
     def test_must_have_the_steps_that_were_taken(self, failed, bank, driver):
         bank.spec("top", "Tell.", "Grant.", "Pay.")
         driver.reopen()

@@ -47,6 +47,17 @@ def hold_meters(db: Db, tool: ToolSpec, args: JsonObject, usages: Sequence[Usage
     return amounts
 
 
+def count_earlier_tries(db: Db, run: Run, contract: Contract) -> None:
+    """Towards the run's own limits, which the version that they ran under may not have had."""
+    found: dict[str, dict[str, tuple[float, Decimal]]] = defaultdict(dict)
+    for limit in (limit for limit in contract.limits if not limit.shared):
+        for call in operations.counted(db, limit.tool, run):
+            key, amount = measured(limit.measure, with_defaults(contract.tools[limit.tool], call.args))
+            found[_meter_of(run, limit, key)][call.id] = (call.sent_at or call.created_at, amount)
+    for meter, calls in found.items():
+        meters.catch_up(db, meter, calls)
+
+
 def limits_left(db: Db, run: Run, contract: Contract) -> dict[str, float]:
     """Those with `for each` have no one figure, and are left out."""
     limits = (limit for limit in contract.limits if limit.for_each is None)

@@ -111,9 +111,9 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
 
 
 def _half_done(tx: RunTransaction, step: Step) -> list[Operation]:
-    """The effects of a step that is being gone on with. A void step begins afresh, and has none."""
+    """The effects of a step that is being gone on with. One that an amend has changed has none."""
     place, position = tx.progress.place, tx.progress.place.position + 1
-    if not (place.call or place.rounds):
+    if not (place.call or place.rounds) or position in tx.progress.redo.steps:
         return []
     if isinstance(step, Work):
         return own_at(tx.run, tx.contract, operations.standing_below(tx.db, tx.run), position)

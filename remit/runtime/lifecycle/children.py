@@ -44,7 +44,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
         child.position, child.round, child.item = position, number, item
         child.progress.people.involve(*tx.progress.people.involved)
         if old is not None:
-            how = tx.progress.redo.children.get(position)
+            how = tx.progress.redo.steps.get(position)
             child.inputs = inputs if how else inputs | _acted_on(tx, old, inputs)
             take_over(tx.deps, tx.db, child, old, keep=how == "keep")
         new.append(child)
@@ -61,7 +61,7 @@ def _stands(tx: RunTransaction, child: Run, inputs: JsonObject) -> bool:
     """In a retry, an input that differs came from a fact, which the child may itself have changed."""
     if not child.succeeded:
         return False
-    how = tx.progress.redo.children.get(child.position)
+    how = tx.progress.redo.steps.get(child.position)
     if how is None:
         return True
     effects = [one for one in operations.effects_below(tx.db, child) if one.kind == "effect"]

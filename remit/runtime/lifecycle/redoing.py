@@ -30,7 +30,7 @@ def left_behind(tx: RunTransaction) -> RunFailure | None:
     calls = "; ".join(_named(tx, effect) for effect in effects[:NAMED_EFFECTS]) + more
     return RunFailure.escalate(
         "amended",
-        f"{names} changed after some work was done for the old value. `keep` goes on and does none of it again. "
+        f"{names} changed after some work was done for the old value. `keep` takes that work as done, and goes on. "
         f"`retry` leaves it standing too, and does those steps again for the new value. What stands: {calls}",
     )
 
@@ -57,6 +57,8 @@ def settle(tx: RunTransaction, *, keep: bool = False) -> None:
     if is_new_try:
         _note_unfinished(tx, standing)
         progress.place.retry_step()
+    for position in spared:
+        _test_again(tx, change, position)
     if shown := sorted(position for position in void if position <= len(contract.steps)):
         tx.record(events.Voided(positions=shown, changed=sorted(change.inputs), keeps_effects=keep))
     _go_back(tx, void, standing, keep=keep, from_the_top=is_new_try)
@@ -97,12 +99,21 @@ def _go_back(
         if isinstance(steps[position - 1], Repeat):
             runs.void_children(tx.db, tx.run, position)
         elif callees_of(steps[position - 1]):
-            progress.redo.note_children(position, "keep" if keep else "redo")
+            progress.redo.start_afresh(position, "keep" if keep else "redo")
     from_the_top |= any(isinstance(steps[at - 1], Work) and progress.place.is_finished(at) for at in proper)
     step_results.delete(tx.db, tx.run.id, proper)
     progress.place.go_back(proper, "void")
     if from_the_top:
         executor_of(tx).start_again(tx)
+
+
+def _test_again(tx: RunTransaction, change: Change, position: int) -> None:
+    """A half-done step that is kept goes on only if its `If` holds for the new value."""
+    place, guard = tx.progress.place, next((step.guard for step in tx.contract.steps[position - 1 :]), None)
+    if guard and change.reaches(guard.expressions) and not place.is_finished(position):
+        tx.progress.redo.start_afresh(position, "keep")
+        if position == place.position + 1:
+            place.plan_again()
 
 
 def _note_unfinished(tx: RunTransaction, standing: Sequence[Operation]) -> None:

@@ -8,6 +8,7 @@ from remit.model.conditions import Condition
 from remit.model.contract import Contract
 from remit.model.steps import Step, callees_of
 from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.usage import count_earlier_tries
 from remit.runtime.lifecycle.items import differing
 
 
@@ -31,6 +32,8 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
     )
     new.progress.redo.note_amended(old.inputs, new.inputs, differing(old.inputs, new.inputs) & old.inputs.keys())
     new.progress.people.involve(*old.progress.people.involved)
+    if new.edition != old.edition:
+        count_earlier_tries(db, new, now)
     step_results.copy(db, old.id, new.id)
     old.retried_as, old.void = new.id, old.parent_id is not None
     runs.save(db, old, ["retried_as", "void"])
