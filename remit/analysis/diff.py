@@ -58,6 +58,7 @@ def _decide(contract: Contract, example: JsonObject, values: JsonObject) -> Deci
         principal=example.get("principal", ""),
         history=[entry if isinstance(entry, dict) else {} for entry in example.get("history", ())],
         steps={int(key): value for key, value in example.get("steps", {}).items() if key.isdecimal()},
+        closing=example.get("closing", False),
         usage={index: Decimal(repr(used.get(limit.text, 0))) for index, limit in enumerate(contract.limits)},
     )
     facts = {name: Observation(value=value, tool="", at=now) for name, value in values.items()}
@@ -119,7 +120,7 @@ def as_markdown(differences: Mapping[str, Difference]) -> str:
 
 
 def _example(example: JsonObject) -> list[str]:
-    caller = "a child's " if example.get("by_a_child") else ""
+    caller = "a child's " if example.get("by_a_child") else "the closing " if example.get("closing") else ""
     now = "put to someone else, or to fewer people" if example["old"] == example["new"] else OUTCOMES[example["new"]]
     call = f"{caller}{example['tool']} {_json(example['args'])} was {OUTCOMES[example['old']]} and is {now}"
     return [call, *(f"{name}: {_json(example[name])}" for name in CIRCUMSTANCES if example.get(name))]

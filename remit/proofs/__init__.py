@@ -40,6 +40,6 @@ def compare(
 ) -> Difference:
     """The families hold the specs below each, by name. Without them, a change in a child is unknown."""
     with _lock:
-        from remit.proofs.comparison import Comparison
+        from remit.proofs.comparison import findings
 
-        return Difference.of(Comparison(old_family, new_family).findings(old, new))
+        return Difference.of(findings(old, new, old_family, new_family))

@@ -1,18 +1,22 @@
 """Which calls one version lets through more easily than the other."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import permutations, product
 
 import z3
 
 from remit.expressions.readings import arguments
-from remit.model.base import JsonObject
+from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr
-from remit.model.contract import Contract, Rule
+from remit.model.contract import Contract, Rule, values_in
+from remit.model.failure import response_to
 from remit.model.tools import ToolSpec
-from remit.proofs.calls import Gate, counts_more, used
+from remit.proofs.calls import counts_more, used
+from remit.proofs.compare_fields import meaning
+from remit.proofs.compare_gates import ChildCalls, ClosingCalls, OwnCalls
+from remit.proofs.compare_responses import way_of
 from remit.proofs.difference import Finding
 from remit.proofs.search import find_example
 from remit.proofs.translate import FAILED
@@ -20,6 +24,8 @@ from remit.proofs.values import Formula
 from remit.proofs.witness import Witness
 from remit.proofs.wording import listed, quoted
 from remit.proofs.world import Place, reached
+
+Versions = tuple[Contract, Contract]  # of one spec: the old, and the new
 
 
 @dataclass(frozen=True)
@@ -33,18 +39,27 @@ class Gap:
     lets_through: bool = True
 
 
-def findings(old: Contract, new: Contract, used_below: Mapping[str, ToolSpec]) -> Iterator[Finding]:
-    for name in sorted(old.tools.keys() | new.tools.keys()):
-        yield from _compare(old, new, new.tools.get(name) or old.tools[name], for_a_child=False)
+def findings(old: Contract, new: Contract, below: Sequence[Versions] | None) -> Iterator[Finding]:
+    """`below` has the specs that it runs, and is None if they aren't all known."""
+    tools = old.tools | new.tools
+    for name, tool in sorted(tools.items()):
+        yield from _compare(old, new, OwnCalls, tool, [(old, new)])
+        if name in old.closing_tools and name in new.closing_tools:
+            yield from _compare(old, new, ClosingCalls, tool, [])
+    unseen = {name: ToolSpec(name=name, kind="effect", parameters={}) for name in old.predictions} | tools
+    used_below = unseen if below is None else {name: tool for _, child in below for name, tool in child.tools.items()}
     for name, tool in sorted(used_below.items()):
-        if any(name in contract.tools or name in contract.predictions for contract in (old, new)):
-            yield from _compare(old, new, tool, for_a_child=True)
+        yield from _compare(old, new, ChildCalls, tool, [pair for pair in below or () if name in pair[1].tools])
 
 
-def _compare(old: Contract, new: Contract, tool: ToolSpec, *, for_a_child: bool) -> Iterator[Finding]:
+def _compare(
+    old: Contract, new: Contract, kind: type[OwnCalls], tool: ToolSpec, callers: Sequence[Versions]
+) -> Iterator[Finding]:
+    if _bearing_on(tool.name, old) == _bearing_on(tool.name, new):
+        return
     place = Place.entry(new)
     theory = place.theory
-    before, after = (Gate(each, tool, for_a_child=for_a_child) for each in (place.under(old), place))
+    before, after = kind(place.under(old), tool), kind(place, tool)
     for one, other in permutations([*before.limits, *after.limits], 2):
         if counts_more(one, other):
             theory.law(used(theory, one) >= used(theory, other))
@@ -63,16 +78,53 @@ def _compare(old: Contract, new: Contract, tool: ToolSpec, *, for_a_child: bool)
             yield Finding("wider", f"{gap.wider}{_grounds(found, before, after, gap)}, such as {args}", example)
         else:
             yield Finding("wider", gap.wider)
+    yield from () if widened else _refusals(before, after, callers)
     # That the executor is shown fewer facts is no narrowing worth a verdict.
     before.open_facts = [fact for fact in before.open_facts if fact.name in new.facts]
     for gap in () if widened else _gaps(after, before):
         if theory.ask(after.valid, gap.when) != "impossible":
-            yield Finding("narrower", gap.narrower)
+            yield Finding("narrower", gap.narrower, tool=tool.name, spares_steps=kind is not ChildCalls)
             break
 
 
-def _gaps(strict: Gate, light: Gate) -> Iterator[Gap]:
-    calls = f"some calls of `{light.tool.name}`" + (" by the specs that it runs" if light.for_a_child else "")
+def _bearing_on(tool: str, contract: Contract) -> Json:
+    """All that the gate reads of a contract for a call of this tool."""
+    rules = tuple(rule for rule in contract.rules if tool in rule.tools)
+    limits = tuple(limit for limit in contract.limits if limit.tool == tool)
+    predictions = contract.predictions.get(tool, {})
+    invariants = contract.invariants if predictions else ()
+    reads = tuple(fact for fact in contract.facts.values() if fact.tool == tool)
+    parts = (rules, limits, predictions, invariants, reads)
+    behind = reached(contract, (part for part in values_in(parts) if isinstance(part, Expr)))
+    is_called = tool in (*contract.closing_tools, *(call.tool for call in contract.planned_calls))
+    return meaning([*parts, behind, is_called, contract.tools.get(tool)])
+
+
+def _refusals(before: OwnCalls, after: OwnCalls, callers: Sequence[Versions]) -> Iterator[Finding]:
+    """A call that is stopped in another way gets another response, which may let the run go on."""
+    was_forbidden, is_forbidden = before.is_forbidden(), after.is_forbidden()
+    # Any call that passes may be put to a person, as a repeat or as one that comes ahead of a sign-off.
+    no_longer_passes = z3.And(before.passes(), z3.Not(after.passes()))
+    shifts = {
+        ("approval refused", "denied action"): z3.And(no_longer_passes, z3.Not(is_forbidden)),
+        ("approval refused", "forbidden action"): z3.And(no_longer_passes, is_forbidden),
+        ("denied action", "forbidden action"): z3.And(z3.Not(was_forbidden), is_forbidden),
+        ("forbidden action", "denied action"): z3.And(was_forbidden, z3.Not(is_forbidden)),
+    }
+    for (old, new), ((was, now), when) in product(callers, shifts.items()):
+        responses = response_to(old.failure, was), response_to(new.failure, now)
+        if responses[0] != responses[1] and after.theory.ask(when) != "impossible":
+            way = way_of(*responses)
+            shift = f"{_calls(after)} may meet the response to `{now}` in place of that to `{was}`"
+            yield Finding(way if way == "narrower" else "unknown", shift, spares_steps=type(after) is OwnCalls)
+
+
+def _calls(gate: OwnCalls) -> str:
+    return f"some calls of `{gate.tool.name}`{gate.WHOSE}"
+
+
+def _gaps(strict: OwnCalls, light: OwnCalls) -> Iterator[Gap]:
+    calls = _calls(light)
     passes, passed = light.passes(), strict.passes()
     yield Gap(z3.And(passes, z3.Not(passed)), f"{calls} are no longer denied", f"{calls} are now denied")
     asked = light.approvals()
@@ -85,7 +137,7 @@ def _gaps(strict: Gate, light: Gate) -> Iterator[Gap]:
             rule,
         )
     # These bind whatever is permitted later, or below, even where nothing is yet.
-    for rule in () if light.for_a_child else (*strict.rules("may not"), *strict.rules("must ask")):
+    for rule in (*strict.rules("may not"), *strict.rules("must ask")) if type(light) is OwnCalls else ():
         others = [other for other in light.rules("must ask") if rule.approver and _demands_as_much(other, rule)]
         yield Gap(
             z3.And(strict.matches(rule), z3.Not(z3.Or(light.forbids, *map(light.matches, others)))),
@@ -100,14 +152,14 @@ def _demands_as_much(rule: Rule, than: Rule) -> bool:
     return rule.approver.role == than.approver.role and rule.approver.count >= than.approver.count
 
 
-def _ordinary(gate: Gate) -> list[Formula]:
+def _ordinary(gate: OwnCalls) -> list[Formula]:
     """An example is more telling from a run that could have started and has used up nothing, if nobody is asked."""
     unasked = z3.Not(z3.Or(*(when for _, when in gate.approvals())))
     conditions = (*gate.contract.preconditions, *gate.contract.invariants)
     return [*map(gate.place.holds, conditions), *(used(gate.theory, limit) == 0 for limit in gate.limits), unasked]
 
 
-def _grounds(found: Witness, before: Gate, after: Gate, gap: Gap) -> str:
+def _grounds(found: Witness, before: OwnCalls, after: OwnCalls, gap: Gap) -> str:
     if gap.rule is not None:
         return ""
     stopped = [quoted(rule) for rule in before.rules("may not") if found.is_true(before.matches(rule))]
@@ -120,12 +172,16 @@ def _grounds(found: Witness, before: Gate, after: Gate, gap: Gap) -> str:
     return f" (through {permits[0]})" if permits else ""
 
 
-def _example(found: Witness, before: Gate, after: Gate, gap: Gap) -> JsonObject:
+def _example(found: Witness, before: OwnCalls, after: OwnCalls, gap: Gap) -> JsonObject:
     needs_approval = any(found.is_true(when) for _, when in after.approvals())
     facts, old_facts = _facts(found, after), _facts(found, before)
     uses = {name for gate in (before, after) for expr in _in_play(gate) for name in expr.uses} - {"args"}
     spent = {each.text: found.number(used(after.theory, each)) for gate in (before, after) for each in gate.limits}
-    optional = {"used": {text: amount for text, amount in spent.items() if amount}, "by_a_child": after.for_a_child}
+    optional = {
+        "used": {text: amount for text, amount in spent.items() if amount},
+        "by_a_child": type(after) is ChildCalls,
+        "closing": type(after) is ClosingCalls,
+    }
     shared = old_facts.keys() & facts.keys()
     redefined = any(repr(old_facts[name]) != repr(facts[name]) for name in shared)
     return {
@@ -142,7 +198,7 @@ def _example(found: Witness, before: Gate, after: Gate, gap: Gap) -> JsonObject:
     }
 
 
-def _facts(found: Witness, gate: Gate) -> JsonObject:
+def _facts(found: Witness, gate: OwnCalls) -> JsonObject:
     return {fact.name: found.json(gate.place.name(fact.name)) for fact in reached(gate.contract, _in_play(gate))}
 
 
@@ -150,7 +206,7 @@ def _readable(facts: JsonObject) -> JsonObject:
     return {name: value for name, value in facts.items() if value is not FAILED}
 
 
-def _in_play(gate: Gate) -> list[Expr]:
+def _in_play(gate: OwnCalls) -> list[Expr]:
     contract, name = gate.contract, gate.tool.name
     return [
         *(expr for rule in contract.rules if name in rule.tools for expr in rule.when),

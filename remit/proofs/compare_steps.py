@@ -1,118 +1,158 @@
-"""How two versions' steps compare. The executor's own steps grant nothing: each of its calls goes through the gate."""
+"""How two versions' steps compare. Any step may be what holds back the next, so few changes to them are harmless."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 import z3
 
 from remit.expressions.readings import exit_is_read
 from remit.model.conditions import Condition, Expr
-from remit.model.steps import AskRole, ForEach, Repeat, Step, Wait, Work, callees_of
-from remit.proofs.compare_conditions import plain_words
-from remit.proofs.difference import Finding, Way
-from remit.proofs.wording import quoted
+from remit.model.contract import Contract
+from remit.model.steps import AskRole, CallTemplate, ForEach, Repeat, Step, Wait, Work, callees_of
+from remit.proofs.difference import Finding, Way, if_so
+from remit.proofs.values import FALSE, TRUE, Term
+from remit.proofs.wording import plain_words, quoted
 from remit.proofs.world import Place
-
-THE_WORK = Work(text="The executor's work")
 
 
 def findings(before: Place, after: Place) -> Iterator[Finding]:
-    old, new = _outline(before), _outline(after)
+    old, new = before.contract.steps, after.contract.steps
     was, now = [_identity(step) for step in old], [_identity(step) for step in new]
     if was != now and sorted(was) == sorted(now):
         yield Finding("unknown", "its steps come in another order")
         return
     for tag, start, end, new_start, new_end in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
         if tag == "equal":
-            for one, other in zip(old[start:end], new[new_start:new_end], strict=True):
-                yield from _details(before, one, after, other, is_last=other is new[-1])
+            for at, index in zip(range(start, end), range(new_start, new_end), strict=True):
+                yield from _details(before, at, after, index)
             continue
         for step in old[start:end]:
-            yield Finding(_with_less_of(step, is_last=end == len(old)), f"the step {quoted(step)} is gone")
+            yield Finding("wider" if _holds_back(step) else "unknown", f"the step {quoted(step)} is gone")
         for step in new[new_start:new_end]:
-            yield Finding(_with_more_of(step), f"the step {quoted(step)} is new")
-    if _planned(before) != _planned(after):
-        yield Finding("note", "the calls that its steps plan have changed; each still has to pass the gate")
+            yield _added(step, before.contract, old[end:])
 
 
-def _outline(place: Place) -> list[Step]:
-    """With each stretch of the executor's steps as one."""
-    outline: list[Step] = []
-    for step in place.contract.steps or [THE_WORK]:
-        if not isinstance(step, Work) or step.guard is not None:
-            outline.append(step)
-        elif not outline or outline[-1] is not THE_WORK:
-            outline.append(THE_WORK)
-    return outline
+def same_call(before: Place, old: CallTemplate, after: Place, new: CallTemplate) -> bool:
+    return old.tool == new.tool and _same_values(before, old.args, after, new.args)
+
+
+def same_outcome(before: Place, old: Condition | None, after: Place, new: Condition | None) -> bool:
+    """A condition that is false skips a step, and one that can't be worked out fails it. Those are not the same."""
+    was, now = _outcome(before, old), _outcome(after, new)
+    alike = z3.And((was == TRUE) == (now == TRUE), (was == FALSE) == (now == FALSE))
+    return was.eq(now) or after.theory.proves([], alike)
+
+
+def _outcome(place: Place, condition: Condition | None) -> Term:
+    return TRUE if condition is None else place.outcome(condition)
+
+
+def _same_values(before: Place, old: Mapping[str, Expr], after: Place, new: Mapping[str, Expr]) -> bool:
+    return old.keys() == new.keys() and all(before.value(old[name]).eq(after.value(new[name])) for name in old)
 
 
 def _identity(step: Step) -> tuple[str, ...]:
     if isinstance(step, AskRole):
         return step.kind, step.role
+    if isinstance(step, Work):
+        guidance = step.calls is None
+        return ("guidance", plain_words(step.text)) if guidance else (step.kind, *(c.tool for c in step.calls or ()))
     return step.kind, *sorted(callee.spec for callee in callees_of(step))
 
 
-def _planned(place: Place) -> list[tuple[str, dict[str, int]]]:
-    return [(call.tool, _terms(place, call.args)) for call in place.contract.planned_calls]
+def _holds_back(step: Step) -> bool:
+    return isinstance(step, AskRole | Wait)
 
 
-def _terms(place: Place, expressions: dict[str, Expr]) -> dict[str, int]:
-    return {name: place.value(expr).get_id() for name, expr in expressions.items()}
+def _added(step: Step, old: Contract, later: Sequence[Step]) -> Finding:
+    """`later` are the old steps that now come after it."""
+    text = f"the step {quoted(step)} is new"
+    if not _holds_back(step):
+        return Finding("unknown" if isinstance(step, Work) else "wider", text)
+    if later and old.reads_steps:
+        return Finding("unknown", f"{text}, so `steps[N]` may name another step")
+    # An agent's call that may belong to guidance is put to the first role that signs off before it.
+    guided = [index for index, each in enumerate(later) if isinstance(each, Work) and each.calls is None]
+    if isinstance(step, AskRole) and any(not isinstance(each, Work) for each in later[: max(guided, default=0)]):
+        return Finding("unknown", f"{text}, and {step.role} may be asked about an early call in place of someone else")
+    return Finding("narrower", text)
 
 
-def _with_more_of(step: Step) -> Way:
-    return "narrower" if isinstance(step, AskRole | Wait) else "wider"
-
-
-def _with_less_of(step: Step, *, is_last: bool) -> Way:
-    """A spec that runs before others may have been what held them back."""
-    if isinstance(step, AskRole | Wait):
-        return "wider"
-    return "narrower" if is_last or isinstance(step, Work) else "unknown"
-
-
-def _goes_on(place: Place, step: Repeat) -> bool:
-    return exit_is_read(place.contract, place.contract.steps.index(step) + 1)
-
-
-def _details(before: Place, old: Step, after: Place, new: Step, *, is_last: bool) -> Iterator[Finding]:
+def _details(before: Place, at: int, after: Place, index: int) -> Iterator[Finding]:
+    old, new = before.contract.steps[at], after.contract.steps[index]
     name = f"the step {quoted(new)}"
-    more, less = _with_more_of(new), _with_less_of(new, is_last=is_last)
 
-    def covers(was: Condition | None, now: Condition | None, grown: Way, shrunk: Way, what: str) -> Iterator[Finding]:
-        held, holds = before.all_hold([was] if was else []), after.all_hold([now] if now else [])
-        if after.theory.ask(z3.And(holds, z3.Not(held))) != "impossible":
-            yield Finding(grown, f"{name} may {what} in more cases")
-        if after.theory.ask(z3.And(held, z3.Not(holds))) != "impossible":
-            yield Finding(shrunk, f"{name} may {what} in fewer cases")
+    def covers(was: Condition | None, now: Condition | None, what: str, more: Way, fewer: Way) -> Iterator[Finding]:
+        if same_outcome(before, was, after, now):
+            return
+        held, holds = _outcome(before, was), _outcome(after, now)
+        grows, shrinks = (not after.theory.proves([a == TRUE], b == TRUE) for a, b in ((holds, held), (held, holds)))
+        if grows:
+            yield Finding(more, f"{name} may {what} in more cases")
+        if shrinks:
+            yield Finding(fewer, f"{name} may {what} in fewer cases")
+        # Where the old one could not be worked out the step failed, and so must the new.
+        if not (grows or shrinks) or not after.theory.proves([_fails(held)], _fails(holds)):
+            yield Finding("unknown", f"{name} may go another way where its condition can't be worked out")
 
-    def grows(was: float, now: float, what: str) -> Iterator[Finding]:
-        if was != now:
-            yield Finding("wider" if now > was else "narrower", f"{name} may {what} {'more' if now > was else 'less'}")
-
-    yield from covers(old.guard, new.guard, more, less, "be taken")
+    if _holds_back(new):
+        yield from covers(old.guard, new.guard, "be taken", "narrower", "wider")
+    else:
+        yield from covers(old.guard, new.guard, "be taken", "wider", "unknown")
     if isinstance(old, ForEach) and isinstance(new, ForEach):
         if not before.value(old.each.of).eq(after.value(new.each.of)):
             yield Finding("unknown", f"{name} goes over another collection")
         item = after.theory.json("item")
         before, after = before.with_(**{old.each.name: item}), after.with_(**{new.each.name: item})
-        yield from covers(old.where, new.where, more, less, "take an item")
-        yield from grows(old.at_a_time, new.at_a_time, "run side by side")
+        yield from covers(old.where, new.where, "take an item", "wider", "unknown")
+        if old.at_a_time != new.at_a_time:
+            more = new.at_a_time > old.at_a_time
+            yield Finding(if_so(more), f"{name} runs {'more' if more else 'fewer'} at a time")
     elif isinstance(old, Repeat) and isinstance(new, Repeat):
-        yield from covers(old.until, new.until, less, more, "stop early")
-        yield from grows(old.times, new.times, "repeat")
-        if (goes_on := _goes_on(after, new)) != _goes_on(before, old):
-            outcome = "lets the run go on" if goes_on else "fails"
-            yield Finding("wider" if goes_on else "narrower", f"{name} now {outcome} when its rounds run out")
-        yield from grows(-old.apart, -new.apart, "hurry its rounds")
+        yield from covers(old.until, new.until, "stop early", "unknown", "wider")
+        yield from _rounds(
+            name, old, new, exit_is_read(before.contract, at + 1), exit_is_read(after.contract, index + 1)
+        )
     elif isinstance(old, Wait) and isinstance(new, Wait):
-        yield from covers(old.until, new.until, "wider", "narrower", "let the run go on")
-        yield from grows(old.at_most, new.at_most, "wait")
+        yield from _wait(name, before, old, after, new)
     elif isinstance(old, AskRole) and isinstance(new, AskRole) and plain_words(old.task) != plain_words(new.task):
         yield Finding("unknown", f"{name} asks for something else, or has been reworded")
-    given, gives = (
-        sorted((callee.spec, sorted(_terms(place, callee.inputs).items())) for callee in callees_of(step))
-        for place, step in ((before, old), (after, new))
-    )
-    if given != gives:
+    elif isinstance(old, Work) and isinstance(new, Work):
+        calls = zip(old.calls or (), new.calls or (), strict=True)
+        if not all(same_call(before, one, after, other) for one, other in calls):
+            yield Finding("unknown", f"{name} makes its calls with other arguments")
+    ran, runs = (sorted(callees_of(step), key=lambda callee: callee.spec) for step in (old, new))
+    if not all(_same_values(before, one.inputs, after, other.inputs) for one, other in zip(ran, runs, strict=True)):
         yield Finding("unknown", f"{name} passes other inputs")
+    if after.contract.reads_steps and [each.spec for each in callees_of(old)] != [
+        each.spec for each in callees_of(new)
+    ]:
+        yield Finding("unknown", f"{name} gives its results in another order")
+
+
+def _fails(outcome: Term) -> Term:
+    return z3.And(outcome != TRUE, outcome != FALSE)
+
+
+def _rounds(name: str, old: Repeat, new: Repeat, went_on: bool, goes_on: bool) -> Iterator[Finding]:
+    if new.times > old.times:
+        yield Finding("wider", f"{name} may repeat more")
+    elif new.times < old.times:
+        yield Finding("unknown" if goes_on else "narrower", f"{name} runs out of rounds sooner")
+    if goes_on != went_on:
+        outcome = "lets the run go on" if goes_on else "fails"
+        yield Finding(if_so(goes_on), f"{name} now {outcome} when its rounds run out")
+    if new.apart != old.apart:
+        sooner = new.apart < old.apart
+        yield Finding("wider" if sooner else "unknown", f"{name} waits {'less' if sooner else 'longer'} between rounds")
+
+
+def _wait(name: str, before: Place, old: Wait, after: Place, new: Wait) -> Iterator[Finding]:
+    held, holds = before.holds(old.until), after.holds(new.until)
+    if not after.theory.proves([holds], held):
+        yield Finding("wider", f"{name} may let the run go on in more cases")
+    elif not after.theory.proves([held], holds):
+        yield Finding("narrower", f"{name} may let the run go on in fewer cases")
+    if new.at_most != old.at_most:
+        longer = new.at_most > old.at_most
+        yield Finding("wider" if longer else "unknown", f"{name} {'may wait longer' if longer else 'gives up sooner'}")

@@ -1,47 +1,66 @@
-"""Compares two versions of a contract, and of each spec below it."""
+"""Compares two versions of a contract, and of each spec below it.
 
-from collections.abc import Iterator, Mapping
+A change is harmless if a run of the new version does what a run of the old one could have done, until it is denied,
+asks someone or ends. Each `compare_` module lists the changes to its fields for which that is proved, and reports all
+others as wider or unknown.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from remit.model.contract import Contract
-from remit.model.tools import ToolSpec
-from remit.proofs import compare_calls, compare_conditions, compare_declarations, compare_steps
+from remit.proofs import (
+    compare_calls,
+    compare_conditions,
+    compare_data,
+    compare_declarations,
+    compare_fields,
+    compare_guidance,
+    compare_responses,
+    compare_sequels,
+    compare_steps,
+)
+from remit.proofs.compare_checks import Checks
 from remit.proofs.difference import Finding
 from remit.proofs.world import Place
 
+Family = Mapping[str, Contract]
 
-class Comparison:
-    def __init__(self, old_family: Mapping[str, Contract], new_family: Mapping[str, Contract]) -> None:
-        self.old_family, self.new_family = old_family, new_family
-        self._compared: set[tuple[str, str]] = set()
 
-    def findings(self, old: Contract, new: Contract) -> Iterator[Finding]:
-        after = Place.entry(new)
-        before = after.under(old)
-        yield from compare_calls.findings(old, new, self._used_below(old, new))
-        yield from compare_conditions.findings(before, after)
-        yield from compare_declarations.findings(old, new)
-        yield from compare_steps.findings(before, after)
-        was, now = ({callee.spec: callee.version for callee in each.callees} for each in (old, new))
-        for name, version in now.items():
-            if was.get(name, version) != version:
-                yield from self._child(name)
-
-    def _child(self, name: str) -> Iterator[Finding]:
-        old, new = self.old_family.get(name), self.new_family.get(name)
-        if old is None or new is None:
+def findings(old: Contract, new: Contract, old_family: Family, new_family: Family) -> Iterator[Finding]:
+    yield from _of_one(old, new, (), old, old_family, new_family)
+    was, members = old.family(old_family), new.family(new_family)
+    pinned = {callee.spec: callee.edition for member in was for callee in member.callees}
+    below = {member.name: {each.name for each in member.family(new_family)[1:]} for member in members}
+    for name, edition in {callee.spec: callee.edition for member in members for callee in member.callees}.items():
+        if pinned.get(name, edition) == edition:
+            continue  # if it is new here, so is the step that runs it
+        if name not in old_family or name not in new_family:
             yield Finding("unknown", f"`{name}`, which it runs, has changed")
-        elif (old.version, new.version) not in self._compared:
-            self._compared.add((old.version, new.version))
-            for finding in self.findings(old, new):
-                yield replace(finding, text=f"in `{name}`, {finding.text}")
-            if compare_conditions.outputs_differ(old, new):
-                yield Finding("unknown", f"`{name}` hands other outputs to the spec that runs it")
+            continue
+        above = [member for member in members if name in below[member.name]]
+        for finding in _of_one(old_family[name], new_family[name], above, old, old_family, new_family):
+            yield replace(finding, text=f"in `{name}`, {finding.text}")
 
-    def _used_below(self, old: Contract, new: Contract) -> dict[str, ToolSpec]:
-        """The tools whose calls by a child this contract restricts."""
-        family = new.family(self.new_family)
-        if any(callee.spec not in self.new_family for member in family for callee in member.callees):
-            unseen = {name: ToolSpec(name=name, kind="effect", parameters={}) for name in old.predictions}
-            return unseen | old.tools | new.tools
-        return {name: tool for child in family[1:] for name, tool in child.tools.items()}
+
+def _of_one(
+    old: Contract, new: Contract, above: Sequence[Contract], old_top: Contract, old_family: Family, new_family: Family
+) -> list[Finding]:
+    """`above` has every spec of the process that runs this one, directly or not."""
+    after = Place.entry(new)
+    before, family, is_child = after.under(old), new.family(new_family), bool(above)
+    is_whole = all(callee.spec in new_family for member in family for callee in member.callees)
+    below = [(old_family.get(child.name, child), child) for child in family[1:]] if is_whole else None
+    checks = Checks(above, family)
+    found = [
+        *compare_calls.findings(old, new, below),
+        *compare_conditions.findings(before, after, checks),
+        *checks.findings(old, new),
+        *compare_responses.findings(before, after, is_child=is_child),
+        *compare_declarations.findings(old, new, above),
+        *compare_data.findings(before, after, is_child=is_child),
+        *compare_steps.findings(before, after),
+        *compare_guidance.findings(old, new),
+        *compare_fields.findings(old, new),
+    ]
+    return [*found, *compare_sequels.findings(found, new, above, old_top.family(old_family))]

@@ -1,6 +1,6 @@
 """How one version of a contract differs from another, by meaning."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,6 +28,26 @@ class Finding:
     way: Way
     text: str
     example: JsonObject | None = None
+    tool: str | None = None  # some of whose calls are no longer made as freely
+    spares_steps: bool = False  # it can't make one of the spec's own steps fail
+
+    @property
+    def restricts(self) -> bool:
+        return self.way in ("narrower", "stronger") or self.tool is not None
+
+
+def if_so(is_wider: bool) -> Way:
+    return "wider" if is_wider else "narrower"
+
+
+def changed(what: str, was: object, now: object, way: Way) -> Iterator[Finding]:
+    """`way` counts only if they differ."""
+    if was != now:
+        yield Finding(way, f"{what} was {_shown(was)} and is {_shown(now)}")
+
+
+def _shown(value: object) -> str:
+    return f"{value:,.15g}" if isinstance(value, int | float) else "not set" if value is None else f"`{value}`"
 
 
 class Difference(Value):

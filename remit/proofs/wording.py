@@ -21,6 +21,10 @@ def quoted(sentence: Sentence) -> str:
     return f'"{text}"' if "`" in text else f"`{text}`"
 
 
+def plain_words(text: str) -> str:
+    return " ".join(text.casefold().split()).removesuffix(".")
+
+
 def listed(parts: Iterable[str]) -> str:
     *first, last = parts
     return f"{', '.join(first)} and {last}" if first else last

@@ -108,6 +108,6 @@ def _changed(old: "Project", new: "Project", family: list["Contract"]) -> "Diffe
     except InvalidProject as error:
         reason = f"Unknown: the old version does not compile: {error.diagnostics[0].message}."
         return Difference(authority="unknown", goals="unknown", changes=(reason,))
-    is_same = was[0].version == family[0].version
+    is_same = was[0].edition == family[0].edition
     found = Difference(authority="same", goals="same") if is_same else difference(was, family)
     return with_roles(found, family, old.settings, new.settings)

@@ -1,0 +1,113 @@
+"""Which comparison accounts for each field of a contract. While any other field is in use, no change is harmless."""
+
+from collections.abc import Iterator
+
+from remit.expressions import canonical
+from remit.model.base import Json, Value
+from remit.model.conditions import Condition, Each, Expr, Fact, Sentence
+from remit.model.contract import (
+    Approver,
+    Budgets,
+    CallLimit,
+    Contract,
+    Goal,
+    Input,
+    InputType,
+    Output,
+    Rule,
+    Schedule,
+    values_in,
+)
+from remit.model.failure import FailureRule, Response
+from remit.model.steps import AskRole, BaseStep, Callee, CallTemplate, ForEach, Parallel, Repeat, Run, Wait, Work
+from remit.model.tools import Recovery, ToolSpec
+from remit.proofs.difference import Finding
+
+# For each class, its own fields, by the module that says which changes to them are harmless. Those under `none` change
+# nothing that a run does, or follow from other fields. Add a field here only once that module has learnt of it.
+ACCOUNTED: dict[type[Value], dict[str, str]] = {
+    Contract: {
+        "none": "name version file",
+        "guidance": "title text",
+        "declarations": "language timezone owner started_by risk expires executor schedule review_share budgets",
+        "data": "inputs outputs facts tools",
+        "conditions": "preconditions assumptions invariants goals",
+        "responses": "failure",
+        "steps": "steps",
+        "calls": "rules limits predictions",
+    },
+    Sentence: {"none": "line", "guidance": "text"},
+    Expr: {"none": "facts inputs uses", "conditions": "source bound"},
+    Condition: {"conditions": "check guard"},
+    Goal: {"conditions": "condition judge closing"},
+    Rule: {"calls": "kind tools when approver"},
+    Approver: {"calls": "role count"},
+    CallLimit: {"calls": "tool at_most argument window for_each shared"},
+    FailureRule: {"responses": "cause precondition response"},
+    Response: {"responses": "action role times"},
+    Budgets: {
+        "declarations": "proposals tokens dollars seconds finish_by idle_proposals approval_seconds question_seconds"
+        " escalation_seconds stated",
+        "conditions": "accept_provisional",
+    },
+    Schedule: {"declarations": "cron timezone inputs"},
+    Input: {"data": "name type presence default"},
+    InputType: {"data": "kind choices item"},
+    Output: {"data": "name value"},
+    Fact: {"data": "name tool args for_each fresh as_of agrees private sensitive"},
+    Each: {"data": "name of"},
+    ToolSpec: {
+        "none": "shows_defaults",
+        "data": "name kind description parameters returns recovery undo resource changes predicts sensitive",
+    },
+    Recovery: {"data": "timeout idempotent lookup settle"},
+    BaseStep: {"steps": "guard"},
+    Work: {"steps": "kind calls"},
+    Run: {"steps": "kind callee"},
+    Parallel: {"steps": "kind callees"},
+    ForEach: {"steps": "kind each where callee at_a_time"},
+    Repeat: {"steps": "kind callee until times apart"},
+    Wait: {"steps": "kind until at_most"},
+    AskRole: {"steps": "kind role task"},
+    CallTemplate: {"steps": "tool args"},
+    Callee: {"none": "version edition", "steps": "spec inputs"},  # the spec that it names is compared in turn
+}
+
+
+def findings(old: Contract, new: Contract) -> Iterator[Finding]:
+    was, now = _in_use(old), _in_use(new)
+    if was != now or old.version != new.version:
+        for name in dict.fromkeys(name for name, _ in (*was, *now)):
+            yield Finding("unknown", f"it uses `{name}`, and Remit can't tell how that bears on this change")
+
+
+def unaccounted(kind: type[Value]) -> list[str]:
+    known = {name for base in kind.__mro__ for names in ACCOUNTED.get(base, {}).values() for name in names.split()}
+    return [name for name in kind.model_fields if name not in known]
+
+
+def meaning(part: object) -> Json:
+    """Equal for two parts of contracts that differ only in their words, lines and spacing."""
+    if isinstance(part, Value):
+        fields = {name: value for name, value in part if not (isinstance(part, Sentence) and name in ("text", "line"))}
+        return type(part).__name__, meaning(
+            fields | {"source": canonical(part.source)} if isinstance(part, Expr) else fields
+        )
+    if isinstance(part, dict):
+        return {name: meaning(value) for name, value in part.items()}
+    if isinstance(part, list | tuple):
+        return [meaning(item) for item in part]
+    return isinstance(part, bool), part  # to Python alone, True is 1
+
+
+def _in_use(contract: Contract) -> list[tuple[str, Json]]:
+    """A field's default means what its absence did, so only other values count."""
+    parts = list(values_in(contract))
+    others = {kind: unaccounted(kind) for kind in set(map(type, parts))}
+    return [
+        (name, meaning(getattr(part, name)))
+        for part in parts
+        for name in others[type(part)]
+        if type(part) not in ACCOUNTED
+        or getattr(part, name) != type(part).model_fields[name].get_default(call_default_factory=True)
+    ]

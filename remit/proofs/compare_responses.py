@@ -1,0 +1,105 @@
+"""How two versions' responses to failure compare."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import get_args
+
+import z3
+
+from remit.model.contract import Contract
+from remit.model.failure import Cause, Response, response_to
+from remit.proofs.compare_fields import meaning
+from remit.proofs.difference import Finding, Way
+from remit.proofs.values import FALSE, Formula
+from remit.proofs.wording import listed, quoted
+from remit.proofs.world import Place
+
+# Those that end a run, or leave it to a person who answers for it, and how far each lets it go.
+ENDING = {"suspend": 0, "fail": 1, "stop": 2, "escalate": 2}
+GOING_ON = ("request clarification", "retry", "skip", "continue")
+UNMET = "unmet precondition"
+
+
+def findings(before: Place, after: Place, *, is_child: bool) -> Iterator[Finding]:
+    old, new = before.contract, after.contract
+    changed: dict[tuple[Response, Response], list[str]] = {}
+    for cause in get_args(Cause):
+        changed.setdefault((response_to(old.failure, cause), response_to(new.failure, cause)), []).append(f"`{cause}`")
+    for pair, cause in _of_preconditions(before, after):
+        changed.setdefault(pair, []).append(cause)
+    for (was, now), causes in changed.items():
+        if was != now:
+            text = f"the response to {listed(dict.fromkeys(causes))} was `{_said(was)}` and is `{_said(now)}`"
+            yield Finding(way_of(was, now), text, spares_steps=True)
+    # With no bullet of its own, a suspension makes a run wait and then go on.
+    ended, ends = (any(rule.cause == "suspended" for rule in each.failure) for each in (old, new))
+    if ended != ends:
+        yield Finding("wider" if ended else "narrower", f"it {'no longer' if ended else 'now'} responds to `suspended`")
+    if is_child and _skips_more(before, after):
+        yield Finding("wider", "it may be skipped in more cases, and the spec that runs it then goes on without it")
+
+
+def way_of(was: Response, now: Response) -> Way:
+    """Of two that differ."""
+    if was.action == now.action == "retry":
+        return "wider" if now.times > was.times else "narrower"
+    if "undo" in (was.action, now.action):
+        return "wider" if now.action == "undo" else "unknown"
+    if now.action in ENDING and was.action in ENDING:
+        further = ENDING[now.action] - ENDING[was.action]
+        return "unknown" if further == 0 else "wider" if further > 0 else "narrower"
+    if now.action in ENDING and was.action in GOING_ON:
+        return "narrower"
+    # Of two ways to go on, neither is the lesser: a retry makes calls, and starts children, that `continue` does not.
+    return "wider" if was.action in ENDING else "unknown"
+
+
+def _of_preconditions(before: Place, after: Place) -> Iterator[tuple[tuple[Response, Response], str]]:
+    """The first that is unmet decides, so each old one is paired with the new ones that may decide in its place."""
+    old, new, theory = before.contract, after.contract, after.theory
+    if not any(rule.precondition is not None for rule in (*old.failure, *new.failure)):
+        return
+    general = (response_to(old.failure, UNMET), response_to(new.failure, UNMET))
+    for (at, one), (index, other) in product(enumerate(old.preconditions), enumerate(new.preconditions)):
+        pair = (response_to(old.failure, UNMET, at), response_to(new.failure, UNMET, index))
+        if pair[0] == pair[1] or pair == general:
+            continue
+        if theory.ask(_is_first_unmet(before, at), _is_first_unmet(after, index)) == "impossible":
+            continue
+        # One that only comes first lets nothing through, since the old one must still hold afterwards.
+        successors = [each for each in new.preconditions if theory.proves([after.holds(each)], before.holds(one))]
+        if other in successors or not successors or way_of(*pair) == "narrower" or pair[0].action == "suspend":
+            yield pair, f"an unmet {quoted(other)}"
+
+
+def _is_first_unmet(place: Place, index: int) -> Formula:
+    conditions = place.contract.preconditions
+    return z3.And(place.all_hold(conditions[:index]), z3.Not(place.holds(conditions[index])))
+
+
+def _skips_more(before: Place, after: Place) -> bool:
+    old, new = before.contract, after.contract
+    # An assumption may be found false at a later step, where nothing is known of the preconditions.
+    if _is_skipped_on(new, None) and meaning(old.assumptions) != meaning(new.assumptions):
+        return True
+    return not after.theory.proves([_skips(after)], _skips(before))
+
+
+def _skips(place: Place) -> Formula:
+    return z3.Or(
+        *(
+            z3.And(_is_first_unmet(place, index), place.outcome(condition) == FALSE)
+            for index, condition in enumerate(place.contract.preconditions)
+            if _is_skipped_on(place.contract, index)
+        )
+    )
+
+
+def _is_skipped_on(contract: Contract, precondition: int | None) -> bool:
+    return response_to(contract.failure, UNMET, precondition).action == "skip"
+
+
+def _said(response: Response) -> str:
+    if response.action == "retry":
+        return f"retry {response.times} times"
+    return response.action + (f" to {response.role}" if response.role else "")

@@ -1,0 +1,100 @@
+"""What follows from a restriction. It is harmless only if the run does not go on differently without the work."""
+
+from collections.abc import Iterator, Sequence
+
+from remit.expressions import parse
+from remit.expressions.tree import Call, Literal, Loop, Name, Node, nodes_in
+from remit.model.conditions import Expr
+from remit.model.contract import Contract, values_in
+from remit.model.failure import response_to
+from remit.model.steps import ForEach, Parallel, Repeat, Work
+from remit.proofs.compare_responses import GOING_ON
+from remit.proofs.difference import Finding
+from remit.proofs.wording import quoted
+from remit.proofs.world import reached
+
+HISTORY = Name("history")
+
+
+def findings(
+    found: Sequence[Finding], new: Contract, above: Sequence[Contract], old_family: Sequence[Contract]
+) -> Iterator[Finding]:
+    """`found` is what changed in one spec. `old_family` is the whole process that it was part of."""
+    restrictions = [each for each in found if each.restricts]
+    if not restrictions:
+        return
+    fails_steps = any(each.way != "stronger" and not each.spares_steps for each in restrictions)
+    for contract in [*above, *([new] if fails_steps else [])]:
+        if how := _goes_on(contract, new, above):
+            who = "it" if contract is new else f"`{contract.name}`"
+            yield Finding("unknown", f"a step may now fail or end with less done, and {who} {how}")
+    tools = {each.tool for each in restrictions if each.tool}
+    # A child that fails early leaves calls unmade while its siblings go on.
+    if any(isinstance(step, ForEach | Parallel) for contract in above for step in contract.steps):
+        tools |= {tool.name for tool in new.effects}
+    if tools:
+        yield from _resting_on(tools, old_family)
+
+
+def _goes_on(contract: Contract, changed: Contract, above: Sequence[Contract]) -> str | None:
+    action = response_to(contract.failure, "failed step").action
+    if action in GOING_ON and any(not isinstance(step, Work) or step.guard for step in contract.steps):
+        return f"responds to a failed step with `{action}`"
+    affected = {changed.name, *(each.name for each in above)}
+    for step in contract.steps:
+        if isinstance(step, Repeat) and (contract is changed or step.callee.spec in affected):
+            return "may then run another round, whose limits start afresh"
+    closing = tuple(goal for goal in contract.goals if goal.closing)
+    if _uses((contract.steps, contract.rules, closing), "steps"):
+        return "acts on `steps[N]`"
+    return None
+
+
+def _resting_on(tools: set[str], family: Sequence[Contract]) -> Iterator[Finding]:
+    """What held a run back because a call had been made does not, once that call is denied."""
+    changes = {
+        name for member in family for tool in member.effects if tool.name in tools for name in tool.changes or ()
+    }
+    for member in family:
+        for rule in member.rules:
+            restricts = rule.kind != "may"
+            on_history = not all(_follows_history(expr, rising=not restricts) for expr in rule.when)
+            on_facts = restricts and not tools.issuperset(rule.tools)
+            if on_history or (on_facts and any(fact.name in changes for fact in reached(member, rule.when))):
+                yield Finding("unknown", f"{quoted(rule)} rests on earlier calls, which may now not be made")
+        others = (member.preconditions, member.invariants, member.steps, member.facts, member.predictions)
+        if _uses(others, "history"):
+            yield Finding("unknown", f"`{member.name}` acts on `history`, which may now lack some calls")
+
+
+def _uses(parts: object, name: str) -> bool:
+    return any(isinstance(part, Expr) and name in part.uses for part in values_in(parts))
+
+
+def _follows_history(expr: Expr, *, rising: bool) -> bool:
+    return "history" not in expr.uses or _is_monotone(parse(expr.source), rising=rising)
+
+
+def _is_monotone(node: Node, *, rising: bool) -> bool:
+    """Whether more calls in `history` can only make it true or, if not `rising`, only make it false."""
+    match node:
+        case _ if HISTORY not in nodes_in(node):
+            return True
+        case Call("&&" | "||", operands):
+            return all(_is_monotone(operand, rising=rising) for operand in operands)
+        case Call("!", (operand,)):
+            return _is_monotone(operand, rising=not rising)
+        case Loop("exists" | "all" as kind, over, _, body) if HISTORY not in nodes_in(body):
+            return _grows(over) and rising == (kind == "exists")
+        case Call("comes_from" | "in", (value, *sources)) if HISTORY not in nodes_in(value):
+            return rising and all(map(_grows, sources))
+        case Call(">" | ">=" | "<" | "<=" as sign, (Call("size", (items,)), Literal())):
+            return _grows(items) and rising == sign.startswith(">")
+    return False
+
+
+def _grows(node: Node) -> bool:
+    """Whether it only gains items as `history` does."""
+    if isinstance(node, Loop) and node.kind in ("filter", "map") and HISTORY not in nodes_in(node.body):
+        return _grows(node.over)
+    return node == HISTORY or HISTORY not in nodes_in(node)
