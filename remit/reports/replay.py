@@ -1,4 +1,4 @@
-"""Judging past proposals under a changed spec, on the facts that were recorded with them."""
+"""Judging past runs under a changed spec, on the facts that were recorded with them."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +14,8 @@ from remit.ledger.record import Recorded
 from remit.ledger.runs import CHILD_MARK, Run
 from remit.model.base import Json, JsonObject, Value
 from remit.model.contract import Approver, Contract
-from remit.model.events import Decided, ReceiptTaken
+from remit.model.events import Admitted, Decided, ReceiptTaken
+from remit.reports.replay_conditions import Rechecked, Rechecks, at_entry, at_verification
 from remit.reports.replay_grounds import Occasion, Usage, reground
 from remit.runtime.core.dependencies import Dependencies
 
@@ -46,6 +47,8 @@ class Replay(Value):
     now_asked: int
     unknown: int
     differences: tuple[Replayed, ...]
+    preconditions: Rechecks
+    goals: Rechecks
 
 
 def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | None = None, limit: int = 1000) -> Replay:
@@ -55,10 +58,16 @@ def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | Non
     with deps.ledger.reading() as db:
         found = runs.newest(db, spec=name, with_children=True, limit=limit + 1)
     usage, counts, differences = Usage(deps.ledger), Counter[str](), []
+    entries: list[Rechecked] = []
+    verifications: list[Rechecked] = []
     for run in reversed(found[:limit]):
         with deps.ledger.reading() as db:
             chains = _with_those_below(db, run)
         for chain in chains:
+            for admitted in chain.of(Admitted)[:1]:
+                old = deps.contract(admitted.event.edition)
+                entries += at_entry(chain, old, current.get(old.name, old))
+                verifications += at_verification(chain, old, current.get(old.name, old))
             for entry, history in _proposals(chain):
                 replayed = _replay_decision(deps, chain, entry, history, current, usage)
                 differs = replayed.changed or replayed.now == "unknown"
@@ -79,6 +88,8 @@ def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | Non
         now_asked=counts["escalate"],
         unknown=counts["unknown"],
         differences=tuple(differences),
+        preconditions=Rechecks.of(entries),
+        goals=Rechecks.of(verifications),
     )
 
 

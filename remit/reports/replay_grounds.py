@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from remit.ledger.runs import CHILD_MARK
 from remit.model.base import Json, JsonObject, digest
 from remit.model.conditions import Expr, Facts
 from remit.model.contract import CallLimit, Contract
+from remit.model.decisions import Context
 from remit.runtime.core.facts import observe, reached
 from remit.tools import Toolbox
 
@@ -93,8 +95,7 @@ def reground(
     needed = in_play(contract, tool)
     was_used = {name for expr in in_play(past.contract, tool) for name in expr.uses}
     unrecorded = {name for expr in needed for name in expr.uses} - was_used
-    defaults = {given.name: given.default for given in contract.inputs if given.presence in ("default", "optional")}
-    inputs = defaults | context.inputs
+    inputs = with_default_inputs(contract, context.inputs)
     missing = [f"the input `{name}`" for expr in needed for name in expr.inputs if name not in inputs]
     if "steps" in unrecorded and not context.steps:
         missing.append("the results of `steps`")
@@ -109,10 +110,21 @@ def reground(
             "closing": context.closing and tool in contract.closing_tools,
         }
     )
+    facts, lacking = recorded_facts(past, contract, context, needed, args)
+    return Regrounded(Ground(contract, facts, context), [f"the fact `{name}`" for name in lacking], missing)
+
+
+def with_default_inputs(contract: Contract, inputs: JsonObject) -> JsonObject:
+    return {each.name: each.default for each in contract.inputs if each.presence in ("default", "optional")} | inputs
+
+
+def recorded_facts(
+    past: Ground, contract: Contract, context: Context, needed: Sequence[Expr], args: JsonObject | None = None
+) -> tuple[Facts, list[str]]:
+    """The contract's facts, from what was read then, and the names of those that were not read."""
     kept = _unchanged(past, contract)
     facts = observe(contract, RecordedReads(past), context, needed, args=args, known=kept)
-    unknown = [f"the fact `{name}`" for name, seen in facts.items() if name not in kept and seen.error]
-    return Regrounded(Ground(contract, facts, context), unknown, missing)
+    return facts, [name for name, seen in facts.items() if name not in kept and seen.error]
 
 
 def _unchanged(past: Ground, contract: Contract) -> Facts:

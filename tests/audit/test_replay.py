@@ -110,3 +110,70 @@ def test_an_erased_proposal_is_unknown(driver, remit):
     assert [one["missing"] for one in remit("replay", "refund", "--json").json["differences"]] == [
         ["values that were erased"]
     ]
+
+
+def rechecks(remit, part):
+    found = remit("replay", "refund", "--json").json[part]
+    return found["checked"], [(one["was"], one["now"], one["because"], one["missing"]) for one in found["differences"]]
+
+
+def test_an_unchanged_spec_starts_and_completes_the_same_runs(past, remit):
+    assert (rechecks(remit, "preconditions"), rechecks(remit, "goals")) == ((4, []), (3, []))
+
+
+def test_a_new_precondition_shows_the_runs_that_would_not_have_started(past, remit):
+    past.change(SPEC, "- The order is on file.", "- The order is on file.\n- Small: `inputs.amount < 1000`")
+
+    assert rechecks(remit, "preconditions") == (
+        4,
+        [("met", "unmet", ["Small: `inputs.amount < 1000` (does not hold)"], [])],
+    )
+    assert "would not have started" in remit("replay", "refund").out
+
+
+def test_a_dropped_precondition_shows_the_runs_that_would_have_started(driver, remit):
+    driver.shop.change(SPEC, "- The order is on file.", "- The order is on file.\n- `inputs.amount < 10`")
+    driver.run()
+    driver.shop.change(SPEC, "\n- `inputs.amount < 10`", "")
+
+    assert rechecks(remit, "preconditions") == (1, [("unmet", "met", [], [])])
+    assert rechecks(remit, "goals") == (0, [])
+
+
+def test_a_new_goal_shows_the_runs_that_would_not_have_been_complete(past, remit):
+    past.change(
+        SPEC, "- The customer has heard.", "- The customer has heard.\n- `order.total > 0 && inputs.amount > 50`"
+    )
+
+    assert rechecks(remit, "goals") == (
+        3,
+        [("met", "unmet", ["`order.total > 0 && inputs.amount > 50` (does not hold)"], [])],
+    )
+    assert "would not have been called complete" in remit("replay", "refund").out
+
+
+@pytest.mark.parametrize(
+    ("part", "after", "added", "missing"),
+    [
+        ("preconditions", "The order is on file.", "The order is tagged quiet.", "the fact `tags`"),
+        ("preconditions", "The order is on file.", "`inputs.reason != ''`", "the input `reason`"),
+        ("goals", "The customer has heard.", "The order is tagged quiet.", "the fact `tags`"),
+        ("goals", "The customer has heard.", "`steps[1].exit == 'complete'`", "its `steps`"),
+        ("goals", "The customer has heard.", "Kind (judged by support)", "a judgement of `Kind (judged by support)`"),
+    ],
+)
+def test_a_condition_that_the_record_cannot_settle_is_unknown(driver, remit, part, after, added, missing):
+    driver.run()
+    driver.shop.change(SPEC, f"- {after}", f"- {after}\n- {added}")
+
+    assert rechecks(remit, part) == (1, [("met", "unknown", [], [missing])])
+    assert "which the record of this check lacks" in " ".join(remit("replay", "refund").out.split())
+
+
+def test_a_run_is_judged_on_the_inputs_that_it_started_with(driver, remit):
+    run = driver.start("A1", 30)
+    driver.amend(run, amount=60)
+    driver.advance(run)
+    driver.shop.change(SPEC, "- The order is on file.", "- The order is on file.\n- `inputs.amount < 50`")
+
+    assert [now for _, now, *_ in rechecks(remit, "preconditions")[1]] == ["unmet"]

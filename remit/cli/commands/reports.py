@@ -14,10 +14,17 @@ from remit.model.text import one_line, visible
 
 if TYPE_CHECKING:
     from remit.reports.replay import Replay
+    from remit.reports.replay_conditions import Rechecks
     from remit.reports.report_tables import Table
 
 app = typer.Typer()
 WORDS = {"allow": "allowed", "deny": "denied", "escalate": "asked", "unknown": "unknown"}
+STARTS = {"unmet": "would not have started", "met": "would have started", "unknown": "may or may not have started"}
+COMPLETES = {
+    "unmet": "would not have been called complete",
+    "met": "would have met its goals",
+    "unknown": "may or may not have met its goals",
+}
 MOST_SHOWN = 50
 DAY = ["%Y-%m-%d", "%Y-%m-%dT%H:%M"]
 Moment = Annotated[
@@ -125,7 +132,7 @@ def replay(
     limit: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many of the newest runs.")] = 1000,
     as_json: AsJson = False,
 ) -> None:
-    """Judge past runs' proposals under the spec as it is now. No tool is called."""
+    """Judge past runs' preconditions, proposals and goals under the spec as it is now. No tool is called."""
     with as_operator() as caller:
         found = service.reports.replay_runs(caller, spec, runs_of=runs_of, limit=limit)
     if as_json:
@@ -153,6 +160,25 @@ def _show_replay(found: "Replay") -> None:
         f"{counted(found.proposals, 'proposal')} in {runs}: {found.same:,} the same, "
         f"{found.now_denied:,} now denied, {found.now_allowed:,} now allowed, {found.now_asked:,} now asked, "
         f"{found.unknown:,} unknown."
+    )
+    _show_rechecks(found.preconditions, "Preconditions", STARTS)
+    _show_rechecks(found.goals, "Goals", COMPLETES)
+
+
+def _show_rechecks(found: "Rechecks", title: str, outcomes: dict[str, str]) -> None:
+    from remit.cli.lines import Line, Screen
+
+    lines = []
+    for past in found.differences[:MOST_SHOWN]:
+        lines.append(Line(past.now, f"run {past.run} {outcomes[past.now]} (entry {past.entry})"))
+        lines += [Line("", reason) for reason in past.because]
+        lines += [Line("", f"It needs {what}, which the record of this check lacks.") for what in past.missing]
+    Screen().write(lines)
+    if len(found.differences) > MOST_SHOWN:
+        say(f"... and {len(found.differences) - MOST_SHOWN:,} more; --json lists all")
+    say(
+        f"{title} of {counted(found.checked, 'run')}: {found.same:,} as before, {found.now_unmet:,} now unmet, "
+        f"{found.now_met:,} now met, {found.unknown:,} unknown."
     )
 
 
