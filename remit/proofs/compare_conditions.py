@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 
 import z3
 
+from remit.model.base import Json
 from remit.model.conditions import Condition
 from remit.model.contract import Contract, Goal
 from remit.proofs.compare_checks import Checks
+from remit.proofs.compare_fields import meaning
 from remit.proofs.compare_steps import same_call, same_outcome
 from remit.proofs.difference import Finding, Way
 from remit.proofs.search import find_example
 from remit.proofs.wording import listed, plain_words, quoted, situation
-from remit.proofs.world import Place
+from remit.proofs.world import Place, reached
 
 AUTHORITY: tuple[Way, Way, Way] = ("wider", "unknown", "narrower")
 GOALS: tuple[Way, Way, Way] = ("weaker", "unknown goals", "stronger")
@@ -48,7 +50,7 @@ def _conditions(before: Place, after: Place, noun: str, lasts: Lasts) -> Iterato
     theory = after.theory
     looser, unsure, tighter = GOALS if noun == "goal" else AUTHORITY
     (old, old_enforced), (new, new_enforced) = _stated(before.contract, noun), _stated(after.contract, noun)
-    for condition in old:
+    for condition in _not_among(before, old, after, new):
         name = f"the {noun} {quoted(condition)}"
         gap = [after.all_hold(new_enforced), z3.Not(before.holds(condition))]
         if (answer := theory.ask(*gap)) == "impossible":
@@ -63,11 +65,22 @@ def _conditions(before: Place, after: Place, noun: str, lasts: Lasts) -> Iterato
             yield Finding(looser, f"{name} is gone")
         else:
             yield Finding(unsure, f"it could not be proved that {name} must still hold")
-    for condition in new:
+    for condition in _not_among(after, new, before, old):
         # Turned round, the same test finds one that is implied, but is now checked for longer.
         implied = theory.proves([before.all_hold(old_enforced)], after.holds(condition))
         if not (implied and lasts(after, condition, before)):
             yield Finding(tighter, f"the {noun} {quoted(condition)} is new or asks more")
+
+
+def _not_among(place: Place, ones: Sequence[Condition], at: Place, others: Sequence[Condition]) -> list[Condition]:
+    """One that is kept as it was needs no proof. A `finally` goal is never the same as a goal without."""
+
+    def said(contract: Contract, condition: Condition) -> Json:
+        closes = any(goal.closing and goal.condition is condition for goal in contract.goals)
+        return meaning([condition, closes, reached(contract, condition.expressions)])
+
+    kept = [said(at.contract, other) for other in others]
+    return [one for one in ones if said(place.contract, one) not in kept]
 
 
 def _keeps_assumption(before: Place, assumption: Condition, after: Place) -> bool:

@@ -13,6 +13,11 @@ from remit.proofs.difference import Finding, Way, changed, if_so
 from remit.proofs.world import Place, reached
 
 MARKS = ("private", "sensitive")
+# The parts of a tool that have a rule of their own. `shows_defaults` changes only what a person is shown.
+TOLD_APART = {
+    *("kind", "parameters", "description", "returns", "recovery", "undo"),
+    *("resource", "changes", "sensitive", "predicts", "shows_defaults"),
+}
 
 
 def findings(before: Place, after: Place, *, is_child: bool) -> Iterator[Finding]:
@@ -153,3 +158,6 @@ def _tool(was: ToolSpec, now: ToolSpec) -> Iterator[Finding]:
     predicted, predicts = ({fact: canonical(it) for fact, it in each.predicts.items()} for each in (was, now))
     if predicted != predicts:
         yield Finding("unknown", f"{name} declares other `predicts`")
+    for field in sorted(ToolSpec.model_fields.keys() - TOLD_APART):
+        if meaning(getattr(was, field)) != meaning(getattr(now, field)):
+            yield Finding("unknown", f"`{field}` of {name} has changed")

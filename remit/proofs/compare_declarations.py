@@ -23,9 +23,10 @@ BUDGETS = {
 WITH_ROOM_FOR_STEPS = ("seconds", "proposals")
 
 
-def findings(old: Contract, new: Contract, above: Sequence[Contract]) -> Iterator[Finding]:
+def findings(old: Contract, new: Contract, family: Sequence[Contract]) -> Iterator[Finding]:
+    """`family` is the new contract, and then those below it."""
     yield from _front_matter(old, new)
-    yield from _budgets(old, new, above)
+    yield from _budgets(old, new, family)
     yield from _finish_by(old, new)
 
 
@@ -46,22 +47,20 @@ def _front_matter(old: Contract, new: Contract) -> Iterator[Finding]:
         yield from changed(f"`{name}`", getattr(old, name), getattr(new, name), way)
 
 
-def _budgets(old: Contract, new: Contract, above: Sequence[Contract]) -> Iterator[Finding]:
+def _budgets(old: Contract, new: Contract, family: Sequence[Contract]) -> Iterator[Finding]:
     was, now = old.budgets, new.budgets
     for name, words in BUDGETS.items():
         before, after = getattr(was, name), getattr(now, name)
         was_stated, is_stated = name in was.stated, name in now.stated
         if name in WITH_ROOM_FOR_STEPS and not (was_stated or is_stated):
             continue  # they follow from the steps, which are compared themselves
-        goes_on = name.startswith(("approval", "question")) and _goes_on_at_expiry(new)
-        yield from changed(words, before, after, "wider" if after > before else "unknown" if goes_on else "narrower")
-        # Only a stated budget binds children, holds against a parent's, or stands beside `Finish by`.
-        matters = new.callees or above or (name == "seconds" and now.finish_by)
-        if matters and was_stated and not is_stated:
-            yield Finding("wider", f"{words} is no longer stated")
-        elif matters and is_stated and not was_stated:
-            overrides = any(name in one.budgets.stated and getattr(one.budgets, name) < after for one in above)
-            yield Finding("unknown" if overrides else "narrower", f"{words} is now stated")
+        # A request that expires sooner is not refused, so the run may go on past a person who would have said no.
+        goes_on = name in ("approval_seconds", "question_seconds") and any(map(_goes_on_at_expiry, family))
+        less: Way = "unknown" if goes_on else "narrower"
+        yield from changed(words, before, after, "wider" if after > before else less)
+        # Only a stated budget binds children, or stands beside `Finish by`.
+        if was_stated != is_stated and (new.callees or (name == "seconds" and now.finish_by)):
+            yield Finding("wider" if was_stated else less, f"{words} is {'no longer' if was_stated else 'now'} stated")
 
 
 def _goes_on_at_expiry(contract: Contract) -> bool:

@@ -58,7 +58,7 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     Each: {"data": "name of"},
     ToolSpec: {
         "none": "shows_defaults",
-        "data": "name kind description parameters returns recovery undo resource changes predicts sensitive",
+        "data": "name kind description parameters returns recovery undo resource changes predicts sensitive converts",
     },
     Recovery: {"data": "timeout idempotent lookup settle"},
     BaseStep: {"steps": "guard"},

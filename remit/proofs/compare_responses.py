@@ -31,10 +31,6 @@ def findings(before: Place, after: Place, *, is_child: bool) -> Iterator[Finding
         if was != now:
             text = f"the response to {listed(dict.fromkeys(causes))} was `{_said(was)}` and is `{_said(now)}`"
             yield Finding(way_of(was, now), text, spares_steps=True)
-    # With no bullet of its own, a suspension makes a run wait and then go on.
-    ended, ends = (any(rule.cause == "suspended" for rule in each.failure) for each in (old, new))
-    if ended != ends:
-        yield Finding("wider" if ended else "narrower", f"it {'no longer' if ended else 'now'} responds to `suspended`")
     if is_child and _skips_more(before, after):
         yield Finding("wider", "it may be skipped in more cases, and the spec that runs it then goes on without it")
 
@@ -48,7 +44,7 @@ def way_of(was: Response, now: Response) -> Way:
     if now.action in ENDING and was.action in ENDING:
         further = ENDING[now.action] - ENDING[was.action]
         return "unknown" if further == 0 else "wider" if further > 0 else "narrower"
-    if now.action in ENDING and was.action in GOING_ON:
+    if now.action in ENDING:
         return "narrower"
     # Of two ways to go on, neither is the lesser: a retry makes calls, and starts children, that `continue` does not.
     return "wider" if was.action in ENDING else "unknown"

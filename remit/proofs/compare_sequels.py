@@ -23,9 +23,12 @@ def findings(
     restrictions = [each for each in found if each.restricts]
     if not restrictions:
         return
-    fails_steps = any(each.way != "stronger" and not each.spares_steps for each in restrictions)
-    for contract in [*above, *([new] if fails_steps else [])]:
-        if how := _goes_on(contract, new, above):
+    of_steps = [each for each in restrictions if each.way != "stronger" and not each.spares_steps]
+    # The specs whose runs may now do less: this one, those above it, and those whose calls it restricts.
+    affected = {new.name, *(each.name for each in above)}
+    affected |= {callee.spec for callee in new.callees if any(each.tool for each in of_steps)}
+    for contract in [*above, *([new] if of_steps else [])]:
+        if how := _goes_on(contract, affected):
             who = "it" if contract is new else f"`{contract.name}`"
             yield Finding("unknown", f"a step may now fail or end with less done, and {who} {how}")
     tools = {each.tool for each in restrictions if each.tool}
@@ -36,14 +39,12 @@ def findings(
         yield from _resting_on(tools, old_family)
 
 
-def _goes_on(contract: Contract, changed: Contract, above: Sequence[Contract]) -> str | None:
+def _goes_on(contract: Contract, affected: set[str]) -> str | None:
     action = response_to(contract.failure, "failed step").action
     if action in GOING_ON and any(not isinstance(step, Work) or step.guard for step in contract.steps):
         return f"responds to a failed step with `{action}`"
-    affected = {changed.name, *(each.name for each in above)}
-    for step in contract.steps:
-        if isinstance(step, Repeat) and (contract is changed or step.callee.spec in affected):
-            return "may then run another round, whose limits start afresh"
+    if any(isinstance(step, Repeat) and step.callee.spec in affected for step in contract.steps):
+        return "may then run another round, whose limits start afresh"
     closing = tuple(goal for goal in contract.goals if goal.closing)
     if _uses((contract.steps, contract.rules, closing), "steps"):
         return "acts on `steps[N]`"

@@ -9,6 +9,7 @@ from remit.expressions.readings import exit_is_read
 from remit.model.conditions import Condition, Expr
 from remit.model.contract import Contract
 from remit.model.steps import AskRole, CallTemplate, ForEach, Repeat, Step, Wait, Work, callees_of
+from remit.proofs.compare_fields import meaning
 from remit.proofs.difference import Finding, Way, if_so
 from remit.proofs.values import FALSE, TRUE, Term
 from remit.proofs.wording import plain_words, quoted
@@ -38,6 +39,8 @@ def same_call(before: Place, old: CallTemplate, after: Place, new: CallTemplate)
 
 def same_outcome(before: Place, old: Condition | None, after: Place, new: Condition | None) -> bool:
     """A condition that is false skips a step, and one that can't be worked out fails it. Those are not the same."""
+    if meaning(old) == meaning(new):
+        return True  # a fact that is read differently is reported as such
     was, now = _outcome(before, old), _outcome(after, new)
     alike = z3.And((was == TRUE) == (now == TRUE), (was == FALSE) == (now == FALSE))
     return was.eq(now) or after.theory.proves([], alike)

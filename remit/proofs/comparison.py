@@ -57,7 +57,7 @@ def _of_one(
         *compare_conditions.findings(before, after, checks),
         *checks.findings(old, new),
         *compare_responses.findings(before, after, is_child=is_child),
-        *compare_declarations.findings(old, new, above),
+        *compare_declarations.findings(old, new, family),
         *compare_data.findings(before, after, is_child=is_child),
         *compare_steps.findings(before, after),
         *compare_guidance.findings(old, new),
