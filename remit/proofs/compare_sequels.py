@@ -17,17 +17,19 @@ HISTORY = Name("history")
 
 
 def findings(
-    found: Sequence[Finding], new: Contract, above: Sequence[Contract], old_family: Sequence[Contract]
+    found: Sequence[Finding], family: Sequence[Contract], above: Sequence[Contract], old_family: Sequence[Contract]
 ) -> Iterator[Finding]:
-    """`found` is what changed in one spec. `old_family` is the whole process that it was part of."""
+    """`found` is what changed in the first of `family`. `old_family` is the whole process that it was part of."""
+    new = family[0]
+    yield from _no_longer_reserved(new, above, old_family)
     restrictions = [each for each in found if each.restricts]
     if not restrictions:
         return
     of_steps = [each for each in restrictions if each.way != "stronger" and not each.spares_steps]
     # The specs whose runs may now do less: this one, those above it, and those whose calls it restricts.
     affected = {new.name, *(each.name for each in above)}
-    affected |= {callee.spec for callee in new.callees if any(each.tool for each in of_steps)}
-    for contract in [*above, *([new] if of_steps else [])]:
+    affected |= {member.name for member in family if any(each.tool for each in of_steps)}
+    for contract in [*above, *(family if of_steps else [])]:
         if how := _goes_on(contract, affected):
             who = "it" if contract is new else f"`{contract.name}`"
             yield Finding("unknown", f"a step may now fail or end with less done, and {who} {how}")
@@ -37,6 +39,16 @@ def findings(
         tools |= {tool.name for tool in new.effects}
     if tools:
         yield from _resting_on(tools, old_family)
+
+
+def _no_longer_reserved(new: Contract, above: Sequence[Contract], old_family: Sequence[Contract]) -> Iterator[Finding]:
+    """An agent may not call a tool ahead of a sign-off or a wait if a later child permits it."""
+    dropped = {tool for old in old_family if old.name == new.name for tool in old.permitted} - set(new.permitted)
+    for contract in (each for each in above if any(isinstance(step, Work) for step in each.steps)):
+        for tool in sorted(dropped.intersection(contract.permitted)):
+            yield Finding(
+                "unknown", f"`{tool}` is no longer permitted, so `{contract.name}` may call it ahead of its turn"
+            )
 
 
 def _goes_on(contract: Contract, affected: set[str]) -> str | None:

@@ -110,7 +110,8 @@ def _details(before: Place, at: int, after: Place, index: int) -> Iterator[Findi
         yield from covers(old.where, new.where, "take an item", "wider", "unknown")
         if old.at_a_time != new.at_a_time:
             more = new.at_a_time > old.at_a_time
-            yield Finding(if_so(more), f"{name} runs {'more' if more else 'fewer'} at a time")
+            # An item that starts later has a later deadline, and finds what the earlier ones have done.
+            yield Finding("wider" if more else "unknown", f"{name} runs {'more' if more else 'fewer'} at a time")
     elif isinstance(old, Repeat) and isinstance(new, Repeat):
         yield from covers(old.until, new.until, "stop early", "unknown", "wider")
         yield from _rounds(

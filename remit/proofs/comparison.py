@@ -63,4 +63,4 @@ def _of_one(
         *compare_guidance.findings(old, new),
         *compare_fields.findings(old, new),
     ]
-    return [*found, *compare_sequels.findings(found, new, above, old_top.family(old_family))]
+    return [*found, *compare_sequels.findings(found, family, above, old_top.family(old_family))]

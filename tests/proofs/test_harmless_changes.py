@@ -80,6 +80,26 @@ NEEDS_APPROVAL = {
         leaf(steps=[f"If `client.big`, {ASK}", TAKE]),
     ),
     "a shorter wait": ("2 days", "1 day", "gives up sooner", leaf(steps=[WAIT, TAKE])),
+    "items that start later": (
+        "5 at",
+        "1 at",
+        "fewer at a time",
+        spec(steps=[f"For each n in `[1, 2]`, {run('child')}, 5 at a time"]),
+    ),
+    "a parent's shorter wait for a sign-off that its child can do without": (
+        "5 days",
+        "1 second",
+        "`child` responds to a failed step",
+        spec(steps=[run("child")], limits=["Questions expire after 5 days"]),
+        leaf(steps=[ASK, TAKE], failure=["Failed step: continue"]),
+    ),
+    "a child's permission that kept its parent's agent from an early call": (
+        "- May call `write`, without approval\n",
+        "",
+        "ahead of its turn",
+        spec(steps=["Think", ASK, run("child")], permissions=[MAY_WRITE]),
+        leaf("May call `write`, without approval"),
+    ),
     "less time between rounds": ("2 days", "1 day", "waits less", spec(steps=[REPEAT])),
     "a child that skips more": (">= 10", ">= 1000", "skipped in more cases", PARENT, SKIPS),
     "a child that skips on a new assumption": (
