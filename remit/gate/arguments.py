@@ -333,3 +333,10 @@ def _first_of(shapers: list[Shaper]) -> Shaper:
         raise nearest if nearest.path else Mismatch(", or ".join(dict.fromkeys(one.complaint for one in mismatches)))
 
     return shape
+
+
+def read_alike(tool: ToolSpec, pinned: ToolSpec, args: JsonObject) -> bool:
+    """A schema can be spelt anew, by its service or by a later Remit, and still mean the same for this call."""
+    if tool.parameters == pinned.parameters:
+        return True
+    return json.dumps(as_read(tool, args), sort_keys=True) == json.dumps(with_defaults(pinned, args), sort_keys=True)

@@ -20,9 +20,8 @@ SCALARS = ("string", "number", "integer", "boolean")
 class Gate:
     """In one theory, all gates are asked about the same call: the run's own, or one that a child makes."""
 
-    def __init__(self, place: Place, tool: ToolSpec, *, for_a_child: bool = False) -> None:
+    def __init__(self, place: Place, tool: ToolSpec) -> None:
         self.theory, self.contract, self.tool = place.theory, place.contract, tool
-        self.for_a_child = for_a_child
         self.args = self.theory.json("args")
         self.place = place.with_(args=self.args)
         self.valid = z3.And(
@@ -56,19 +55,17 @@ class Gate:
     def passes(self) -> Formula:
         """It is allowed, or put to a person."""
         permitted = z3.Or(*map(self.matches, self.rules("may")), *map(self.reads, self.open_facts))
-        return self.tolerates if self.for_a_child else z3.And(self.tolerates, permitted)
+        return z3.And(self.tolerates, permitted)
 
     def approvals(self) -> list[tuple[Rule, Formula]]:
         """Each rule that may ask for an approval, and when it does."""
         free = [self.matches(rule) for rule in self.rules("may") if rule.approver is None]
-        lighter = [*free, *([] if self.for_a_child else map(self.reads, self.open_facts))]
+        lighter = [*free, *map(self.reads, self.open_facts)]
         tiers = sorted((rule for rule in self.rules("may") if rule.approver), key=lightness)
         asked = [(rule, self.matches(rule)) for rule in self.rules("must ask")]
         for rule in tiers:
             asked.append((rule, z3.And(self.matches(rule), z3.Not(z3.Or(*lighter)))))
             lighter.append(self.matches(rule))
-        if self.for_a_child:
-            asked += [(rule, z3.And(self.may_match(rule), z3.Not(z3.Or(*lighter)))) for rule in tiers]
         return asked
 
     @cached_property

@@ -1,8 +1,8 @@
 """Whether a run goes on checking what it did. Two conditions can mean the same, and yet be checked at other times."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from remit.expressions import references
+from remit.expressions.readings import changeable_fields
 from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import Contract, values_in
 from remit.model.steps import Repeat, Wait
@@ -29,12 +29,16 @@ class Checks:
 
     def keep_precondition(self, before: Place, precondition: Condition, after: Place) -> bool:
         """Whether it follows from preconditions that can't be spent, or left out, unless it would be too."""
-        theory, held, read = after.theory, before.holds(precondition), fields_of(before.contract, [precondition])
+        theory, held, read = (
+            after.theory,
+            before.holds(precondition),
+            changeable_fields(before.contract, [precondition]),
+        )
         lasting = [
             other
             for other in after.contract.preconditions
             if not self._may_end(after.contract, other)
-            or (fields_of(after.contract, [other]) <= read and theory.proves([held], after.holds(other)))
+            or (changeable_fields(after.contract, [other]) <= read and theory.proves([held], after.holds(other)))
         ]
         return theory.proves([after.all_hold(lasting)], held)
 
@@ -43,7 +47,7 @@ class Checks:
         yield from _agreements(old, new)
 
     def _may_end(self, contract: Contract, precondition: Condition) -> bool:
-        read = fields_of(contract, [precondition])
+        read = changeable_fields(contract, [precondition])
         aims = set().union(*(fields for member in self._family for fields in self._aims(member, contract)))
         is_changed = any(fact.name in self._changed for fact in reached(contract, precondition.expressions))
         is_meant = not read.isdisjoint(aims | {("history",), ("steps",)})
@@ -57,14 +61,14 @@ class Checks:
             [step.guard for step in member.steps if step.guard],
             [*member.preconditions, *member.assumptions] if member.name != of.name else [],
         ]
-        return [fields_of(member, conditions) for conditions in kinds]
+        return [changeable_fields(member, conditions) for conditions in kinds]
 
     def _newly_excused(self, old: Contract, new: Contract) -> Iterator[Finding]:
         for was, now in [(old, new), *((each, each) for each in self._above)]:
             added = set().union(*map(set.difference, self._aims(new, now), self._aims(old, was)))
             for precondition in was.preconditions:
                 name = f"the precondition {quoted(precondition)}" + ("" if now is new else f" of `{now.name}`")
-                if shared := added & fields_of(was, [precondition]):
+                if shared := added & changeable_fields(was, [precondition]):
                     field = ".".join(min(shared))
                     yield Finding(
                         "unknown", f"something new reads `{field}`, so {name} may no longer be checked to the end"
@@ -74,17 +78,6 @@ class Checks:
             for precondition in (each for each in new.preconditions if meaning(each) in stated):
                 if _contradicted(new, precondition) and not goals_contradict(old, precondition):
                     yield Finding("unknown", f"its goals now let a run end the precondition {quoted(precondition)}")
-
-
-def fields_of(contract: Contract, conditions: Iterable[Condition]) -> set[Field]:
-    """What each reads that can change. The clock counts only where no fact does."""
-    found: set[Field] = set()
-    for condition in conditions:
-        paths = {path for expr in condition.expressions for path in references(expr.source)}
-        read = {path for path in paths if path[0] in contract.facts} or paths & {("now",)}
-        found |= read - {path[:end] for path in read for end in range(1, len(path))}
-        found |= {path[:1] for path in paths if path[0] in ("history", "steps")}
-    return found
 
 
 def _contradicted(contract: Contract, precondition: Condition) -> bool:

@@ -119,10 +119,14 @@ class Toolbox:
 
         `pinned` is the contract's. Converting the result again changes nothing. Raises InvalidArguments.
         """
-        from remit.gate import normalise  # importing a tools module should stay quick
+        from remit.gate.arguments import normalise, read_alike  # importing a tools module should stay quick
 
         tool = self.loaded.get(pinned.name)
-        return tool.convert(pinned, args) if isinstance(tool, ConvertingTool) else normalise(pinned, args)
+        if not isinstance(tool, ConvertingTool):
+            return normalise(pinned, args)
+        if tool.spec.parameters != pinned.parameters and not read_alike(tool.spec, pinned, normalise(pinned, args)):
+            return normalise(pinned, args)  # this is another tool now, and the call will not be sent to it
+        return tool.convert(pinned, args)
 
     def prepare(self, pinned: ToolSpec | None, call: Call) -> Prepared:
         """`convert`, for a call that is about to be decided."""

@@ -4,7 +4,7 @@ import pytest
 
 from remit.gate import decision
 from remit.ledger import LedgerUnavailable, operations
-from remit.runtime.handlers import dispatch, gate
+from remit.runtime.handlers import dispatch
 from tests.support.shop_project import call
 
 REFUND, EMAIL = "refund 30", "email a1@example.com"
@@ -212,7 +212,7 @@ def test_a_retried_step_does_not_repeat_a_call_that_its_last_run_may_have_made(d
 
     run = driver.run(spec="outer", inputs={"order_id": "A1"})
 
-    assert sum(run.steps[0].children.values()) == 2
+    assert "nobody knows yet whether" in run.waiting[-1].text
     assert shop.log == [EMAIL]
 
 
@@ -280,8 +280,8 @@ def test_a_tool_whose_schema_has_changed_is_sent_a_call_only_if_that_still_means
 def test_a_call_that_waited_through_an_upgrade_is_sent_as_the_mended_gate_allowed_it(driver, monkeypatch):
     run = driver.run("A2", 400)
     assert run.waiting[0].args["reason"] == "goodwill"
-    for module in (gate, decision):
-        monkeypatch.setattr(module, "normalise", lambda tool, args: args)
+    monkeypatch.setattr(decision, "normalise", lambda tool, args: args)
+    monkeypatch.setattr(driver.deps.tools, "convert", lambda tool, args: args)
 
     run = driver.decide(run, "approve")
 

@@ -49,11 +49,13 @@ async def test_an_effect_happens_once_through_five_reviews_and_restarts(shop):
     assert len(shop.log) == 7
 
 
-async def test_an_edit_above_every_permission_is_denied(shop):
-    run = await shop.decide(await shop.run("A4", 400), "approve", edits={"amount": 4000})
+async def test_an_edit_above_every_permission_is_refused(shop):
+    run = await shop.run("A4", 400)
 
-    assert [(action.args["amount"], action.decision) for action in run.actions] == [(400, "escalate"), (4000, "deny")]
-    assert (run.state, shop.log) == ("failed", [])
+    with pytest.raises(UsageError, match="No permission covers"):
+        await shop.decide(run, "approve", edits={"amount": 4000})
+
+    assert ((await shop.client.wait(run.id)).waiting, shop.log) == (run.waiting, [])
 
 
 async def test_after_an_edit_the_original_call_needs_its_own_approval(shop):
@@ -211,7 +213,7 @@ def test_an_amend_does_not_take_a_new_run_past_a_full_queue(driver):
     driver.run("A2", 400)
     driver.step(second := driver.start("A4", 400))
     driver.amend(second, amount=300)
-    assert ["queue" in driver.step(second).summary for _ in range(3)] == [False, True, True]
+    assert ["queue" in driver.step(second).summary for _ in range(4)] == [False, False, True, True]
 
 
 async def test_new_runs_wait_while_a_roles_queue_is_full(shop):

@@ -1,9 +1,6 @@
 """Finding the tool behind an operation, as its contract pinned it."""
 
-import json
-
-from remit.gate import with_defaults
-from remit.gate.arguments import as_read
+from remit.gate.arguments import read_alike
 from remit.ledger.operations import Operation
 from remit.model.base import JsonObject
 from remit.model.tools import Recovery, ToolSpec
@@ -29,7 +26,7 @@ def sender_for(deps: Dependencies, pinned: ToolSpec, operation: Operation) -> Se
     tool = deps.tools.get(pinned.name)
     if tool is None or _declared(tool.spec) != _declared(pinned):
         return None
-    if tool.spec.parameters != pinned.parameters and not _read_alike(tool.spec, pinned, operation.args):
+    if not read_alike(tool.spec, pinned, operation.args):
         return None
     return tool.undoer if operation.kind == "undo" else tool
 
@@ -37,9 +34,3 @@ def sender_for(deps: Dependencies, pinned: ToolSpec, operation: Operation) -> Se
 def _declared(tool: ToolSpec) -> JsonObject:
     described = ("description", "parameters", "returns", "shows_defaults", "converts")
     return {name: value for name, value in vars(tool).items() if name not in described}
-
-
-def _read_alike(tool: ToolSpec, pinned: ToolSpec, args: JsonObject) -> bool:
-    """A schema can be spelt anew, by its service or by a later Remit, and still mean the same for this call."""
-    ours, theirs = as_read(tool, args), with_defaults(pinned, args)
-    return json.dumps(ours, sort_keys=True) == json.dumps(theirs, sort_keys=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from remit.expressions import Failure, references
-from remit.expressions.readings import arguments
+from remit.expressions import Failure
+from remit.expressions.readings import arguments, changeable_fields
 from remit.language.threats import changed_by
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
@@ -118,9 +118,9 @@ def is_meant_to_end(
 ) -> bool:
     """Whether these changes name its facts, or a goal of one of these contracts is about them."""
     goals = ((contract, goal.condition) for contract in line for goal in contract.goals if goal.condition)
-    meant = {field for contract, goal in goals for field in _fields(contract, goal)}
+    meant = {field for contract, goal in goals for field in changeable_fields(contract, [goal])}
     named = any(fact.name in changes for fact in _read_by(snapshot, precondition))
-    return named or not meant.isdisjoint(_fields(snapshot.contract, precondition))
+    return named or not meant.isdisjoint(changeable_fields(snapshot.contract, [precondition]))
 
 
 def _not_yet(step: Step) -> Condition | None:
@@ -133,11 +133,14 @@ def _not_yet(step: Step) -> Condition | None:
 
 def _apart_from(contract: Contract, progress: Progress, aims: Iterable[Condition | None]) -> list[Condition]:
     awaited = [step.until for step in contract.steps if isinstance(step, Wait | Repeat)]
-    meant = {field for aim in (*aims, *awaited) if aim for field in _fields(contract, aim)} | {("history",), ("steps",)}
+    meant = {field for aim in (*aims, *awaited) if aim for field in changeable_fields(contract, [aim])} | {
+        ("history",),
+        ("steps",),
+    }
     return [
         condition
         for index, condition in unspent(contract, progress).items()
-        if index not in progress.checks.ended and meant.isdisjoint(_fields(contract, condition))
+        if index not in progress.checks.ended and meant.isdisjoint(changeable_fields(contract, [condition]))
     ]
 
 
@@ -147,14 +150,6 @@ def _read_by(snapshot: FactSnapshot, condition: Condition) -> Iterator[Fact]:
         yield fact
         if fact.for_each is not None or snapshot.facts[fact.name].args is None:
             yield from reached(snapshot.contract, arguments(fact))
-
-
-def _fields(contract: Contract, condition: Condition) -> set[tuple[str, ...]]:
-    """What it reads that can change. The clock counts only where no fact does."""
-    paths = {path for expression in condition.expressions for path in references(expression.source)}
-    own = {path[:1] for path in paths if path[0] in ("history", "steps")}
-    read = {path for path in paths if path[0] in contract.facts} or paths & {("now",)}
-    return own | (read - {path[:end] for path in read for end in range(1, len(path))})
 
 
 def _is_unreadable(snapshot: FactSnapshot, condition: Condition) -> bool:
