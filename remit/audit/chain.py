@@ -1,17 +1,16 @@
 """One run's record as it is stored, read as events."""
 
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
+from remit.audit.values import Reference, Resolved, Values
 from remit.errors import RemitError, UsageError
 from remit.gate import parse_inputs
 from remit.ledger import Db, pieces, record
 from remit.ledger.parsing import MalformedEntry, parse_event
-from remit.ledger.parts import ERASED, LARGEST_ENTRY, MARK, REFERENCE, Piece
+from remit.ledger.parts import ERASED, Piece
 from remit.ledger.record import E, Entry, Head, Recorded
+from remit.ledger.run_ids import top_of
 from remit.model.base import Json
 from remit.model.contract import Contract
 from remit.model.events import Event
@@ -22,28 +21,30 @@ def damaged(run_id: str) -> RemitError:
     return RemitError(f"the record of `{run_id}` is damaged", help="`remit audit verify` says where")
 
 
-class Resolved(NamedTuple):
-    value: Json
-    gone: frozenset[str] = frozenset()  # digests of the values that read as ERASED
-    size: int = 0
-
-
-@dataclass
 class Chain:
-    run_id: str
-    head: Head
-    entries: Sequence[Entry]
-    pieces: Mapping[str, Piece]
-    _resolved: dict[tuple[str, str], Resolved] = field(default_factory=dict)
+    def __init__(self, run_id: str, head: Head, entries: Sequence[Entry], pieces: Mapping[str, Piece]) -> None:
+        self.run_id, self.head, self.entries = run_id, head, entries
+        self.pieces = pieces if isinstance(pieces, Values) else Values(pieces)
 
     @classmethod
-    def load(cls, db: Db, run_id: str, head: Head) -> "Chain":
-        return cls(run_id, head, record.raw_entries(db, run_id), pieces.of_run(db, run_id))
+    def load(cls, db: Db, run_id: str, head: Head, shared: Values | None = None) -> "Chain":
+        """To load many of one tree, give each the same `shared`, from `values_of_tree`."""
+        entries = record.raw_entries(db, run_id)
+        if shared is None:
+            return cls(run_id, head, entries, pieces.named_by(db, run_id, (entry.body for entry in entries)))
+        own = {} if run_id == top_of(run_id) else pieces.stored_under(db, run_id)
+        return cls(run_id, head, entries, shared | own if own else shared)
 
     @cached_property
     def resolved(self) -> dict[int, Resolved]:
-        """By entry. The bodies share what they repeat, so a long history is held once. Treat them as read-only."""
-        return {entry.number: self._read(entry.body) for entry in self.entries}
+        """By entry. The bodies share what they repeat. Treat them as read-only."""
+        return {entry.number: self.pieces.read(entry.body) for entry in self.entries}
+
+    def references(self, seen: set[Reference], stop_at: Container[str] = ()) -> Iterator[tuple[int, str, str]]:
+        """The entry, form and digest of each that is not among those `seen`, which it then is."""
+        for entry in self.entries:
+            for form, digest in self.pieces.walk(entry.body, seen, stop_at):
+                yield entry.number, form, digest
 
     def bodies(self, *kinds: str) -> list[Json]:
         """As plain JSON, so that even a malformed record can be redacted and exported."""
@@ -80,34 +81,19 @@ class Chain:
                 parsed.append((entry, error))
         return parsed
 
-    def _read(self, text: str) -> Resolved:
-        if MARK not in text:
-            return Resolved(json.loads(text), size=len(text))
-        parts = [self._piece(form, digest) for form, digest in REFERENCE.findall(text)]
-        size = len(text) + sum(part.size for part in parts)
-        if size > LARGEST_ENTRY:
-            raise ValueError(f"it unpacks to more than {LARGEST_ENTRY:,} characters")
-        return Resolved(self._filled(json.loads(text)), frozenset().union(*(part.gone for part in parts)), size)
 
-    def _piece(self, form: str, digest: str) -> Resolved:
-        if (form, digest) not in self._resolved:
-            piece = self.pieces.get(digest)
-            if piece is None:
-                found = Resolved([ERASED] if form == "items" else ERASED, frozenset([digest]))
-            elif form == "value":
-                found = Resolved(json.loads(piece.text), size=len(piece.text))
-            else:
-                found = self._read(piece.text)
-            self._resolved[form, digest] = found
-        return self._resolved[form, digest]
+def values_of_tree(db: Db, root_id: str) -> Values:
+    return Values(pieces.stored_under(db, root_id))
 
-    def _filled(self, value: Json) -> Json:
-        if isinstance(value, list):
-            spliced = (self._filled(item) if _form(item) == "items" else [self._filled(item)] for item in value)
-            return [item for stretch in spliced for item in stretch]
-        if form := _form(value):
-            return self._piece(form, value[f"${form}"]).value
-        return {key: self._filled(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+class Seen:
+    """The references that were met so far, in each set of values. Runs of earlier releases have one each."""
+
+    def __init__(self) -> None:
+        self._by_values: dict[int, set[Reference]] = {}
+
+    def of(self, chain: Chain) -> set[Reference]:
+        return self._by_values.setdefault(id(chain.pieces), set())
 
 
 def typed_answer(contract: Contract, name: str, text: str | None) -> Json:
@@ -119,8 +105,3 @@ def typed_answer(contract: Contract, name: str, text: str | None) -> Json:
     except UsageError:
         return None
     return None if isinstance(value, list) and any(mark in text for mark in ("$", *QUOTES)) else value
-
-
-def _form(value: Json) -> str | None:
-    key = next(iter(value)) if isinstance(value, dict) and len(value) == 1 else ""
-    return key[1:] if key in ("$value", "$part", "$items") else None

@@ -1,13 +1,15 @@
 """Erasing a finished run's marked values from the whole ledger, on the record."""
 
 import secrets
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from remit.audit.chain import Chain, Seen
 from remit.audit.marks import Marks, marks_of
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import Db, auditing, operations, pieces, requests, sensitive_readings
-from remit.ledger.parts import ERASED
+from remit.ledger.parts import ERASED, canonical
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json
@@ -38,18 +40,36 @@ def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
                 help="only what was marked when the run started is sealed",
             )
         sensitive_readings.delete(db, root.id)
-        count, workflows = 0, {}
+        hidden, workflows = marks.hidden(chains), {}
+        unwanted = _going_with(chains, {digest for digests in hidden.values() for digest in digests})
         for chain in chains:
-            hidden = marks.hidden(chain)
-            count += len(hidden)
             with transaction_in(deps, db, chain.run_id) as tx:
                 workflows[tx.run.workflow_id] = tx.run.execution
-                pieces.delete(db, chain.run_id, hidden)
+                pieces.delete(db, chain.run_id, unwanted[chain.run_id])
                 # The old seed would give back the salts. A value that was tampered with must stay unaccounted for.
                 tx.run.head = tx.run.head.model_copy(update={"seed": secrets.token_hex(32)})
-                tx.record(events.Erased(person=actor, digests=[d for d in hidden if chain.pieces[d].digest == d]))
+                tx.record(events.Erased(person=actor, digests=_untouched(chain, hidden[chain.run_id])))
             auditing.scrub(db, chain.run_id, partial(_cleaned, marks))
-    return Erasure(len(chains), count, auditing.purge_files(deps.ledger), workflows)
+    return Erasure(len(chains), sum(map(len, hidden.values())), auditing.purge_files(deps.ledger), workflows)
+
+
+def _going_with(chains: Sequence[Chain], hidden: set[str]) -> dict[str, list[str]]:
+    """By run, the hidden pieces and those that only they lead to, such as the stretches of a long value."""
+    staying, seen = Seen(), Seen()
+    needed = {digest for chain in chains for _, _, digest in chain.references(staying.of(chain), hidden)} - hidden
+    return {
+        chain.run_id: [digest for _, _, digest in chain.references(seen.of(chain)) if digest not in needed]
+        for chain in chains
+    }
+
+
+def _untouched(chain: Chain, digests: list[str]) -> list[str]:
+    values = chain.pieces
+
+    def is_changed(digest: str) -> bool:
+        return any(one in values.changed for _, one in values.walk(canonical({"$long": digest}), set()))
+
+    return [digest for digest in digests if not (values.changed and is_changed(digest))]
 
 
 def _check_settled(db: Db, root: Run) -> None:

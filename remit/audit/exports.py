@@ -13,8 +13,9 @@ from pydantic import ConfigDict, Field, ValidationError
 from remit.audit.chain import Chain, damaged
 from remit.audit.conduct import check_tree
 from remit.audit.findings import Audit
-from remit.audit.integrity import checked_editions, is_intact
+from remit.audit.integrity import checked_editions, intact
 from remit.audit.marks import marks_of
+from remit.audit.values import Reference, Values
 from remit.errors import RemitError, UsageError
 from remit.ledger import Ledger, auditing
 from remit.ledger.parts import Piece, canonical
@@ -59,13 +60,16 @@ class ExportedRun(Strict):
     values: dict[str, ExportedValue]
     redacted: list[str]
 
-    def chain(self) -> Chain:
+    def pieces(self) -> dict[str, Piece]:
+        return {digest: Piece(found.salt, canonical(found.value)) for digest, found in self.values.items()}
+
+    def chain(self, shared: Values | None = None) -> Chain:
+        """`shared` has the values of the whole export."""
         entries = [
             Entry(run_id=self.id, number=e.number, at=e.at, kind=e.kind, body=canonical(e.body), hash=e.hash)
             for e in self.entries
         ]
-        pieces = {digest: Piece(found.salt, canonical(found.value)) for digest, found in self.values.items()}
-        return Chain(self.id, Head(**dict(self.head)), entries, pieces)
+        return Chain(self.id, Head(**dict(self.head)), entries, self.pieces() if shared is None else shared)
 
 
 class Export(Strict):
@@ -87,7 +91,12 @@ def export_run(ledger: Ledger, run_id: str, *, redact: bool = True) -> JsonObjec
             chains = [chain for chain in tree if f"{chain.run_id}{CHILD_MARK}".startswith(run_id + CHILD_MARK)]
             editions = sorted({edition for chain in chains for edition in chain.editions})
             contracts = {edition: json.loads(auditing.contract_text(db, edition) or "") for edition in editions}
-            runs = [_exported(chain, marks.hidden(chain) if redact and marks.declared else []) for chain in chains]
+            hidden = marks.hidden(chains).values() if redact and marks.declared else ()
+            inside = {chain.run_id for chain in chains}
+            elsewhere = (body for chain in tree if chain.run_id not in inside for body in chain.bodies("erased"))
+            left_out = set().union(*hidden, *(body["digests"] for body in elsewhere))
+            seen: set[Reference] = set()
+            runs = [_exported(chain, left_out, seen) for chain in chains]
         except UNREADABLE as error:
             raise damaged(run_id) from error
     export = {
@@ -125,14 +134,18 @@ def read_export(file: Path) -> Export:
 
 def verify_export(export: Export, keys: Sequence[str]) -> Audit:
     audit = Audit(runs=len(export.runs))
-    tree: dict[str, Chain | None] = {}
+    shared = Values()
+    for digest, piece in (one for run in export.runs for one in run.pieces().items()):
+        if digest not in shared or piece.digest != digest:  # a sound copy must not hide one that was changed
+            shared[digest] = piece
+    chains: dict[str, Chain | None] = {}
     for run in export.runs:
-        tree[run.id] = None
+        chains[run.id] = None
         try:
-            chain = run.chain()
-            tree[run.id] = chain if is_intact(audit, chain, keys, run.redacted) else None
+            chains[run.id] = run.chain(shared)
         except UNREADABLE:
             audit.find(run.id, None, "its entries can't be read")
+    tree = intact(audit, chains, keys, [digest for run in export.runs for digest in run.redacted])
     if export.run not in tree:
         audit.find(export.run, None, "the run was deleted from its own export")
     check_tree(audit, tree, checked_editions(lambda edition: canonical(export.contracts.get(edition))))
@@ -145,15 +158,16 @@ def verify_export(export: Export, keys: Sequence[str]) -> Audit:
     return audit
 
 
-def _exported(chain: Chain, redacted: list[str]) -> JsonObject:
-    left_out = set(redacted)
-    kept = ((digest, piece) for digest, piece in sorted(chain.pieces.items()) if digest not in left_out)
+def _exported(chain: Chain, left_out: set[str], seen: set[Reference]) -> JsonObject:
+    """With the values that no run before it names."""
+    named = sorted({digest for _, _, digest in chain.references(seen, stop_at=left_out)})
+    kept = ((digest, chain.pieces[digest]) for digest in named if digest in chain.pieces and digest not in left_out)
     return {
         "id": chain.run_id,
         "head": chain.head.model_dump(exclude={"seed"}),
         "entries": [entry.model_dump(exclude={"run_id"}) | {"body": json.loads(entry.body)} for entry in chain.entries],
         "values": {digest: {"salt": piece.salt, "value": json.loads(piece.text)} for digest, piece in kept},
-        "redacted": redacted,
+        "redacted": [digest for digest in named if digest in left_out],
     }
 
 

@@ -1,12 +1,11 @@
 """Whether a chain is what was signed: its links, its head, and the values and contracts that it names."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 
-from remit.audit.chain import Chain
+from remit.audit.chain import Chain, Seen
 from remit.audit.findings import Audit
-from remit.ledger.parts import REFERENCE
 from remit.ledger.record import entry_hash, head_message
 from remit.ledger.signing import is_signed
 from remit.model import base
@@ -17,17 +16,33 @@ Fault = tuple[int | None, str]
 Editions = Callable[[str], Contract | None]
 
 
-def is_intact(audit: Audit, chain: Chain, keys: Sequence[str], redacted: Collection[str] = ()) -> bool:
-    audit.entries += len(chain.entries)
-    faults = [*_links(chain), *_head(chain, keys), *_changed_values(chain)]
+def intact(
+    audit: Audit, chains: Mapping[str, Chain | None], keys: Sequence[str], redacted: Collection[str] = ()
+) -> dict[str, Chain | None]:
+    """The chains of one tree, with None for each that is at fault. They share their values, and so their erasures."""
+    present = [chain for chain in chains.values() if chain]
+    audit.entries += sum(len(chain.entries) for chain in present)
+    faults = {chain.run_id: [*_links(chain), *_head(chain, keys)] for chain in present}
+    for run_id, fault in _changed_values(present):
+        faults[run_id].append(fault)
+
     # Until those hold, nothing that the entries say can be relied on.
-    try:
-        faults = faults or [*_gone_values(audit, chain, redacted), *_resigned(chain, keys)] or [*chain.malformed]
-    except (ValueError, TypeError, RecursionError):
-        faults = [(None, "its entries can't be read")]
-    for number, problem in faults:
-        audit.find(chain.run_id, number, problem)
-    return not faults
+    erased: set[str] = set()
+    for chain in (chain for chain in present if not faults[chain.run_id]):
+        try:
+            erased.update(digest for _, _, erasure in chain.of(Erased) for digest in erasure.digests)
+        except (ValueError, TypeError, RecursionError):
+            faults[chain.run_id] = [(None, "its entries can't be read")]
+    audit.erased += len(erased)
+    audit.redacted += len(redacted)
+    accounted, seen = erased.union(redacted), Seen()
+    for chain in (chain for chain in present if not faults[chain.run_id]):
+        faults[chain.run_id] = [*_gone_values(chain, accounted, seen), *_resigned(chain, keys)] or [*chain.malformed]
+
+    for run_id, found in faults.items():
+        for number, problem in found:
+            audit.find(run_id, number, problem)
+    return {run_id: None if faults.get(run_id) else chain for run_id, chain in chains.items()}
 
 
 def checked_editions(text_of: Callable[[str], str | None]) -> Editions:
@@ -74,31 +89,31 @@ def _head(chain: Chain, keys: Sequence[str]) -> Iterator[Fault]:
         yield last, "the record was rewritten at or before this entry: it does not lead to the signed head"
 
 
-def _changed_values(chain: Chain) -> Iterator[Fault]:
-    changed = {digest for digest, piece in chain.pieces.items() if piece.digest != digest}
-    seen: set[str] = set()
-    for entry in chain.entries if changed else ():
-        texts = [entry.body]
-        for text in texts:
-            for digest in {digest for _, digest in REFERENCE.findall(text)} - seen:
-                seen.add(digest)
-                if digest in changed:
-                    yield entry.number, f"its value {digest[:12]} was changed"
-                elif digest in chain.pieces:
-                    texts.append(chain.pieces[digest].text)
-    for digest in sorted(changed - seen):
-        yield None, f"the value {digest[:12]} was changed or added"
+def _changed_values(chains: Sequence[Chain]) -> Iterator[tuple[str, Fault]]:
+    """For every run that names one. One that no run names is the first run's fault."""
+    named: set[str] = set()
+    affected = [chain for chain in chains if chain.pieces.changed]
+    for chain in affected:
+        changed = chain.pieces.changed
+        for number, _, digest in chain.references(set(), stop_at=changed):
+            if digest in changed:
+                named.add(digest)
+                yield chain.run_id, (number, f"its value {digest[:12]} was changed")
+    for chain in affected:
+        for digest in sorted(chain.pieces.changed - named):
+            named.add(digest)
+            yield chain.run_id, (None, f"the value {digest[:12]} was changed or added")
 
 
-def _gone_values(audit: Audit, chain: Chain, redacted: Collection[str]) -> Iterator[Fault]:
-    erased = {digest for _, _, erasure in chain.of(Erased) for digest in erasure.digests}
-    audit.erased += len(erased)
-    audit.redacted += len(redacted)
-    accounted = erased | set(redacted)
-    for number, body in chain.resolved.items():
-        for digest in sorted(body.gone - accounted):
-            accounted.add(digest)
-            yield number, f"its value {digest[:12]} was deleted, and no erasure is recorded"
+def _gone_values(chain: Chain, accounted: Collection[str], seen: Seen) -> list[Fault]:
+    gone = [
+        (number, digest)
+        for number, _, digest in chain.references(seen.of(chain))
+        if digest not in chain.pieces and digest not in accounted
+    ]
+    if gone:
+        seen.of(chain).clear()  # other runs may name it too
+    return [(number, f"its value {digest[:12]} was deleted, and no erasure is recorded") for number, digest in gone]
 
 
 def _resigned(chain: Chain, keys: Sequence[str]) -> Iterator[Fault]:

@@ -1,13 +1,12 @@
 """The marked values of a tree of runs, and recognising them wherever they are echoed."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from remit.audit.chain import Chain, typed_answer
+from remit.audit.chain import Chain, Seen, typed_answer, values_of_tree
 from remit.audit.echoes import Echoes, leaves
 from remit.ledger import Db, auditing, contracts, requests, runs, sensitive_readings, turns
-from remit.ledger.parts import DATA, ERASED, MARK, REFERENCE, Piece, Rewriter, canonical
+from remit.ledger.parts import DATA, DATA_FORMS, ERASED, REFERENCE, Rewriter, canonical, named_within
 from remit.ledger.requests import Request
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr, Fact
@@ -26,6 +25,8 @@ class Marks(Rewriter):
         self._reads = {fact.tool for fact in sensitive}
         self._exact: set[str] = set()
         self._known = Echoes()
+        self._collected: dict[int, Json] = {}  # by identity, since bodies share what they repeat
+        self._added: dict[int, Json] = {}
         self._names: set[str] = set()  # the contracts' own, which are no secret
         self._arguments: defaultdict[str, set[str]] = defaultdict(set)
         self._derived: defaultdict[str, set[str]] = defaultdict(set)  # arguments, by tool
@@ -43,14 +44,17 @@ class Marks(Rewriter):
     def declared(self) -> bool:
         return bool(self._facts) or any(self._arguments.values())
 
-    def collect(self, body: Json) -> None:
-        if isinstance(body, list):
-            for item in body:
-                self.collect(item)
-        elif isinstance(body, dict):
+    def collect(self, bodies: Iterable[Json]) -> None:
+        for body in bodies:
+            if id(body) in self._collected or not isinstance(body, list | dict):
+                continue
+            self._collected[id(body)] = body
+            if isinstance(body, list):
+                self.collect(body)
+                continue
             for value in self._marked_in(body):
                 self.add(value)
-            self.collect([item for name, item in body.items() if name not in DATA and name not in ("args", "inputs")])
+            self.collect(item for name, item in body.items() if name not in DATA and name not in ("args", "inputs"))
 
     def collect_inputs(self, contract: Contract, inputs: JsonObject) -> None:
         """Those that the spec passes to a marked argument count even if the run never got that far."""
@@ -70,19 +74,20 @@ class Marks(Rewriter):
                     self.add(request.answer)
 
     def add(self, value: Json) -> None:
-        if value in (None, "", [], {}, ERASED) or canonical(value) in self._exact:
+        if id(value) in self._added or value in (None, "", [], {}, ERASED):
             return
-        self.hide_exactly(value)
-        self._known.add(value)
+        self._added[id(value)] = value
+        if canonical(value) not in self._exact:
+            self.hide_exactly(value)
+            self._known.add(value)
 
     def hide_exactly(self, value: Json) -> None:
         self._exact.add(canonical(value))
 
-    def hidden(self, chain: Chain) -> list[str]:
-        """The digests of the pieces that must go."""
-        texts = [entry.body for entry in chain.entries] + [p.text for p in chain.pieces.values() if MARK in p.text]
-        parts = {digest for text in texts for form, digest in REFERENCE.findall(text) if form != "value"}
-        return sorted(digest for digest, piece in chain.pieces.items() if self._hides(piece, is_part=digest in parts))
+    def hidden(self, chains: Sequence[Chain]) -> dict[str, list[str]]:
+        """The digests of the data that must go, each under the first run that names it."""
+        seen = Seen()
+        return {chain.run_id: sorted(self._hidden_in(chain, seen)) for chain in chains}
 
     def datum(self, value: Json) -> Json:
         is_hidden = canonical(value) in self._exact or any(map(self._echoes, leaves(value, keys=True)))
@@ -91,11 +96,20 @@ class Marks(Rewriter):
     def named(self, data: JsonObject) -> Json:
         return self._instead if any(map(self._echoes, data)) else data
 
-    def _hides(self, piece: Piece, *, is_part: bool) -> bool:
-        value = json.loads(piece.text)
-        if is_part:
-            return isinstance(value, dict) and self.named(value) is not value
-        return self.datum(value) is not value
+    def _hidden_in(self, chain: Chain, seen: Seen) -> Iterator[str]:
+        values, met = chain.pieces, seen.of(chain)
+        named = [reference for entry in chain.entries for reference in REFERENCE.findall(entry.body)]
+        for form, digest in named:
+            if (form, digest) in met or digest not in values:
+                continue
+            met.add((form, digest))
+            is_datum, found = form in DATA_FORMS, values.resolve(form, digest).value
+            if is_datum and self.datum(found) is not found:
+                yield digest
+            elif not is_datum:
+                named += named_within(form, values[digest])
+                if form == "part" and self.named(found) is not found:
+                    yield digest
 
     def _marked_in(self, body: JsonObject) -> Iterator[Json]:
         if isinstance(tool := body.get("tool"), str):
@@ -155,12 +169,13 @@ def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[C
     for edition in editions:
         family[edition] = contracts.get(db, edition)
         editions += {callee.edition for callee in family[edition].callees} - set(editions)
-    marks, chains = Marks(family, instead), [Chain.load(db, run.id, run.head) for run in members]
+    marks, shared = Marks(family, instead), values_of_tree(db, root_id)
+    chains = [Chain.load(db, run.id, run.head, shared) for run in members]
     for value in sensitive_readings.of_tree(db, root_id):
         marks.add(value)
     for run, chain in zip(members, chains, strict=True) if marks.declared else ():
         marks.collect(chain.bodies())
-        marks.collect([turn.proposal.model_dump(mode="json") for turn in turns.after(db, run.id, 0)])
+        marks.collect(turn.proposal.model_dump(mode="json") for turn in turns.after(db, run.id, 0))
         for inputs in (run.inputs, *(body["inputs"] for body in chain.bodies("admitted", "amend"))):
             marks.collect_inputs(family[run.edition], inputs)
         marks.collect_outputs(family[run.edition], run.outputs or {})

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from remit.audit.chain import Chain
+from remit.audit.chain import Chain, values_of_tree
 from remit.audit.conduct import check_tree
 from remit.audit.findings import Audit
-from remit.audit.integrity import Editions, checked_editions, is_intact
+from remit.audit.integrity import Editions, checked_editions, intact
 from remit.audit.tables import Shown, check_tables
 from remit.ledger import Ledger, auditing, record, requests, runs
 from remit.ledger.record import PROJECT
@@ -21,14 +21,13 @@ def verify_ledger(ledger: Ledger, keys: Sequence[str] = ()) -> Audit:
         auditing.hold_still(db)
         mentioned = auditing.mentioned_runs(db)
         try:
-            project = Chain.load(db, PROJECT, record.project_head(db))
+            project = Chain.load(db, PROJECT, record.project_head(db), values_of_tree(db, PROJECT))
         except (ValueError, TypeError):
             project = None
             audit.find(PROJECT, None, "its head or entries were changed, and can't be read")
     if not keys and (mentioned or (project and project.head.length)):
         keys = [ledger.signer.public_key]
-    if project is not None:
-        is_intact(audit, project, keys)
+    intact(audit, {PROJECT: project}, keys)
 
     trees = defaultdict(list)
     for run_id in mentioned - {PROJECT}:
@@ -52,6 +51,7 @@ def _verify_tree(
     with ledger.reading() as db:
         auditing.hold_still(db)
         born_since = [run_id for run_id in auditing.members(db, root_id) if run_id.startswith(root_id + CHILD_MARK)]
+        shared = values_of_tree(db, root_id)
         for run_id in sorted({*run_ids, *born_since}):
             audit.runs += 1
             chains[run_id] = None
@@ -60,10 +60,10 @@ def _verify_tree(
                     audit.find(run_id, None, "the run was deleted: traces of it remain")
                     continue
                 rows = Shown(run, auditing.operations_with_results(db, run_id), requests.of_run(db, run_id))
-                chains[run_id], shown[run_id] = Chain.load(db, run_id, run.head), rows
+                chains[run_id], shown[run_id] = Chain.load(db, run_id, run.head, shared), rows
             except (ValueError, TypeError):
                 audit.find(run_id, None, "its rows were changed, and can't be read")
-    tree = {run_id: chain if chain and is_intact(audit, chain, keys) else None for run_id, chain in chains.items()}
+    tree = intact(audit, chains, keys)
     for parent_id in sorted({run_id.rpartition(CHILD_MARK)[0] for run_id in tree} - {"", *tree}):
         audit.find(parent_id, None, "the whole run was deleted: its children remain")
     found = len(audit.findings)

@@ -11,11 +11,11 @@ from sqlmodel import Field
 
 from remit.ledger import meta, pieces
 from remit.ledger.parsing import parse_event
-from remit.ledger.parts import MARK, REFERENCE, Packer, Piece, canonical, unpack
+from remit.ledger.parts import MARK, Packer, canonical, unpack
 from remit.ledger.rows import Columns, Db, Rows
 from remit.ledger.signing import Signer
-from remit.model.base import Value
-from remit.model.events import ChainName, Event, UnsignedHead
+from remit.model.base import JsonObject, Value
+from remit.model.events import ChainName, Decided, Event, UnsignedHead
 
 # The chain for what belongs to no run, such as a suspension. No run can have this id.
 PROJECT = "(project)"
@@ -27,7 +27,7 @@ class Head(Value):
     length: int = 0
     hash: str = ""
     signature: str = ""
-    seed: str = ""  # of the salts, where the record is sealed; never exported, and replaced by an erasure
+    seed: str = ""  # of the salts, where the tree is sealed; never exported, and replaced by an erasure
 
 
 class Entry(Columns):
@@ -74,12 +74,26 @@ def append(db: Db, signer: Signer, run_id: str, head: Head, events: Sequence[Eve
     entries, packer = [], Packer(head.seed)
     for event in events:
         number += 1
-        kind, body = event.KIND, packer.pack(event.as_json())
+        kind, body = event.KIND, packer.pack(_body_of(event))
         last = entry_hash(last, run_id, number, at, kind, body)
         entries.append(Entry(run_id=run_id, number=number, at=at, kind=kind, body=body, hash=last))
     rows.add(db, *entries)
-    pieces.keep(db, run_id, packer.pieces)
+    pieces.keep(db, run_id, [entry.body for entry in entries], packer.find)
     return Head(length=number, hash=last, signature=signer.sign(head_message(run_id, number, last)), seed=head.seed)
+
+
+def _body_of(event: Event) -> JsonObject:
+    """A decision's contexts hold JSON already, and may be long. Uncopied, the packer knows what it has seen before."""
+    if not isinstance(event, Decided):
+        return event.as_json()
+    nothing = {"inputs": {}, "history": (), "steps": {}}
+    bare = [one.model_copy(update={"context": one.context.model_copy(update=nothing)}) for one in event.grounds]
+    body = event.model_copy(update={"grounds": bare}).as_json()
+    for ground, written in zip(event.grounds, body["grounds"], strict=True):
+        context = ground.context
+        steps = {str(position): result for position, result in context.steps.items()}
+        written["context"] |= {"inputs": context.inputs, "history": list(context.history), "steps": steps}
+    return body
 
 
 def append_to_project(db: Db, signer: Signer, event: Event) -> None:
@@ -101,12 +115,7 @@ def entries(
     """Ready to read: each body is whole, with "[erased]" for what was erased."""
     found = raw_entries(db, run_id, after=after, limit=limit, kinds=kinds)
     packed = [entry for entry in found if MARK in entry.body]
-    known: dict[str, Piece] = {}
-    texts = [entry.body for entry in packed]
-    while wanted := {digest for text in texts for _, digest in REFERENCE.findall(text)} - known.keys():
-        fetched = pieces.fetch(db, run_id, wanted)
-        known |= fetched
-        texts = [piece.text for piece in fetched.values() if MARK in piece.text]
+    known = pieces.named_by(db, run_id, [entry.body for entry in packed])
     for entry in packed:
         entry.body = unpack(entry.body, known.get)
     return found
