@@ -7,6 +7,7 @@ from remit.expressions import Failure, Scope
 from remit.gate.arguments import InvalidArguments, as_read, normalise, with_defaults
 from remit.gate.limits import ZERO, excess
 from remit.gate.policy import Policy, lightness, policy_for
+from remit.gate.recent import Recent, shared_start
 from remit.gate.screening import recordable
 from remit.gate.templates import arguments_from
 from remit.model.base import Json, JsonObject, digest
@@ -34,6 +35,15 @@ class Ground(NamedTuple):
     contract: Contract
     facts: Facts
     context: Context
+
+
+class ReadHistory(NamedTuple):
+    contract: Contract
+    recorded: tuple[JsonObject, ...]
+    read: tuple[JsonObject, ...]
+
+
+_HISTORIES: Recent[ReadHistory] = Recent(64)
 
 
 def decide_on(call: Call, grounds: Sequence[Ground]) -> Decision:
@@ -115,9 +125,17 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
 
 def _scope(contract: Contract, facts: Facts, context: Context, args: JsonObject) -> Scope:
     if context.history:
-        history = tuple([_earlier_call(contract, call) for call in context.history])
-        context = context.model_copy(update={"history": history})
+        context = context.model_copy(update={"history": _as_read(contract, context.history)})
     return Scope(contract, facts, context, args=args)
+
+
+def _as_read(contract: Contract, history: tuple[JsonObject, ...]) -> tuple[JsonObject, ...]:
+    """Only the calls that the last decision on this history lacked are worked out."""
+    key = id(contract), id(history[0])
+    last = _HISTORIES.get(key) or ReadHistory(contract, (), ())
+    same = shared_start(last.recorded, history)
+    read = last.read[:same] + tuple([_earlier_call(contract, call) for call in history[same:]])
+    return _HISTORIES.put(key, ReadHistory(contract, history, read)).read
 
 
 def _earlier_call(contract: Contract, call: JsonObject) -> JsonObject:

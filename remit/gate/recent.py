@@ -1,12 +1,14 @@
 """Keeping the work done on a long value, for the next decision that has the same one or a longer one."""
 
 import threading
+import time
 from collections.abc import Hashable, Sequence
 from itertools import compress, count
 from operator import is_not
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+IDLE_SECONDS = 300  # after which one makes room, however few there are
 
 
 class Recent(Generic[T]):
@@ -14,20 +16,19 @@ class Recent(Generic[T]):
 
     def __init__(self, most: int) -> None:
         self._most = most
-        self._kept: dict[Hashable, T] = {}
+        self._kept: dict[Hashable, tuple[T, float]] = {}  # with when it was last used, oldest first
         self._lock = threading.Lock()
 
     def get(self, key: Hashable) -> T | None:
-        with self._lock:
-            if key in self._kept:
-                self._kept[key] = self._kept.pop(key)
-            return self._kept.get(key)
+        found = self._kept.get(key)
+        return None if found is None else self.put(key, found[0])
 
     def put(self, key: Hashable, value: T) -> T:
         with self._lock:
+            now = time.monotonic()
             self._kept.pop(key, None)
-            self._kept[key] = value
-            if len(self._kept) > self._most:
+            self._kept[key] = value, now
+            while len(self._kept) > self._most or next(iter(self._kept.values()))[1] < now - IDLE_SECONDS:
                 del self._kept[next(iter(self._kept))]
         return value
 
