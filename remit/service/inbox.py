@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import unified_diff
 from functools import partial
@@ -46,11 +46,8 @@ def page(caller: Caller, *, mine: bool | None = None, cursor: str | None = None,
     """Those to publish, then the runs' own, riskiest and oldest first. `mine`: whether the caller can decide them."""
     most = None if limit is None else limit + 1
     with caller.reading() as db:
-        after = _rank(_request(caller, cursor)[0]) if cursor else None
-        takes_all = caller.direct and mine is None and cursor is None  # so no more than a page need be read
-        waiting = sorted(requests.inbox(db, most if takes_all else None), key=_rank)
-        later = [one for one in waiting if after is None or _rank(one) > after]
-        found = list(islice(_items(caller, db, later, mine), most))
+        waiting = _waiting(db, _request(caller, cursor)[0] if cursor else None, most)
+        found = list(islice(_items(caller, db, waiting, mine), most))
         to_publish = [] if cursor else [one for one in publishing.waiting(db) if _may_see_publication(caller, one)]
     first = [one for one in map(partial(_publication_item, caller), to_publish) if mine in (None, one.why_not is None)]
     return Page(items=first + found[:limit], next=found[-2].id if limit and len(found) > limit else None)
@@ -207,7 +204,17 @@ def _may_see_publication(caller: Caller, found: Publication) -> bool:
     return not caller.agent_of and any(same_person(caller.actor.name, n) for n in (found.author, found.decided_by) if n)
 
 
-def _items(caller: Caller, db: Db, waiting: list[Request], mine: bool | None = None) -> Iterator[InboxItem]:
+def _waiting(db: Db, after: Request | None, at_first: int | None) -> Iterator[Request]:
+    """Read as they are wanted, so that a page costs the same however many come before and after it."""
+    limit = at_first
+    while batch := requests.inbox(db, limit, after):
+        yield from batch
+        if limit is None or len(batch) < limit:
+            return
+        after, limit = batch[-1], 2 * limit
+
+
+def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None = None) -> Iterator[InboxItem]:
     """Those that the caller may see. A list can have thousands, so each run is read once."""
     address, namespace = caller.server().place()
     line = views.lineages(db)
@@ -259,7 +266,3 @@ def _diffs(caller: Caller, found: Publication) -> dict[str, list[str]]:
         for one in caller.deps.family(found.edition)
     }
     return {name: lines for name, diff in diffs.items() if (lines := list(diff)[2:])}
-
-
-def _rank(request: Request) -> tuple[int, float, str]:
-    return -request.risk, request.opened_at, request.id
