@@ -1,10 +1,12 @@
 """Each call that was gated, and what became of it. An effect's row is its intent."""
 
-from typing import Literal
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
 
-from sqlalchemy import Index, bindparam, select
+from sqlalchemy import Index, and_, bindparam, func, select
 from sqlmodel import Field
 
+from remit.ledger import changes
 from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
@@ -59,6 +61,17 @@ class Operation(Columns):
     overtook_undo: bool = False  # an attempt landed after its undo was sent, so it stands until a person sees to it
 
 
+class Made(NamedTuple):
+    """A read that succeeded, or an effect that stands."""
+
+    place: tuple[float, int, str]  # in the order of sending; it ends with the operation's id
+    call: JsonObject
+
+    @property
+    def id(self) -> str:
+        return self.place[-1]
+
+
 rows = Rows(
     Operation,
     "remit_operations",
@@ -66,10 +79,16 @@ rows = Rows(
     Index("ix_remit_operations_by_outcome", "outcome", "sent_at"),
 )
 _c = rows.c
-get, add, save = rows.get, rows.add, rows.save
+get, add = rows.get, rows.add
 _WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
 _EFFECTS = _WITHOUT_RESULTS.where(_c.kind != "read", _c.outcome != "refused").order_by(_c.sent_at, _c.serial)
 _OWN_EFFECTS = Prepared(_EFFECTS.where(_c.run_id == bindparam("run")))
+
+
+def save(db: Db, operation: Operation, columns: Sequence[str] | None = None) -> None:
+    rows.save(db, operation, columns)
+    if operation.outcome in ("committed", "undone") and (columns is None or {"outcome", "result"} & set(columns)):
+        changes.note(db, operation.root_id, operation.id)
 
 
 def prolong(db: Db, operation_id: str, attempt: int, until: float) -> None:
@@ -89,11 +108,19 @@ def of_turn(db: Db, run_id: str, turn: int) -> Operation | None:
     return rows.first(db, _c.run_id == run_id, _c.turn == turn, order=[_c.serial.desc()])
 
 
-def history(db: Db, run: Run) -> tuple[JsonObject, ...]:
-    """Successful reads and standing effects, of the run and every run below it, in the order of sending."""
-    made = (in_tree(run, _c.run_id, _c.root_id), _c.outcome == "committed", _c.kind != "undo")
-    found = select(_c.tool, _c.args, _c.result).where(*made).order_by(_c.sent_at, _c.serial)
-    return tuple(dict(row) for row in db.execute(found).mappings())
+def made(db: Db, run: Run, *, effects_of: str | None = None, among: Collection[str] | None = None) -> list[Made]:
+    """By the run and every run below it, in no order. A tool's effects come without their results."""
+    shown = [_c.tool, _c.args] if effects_of else [_c.tool, _c.args, _c.result]
+    kinds = (_c.kind == "effect", _c.tool == effects_of) if effects_of else (_c.kind != "undo",)
+    wanted = and_(in_tree(run, _c.run_id, _c.root_id), _c.outcome == "committed", *kinds)
+    # Among a few, the rest is a column, so that no database picks a worse index for it than that of the ids.
+    found = select(_c.sent_at, _c.serial, _c.id, wanted, *shown).where(wanted if among is None else _c.id.in_(among))
+    names = [column.name for column in shown]
+    return [
+        Made((sent_at or 0, serial, operation_id), dict(zip(names, call, strict=True)))
+        for sent_at, serial, operation_id, is_wanted, *call in db.execute(found)
+        if is_wanted
+    ]
 
 
 def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
@@ -113,16 +140,16 @@ def standing_below(db: Db, run: Run) -> list[Operation]:
     return [one for one in effects_below(db, run) if one.kind == "effect" and one.outcome != "undone"]
 
 
+def sorts_sent_since(db: Db, run: Run, at: float, *, but: str | None) -> list[Operation]:
+    """One of each tool, among the effects and undos below the run that happened or may have."""
+    sent = (in_tree(run, _c.run_id, _c.root_id), _c.kind != "read", _c.outcome != "refused", _c.sent_at >= at)
+    one_each = select(func.min(_c.id)).where(*sent, _c.id != but).group_by(_c.edition, _c.tool, _c.kind)
+    return rows.fetch(db, _WITHOUT_RESULTS.where(_c.id.in_(list(db.scalars(one_each)))))
+
+
 def has_effect_since(db: Db, run: Run, at: float) -> bool:
     made = (in_tree(run, _c.run_id, _c.root_id), _c.kind == "effect", _c.outcome == "committed", _c.sent_at >= at)
     return db.scalar(select(_c.id).where(*made).limit(1)) is not None
-
-
-def standing_calls(db: Db, run: Run, tool: str) -> list[tuple[str, JsonObject]]:
-    """The id and arguments of each call of the tool that stands, by the run or one below it, newest first."""
-    whose = in_tree(run, _c.run_id, _c.root_id)
-    found = select(_c.id, _c.args).where(whose, _c.tool == tool, _c.kind == "effect", _c.outcome == "committed")
-    return [(row.id, row.args) for row in db.execute(found.order_by(_c.sent_at.desc()))]
 
 
 def undo_was_sent(db: Db, effect: Operation) -> bool:

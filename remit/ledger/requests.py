@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from sqlalchemy import Index, func, select
+from sqlalchemy import Index, func, select, tuple_
 from sqlmodel import Field, SQLModel
 
+from remit.ledger import operations
 from remit.ledger.rows import Db, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject
@@ -65,13 +66,29 @@ def open_below(db: Db, run: Run) -> list[Request]:
     return rows.where(db, below, _c.closed_at.is_(None), _AWAITED, order=[_c.opened_at])
 
 
+def outcomes_in_doubt(db: Db, run: Run, tool: str) -> list[Request]:
+    """The open requests about whether a call of the tool happened, in the run's tree."""
+    # Few operations are in doubt at once, while any number of requests may be open.
+    op = operations.rows.c
+    doubted = (op.outcome == "unknown", op.tool == tool, op.error.is_not(None))
+    found = db.execute(select(op.id, in_tree(run, op.run_id, op.root_id)).where(*doubted)).all()
+    return [asked for operation_id, is_below in found if is_below and (asked := open_about(db, operation_id))]
+
+
 def open_about(db: Db, operation_id: str) -> Request | None:
     return rows.first(db, _c.operation_id == operation_id, _c.kind == "unknown-outcome", _c.closed_at.is_(None))
 
 
-def inbox(db: Db, limit: int | None = None) -> list[Request]:
+def inbox(db: Db, limit: int | None = None, after: Request | None = None) -> list[Request]:
     """Riskiest first, then oldest."""
-    return rows.where(db, _OPEN, order=[_c.risk.desc(), _c.opened_at], limit=limit)
+    found: list[Request] = []
+    for risk in sorted(RISKS.values(), reverse=True):  # one at a time, so that the index gives the order
+        room = None if limit is None else limit - len(found)
+        if room == 0 or (after and risk > after.risk):
+            continue
+        later = [tuple_(_c.opened_at, _c.id) > (after.opened_at, after.id)] if after and risk == after.risk else []
+        found += rows.where(db, _OPEN, _c.risk == risk, *later, order=[_c.opened_at, _c.id], limit=room)
+    return found
 
 
 def count_open(db: Db, role: str) -> int:

@@ -21,10 +21,12 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
+from remit.gate.recent import Recent
 from remit.ledger.prepared import Prepared
 
 Db: TypeAlias = Connection
 T = TypeVar("T", bound=SQLModel)
+LONG_TEXT = 2048  # characters
 
 
 class LedgerTable(SQLModel, registry=registry()):
@@ -44,9 +46,10 @@ class JsonText(TypeDecorator[Any]):
     impl = Text
     cache_ok = True
 
-    def __init__(self, shape: Any) -> None:
+    def __init__(self, shape: Any, shared: bool = False) -> None:
         super().__init__()
-        self.shape = shape
+        self.shape, self.shared = shape, shared
+        self._parsed: Recent[Any] = Recent(32)
         self.adapter: TypeAdapter[Any] = TypeAdapter(shape)
         self.adapter.rebuild()
 
@@ -54,11 +57,15 @@ class JsonText(TypeDecorator[Any]):
         return None if value is None else self.adapter.serializer.to_json(value).decode()
 
     def process_result_value(self, value: str | None, dialect: Dialect | None = None) -> Any:
-        return None if value is None else self.adapter.validator.validate_json(value)
+        parse = self.adapter.validator.validate_json
+        if value is None or not self.shared or len(value) < LONG_TEXT:
+            return None if value is None else parse(value)
+        return self._parsed.get(value) or self._parsed.put(value, parse(value))
 
 
-def json_field(shape: Any = Any, **options: Any) -> Any:
-    return Field(sa_type=JsonText(shape), nullable=True, **options)
+def json_field(shape: Any = Any, *, shared: bool = False, **options: Any) -> Any:
+    """A long value that is `shared` is parsed once for all who read the same text, so none may change it in place."""
+    return Field(sa_type=JsonText(shape, shared), nullable=True, **options)
 
 
 def text_field(**options: Any) -> Any:

@@ -3,21 +3,20 @@
 from collections import Counter
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Index, and_, bindparam, func, or_, select, true, tuple_
+from sqlalchemy import ColumnElement, Index, bindparam, func, literal, select, true, tuple_
 from sqlmodel import Field
 
+from remit.gate.recent import Recent
 from remit.ledger.prepared import Prepared
 from remit.ledger.record import Head
 from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
+from remit.ledger.run_ids import CHILD_MARK as CHILD_MARK
+from remit.ledger.run_ids import TRY_MARK as TRY_MARK
 from remit.model.base import JsonObject
 from remit.model.executor import ExecutorRef
 from remit.model.handoff import Handoff
 from remit.model.moves import Exit, Move, State, Verification
 from remit.model.progress import Progress
-
-# Users' own ids can't contain these.
-CHILD_MARK = "~"  # between a parent's id and its child's place
-TRY_MARK = "@"  # between the id of a top run and the number of a later try
 
 
 class Run(Columns):
@@ -30,7 +29,7 @@ class Run(Columns):
     principal: str
     executor: ExecutorRef
     origin: str  # digest of the spec and inputs that it was started with
-    inputs: JsonObject = json_field()
+    inputs: JsonObject = json_field(shared=True)
     revision: int = 0  # of the inputs
     created_at: float
 
@@ -46,7 +45,7 @@ class Run(Columns):
 
     state: State = text_field(default="pending")
     tick: int = 0
-    move: Move | None = json_field(Move)
+    move: Move | None = json_field(Move, shared=True)
     moved_at: float
     progress: Progress = json_field(Progress, default_factory=Progress)
     cancel: Literal["stop", "undo"] | None = text_field(default=None)  # asked for, and not yet acted on
@@ -88,6 +87,14 @@ _c = rows.c
 get, add, add_new, save = rows.get, rows.add, rows.add_new, rows.save
 
 _BY_WORKFLOW = Prepared(rows.table.select().where(_c.workflow_id == bindparam("workflow")))
+_HEAD = Prepared(select(_c.head).where(_c.id == bindparam("run")))
+_BELOW = rows.table.alias("below")
+_WITHOUT_INPUTS = Prepared(
+    select(*(column for column in _c if column.name != "inputs"), literal("{}").label("inputs")).where(
+        _c.id == bindparam("run")
+    )
+)
+_INPUTS_ABOVE: Recent[JsonObject] = Recent(64)
 _UNFINISHED = Prepared(
     select(_c.id, _c.spec, _c.workflow_id)
     .where(_c.parent_id == bindparam("parent"), _c.ended == False)  # noqa: E712  # `NOT ended` would miss the index
@@ -100,23 +107,38 @@ def in_tree(run: Run, run_id: ColumnElement[str], root_id: ColumnElement[str]) -
     """Selects rows, of any table with these two columns, that belong to any try of the run or to a run below one."""
     if not run.progress.place.has_children:  # so that one item of a large collection needn't look through the others
         return run_id.in_(run.tries)
-    return or_(*(_in_one_try(top, run_id, root_id) for top in run.tries))
-
-
-def _in_one_try(top: str, run_id: ColumnElement[str], root_id: ColumnElement[str]) -> ColumnElement[bool]:
-    root = top.partition(CHILD_MARK)[0]
-    below = or_(run_id == top, run_id.startswith(top + CHILD_MARK, autoescape=True))
-    return and_(root_id == root, true() if top == root else below)
+    if run.parent_id is None:
+        return root_id.in_(run.tries)
+    line = select(_c.id).where(_c.id.in_(run.tries)).cte(recursive=True, nesting=True)
+    line = line.union_all(select(_BELOW.c.id).where(_BELOW.c.parent_id == line.c.id))
+    return run_id.in_(select(line.c.id))
 
 
 def by_workflow(db: Db, workflow_id: str) -> Run | None:
     return next(iter(rows.fetch(db, _BY_WORKFLOW, workflow=workflow_id)), None)
 
 
+def head_of(db: Db, run_id: str) -> Head:
+    return Head.model_validate_json(_HEAD.run(db, {"run": run_id}).fetchall()[0][0])
+
+
 def ancestors(db: Db, run: Run) -> list[Run]:
     """Nearest first."""
-    parent = get(db, run.parent_id) if run.parent_id else None
+    parent = _as_ancestor(db, run.parent_id) if run.parent_id else None
     return [parent, *ancestors(db, parent)] if parent else []
+
+
+def _as_ancestor(db: Db, run_id: str) -> Run | None:
+    """Every move of every child reads it, and its inputs may hold the list of them all.
+
+    Those change only by an amend, or before the entry that starts more children.
+    """
+    found = next(iter(rows.fetch(db, _WITHOUT_INPUTS, run=run_id)), None)
+    if found and (inputs := _INPUTS_ABOVE.get((found.head.hash, found.revision))) is not None:
+        found.inputs = dict(inputs)
+    elif found := get(db, run_id):
+        _INPUTS_ABOVE.put((found.head.hash, found.revision), dict(found.inputs))
+    return found
 
 
 def children(db: Db, parent: Run, position: int, *, void: bool | None = None) -> list[Run]:

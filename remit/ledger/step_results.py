@@ -11,7 +11,7 @@ from remit.model.base import Json
 class StepResult(SQLModel):
     run_id: str = Field(primary_key=True)
     position: int = Field(primary_key=True)
-    value: Json = json_field()
+    value: Json = json_field(shared=True)
 
 
 rows = Rows(StepResult, "remit_step_results")

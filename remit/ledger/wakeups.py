@@ -19,6 +19,7 @@ class Wakeup(SQLModel):
 rows = Rows(Wakeup, "remit_wakeups")
 _c = rows.c
 _CLEAR = Prepared(rows.table.delete().where(_c.run_id == bindparam("run")))
+_ANY = Prepared(select(_c.id).where(_c.run_id == bindparam("run")).limit(1))
 
 
 def add(db: Db, *run_ids: str) -> None:
@@ -30,7 +31,7 @@ def clear(db: Db, run_id: str) -> None:
 
 
 def pending(db: Db, run_id: str) -> bool:
-    return db.scalar(select(_c.id).where(_c.run_id == run_id).limit(1)) is not None
+    return bool(_ANY.run(db, {"run": run_id}).fetchall())
 
 
 def postpone_overdue(db: Db, before: float, until: float) -> set[str]:
