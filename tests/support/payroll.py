@@ -75,9 +75,18 @@ Inputs:
 ## Where We Need to Be
 - All were paid: `steps[1].all(each, each.exit == 'complete')`
 ## How We Get There
-1. For each line in `inputs.lines`, run [Pay](one.spec) with account = `line.split(' ')[0]`{pace}.
+1. For each line in `inputs.lines`, run [Pay]({child}.spec) with account = `line.split(' ')[0]`{pace}.
 
 {rules}
+"""
+MIDDLE = """# See to one line
+## Where We Are
+Inputs:
+- account: text
+## Where We Need to Be
+- Paid: `steps[1].exit == 'complete'`
+## How We Get There
+1. Run [Pay](one.spec).
 """
 AGENT = """# Pay by hand
 ## Where We Are
@@ -96,7 +105,7 @@ Limits:
 """
 
 
-def write(shop, *, rule="", premise="", pace="", sensitive=None):
+def write(shop, *, rule="", premise="", pace="", child="one", sensitive=None):
     """`sensitive` is "note", which is an argument, or "statement", which is a fact."""
     for spec in (shop.root / "specs").glob("*.spec"):
         spec.unlink()
@@ -104,7 +113,8 @@ def write(shop, *, rule="", premise="", pace="", sensitive=None):
         "tools.py": TOOLS.replace("SENSITIVE", repr(["note"] if sensitive == "note" else [])),
         "remit.yaml": SETTINGS.replace("SENSITIVE", json.dumps(sensitive == "statement")),
         "specs/one.spec": ONE,
-        "specs/all.spec": ALL.format(premise=premise, pace=pace, rules=rule and f"Permissions:\n- {rule}"),
+        "specs/middle.spec": MIDDLE,
+        "specs/all.spec": ALL.format(premise=premise, pace=pace, child=child, rules=rule and f"Permissions:\n- {rule}"),
         "specs/agent.spec": AGENT.format(rule=rule or "May not call `pay` when `args.amount > 100`."),
     }
     for name, text in files.items():

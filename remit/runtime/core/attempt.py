@@ -7,13 +7,14 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from remit.expressions import Scope
-from remit.ledger import operations, runs, sensitive_readings, step_results, wakeups
+from remit.ledger import runs, sensitive_readings, step_results, wakeups
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.conditions import Condition, Expr, Facts
 from remit.model.contract import Contract
 from remit.model.decisions import Context
 from remit.model.moves import Move
+from remit.runtime.core import history
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.facts import observe, reached
 from remit.runtime.core.transaction import RunTransaction, transaction
@@ -140,6 +141,6 @@ class MoveAttempt:
         if uses.isdisjoint({"history", "steps"}):
             return context
         with self.deps.ledger.reading() as db:
-            history = operations.history(db, run) if "history" in uses else ()
+            calls = history.of_run(db, run) if "history" in uses else ()
             steps = step_results.of_run(db, run.id) if "steps" in uses else {}
-        return context.model_copy(update={"history": history, "steps": steps})
+        return context.model_copy(update={"history": calls, "steps": steps})

@@ -57,21 +57,24 @@ class RunTransaction:
     def save(self) -> None:
         run = self.run
         if self._events:
-            if not run.head.length and self._is_in_marked_tree():
-                run.head = record.Head(seed=secrets.token_hex(32))
+            if not run.head.length:
+                run.head = record.Head(seed=self._seed())
             run.head = record.append(self.db, self.deps.ledger.signer, run.id, run.head, self._events)
             self._events = []
         # Progress is changed in place; every other field is replaced.
         changed = [name for name, value in vars(run).items() if value is not self._before[name]]
         runs.save(self.db, run, [*changed, "progress"])
 
-    def _is_in_marked_tree(self) -> bool:
-        """Values pass up and down a tree of runs, so one marked argument or fact seals the records of all."""
-        root = self.run if self.run.parent_id is None else find_run(self.db, self.run.root_id)
-        return any(
+    def _seed(self) -> str:
+        """Values pass up and down a tree of runs, so one marked argument or fact seals the records of all, alike."""
+        if self.run.parent_id is not None:
+            return runs.head_of(self.db, self.run.root_id).seed
+        is_marked = any(
             any(tool.sensitive for tool in member.tools.values()) or any(f.sensitive for f in member.facts.values())
-            for member in self.deps.family(root.edition)
+            for member in self.deps.family(self.run.edition)
         )
+        was_marked = any(runs.head_of(self.db, earlier).seed for earlier in self.run.earlier_tries)
+        return secrets.token_hex(32) if is_marked or was_marked else ""
 
 
 def find_run(db: Db, run_id: str, *, lock: bool = False) -> Run:

@@ -55,10 +55,8 @@ def _stale_above(tx: RunTransaction, snapshot: FactSnapshot, line: Sequence[Fact
     for premise in staleness.premises(snapshot.contract, progress):
         if (reason := conditions.fault(snapshot, premise)) is None:
             continue
-        others = (
-            one for one in operations.effects_below(tx.db, snapshot.run) if one.id != tx.progress.sending.operation
-        )
-        since = (one for one in others if (one.sent_at or 0) >= (progress.place.step_began or 0))
+        began, own = progress.place.step_began or 0, tx.progress.sending.operation
+        since = operations.sorts_sent_since(tx.db, snapshot.run, began, but=own)
         changes = {name for one in since for name in staleness.changes_of(pinned_tool(tx.deps, one))}
         is_own_doing = staleness.may_change(snapshot, premise, changes, tx.deps.project.readings)
         if is_own_doing and premise in snapshot.contract.preconditions:
@@ -70,9 +68,8 @@ def _stale_above(tx: RunTransaction, snapshot: FactSnapshot, line: Sequence[Fact
 
 def _doubted_duplicate(tx: RunTransaction, tool: ToolSpec, args: JsonObject, root: FactSnapshot) -> RunFailure | None:
     """A step that is tried again has a new run, which must not repeat what the last one may have done."""
-    for asked in requests.open_below(tx.db, root.run) if tx.run.parent_id else ():
-        same = (asked.kind, asked.tool) == ("unknown-outcome", tool.name)
-        if same and asked.run_id != tx.run.id and with_defaults(tool, asked.args) == with_defaults(tool, args):
+    for asked in requests.outcomes_in_doubt(tx.db, root.run, tool.name) if tx.run.parent_id else ():
+        if asked.run_id != tx.run.id and with_defaults(tool, asked.args) == with_defaults(tool, args):
             reason = f"nobody knows yet whether run {asked.run_id} made this very call; see {asked.id}"
             return RunFailure(cause="conflict", reason=reason)
     return None

@@ -11,6 +11,7 @@ from remit.ledger.runs import Run
 from remit.model.base import JsonObject, digest
 from remit.model.steps import Repeat
 from remit.model.tools import ToolSpec
+from remit.runtime.core import history
 from remit.runtime.core.transaction import RunTransaction, find_run
 
 
@@ -58,8 +59,7 @@ def what_stands(tool: ToolSpec, effect: Operation, args: JsonObject) -> str:
 
 
 def _same_below(tx: RunTransaction, run: Run, tool: ToolSpec, args: JsonObject) -> Iterator[Operation]:
-    read, made = as_read(tool, args), operations.standing_calls(tx.db, run, tool.name)
-    return filter(None, (operations.get(tx.db, id) for id, theirs in made if as_read(tool, theirs) == read))
+    return filter(None, (operations.get(tx.db, id) for id in history.same_effects(tx.db, run, tool, args)))
 
 
 def _is_of_earlier_round(tx: RunTransaction, effect: Operation, child: Run, parent: Run) -> bool:
