@@ -2,9 +2,10 @@
 
 from remit.errors import NotAllowed
 from remit.gate import parse_inputs
-from remit.ledger import Db, contracts, handoffs, operations, runs
+from remit.ledger import Db, contracts, handoffs, operations, record, runs
 from remit.ledger.runs import TRY_MARK, Run
 from remit.model.contract import Contract
+from remit.model.events import Erased
 from remit.model.executor import ExecutorRef
 from remit.model.people import Actor
 from remit.runtime.core.authority import may_start
@@ -68,6 +69,10 @@ def _check(deps: Dependencies, db: Db, old: Run, actor: Actor) -> Run | None:
         if latest.state == "failed":
             raise NotAllowed(f"`{old.id}` was retried as `{latest.id}`, which failed too", help=f"retry `{latest.id}`")
         return latest
+    if record.raw_entries(db, old.id, kinds=[Erased.KIND]):
+        raise NotAllowed(
+            f"`{old.id}` was erased, so Remit can't tell what stands", help="finish the rest with a new run"
+        )
     if child := runs.unfinished_below(db, old):
         raise NotAllowed(f"its child `{child.id}` has not ended yet", help=f"`remit wait {child.id}` waits for that")
     if doubted := next((one for one in operations.effects_below(db, old) if one.outcome == "unknown"), None):
