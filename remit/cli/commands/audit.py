@@ -58,6 +58,8 @@ def erase(run_id: RunId, person: Person, as_json: AsJson = False) -> None:
     with as_operator(person) as caller:
         erased = service.audit.erase(caller, run_id)
     histories = asyncio.run(erase_histories(caller.deps.project.state_dir, erased.workflows, note))
+    for earlier in erased.unsealed:
+        note(f"`{earlier}` keeps its values: that try began before anything was marked as sensitive")
     if not erased.purged:
         raise RemitError(
             "the values are erased, but a reader kept SQLite from emptying its log, where they may linger",
