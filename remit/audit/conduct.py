@@ -1,17 +1,20 @@
 """Whether what an intact record says was done follows from the contracts, the facts and the people."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
 
 from remit.audit.chain import Chain
 from remit.audit.findings import Audit, Finding
 from remit.audit.integrity import Editions
 from remit.gate import REVISION, Ground, decide_on
+from remit.gate.arguments import as_read
 from remit.gate.decision import INVALID
 from remit.ledger.runs import CHILD_MARK
 from remit.model import events
-from remit.model.base import Json
-from remit.model.decisions import Decision
+from remit.model.base import Json, digest
+from remit.model.decisions import Call, Decision, Proposal
 from remit.runtime.core.people import same_person, still_needed
 from remit.runtime.handlers.extra_approvers import recorded_approvers
 
@@ -20,8 +23,9 @@ RULING = ("tool", "args", "decision", "forbidden", "approvers")  # the wording o
 
 def check_tree(audit: Audit, present: Mapping[str, Chain | None], editions: Editions) -> None:
     """`present` has each run that is there, with its chain if that is intact."""
+    calls = cache(_calls_of)
     for chain in filter(None, present.values()):
-        conduct = _Conduct(audit, chain, present, editions)
+        conduct = _Conduct(audit, chain, present, editions, calls)
         for number, _, event in chain.events:
             try:
                 problems = list(conduct.check(number, event))
@@ -38,6 +42,26 @@ def is_as_proposed(decided: events.Decided) -> bool:
     return not (invalid and gate.args != decided.call.args)
 
 
+class _Calls(NamedTuple):
+    """By operation."""
+
+    sent: dict[str, str]  # its tool
+    committed: set[str]
+    args: dict[str, Json]  # where none was erased
+
+
+def _calls_of(chain: Chain) -> _Calls:
+    return _Calls(
+        {sent.operation: sent.tool for _, _, sent in chain.of(events.Intent)},
+        {taken.operation for _, _, taken in chain.of(events.ReceiptTaken) if taken.outcome == "committed"},
+        {
+            one.operation: one.gate.args
+            for number, _, one in chain.of(events.Decided)
+            if not chain.resolved[number].gone
+        },
+    )
+
+
 def _difference(recorded: Decision, again: Decision) -> str | None:
     if again.decision != recorded.decision:
         return f"it records `{recorded.decision}`, but on its grounds the gate says `{again.decision}`"
@@ -48,8 +72,16 @@ def _difference(recorded: Decision, again: Decision) -> str | None:
 class _Conduct:
     admitted: events.Admitted  # unset before that entry, where no decision is well-formed
 
-    def __init__(self, audit: Audit, chain: Chain, tree: Mapping[str, Chain | None], editions: Editions) -> None:
-        self.audit, self.chain, self.tree, self.editions = audit, chain, tree, editions
+    def __init__(
+        self,
+        audit: Audit,
+        chain: Chain,
+        tree: Mapping[str, Chain | None],
+        editions: Editions,
+        calls: Callable[[Chain], _Calls],
+    ) -> None:
+        self.audit, self.chain, self.tree, self.editions, self.calls = audit, chain, tree, editions, calls
+        self.proposal: Proposal | None = None  # the last one, unless some of it was erased
         self.allowed: dict[str, bool] = {}  # by operation, as last decided
         self.sent: set[str] = set()
         self.asked: dict[str, str] = {}  # approval request -> operation
@@ -75,6 +107,10 @@ class _Conduct:
                 yield from self._note_revision(event.revision)
                 yield from self._recompute(number, event)
                 yield from self._authority(number, event)
+            case events.Proposed():
+                self.proposal = None if self.chain.resolved[number].gone else event.proposal
+            case events.Kept():
+                yield from self._kept(event)
             case events.UndoBegan():
                 yield from self._undo(event)
             case events.Intent():
@@ -155,8 +191,22 @@ class _Conduct:
         """Permitting an effect permits its undo."""
         self.allowed[undo.operation] = True
         doer = self.tree.get(undo.of_run)
-        if doer is not None and all(sent.event.operation != undo.undoes for sent in doer.of(events.Intent)):
+        if doer is not None and undo.undoes not in self.calls(doer).sent:
             yield f"it undoes an effect that run {doer.run_id} never sent"
+
+    def _kept(self, kept: events.Kept) -> Iterator[str]:
+        if kept.of_run not in (self.chain.run_id, *self.admitted.earlier_tries):
+            yield f"it keeps an effect of run {kept.of_run}, which is no try of its own"
+        if (doer := self.tree.get(kept.of_run)) is None:
+            return
+        calls, contract = self.calls(doer), self.editions(self.admitted.edition)
+        if calls.sent.get(kept.operation) != kept.tool or kept.operation not in calls.committed:
+            yield f"it keeps an effect that run {doer.run_id} never made"
+        elif contract and isinstance(self.proposal, Call) and kept.operation in calls.args:
+            tool = contract.tools[kept.tool]
+            proposed, made = (digest(as_read(tool, args)) for args in (self.proposal.args, calls.args[kept.operation]))
+            if self.proposal.tool != kept.tool or proposed != made:
+                yield "it keeps an effect that is not the call which was proposed"
 
     def _gathered(self, gathered: events.Gathered) -> Iterator[str]:
         for run_id, (_, head) in gathered.runs.items():

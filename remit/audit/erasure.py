@@ -10,6 +10,7 @@ from remit.audit.marks import Marks, marks_of
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import Db, auditing, operations, pieces, requests, sensitive_readings
 from remit.ledger.parts import ERASED, canonical
+from remit.ledger.run_ids import top_of
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json
@@ -26,20 +27,27 @@ class Erasure(NamedTuple):
     values: int
     purged: bool  # false if old bytes may remain in SQLite's log
     workflows: dict[str, str | None]  # for `erase_histories`
+    unsealed: list[str]  # earlier tries that began before anything was marked, and keep their values
 
 
 def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
     with deps.ledger.writing() as db:
         auditing.allow_pauses(db)
-        root = find_run(db, run_id, lock=True)
-        _check_settled(db, root)
-        marks, chains = marks_of(db, root.id)
-        if not marks.declared:
+        _check_is_top(find_run(db, run_id))
+        tries = auditing.tries(db, run_id, lock=True)
+        for top in tries:
+            _check_settled(db, top)
+        marks, chains = marks_of(db, run_id)
+        # An entry that was stored whole can't lose a value, and the tables must go on agreeing with it.
+        unsealed = [top.id for top in tries if not top.head.seed]
+        if not marks.declared or run_id in unsealed:
             raise UsageError(
                 f"the contracts of `{run_id}` mark no argument or fact as sensitive, so nothing of it can be erased",
                 help="only what was marked when the run started is sealed",
             )
-        sensitive_readings.delete(db, root.id)
+        chains = [chain for chain in chains if top_of(chain.run_id) not in unsealed]
+        for top in tries:
+            sensitive_readings.delete(db, top.id)
         hidden, workflows = marks.hidden(chains), {}
         unwanted = _going_with(chains, {digest for digests in hidden.values() for digest in digests})
         for chain in chains:
@@ -50,7 +58,7 @@ def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
                 tx.run.head = tx.run.head.model_copy(update={"seed": secrets.token_hex(32)})
                 tx.record(events.Erased(person=actor, digests=_untouched(chain, hidden[chain.run_id])))
             auditing.scrub(db, chain.run_id, partial(_cleaned, marks))
-    return Erasure(len(chains), sum(map(len, hidden.values())), auditing.purge_files(deps.ledger), workflows)
+    return Erasure(len(chains), sum(map(len, hidden.values())), auditing.purge_files(deps.ledger), workflows, unsealed)
 
 
 def _going_with(chains: Sequence[Chain], hidden: set[str]) -> dict[str, list[str]]:
@@ -72,11 +80,14 @@ def _untouched(chain: Chain, digests: list[str]) -> list[str]:
     return [digest for digest in digests if not (values.changed and is_changed(digest))]
 
 
-def _check_settled(db: Db, root: Run) -> None:
+def _check_is_top(root: Run) -> None:
     if root.parent_id is not None:
         raise UsageError(
             f"`{root.id}` shares its values with the runs above it", help=f"erase the whole of `{root.root_id}`"
         )
+
+
+def _check_settled(db: Db, root: Run) -> None:
     for run_id in auditing.members(db, root.id):
         if not find_run(db, run_id, lock=True).ended:
             raise NotAllowed(f"the run `{run_id}` has not ended", help="let it finish, or `remit cancel` it")
@@ -92,4 +103,5 @@ def _cleaned(marks: Marks, column: str, value: Json) -> Json:
         return value and ERASED
     if column == "progress":
         value = value | {"idling": {}, "turns": value["turns"] | {"pending": None}}
+        value |= {"redo": value["redo"] | {"amended": {}}} if "redo" in value else {}
     return marks.field(column, value)

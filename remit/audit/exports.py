@@ -17,9 +17,10 @@ from remit.audit.integrity import checked_editions, intact
 from remit.audit.marks import marks_of
 from remit.audit.values import Reference, Values
 from remit.errors import RemitError, UsageError
-from remit.ledger import Ledger, auditing
+from remit.ledger import Ledger, auditing, runs
 from remit.ledger.parts import Piece, canonical
 from remit.ledger.record import Entry, Head
+from remit.ledger.run_ids import top_of
 from remit.ledger.runs import CHILD_MARK
 from remit.ledger.signing import HEX_KEY, is_signed
 from remit.model.base import Json, JsonObject, Value, read_json
@@ -87,8 +88,12 @@ def export_run(ledger: Ledger, run_id: str, *, redact: bool = True) -> JsonObjec
     with ledger.reading() as db:
         auditing.hold_still(db)
         try:
-            marks, tree = marks_of(db, find_run(db, run_id).root_id)
-            chains = [chain for chain in tree if f"{chain.run_id}{CHILD_MARK}".startswith(run_id + CHILD_MARK)]
+            run = find_run(db, run_id)
+            marks, tree = marks_of(db, run.root_id)
+            below = tuple(one + CHILD_MARK for one in run.tries)
+            chains = [chain for chain in tree if (chain.run_id + CHILD_MARK).startswith(below)]
+            if redact and runs.head_of(db, run.root_id).seed:  # a try from before the marks can't be redacted
+                chains = [chain for chain in chains if runs.head_of(db, top_of(chain.run_id)).seed]
             editions = sorted({edition for chain in chains for edition in chain.editions})
             contracts = {edition: json.loads(auditing.contract_text(db, edition) or "") for edition in editions}
             hidden = marks.hidden(chains).values() if redact and marks.declared else ()
@@ -96,7 +101,7 @@ def export_run(ledger: Ledger, run_id: str, *, redact: bool = True) -> JsonObjec
             elsewhere = (body for chain in tree if chain.run_id not in inside for body in chain.bodies("erased"))
             left_out = set().union(*hidden, *(body["digests"] for body in elsewhere))
             seen: set[Reference] = set()
-            runs = [_exported(chain, left_out, seen) for chain in chains]
+            exported = [_exported(chain, left_out, seen) for chain in chains]
         except UNREADABLE as error:
             raise damaged(run_id) from error
     export = {
@@ -106,7 +111,7 @@ def export_run(ledger: Ledger, run_id: str, *, redact: bool = True) -> JsonObjec
         "exported_at": time.time(),
         "public_key": ledger.signer.public_key,
         "contracts": contracts,
-        "runs": runs,
+        "runs": exported,
     }
     return export | {"signature": ledger.signer.sign(_message(export))}
 

@@ -8,6 +8,7 @@ from remit.audit.echoes import Echoes, leaves
 from remit.ledger import Db, auditing, contracts, requests, runs, sensitive_readings, turns
 from remit.ledger.parts import DATA, DATA_FORMS, ERASED, REFERENCE, Rewriter, canonical, named_within
 from remit.ledger.requests import Request
+from remit.ledger.run_ids import top_of
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract
@@ -162,16 +163,17 @@ def _calls(contract: Contract) -> list[Fact | CallTemplate]:
 
 
 def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[Chain]]:
-    """With the chains of the whole tree."""
-    members = [run for run_id in auditing.members(db, root_id) if (run := runs.get(db, run_id))]
+    """With the chains of the whole tree, in each of its tries, since one takes values over from another."""
+    tops = [top.id for top in auditing.tries(db, root_id)]
+    members = [run for top in tops for run_id in auditing.members(db, top) if (run := runs.get(db, run_id))]
     editions = list({run.edition for run in members})
     family = {}
     for edition in editions:
         family[edition] = contracts.get(db, edition)
         editions += {callee.edition for callee in family[edition].callees} - set(editions)
-    marks, shared = Marks(family, instead), values_of_tree(db, root_id)
-    chains = [Chain.load(db, run.id, run.head, shared) for run in members]
-    for value in sensitive_readings.of_tree(db, root_id):
+    marks, shared = Marks(family, instead), {top: values_of_tree(db, top) for top in tops}
+    chains = [Chain.load(db, run.id, run.head, shared[top_of(run.id)]) for run in members]
+    for value in (value for top in tops for value in sensitive_readings.of_tree(db, top)):
         marks.add(value)
     for run, chain in zip(members, chains, strict=True) if marks.declared else ():
         marks.collect(chain.bodies())

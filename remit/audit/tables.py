@@ -109,6 +109,7 @@ class _Story:
         self.place = {"root_id": root}
         self.run = Expected(len(chain.entries) or None, {"parent_id": parent, **self.place})
         self.run.values |= {"ended": False, "exit": None, "outputs": None, "handoff": None}
+        self.run.values |= {"earlier_tries": []} if chain.entries else {}
         self.run.values["state"] = OneOf(OPEN)  # the first release recorded no state but the last
         self.run.values["verification"] = OneOf([None, "rejected", "escalated"])
         self.operations: dict[str, Expected] = {}

@@ -1,7 +1,7 @@
-"""Verifying a ledger, one tree of runs at a time."""
+"""Verifying a ledger, one tree of runs at a time, with all its tries."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from remit.audit.chain import Chain, values_of_tree
@@ -11,7 +11,8 @@ from remit.audit.integrity import Editions, checked_editions, intact
 from remit.audit.tables import Shown, check_tables
 from remit.ledger import Ledger, auditing, record, requests, runs
 from remit.ledger.record import PROJECT
-from remit.ledger.runs import CHILD_MARK
+from remit.ledger.run_ids import CHILD_MARK, first_try_of, top_of
+from remit.ledger.runs import Run
 
 
 def verify_ledger(ledger: Ledger, keys: Sequence[str] = ()) -> Audit:
@@ -31,10 +32,10 @@ def verify_ledger(ledger: Ledger, keys: Sequence[str] = ()) -> Audit:
 
     trees = defaultdict(list)
     for run_id in mentioned - {PROJECT}:
-        trees[run_id.partition(CHILD_MARK)[0]].append(run_id)
+        trees[first_try_of(run_id)].append(run_id)
     editions = checked_editions(partial(_contract_text, ledger))
-    for root_id, run_ids in sorted(trees.items()):
-        _verify_tree(audit, ledger, root_id, run_ids, keys, editions)
+    for _, run_ids in sorted(trees.items()):
+        _verify_tree(audit, ledger, run_ids, keys, editions)
     return audit
 
 
@@ -44,14 +45,15 @@ def _contract_text(ledger: Ledger, edition: str) -> str | None:
 
 
 def _verify_tree(
-    audit: Audit, ledger: Ledger, root_id: str, run_ids: Iterable[str], keys: Sequence[str], editions: Editions
+    audit: Audit, ledger: Ledger, run_ids: Collection[str], keys: Sequence[str], editions: Editions
 ) -> None:
     chains: dict[str, Chain | None] = {}
     shown: dict[str, Shown] = {}
     with ledger.reading() as db:
         auditing.hold_still(db)
-        born_since = [run_id for run_id in auditing.members(db, root_id) if run_id.startswith(root_id + CHILD_MARK)]
-        shared = values_of_tree(db, root_id)
+        tops = auditing.with_later_tries(db, set(map(top_of, run_ids)))
+        born_since = [run_id for top in tops for run_id in auditing.members(db, top) if top_of(run_id) == top]
+        shared = {top: values_of_tree(db, top) for top in tops}
         for run_id in sorted({*run_ids, *born_since}):
             audit.runs += 1
             chains[run_id] = None
@@ -60,13 +62,25 @@ def _verify_tree(
                     audit.find(run_id, None, "the run was deleted: traces of it remain")
                     continue
                 rows = Shown(run, auditing.operations_with_results(db, run_id), requests.of_run(db, run_id))
-                chains[run_id], shown[run_id] = Chain.load(db, run_id, run.head, shared), rows
+                chains[run_id], shown[run_id] = Chain.load(db, run_id, run.head, shared[top_of(run_id)]), rows
             except (ValueError, TypeError):
                 audit.find(run_id, None, "its rows were changed, and can't be read")
     tree = intact(audit, chains, keys)
     for parent_id in sorted({run_id.rpartition(CHILD_MARK)[0] for run_id in tree} - {"", *tree}):
         audit.find(parent_id, None, "the whole run was deleted: its children remain")
+    _check_tries(audit, {run_id: rows.run for run_id, rows in shown.items()}, tree)
     found = len(audit.findings)
     check_tree(audit, tree, editions)
     misconduct = {finding.run for finding in audit.findings[found:]}
     check_tables(audit, tree, {run_id: rows for run_id, rows in shown.items() if run_id not in misconduct}, editions)
+
+
+def _check_tries(audit: Audit, rows: Mapping[str, Run], present: Collection[str]) -> None:
+    """Each try names the next, which names it. The record vouches for the second."""
+    following = {run.earlier_tries[0]: run.id for run in rows.values() if run.earlier_tries}
+    for run in rows.values():
+        for other in (*run.earlier_tries[:1], *filter(None, [run.retried_as])):
+            if other not in present:
+                audit.find(run.id, None, f"its other try, {other}, was deleted")
+        if run.retried_as != following.get(run.id) and (run.retried_as is None or run.retried_as in rows):
+            audit.find(run.id, None, "the run's `retried_as` disagrees with the record")

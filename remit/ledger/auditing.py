@@ -13,6 +13,7 @@ from remit.ledger import contracts, operations, pieces, record, requests, runs, 
 from remit.ledger.database import Ledger
 from remit.ledger.operations import Operation
 from remit.ledger.rows import Db, JsonText, LedgerTable
+from remit.ledger.runs import Run
 from remit.model.base import Json
 
 _RUNS, _CONTRACTS = runs.rows.table, contracts.rows.table
@@ -40,6 +41,24 @@ def mentioned_runs(db: Db) -> set[str]:
 def members(db: Db, root_id: str) -> list[str]:
     """Parents before their children."""
     return sorted(db.scalars(select(_RUNS.c.id).where(_RUNS.c.root_id == root_id)))
+
+
+def tries(db: Db, root_id: str, *, lock: bool = False) -> list[Run]:
+    """Every try of the top run, oldest first."""
+    found: list[Run] = []
+    named = runs.get(db, root_id)
+    following = named.tries[-1] if named else None
+    while following and all(one.id != following for one in found) and (run := runs.get(db, following, lock=lock)):
+        found.append(run)
+        following = run.retried_as
+    return found if not named or any(one.id == root_id for one in found) else [*found, named]
+
+
+def with_later_tries(db: Db, root_ids: set[str]) -> set[str]:
+    """Reading no more of a row than that, which may have been tampered with."""
+    later = select(_RUNS.c.retried_as).where(_RUNS.c.id.in_(root_ids), _RUNS.c.retried_as.is_not(None))
+    found = root_ids.union(db.scalars(later))
+    return found if found == root_ids else with_later_tries(db, found)
 
 
 def operations_with_results(db: Db, run_id: str) -> list[Operation]:

@@ -15,7 +15,7 @@ ERASED = "[erased]"
 REDACTED = "[redacted]"
 SMALL_ENTRY = 4096  # characters; a smaller one is stored as it is
 SMALL_VALUE = 256
-LONG_VALUE = 2048
+LONG_VALUE = 512
 CHUNK = 16
 LARGEST_ENTRY = 1_000_000_000  # characters, once put together
 
@@ -24,6 +24,7 @@ DATA = frozenset({"value", "result", "item", "body"})
 NAMED_DATA = frozenset({"args", "inputs", "edited", "edited_args", "outputs", "evidence", "steps"})
 OWN_WORDS = frozenset(
     {"id", "operation", "operation_id", "undoes", "request", "run", "runs", "of_run", "parent_id", "execution"}
+    | {"earlier_tries", "retried_as", "changed"}
     | {"kind", "decision", "outcome", "status", "state", "step_states", "exit", "verification", "cause", "response"}
     | {"spec", "edition", "version", "executor", "model", "input", "verb", "verbs", "at", "now", "digests"}
     | {"principal", "person", "votes", "by", "judged_by", "source", "role", "approvers", "involved", "next"}
@@ -113,7 +114,7 @@ class Packer(Rewriter):
     def pack(self, body: JsonObject) -> str:
         if not self.seed and not self._is_known_to_be_large(body):
             text = canonical(body)
-            if len(text) < SMALL_ENTRY and MARK not in text:
+            if MARK not in text and len(text) < SMALL_ENTRY and not (len(text) > LONG_VALUE and _has_long_fact(body)):
                 return text
         return canonical(self.rewrite(body))
 
@@ -136,9 +137,9 @@ class Packer(Rewriter):
         if self._within == "context" and (known := _VALUES.get((self.seed, id(value)))):
             return self._again(known)
         text = canonical(value)
-        if self._within and len(text) >= LONG_VALUE:
-            if self._within == "context":
-                return self._remembered((self.seed, id(value)), value, text, cut=False)
+        if self._within == "context" and len(text) >= SMALL_ENTRY:
+            return self._remembered((self.seed, id(value)), value, text, cut=False)
+        if self._within in ("facts", "evidence") and len(text) >= LONG_VALUE:
             # A fact is read afresh each time, and may differ a little from the last reading.
             known = _VALUES.get((self.seed, text))
             return self._again(known) if known else self._remembered((self.seed, text), None, text, cut=True)
@@ -201,6 +202,15 @@ class Packer(Rewriter):
         digest = piece.digest
         self.pieces[digest] = piece
         return digest
+
+
+def _has_long_fact(value: Json) -> bool:
+    """Many runs of a tree may each read it."""
+    if not isinstance(value, dict):
+        return isinstance(value, list) and any(map(_has_long_fact, value))
+    if isinstance(read := value.get("facts") or value.get("evidence"), dict):
+        return any(len(canonical(one)) >= LONG_VALUE for one in read.values())
+    return _has_long_fact(value.get("grounds")) or _has_long_fact(value.get("handoff"))
 
 
 def _outline(levels: list[list[Json]]) -> list[Json]:
