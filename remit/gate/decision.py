@@ -7,13 +7,13 @@ from remit.expressions import Failure, Scope
 from remit.gate.arguments import InvalidArguments, as_read, normalise, with_defaults
 from remit.gate.limits import ZERO, excess
 from remit.gate.policy import Policy, lightness, policy_for
-from remit.gate.recent import Recent, shared_start
 from remit.gate.screening import recordable
 from remit.gate.templates import arguments_from
 from remit.model.base import Json, JsonObject, digest
 from remit.model.conditions import Expr, Fact, Facts, Sentence
 from remit.model.contract import Approver, Contract, Rule
 from remit.model.decisions import Call, Context, Decision
+from remit.model.recent import Recent, shared_start
 from remit.model.tools import ToolSpec
 
 INVALID = "Invalid arguments"

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from remit.gate.recent import Recent, shared_start
 from remit.ledger import cutting
 from remit.model.base import Json, JsonObject
+from remit.model.recent import Recent, shared_start
 
 ERASED = "[erased]"
 REDACTED = "[redacted]"

@@ -21,8 +21,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
-from remit.gate.recent import Recent
 from remit.ledger.prepared import Prepared
+from remit.model.recent import Recent
 
 Db: TypeAlias = Connection
 T = TypeVar("T", bound=SQLModel)

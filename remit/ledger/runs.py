@@ -6,7 +6,6 @@ from typing import Literal
 from sqlalchemy import ColumnElement, Index, bindparam, func, literal, select, true, tuple_
 from sqlmodel import Field
 
-from remit.gate.recent import Recent
 from remit.ledger.prepared import Prepared
 from remit.ledger.record import Head
 from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
@@ -17,6 +16,7 @@ from remit.model.executor import ExecutorRef
 from remit.model.handoff import Handoff
 from remit.model.moves import Exit, Move, State, Verification
 from remit.model.progress import Progress
+from remit.model.recent import Recent
 
 
 class Run(Columns):

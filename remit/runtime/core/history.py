@@ -9,13 +9,13 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from remit.gate.arguments import as_read
-from remit.gate.recent import Recent, shared_start
 from remit.ledger import Db, changes, operations
 from remit.ledger.changes import Change
 from remit.ledger.operations import Made
 from remit.ledger.run_ids import top_of
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject, digest
+from remit.model.recent import Recent, shared_start
 from remit.model.tools import ToolSpec
 
 SHORT = 16  # calls, below which they are read afresh
