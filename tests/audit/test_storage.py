@@ -1,6 +1,8 @@
 """Large values are stored once, and read back as they were."""
 
+import copy
 import json
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -8,14 +10,16 @@ from hypothesis import strategies as st
 
 from remit.audit.chain import Chain
 from remit.ledger import record
-from remit.ledger.parts import Packer, canonical, unpack
+from remit.ledger.parts import REFERENCE, Packer, canonical, named_within, unpack
 from tests.support.audited import findings, sql
 from tests.support.shop_project import call
 
 pytestmark = pytest.mark.postgres
 
 REFERENCE_LOOKALIKE = {"$value": "0" * 64}
-keys = st.sampled_from(["args", "result", "facts", "id", "history", "$value", "$part", "$items", "x"])
+keys = st.sampled_from(
+    ["args", "result", "facts", "id", "history", "context", "inputs", "$value", "$part", "$long", "x"]
+)
 leaves = st.sampled_from([None, True, 1, 2.5, "", "é", "0" * 64, "long" * 1100, canonical(REFERENCE_LOOKALIKE)])
 values = st.recursive(
     leaves | st.just(REFERENCE_LOOKALIKE),
@@ -33,8 +37,41 @@ def test_any_body_reads_back_as_it_was_written(body, seed):
     packed = packer.pack(body)
     entry = record.Entry(run_id="r", number=1, at=0, kind="any", body=packed, hash="")
 
-    assert unpack(packed, packer.pieces.get) == canonical(body)
-    assert Chain("r", record.Head(), [entry], packer.pieces).bodies() == [body]
+    assert unpack(packed, packer.find) == canonical(body)
+    assert Chain("r", record.Head(), [entry], reached(packed, packer)).bodies() == [body]
+
+
+def reached(packed, packer):
+    named = REFERENCE.findall(packed)
+    for form, digest in named:
+        named += set(named_within(form, packer.find(digest))) - set(named)
+    return {digest: packer.find(digest) for _, digest in named}
+
+
+@pytest.mark.parametrize("seed", ["", "seed"])
+def test_a_history_is_packed_alike_whatever_was_packed_before(seed):
+    rng, calls = random.Random(1), []
+    for _ in range(40):
+        for _ in range(rng.randrange(20)):
+            calls.insert(rng.choice([len(calls)] * 9 + [len(calls) // 2]), {"result": rng.choice([1, True, 1.0])})
+        calls = calls[: -rng.randrange(1, 4)]
+        body, packer = {"context": {"history": list(calls)}}, Packer(seed)
+
+        packed = canonical(packer.rewrite(body))
+
+        assert packed == canonical(Packer(seed).rewrite(copy.deepcopy(body)))
+        assert unpack(packed, packer.find) == canonical(body)
+
+
+@pytest.mark.parametrize("shape", [list, "\n".join, dict.fromkeys])
+def test_a_long_fact_that_differs_a_little_adds_little(shape):
+    rng, lines, known = random.Random(1), [f"line {number} of the log" for number in range(5000)], {}
+    for version in range(21):
+        lines.insert(rng.randrange(len(lines)), f"new line {version}")
+        packer = Packer("")
+        known |= reached(packer.pack({"facts": {"log": {"value": shape(lines)}}}), packer)
+
+    assert sum(len(piece.text) for piece in known.values()) < 3 * len(canonical(shape(lines)))
 
 
 def stored(driver):

@@ -34,10 +34,6 @@ def look(account: str) -> dict:
     return {"account": account}
 
 
-def take_back(account: str) -> None:
-    PAID.remove(account)
-
-
 @effect(changes=["statement"], sensitive=SENSITIVE)
 def pay(account: str, amount: float, note: str = "none") -> None:
     """Pays."""
