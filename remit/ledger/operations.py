@@ -123,8 +123,8 @@ def made(db: Db, run: Run, *, effects_of: str | None = None, among: Collection[s
     ]
 
 
-def latest_effects(db: Db, run_id: str, limit: int) -> tuple[JsonObject, ...]:
-    found = select(_c.tool, _c.args).where(_c.run_id == run_id, _c.outcome == "committed", _c.kind == "effect")
+def latest_effects(db: Db, run: Run, limit: int) -> tuple[JsonObject, ...]:
+    found = select(_c.tool, _c.args).where(_c.run_id.in_(run.tries), _c.outcome == "committed", _c.kind == "effect")
     return tuple(dict(row) for row in db.execute(found.order_by(_c.serial.desc()).limit(limit)).mappings())[::-1]
 
 

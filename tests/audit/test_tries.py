@@ -7,9 +7,11 @@ import pytest
 from remit.audit import erase, export_run, verify_export
 from remit.audit.exports import Export
 from remit.errors import NotAllowed, UsageError
+from remit.model.decisions import Done
 from tests.support.audited import everything, findings, rewrite, sql
 from tests.support.bank_project import Bank
 from tests.support.driver import person
+from tests.support.shop_project import call
 
 pytestmark = pytest.mark.postgres
 
@@ -88,19 +90,18 @@ def test_a_try_that_was_cut_off_from_the_others_is_found(change, words, bank, dr
     ],
 )
 def test_an_effect_that_is_kept_must_be_the_very_call_that_was_made(kind, change, words, bank, driver):
-    bank.spec("top", "Ask desk to sign off.", "Pay and tell.", "Ask desk to close.", Failure=FAILS)
-    waiting = driver.decide(driver.run(spec="top", inputs={}, id="r"), "answer", "lea")
-    driver.amend("r", memo="Jan")
-    waiting = driver.advance("r")
-    while not driver.entries("r", "kept"):
-        waiting = driver.decide(waiting, waiting.waiting[0].verbs[0], "lea" if waiting.waiting[0].role else "sam")
-    assert findings(driver) == []
+    bank.set("refused", "tell b")
+    bank.spec("top", "Say hello.", Failure=FAILS)
+    script = [call("pay", account="A", amount=1), call("tell", text="b"), Done()]
+    driver.run(spec="top", inputs={}, id="r", script=script)
+    bank.set("refused")
+    assert (driver.retry("r").exit, findings(driver)) == ("complete", [])
 
     def forge(events):
         kept = next(at for at, (name, _) in enumerate(events) if name == "kept")
         next(body for name, body in events[kept::-1] if name == kind).update(change)
 
-    rewrite(driver, "r", forge, sign=True)
+    rewrite(driver, "r@2", forge, sign=True)
 
     assert any(words in one.problem for one in findings(driver))
 
