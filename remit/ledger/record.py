@@ -86,7 +86,7 @@ def _body_of(event: Event) -> JsonObject:
     """A decision's contexts hold JSON already, and may be long. Uncopied, the packer knows what it has seen before."""
     if not isinstance(event, Decided):
         return event.as_json()
-    nothing = {"inputs": {}, "history": (), "steps": {}}
+    nothing: JsonObject = {"inputs": {}, "history": (), "steps": {}}
     bare = [one.model_copy(update={"context": one.context.model_copy(update=nothing)}) for one in event.grounds]
     body = event.model_copy(update={"grounds": bare}).as_json()
     for ground, written in zip(event.grounds, body["grounds"], strict=True):
