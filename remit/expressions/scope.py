@@ -15,6 +15,7 @@ from remit.model.conditions import Condition, Expr, Facts
 from remit.model.contract import Contract, InputType
 from remit.model.decisions import Context
 
+TYPED = ("date", "time", "list")  # kinds of input that may hold a time
 FAULTS = (Fault, TooMuchWork, ExpressionError, RecursionError)
 
 
@@ -55,7 +56,7 @@ class RunNames(Names):
     def _inputs(self) -> JsonObject:
         inputs = self.context.inputs
         for declared in self.contract.inputs:
-            if declared.type.kind in ("date", "time", "list") and declared.name in inputs:
+            if declared.type.kind in TYPED and declared.name in inputs:
                 try:
                     inputs = {**inputs, declared.name: _typed(inputs[declared.name], declared.type, self.zone)}
                 except Misfit as cause:
@@ -64,7 +65,7 @@ class RunNames(Names):
 
 
 def _typed(value: Json, declared: InputType, zone: tzinfo) -> Any:
-    if declared.item and isinstance(value, list):
+    if declared.item and declared.item.kind in TYPED and isinstance(value, list):
         return [_typed(item, declared.item, zone) for item in value]
     return moment(value, zone) if declared.kind in ("date", "time") and value is not None else value
 

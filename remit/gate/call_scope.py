@@ -6,10 +6,14 @@ the argument's spelling. Where it only may be, as with `42` and `'42'`, and that
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from remit.expressions import Failure, Scope
+from remit.expressions.budget import Budget
+from remit.expressions.long_history import LONG
+from remit.expressions.segments import segments_of
 from remit.expressions.tree import render
 from remit.expressions.values import NUMBERS, is_wide
 from remit.gate.comparisons import Comparisons, Side, Table, comparisons_in
@@ -76,7 +80,7 @@ class CallScope(Scope):
         zone = ZoneInfo(self._contract.timezone)
         own = _texts(self._values(expr, argument))
         by_spelling = {operand.spelt(text, zone): text for text in own}
-        others = _texts(self._values(expr, side)) - own
+        others = _texts(self._values(expr, side, argument)) - own
         found = ((text, conversions.get(text, by_spelling.get(operand.spelt(text, zone)))) for text in others)
         return {text: same for text, same in found if same is not None}
 
@@ -97,21 +101,59 @@ class CallScope(Scope):
             for side, other in ((left, right), (right, left)):
                 table: Table = {}
                 if "custom" in other.operand.changes:
-                    table |= _alike(_texts(self._values(expr, side)), _texts(self._values(expr, other)))
-                if (not is_one_kind or kinds == {"a list"}) and (read := _read_as_values(self._values(expr, side))):
-                    others = {(type(one) is bool, one) for one in self._values(expr, other) if type(one) is not str}
+                    table |= _alike(_texts(self._values(expr, side, other)), _texts(self._values(expr, other, side)))
+                may_differ = not is_one_kind or kinds == {"a list"}
+                if may_differ and (read := _read_as_values(self._values(expr, side, other))):
+                    theirs = self._values(expr, other, side)
+                    others = {(type(one) is bool, one) for one in theirs if type(one) is not str}
                     table |= {text: value for text, value in read.items() if (type(value) is bool, value) in others}
                 if table:
                     yield side, table
 
-    def _values(self, expr: Expr, side: Side) -> list[Json]:
+    def _values(self, expr: Expr, side: Side, against: Side | None = None) -> list[Json]:
         """All that this side of a comparison may be, in any turn of the loops around it."""
         operand = side.operand
         if operand.is_constant:
             return list(_leaves(list(operand.constants), ()))
+        if against and _is_history(side) and not _is_history(against) and len(self._context.history) >= LONG:
+            return self._resembling(expr, side, against)
         if operand.path:
             return list(_leaves(self.fact(operand.path[0]), operand.path[1:]))
         return list(_leaves(super().evaluate(expr.model_copy(update={"source": render(side.node)})), ()))
+
+    def _resembling(self, expr: Expr, side: Side, against: Side) -> list[Json]:
+        """Of the values in a long history, those that could be another spelling of one on the other side."""
+        path, other, budget = side.operand.path[1:], against.operand, Budget()
+        budget.zone = zone = ZoneInfo(self._contract.timezone)
+
+        def likenesses(value: Json) -> list[Hashable]:
+            if type(value) is not str:
+                return [(type(value) is bool, value)]
+            read = [(type(one) is bool, one) for one in _read_as_values([value]).values()]
+            return [_core(value), _core(other.spelt(value, zone)), *read]
+
+        def indexed(calls: list[Json]) -> dict[Hashable, dict[str, Json]]:
+            found: dict[Hashable, dict[str, Json]] = {}
+            for key, value in {repr(value): value for value in _leaves(calls, path)}.items():
+                for likeness in likenesses(value):
+                    found.setdefault(likeness, {})[key] = value
+            return found
+
+        wanted = {
+            like for one in (*self._values(expr, against), *self._conversions(against)) for like in likenesses(one)
+        }
+        calls, name = self.fact("history"), ("likenesses", path, other.changes, tuple(other.formats))
+        assert isinstance(calls, list)
+        indexes = (one.once(name, budget, partial(indexed, one.items)) for one in segments_of(calls))
+        return [value for index in indexes for like in index.keys() & wanted for value in index[like].values()]
+
+
+def _is_history(side: Side) -> bool:
+    return side.operand.path[:1] == ("history",)
+
+
+def _core(text: str) -> str:
+    return _NOT_A_LETTER_OR_DIGIT.sub("", text).casefold()
 
 
 def _leaves(value: Json, path: Sequence[str]) -> Iterator[Json]:
@@ -134,12 +176,8 @@ def _texts(values: list[Json]) -> set[str]:
 
 def _alike(texts: set[str], others: set[str]) -> dict[str, str]:
     """Those that differ from one of the others only in letter case, spaces and punctuation."""
-
-    def core(text: str) -> str:
-        return _NOT_A_LETTER_OR_DIGIT.sub("", text).casefold()
-
-    by_core = {core(text): text for text in sorted(others)}
-    return {text: by_core[core(text)] for text in texts - others if core(text) in by_core}
+    by_core = {_core(text): text for text in sorted(others)}
+    return {text: by_core[_core(text)] for text in texts - others if _core(text) in by_core}
 
 
 def _read_as_values(values: list[Json]) -> Table:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from remit.audit.chain import Chain
+from remit.audit.chain import Chain, values_of_tree
 from remit.audit.conduct import is_as_proposed
 from remit.audit.redaction import Redactor
 from remit.gate import Ground, decide_on
@@ -100,7 +100,8 @@ def _redacted(redactor: Redactor, replayed: Replayed) -> Replayed:
 
 def _with_those_below(db: Db, run: Run) -> list[Chain]:
     below = [found for found in auditing.members(db, run.root_id) if found.startswith(run.id + CHILD_MARK)]
-    return [Chain.load(db, run_id, run.head) for run_id in (run.id, *below)]
+    shared = values_of_tree(db, run.root_id)
+    return [Chain.load(db, run_id, run.head, shared) for run_id in (run.id, *below)]
 
 
 def _proposals(chain: Chain) -> Iterator[tuple[Recorded[Decided], tuple[JsonObject, ...]]]:

@@ -133,10 +133,7 @@ def _not_yet(step: Step) -> Condition | None:
 
 def _apart_from(contract: Contract, progress: Progress, aims: Iterable[Condition | None]) -> list[Condition]:
     awaited = [step.until for step in contract.steps if isinstance(step, Wait | Repeat)]
-    meant = {field for aim in (*aims, *awaited) if aim for field in changeable_fields(contract, [aim])} | {
-        ("history",),
-        ("steps",),
-    }
+    meant = changeable_fields(contract, filter(None, (*aims, *awaited))) | {("history",), ("steps",)}
     return [
         condition
         for index, condition in unspent(contract, progress).items()
