@@ -17,6 +17,7 @@ parameters:
   Client.inbox: by
   Client.decide: request verb by text edits result
   Client.cancel: run undo by
+  Client.retry: run by
   Client.amend: run inputs by
   Client.submit: run proposal by
   Client.handoffs: by limit
@@ -46,6 +47,7 @@ commands:
   audit key: --replace --as --json
   audit verify: --public-key --json
   cancel: --undo --as --detach --json
+  retry: --as --detach --json
   check: --json
   decide: --script -i --inputs --now --as --json
   demo: --dir
@@ -68,7 +70,7 @@ commands:
   reject: --as --reason --detach --json
   replay: --runs-of --limit --json
   report: --spec --since --before --csv --json
-  resolve: --as --happened --did-not-happen --retry --undo --fail --result --detach --json
+  resolve: --as --happened --did-not-happen --keep --retry --undo --fail --result --detach --json
   restore: --as --json
   resume: --as --tool --all --json
   retire: --as --json
