@@ -12,7 +12,8 @@ from remit.expressions.shapes import Shape, describe, field_shape, fields_of, it
 from remit.expressions.tree import LOOPS, PRECEDENCE, Bind, Call, Has, Loop, Name, Node, Select, children, render
 from remit.expressions.values import TYPE_NAMES
 from remit.model.base import Json, JsonObject
-from remit.model.conditions import Expr, Fact
+from remit.model.conditions import Condition, Expr, Fact
+from remit.model.contract import Contract
 
 RUN_NAMES = ("now", "principal", "steps", "args", "history")
 OTHER_SPELLINGS = {
@@ -146,3 +147,14 @@ def _suggest(word: str, known: Iterable[str]) -> str | None:
 def _some(names: Iterable[str]) -> str:
     listed = sorted(names)
     return ", ".join(listed[:20]) + (", ..." if len(listed) > 20 else "")
+
+
+def changeable_fields(contract: Contract, conditions: Iterable[Condition]) -> set[tuple[str, ...]]:
+    """What each reads that can change. The clock counts only where no fact does."""
+    found: set[tuple[str, ...]] = set()
+    for condition in conditions:
+        paths = {path for expr in condition.expressions for path in references(expr.source)}
+        read = {path for path in paths if path[0] in contract.facts} or paths & {("now",)}
+        found |= read - {path[:end] for path in read for end in range(1, len(path))}
+        found |= {path[:1] for path in paths if path[0] in ("history", "steps")}
+    return found

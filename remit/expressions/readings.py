@@ -1,15 +1,13 @@
 """What a contract reads, and what follows from that alone. The gate, the prover and the runtime share these."""
 
 import math
-from collections.abc import Iterable
 
-from remit.expressions.analysis import references
 from remit.expressions.errors import ExpressionError
 from remit.expressions.parser import parse
 from remit.expressions.tree import Call, Literal, Name, Select, nodes_in
 from remit.expressions.values import NUMBERS
 from remit.model.base import Json
-from remit.model.conditions import Condition, Expr, Fact
+from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract, Rule, values_in
 
 
@@ -52,17 +50,6 @@ def _constants(expr: Expr) -> list[Json]:
     except ExpressionError:
         nodes = []  # it fails when it is evaluated, and the decision says so
     return [*expr.bound.values(), *(node.value for node in nodes if isinstance(node, Literal))]
-
-
-def changeable_fields(contract: Contract, conditions: Iterable[Condition]) -> set[tuple[str, ...]]:
-    """What each reads that can change. The clock counts only where no fact does."""
-    found: set[tuple[str, ...]] = set()
-    for condition in conditions:
-        paths = {path for expr in condition.expressions for path in references(expr.source)}
-        read = {path for path in paths if path[0] in contract.facts} or paths & {("now",)}
-        found |= read - {path[:end] for path in read for end in range(1, len(path))}
-        found |= {path[:1] for path in paths if path[0] in ("history", "steps")}
-    return found
 
 
 def reads_step(expr: Expr, position: int) -> bool:

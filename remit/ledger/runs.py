@@ -195,6 +195,11 @@ def awaiting_resume(db: Db) -> list[str]:
     return [run_id for run_id, move in waiting if move.suspended]
 
 
+def latest_try(db: Db, run: Run) -> Run:
+    later = get(db, run.retried_as) if run.retried_as else None
+    return latest_try(db, later) if later else run
+
+
 def tree(db: Db, run: Run) -> list[Run]:
     return rows.where(db, in_tree(run, _c.id, _c.root_id))
 

@@ -229,9 +229,6 @@ class Redo(Part):
     def is_due(self) -> bool:
         return self.is_taking_over or bool(self.amended)
 
-    def is_newcomer(self, round: int) -> bool:
-        return round > 1 and not self.follows
-
     def note_amended(self, old: JsonObject, new: JsonObject, changed: Iterable[str]) -> None:
         """An input that is put back to the value that the results rest on has not changed."""
         bases = {name: digest(old[name]) for name in changed} | self.amended

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from remit.expressions.readings import changeable_fields
+from remit.expressions.analysis import changeable_fields
 from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import Contract, values_in
 from remit.model.steps import Repeat, Wait

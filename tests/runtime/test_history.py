@@ -60,7 +60,7 @@ def test_a_ledger_that_was_put_back_is_read_afresh(driver, run):
         write(driver, made(run, serial), new=True)
     assert len(driver.read(history.of_run, run)) == 20
     sql(driver, "delete from remit_operations where id = 'op19'")
-    sql(driver, "delete from remit_meta where key = :key", key=driver.read(changes.latest, run.id).key)
+    sql(driver, "delete from remit_changes where number = :last", last=driver.read(changes.latest, run.id).number)
 
     write(driver, made(run, 50, result="since then"), new=True)
 

@@ -104,6 +104,7 @@ routes:
   GET /api/runs/{}: wait
   POST /api/runs/{}/cancel: undo
   POST /api/runs/{}/amend: inputs
+  POST /api/runs/{}/retry: wait
   GET /api/runs/{}/record: limit cursor
   GET /api/runs/{}/events: after last-event-id
   GET /api/requests: mine limit cursor

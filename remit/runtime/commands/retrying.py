@@ -63,9 +63,7 @@ def _check(deps: Dependencies, db: Db, old: Run, actor: Actor) -> Run | None:
         help = "its spec's owner may, and whoever has its handoff; its starter and an operator, if they may start it"
         raise NotAllowed(f"{actor.name} may not retry `{old.id}`", help=help)
     if old.retried_as is not None:
-        latest = find_run(db, old.retried_as)
-        while latest.retried_as is not None:
-            latest = find_run(db, latest.retried_as)
+        latest = runs.latest_try(db, old)
         if latest.state == "failed":
             raise NotAllowed(f"`{old.id}` was retried as `{latest.id}`, which failed too", help=f"retry `{latest.id}`")
         return latest

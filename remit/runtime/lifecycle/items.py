@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from remit.errors import UsageError
@@ -62,10 +63,10 @@ def pair(step: Step, wanted: Sequence[Wanted], earlier: Sequence[Run]) -> list[R
         lambda item, inputs: item if own is None else [inputs.get(name) for name in own],
     ]
     paired: list[Run | None] = [None] * len(wanted)
-    left = sorted(earlier, key=lambda child: (child.void, not child.succeeded))
-    for key in keys:
+    left = sorted(earlier, key=lambda child: not child.succeeded)
+    for void, key in product((False, True), keys):  # one that was set aside comes back only as a last resort
         waiting: defaultdict[str, deque[Run]] = defaultdict(deque)
-        for child in left:
+        for child in (child for child in left if child.void == void):
             waiting[digest([child.spec, key(child.item, child.inputs)])].append(child)
         for index, (contract, inputs) in enumerate(wanted):
             if paired[index] is None and (same := waiting.get(digest([contract.name, key(index + 1, inputs)]))):

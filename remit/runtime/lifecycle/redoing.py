@@ -108,9 +108,11 @@ def _go_back(
 
 
 def _test_again(tx: RunTransaction, change: Change, position: int) -> None:
-    """A half-done step that is kept goes on only if its `If` holds for the new value."""
-    place, guard = tx.progress.place, next((step.guard for step in tx.contract.steps[position - 1 :]), None)
-    if guard and change.reaches(guard.expressions) and not place.is_finished(position):
+    """A half-done step that is kept goes on with the new value, and only if its `If` holds for that."""
+    place, step = tx.progress.place, next(iter(tx.contract.steps[position - 1 :]), None)
+    if step is None or place.is_finished(position):
+        return
+    if isinstance(step, Repeat) or (step.guard and change.reaches(step.guard.expressions)):
         tx.progress.redo.start_afresh(position, "keep")
         if position == place.position + 1:
             place.plan_again()
@@ -133,9 +135,7 @@ def _undone_steps(tx: RunTransaction, effects: Sequence[Operation]) -> set[int]:
     found = {one.step or 1 for one in undone if one.run_id in tx.run.tries}
     for child_id in {tx.run.child_above(one.run_id) for one in undone}:
         child = runs.get(tx.db, child_id) if child_id else None
-        while child is not None and child.retried_as is not None:
-            child = runs.get(tx.db, child.retried_as)
-        if child is not None and child.succeeded:
+        if child is not None and runs.latest_try(tx.db, child).succeeded:
             found.add(child.position)
     return found
 

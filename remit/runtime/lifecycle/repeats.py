@@ -33,8 +33,9 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
     Steps may repeat steps, but not because a step is being run again.
     """
     line = [run for run, _ in tx.lineage]
-    # A child of a later round that follows no earlier one may still be doing an earlier one's work.
-    newcomers = [(child, parent) for child, parent in pairwise(line) if child.progress.redo.is_newcomer(child.round)]
+    later = [(child, parent) for child, parent in pairwise(line) if child.round > 1]
+    # One that follows no earlier child may still be doing the work of one that was set aside.
+    newcomers = [(child, parent) for child, parent in later if not child.progress.redo.follows]
     replaced = made_before(tx.db, tx.run, tool)
     for child, parent in newcomers:
         set_aside = runs.children(tx.db, parent, child.position, void=True)
@@ -43,7 +44,7 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
     by_agent = tx.progress.turns.pending is not None and tx.progress.turns.pending.turn is not None
     if tool.irreversible and (by_agent or tx.progress.place.has_children):
         same += (one for one in _same_below(tx, tx.run, tool, args) if by_agent or one.turn is not None)
-    for child, parent in newcomers:
+    for child, parent in later:
         same += (one for one in _same_below(tx, parent, tool, args) if _is_of_earlier_round(tx, one, child, parent))
     return next(iter(same or replaced[::-1]), None)
 
@@ -67,9 +68,11 @@ def _is_of_earlier_round(tx: RunTransaction, effect: Operation, child: Run, pare
     sibling_id = parent.child_above(effect.run_id)
     if sibling_id is None or sibling_id in child.tries:
         return False
-    sibling = find_run(tx.db, sibling_id)
-    is_repeat = isinstance(tx.deps.contract(parent.edition).steps[child.position - 1], Repeat)
-    is_meant = is_repeat and (sibling.succeeded or sibling.retried_as is not None)
-    # One that completed is kept for the new round, and takes its number.
-    is_earlier = sibling.round < child.round or effect.created_at < child.created_at
-    return sibling.position == child.position and is_earlier and not is_meant
+    sibling = runs.latest_try(tx.db, find_run(tx.db, sibling_id))
+    if sibling.position != child.position or sibling.id == child.id:
+        return False
+    if sibling.void or child.progress.redo.follows:
+        return sibling.void
+    if isinstance(tx.deps.contract(parent.edition).steps[child.position - 1], Repeat):
+        return not sibling.succeeded
+    return sibling.round < child.round or effect.created_at < child.created_at  # one that is kept takes the new number

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from remit.expressions import Failure
-from remit.expressions.readings import arguments, changeable_fields
+from remit.expressions.analysis import changeable_fields
+from remit.expressions.readings import arguments
 from remit.language.threats import changed_by
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract

@@ -27,7 +27,7 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
     )
     new.progress.redo.take_over(
         keep=keep,
-        follows=not old.progress.redo.is_newcomer(old.round),
+        follows=not old.void and (old.round <= 1 or old.progress.redo.follows),
         redoes_tolerated=old.handoff is not None and old.handoff.cause == "verification failure",
     )
     new.progress.redo.note_amended(old.inputs, new.inputs, differing(old.inputs, new.inputs) & old.inputs.keys())
