@@ -87,6 +87,7 @@ class TestAnEffectForTheOldValue:
     def test_is_made_for_the_new_one_only_after_a_second_look(self, asked, bank, driver):
         again = driver.decide(asked, "retry")
         assert driver.operations(asked.id)[0].id in again.waiting[0].text
+        assert 'already made the call grant(account="sales")' in again.waiting[0].text
         assert bank.log == ["grant sales"]
 
         driver.decide(again, "approve")

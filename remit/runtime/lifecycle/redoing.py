@@ -1,6 +1,5 @@
 """Putting a run back to the steps that must be done again, after an amend or as a new try."""
 
-import json
 from collections.abc import Sequence, Set
 
 from remit.ledger import operations, runs, step_results
@@ -11,10 +10,10 @@ from remit.model.steps import Repeat, Work, callees_of, expressions_in
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.dependence import Change
 from remit.runtime.lifecycle.executors import executor_of
+from remit.runtime.lifecycle.repeats import spelt
 from remit.runtime.lifecycle.voiding import begun, change_of, own_at, voided_by
 
 NAMED_EFFECTS = 10
-LONGEST_CALL = 300  # characters
 
 
 def left_behind(tx: RunTransaction) -> RunFailure | None:
@@ -27,7 +26,7 @@ def left_behind(tx: RunTransaction) -> RunFailure | None:
         return None
     names = " and ".join(f"`{name}`" for name in sorted(change.inputs))
     more = f"; and {len(effects) - NAMED_EFFECTS:,} more" if len(effects) > NAMED_EFFECTS else ""
-    calls = "; ".join(_named(tx, effect) for effect in effects[:NAMED_EFFECTS]) + more
+    calls = "; ".join(f"{spelt(effect)}, operation {effect.id}" for effect in effects[:NAMED_EFFECTS]) + more
     return RunFailure.escalate(
         "amended",
         f"{names} changed after some work was done for the old value. `keep` takes that work as done, and goes on. "
@@ -152,8 +151,3 @@ def _with_effects(tx: RunTransaction, standing: Sequence[Operation]) -> set[int]
             has = bool(own_at(tx.run, tx.contract, standing, position)) or (by_agent and isinstance(step, Work))
         found |= {position} if has else set()
     return found
-
-
-def _named(tx: RunTransaction, effect: Operation) -> str:
-    args = ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in effect.args.items())
-    return f"{effect.tool}({args[:LONGEST_CALL]}), operation {effect.id}"

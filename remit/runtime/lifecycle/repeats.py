@@ -1,5 +1,6 @@
 """Telling when a call would make again an effect that stands."""
 
+import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -13,6 +14,8 @@ from remit.model.steps import Repeat
 from remit.model.tools import ToolSpec
 from remit.runtime.core import history
 from remit.runtime.core.transaction import RunTransaction, find_run
+
+LONGEST_CALL = 300  # characters of its arguments, in a request's text
 
 
 def is_same_call(tool: ToolSpec, effect: Operation, args: JsonObject) -> bool:
@@ -50,13 +53,17 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
 
 
 def what_stands(tool: ToolSpec, effect: Operation, args: JsonObject) -> str:
-    """Its arguments are not quoted, since a request's text is shown to people who may not see them."""
     at = datetime.fromtimestamp(effect.sent_at or effect.created_at, UTC)
     when = f"on {at:%d %b %Y at %H:%M:%S} UTC, as operation {effect.id}"
     made = "already made" if effect.outcome == "committed" else "may already have made"
-    call = "this same call" if is_same_call(tool, effect, args) else "a call of it for this step, with other arguments,"
+    call = "this same call" if is_same_call(tool, effect, args) else f"the call {spelt(effect)} for this step"
     stands = "That effect stands" + ("." if effect.reversible else ", and can't be undone.")
     return f"Run {effect.run_id} {made} {call} {when}. {stands}"
+
+
+def spelt(effect: Operation) -> str:
+    args = ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in effect.args.items())
+    return f"{effect.tool}({args[:LONGEST_CALL]}{'...' * (len(args) > LONGEST_CALL)})"
 
 
 def _same_below(tx: RunTransaction, run: Run, tool: ToolSpec, args: JsonObject) -> Iterator[Operation]:
