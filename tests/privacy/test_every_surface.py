@@ -291,3 +291,17 @@ def test_what_is_not_made_from_it_is_shown(bank):
     assert given == ["(private)", "complete", "DE44-open", "(private)"]
     assert runs.get(sam, run.id).actions[0].args == {"to": "(private)", "amount": 1, "then": "succeed"}
     assert runs.get(sam, run.id).outputs == {"iban": IBAN}  # the spec gives it out, and nobody works on this run
+
+
+async def test_what_stands_after_an_amend_or_a_retry_is_shown_without_it(bank):
+    steps = ("If `inputs.batch != ''`, pay them.", "Ask finance to file it.")
+    bank.write(top=spec(*steps, inputs=["batch: text, default one"], permissions=[PAY]))
+    run = bank.start()
+    bank.driver.amend(run.id, batch="two")
+    asked = bank.driver.advance(run.id)
+    assert IBAN in asked.waiting[0].text and await leaks(bank, "sam", "sue") == []
+
+    bank.driver.decide(asked, "fail", by="sue")
+    bank.top = bank.driver.retry(run.id).id
+
+    assert await leaks(bank, "sam", "sue") == []

@@ -1,7 +1,7 @@
 import pytest
 
 from remit.audit import verify_ledger
-from tests.support.bank_project import Bank
+from tests.support.payroll_project import Bank
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
-"""Turns a copy of the shop into the project in `bank/`, with specs that a test writes in a line or two."""
+"""Turns a copy of the shop into the project in `payroll/`, with specs that a test writes in a line or two."""
 
 import shutil
 from pathlib import Path
 
-TEMPLATE = Path(__file__).parent / "bank"
+TEMPLATE = Path(__file__).parent / "payroll"
 INPUTS = ("account: text, default A", "amount: number, default 100", "memo: text, default Dec")
 FREE = tuple(f"May call `{tool}`, without approval." for tool in ("pay", "tell", "grant", "revoke"))
 
