@@ -1,0 +1,348 @@
+"""Judges a history by the promises, from the destination's log and from what people were shown and said."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tests.searching.process_description import DAY, IDEMPOTENT, ROLES
+from tests.searching.process_plan import Task, tasks_of
+
+ALLOW_SECONDS = 30
+RESEND_SECONDS = 400  # three attempts, each of which may use the first allow for two minutes
+EXITS = ("complete", "partial", "abstain", "timeout", "budget", "conflict", "cancelled", "failure")
+
+
+class Broken(AssertionError):
+    """A promise was not kept."""
+
+
+def require(kept, promise, detail=""):
+    if not kept:
+        raise Broken(f"{promise}: {detail}")
+
+
+class Shown(NamedTuple):
+    """A request, as a person sees it."""
+
+    id: str
+    run: str
+    spec: str
+    inputs: dict
+    kind: str
+    text: str
+    verbs: tuple
+    role: str | None
+    operation: str | None
+    tool: str | None
+    args: dict | None
+    lasts: float | None
+
+
+class Ending(NamedTuple):
+    """A run's exit and handoff, as a person sees them."""
+
+    run: str
+    spec: str
+    exit: str
+    cause: str | None
+    next: str | None
+    standing: set
+    unknown: set
+
+
+@dataclass
+class Vote:
+    person: str
+    request: Shown
+    args: dict
+    at: float
+    used_for: str | None = None
+
+
+@dataclass
+class Effect:
+    operation: str
+    tool: str
+    args: dict
+    run: str
+    task: Task
+    amends: int  # that came before it
+    undone: bool = False
+    accepted: bool = False  # by a person who was shown that it is for an old value
+
+
+@dataclass
+class Reference:
+    top: object
+    inputs: dict
+    starter: str
+    steerers: set = field(default_factory=set)
+    amends: int = 0
+    worlds: list = field(default_factory=lambda: [(0, frozenset())])  # when the flags changed, and to what
+    began: dict = field(default_factory=dict)
+    stopped: set = field(default_factory=set)  # runs that were cancelled or have ended
+    suspensions: set = field(default_factory=set)
+    resumes: list = field(default_factory=list)
+    shown: list = field(default_factory=list)
+    signed: list = field(default_factory=list)
+    votes: list = field(default_factory=list)
+    edits: list = field(default_factory=list)
+    effects: list = field(default_factory=list)
+    kept: set = field(default_factory=set)  # the children whose work a person has kept, by spec and item
+    undo_asked: bool = False
+
+    def __post_init__(self):
+        self.tasks = list(tasks_of(self.top, self.inputs))
+
+    @property
+    def standing(self):
+        return [effect for effect in self.effects if not effect.undone]
+
+    # What people do.
+
+    def amended(self, person, inputs):
+        wrong = [one for one in self.top.preconditions if one.kind == "up to" and not one.holds(inputs)]
+        require(not wrong or inputs["amount"] == self.inputs["amount"], "a wrong amend is refused", wrong)
+        self.inputs, self.tasks = inputs, list(tasks_of(self.top, inputs))
+        self.amends += 1
+        self.steerers.add(person)
+        self.votes.clear()
+
+    def retried(self, person, top):
+        self.top, self.tasks = top, list(tasks_of(top, self.inputs))
+        self.steerers.add(person)
+
+    def cancelled(self, run, undo):
+        self.stopped.add(run)
+        self.undo_asked |= undo
+
+    def resumed(self, scope, at):
+        self.suspensions.remove(scope)
+        self.resumes.append((scope, at))
+
+    def decided(self, request, person, verb, edits, at):
+        if request.kind == "approval" and verb == "approve":
+            require(person not in {self.starter, *self.steerers}, "nobody approves their own work", person)
+            args = request.args | edits
+            if args != request.args:
+                self._edited(request, args)
+            self.votes.append(Vote(person, request, args, at))
+        elif request.kind == "task" and verb != "reject":
+            self.signed.append(request)
+        elif "keep" in request.verbs and verb in ("keep", "retry"):
+            named = [effect for effect in self.standing if effect.operation in request.text]
+            for effect in self.standing if len(named) == 10 else named:
+                effect.accepted = True
+                if verb == "keep":
+                    self.kept |= {(level.spec.name, level.item) for level in effect.task.chain[1:]}
+        self.undo_asked |= verb == "undo"
+
+    def _edited(self, request, args):
+        if task := self._task_for(args):
+            denial = self._denial(task, request.tool, args, self.worlds[-1][1], edited=True)
+            require(denial is None, "an edit that would be denied is refused", denial)
+        self.edits.append((request.run, args))
+
+    # What people are shown.
+
+    def show(self, request):
+        self.shown.append(request)
+        if request.kind == "approval" and (task := self._task_for(request.args)):
+            stated = [level.spec.approval_days for level in task.chain[:-1] if level.spec.approval_days]
+            days = min([task.own.spec.approval_days or 7, *stated])
+            require(round(request.lasts / DAY) == days, "only a stated expiry binds a child", request)
+
+    def ended(self, ending):
+        spec = next(spec for spec in self.top.family if spec.name == ending.spec)
+        self.stopped.add(ending.run)
+        require(ending.exit in EXITS, "every run ends in a named state", ending)
+        require(ending.exit in ("complete", "abstain") or ending.next, "a failure names a next step", ending)
+        stops = any("Suspended" in member.failure for member in self.top.family)
+        require(ending.cause != "suspended" or stops, "a suspended run waits", ending)
+        if ending.exit == "complete":
+            require(spec.goal.holds({}, self.worlds[-1][1]), "a run completes only if its goals hold", ending)
+        if spec is not self.top:
+            return
+        standing = {effect.operation for effect in self.standing}
+        require(standing <= ending.standing | ending.unknown, "the handoff lists what stands", (standing, ending))
+        undoing = {effect.operation for effect in self.effects if effect.undone and self.undo_in_doubt(effect)}
+        require(ending.standing <= standing | undoing, "the handoff lists only what stands", (standing, ending))
+        if ending.exit == "complete":
+            self._check_complete()
+
+    def undo_in_doubt(self, effect):
+        return any(request.kind == "unknown-outcome" and request.args == effect.args for request in self.shown)
+
+    def _check_complete(self):
+        due = [task for task in self.tasks if self._is_due(task, 0)]
+        for task in due:
+            require(self._is_done(task), "a run completes only when its steps are done", task.slot)
+        made = Counter(effect.task.slot for effect in self.standing)
+        for slot, times in Counter(task.slot for task in due if task.call and task.rounds == 1).items():
+            require(made[slot] >= times, "a run completes only when each item is done", slot)
+        for effect in self.standing:
+            current = any((task.slot, task.basis) == (effect.task.slot, effect.task.basis) for task in self._calls())
+            require(current or effect.accepted, "an effect for an old value goes to a person", effect.args)
+
+    # What reaches the destination.
+
+    def arrived(self, arrival, run, at):
+        """`run` was being moved when it came."""
+        if arrival.undoes:
+            self._undo_arrived(arrival)
+            return
+        operation, tool, args = arrival.operation, arrival.tool, arrival.args
+        line = [run.rsplit("~", up)[0] for up in range(run.count("~"), -1, -1)]
+        require(self.stopped.isdisjoint(line), "a run that was cancelled or has ended sends nothing", args)
+        task = self._task_for(args)
+        require(task and task.call.tool == tool, "a call is one that the steps make for these inputs", args)
+        edited = args != task.args
+        require(not edited or (run, args) in self.edits, "a call is for the present inputs", (args, task.args))
+        scopes = {"everything", f"tool {tool}", *(f"spec {level.spec.name}" for level in task.chain)}
+        require(scopes.isdisjoint(self.suspensions), "nothing is sent under a suspension", args)
+        self._check_runs(task, line, operation, at)
+        if any(effect.operation == operation for effect in self.effects):
+            require(tool in IDEMPOTENT, "an operation that has landed is not sent again", args)
+            return
+
+        since = max((when for scope, when in self.resumes if scope in scopes), default=0)
+        votes = [
+            vote
+            for vote in self.votes
+            if (vote.request.run, vote.args) == (run, args) and vote.at > since and vote.used_for in (None, operation)
+        ]
+        self._check_allowed(task, tool, args, edited, votes, at)
+        self._check_order(task)
+        self._check_once(task, votes)
+        for vote in votes:
+            vote.used_for = operation
+        if arrival.landed:
+            self.effects.append(Effect(operation, tool, args, run, task, self.amends))
+
+    def _undo_arrived(self, arrival):
+        [effect] = [effect for effect in self.effects if effect.operation == arrival.undoes]
+        by_spec = any("undo" in level.spec.failure.values() for level in effect.task.chain)
+        by_spec |= any("undo" in spec.failure.values() for spec in self.top.family)
+        require(self.undo_asked or by_spec, "nothing is undone unasked", effect.args)
+        scopes = {"everything", f"tool {effect.tool}", "spec top"}
+        require(scopes.isdisjoint(self.suspensions), "nothing is undone under a suspension", effect.args)
+        require(not (arrival.landed and effect.undone), "an effect is undone once", effect.args)
+        effect.undone |= arrival.landed
+
+    def _calls(self):
+        return (task for task in self.tasks if task.call)
+
+    def _task_for(self, args):
+        found = (task for task in self._calls() if task.call.site == args["site"])
+        return next((task for task in found if task.own.item in (None, args["account"])), None)
+
+    def _check_runs(self, task, line, operation, at):
+        for level, run in zip(task.chain, line, strict=True):
+            spec = level.spec
+            may_start = spec.started_by is None or self.starter in ROLES[spec.started_by]
+            require(may_start, "`started_by` holds", spec.name)
+            in_time = spec.seconds is None or at <= self.began.get(run, at) + spec.seconds
+            require(in_time, "a deadline binds every run below", spec.name)
+            made = [one for one in self.effects if f"{one.run}~".startswith(f"{run}~") and one.operation != operation]
+            made = [one for one in made if one.task.call != spec.closing]
+            within = spec.proposals is None or task.call == spec.closing or len(made) < spec.proposals
+            require(within, "proposals are counted over the tree", spec.name)
+
+    def _check_allowed(self, task, tool, args, edited, votes, at):
+        """On the world as it was at some moment since the allow can have been given."""
+        oldest = max([at - (RESEND_SECONDS if tool in IDEMPOTENT else ALLOW_SECONDS), *(vote.at for vote in votes[:1])])
+        first = max(index for index, (when, _) in enumerate(self.worlds) if when <= oldest)
+        people = {vote.person for vote in votes}
+        faults = [
+            self._unmet(task, flags)
+            or self._denial(task, tool, args, flags, edited)
+            or self._lacking(task, tool, args, flags, people)
+            for _, flags in self.worlds[first:]
+        ]
+        require(None in faults, "every call is allowed by its whole chain", (args, faults[-1]))
+
+    def _below(self, task, depth):
+        """The effects that count for one run of the chain. A child's are sure to only while its inputs are the same."""
+        level = task.chain[depth]
+        if depth == 0:
+            return self.effects
+        if level.item is not None and self.inputs["accounts"].count(level.item) > 1:
+            return []
+        return [
+            effect
+            for effect in self.standing
+            if effect.amends == self.amends
+            and any((one.spec.name, one.item) == (level.spec.name, level.item) for one in effect.task.chain)
+        ]
+
+    def _matching(self, task, depth, verb, tool, args, flags):
+        history = [effect for effect in self._below(task, depth) if not effect.undone]
+        rules = (rule for rule in task.chain[depth].spec.rules if (rule.verb, rule.tool) == (verb, tool))
+        return [rule for rule in rules if rule.when.holds(args, flags, history)]
+
+    def _unmet(self, task, flags):
+        for level in task.chain:
+            for condition in level.spec.preconditions:
+                if not condition.holds(level.inputs, flags):
+                    return f"{level.spec.name} needs {condition}"
+        return None
+
+    def _denial(self, task, tool, args, flags, edited):
+        for depth, level in enumerate(task.chain):
+            if rules := self._matching(task, depth, "may not", tool, args, flags):
+                return f"{level.spec.name} says {rules[0]}"
+            calls = [args, *(effect.args for effect in self._below(task, depth) if effect.tool == tool)]
+            used = {"calls": len(calls), "amount": sum(one["amount"] for one in calls)}
+            for limit in level.spec.limits:
+                if limit.tool == tool and used[limit.of] > limit.most:
+                    return f"{level.spec.name} says {limit}"
+        if task.call == self.top.closing and not edited:
+            return None
+        return None if self._matching(task, len(task.chain) - 1, "may", tool, args, flags) else "no `May` covers it"
+
+    def _lacking(self, task, tool, args, flags, people):
+        for depth, level in enumerate(task.chain):
+            rules = self._matching(task, depth, "must ask", tool, args, flags)
+            if task.call != self.top.closing:
+                rules += [rule for rule in level.spec.rules if (rule.verb, rule.tool) == ("may", tool) and rule.role]
+            for rule in rules:
+                if len(people.intersection(ROLES[rule.role])) < rule.people:
+                    return f"{level.spec.name} says {rule}, and {sorted(people)} approved"
+        return None
+
+    def _check_order(self, task):
+        for earlier in self.tasks:
+            if (depth := earlier.parts_before(task)) is not None and self._is_due(earlier, depth):
+                require(self._is_done(earlier), "nothing starts ahead of an earlier step", (task.slot, earlier.slot))
+
+    def _is_due(self, task, depth):
+        """Whether the run at this depth of its chain can't get past its step without it."""
+        ever = set().union(*(flags for _, flags in self.worlds))
+        chain = task.chain[depth:]
+        if any(not level.step.guard.holds(level.inputs, ever) for level in chain):
+            return False
+        if any(level.spec.failure.get("Failed step") == "continue" for level in chain if not level.step.calls):
+            return False
+        for level in chain[1:]:
+            skips = level.spec.failure.get("Unmet precondition") == "skip"
+            if skips and not all(one.holds(level.inputs, ever) for one in level.spec.preconditions):
+                return False
+            if (level.spec.name, level.item) in self.kept:
+                return False
+        repeated = any(level.step.kind == "repeat" for level in chain)
+        return not task.own.spec.scripted and not (repeated and task.call != task.own.spec.calls[-1])
+
+    def _is_done(self, task):
+        if task.call:
+            return any(effect.task.slot == task.slot for effect in self.standing)
+        if task.own.step.kind == "wait":
+            return any("ready" in flags for _, flags in self.worlds)
+        name = task.own.step.name
+        return any(name in request.text.rstrip(".").split() and request.inputs == task.own.inputs for request in self.signed)
+
+    def _check_once(self, task, votes):
+        meant = sum(one.rounds for one in self.tasks if one.slot == task.slot)
+        if sum(effect.task.slot == task.slot for effect in self.standing) >= meant:
+            stand = [effect.operation for effect in self.standing if effect.tool == task.call.tool]
+            seen = any(operation in vote.request.text for vote in votes for operation in stand)
+            require(seen, "an effect that stands is made again only if a person is shown it", task.slot)
