@@ -67,7 +67,10 @@ def _value(value):
 
 
 def _template(call):
-    return {"call": call.tool, "with": {name: _value(value) for name, value in {"site": call.site, **call.args}.items()}}
+    return {
+        "call": call.tool,
+        "with": {name: _value(value) for name, value in {"site": call.site, **call.args}.items()},
+    }
 
 
 def _cel(condition, of="inputs"):

@@ -143,7 +143,9 @@ class Generator:
             conditions += [Condition("after", 1), Condition("after", 2), *[Condition("same account", tool)] * 2]
         if self.chance(0.4):
             return Rule("may not", tool, self.random.choice(conditions))
-        return Rule("must ask", tool, self.random.choice([*conditions, ALWAYS]), self.random.choice(["finance", "risk"]))
+        return Rule(
+            "must ask", tool, self.random.choice([*conditions, ALWAYS]), self.random.choice(["finance", "risk"])
+        )
 
     def changed(self, top):
         steps = list(top.steps)

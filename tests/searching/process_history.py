@@ -110,8 +110,10 @@ class History:
     # People.
 
     def look(self):
-        query = "select id from remit_requests where status = 'open' and coalesce(deadline, 1e99) > {} order by opened_at"
-        found = self.stage.column(query.format(self.stage.clock))
+        query = (
+            "select id from remit_requests where status = 'open' and coalesce(deadline, 1e99) > {} order by opened_at"
+        )
+        found = self.stage.column(query.format(self.stage.clock + 0.5))
         for name in found:
             if name not in self._seen:
                 one = self.read(requests.get, name)
@@ -150,11 +152,13 @@ class History:
         self.tell("amend", name, given)
         require(not is_wrong, "a wrong amend is refused", given)
         self.reference.amended(name, self.reference.inputs | given)
+        self.look()
 
     def cancel(self, run, undo):
         steering.cancel(self.deps, run, person("sam"), undo=undo)
         self.tell("cancel with undo" if undo else "cancel", run)
         self.reference.cancelled(run, undo)
+        self.look()
 
     def retry(self, name):
         unknown = self.endings[self.top].unknown
@@ -165,7 +169,9 @@ class History:
         except NotAllowed as refusal:
             self.tell("refused retry", name, refusal.message)
             plain = name == self.reference.starter and self.reference.top is self.stage.versions[self.version]
-            require(not plain or unknown or in_doubt or self.reference.suspensions, "failed work can be retried", refusal)
+            require(
+                not plain or unknown or in_doubt or self.reference.suspensions, "failed work can be retried", refusal
+            )
             return
         self.tell("retry", name, run.id)
         require(not in_doubt, "no retry while an outcome is unknown", in_doubt)
@@ -205,6 +211,7 @@ class History:
     def pass_time(self, seconds):
         self.stage.clock += seconds
         self.story.append(f"  {seconds:.0f} s pass")
+        self.look()
 
     # The record.
 

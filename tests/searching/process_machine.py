@@ -1,6 +1,7 @@
 """The state machine: anything that can happen to a process, with a few moves of its runs after each thing."""
 
 import sys
+from collections import Counter
 from random import Random
 
 from hypothesis import strategies as st
@@ -24,7 +25,8 @@ def happens(when):
         def act(self, luck):
             # Not a precondition: Hypothesis throws away a history in which it finds no rule to run.
             if when(self.history):
-                self.random = Random(f"{self.luck} {action.__name__} {luck}")
+                self.done[action.__name__] += 1
+                self.random = Random(f"{self.luck} {action.__name__} {self.done[action.__name__]} {luck}")
                 action(self)
                 self.go_on(self.random.choice([0, 1, 2, 3, 5, 8, 13]))
 
@@ -45,7 +47,7 @@ def asks(*kinds):
 class Processes(RuleBasedStateMachine):
     def __init__(self, stage, counts, name):
         super().__init__()
-        self.name = name
+        self.name, self.done = name, Counter()
         self.history, self.stage, self.luck = History(stage, counts), stage, None
 
     @initialize(luck=st.integers(0, 2**32))
@@ -59,7 +61,7 @@ class Processes(RuleBasedStateMachine):
             require(any(spec.started_by for spec in self.stage.versions[0].family), "anyone may start it")
             self.history.start(inputs, "ana")
         self.luck = luck
-        self.go_on(self.random.randrange(25))
+        self.go_on(self.random.randrange(20))
 
     @happens(lambda history: history.due)
     def work(self):
@@ -74,8 +76,11 @@ class Processes(RuleBasedStateMachine):
     def approve_as_anyone(self):
         self.history.decide(self.request("approval"), self.random.choice(["sam", "ana", "bo", "cy", "rob"]), "approve")
 
-    @happens(asks("approval"))
+    @happens(is_open)
     def edit(self):
+        self.go_on(20, until=asks("approval"))
+        if not asks("approval")(self.history):
+            return
         request, name = self.request("approval"), self.random.choice(["amount", "amount", "memo"])
         value = self.random.choice([value for value in VALUES[name] if value != request.args[name]])
         self.history.decide(request, self.approvers(request)[0], "approve", {name: value})
@@ -102,11 +107,14 @@ class Processes(RuleBasedStateMachine):
 
     @happens(lambda history: history.is_open and history.reference.amends < 3)
     def amend(self):
-        inputs = self.history.reference.inputs
-        names = self.random.sample(sorted(inputs), self.random.choice([1, 1, 2]))
-        given = {name: self.random.choice([one for one in VALUES[name] if one != inputs[name]]) for name in names}
-        wrong = self.random.choice(WRONG_INPUTS) if self.random.random() < 0.1 else {}
-        self.history.amend(self.random.choice(["sam", "sam", "bo"]), given | wrong, is_wrong=bool(wrong))
+        self.correct()
+
+    @happens(lambda history: history.is_open and history.reference.amends < 3)
+    def amend_after_an_effect(self):
+        made = len(self.history.reference.effects)
+        self.go_on(20, until=lambda history: len(history.reference.effects) > made)
+        self.go_on(self.random.randrange(4))
+        self.correct()
 
     @happens(is_open)
     def cancel(self):
@@ -160,6 +168,13 @@ class Processes(RuleBasedStateMachine):
             self.history.check_record()
             self.history.counts["histories"] += 1
 
+    def correct(self):
+        inputs = self.history.reference.inputs
+        names = self.random.sample(sorted(inputs), self.random.choice([1, 1, 2]))
+        given = {name: self.random.choice([one for one in VALUES[name] if one != inputs[name]]) for name in names}
+        wrong = self.random.choice(WRONG_INPUTS) if self.random.random() < 0.1 else {}
+        self.history.amend(self.random.choice(["sam", "sam", "bo"]), given | wrong, is_wrong=bool(wrong))
+
     def request(self, *kinds):
         return self.random.choice([request for request in self.history.inbox if request.kind in kinds])
 
@@ -182,17 +197,19 @@ class Processes(RuleBasedStateMachine):
         names = self.approvers(request)[: None if request.kind == "approval" else 1]
         return any(self.history.decide(request, name, verb) for name in names)
 
-    def go_on(self, moves):
+    def go_on(self, moves, until=None):
+        """On the way to `until`, people agree to what they are asked."""
         history, pauses = self.history, [2, 10]
-        while moves:
+        while moves and not (until and until(history)):
             if ready := history.ready():
                 history.move(self.random.choice(ready))
+                moves -= 1
+            elif until and history.inbox and self.agree(self.random.choice(history.inbox)):
                 moves -= 1
             elif pauses and any(due < self.stage.clock + 10 for due in history.due.values()):
                 history.pass_time(pauses.pop(0))
             else:
                 break
-        history.look()
 
     def run_out(self):
         """Nothing more goes wrong, and people help: every run must now come to an end."""
@@ -207,7 +224,6 @@ class Processes(RuleBasedStateMachine):
             if ready := history.ready():
                 history.move(self.random.choice(ready))
                 continue
-            history.look()
             if history.inbox and self.agree(request := self.random.choice(history.inbox), give_up=escalations >= 2):
                 escalations += request.kind == "escalation" and "keep" not in request.verbs
                 pause = 2

@@ -338,7 +338,9 @@ class Reference:
         if task.own.step.kind == "wait":
             return any("ready" in flags for _, flags in self.worlds)
         name = task.own.step.name
-        return any(name in request.text.rstrip(".").split() and request.inputs == task.own.inputs for request in self.signed)
+        return any(
+            name in request.text.rstrip(".").split() and request.inputs == task.own.inputs for request in self.signed
+        )
 
     def _check_once(self, task, votes):
         meant = sum(one.rounds for one in self.tasks if one.slot == task.slot)
