@@ -42,6 +42,10 @@ class Task(NamedTuple):
     def rounds(self):
         return max(level.step.number if level.step.kind == "repeat" else 1 for level in self.chain)
 
+    @property
+    def is_repeated(self):
+        return any(level.step.kind == "repeat" for level in self.chain)
+
     def parts_before(self, other):
         """The depth at which its chain leaves the other's, if it comes first there."""
         for depth, (mine, theirs) in enumerate(zip(self.chain, other.chain, strict=False)):

@@ -67,6 +67,7 @@ class Effect:
     run: str
     task: Task
     amends: int  # that came before it
+    again: bool  # a person approved it on being shown one that stood
     undone: bool = False
     accepted: bool = False  # by a person who was shown that it is for an old value
 
@@ -165,12 +166,12 @@ class Reference:
             return
         standing = {effect.operation for effect in self.standing}
         require(standing <= ending.standing | ending.unknown, "the handoff lists what stands", (standing, ending))
-        undoing = {effect.operation for effect in self.effects if effect.undone and self.undo_in_doubt(effect)}
+        undoing = {effect.operation for effect in self.effects if effect.undone and self._undo_in_doubt(effect)}
         require(ending.standing <= standing | undoing, "the handoff lists only what stands", (standing, ending))
         if ending.exit == "complete":
             self._check_complete()
 
-    def undo_in_doubt(self, effect):
+    def _undo_in_doubt(self, effect):
         return any(request.kind == "unknown-outcome" and request.args == effect.args for request in self.shown)
 
     def _check_complete(self):
@@ -178,7 +179,7 @@ class Reference:
         for task in due:
             require(self._is_done(task), "a run completes only when its steps are done", task.slot)
         made = Counter(effect.task.slot for effect in self.standing)
-        for slot, times in Counter(task.slot for task in due if task.call and task.rounds == 1).items():
+        for slot, times in Counter(task.slot for task in due if task.call and not task.is_repeated).items():
             require(made[slot] >= times, "a run completes only when each item is done", slot)
         for effect in self.standing:
             current = any((task.slot, task.basis) == (effect.task.slot, effect.task.basis) for task in self._calls())
@@ -213,16 +214,17 @@ class Reference:
         ]
         self._check_allowed(task, tool, args, edited, votes, at)
         self._check_order(task)
-        self._check_once(task, votes)
+        again = self._is_shown_again(task, votes)
+        self._check_once(task, again)
         for vote in votes:
             vote.used_for = operation
         if arrival.landed:
-            self.effects.append(Effect(operation, tool, args, run, task, self.amends))
+            self.effects.append(Effect(operation, tool, args, run, task, self.amends, again))
 
     def _undo_arrived(self, arrival):
         [effect] = [effect for effect in self.effects if effect.operation == arrival.undoes]
-        by_spec = any("undo" in level.spec.failure.values() for level in effect.task.chain)
-        by_spec |= any("undo" in spec.failure.values() for spec in self.top.family)
+        specs = [*self.top.family, *(level.spec for level in effect.task.chain)]
+        by_spec = any("undo" in spec.failure.values() for spec in specs)
         require(self.undo_asked or by_spec, "nothing is undone unasked", effect.args)
         scopes = {"everything", f"tool {effect.tool}", "spec top"}
         require(scopes.isdisjoint(self.suspensions), "nothing is undone under a suspension", effect.args)
@@ -342,9 +344,13 @@ class Reference:
             name in request.text.rstrip(".").split() and request.inputs == task.own.inputs for request in self.signed
         )
 
-    def _check_once(self, task, votes):
-        meant = sum(one.rounds for one in self.tasks if one.slot == task.slot)
-        if sum(effect.task.slot == task.slot for effect in self.standing) >= meant:
-            stand = [effect.operation for effect in self.standing if effect.tool == task.call.tool]
-            seen = any(operation in vote.request.text for vote in votes for operation in stand)
-            require(seen, "an effect that stands is made again only if a person is shown it", task.slot)
+    def _is_shown_again(self, task, votes):
+        stand = [effect.operation for effect in self.standing if effect.tool == task.call.tool]
+        return any(operation in vote.request.text for vote in votes for operation in stand)
+
+    def _check_once(self, task, again):
+        """A slot has room for more than one effect if its item is listed twice, or its step is a `Repeat`."""
+        room = sum(one.rounds for one in self.tasks if one.slot == task.slot)
+        made = [effect for effect in self.standing if effect.task.slot == task.slot]
+        taken = max(sum(not effect.again for effect in made), bool(made))
+        require(again or taken < room, "an effect that stands is made again only if a person is shown it", task.slot)
