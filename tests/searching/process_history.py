@@ -118,12 +118,15 @@ class History:
             if name not in self._seen:
                 one = self.read(requests.get, name)
                 lasts = one.deadline and one.deadline - one.opened_at
-                asked = one.kind, one.text, one.verbs, one.role, one.operation_id, one.tool, one.args, lasts
+                asked = one.kind, one.text, one.verbs, one.operation_id, one.tool, one.args, lasts
                 shown = Shown(one.id, one.run_id, one.spec, self.read(find_run, one.run_id).inputs, *asked)
                 self._seen[one.id] = shown
                 self.tell("request", one.run_id, one.kind, one.text, one.args or "", one.verbs)
                 self.reference.show(shown)
         self.inbox = [self._seen[name] for name in found]
+
+    def awaited_role(self, request):
+        return self.read(requests.get, request.id).role
 
     def decide(self, request, name, verb, edits=None):
         result = DESTINATION.receipt(request.operation) if verb == "happened" else None

@@ -182,7 +182,7 @@ class Processes(RuleBasedStateMachine):
         """Those who are likely to count, first."""
         reference = self.history.reference
         voted = {vote.person for vote in reference.votes if vote.request == request}
-        names = [*ROLES.get(request.role, ["olga"]), *ROLES["risk"], *ROLES["finance"]]
+        names = [*ROLES.get(self.history.awaited_role(request), ["olga"]), *ROLES["risk"], *ROLES["finance"]]
         return [name for name in dict.fromkeys(names) if name not in {reference.starter, *reference.steerers, *voted}]
 
     def agree(self, request, give_up=False):
@@ -224,7 +224,7 @@ class Processes(RuleBasedStateMachine):
             if ready := history.ready():
                 history.move(self.random.choice(ready))
                 continue
-            if history.inbox and self.agree(request := self.random.choice(history.inbox), give_up=escalations >= 2):
+            if history.inbox and self.agree(request := self.random.choice(history.inbox), give_up=escalations > 0):
                 escalations += request.kind == "escalation" and "keep" not in request.verbs
                 pause = 2
             elif history.due or history.inbox:

@@ -31,7 +31,6 @@ class Shown(NamedTuple):
     kind: str
     text: str
     verbs: tuple
-    role: str | None
     operation: str | None
     tool: str | None
     args: dict | None
@@ -181,8 +180,13 @@ class Reference:
         made = Counter(effect.task.slot for effect in self.standing)
         for slot, times in Counter(task.slot for task in due if task.call and not task.is_repeated).items():
             require(made[slot] >= times, "a run completes only when each item is done", slot)
+        self._check_old_values()
+
+    def _check_old_values(self):
         for effect in self.standing:
-            current = any((task.slot, task.basis) == (effect.task.slot, effect.task.basis) for task in self._calls())
+            # As the call was written then: a later version may give it other arguments.
+            same = (task._replace(call=effect.task.call) for task in self.tasks if task.slot == effect.task.slot)
+            current = any(task.basis == effect.task.basis for task in same)
             require(current or effect.accepted, "an effect for an old value goes to a person", effect.args)
 
     # What reaches the destination.
@@ -214,6 +218,7 @@ class Reference:
         ]
         self._check_allowed(task, tool, args, edited, votes, at)
         self._check_order(task)
+        self._check_old_values()
         again = self._is_shown_again(task, votes)
         self._check_once(task, again)
         for vote in votes:
@@ -231,11 +236,8 @@ class Reference:
         require(not (arrival.landed and effect.undone), "an effect is undone once", effect.args)
         effect.undone |= arrival.landed
 
-    def _calls(self):
-        return (task for task in self.tasks if task.call)
-
     def _task_for(self, args):
-        found = (task for task in self._calls() if task.call.site == args["site"])
+        found = (task for task in self.tasks if task.call and task.call.site == args["site"])
         return next((task for task in found if task.own.item in (None, args["account"])), None)
 
     def _check_runs(self, task, line, operation, at):

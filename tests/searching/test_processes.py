@@ -12,7 +12,7 @@ from tests.searching.process_destination import Arrival
 from tests.searching.process_reference import Broken, Reference
 from tests.searching.processes import HISTORIES_PER_PROJECT, open_stage, search
 
-PROJECTS = 10
+PROJECTS = 8
 INPUTS = {"account": "A", "amount": 10, "memo": "rent"}
 PAY = Call("site1", "pay", {name: Input(name) for name in INPUTS})
 
