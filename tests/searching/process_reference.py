@@ -133,8 +133,8 @@ class Reference:
             named = [effect for effect in self.standing if effect.operation in request.text]
             for effect in self.standing if len(named) == 10 else named:
                 effect.accepted = True
-                if verb == "keep":
-                    self.kept |= {(level.spec.name, level.item) for level in effect.task.chain[1:]}
+            if verb == "keep":
+                self.kept |= {(level.spec.name, level.item) for one in self.standing for level in one.task.chain[1:]}
         self.undo_asked |= verb == "undo"
 
     def _edited(self, request, args):
