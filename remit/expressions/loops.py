@@ -1,8 +1,9 @@
 """Running a loop's body over its items."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from heapq import merge
-from typing import Any
+from typing import Any, Self
 
 from remit.expressions.budget import ITEM_BYTES, Budget
 from remit.expressions.errors import Fault, Misfit
@@ -76,6 +77,12 @@ class Keyed:
             except Fault as error:
                 budget.spend(error.steps)
                 self._keyless.append(position)  # the loop's body meets the same failure
+
+    def charged_to(self, budget: Budget) -> Self:
+        """For another evaluation to look keys up in."""
+        other = copy(self)
+        other._budget, other._index = budget, self._index.charged_to(budget)
+        return other
 
     def candidates(self, key: Any) -> Iterable[Any]:
         """In order, all but the items whose keys are known to differ."""

@@ -1,8 +1,9 @@
 """Finding a value among many without comparing it with each. `equal` has the last word."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from copy import copy
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from remit.expressions.budget import ITEM_BYTES, TIME_STEPS, Budget
 from remit.expressions.errors import Misfit
@@ -32,6 +33,12 @@ class Index:
         self._texts: set[str] = set()
         for value in values:
             self.add(value)
+
+    def charged_to(self, budget: Budget) -> Self:
+        """For another evaluation to look values up in."""
+        other = copy(self)
+        other._budget = budget
+        return other
 
     def add(self, value: Any) -> None:
         key = self._key(value)

@@ -23,6 +23,11 @@ def innermost_loop(around: Around) -> Binder | None:
     return next((binder for binder in reversed(around) if binder.is_loop), None)
 
 
+def memory_at(depth: int) -> str:
+    """Under which a loop keeps what stays the same through its turns. No expression can spell this name."""
+    return f"#{depth}"
+
+
 def steady_in(around: Around, *nodes: Node, but: str | None = None) -> int | None:
     """The depth of the outermost loop through which the nodes keep their values, whatever the variable `but` is."""
     if innermost_loop(around) is None:

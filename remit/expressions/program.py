@@ -14,9 +14,10 @@ from remit.expressions.charges import CONTAINERS, FREE, charge_for
 from remit.expressions.errors import ExpressionError, Fault, Misfit, TooMuchWork
 from remit.expressions.faults import fault_in, not_boolean, truth
 from remit.expressions.functions import FUNCTIONS, METHODS
+from remit.expressions.long_history import or_by_segments, or_source_by_segments
 from remit.expressions.loops import Keyed, Local, Program, gather, items_of, quantify
 from remit.expressions.matching import Index
-from remit.expressions.nesting import Around, Binder, chain, innermost_loop, joined_on, steady_in
+from remit.expressions.nesting import Around, Binder, chain, innermost_loop, joined_on, memory_at, steady_in
 from remit.expressions.operators import BINARY
 from remit.expressions.parser import parse
 from remit.expressions.provenance import Source
@@ -65,6 +66,10 @@ def _build(node: Node, around: Around) -> Program:
         loop.steps += 1
         if not isinstance(node, Literal | Name | Select | Has) and (depth := steady_in(around, node)) is not None:
             return _once(depth, _build(node, around[:depth]))
+    return or_by_segments(node, around, _build, _plain(node, around))
+
+
+def _plain(node: Node, around: Around) -> Program:
     match node:
         case Literal(value):
             return lambda budget, local: value
@@ -102,14 +107,9 @@ def _count(around: Around, *, steps: int = 0, items: int = 0) -> None:
         loop.items += items
 
 
-def _memory(depth: int) -> str:
-    """Under which a loop keeps what stays the same through its turns. No expression can spell this name."""
-    return f"#{depth}"
-
-
 def _once(depth: int, program: Program) -> Program:
     """Worked out when it is first needed, and not again until the loop at that depth starts afresh."""
-    name = _memory(depth)
+    name = memory_at(depth)
 
     def run(budget: Budget, local: Local) -> Any:
         memory = local[name]
@@ -275,11 +275,11 @@ def _source(node: Node, around: Around) -> Program:
     if (depth := steady_in(around, node)) is not None:
         return _once(depth, _source(node, around[:depth]))
     value = _build(node, around)
-    return lambda budget, local: Source(budget, value(budget, local))
+    return or_source_by_segments(node, around, _build, lambda budget, local: Source(budget, value(budget, local)))
 
 
 def _loop(node: Loop, around: Around) -> Program:
-    turn, memory = Binder(node.variable, is_loop=True), _memory(len(around))
+    turn, memory = Binder(node.variable, is_loop=True), memory_at(len(around))
     items_in, body = _items(node, around), _build(node.body, (*around, turn))
     _count(around, steps=CALL_STEPS, items=2)
 
@@ -309,7 +309,7 @@ def _items(node: Loop, around: Around) -> Callable[[Budget, Local], Iterable[Any
     key_of, wanted_of = _build(key, (*around[:depth], keys)), _build(wanted, around)
 
     def keyed(budget: Budget, local: Local) -> Keyed:
-        items, inner = every(budget, local), {**local, _memory(depth): {}}
+        items, inner = every(budget, local), {**local, memory_at(depth): {}}
         budget.spend(keys.steps * len(items))
         return Keyed(items, lambda item: key_of(budget, {**inner, node.variable: item}), budget)
 

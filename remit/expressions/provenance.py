@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from datetime import datetime
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from remit.expressions.budget import CHARACTERS_PER_STEP, ITEM_BYTES, Budget
 from remit.expressions.values import NUMBERS, Maybe, to_json
@@ -34,6 +35,18 @@ class Source:
         self._texts: list[str] = [leaf for kind, leaf in self._leaves if kind is str]
         self._length = sum(map(len, self._texts))
         self._searches = 0
+
+    def charged_to(self, budget: Budget) -> Self:
+        """For another evaluation to ask."""
+        other = copy(self)
+        other._budget = budget
+        return other
+
+    def indexed(self) -> Self:
+        """Lists its words and numbers now, for a source that is kept."""
+        self._searches = PLAIN_SEARCHES
+        _ = self._words, self._numbers
+        return self
 
     def holds(self, leaf: Any) -> bool:
         return _tagged(leaf) in self._leaves
@@ -89,7 +102,17 @@ class Source:
         return {_digits(token[0].replace(",", "")) for text in self._texts for token in NUMBER.finditer(text)}
 
 
-def comes_from(budget: Budget, value: Any, *sources: Source) -> bool:
+class Sources(list[Source]):
+    """Several that stand for one."""
+
+    def holds(self, leaf: Any) -> bool:
+        return any(source.holds(leaf) for source in self)
+
+    def mentions(self, leaf: Any) -> bool:
+        return any(source.mentions(leaf) for source in self)
+
+
+def comes_from(budget: Budget, value: Any, *sources: Source | Sources) -> bool:
     """Every leaf of `value` equals a leaf of a source, or stands in a source's text as a whole token."""
     budget.read(value)
     wanted = list(_leaves(budget, value))

@@ -14,6 +14,7 @@ from remit.model.base import Json, JsonObject, digest
 from remit.model.conditions import Expr, Fact, Facts, Sentence
 from remit.model.contract import Approver, Contract, Rule
 from remit.model.decisions import Call, Context, Decision
+from remit.model.recent import Recent, shared_start
 from remit.model.tools import ToolSpec
 
 INVALID = "Invalid arguments"
@@ -35,6 +36,15 @@ class Ground(NamedTuple):
     contract: Contract
     facts: Facts
     context: Context
+
+
+class ReadHistory(NamedTuple):
+    contract: Contract
+    recorded: tuple[JsonObject, ...]
+    read: tuple[JsonObject, ...]
+
+
+_HISTORIES: Recent[ReadHistory] = Recent(64)
 
 
 def decide_on(call: Call, grounds: Sequence[Ground]) -> Decision:
@@ -118,9 +128,17 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
 
 def _scope(contract: Contract, facts: Facts, context: Context, tool: ToolSpec, args: JsonObject) -> CallScope:
     if context.history:
-        history = tuple([_earlier_call(contract, call) for call in context.history])
-        context = context.model_copy(update={"history": history})
+        context = context.model_copy(update={"history": _as_read(contract, context.history)})
     return CallScope(contract, facts, context, tool, args)
+
+
+def _as_read(contract: Contract, history: tuple[JsonObject, ...]) -> tuple[JsonObject, ...]:
+    """Only the calls that the last decision on this history lacked are worked out."""
+    key = id(contract), id(history[0])
+    last = _HISTORIES.get(key) or ReadHistory(contract, (), ())
+    same = shared_start(last.recorded, history)
+    read = last.read[:same] + tuple([_earlier_call(contract, call) for call in history[same:]])
+    return _HISTORIES.put(key, ReadHistory(contract, history, read)).read
 
 
 def _earlier_call(contract: Contract, call: JsonObject) -> JsonObject:
