@@ -204,8 +204,8 @@ class _Conduct:
             yield f"it keeps an effect that run {doer.run_id} never made"
         elif contract and isinstance(self.proposal, Call) and kept.operation in calls.args:
             tool = contract.tools[kept.tool]
-            proposed, made = (digest(as_read(tool, args)) for args in (self.proposal.args, calls.args[kept.operation]))
-            if self.proposal.tool != kept.tool or proposed != made:
+            proposed, made = (digest(as_read(tool, args)) for args in (kept.args, calls.args[kept.operation]))
+            if self.proposal.tool != kept.tool or (proposed != made and not kept.chosen):
                 yield "it keeps an effect that is not the call which was proposed"
 
     def _gathered(self, gathered: events.Gathered) -> Iterator[str]:

@@ -103,9 +103,9 @@ class Client:
     async def amend(self, run: str, inputs: Mapping[str, Json], *, by: str | None = None) -> None:
         await runs.amend(self._as(by), run, inputs)
 
-    async def retry(self, run: str, *, by: str | None = None) -> str:
-        """Goes on with a failed run from what stands. Returns the id of the run to follow."""
-        return await retries.retry(self._as(by), run)
+    async def retry(self, run: str, inputs: Mapping[str, Json] | None = None, *, by: str | None = None) -> str:
+        """Goes on with a failed run, with any `inputs` corrected. Returns the id of the run to follow."""
+        return await retries.retry(self._as(by), run, inputs)
 
     async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: str | None = None) -> int:
         """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""

@@ -9,11 +9,22 @@ from remit.model.conditions import Sentence
 from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
 from remit.model.executor import STEPS_EXECUTOR
+from remit.model.recent import Recent
 from remit.model.settings import Settings
 from remit.model.steps import Work
 
+_FOUND: Recent[tuple[Settings, list[Diagnostic]]] = Recent(256)
+
 
 def unenforced(contract: Contract, settings: Settings) -> list[Diagnostic]:
+    """Remembered, since every start asks and it reads the whole text."""
+    known = _FOUND.get(contract.edition)
+    if known is None or known[0] != settings:
+        known = _FOUND.put(contract.edition, (settings, _unenforced(contract, settings)))
+    return known[1]
+
+
+def _unenforced(contract: Contract, settings: Settings) -> list[Diagnostic]:
     report = Report()
     for step in contract.steps:
         if isinstance(step, Work) and step.calls is None:

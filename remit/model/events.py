@@ -169,6 +169,8 @@ class Kept(Event, kind="kept", public="operation of_run tool"):
     operation: str
     of_run: str
     tool: str
+    args: Json  # as proposed now, and converted
+    chosen: bool  # by a person, with `keep`, and so its own arguments may be others
 
 
 class Absent(Event, kind="absent", public="operation source"):

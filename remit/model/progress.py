@@ -114,7 +114,7 @@ class Checks(Part):
     def take_revision(self, revision: int, *, recheck: bool) -> None:
         self.revision = revision
         if recheck:
-            self.entered = False
+            self.entered, self.deadline = False, None  # which the new inputs may move
 
 
 class Place(Part):
@@ -165,7 +165,7 @@ class Place(Part):
             self.position += 1
         self._arrive()
 
-    def go_back(self, positions: Set[int], state: Literal["void", "pending"]) -> None:
+    def go_back(self, positions: Set[int]) -> None:
         """To the first of these steps, which are all done again. The others stay as they are."""
         present = self.position + 1
         self.parked = {at: counts for at, counts in self.parked.items() if at not in positions}
@@ -175,7 +175,7 @@ class Place(Part):
             self.step_states |= {at: "pending" for at, was in self.step_states.items() if was == "running"}
             self.position, self.assigned_until, self.guarded = min(positions) - 1, None, None
             self._arrive()
-        self.step_states |= dict.fromkeys(positions, state)
+        self.step_states |= dict.fromkeys(positions, "void")
 
     def reopen(self) -> None:
         """As a new try, of a run that ended at its present step."""
@@ -219,10 +219,12 @@ class Redo(Part):
     amended: dict[str, str] = {}  # inputs that have changed, with digests of the values that the results rest on
     is_taking_over: bool = False  # from an earlier try, and has yet to settle what stands
     keep: bool = False  # in doing so, what made an effect stands whatever has changed
-    redoes_tolerated: bool = False  # and steps that failed and were passed over are tried again
+    redoes_tolerated: bool = False  # steps that failed and were passed over are tried again
     settled_at: float = 0
     earlier: dict[int, list[str]] = {}  # by position: operations from the last time, until a call is found to be one
     steps: dict[int, Literal["redo", "keep"]] = {}  # by position: what becomes of the work of a step that starts afresh
+    facts: dict[int, list[str]] = {}  # by position, with 0 for the whole run: what work before it may change again
+    kept: list[int] = []  # positions whose earlier calls a person has said to take as made, whatever their arguments
     follows: bool = False  # a child's own tries account for all that its item has had done
 
     @property
@@ -234,9 +236,18 @@ class Redo(Part):
         bases = {name: digest(old[name]) for name in changed} | self.amended
         self.amended = {name: basis for name, basis in bases.items() if name in new and basis != digest(new[name])}
 
-    def take_over(self, *, keep: bool, follows: bool, redoes_tolerated: bool) -> None:
+    def take_over(self, *, keep: bool, follows: bool) -> None:
         self.is_taking_over, self.keep, self.follows = True, keep, follows
-        self.redoes_tolerated |= redoes_tolerated
+
+    def redo_tolerated(self) -> None:
+        self.redoes_tolerated = True
+
+    def note_facts(self, position: int, changes: Iterable[str]) -> None:
+        if merged := sorted({*self.facts.get(position, ()), *changes}):
+            self.facts[position] = merged
+
+    def keep_calls(self, position: int, keep: bool = True) -> None:
+        self.kept = [at for at in self.kept if at != position] + [position] * keep
 
     def note_earlier(self, position: int, operations: list[str]) -> None:
         if operations:
@@ -249,12 +260,15 @@ class Redo(Part):
         self.steps[position] = how
 
     def settle(self, now: float) -> None:
+        self.facts.pop(0, None)
         self.settled_at = now if self.is_taking_over else self.settled_at
         self.amended, self.is_taking_over, self.keep, self.redoes_tolerated = {}, False, False, False
 
     def end_step(self, position: int) -> None:
         self.earlier.pop(position, None)
         self.steps.pop(position, None)
+        self.facts.pop(position, None)
+        self.keep_calls(position, False)
 
 
 class Turns(Part):

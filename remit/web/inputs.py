@@ -65,6 +65,10 @@ class Amend(RequestBody):
     inputs: JsonObject
 
 
+class Retry(RequestBody):
+    inputs: JsonObject = Field(default={}, description="Those to correct.")
+
+
 class Decide(RequestBody):
     verb: Verb
     text: str | None = Field(default=None, max_length=LONGEST_ANSWER, description="The answer, or a reason.")

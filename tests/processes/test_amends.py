@@ -1,5 +1,7 @@
 """A result stands only for the inputs that it read."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from remit.errors import NotAllowed, UsageError
@@ -278,3 +280,37 @@ def test_a_half_done_round_that_is_kept_goes_on_with_the_new_value(bank, driver)
     driver.decide(driver.decide(amend(driver, run(driver), memo="December"), "keep"), "approve")
 
     assert bank.log == ["pay A 100", "tell December"]
+
+
+@pytest.mark.parametrize("step", ["Post the count.", "Run [Post](post.spec)."])
+def test_a_step_that_read_what_a_void_step_changes_is_void_too(step, bank, driver):
+    bank.spec("one", "Pay.")
+    bank.spec("post", "Post the count.")
+    bank.spec("top", EACH, step, HOLD, inputs=ACCOUNTS)
+    asked = amend(driver, run(driver, accounts=["A"]), accounts=["A", "B"])
+    assert ('tell(text="1")' in asked.waiting[0].text, "pay(" in asked.waiting[0].text) == (True, False)
+
+    driver.decide(driver.decide(asked, "retry"), "approve")
+
+    assert bank.log == ["pay A 100", "tell 1", "pay B 100", "tell 2"]
+
+
+@pytest.mark.parametrize("step", ["Pay.", "Run [One](one.spec)."])
+@pytest.mark.parametrize("amends_again", [False, True])
+def test_whoever_chose_to_do_it_again_can_still_keep_it(step, amends_again, bank, driver):
+    bank.spec("one", "Pay.")
+    bank.spec("top", step, HOLD)
+    refused = driver.decide(driver.decide(amend(driver, run(driver), amount=90), "retry"), "reject")
+
+    kept = driver.decide(amend(driver, refused, amount=80) if amends_again else refused, "keep")
+
+    assert (driver.decide(kept, "answer", "lea").exit, bank.log) == ("complete", ["pay A 100"])
+
+
+def test_an_amend_can_move_a_deadline_that_has_passed(bank, driver):
+    bank.spec("top", "Pay.", HOLD, inputs=["by: date"], Limits=["Finish by `inputs.by`."])
+    waiting = run(driver, by=str(datetime.now(UTC).date() + timedelta(2)))
+    driver.skip(4 * 86_400)
+    assert "time is up" in driver.advance(waiting.id).waiting[0].text
+
+    assert amend(driver, waiting, by=str(datetime.now(UTC).date() + timedelta(9))).waiting[0].kind == "task"

@@ -209,3 +209,51 @@ class TestWho:
         driver.decide(first, "reject")
         with pytest.raises(NotAllowed, match="which failed too"):
             driver.retry(failed.id)
+
+
+@pytest.mark.parametrize("failure", [["Verification failure: fail."], []])
+@pytest.mark.parametrize("sign_off", ["If `size(log) > 1`, ask finance to sign off.", "Run [Large](large.spec)."])
+def test_a_sign_off_that_was_skipped_on_part_of_the_work_is_asked_for_the_whole(failure, sign_off, bank, driver):
+    bank.set("due", "A", "B")
+    bank.set("refused", "pay B 100")
+    bank.spec("one", "Pay.")
+    skips = {"given": ["It is large: `size(log) > 1`"], "Failure": ["Unmet precondition: skip."]}
+    bank.spec("large", "Ask finance to sign off.", **skips)
+    bank.spec("top", EACH, sign_off, goal=ALL_DONE, Failure=["Failed step: continue.", *failure])
+    stopped = run(driver)
+    bank.set("refused")
+
+    asked = driver.retry(stopped.id) if failure else driver.decide(stopped, "retry")
+
+    assert (asked.waiting[0].role, driver.decide(asked, "answer").exit, len(bank.log)) == ("finance", "complete", 2)
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("Ask desk to check the spelling.", "Ask desk to authorise the payment."),
+        ("Run [One](one.spec).", "Run [One](one.spec) with account = `'B'`."),
+    ],
+)
+def test_a_finished_step_does_not_stand_for_one_that_says_something_else(was, now, bank, driver):
+    bank.set("refused", "pay A 100")
+    bank.spec("one", "Grant.")
+    bank.spec("top", was, "Pay.", Failure=FAILS)
+    started = run(driver)
+    failed = driver.decide(started, "answer", "lea") if started.waiting else started
+    bank.spec("top", now, "Pay.", Failure=FAILS)
+    driver.reopen()
+    with pytest.raises(NotAllowed, match="step 1 of `top` has changed"):
+        driver.retry(failed.id)
+
+
+def test_it_can_correct_an_input_as_an_amend_does(bank, driver):
+    bank.set("refused", "tell Dec")
+    bank.spec("top", "Grant.", "Pay and tell.", Failure=FAILS)
+
+    asked = driver.retry(run(driver).id, memo="December")
+
+    assert ("pay(" in asked.waiting[0].text, "grant(" in asked.waiting[0].text) == (True, False)
+    assert (driver.decide(asked, "keep").exit, bank.log) == ("complete", ["grant A", "pay A 100", "tell December"])
+    with pytest.raises(NotAllowed, match="with other inputs"):
+        driver.retry(asked.retry_of, memo="other")

@@ -110,8 +110,8 @@ class Driver(driver.Driver):
     def amend(self, run_id, **inputs):
         steering.amend(self.deps, run_id, person("sam"), inputs)
 
-    def retry(self, run_id, by="sam"):
-        run = retrying.retry(self.deps, run_id, person(by))
+    def retry(self, run_id, by="sam", **inputs):
+        run = retrying.retry(self.deps, run_id, person(by), inputs)
         if run.id not in self.results:
             self.admit(run.id)
         return self.advance(run.id)

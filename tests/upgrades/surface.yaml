@@ -17,7 +17,7 @@ parameters:
   Client.inbox: by
   Client.decide: request verb by text edits result
   Client.cancel: run undo by
-  Client.retry: run by
+  Client.retry: run inputs by
   Client.amend: run inputs by
   Client.submit: run proposal by
   Client.handoffs: by limit
@@ -47,7 +47,7 @@ commands:
   audit key: --replace --as --json
   audit verify: --public-key --json
   cancel: --undo --as --detach --json
-  retry: --as --detach --json
+  retry: -i --inputs --as --detach --json
   check: --json
   decide: --script -i --inputs --now --as --json
   demo: --dir
@@ -104,7 +104,7 @@ routes:
   GET /api/runs/{}: wait
   POST /api/runs/{}/cancel: undo
   POST /api/runs/{}/amend: inputs
-  POST /api/runs/{}/retry: wait
+  POST /api/runs/{}/retry: inputs
   GET /api/runs/{}/record: limit cursor
   GET /api/runs/{}/events: after last-event-id
   GET /api/requests: mine limit cursor

@@ -117,11 +117,21 @@ def amend(
 
 
 @app.command(rich_help_panel=RUN)
-def retry(run_id: RunId, person: PersonOrYou = None, detach: Detach = False, as_json: AsJson = False) -> None:
-    """Go on with a failed run from what stands."""
+def retry(
+    run_id: RunId,
+    pairs: Inputs = None,
+    inputs_file: InputsFile = None,
+    person: PersonOrYou = None,
+    detach: Detach = False,
+    as_json: AsJson = False,
+) -> None:
+    """Go on with a failed run from what stands. Inputs that you give are corrected."""
     from remit.cli.following import act_and_follow
 
-    act_and_follow(person, lambda caller: service.retries.retry(caller, run_id), as_json=as_json, detach=detach)
+    async def go_on(caller: "Caller") -> str:
+        return await service.retries.retry(caller, run_id, gather_inputs(pairs, inputs_file))
+
+    act_and_follow(person, go_on, as_json=as_json, detach=detach)
 
 
 def _starter(

@@ -1,9 +1,12 @@
 """Going on with a failed run, as a new run that takes over what stands."""
 
+from collections.abc import Mapping
+
 from remit.errors import NotAllowed
 from remit.gate import parse_inputs
 from remit.ledger import Db, contracts, handoffs, operations, record, runs
 from remit.ledger.runs import TRY_MARK, Run
+from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
 from remit.model.events import Erased
 from remit.model.executor import ExecutorRef
@@ -15,25 +18,30 @@ from remit.runtime.core.published import check_model, family_to_run
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle.admission import admit_new, new_run
 from remit.runtime.lifecycle.executors import checked_executor
+from remit.runtime.lifecycle.items import differing
 from remit.runtime.lifecycle.tries import first_difference, take_over
 
 
-def retry(deps: Dependencies, run_id: str, actor: Actor) -> Run:
-    """Under the version in force. If the run has been retried already, and that try has not failed, returns it."""
+def retry(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Json] | None = None) -> Run:
+    """Under the version in force, with the inputs that are `given` corrected.
+
+    If the run has been retried already, and that try has not failed, returns it.
+    """
+    given = dict(given or {})
     with deps.ledger.reading() as db:
         old = find_run(db, run_id)
-        if made := _check(deps, db, old, actor):
+        if made := _check(deps, db, old, actor, given):
             return made
     family = family_to_run(deps, old.spec)
     contract, ref = family[0], _executor(deps, old, family[0])
     check_model(deps, contract, ref)
     executor = checked_executor(deps, ref, family)
     declared = {given.name for given in contract.inputs}
-    inputs = parse_inputs(contract, {name: value for name, value in old.inputs.items() if name in declared})
+    inputs = parse_inputs(contract, {name: old.inputs[name] for name in old.inputs.keys() & declared} | given)
     new_id = f"{old.tries[-1]}{TRY_MARK}{len(old.tries) + 1}"
     with deps.ledger.writing() as db:
         old = find_run(db, run_id, lock=True)
-        if made := _check(deps, db, old, actor):
+        if made := _check(deps, db, old, actor, given):
             return made
         _check_steps(deps, db, old, family)
         contracts.store_family(db, family)
@@ -54,7 +62,7 @@ def may_retry(deps: Dependencies, db: Db, run: Run, actor: Actor) -> bool:
     return (actor.operator or same_person(actor.name, run.principal)) and may_start(settings, contract, actor.name)
 
 
-def _check(deps: Dependencies, db: Db, old: Run, actor: Actor) -> Run | None:
+def _check(deps: Dependencies, db: Db, old: Run, actor: Actor, given: JsonObject) -> Run | None:
     if old.parent_id is not None:
         raise NotAllowed(f"`{old.id}` is part of a larger run", help=f"retry `{old.root_id}`")
     if old.state != "failed":
@@ -66,6 +74,8 @@ def _check(deps: Dependencies, db: Db, old: Run, actor: Actor) -> Run | None:
         latest = runs.latest_try(db, old)
         if latest.state == "failed":
             raise NotAllowed(f"`{old.id}` was retried as `{latest.id}`, which failed too", help=f"retry `{latest.id}`")
+        if differing(latest.inputs, parse_inputs(deps.contract(latest.edition), latest.inputs | given)):
+            raise NotAllowed(f"`{old.id}` was retried as `{latest.id}`, with other inputs", help=f"amend `{latest.id}`")
         return latest
     if record.raw_entries(db, old.id, kinds=[Erased.KIND]):
         raise NotAllowed(
@@ -89,10 +99,10 @@ def _executor(deps: Dependencies, old: Run, contract: Contract) -> ExecutorRef:
 
 def _check_steps(deps: Dependencies, db: Db, old: Run, family: list[Contract]) -> None:
     now = {member.name: member for member in family}
-    begun = {(run.edition, max(run.progress.place.step_states, default=0)) for run in runs.tree(db, old)}
-    for edition, steps in sorted(begun):
-        was = deps.contract(edition)
-        if was.name in now and (position := first_difference(was, now[was.name], steps)):
+    for run in runs.tree(db, old):
+        was = deps.contract(run.edition)
+        is_current = run.retried_as is None and was.name in now and run.edition != now[was.name].edition
+        if is_current and (position := first_difference(run, was, now[was.name])):
             raise NotAllowed(
                 f"step {position} of `{was.name}` has changed since the run took it, so Remit can't tell what stands",
                 help="put that step back as it was, or finish the rest with a new run",

@@ -66,7 +66,8 @@ def amend(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
 
 def _amended(deps: Dependencies, run: Run, given: Mapping[str, Json]) -> JsonObject:
     if run.ended or run.cancel or run.progress.failures.ending or run.progress.failures.cancelled:
-        raise NotAllowed(f"the run `{run.id}` has ended or is ending, and can't be amended")
+        help = None if run.state == "completed" else f"go on from it with `remit retry {run.root_id} -i NAME=VALUE`"
+        raise NotAllowed(f"the run `{run.id}` has ended or is ending, and can't be amended", help=help)
     if run.parent_id is not None:
         raise NotAllowed(f"the inputs of `{run.id}` come from its parent", help=f"amend `{run.root_id}`")
     return parse_inputs(deps.contract(run.edition), {**run.inputs, **given})

@@ -101,12 +101,15 @@ def _judgement(tx: RunTransaction, request: Request) -> Move:
 def _escalation(tx: RunTransaction, request: Request) -> Move:
     failure, ending = tx.progress.failures.asked_about, tx.progress.failures.ending
     assert failure is not None
-    if request.verb in ("keep", "retry") and failure.cause == "amended":
-        redoing.settle(tx, keep=request.verb == "keep")
-        return next_work(tx)
-    if request.verb == "retry":
+    if request.verb in ("keep", "retry"):
+        if failure.cause == "amended":
+            redoing.settle(tx, keep=request.verb == "keep")
+            return next_work(tx)
+        if request.verb == "keep":
+            tx.progress.redo.keep_calls(tx.progress.place.position + 1)
         if failure.cause == "verification failure":
-            redoing.redo_tolerated(tx)
+            tx.progress.redo.redo_tolerated()
+            redoing.settle(tx)
         return try_again(tx, failure)
     if request.verb == "undo":
         return undo_then_fail(tx, failure)

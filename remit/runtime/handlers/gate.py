@@ -29,7 +29,7 @@ from remit.runtime.lifecycle import conditions, moves
 from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
-from remit.runtime.lifecycle.repeats import is_same_call, made_before, what_stands, would_repeat
+from remit.runtime.lifecycle.repeats import taken_as_made, what_stands, would_repeat
 from remit.runtime.lifecycle.reservations import operation_id, release_reservations
 from remit.tools.toolbox import Prepared
 
@@ -72,17 +72,17 @@ def gate(attempt: MoveAttempt) -> None:
 
 
 def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> bool:
-    """A step that is done again takes the very call that it made before as made. If so, the next move is chosen."""
+    """A step that is done again does not send what stands from the last time. If so, the next move is chosen."""
     if not attempt.progress.redo.earlier or attempt.progress.sending.in_doubt:
         return False
     with attempt.deps.ledger.glancing() as db:
-        made = (one for one in made_before(db, attempt.run, tool) if one.outcome == "committed")
-        same = next((one for one in made if is_same_call(tool, one, args)), None)
+        same = taken_as_made(db, attempt.run, tool, args)
     if same is not None:
         with attempt.transaction() as tx:
             release_reservations(tx)
             tx.progress.redo.account_for(same.id)
-            tx.record(events.Kept(operation=same.id, of_run=same.run_id, tool=same.tool))
+            chosen = tx.progress.place.position + 1 in tx.progress.redo.kept
+            tx.record(events.Kept(operation=same.id, of_run=same.run_id, tool=same.tool, args=args, chosen=chosen))
             tx.set_next_move(after_outcome(tx, same))
     return same is not None
 

@@ -47,6 +47,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
             how = tx.progress.redo.steps.get(position)
             child.inputs = inputs if how else inputs | _acted_on(tx, old, inputs)
             take_over(tx.deps, tx.db, child, old, keep=how == "keep")
+            child.progress.redo.note_facts(0, tx.progress.redo.facts.get(position, ()))
         new.append(child)
         executor.prepare(tx.db, child.id)
     followed = {old.id for old in paired if old}
@@ -69,12 +70,13 @@ def _stands(tx: RunTransaction, child: Run, inputs: JsonObject) -> bool:
         return False
     if how == "keep" and any(one.outcome != "undone" for one in effects):
         return True
-    return not change_of(tx.deps, child, differing(child.inputs, inputs)).is_read
+    facts = tx.progress.redo.facts.get(child.position, ())
+    return not change_of(tx.deps, child, differing(child.inputs, inputs), facts).is_read
 
 
 def _acted_on(tx: RunTransaction, child: Run, inputs: JsonObject) -> JsonObject:
     """The inputs that its effects rest on. In a retry it keeps those, and takes the rest afresh."""
-    changes = ((name, change_of(tx.deps, child, frozenset([name]))) for name in differing(child.inputs, inputs))
+    changes = ((name, change_of(tx.deps, child, [name])) for name in differing(child.inputs, inputs))
     used = (name for name, change in changes if voided_by(tx.db, child, change, None).left_behind)
     return {name: child.inputs[name] for name in used if name in child.inputs}
 

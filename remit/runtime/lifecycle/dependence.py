@@ -1,17 +1,22 @@
-"""Which of a contract's steps read which of its inputs. An agent, a judge and a person who signs off see them all."""
+"""Which of a contract's steps a change bears on. An agent, a judge and a person who signs off see every input."""
 
-from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Set
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from remit.expressions.readings import reads_step
 from remit.gate import in_play
+from remit.language.threats import changed_by
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract, values_in
 from remit.model.executor import ExecutorRef
-from remit.model.steps import AskRole, Callee, CallTemplate, Step, Work, callees_of, choosing
+from remit.model.failure import response_to
+from remit.model.steps import AskRole, Callee, CallTemplate, Work, callees_of, choosing
+from remit.model.tools import ToolSpec
 from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.facts import reached
+from remit.runtime.lifecycle.staleness import ANY_FACT, changes_of
 
 
 @dataclass(frozen=True)
@@ -22,38 +27,59 @@ class Change:
     contract: Contract
     executor: ExecutorRef
     inputs: frozenset[str]
+    facts: frozenset[str] = frozenset()  # the `changes` of tools whose steps come earlier, and are done again
 
     def voids(self, begun: Iterable[int], *, already: Set[int] = frozenset()) -> set[int]:
-        """Of the positions that were begun, those that read a changed input, or the result of a void step."""
+        """Of the positions that were begun, those that read a changed input, or what a void step gave or may change."""
         void = set(already)
         for position in sorted(begun):
-            if self._bears_on(position, void):
+            if self.at(position, void)._bears_on(position, void):
                 void.add(position)
         return void
+
+    def at(self, position: int, void: Set[int]) -> "Change":
+        """As a step sees it, after the void steps before it."""
+        tools = (tool for earlier in void if earlier < position for tool in self.effects_of(earlier))
+        return replace(self, facts=self.facts.union(*map(changes_of, tools)))
+
+    def effects_of(self, position: int) -> list[ToolSpec]:
+        step = self.contract.steps[position - 1]
+        if isinstance(step, Work):
+            named = {call.tool for call in step.calls or ()}
+            return [tool for tool in self.contract.effects if tool.name in named or not self.executor.follows_steps]
+        return [tool for callee in callees_of(step) for one in self.deps.family(callee.edition) for tool in one.effects]
 
     def reaches(self, expressions: Iterable[Expr], void: Set[int] = frozenset()) -> bool:
         return any(not self.inputs.isdisjoint(expr.inputs) or self._reads_any(expr, void) for expr in expressions)
 
-    def decides(self, step: Step, void: Set[int]) -> bool:
-        """Whether it bears on which children the step has, or on whether their calls are allowed."""
-        return self.reaches(choosing(step), void) or self.reaches_rules(self.tools_below(step))
+    def decides(self, position: int, void: Set[int]) -> bool:
+        """Whether it bears on the step's being taken, on which children it has, or on the rules for their calls."""
+        return self._alters(choosing(self.contract.steps[position - 1]), void) or self.reaches_rules(position)
 
-    def tools_below(self, step: Step) -> set[str]:
-        below = (member for callee in callees_of(step) for member in self.deps.family(callee.edition))
-        return {tool.name for member in below for tool in member.effects}
-
-    def reaches_rules(self, tools: Iterable[str]) -> bool:
-        return self.reaches(expr for tool in set(tools) for expr in in_play(self.contract, tool))
+    def reaches_rules(self, position: int) -> bool:
+        return self.reaches(expr for tool in self.effects_of(position) for expr in in_play(self.contract, tool.name))
 
     def below(self, callee: Callee, void: Set[int]) -> "Change":
         contract = self.deps.contract(callee.edition)
-        inputs = frozenset(name for name, expr in callee.inputs.items() if self.reaches([expr], void))
-        return Change(self.deps, contract, self.executor.for_child(contract.executor), inputs)
+        inputs = frozenset(name for name, expr in callee.inputs.items() if self._alters([expr], void))
+        return Change(self.deps, contract, self.executor.for_child(contract.executor), inputs, self.facts)
 
     @property
     def is_read(self) -> bool:
         """By anything at all. An input that is only declared, or only passed down to be declared, is not."""
-        return bool(self.inputs) and _is_read(self.deps, self.contract.edition, self.executor, self.inputs)
+        if not (self.inputs or self.facts):
+            return False
+        return _is_read(self.deps, self.contract.edition, self.executor, self.inputs, self.facts)
+
+    def stirs(self, expressions: Iterable[Expr]) -> bool:
+        """Whether they read a fact that may be about to change."""
+        if not self.facts:
+            return False
+        changed = changed_by(None if ANY_FACT in self.facts else self.facts, self.contract, self.deps.project.readings)
+        return any(fact.name in changed for fact in reached(self.contract, expressions))
+
+    def _alters(self, expressions: Collection[Expr], void: Set[int]) -> bool:
+        return self.reaches(expressions, void) or self.stirs(expressions)
 
     def _bears_on(self, position: int, void: Set[int]) -> bool:
         steps, sees_all = self.contract.steps, bool(self.inputs) and not self.executor.follows_steps
@@ -64,10 +90,12 @@ class Change:
             return True
         if isinstance(step, AskRole) and self.inputs:
             return True
-        return self.decides(step, void) or any(self.below(callee, void).is_read for callee in callees_of(step))
+        return self.decides(position, void) or any(self.below(callee, void).is_read for callee in callees_of(step))
 
     def _bears_on_calls(self, calls: Iterable[CallTemplate], void: Set[int]) -> bool:
-        return any(self.reaches(call.args.values(), void) or self.reaches_rules([call.tool]) for call in calls)
+        return any(
+            self._alters(call.args.values(), void) or self.reaches(in_play(self.contract, call.tool)) for call in calls
+        )
 
     def _reads_any(self, expr: Expr, void: Set[int]) -> bool:
         if not void or "steps" not in expr.uses:
@@ -87,13 +115,22 @@ def has_inputs_for(expressions: Iterable[Expr], inputs: JsonObject) -> bool:
 
 
 @lru_cache(maxsize=256)  # many steps may run one spec, and each item of a long list asks
-def _is_read(deps: Dependencies, edition: str, executor: ExecutorRef, inputs: frozenset[str]) -> bool:
+def _is_read(
+    deps: Dependencies, edition: str, executor: ExecutorRef, inputs: frozenset[str], facts: frozenset[str]
+) -> bool:
     contract = deps.contract(edition)
-    change = Change(deps, contract, executor, inputs)
+    change = Change(deps, contract, executor, inputs, facts)
     outside_steps = tuple(value for name, value in contract if name not in ("steps", "facts"))
+    is_seen = any(goal.condition is None for goal in contract.goals) or not (contract.steps or executor.follows_steps)
+    skipped_on = (
+        expr
+        for at, condition in enumerate(contract.preconditions)
+        if response_to(contract.failure, "unmet precondition", at).action == "skip"
+        for expr in condition.expressions
+    )
     return (
-        change.reaches(part for part in values_in(outside_steps) if isinstance(part, Expr))
-        or any(goal.condition is None for goal in contract.goals)
+        (is_seen and bool(inputs))
+        or change.reaches(part for part in values_in(outside_steps) if isinstance(part, Expr))
+        or change.stirs([*skipped_on, *(output.value for output in contract.outputs)])
         or bool(change.voids(range(1, len(contract.steps) + 1)))
-        or (not contract.steps and not executor.follows_steps)
     )

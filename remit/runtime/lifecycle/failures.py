@@ -108,7 +108,7 @@ def _escalate(tx: RunTransaction, failure: RunFailure, role: str | None) -> Move
         verbs = ("retry", "fail")
     elif failure.cause in FINAL or progress.failures.cancelled or progress.failures.ending is not None:
         verbs = ("undo", "fail")
-    elif failure.cause == "amended":
+    elif failure.cause == "amended" or (failure.cause == "approval refused" and _would_have_replaced(tx)):
         verbs = ("keep", *verbs)
     request = ask(
         tx,
@@ -120,6 +120,12 @@ def _escalate(tx: RunTransaction, failure: RunFailure, role: str | None) -> Move
         claim=progress.turns.account,
     )
     return awaiting(tx, request)
+
+
+def _would_have_replaced(tx: RunTransaction) -> bool:
+    """Whether the call that was refused is a step's, and its earlier self stands."""
+    pending, earlier = tx.progress.turns.pending, tx.progress.redo.earlier.get(tx.progress.place.position + 1, ())
+    return pending is not None and pending.turn is None and pending.repeats in earlier
 
 
 def _clarify(tx: RunTransaction, failure: RunFailure) -> Move:

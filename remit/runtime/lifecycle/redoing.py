@@ -6,7 +6,7 @@ from remit.ledger import operations, runs, step_results
 from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.failure import RunFailure
-from remit.model.steps import Repeat, Work, callees_of, expressions_in
+from remit.model.steps import AskRole, ForEach, Parallel, Repeat, Run, Work, callees_of, expressions_in
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.dependence import Change
 from remit.runtime.lifecycle.executors import executor_of
@@ -29,67 +29,58 @@ def left_behind(tx: RunTransaction) -> RunFailure | None:
     calls = "; ".join(f"{spelt(effect)}, operation {effect.id}" for effect in effects[:NAMED_EFFECTS]) + more
     return RunFailure.escalate(
         "amended",
-        f"{names} changed after some work was done for the old value. `keep` takes that work as done, and goes on. "
-        f"`retry` leaves it standing too, and does those steps again for the new value. What stands: {calls}",
+        f"{names} changed, and some work was done for other values than the run has now. "
+        "`keep` takes that work as done, and goes on. "
+        f"`retry` leaves it standing too, and does those steps again for the new value. What stands, or may: {calls}",
     )
 
 
 def settle(tx: RunTransaction, *, keep: bool = False) -> None:
     """Voids what read an old input or was undone. With `keep`, a step that made an effect stands all the same."""
-    progress, change = tx.progress, _change(tx)
+    progress, contract, change = tx.progress, tx.contract, _change(tx)
     is_new_try, keep = progress.redo.is_taking_over, keep or progress.redo.keep
     effects = [one for one in operations.effects_below(tx.db, tx.run) if one.kind == "effect"]
-    standing = [one for one in effects if one.outcome != "undone"]
-    steps = begun(tx.run, tx.contract)
+    standing, steps = [one for one in effects if one.outcome != "undone"], begun(tx.run, contract)
     first_undone = min(_undone_steps(tx, effects), default=None) if is_new_try else None
     undone = {position for position in steps if first_undone is not None and position >= first_undone}
-    spared = _with_effects(tx, standing) if keep else set()
-    void = change.voids(set(steps) - spared, already=undone)
+    tolerated = _tolerated(tx, standing) if progress.redo.redoes_tolerated else set()
+    spared = _spared(tx, standing) if keep else set()
+    void = change.voids(set(steps) - spared, already=undone | tolerated)
 
-    contract = tx.contract
-    progress.checks.forget(
-        preconditions={
-            at for at, one in enumerate(contract.preconditions) if undone or change.reaches(one.expressions)
-        },
-        assumptions={at for at, one in enumerate(contract.assumptions) if change.reaches(one.expressions)},
-    )
+    stale = (at for at, one in enumerate(contract.preconditions) if undone or change.reaches(one.expressions))
+    unseen = (at for at, one in enumerate(contract.assumptions) if change.reaches(one.expressions))
+    progress.checks.forget(preconditions=set(stale), assumptions=set(unseen))
     if is_new_try:
         _note_unfinished(tx, standing)
         progress.place.retry_step()
     for position in spared:
-        _test_again(tx, change, position)
+        _go_on_with(tx, change, position)
     if shown := sorted(position for position in void if position <= len(contract.steps)):
         tx.record(events.Voided(positions=shown, changed=sorted(change.inputs), keeps_effects=keep))
-    _go_back(tx, void, standing, keep=keep, from_the_top=is_new_try)
-    if progress.redo.redoes_tolerated:
-        redo_tolerated(tx)
+    _go_back(tx, change, void, standing, keep=keep)
     progress.redo.settle(tx.now)
 
 
-def redo_tolerated(tx: RunTransaction) -> None:
-    """After unmet goals: the steps that failed and were passed over, unless a later step went by their result."""
-    steps, states = tx.contract.steps, tx.progress.place.step_states
-    nothing = change_of(tx.deps, tx.run, frozenset())
-    failed = {
-        position
-        for position, state in states.items()
-        if state == "failed"
-        and not any(nothing.reaches(expressions_in(later), {position}) for later in steps[position:])
-    }
-    if failed:
-        step_results.delete(tx.db, tx.run.id, failed)
-        tx.progress.place.go_back(failed, "pending")
+def _tolerated(tx: RunTransaction, standing: Sequence[Operation]) -> set[int]:
+    """The steps that failed and were passed over, and the sign-offs after them. Not one whose failure was acted on."""
+    steps, states, nothing = tx.contract.steps, tx.progress.place.step_states, change_of(tx.deps, tx.run, ())
+
+    def was_acted_on(failed: int) -> bool:
+        readers = (at for at in states if at > failed and nothing.reaches(expressions_in(steps[at - 1]), {failed}))
+        return any(_has_effects(tx, standing, position) for position in readers)
+
+    failed = {position for position, state in states.items() if state == "failed" and not was_acted_on(position)}
+    return failed | {at for at in states if at > min(failed, default=at) and isinstance(steps[at - 1], AskRole)}
 
 
 def _change(tx: RunTransaction) -> Change:
-    return change_of(tx.deps, tx.run, frozenset(tx.progress.redo.amended))
+    return change_of(tx.deps, tx.run, tx.progress.redo.amended, tx.progress.redo.facts.get(0, ()))
 
 
-def _go_back(
-    tx: RunTransaction, void: Set[int], standing: Sequence[Operation], *, keep: bool, from_the_top: bool
-) -> None:
+def _go_back(tx: RunTransaction, change: Change, void: Set[int], standing: Sequence[Operation], *, keep: bool) -> None:
     progress, steps = tx.progress, tx.contract.steps
     for position in void:
+        progress.redo.keep_calls(position, False)
         progress.redo.note_earlier(position, [one.id for one in own_at(tx.run, tx.contract, standing, position)])
     if len(steps) + 1 in void:
         progress.goals.reopen()
@@ -99,19 +90,21 @@ def _go_back(
             runs.void_children(tx.db, tx.run, position)
         elif callees_of(steps[position - 1]):
             progress.redo.start_afresh(position, "keep" if keep else "redo")
-    from_the_top |= any(isinstance(steps[at - 1], Work) and progress.place.is_finished(at) for at in proper)
+            progress.redo.note_facts(position, change.at(position, void).facts)
+    redoes_work = any(isinstance(steps[at - 1], Work) and progress.place.is_finished(at) for at in proper)
     step_results.delete(tx.db, tx.run.id, proper)
-    progress.place.go_back(proper, "void")
-    if from_the_top:
+    progress.place.go_back(proper)
+    if redoes_work or progress.redo.is_taking_over:
         executor_of(tx).start_again(tx)
 
 
-def _test_again(tx: RunTransaction, change: Change, position: int) -> None:
+def _go_on_with(tx: RunTransaction, change: Change, position: int) -> None:
     """A half-done step that is kept goes on with the new value, and only if its `If` holds for that."""
     place, step = tx.progress.place, next(iter(tx.contract.steps[position - 1 :]), None)
-    if step is None or place.is_finished(position):
+    if place.is_finished(position):
         return
-    if isinstance(step, Repeat) or (step.guard and change.reaches(step.guard.expressions)):
+    tx.progress.redo.keep_calls(position)
+    if isinstance(step, Repeat) or (step and step.guard and change.reaches(step.guard.expressions)):
         tx.progress.redo.start_afresh(position, "keep")
         if position == place.position + 1:
             place.plan_again()
@@ -139,15 +132,17 @@ def _undone_steps(tx: RunTransaction, effects: Sequence[Operation]) -> set[int]:
     return found
 
 
-def _with_effects(tx: RunTransaction, standing: Sequence[Operation]) -> set[int]:
-    """But for steps whose children are taken one by one. An agent's calls belong to all of its steps."""
-    steps, found = tx.contract.steps, set()
-    by_agent = any(one.turn is not None and one.run_id in tx.run.tries for one in standing)
-    for position in begun(tx.run, tx.contract):
-        step = steps[position - 1] if position <= len(steps) else None
-        if isinstance(step, Repeat):
-            has = any(operations.standing_below(tx.db, child) for child in runs.children(tx.db, tx.run, position))
-        else:
-            has = bool(own_at(tx.run, tx.contract, standing, position)) or (by_agent and isinstance(step, Work))
-        found |= {position} if has else set()
-    return found
+def _spared(tx: RunTransaction, standing: Sequence[Operation]) -> set[int]:
+    """The steps that `keep` leaves whole. Those with children, but for a `Repeat`, are taken child by child."""
+    steps = dict(enumerate(tx.contract.steps, 1))
+    whole = (at for at in begun(tx.run, tx.contract) if not isinstance(steps.get(at), Run | Parallel | ForEach))
+    return {position for position in whole if _has_effects(tx, standing, position)}
+
+
+def _has_effects(tx: RunTransaction, standing: Sequence[Operation], position: int) -> bool:
+    """An agent's calls belong to all of its steps."""
+    step = next(iter(tx.contract.steps[position - 1 :]), None)
+    if step is not None and callees_of(step):
+        return any(operations.standing_below(tx.db, child) for child in runs.children(tx.db, tx.run, position))
+    by_agent = isinstance(step, Work) and any(one.turn is not None and one.run_id in tx.run.tries for one in standing)
+    return by_agent or bool(own_at(tx.run, tx.contract, standing, position))

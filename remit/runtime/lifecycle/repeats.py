@@ -18,16 +18,24 @@ from remit.runtime.core.transaction import RunTransaction, find_run
 LONGEST_CALL = 300  # characters of its arguments, in a request's text
 
 
-def is_same_call(tool: ToolSpec, effect: Operation, args: JsonObject) -> bool:
+def _is_same_call(tool: ToolSpec, effect: Operation, args: JsonObject) -> bool:
     return effect.tool == tool.name and digest(as_read(tool, effect.args)) == digest(as_read(tool, args))
 
 
-def made_before(db: Db, run: Run, tool: ToolSpec) -> list[Operation]:
+def _made_before(db: Db, run: Run, tool: ToolSpec) -> list[Operation]:
     """The tool's effects that stand, or may, from the last time that the run was at its present step."""
     pending, found = run.progress.turns.pending, run.progress.redo.earlier.get(run.progress.place.position + 1, ())
     by_agent = pending is not None and pending.turn is not None
     effects = (effect for id in found if (effect := operations.get(db, id)) and effect.tool == tool.name)
     return [one for one in effects if one.outcome in ("committed", "unknown") and (one.turn is not None) == by_agent]
+
+
+def taken_as_made(db: Db, run: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
+    """The very same call; or, where a person has said to keep a step's own calls, its first of that tool."""
+    made = [one for one in _made_before(db, run, tool) if one.outcome == "committed"]
+    is_kept = run.progress.place.position + 1 in run.progress.redo.kept
+    same = [one for one in made if _is_same_call(tool, one, args)]
+    return next(iter(same or [one for one in made if is_kept and one.turn is None]), None)
 
 
 def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
@@ -39,11 +47,11 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
     later = [(child, parent) for child, parent in pairwise(line) if child.round > 1]
     # One that follows no earlier child may still be doing the work of one that was set aside.
     newcomers = [(child, parent) for child, parent in later if not child.progress.redo.follows]
-    replaced = made_before(tx.db, tx.run, tool)
+    replaced = _made_before(tx.db, tx.run, tool)
     for child, parent in newcomers:
         set_aside = runs.children(tx.db, parent, child.position, void=True)
         replaced += (one for old in set_aside for one in operations.standing_below(tx.db, old) if one.tool == tool.name)
-    same = [one for one in replaced if is_same_call(tool, one, args)]
+    same = [one for one in replaced if _is_same_call(tool, one, args)]
     by_agent = tx.progress.turns.pending is not None and tx.progress.turns.pending.turn is not None
     if tool.irreversible and (by_agent or tx.progress.place.has_children):
         same += (one for one in _same_below(tx, tx.run, tool, args) if by_agent or one.turn is not None)
@@ -56,7 +64,7 @@ def what_stands(tool: ToolSpec, effect: Operation, args: JsonObject) -> str:
     at = datetime.fromtimestamp(effect.sent_at or effect.created_at, UTC)
     when = f"on {at:%d %b %Y at %H:%M:%S} UTC, as operation {effect.id}"
     made = "already made" if effect.outcome == "committed" else "may already have made"
-    call = "this same call" if is_same_call(tool, effect, args) else f"the call {spelt(effect)} for this step"
+    call = "this same call" if _is_same_call(tool, effect, args) else f"the call {spelt(effect)} for this step"
     stands = "That effect stands" + ("." if effect.reversible else ", and can't be undone.")
     return f"Run {effect.run_id} {made} {call} {when}. {stands}"
 

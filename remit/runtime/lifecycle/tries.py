@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from remit.language.words import key
 from remit.ledger import Db, handoffs, runs, step_results
 from remit.ledger.runs import Run
 from remit.model.conditions import Condition
 from remit.model.contract import Contract
-from remit.model.steps import Step, callees_of
+from remit.model.steps import AskRole, Step, Work, callees_of, choosing
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.usage import count_earlier_tries
 from remit.runtime.lifecycle.items import differing
@@ -25,11 +26,9 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
         preconditions=_same(was.preconditions, now.preconditions),
         assumptions=_same(was.assumptions, now.assumptions),
     )
-    new.progress.redo.take_over(
-        keep=keep,
-        follows=not old.void and (old.round <= 1 or old.progress.redo.follows),
-        redoes_tolerated=old.handoff is not None and old.handoff.cause == "verification failure",
-    )
+    new.progress.redo.take_over(keep=keep, follows=not old.void and (old.round <= 1 or old.progress.redo.follows))
+    if old.handoff is not None and old.handoff.cause == "verification failure":
+        new.progress.redo.redo_tolerated()
     new.progress.redo.note_amended(old.inputs, new.inputs, differing(old.inputs, new.inputs) & old.inputs.keys())
     new.progress.people.involve(*old.progress.people.involved)
     if new.edition != old.edition:
@@ -42,12 +41,23 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
         handoffs.save(db, custody)
 
 
-def first_difference(old: Contract, new: Contract, steps: int) -> int | None:
-    """The first of so many steps whose work can't be told apart in the other version. Arguments may differ."""
-    for position, step in enumerate(old.steps[:steps], 1):
-        if position > len(new.steps) or _outline(step) != _outline(new.steps[position - 1]):
+def first_difference(run: Run, old: Contract, new: Contract) -> int | None:
+    """The first step that the run has taken and that the new version does not have.
+
+    A step that it is still to finish may have other arguments, and so may any of a run that has completed.
+    """
+    for position in sorted(run.progress.place.step_states):
+        is_finished = position != run.progress.place.position + 1 and run.progress.place.is_finished(position)
+        meaning = _whole if is_finished and not run.succeeded else _outline
+        if position > len(new.steps) or meaning(old.steps[position - 1]) != meaning(new.steps[position - 1]):
             return position
     return None
+
+
+def _whole(step: Step) -> object:
+    given = [*(callee.inputs for callee in callees_of(step)), *(one.args for one in getattr(step, "calls", None) or ())]
+    words = step.task if isinstance(step, AskRole) else step.text if isinstance(step, Work) and not step.calls else ""
+    return _outline(step), choosing(step), given, key(words)
 
 
 def _outline(step: Step) -> object:

@@ -1,6 +1,6 @@
 """What a change of inputs makes void in a run, and which effects would be left behind for the old values."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.contract import Contract
 from remit.model.decisions import Context
-from remit.model.steps import Repeat, Step, Work, callees_of, expressions_in
+from remit.model.steps import Repeat, Work, callees_of, expressions_in
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.lifecycle.dependence import Change, is_foreseeable
 from remit.runtime.lifecycle.items import StepFailed, differing, pair, truth, wanted_by
@@ -22,8 +22,8 @@ class Voided(NamedTuple):
     left_behind: list[Operation]
 
 
-def change_of(deps: Dependencies, run: Run, names: frozenset[str]) -> Change:
-    return Change(deps, deps.contract(run.edition), run.executor, names)
+def change_of(deps: Dependencies, run: Run, inputs: Iterable[str], facts: Iterable[str] = ()) -> Change:
+    return Change(deps, deps.contract(run.edition), run.executor, frozenset(inputs), frozenset(facts))
 
 
 def begun(run: Run, contract: Contract) -> list[int]:
@@ -40,8 +40,7 @@ def voided_by(db: Db, run: Run, change: Change, inputs: JsonObject | None) -> Vo
     left = {effect.id: effect for position in void for effect in own_at(run, change.contract, standing, position)}
     for position, step in enumerate(change.contract.steps, 1):
         if position in void and callees_of(step):
-            children = runs.children(db, run, position)
-            left |= {effect.id: effect for effect in _below(db, run, change, step, children, void, inputs)}
+            left |= {one.id: one for one in _below(db, run, change.at(position, void), position, void, inputs)}
     return Voided(void, [effect for effect in standing if effect.id in left])
 
 
@@ -61,29 +60,29 @@ def context_of(inputs: JsonObject, principal: str) -> Context:
 
 
 def _below(
-    db: Db, run: Run, change: Change, step: Step, children: Sequence[Run], void: Set[int], inputs: JsonObject | None
+    db: Db, run: Run, change: Change, position: int, void: Set[int], inputs: JsonObject | None
 ) -> Iterator[Operation]:
-    successors = _foreseen(run, change, step, children, inputs)
-    is_decisive = isinstance(step, Repeat) or change.decides(step, void)
+    step, children = change.contract.steps[position - 1], runs.children(db, run, position)
+    successors = _foreseen(run, change, position, children, inputs)
+    is_decisive = isinstance(step, Repeat) or change.decides(position, void)
     for child in children:
-        if successors is not None and (new := successors.get(child.id)) is not None:
-            yield from voided_by(
-                db, child, change_of(change.deps, child, differing(child.inputs, new)), new
-            ).left_behind
-        elif successors is not None or is_decisive:
+        new = None if successors is None else successors.get(child.id)
+        if new is None and (successors is not None or is_decisive):
             yield from operations.standing_below(db, child)
-        else:
-            given = (change.below(callee, void).inputs for callee in callees_of(step) if callee.spec == child.spec)
-            yield from voided_by(db, child, change_of(change.deps, child, frozenset().union(*given)), None).left_behind
+            continue
+        given = (change.below(callee, void).inputs for callee in callees_of(step) if callee.spec == child.spec)
+        names = frozenset().union(*given) if new is None else differing(child.inputs, new)
+        yield from voided_by(db, child, change_of(change.deps, child, names, change.facts), new).left_behind
 
 
 def _foreseen(
-    run: Run, change: Change, step: Step, children: Sequence[Run], inputs: JsonObject | None
+    run: Run, change: Change, position: int, children: Sequence[Run], inputs: JsonObject | None
 ) -> dict[str, JsonObject] | None:
     """The new inputs of each child that the step will still have. None if only facts can tell."""
+    step = change.contract.steps[position - 1]
     if inputs is None or isinstance(step, Repeat) or not is_foreseeable(expressions_in(step)):
         return None
-    if change.reaches_rules(change.tools_below(step)):
+    if change.reaches_rules(position):
         return {}
     scope = on_inputs(change.contract, inputs, run.principal)
     try:

@@ -9,7 +9,19 @@ from remit.model.turns import Briefing, Turn
 from remit.runtime.views import RunSummary, RunView
 from remit.service import handoffs, proposals, retries, runs, tokens
 from remit.service.runs import Page
-from remit.web.inputs import LARGEST_NUMBER, Amend, Cancel, Cursor, HandOff, Limit, Propose, Start, StartByName, Wait
+from remit.web.inputs import (
+    LARGEST_NUMBER,
+    Amend,
+    Cancel,
+    Cursor,
+    HandOff,
+    Limit,
+    Propose,
+    Retry,
+    Start,
+    StartByName,
+    Wait,
+)
 from remit.web.logins import SignedIn
 
 router = APIRouter(tags=["runs"])
@@ -69,9 +81,9 @@ async def amend_run(caller: SignedIn, run: str, body: Amend, wait: Wait = 0) -> 
 
 
 @router.post("/runs/{run}/retry")
-async def retry_run(caller: SignedIn, run: str, wait: Wait = 0) -> RunView:
+async def retry_run(caller: SignedIn, run: str, body: Retry | None = None, wait: Wait = 0) -> RunView:
     """Goes on with a failed run from what stands, and gives the run that does so. Safe to repeat."""
-    return await runs.wait(caller, await retries.retry(caller, run), wait)
+    return await runs.wait(caller, await retries.retry(caller, run, body.inputs if body else None), wait)
 
 
 @router.post("/runs/{run}/token", status_code=201)

@@ -14,7 +14,7 @@ from remit.service import handoffs, retries, runs
 from remit.service.caller import Caller
 from remit.service.run_overview import run_overview
 from remit.web.forms import Typed, changed, input_fields
-from remit.web.inputs import LARGEST_NUMBER, Amend, Cursor, HandOff
+from remit.web.inputs import LARGEST_NUMBER, Amend, Cursor, HandOff, Retry
 from remit.web.logins import SignedIn
 from remit.web.problems import form_again
 from remit.web.rendering import Nav, render
@@ -61,8 +61,10 @@ async def amend_on_page(request: Request, caller: SignedIn, run: str, typed: Typ
 
 @router.post("/runs/{run}/retry")
 async def retry_on_page(request: Request, caller: SignedIn, run: str, typed: Typed) -> Response:
+    fields = (await asyncio.to_thread(_gather, caller, run))["fields"]
     try:
-        return RedirectResponse(f"/runs/{await retries.retry(caller, run)}", 303)
+        inputs = Retry.from_form(inputs=changed(fields, typed)).inputs
+        return RedirectResponse(f"/runs/{await retries.retry(caller, run, inputs)}", 303)
     except RemitError as error:
         return await asyncio.to_thread(_refused, request, error, caller, run, typed)
 

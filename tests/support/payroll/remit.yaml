@@ -12,6 +12,7 @@ steps:
   Pay: {call: pay, with: {account: inputs.account, amount: inputs.amount}}
   Tell: {call: tell, with: {text: inputs.memo}}
   Say hello: {call: tell, with: {text: "'hello'"}}
+  Post the count: {call: tell, with: {text: "string(size(log.filter(one, one.startsWith('pay'))))"}}
   Grant: {call: grant, with: {account: inputs.account}}
   Revoke: {call: revoke, with: {account: inputs.account}}
   Pay and tell:
