@@ -9,8 +9,8 @@ from remit.audit.exports import Export
 from remit.errors import NotAllowed, UsageError
 from remit.model.decisions import Done
 from tests.support.audited import everything, findings, rewrite, sql
-from tests.support.bank_project import Bank
 from tests.support.driver import person
+from tests.support.payroll_project import Bank
 from tests.support.shop_project import call
 
 pytestmark = pytest.mark.postgres
