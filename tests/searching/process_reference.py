@@ -355,7 +355,7 @@ class Reference:
         room = sum(one.rounds for one in self.tasks if one.slot == task.slot)
         made = [effect for effect in self.standing if effect.task.slot == task.slot]
         if task.is_repeated and (task.own.spec.name, task.own.item) in self.kept:
-            # It goes on until its condition holds, and that counts only the calls for the present account.
-            made = [effect for effect in made if effect.args["account"] == task.args["account"]]
+            # It goes on until its condition holds, and that may not count the rounds for an old value.
+            made = [effect for effect in made if effect.amends == self.amends]
         taken = max(sum(not effect.again for effect in made), bool(made))
         require(again or taken < room, "an effect that stands is made again only if a person is shown it", task.slot)
