@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
+from operator import not_
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -44,8 +45,9 @@ class Context(Value):
     steps: dict[int, Json] = {}  # by position, from 1
     usage: dict[int, Decimal] = {}  # by index in contract.limits: how much is used, this call aside
     closing: bool = False  # Remit's own call for a `finally` goal, which needs no `May`
-    written: JsonObject = {}  # the arguments that conversion changed, as they were proposed
-    unfit: str | None = None  # why the tool's annotations refuse the arguments
+    # The arguments that conversion changed, as they were proposed; or why the tool's annotations refuse them.
+    written: JsonObject = Field(default={}, exclude_if=not_)
+    unfit: str | None = Field(default=None, exclude_if=not_)
 
 
 class Decision(Value):
