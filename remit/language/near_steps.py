@@ -5,8 +5,18 @@ from collections.abc import Collection
 
 from remit.language.approvers import role_pattern
 from remit.language.mistakes import Mistake, quote
-from remit.language.wording import APPROVAL, APPROVE, APPROVED, COUNT, GAP, NOT_OUTSIDER, OPENING, OUTSIDER, SENIOR
-from remit.language.words import UNITS
+from remit.language.wording import (
+    APPROVAL,
+    APPROVE,
+    APPROVED,
+    COUNT,
+    DURATION,
+    GAP,
+    NOT_OUTSIDER,
+    OPENING,
+    OUTSIDER,
+    SENIOR,
+)
 
 SHAPES = {
     "run": "Run [Title](name.spec) with NAME = `CEL`",
@@ -19,13 +29,15 @@ SHAPES = {
 ADDRESSEE = r"(?:(?!(?:to|for|about|if|whether|wh(?:at|ich|o|y|en|ere)|how|that) )\S{1,40} ){0,6}?"
 FEW_WORDS = r"(?:\S{1,40} ){0,5}?"
 ENDS = r"(?=\W*$|[,;:.)]| (?:from|of|by|for|before|on|to|first|and|then|is|has)\b)"
-DURATION = rf"(?:{COUNT}\S{{0,9}}|an?|a few|several) ?(?:\w+ )?(?:{'|'.join(UNITS)}|month|hr|min|sec)s?\b"
+PAUSE = r"(?:(?:cool(?:ing)?[- ]?(?:off|down)|waiting|grace|notice|hold(?:ing)?) period|cool-?down|delay|pause|wait)"
 
 WAITING = re.compile(
     rf"{OPENING}(?:(?:wait|await|waiting for|hold (?:off|on))\b|(?:pause|sleep|hold|delay) (?:for |it for )?{DURATION}"
     rf"|(?:pause|sleep|hold|block|stop|do nothing|poll)(?: \w+)? (?:until|till)\b"
     rf"|(?:after|give it|allow|let) {DURATION}(?:,| pass| for|\W*$)|give {FEW_WORDS}{DURATION} to\b|{DURATION} later\b)"
     rf"|\b(?:must|should) wait\b|\bafter waiting\b"
+    rf"|{OPENING}(?:(?:check|come) back|(?:check|look|try) again|resume|continue) (?:in|after) {DURATION}"
+    rf"|^(?:an? )?(?:{DURATION} {PAUSE}|{PAUSE}(?::| of| is| [-\u2013\u2014(]) ?{DURATION})"
 )
 NEARLY = {
     "wait": WAITING,
@@ -42,6 +54,15 @@ NEARLY = {
 def refuse_near_step(text: str, roles: Collection[str]) -> None:
     """`text` is a step that would be guidance."""
     words = text.casefold().lstrip("~\"'[( ")
+    if reads_as_sign_off(words, roles):
+        raise sign_off(text, roles, "is only guidance, so nobody would be asked")
+    for shape, pattern in NEARLY.items():
+        if pattern.search(words):
+            raise bad_step(text, shape)
+
+
+def reads_as_sign_off(words: str, roles: Collection[str]) -> bool:
+    """`words` are in lower case."""
     role = f"(?:{role_pattern(roles)}|{SENIOR})"
     sign_offs = (
         rf"{OPENING}(?:ask(?:ing)?|consult|(?:check|confirm|clear \w+) with|escalate (?:\w+ ){{0,2}}to)"
@@ -50,31 +71,22 @@ def refuse_near_step(text: str, roles: Collection[str]) -> None:
         rf"(?:{APPROVE}\b|{APPROVED}{ENDS})",
         rf"{OPENING}(?:ask|get|obtain|seek|request|require|need|secure|collect|await|wait (?:for|on)) {NOT_OUTSIDER}"
         rf"{FEW_WORDS}{APPROVAL}{ENDS}(?! (?:from|of) (?:the )?{OUTSIDER})",
-        rf"\b{role}(?: \w+)? (?:to |must |should |will |needs? to |ha(?:s|ve)(?: to)? )?(?:{APPROVE}|{APPROVED})\b",
+        rf"\b{role}(?: \w+)? (?:to |must |should |will |needs? to |ha(?:s|ve)(?: to)? )?(?:also )?"
+        rf"(?:{APPROVE}|{APPROVED})\b",
         rf"{OPENING}(?:(?:have|get|let|once|after|when) )?(?:the )?{role}(?: team)? (?:to |must |should )?"
         r"(?:review|confirm|check|agree|sign|decide|verif(?:y|ie))s?\b",
         rf"\b(?:{APPROVAL}|{APPROVED}|review(?:ed)?|confirm(?:ed|ation))(?: from| by|:) {ADDRESSEE}{role}\b",
         rf"\b{role}(?:'s?)? (?:{APPROVAL}|review|confirmation){ENDS}",
         rf"\b{role}(?: \w+)? for (?:\w+ )?(?:{APPROVAL}|review|confirmation|a decision)\b",
         rf"{OPENING}(?:send|submit|route|pass|refer|forward) {FEW_WORDS}for (?:approval|sign[- ]?off)\b",
-        r"^sign[- ]?off(?:\W*$|:)",
+        r"^(?:(?:final|second|\w+ial) )?(?:sign[- ]?off|approvals?|authori[sz]ation)(?: step| gate)?(?:\W*$|:)",
+        rf"{OPENING}\W?{role}(?: team)?(?:[:,\])]| [-\u2013\u2014]) ?(?:please )?"
+        rf"(?:{APPROVE}|{APPROVAL}|review|confirm|check|verify|decide|sign)\b",
+        rf"{OPENING}(?:{APPROVE}|{APPROVAL}|review) {FEW_WORDS}[(\[](?:by )?{role}[)\]]",
+        rf"\b{role}(?: (?:gives?|grants?) {FEW_WORDS}{APPROVAL}|, who (?:will )?(?:{APPROVE}|decides?))\b",
+        rf"{OPENING}(?:run {FEW_WORDS}(?:by|past)|(?:loop|bring) in) (?:the |an? )?{role}\b",
     )
-    if any(re.search(pattern, words) for pattern in sign_offs):
-        raise _sign_off(text, roles, "is only guidance, so nobody would be asked")
-    for shape, pattern in NEARLY.items():
-        if pattern.search(words):
-            raise bad_step(text, shape)
-
-
-def refuse_more_in_task(text: str, task: str, roles: Collection[str]) -> None:
-    """`task` is what an `Ask` step gives to its one role."""
-    words, role = task.casefold(), role_pattern(roles)
-    later = r"(?:[,;.] ?| and | then )(?:(?:and|then|also|next|afterwards),? ){0,2}"
-    second = rf"{later}(?:(?:ask|have|get) {ADDRESSEE}{role}\b|(?:the )?{role} to |get {FEW_WORDS}{APPROVAL} from)"
-    if re.search(second, words):
-        raise _sign_off(text, roles, "only its first role would be asked")
-    if re.search(rf"{later}wait (?:until\b|(?:for )?{DURATION})", words):
-        raise bad_step(text, "wait")
+    return any(re.search(pattern, words) for pattern in sign_offs)
 
 
 def bad_step(text: str, shape: str) -> Mistake:
@@ -84,7 +96,7 @@ def bad_step(text: str, shape: str) -> Mistake:
     return Mistake("bad-step", f"{quote(text)} is not a step that Remit can run", help)
 
 
-def _sign_off(text: str, roles: Collection[str], why: str) -> Mistake:
+def sign_off(text: str, roles: Collection[str], why: str) -> Mistake:
     named = [role for role in roles if re.search(rf"\b{role_pattern([role])}\b", text.casefold())]
     help = "write " + " and then ".join(f"`Ask {role} to sign off`" for role in named[:3] or ["ROLE"])
     help += ", each as a step of its own" if named[1:] else ", as a step of its own"

@@ -7,13 +7,14 @@ from itertools import pairwise
 from remit.language.approvers import find_role
 from remit.language.bullets import Bullet
 from remit.language.continuations import DANGLING, ENDING
-from remit.language.document import Document
+from remit.language.document import STEPS, Document
 from remit.language.mistakes import Mistake, Place, Report, quote
 from remit.language.near_steps import refuse_near_step
+from remit.language.tasks import refuse_more_in_task
 from remit.language.wording import Wording
 from remit.language.words import form, without_stop
 from remit.model.settings import Settings
-from remit.model.steps import Step, Work
+from remit.model.steps import AskRole, Step, Work
 
 TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}>")
 INLINE_TAG = form(r"</?(?:a|b|i|u|em|strong|span|code|mark|font|small|sup|sub)\b[^<>]{0,200}>")
@@ -60,6 +61,12 @@ def _mistakes(document: Document, steps: Sequence[Step], wording: Wording, setti
             refuse_near_step(note.text, settings.roles)
         except Mistake as mistake:
             yield Mistake(mistake.code, mistake.message, mistake.help, note.place)
+    asks = {step.line: step for step in steps if isinstance(step, AskRole)}
+    for place in (bullet.place for bullet in document.lists.get(STEPS, ()) if bullet.place.line in asks):
+        try:
+            refuse_more_in_task(asks[place.line], settings.roles, wording)
+        except Mistake as mistake:
+            yield Mistake(mistake.code, mistake.message, mistake.help, place)
     for under, paragraph in document.prose:
         yield from _settings(paragraph, settings)
         yield from _rules(paragraph, wording, "is not a bullet")

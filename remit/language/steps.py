@@ -10,7 +10,7 @@ from remit.language.children import Children
 from remit.language.conditions import clause, guarded, is_condition, splits
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
-from remit.language.near_steps import SHAPES, bad_step, refuse_more_in_task, refuse_near_step
+from remit.language.near_steps import SHAPES, bad_step, refuse_near_step
 from remit.language.vocabulary import Code, claim_name
 from remit.language.wording import LEAD_IN
 from remit.language.words import NAME, count, duration, form, key
@@ -125,7 +125,6 @@ class _StepReader:
         ways = [(self.bullet.plain(who), self.bullet.shown(task)) for who, task in splits(match[1], " to ")]
         for who, task in ways:
             if role := find_role(who, settings):
-                refuse_more_in_task(text, task, settings.roles)
                 return AskRole(**self.common, role=role, task=task)
         if ways and text not in self.draft.vocabulary.steps:
             who = ways[0][0]

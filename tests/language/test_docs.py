@@ -51,6 +51,12 @@ def test_each_step_that_is_nearly_remits_own_is_refused(project):
     assert codes == ["unenforced-sign-off"] * 6 + ["bad-step"] * 5
 
 
+def test_each_task_in_the_table_is_refused(project):
+    steps = [f"{GOAL}1. Ask librarians to {task.strip('`')}." for task, _ in rows("| Refused in a task | Write |")]
+    codes = [mistakes(lambda step=step: project.compile_text(step, "task"))[0][0] for step in steps]
+    assert codes == ["unenforced-sign-off"] + ["unenforced-rule"] * 4
+
+
 def test_each_paragraph_in_the_table_is_what_it_says(project):
     def is_error(text):
         return bool(mistakes(lambda: project.compile_text(text, "prose")))

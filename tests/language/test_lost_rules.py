@@ -253,6 +253,13 @@ SIGN_OFFS = [
     "charge the fine once librarians have approved it",
     "charge the fine, with approval from librarians",
     "wait for librarians to approve",
+    "librarians: approve the fine",
+    "[Front desk] Review the fine",
+    "approve the fine (librarians)",
+    "run it by librarians",
+    "loop in a manager",
+    "librarians give the green light",
+    "hand it to front desk, who decide",
 ]
 OTHERS = {
     "wait for the member to reply": "Wait until",
@@ -263,6 +270,7 @@ OTHERS = {
     "pause for a day": "Wait until",
     "after 3 days, write again": "Wait until",
     "hold until Monday": "Wait until",
+    "check back in 3 days": "Wait until",
     "give the member 3 days to pay": "Wait until",
     "run notify": "Run [",
     "run [Notify]": "Run [",
@@ -331,11 +339,88 @@ def test_a_second_sign_off_or_wait_needs_a_step_of_its_own(step):
         "Sign off the letter with the branch's name.",
         "Check whether the member has a card.",
         "Write a note, and don't use jargon.",
+        "Email the member when the book is back.",
+        "Close the ticket when you are done.",
+        "Refund the duplicate if there is one.",
+        "Charge the fine at once.",
+        "Explain the grace period.",
     ],
 )
 def test_guidance_stays_guidance(step):
     [work] = compiled(f"{GOAL}1. {step}").steps
     assert (work.kind, work.calls) == ("work", None)
+
+
+@pytest.mark.parametrize(
+    ("step", "form"),
+    [
+        ("Charge it when the book has come back.", "If CONDITION, STEP"),
+        ("Charge the fine provided the card is valid.", "If CONDITION, STEP"),
+        ("Waive it after the due date.", "Wait until"),
+        ("Once the book is back, refund the deposit.", "Wait until"),
+        ("Cooling-off period: 3 days.", "Wait until"),
+        ("3-day waiting period.", "Wait until"),
+        ("Approval", "Ask ROLE to sign off"),
+    ],
+)
+def test_guidance_holds_no_condition_or_time_for_an_effect(step, form):
+    found = diagnostic(f"{GOAL}1. {step}")
+    assert (found.line, form in found.help) == (FIRST, True)
+
+
+@pytest.mark.parametrize("executor", ["", BY_STEPS])
+@pytest.mark.parametrize(
+    ("task", "form"),
+    [
+        ("sign off. Front desk must also approve", "`Ask front desk to sign off`"),
+        ("sign off, and front desk too", "`Ask front desk to sign off`"),
+        ("sign off together with front desk", "`Ask front desk to sign off`"),
+        ("check that it is right; a manager approves it too", "as a step of its own"),
+        ("sign off. Never charge more than $100", "May not ACTION"),
+        ("check that it is right, but never charge a child", "May not ACTION"),
+        ("sign off (max $100)", "At most N"),
+        ("sign off (two approvers)", "Must ask N of librarians"),
+        ("approve it with 2 signatures", "Must ask N of librarians"),
+        ("sign off, both Ida and Jon", "Must ask N of librarians"),
+        ("sign off unless the member is new", "If CONDITION, ask librarians"),
+        ("sign off within 2 days", "Finish within"),
+        ("ring the member by Friday", "Finish within"),
+        ("sign off. Deadline: 48 hours", "Finish within"),
+        ("sign off if the fine is over $50", "If CONDITION, ask librarians"),
+    ],
+)
+def test_a_task_holds_no_rule(task, form, executor):
+    found = diagnostic(f"{executor}{GOAL}1. Ask librarians to {task}.")
+    assert (found.line, form in found.help) == (FIRST + executor.count("\n"), True)
+
+
+@pytest.mark.parametrize("executor", ["", BY_STEPS])
+@pytest.mark.parametrize(
+    "task",
+    [
+        "check that the total is under $500",
+        "check that no fine is charged twice and that front desk has approved it",
+        "confirm that the book came back within 30 days",
+        "review the fine and sign off",
+        "read the note, and reject it if the fine is over $50",
+        "list the loans due within 3 days",
+        "collect two signatures from the family",
+        "ring the member. Always be polite. The number is on the card",
+        "stamp the card (the blue one) and send it to front desk",
+    ],
+)
+def test_an_instruction_to_the_person_is_their_task(task, executor):
+    [step] = compiled(f"{executor}{GOAL}1. Ask librarians to {task}.").steps
+    assert (step.role, step.task) == ("librarians", task)
+
+
+def test_a_stored_task_that_holds_a_rule_is_found():
+    contract = compiled(GOAL + "1. Ask librarians to sign off.")
+    step = contract.steps[0].model_copy(update={"task": "sign off. Never charge a child"})
+    stored = contract.model_copy(update={"steps": (step,)})
+    assert [(found.code, found.line) for found in unenforced(stored, library().settings)] == [
+        ("unenforced-rule", FIRST)
+    ]
 
 
 @pytest.mark.parametrize(
