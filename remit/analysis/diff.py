@@ -33,7 +33,11 @@ def difference(old: Sequence[Contract], new: Sequence[Contract]) -> Difference:
         decisions = decisions_on(example, was, now)
         return [each.decision for each in decisions] == [example["old"], example["new"]] and is_lighter(*decisions)
 
-    return found.model_copy(update={"examples": tuple(filter(is_confirmed, found.examples))})
+    confirmed, changes = tuple(filter(is_confirmed, found.examples)), found.changes
+    shown = [each["args"] for each in confirmed]
+    for args in (each["args"] for each in found.examples if each["args"] not in shown):
+        changes = tuple(change.replace(f", such as {_json(args)}", "") for change in changes)
+    return found.model_copy(update={"examples": confirmed, "changes": changes})
 
 
 def decisions_on(example: JsonObject, old: Contract, new: Contract) -> tuple[Decision, Decision]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 from remit.expressions.budget import ITEM_BYTES, TIME_STEPS, Budget
 from remit.expressions.errors import Misfit
 from remit.expressions.operators import equal
-from remit.expressions.values import EXACT, NUMBERS, WIDEST, Maybe, instant, moment
+from remit.expressions.values import EXACT, NUMBERS, WIDEST, Maybe, Numeral, instant, moment
 
 KEY_STEPS = 8  # to make a value's key and to look it up
 Path = tuple[Hashable, ...]
@@ -94,7 +94,7 @@ class Index:
             self._budget.spend(KEY_STEPS * len(value))
             parts = enumerate(value) if kind is list else value.items()
             return frozenset((at, self._summary(part, (*path, at), times, words)) for at, part in parts)
-        if kind is Maybe:
+        if kind is Maybe or kind is Numeral:
             return self._summary(value.value, path, times, words)
         if isinstance(value, datetime):
             times.add(path)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from remit.expressions.shapes import Shape, field_shape, item_shape, shape_of
 from remit.expressions.tree import Bind, Call, ListOf, Literal, Loop, Name, Node, Select
@@ -10,7 +9,6 @@ from remit.expressions.values import NUMBERS
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr
 from remit.model.contract import Contract, InputType
-from remit.model.formats import spellings
 from remit.model.tools import ANY, Change, ToolSpec
 
 KINDS = {"string": "text", "number": "a number", "integer": "a number", "boolean": "true or false"}
@@ -47,15 +45,9 @@ class Operand(NamedTuple):
 
     @property
     def formats(self) -> list[str]:
-        """Those of an argument. Nothing respells a fact."""
-        found = (form.schema.get("format") for form in self.shape or ()) if self.path[:1] == ("args",) else ()
-        return [name for name in found if isinstance(name, str)]
-
-    def spelt(self, text: str, zone: ZoneInfo) -> str:
-        """The text as this operand would hold it, as far as its declarations say."""
-        for change in self.changes:
-            text = {"lower": text.lower(), "upper": text.upper(), "strip": text.strip()}.get(change, text)
-        return next((usual for name in self.formats for usual in spellings(name, text, zone)), text)
+        """Those of an argument; and of a fact, a UUID, which is the same one in any spelling."""
+        found = [name for form in self.shape or () if isinstance(name := form.schema.get("format"), str)]
+        return [name for name in found if self.path[:1] == ("args",) or name.startswith("uuid")]
 
 
 def kind_of(value: Json) -> str:
@@ -121,7 +113,8 @@ class Operands:
                 first, second = self.of(operand), self.of(other)
                 if second.is_constant and first.path:
                     return first._replace(constants=first.constants + second.constants)
-                return Operand(path=first.path, changes=first.changes)
+                if first.path[:1] not in ((), ("args",)) and second.path[:1] not in ((), ("args",), ("history",)):
+                    return Operand(path=first.path)
             case Loop("map", _, _, body):
                 item = self.within(node).of(body)
                 return Operand(path=item.path, changes=item.changes)

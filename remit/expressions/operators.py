@@ -7,7 +7,19 @@ from datetime import datetime, timedelta, tzinfo
 from typing import Any
 
 from remit.expressions.errors import Misfit
-from remit.expressions.values import NUMBERS, Day, Maybe, double, finite, instant, is_wide, moment, unsuited, whole
+from remit.expressions.values import (
+    NUMBERS,
+    Day,
+    Maybe,
+    Numeral,
+    double,
+    finite,
+    instant,
+    is_wide,
+    moment,
+    unsuited,
+    whole,
+)
 
 ORDERED = (str, bool, bytes, timedelta)
 
@@ -29,6 +41,10 @@ def equal(left: Any, right: Any, zone: tzinfo) -> bool:
         return bool(left == right)
     if kind in NUMBERS and type(right) in NUMBERS:
         return bool(left == right)
+    if kind is Numeral:
+        return equal(left.text, right, zone) or equal(left.value, right, zone)
+    if type(right) is Numeral:
+        return equal(right, left, zone)
     if _are_wide(left, right):
         return int(left) == int(right)
     return _are_times(left, right) and instant(moment(left, zone)) == instant(moment(right, zone))

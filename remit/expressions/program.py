@@ -21,6 +21,7 @@ from remit.expressions.nesting import Around, Binder, chain, innermost_loop, joi
 from remit.expressions.operators import BINARY
 from remit.expressions.parser import parse
 from remit.expressions.provenance import Source
+from remit.expressions.respelling import READERS
 from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, render
 from remit.expressions.values import NUMBERS, TYPE_NAMES, Maybe, kind_of
 
@@ -254,7 +255,7 @@ def _look_up(node: Call, around: Around, depth: int) -> Program:
 
 
 def _function(node: Call, around: Around) -> Program:
-    function = (METHODS if node.method else FUNCTIONS).get(node.function)
+    function = (METHODS if node.method else FUNCTIONS).get(node.function) or READERS.get(node.function)
     if function is None or not function.least <= len(node.args) <= function.most:
         raise ExpressionError(f"`{render(node)}` calls no known function", "check its name and its arguments")
     rest = _source if node.function == "comes_from" else _build

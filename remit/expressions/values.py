@@ -33,6 +33,14 @@ class Maybe:
 
 
 @dataclass(frozen=True)
+class Numeral:
+    """Text that also equals the number or boolean that it spells. Only the gate's search for doubt makes one."""
+
+    text: str
+    value: float | bool
+
+
+@dataclass(frozen=True)
 class Kind:
     """What `type(x)` gives."""
 

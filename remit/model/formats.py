@@ -3,15 +3,16 @@
 import ipaddress
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import cache
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from pydantic import TypeAdapter
 from pydantic_core import Url
 
+T = TypeVar("T")
 _FRACTION = re.compile(r"(?<=\d\d:\d\d:\d\d)[.,](\d+)")
 
 
@@ -28,6 +29,16 @@ def spellings(name: object, text: str, zone: tzinfo | None) -> list[str]:
         return FORMATS[name].spell(text, zone) if isinstance(name, str) and name in FORMATS else []
     except (ValueError, OverflowError):
         return []
+
+
+def sample(name: str, number: int) -> str | None:
+    """Made-up text of the format, which differs for each small number."""
+    day = date(2030, 1, 1) + timedelta(days=number)
+    samples = {"date": f"{day}", "date-time": f"{day}T12:00:00Z", "time": f"12:{number % 60:02}:00"}
+    samples |= {"duration": f"P{number}D", "ipv6": f"2001:db8::{number}", "uri": f"https://example.com/{number}"}
+    samples |= dict.fromkeys(["ipv4", "ipvanyaddress"], f"192.0.2.{number % 256}")
+    samples |= {"email": f"person{number}@example.com"}
+    return f"00000000-0000-{name[4:] or 4}000-8000-{number:012}" if name.startswith("uuid") else samples.get(name)
 
 
 def _uuid(text: str, _: tzinfo | None) -> list[str]:
@@ -66,8 +77,14 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
+def parsed_as(kind: type[T], text: str) -> T:
+    """It raises ValueError."""
+    value: T = _adapter(kind).validate_python(text)
+    return value
+
+
 def _as_pydantic(kind: type) -> Format:
-    return Format(lambda text, _: [_adapter(kind).dump_python(_adapter(kind).validate_python(text), mode="json")])
+    return Format(lambda text, _: [_adapter(kind).dump_python(parsed_as(kind, text), mode="json")])
 
 
 def _as_text(read: Callable[[str], object], wanted: str | None = None) -> Format:

@@ -6,10 +6,10 @@ from typing import Any
 import z3
 
 from remit.expressions.readings import lightness, open_facts
-from remit.model.conditions import Condition, Fact
+from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import CallLimit, Rule
 from remit.model.tools import ToolSpec
-from remit.proofs import kinds, values
+from remit.proofs import kinds, respelt, values
 from remit.proofs.theory import Theory, Wish
 from remit.proofs.values import FAIL, FALSE, TRUE, Formula, Term, V
 from remit.proofs.world import Place
@@ -29,6 +29,7 @@ class Gate:
         )
         self.limits = [limit for limit in self.contract.limits if limit.tool == tool.name]
         self.open_facts = [fact for fact in open_facts(self.contract) if fact.tool == tool.name]
+        self._outcomes: dict[int, tuple[Expr, Term]] = {}
 
     def rules(self, kind: str) -> list[Rule]:
         return [rule for rule in self.contract.rules if rule.kind == kind and self.tool.name in rule.tools]
@@ -36,11 +37,16 @@ class Gate:
     def matches(self, rule: Rule) -> Formula:
         """Doubt makes a rule match if it restricts, and not if it permits."""
         if rule.kind == "may":
-            return z3.And(*(self.place.value(expr) == TRUE for expr in rule.when))
+            return z3.And(*(self._outcome(expr) == TRUE for expr in rule.when))
         return self.may_match(rule)
 
     def may_match(self, rule: Rule) -> Formula:
-        return z3.And(*(self.place.value(expr) != FALSE for expr in rule.when))
+        return z3.And(*(self._outcome(expr) != FALSE for expr in rule.when))
+
+    def _outcome(self, expr: Expr) -> Term:
+        if id(expr) not in self._outcomes:
+            self._outcomes[id(expr)] = expr, respelt.outcome(self.place, self.tool, expr)
+        return self._outcomes[id(expr)][1]
 
     @cached_property
     def forbids(self) -> Formula:

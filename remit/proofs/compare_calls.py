@@ -25,6 +25,7 @@ from remit.proofs.witness import Witness
 from remit.proofs.wording import listed, quoted
 from remit.proofs.world import Place, reached
 
+TOO_LARGE = ", as its rules are too many or too involved for the limit on a proof"
 Versions = tuple[Contract, Contract]  # of one spec: the old, and the new
 
 
@@ -71,7 +72,8 @@ def _compare(
         widened = True
         found = find_example(theory, [after.valid, gap.when], ordinary) if answer == "possible" else None
         if found is None:
-            yield Finding("unknown", f"it could not be ruled out that {gap.wider}")
+            why = TOO_LARGE if answer == "unknown" or theory.is_at_a_limit else ""
+            yield Finding("unknown", f"it could not be ruled out that {gap.wider}{why}")
         elif gap.lets_through:
             example = _example(found, before, after, gap)
             args = json.dumps(example["args"], ensure_ascii=False, sort_keys=True)

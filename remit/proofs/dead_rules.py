@@ -17,7 +17,7 @@ from remit.model.conditions import Expr
 from remit.model.contract import Contract, Rule
 from remit.model.diagnostics import Diagnostic
 from remit.model.tools import ToolSpec
-from remit.proofs.mismatches import Flaw, LoadedTools, Mismatches, choices_of
+from remit.proofs.mismatches import Flaw, LoadedTools, Mismatches, Roles, choices_of
 
 CODE = "dead-rule"
 COMPARE: dict[str, Callable[[Json, Json], bool]] = {
@@ -49,28 +49,33 @@ class Demand(NamedTuple):
     wanted: bool = True
 
 
-def dead_rules(contract: Contract, loaded: LoadedTools | None = None) -> Iterator[Diagnostic]:
+def dead_rules(
+    contract: Contract, loaded: LoadedTools | None = None, roles: Roles | None = None
+) -> Iterator[Diagnostic]:
     """With `loaded`, text is also put through a tool's own validators."""
     for rule in contract.rules:
         if rule.kind == "may" or not rule.when:
             continue
-        flaws = [_Search(contract, contract.tools[name], rule, loaded).flaw() for name in rule.tools]
+        flaws = [_Search(contract, contract.tools[name], rule, loaded, roles or {}).flaw() for name in rule.tools]
         if all(flaws) and (flaw := flaws[0]):
             yield diagnostic(contract, rule, flaw)
 
 
 def diagnostic(contract: Contract, rule: Rule, flaw: Flaw) -> Diagnostic:
-    outcome = "has a part that can never match" if flaw.is_partial else "can never match"
+    outcome = "can never be worked out" if flaw.always_fails else "can never match"
+    outcome = f"has a part that {outcome}" if flaw.is_partial else outcome
     message = f"this `{rule.kind.capitalize()}` {outcome}: {flaw.why}"
     return Diagnostic(code=CODE, file=contract.file, line=rule.line, message=message, help=flaw.help)
 
 
 class _Search:
-    def __init__(self, contract: Contract, tool: ToolSpec, rule: Rule, loaded: LoadedTools | None) -> None:
+    def __init__(
+        self, contract: Contract, tool: ToolSpec, rule: Rule, loaded: LoadedTools | None, roles: Roles
+    ) -> None:
         self._terms = [Term(parse(one.source), True, Operands.of_rule(contract, tool, one), one) for one in rule.when]
         written = [node.value for term in self._terms for node in nodes_in(term.node) if isinstance(node, Literal)]
         written += [value for expr in rule.when for value in expr.bound.values()]
-        self._mismatches = Mismatches(tool, ZoneInfo(contract.timezone), written, loaded)
+        self._mismatches = Mismatches(tool, ZoneInfo(contract.timezone), written, loaded, roles)
 
     def flaw(self) -> Flaw | None:
         return self._of_all(self._terms)
@@ -90,6 +95,9 @@ class _Search:
                 return self._of_all([Term(node.body, wanted, operands.within(node), expr)])
             case (Call("==", (left, right)), True) | (Call("!=", (left, right)), False):
                 return self._mismatches.between(left, operands.of(left), right, operands.of(right), expr)
+            case Call("<" | "<=" | ">" | ">=", (left, right)), _:
+                one, other = operands.of(left), operands.of(right)
+                return self._mismatches.in_order(left, one, other) or self._mismatches.in_order(right, other, one)
             case Call("in", (left, right)), True:
                 return self._mismatches.among(left, operands.of(left), right, operands, expr)
             case Call("startsWith" | "endsWith" | "contains" as method, (text, part), True), True:

@@ -120,6 +120,8 @@ def conforms(theory: Theory, value: Term, schema: Any, root: JsonObject, depth: 
     kinds = [schema["type"]] if isinstance(schema.get("type"), str) else schema.get("type")
     if kinds and all(kind in TYPES for kind in kinds):
         demands.append(z3.Or(*(TYPES[kind](value) for kind in kinds)))
+    if isinstance(schema.get("format"), str):
+        theory.formatted.append((value, schema["format"]))
     choices = [schema["const"]] if "const" in schema else schema.get("enum")
     if choices and all(choice is None or isinstance(choice, str | int | float) for choice in choices):
         demands.append(z3.Or(*(value == theory.constant(choice) for choice in choices)))

@@ -1,11 +1,13 @@
 """Why two things that a rule compares can never be equal, and what to write instead."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import NamedTuple, Protocol
 from zoneinfo import ZoneInfo
 
 from remit.expressions.operands import Operand, Operands, kind_of
+from remit.expressions.respelling import ORDERED, in_order_of, spelt
 from remit.expressions.shapes import fields_of
 from remit.expressions.tree import Call, Literal, Name, Node, Select, render
 from remit.expressions.values import NUMBERS, is_wide
@@ -15,6 +17,9 @@ from remit.model.formats import FORMATS, spellings
 from remit.model.tools import ToolSpec
 
 MOST_SHOWN = 20
+OFFSET = re.compile(r"(Z|[+-]\d\d:\d\d)\Z")
+
+Roles = Mapping[str, Collection[str]]  # and their members
 
 
 class LoadedTools(Protocol):
@@ -31,6 +36,7 @@ class Flaw(NamedTuple):
     help: str
     is_slip: bool = False  # something near it would match, so this was not written just to be safe
     is_partial: bool = False  # the rule can still match by another of its alternatives
+    always_fails: bool = False
 
     @staticmethod
     def of_any(flaws: "list[Flaw | None]") -> "Flaw | None":
@@ -55,8 +61,10 @@ def choices_of(operand: Operand) -> list[Json] | None:
 class Mismatches:
     """`written` are the rule's constants: where it has both `42` and `'42'`, neither is a slip."""
 
-    def __init__(self, tool: ToolSpec, zone: ZoneInfo, written: list[Json], loaded: LoadedTools | None) -> None:
-        self._tool, self._zone, self._loaded = tool, zone, loaded
+    def __init__(
+        self, tool: ToolSpec, zone: ZoneInfo, written: list[Json], loaded: LoadedTools | None, roles: Roles
+    ) -> None:
+        self._tool, self._zone, self._loaded, self._roles = tool, zone, loaded, roles
         self._written = set(map(_shown, written))
 
     def between(self, left: Node, one: Operand, right: Node, other: Operand, expr: Expr) -> Flaw | None:
@@ -89,6 +97,15 @@ class Mismatches:
             return Flaw(f"`{render(right)}` has no field `{item.constants[0]}`", help, is_slip=bool(close))
         return self.between(left, item, right, operands.items(right), expr)
 
+    def in_order(self, node: Node, operand: Operand, other: Operand) -> Flaw | None:
+        """For `<` and the like."""
+        for name in (name for name in operand.formats if name in ORDERED and other.is_constant):
+            for value in other.constants:
+                if not isinstance(value, str) or in_order_of(name, value, self._zone) is None:
+                    why = f"`{render(node)}` is of the format `{name}`, and `{_shown(value)}` is not"
+                    return Flaw(why, f"write {ORDERED[name]}", is_slip=True, always_fails=True)
+        return None
+
     def within(self, text: Node, operand: Operand, method: str, part: Operand) -> Flaw | None:
         if not (part.is_constant and len(part.constants) == 1 and isinstance(value := part.constants[0], str)):
             return None
@@ -96,6 +113,11 @@ class Mismatches:
             tests = {"startsWith": str.startswith, "endsWith": str.endswith, "contains": str.__contains__}
             if all(isinstance(choice, str) and not tests[method](choice, value) for choice in choices):
                 return Flaw(f"`{render(text)}` is one of {_some(choices)}", "name those that you mean, with `in`")
+        if "date-time" in self._enforced(operand) and (offset := OFFSET.search(value)):
+            year = (spelt(f"2026-{month:02}-15T12:00:00", "date-time", self._zone) for month in range(1, 13))
+            if not any(time.endswith(offset[0]) for time in year):
+                why = f"`{render(text)}` is always given in the zone {self._zone.key}, which has no `{offset[0]}`"
+                return Flaw(why, "compare the moment itself, with `==`, `<` or `getHours()`", is_slip=True)
         changes = () if "custom" in operand.changes or len(operand.shape or ()) != 1 else operand.changes
         is_lower = "lower" in changes or any(name.startswith(("uuid", "ipv")) for name in self._enforced(operand))
         if not (operand.path or value.isascii()):
@@ -113,6 +135,10 @@ class Mismatches:
             close = get_close_matches(str(value), list(self._loaded.specs), n=1)
             why = f"there is no tool `{value}`"
             return self._slip(why, close[0]) if close else Flaw(why, "name one of the project's tools")
+        is_role = operand.path == ("principal",) and isinstance(value, str) and value in self._roles
+        if is_role and not any(value in members for members in self._roles.values()):
+            help = f"name its members: `principal in [{', '.join(map(_shown, self._roles[value]))}]`"
+            return Flaw(f"`principal` is a person, and `{value}` is a role", help, is_slip=True)
         if kinds and kind_of(value) not in kinds:
             why = f"`{name}` is {_either(kinds)}, and `{_shown(value)}` is {kind_of(value)}"
             if (meant := _as_kind(value, kinds)) is None:
@@ -137,7 +163,7 @@ class Mismatches:
             return None
         taken = text
         if "custom" not in operand.changes:
-            taken = operand._replace(shape=None).spelt(text, self._zone)
+            taken = spelt(text, " ".join(operand.changes), self._zone)
         elif self._loaded and len(operand.path) == 2:
             is_item = self._tool.parameters["properties"].get(operand.path[1], {}).get("type") == "array"
             found = self._loaded.taken_as(self._tool, operand.path[1], [text] if is_item else text)
@@ -155,7 +181,7 @@ class Mismatches:
     def _enforced(self, operand: Operand) -> list[str]:
         """Its format, where the gate gives that one spelling."""
         forms = operand.shape or ()
-        if len(forms) != 1 or forms[0].schema.keys() & {"pattern", "enum", "const"}:
+        if operand.path[:1] != ("args",) or len(forms) != 1 or forms[0].schema.keys() & {"pattern", "enum", "const"}:
             return []
         return [name for name in operand.formats if name in FORMATS and FORMATS[name].wanted]
 

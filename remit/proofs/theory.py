@@ -81,17 +81,17 @@ class Universal:
         self._made = 0
 
     @property
-    def _is_full(self) -> bool:
+    def is_full(self) -> bool:
         return self._made + len(self._pending) >= MOST_INSTANCES
 
     def state(self, statement: Callable[[Term], Formula], topic: Topic = None) -> None:
-        if self._is_full:
+        if self.is_full:
             return
         self._statements.append((statement, topic))
         self._pending += [(statement, subject) for subject, other in self._subjects.values() if _meet(topic, other)]
 
     def include(self, subject: Term, topic: Topic = None) -> None:
-        if not self._is_full and subject.get_id() not in self._subjects:
+        if not self.is_full and subject.get_id() not in self._subjects:
             self._subjects[subject.get_id()] = (subject, topic)
             self._pending += [(statement, subject) for statement, other in self._statements if _meet(topic, other)]
 
@@ -155,10 +155,17 @@ class Theory:
         self.readings: list[Reading] = []
         self.wishes: list[tuple[Wish, Term, Callable[[], Formula]]] = []
         self.read_as_times: list[tuple[Term, Formula]] = []
+        self.formatted: list[tuple[Term, str]] = []
         self.measured: list[Term] = []
         self.text_tests: list[TextTest] = []
         self.reads = Reads()
         self._serial = count()
+
+    @property
+    def is_at_a_limit(self) -> bool:
+        """Whether it has left something out for size."""
+        is_full = any(each.is_full for each in (self.indices, self.keys, self.compared))
+        return is_full or self.for_proofs.is_spent or self.for_examples.is_spent
 
     def ask(self, *formulas: Formula) -> Answer:
         """Whether they can all be true."""

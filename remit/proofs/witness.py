@@ -8,6 +8,7 @@ from typing import Any
 import z3
 
 from remit.expressions.values import EXACT, start_of, to_json
+from remit.model.formats import sample
 from remit.proofs import values
 from remit.proofs.theory import EPOCH, Application, Reading, Theory
 from remit.proofs.translate import FAILED, evaluate
@@ -39,6 +40,10 @@ class Witness:
             inside = z3.And(V.instant(time) > values.FIRST_INSTANT + DAY, V.instant(time) < values.LAST_INSTANT - DAY)
             if self.is_true(z3.And(when, V.is_Text(term), V.is_Time(time), inside)):
                 self._texts.setdefault(self._eval(term).sexpr(), to_json(self.value(time)))
+        for number, (term, name) in enumerate(theory.formatted, 1):
+            is_tested = any(self.is_true(z3.And(test.subject == term, test.passes)) for test in theory.text_tests)
+            if not is_tested and self.is_true(V.is_Text(term)) and (text := sample(name, number)):
+                self._texts.setdefault(self._eval(term).sexpr(), text)
 
     def is_true(self, formula: Formula) -> bool:
         return bool(z3.is_true(self._eval(formula)))

@@ -196,6 +196,31 @@ def test_what_cannot_be_converted_for_good_is_denied(annotation, given, complain
         (str, "A-42", "args.to.split('-')[1] == known", 42, None),
         (int, 1, "known.frozen == true", {"frozen": "true"}, None),
         (Iban, "DE893704", "args.to == inputs.it", "de89 3704", None),
+        (str, "007", "[args.to].exists(x, x == known)", "7", False),
+        (UUID, ID, "[args.to].exists(x, x == inputs.it)", ID.upper(), None),
+        (UUID, ID, "[args.to].exists(x, x == inputs.it)", ID.replace("d", "a").upper(), False),
+        (UUID, ID, "[args.to].exists(x, x == inputs.it)", ID, True),
+        (UUID, ID, "inputs.it.split(',').exists(x, x == args.to)", f"x,{ID.upper()}", True),
+        (UUID, ID, "known[?args.to].orValue(false)", {ID.upper(): True}, True),
+        (UUID, ID, "size([args.to, inputs.it].distinct()) == 1", ID.upper(), None),
+        (UUID, ID, "known.?other.orValue(args.to) == known.id", {"id": ID.upper()}, None),
+        (list[UUID], [ID], "args.to == known", [ID.upper()], None),
+        (dict[UUID, int], {ID: 1}, "inputs.it in args.to", ID.upper(), None),
+        (Unprefixed, "acct-7", "[args.to] == [inputs.it]", "acct-7", None),
+        (int, 42, "known[?args.to].hasValue()", {"42": 1}, None),
+        (datetime, "2030-12-25T15:00Z", "args.to < '2030-12-25T15:30:00Z'", None, True),
+        (datetime, "2030-12-25T15:00Z", "args.to > inputs.it", "2030-12-25T15:30:00Z", False),
+        (datetime, "2030-12-25T15:00Z", "args.to > inputs.it", "soon", None),
+        (datetime, "2030-12-25T15:00Z", "[args.to].all(x, x < inputs.it)", "2030-12-25T15:30:00Z", None),
+        (datetime, "2030-12-25T15:00Z", "min(args.to, inputs.it) == args.to", "2030-12-25T15:30:00Z", None),
+        (date, "2030-12-20", "args.to < inputs.it", "12/25/2030", None),
+        (date, "2030-12-20", "args.to < inputs.it", "20301119", False),
+        (time, "09:00", "args.to <= '09:00'", None, True),
+        (time, "10:00", "args.to >= inputs.it", "9:00", None),
+        (time, "08:00+05:00", "args.to >= '09:00'", None, None),
+        (time, "10:00+05:00", "args.to >= '09:00Z'", None, False),
+        (timedelta, "P10D", "args.to > 'P2D'", None, True),
+        (timedelta, "PT5H", "args.to > days(2)", None, False),
     ],
 )
 def test_what_an_argument_is_compared_with_is_read_as_the_argument_is(annotation, given, when, other, matches):
@@ -209,6 +234,44 @@ def test_what_an_argument_is_compared_with_is_read_as_the_argument_is(annotation
 
     assert ruling(rule("may"), rule("may not", when)) == ("allow" if matches is False else "deny")
     assert ruling(rule("may", when)) == ("allow" if matches else "deny")
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        "[known].exists(x, x == args.to)",
+        "[args.to].exists(x, x == known)",
+        "[args.to] == [known]",
+        "{'a': args.to} == {'a': known}",
+        "(true ? args.to : known) == known",
+        "cel.bind(x, [args.to], known in x)",
+        "{known: 1}.exists(k, k == args.to)",
+        "args.to in {known: 1}",
+        "dyn(args.to) == dyn(known)",
+        "optional.of(args.to) == optional.of(known)",
+        "history.exists(c, c.args.to == known)",
+    ],
+)
+@pytest.mark.parametrize(
+    ("annotation", "given", "same", "other"),
+    [
+        (UUID, ID, ID.upper(), ID.replace("d", "a")),
+        (datetime, "2030-12-25T09:00:00+01:00", "2030-12-25T08:00:00Z", "2030-12-25T09:00:00Z"),
+        (int, 5, "5", "6"),
+        (Lower, "acme", "ACME", "other"),
+    ],
+)
+def test_no_way_of_writing_a_prohibition_lets_another_spelling_by(when, annotation, given, same, other):
+    spec = pinned(toolbox(annotation), rule("may"), rule("may not", when), facts=[fact("known")])
+    call, earlier = Call(tool="pay", args={"to": given}), context(history=({"tool": "pay", "args": {"to": given}},))
+    assert [decide(spec, call, observed(known=one), earlier).decision for one in (same, other)] == ["deny", "allow"]
+
+
+def test_a_fact_that_is_a_uuid_equals_any_spelling_of_it():
+    look = ToolSpec(name="look", kind="read", parameters={}, returns={"type": "string", "format": "uuid"})
+    rules = rule("may"), rule("may not", f"known == '{ID.upper()}'")
+    spec = contract(*rules, tools=[service(), look], facts=[fact("known")])
+    assert decide(spec, Call(tool="pay", args={}), observed(known=ID), context()).decision == "deny"
 
 
 def service(**schema):

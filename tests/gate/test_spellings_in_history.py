@@ -1,10 +1,11 @@
-"""Only part of a long history is searched for other spellings, and the decisions are the same."""
+"""A long history is searched for other spellings a segment at a time, and the decisions are the same."""
 
 import random
 
 import pytest
 
-from remit.gate import call_scope, decide
+from remit.expressions import long_history, respelling
+from remit.gate import decide
 from remit.model.decisions import Call
 from remit.model.tools import ToolSpec
 from tests.support.contracts import context, contract, rule
@@ -36,15 +37,15 @@ def test_it_decides_as_if_it_searched_them_all(when, changes, monkeypatch):
         decision = decide(spec, call, {}, known)
 
         with monkeypatch.context() as patch:
-            patch.setattr(call_scope, "LONG", 10**9)
+            patch.setattr(long_history, "LONG", 10**9)
             assert decide(spec, call, {}, known) == decision
         seen.add(decision.decision)
     assert seen == {"allow", "deny"}
 
 
 def test_each_earlier_value_is_looked_at_a_few_times(monkeypatch):
-    looked, read_as_values = [], call_scope._read_as_values
-    monkeypatch.setattr(call_scope, "_read_as_values", lambda values: looked.extend(values) or read_as_values(values))
+    looked, numeral = [], respelling.numeral
+    monkeypatch.setattr(respelling, "numeral", lambda text: looked.append(text) or numeral(text))
     spec, calls = contract(rule("may"), rule("may not", RULES[0]), tools=[paying()]), ()
 
     for number in range(600):
@@ -52,4 +53,4 @@ def test_each_earlier_value_is_looked_at_a_few_times(monkeypatch):
         assert decide(spec, Call(tool="pay", args={"to": f"v{number}"}), {}, known).decision == "allow"
         calls += ({"tool": "pay", "args": {"to": f"v{number}"}, "result": None},)
 
-    assert len(looked) < 600 * 30
+    assert 600 < len(looked) < 600 * 30

@@ -87,6 +87,9 @@ def errors(project, rule):
         ("May not set the status to Closed", "write `'closed'`"),
         ("Must ask finance before they set the status to gone", "one of those"),
         ("args.account == '42'", "write `42`"),
+        ("args.day < '12/25/2027'", "such as '2026-03-31'"),
+        ("args.urgent || 'noon' <= args.at", "such as '2026-03-31T14:00:00'"),
+        ("args.at.endsWith('+02:00')", "compare the moment itself"),
         ("!('42' != args.account)", "write `42`"),
         ("args.name in [1, 2]", "write `'1'`"),
         ("args.urgent == 'true'", "write `true`"),
@@ -124,7 +127,7 @@ def test_it_is_an_error_that_stops_a_new_run(project, rule, advice):
     assert (found.code, found.line) == ("dead-rule", 5)
     assert advice in found.help
     family = project.family("top")  # it still compiles, so its versions can be read
-    with pytest.raises(InvalidProject, match="can never match"):
+    with pytest.raises(InvalidProject, match="can never (match|be worked out)"):
         project.vet(family, project.settings)
 
 
@@ -151,7 +154,7 @@ def test_check_proves_the_rest(project, rule):
         f"args.key == '{ID}'",
         "args.day == day(now)",
         "args.at == '2030-12-25T09:00:00+01:00'",
-        "args.at > '2030' && args.at < '2031'",
+        "args.at > '2030-01-01' && args.at < '2031-01-01'",
         "args.name.lowerAscii() == '\u00c9mile'",
         "args.code == '0007'",
         "args.amount > 1 && args.amount < 2",
