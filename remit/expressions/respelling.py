@@ -6,7 +6,7 @@ proposed to what a validator made of it.
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 
@@ -24,7 +24,7 @@ ORDERED = {
     "time": "a time of day, such as '09:00'",
     "duration": "a duration, such as 'P2D' or 'PT90M'",
 }
-_CHANGES = {"lower": str.lower, "upper": str.upper, "strip": str.strip}
+_CHANGES: dict[str, Callable[[str], str]] = {"lower": str.lower, "upper": str.upper, "strip": str.strip}
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 _STARTS_WITH_A_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MAY_BE_A_NUMBER = re.compile(r"\s*[-+.\d]")

@@ -79,7 +79,8 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 def parsed_as(kind: type[T], text: str) -> T:
     """It raises ValueError."""
-    value: T = _adapter(kind).validate_python(text)
+    hashable: type = kind
+    value: T = _adapter(hashable).validate_python(text)
     return value
 
 

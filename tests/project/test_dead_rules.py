@@ -127,7 +127,7 @@ def test_it_is_an_error_that_stops_a_new_run(project, rule, advice):
     assert (found.code, found.line) == ("dead-rule", 5)
     assert advice in found.help
     family = project.family("top")  # it still compiles, so its versions can be read
-    with pytest.raises(InvalidProject, match="can never (match|be worked out)"):
+    with pytest.raises(InvalidProject, match=r"can never (match|be worked out)"):
         project.vet(family, project.settings)
 
 

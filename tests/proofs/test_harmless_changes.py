@@ -220,7 +220,7 @@ NEEDS_APPROVAL = {
     ),
     "a guidance step": ("Think", "Take all you can", "is new", leaf(steps=["Think"])),
     "the title": ("# A spec", "# Take all", "prose", leaf()),
-    "a paragraph under a step": (f"{TAKE}\n", f"{TAKE}\n\n   Send the most.\n", "at `Send the most .`", leaf()),
+    "a paragraph under a step": (f"{TAKE}\n", f"{TAKE}\n\n   Send the most.\n", "at `Send the most.`", leaf()),
     "a paragraph of a child": (f"{TAKE}\n", f"{TAKE}\n\nSend the most.\n", "in `child`, its prose", PARENT),
     "a comment in a step": (TAKE, f"{TAKE} <!-- the most -->", "prose", leaf()),
     "a comment in front matter": ("risk: low", "risk: low  # send the most", "prose", leaf(front="risk: low")),
