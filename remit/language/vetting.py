@@ -34,7 +34,7 @@ def vet(
         found += _unstaffed(contract, settings)
         found += unenforced(contract, settings)
         found += _unguarded(contract, by_name, known)
-        found += dead_rules(contract, loaded)
+        found += dead_rules(contract, loaded, {name: role.members for name, role in settings.roles.items()})
     found += misused_private_facts(family, known)
     return in_order(found)
 

@@ -87,6 +87,7 @@ def errors(project, rule):
         ("May not set the status to Closed", "write `'closed'`"),
         ("Must ask finance before they set the status to gone", "one of those"),
         ("args.account == '42'", "write `42`"),
+        ("principal == 'finance'", "`principal in ['ana']`"),
         ("args.day < '12/25/2027'", "such as '2026-03-31'"),
         ("args.urgent || 'noon' <= args.at", "such as '2026-03-31T14:00:00'"),
         ("args.at.endsWith('+02:00')", "compare the moment itself"),
