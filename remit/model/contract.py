@@ -10,7 +10,7 @@ from pydantic import ValidationInfo, field_validator
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.conditions import Condition, Expr, Fact, Sentence
 from remit.model.executor import ExecutorRef
-from remit.model.failure import FailureRule, Response
+from remit.model.failure import FailureRule, Response, response_to
 from remit.model.steps import BaseStep, Callee, CallTemplate, ForEach, Repeat, Step, Work, callees_of
 from remit.model.tools import Recovery, ToolSpec
 
@@ -182,6 +182,10 @@ class Contract(Value):
             | {goal.judge for goal in self.goals}
             | {step.role for step in self.steps if step.kind == "ask"}
         )
+
+    @property
+    def tolerates_failed_steps(self) -> bool:
+        return response_to(self.failure, "failed step").action in ("continue", "skip")
 
     @property
     def closing_tools(self) -> list[str]:

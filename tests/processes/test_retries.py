@@ -163,6 +163,18 @@ def test_a_tolerated_failure_that_a_later_step_went_by_is_not_tried_again(bank, 
     assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["grant A"])
 
 
+def test_a_failure_that_only_the_old_version_passed_over_is_tried_again(bank, driver):
+    bank.set("refused", "grant A", "pay A 100")
+    bank.spec("one", "Grant.")
+    bank.spec("top", "Run [One](one.spec).", "Pay.", Failure=["Failed step: continue."])
+    failed = run(driver)
+    bank.spec("top", "Run [One](one.spec).", "Pay.")
+    bank.set("refused")
+    driver.reopen()
+
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["grant A", "pay A 100"])
+
+
 class TestTheVersionInForce:
     @pytest.fixture
     def failed(self, bank, driver):

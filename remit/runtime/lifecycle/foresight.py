@@ -46,7 +46,7 @@ def _failures(deps: Dependencies, line: Sequence[_Level], steps: Sequence[Step])
     """Each with the values that it is about. `line` is nearest first."""
     contract, inputs, executor, principal = line[0]
     scope = on_inputs(contract, inputs, principal)
-    tolerates = response_to(contract.failure, "failed step").action in ("continue", "skip")
+    tolerates = contract.tolerates_failed_steps
     for step in steps:
         if not _is_known(expressions_in(step), inputs):
             continue

@@ -27,7 +27,7 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
         assumptions=_same(was.assumptions, now.assumptions),
     )
     new.progress.redo.take_over(keep=keep, follows=not old.void and (old.round <= 1 or old.progress.redo.follows))
-    if old.handoff is not None and old.handoff.cause == "verification failure":
+    if not now.tolerates_failed_steps or (old.handoff is not None and old.handoff.cause == "verification failure"):
         new.progress.redo.redo_tolerated()
     new.progress.redo.note_amended(old.inputs, new.inputs, differing(old.inputs, new.inputs) & old.inputs.keys())
     new.progress.people.involve(*old.progress.people.involved)
