@@ -32,7 +32,7 @@ class Walk:
         self.known = Knowledge(self.here, family)
         self.results: dict[int, Term] = {}  # `steps`
         self.position = 0
-        self.tolerant = response_to(contract.failure, "failed step").action in ("continue", "skip")
+        self.tolerant = contract.tolerates_failed_steps
 
     def check(self) -> list[Diagnostic]:
         self.known.learn(self.here, [*self.contract.preconditions, *self.contract.invariants])
