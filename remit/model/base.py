@@ -24,3 +24,9 @@ def read_json(data: bytes) -> Json:
 def digest(value: Json) -> str:
     """SHA-256 of the value's RFC 8785 form."""
     return hashlib.sha256(rfc8785.dumps(value)).hexdigest()
+
+
+class Part(BaseModel):
+    """Of a run's progress. An unknown key is refused: a renamed `in_doubt` would send an effect twice."""
+
+    model_config = ConfigDict(extra="forbid")

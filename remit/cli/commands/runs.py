@@ -131,7 +131,7 @@ def retry(
     async def go_on(caller: "Caller") -> str:
         return await service.retries.retry(caller, run_id, gather_inputs(pairs, inputs_file))
 
-    act_and_follow(person, go_on, as_json=as_json, detach=detach)
+    act_and_follow(person, go_on, as_json=as_json, detach=detach, with_token=True)
 
 
 def _starter(

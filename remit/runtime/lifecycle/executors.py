@@ -10,7 +10,7 @@ from remit.ledger import Db, turns
 from remit.model.contract import Contract
 from remit.model.decisions import Done
 from remit.model.executor import FORMS, ExecutorRef
-from remit.model.progress import Place
+from remit.model.place import Place
 from remit.model.steps import CallTemplate, Work
 from remit.model.turns import Feedback, Turn
 from remit.runtime.core.attempt import MoveAttempt
