@@ -27,7 +27,7 @@ class Operation(Columns):
     root_id: str = Field(index=True)
     serial: int
     turn: int | None = None
-    step: int | None = None  # from 1; the first of several that an agent has; None from a release that didn't say
+    step: int | None = None  # the first of those that it may be for; 0: after the last; None: a release that didn't say
     edition: str  # of the contract that pins its tool
     kind: Literal["read", "effect", "undo"] = text_field()
     undoes: str | None = None

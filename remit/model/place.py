@@ -72,7 +72,9 @@ class Place(Part):
         """As a new try, of a run that ended at its present step."""
         ended_at = range(self.position + 1, max(self.assigned_until or 0, self.position + 1) + 1)
         self.step_states |= {at: "running" for at in ended_at if self.is_finished(at)}
-        self.halted = False
+        # Steps that it had not begun may be others in this try's version.
+        last = max((at for at in ended_at if at in self.step_states), default=None)
+        self.assigned_until, self.halted = self.assigned_until and last, False
 
     def _arrive(self) -> None:
         self.call, self.rounds, self.repeats = self.parked.pop(self.position + 1, (0, 0, 0))

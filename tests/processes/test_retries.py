@@ -191,6 +191,31 @@ class TestTheVersionInForce:
         driver.reopen()
         assert (driver.retry(failed.id).exit, bank.log) == (None, ["grant A", "pay A 100"])
 
+    def test_has_a_sign_off_that_it_adds_asked_for(self, bank, driver):
+        bank.set("refused", "grant A")
+        bank.spec("top", "Grant.", "Pay.", Failure=FAILS)
+        failed = run(driver)
+        bank.spec("top", "Grant.", "Ask desk to sign off.", "Pay.")
+        bank.set("refused")
+        driver.reopen()
+        assert (driver.retry(failed.id).waiting[0].role, bank.log) == ("desk", ["grant A"])
+
+    def test_does_not_close_twice_for_having_more_steps(self, bank, driver):
+        bank.spec("top", "Grant.", goal="The payer is told done.", Failure=FAILS)
+        closed = driver.advance(driver.start(spec="top", inputs={}), to="verify")
+        driver.advance(closed.id, to="verify")
+        bank.set("log", "grant A")  # as if the message had been lost
+        driver.advance(closed.id)
+        bank.spec("top", "Grant.", "Pay.", goal="The payer is told done.", Failure=FAILS)
+        driver.reopen()
+        assert (driver.retry(closed.id).state, bank.log) == ("failed", ["grant A", "pay A 100"])
+
+    def test_must_have_the_same_kind_of_executor(self, failed, bank, driver):
+        bank.spec("top", "Grant.", "Pay.", front="executor: human")
+        driver.reopen()
+        with pytest.raises(NotAllowed, match="another kind of executor"):
+            driver.retry(failed.id)
+
     def test_must_have_the_steps_that_were_taken(self, failed, bank, driver):
         bank.spec("top", "Tell.", "Grant.", "Pay.")
         driver.reopen()

@@ -9,7 +9,7 @@ from remit.ledger.runs import TRY_MARK, Run
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract
 from remit.model.events import Erased
-from remit.model.executor import ExecutorRef
+from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
 from remit.model.people import Actor
 from remit.runtime.core.authority import may_start
 from remit.runtime.core.dependencies import Dependencies
@@ -97,11 +97,21 @@ def _executor(deps: Dependencies, old: Run, contract: Contract) -> ExecutorRef:
     return contract.executor if contract.executor and stated in (None, old.executor) else old.executor
 
 
+def _has_other_executor(run: Run, was: Contract, now: Contract) -> bool:
+    """The spec's own steps in place of an agent, or the other way round."""
+    return was.executor != now.executor and (now.executor or STEPS_EXECUTOR).follows_steps != run.executor.follows_steps
+
+
 def _check_steps(deps: Dependencies, db: Db, old: Run, family: list[Contract]) -> None:
     now = {member.name: member for member in family}
     for run in runs.tree(db, old):
         was = deps.contract(run.edition)
         is_current = run.retried_as is None and was.name in now and run.edition != now[was.name].edition
+        if is_current and not run.succeeded and _has_other_executor(run, was, now[was.name]):
+            raise NotAllowed(
+                f"`{was.name}` has another kind of executor now, so Remit can't tell which of its calls stand",
+                help="put `executor` back as it was, or finish the rest with a new run",
+            )
         if is_current and (position := first_difference(run, was, now[was.name])):
             raise NotAllowed(
                 f"step {position} of `{was.name}` has changed since the run took it, so Remit can't tell what stands",

@@ -201,7 +201,7 @@ class _Ruling:
             root_id=tx.run.root_id,
             serial=self.pending.serial,
             turn=self.pending.turn,
-            step=tx.progress.place.position + 1,
+            step=tx.progress.place.position + 1 if tx.progress.place.position < len(tx.contract.steps) else 0,
             edition=tx.run.edition,
             kind=self.tool.kind if self.tool else "effect",
             tool=_shown(decision.tool),

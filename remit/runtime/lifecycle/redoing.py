@@ -124,7 +124,7 @@ def _undone_steps(tx: RunTransaction, effects: Sequence[Operation]) -> set[int]:
     """A child that failed has undone its own effects, and its step went on or failed in that knowledge."""
     since = tx.progress.redo.settled_at
     undone = [one for one in effects if one.outcome == "undone" and (one.settled_at or 0) >= since]
-    found = {one.step or 1 for one in undone if one.run_id in tx.run.tries}
+    found = {position for position in begun(tx.run, tx.contract) if own_at(tx.run, tx.contract, undone, position)}
     for child_id in {tx.run.child_above(one.run_id) for one in undone}:
         child = runs.get(tx.db, child_id) if child_id else None
         if child is not None and runs.latest_try(tx.db, child).succeeded:

@@ -46,8 +46,9 @@ def voided_by(db: Db, run: Run, change: Change, inputs: JsonObject | None) -> Vo
 
 def own_at(run: Run, contract: Contract, effects: Sequence[Operation], position: int) -> list[Operation]:
     """Those that a try of the run itself made at that step, or may have."""
-    is_own_work = position > len(contract.steps) or isinstance(contract.steps[position - 1], Work)
-    return [one for one in effects if is_own_work and one.run_id in run.tries and one.step in (position, None)]
+    step = position if position <= len(contract.steps) else 0
+    is_own_work = not step or isinstance(contract.steps[step - 1], Work)
+    return [one for one in effects if is_own_work and one.run_id in run.tries and one.step in (step, None)]
 
 
 def on_inputs(contract: Contract, inputs: JsonObject, principal: str) -> Scope:
