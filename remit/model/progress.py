@@ -68,8 +68,12 @@ class Checks(Part):
     def enter_again(self) -> None:
         self.queue_exempt = True
 
-    def set_clock(self, began: float, deadline: float) -> None:
-        self.began, self.deadline = began, deadline
+    def start_clock(self, now: float) -> float:
+        self.began = self.began or now
+        return self.began
+
+    def set_deadline(self, deadline: float) -> None:
+        self.deadline = deadline
 
     def put_off(self, seconds: float) -> None:
         if self.began is not None and self.deadline is not None:

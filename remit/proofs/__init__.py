@@ -1,14 +1,14 @@
 """Proofs about contracts, with Z3. Pure. Z3 is imported on first use, and by one thread at a time."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from remit.model.conditions import Condition, Fact
 from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
 from remit.proofs.difference import Difference
 
-__all__ = ["Difference", "compare", "goals_contradict", "prove"]
+__all__ = ["Difference", "compare", "prove", "rule_out"]
 
 _lock = threading.Lock()
 
@@ -28,12 +28,12 @@ def prove(
         return [*errors, *consistency.permissions(contract), *consistency.races(contract, family)]
 
 
-def goals_contradict(contract: Contract, precondition: Condition) -> bool:
-    """True only if it is proved that the precondition is false wherever the goals hold."""
+def rule_out(contract: Contract, others: Sequence[Condition], precondition: Condition) -> bool:
+    """True only if it is proved that the precondition is false wherever the others hold."""
     with _lock:
         from remit.proofs import consistency
 
-        return consistency.goals_contradict(contract, precondition)
+        return consistency.rule_out(contract, others, precondition)
 
 
 def compare(

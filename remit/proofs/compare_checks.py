@@ -7,12 +7,10 @@ from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import Contract, values_in
 from remit.model.steps import Repeat, Wait
 from remit.proofs.compare_fields import meaning
-from remit.proofs.consistency import goals_contradict
+from remit.proofs.consistency import rule_out
 from remit.proofs.difference import Finding
 from remit.proofs.wording import quoted
 from remit.proofs.world import Place, reached
-
-Field = tuple[str, ...]
 
 
 class Checks:
@@ -48,24 +46,22 @@ class Checks:
 
     def _may_end(self, contract: Contract, precondition: Condition) -> bool:
         read = changeable_fields(contract, [precondition])
-        aims = set().union(*(fields for member in self._family for fields in self._aims(member, contract)))
+        aims = {
+            field
+            for member in self._family
+            for conditions in (member.goal_conditions, *_aims(member, contract))
+            for field in changeable_fields(member, conditions)
+        }
         is_changed = any(fact.name in self._changed for fact in reached(contract, precondition.expressions))
         is_meant = not read.isdisjoint(aims | {("history",), ("steps",)})
         return is_changed or is_meant or _contradicted(contract, precondition)
 
-    def _aims(self, member: Contract, of: Contract) -> list[set[Field]]:
-        """The fields by which `member` may excuse a precondition of the spec `of`. Each kind does so at other times."""
-        kinds = [
-            member.goal_conditions,
-            [step.until for step in member.steps if isinstance(step, Wait | Repeat)],
-            [step.guard for step in member.steps if step.guard],
-            [*member.preconditions, *member.assumptions] if member.name != of.name else [],
-        ]
-        return [changeable_fields(member, conditions) for conditions in kinds]
-
     def _newly_excused(self, old: Contract, new: Contract) -> Iterator[Finding]:
         for was, now in [(old, new), *((each, each) for each in self._above)]:
-            added = set().union(*map(set.difference, self._aims(new, now), self._aims(old, was)))
+            added = changeable_fields(new, new.goal_conditions) - changeable_fields(old, old.goal_conditions)
+            # These excuse it where they rule it out, which a stricter one on the same field may do.
+            for before, after in zip(_aims(old, was), _aims(new, now), strict=True):
+                added |= changeable_fields(new, (each for each in after if meaning(each) not in meaning(before)))
             for precondition in was.preconditions:
                 name = f"the precondition {quoted(precondition)}" + ("" if now is new else f" of `{now.name}`")
                 if shared := added & changeable_fields(was, [precondition]):
@@ -76,15 +72,25 @@ class Checks:
         if meaning(old.goal_conditions) != meaning(new.goal_conditions):
             stated = meaning(old.preconditions)
             for precondition in (each for each in new.preconditions if meaning(each) in stated):
-                if _contradicted(new, precondition) and not goals_contradict(old, precondition):
+                if _contradicted(new, precondition) and not rule_out(old, old.goal_conditions, precondition):
                     yield Finding("unknown", f"its goals now let a run end the precondition {quoted(precondition)}")
+
+
+def _aims(member: Contract, of: Contract) -> list[list[Condition]]:
+    """Besides its goals, what of `member` may excuse a precondition of the spec `of`, each kind at other times."""
+    return [
+        [step.until for step in member.steps if isinstance(step, Wait | Repeat)],
+        [step.guard for step in member.steps if step.guard],
+        [*member.preconditions, *member.assumptions] if member.name != of.name else [],
+    ]
 
 
 def _contradicted(contract: Contract, precondition: Condition) -> bool:
     goals = [expr for goal in contract.goal_conditions for expr in goal.expressions]
     tools = {fact.tool for fact in reached(contract, goals)}
     shares = any(fact.tool in tools for fact in reached(contract, precondition.expressions))
-    return (shares or any(expr.uses for expr in precondition.expressions)) and goals_contradict(contract, precondition)
+    may_clash = shares or any(expr.uses for expr in precondition.expressions)
+    return may_clash and rule_out(contract, contract.goal_conditions, precondition)
 
 
 def _agreements(old: Contract, new: Contract) -> Iterator[Finding]:

@@ -29,9 +29,11 @@ WIDE = re.compile(r"int64|[0-9]{16}")
 CONVERSIONS = {"string": ("text", "string"), "integer": ("integer", "int")}  # the input type, and the CEL function
 
 
-def goals_contradict(contract: Contract, precondition: Condition) -> bool:
+def rule_out(contract: Contract, others: Sequence[Condition], precondition: Condition) -> bool:
     place = Place.entry(contract)
-    return place.theory.ask(place.holds(precondition), place.all_hold(contract.goal_conditions)) == "impossible"
+    hold, ask = place.all_hold(others), place.theory.ask
+    # A child's condition can't hold here at all if it reads a fact that this contract lacks.
+    return ask(place.holds(precondition), hold) == "impossible" and ask(hold) != "impossible"
 
 
 def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:

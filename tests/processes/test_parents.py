@@ -60,6 +60,25 @@ def test_two_parents_do_not_both_act_on_one_reading_of_a_precondition(bank, driv
     assert (driver.advance(top).exit, driver.advance(other).state, bank.log) == ("complete", "failed", ["pay A 100"])
 
 
+@pytest.mark.parametrize(
+    ("own", "later", "paid"),
+    [
+        (["Not Z: `!('Z' in barred)`"], [], []),
+        ([], ["Wait until `'Z' in barred`, at most 1 day."], []),
+        (["It is A: `'A' in barred`"], [], ["pay A 100"]),
+    ],
+)
+def test_a_parents_precondition_gives_way_only_to_a_condition_that_rules_it_out(own, later, paid, bank, driver):
+    bank.spec("one", "Pay.", given=own)
+    bank.spec("top", "Ask desk to sign off.", RUN, *later, given=["Not A: `!('A' in barred)`"])
+    waiting = run(driver)
+    bank.set("barred", "A")
+
+    driver.decide(waiting, "answer", "lea")
+
+    assert bank.log == paid
+
+
 @pytest.mark.parametrize("at", ["collect", "dispatch"])
 def test_no_effect_is_sent_after_a_parents_deadline_though_the_child_moves_first(at, bank, driver):
     bank.spec("one", "Pay.", rules=ASKS)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from remit.project import Project
-from remit.proofs import goals_contradict, prove, theory
+from remit.proofs import prove, rule_out, theory
 from tests.support.agency import agency, run, spec
 
 NEW, QUALIFIED, SIGNED = (f"The client is {stage}" for stage in ("new", "qualified", "signed"))
@@ -216,7 +216,9 @@ def test_checking_a_project_knows_facts_that_no_spec_reads(tmp_path):
 def test_goals_contradict_only_the_preconditions_that_they_must_end_on_any_thread(check):
     contract = check.project.compile_text(spec([NEW, "The client exists", PAID], [SIGNED]), "trial")
     with ThreadPoolExecutor(4) as pool:
-        answers = list(pool.map(lambda each: goals_contradict(contract, each), contract.preconditions * 4))
+        answers = list(
+            pool.map(lambda each: rule_out(contract, contract.goal_conditions, each), contract.preconditions * 4)
+        )
     assert answers == [True, False, False] * 4
 
 

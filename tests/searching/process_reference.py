@@ -89,6 +89,7 @@ class Reference:
     edits: list = field(default_factory=list)
     effects: list = field(default_factory=list)
     kept: set = field(default_factory=set)  # the children whose work a person has kept, by spec and item
+    lenient: set = field(default_factory=set)
     undo_asked: bool = False
 
     def __post_init__(self):
@@ -109,6 +110,8 @@ class Reference:
         self.votes.clear()
 
     def retried(self, person, top):
+        if top != self.top:  # a child that has completed stands, with the failures that its version passed over
+            self.lenient |= {one.name for one in self.top.family[1:] if one.failure.get("Failed step") == "continue"}
         self.top, self.tasks = top, list(tasks_of(top, self.inputs))
         self.steerers.add(person)
 
@@ -331,7 +334,7 @@ class Reference:
             skips = level.spec.failure.get("Unmet precondition") == "skip"
             if skips and not all(one.holds(level.inputs, ever) for one in level.spec.preconditions):
                 return False
-            if (level.spec.name, level.item) in self.kept:
+            if (level.spec.name, level.item) in self.kept or level.spec.name in self.lenient:
                 return False
         repeated = any(level.step.kind == "repeat" for level in chain)
         return not task.own.spec.scripted and not (repeated and task.call != task.own.spec.calls[-1])

@@ -21,6 +21,7 @@ def enter(attempt: MoveAttempt) -> None:
     contract = attempt.contract
     if attempt.progress.redo.is_due:
         with attempt.transaction_after_wait() as tx:
+            tx.progress.checks.start_clock(tx.now)
             if not (failure := redoing.left_behind(tx)):
                 redoing.settle(tx)
             tx.set_next_move(apply_failure_policy(tx, failure) if failure else next_work(tx))
@@ -86,15 +87,15 @@ def _closed(tx: RunTransaction) -> RunFailure | None:
 
 def _set_deadline(tx: RunTransaction, snapshot: FactSnapshot) -> RunFailure | None:
     budgets, checks = tx.contract.budgets, tx.progress.checks
-    began = checks.began or tx.now
-    checks.set_clock(began, began + budgets.seconds)
+    began = checks.start_clock(tx.now)
+    checks.set_deadline(began + budgets.seconds)
     if budgets.finish_by is None:
         return None
     try:
         finish_by = datetime.fromisoformat(str(snapshot.scope.evaluate(budgets.finish_by))).timestamp()
     except ValueError:
         return conditions.unmet(snapshot, f"`{budgets.finish_by.source}` gives no time to finish by", is_false=False)
-    checks.set_clock(began, min(began + budgets.seconds, finish_by) if "seconds" in budgets.stated else finish_by)
+    checks.set_deadline(min(began + budgets.seconds, finish_by) if "seconds" in budgets.stated else finish_by)
     return None
 
 

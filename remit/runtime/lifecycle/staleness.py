@@ -12,7 +12,7 @@ from remit.model.failure import RunFailure
 from remit.model.progress import Progress
 from remit.model.steps import Repeat, Step, Wait
 from remit.model.tools import ToolSpec
-from remit.proofs import goals_contradict
+from remit.proofs import rule_out
 from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.facts import reached
 from remit.runtime.lifecycle.conditions import fault, unmet_precondition, unspent
@@ -36,12 +36,19 @@ def stale_state(snapshot: FactSnapshot, progress: Progress) -> RunFailure | None
 def stale_before_children(
     snapshot: FactSnapshot, progress: Progress, children: Iterable[Contract]
 ) -> RunFailure | None:
-    """Where a child, or the step's `If`, has its own word on a field, a person may have been left to change it."""
-    own = [condition for child in children for condition in (*child.preconditions, *child.assumptions)]
-    aims = [snapshot.contract.steps[progress.place.position].guard, *own]
-    reasons = (fault(snapshot, condition) for condition in _apart_from(snapshot.contract, progress, aims))
-    reason = next(filter(None, reasons), None)
-    return RunFailure(cause="stale state", reason=f"{reason}, though it held at the start") if reason else None
+    """A person may have been left to end one: where a child, the step's `If` or an earlier `until` rules it out."""
+    contract, position = snapshot.contract, progress.place.position
+    aims = [condition for child in children for condition in (*child.preconditions, *child.assumptions)]
+    aims += [step.until for step in contract.steps[:position] if isinstance(step, Wait | Repeat)]
+    aims += filter(None, [contract.steps[position].guard])
+    for condition in _apart_from(contract, progress, ()):
+        if (reason := fault(snapshot, condition)) is None:
+            continue
+        fields = changeable_fields(contract, [condition])
+        related = (aim for aim in aims if not fields.isdisjoint(changeable_fields(contract, [aim])))
+        if not any(rule_out(contract, [aim], condition) for aim in related):
+            return RunFailure(cause="stale state", reason=f"{reason}, though it held at the start")
+    return None
 
 
 def stale_at_exit(snapshot: FactSnapshot, progress: Progress) -> RunFailure | None:
@@ -49,14 +56,15 @@ def stale_at_exit(snapshot: FactSnapshot, progress: Progress) -> RunFailure | No
         reason = fault(snapshot, condition)
         if reason and _is_unreadable(snapshot, condition):
             return RunFailure.escalate("unverifiable", f"at the exit, {reason}")
-        if reason and not goals_contradict(snapshot.contract, condition):
+        if reason and not _goals_rule_out(snapshot.contract, condition):
             return RunFailure(cause="stale state", reason=f"at the exit, {reason}, though it held at the start")
     return None
 
 
 def lasting(contract: Contract, progress: Progress) -> list[Condition]:
     """The preconditions that must still hold at the exit: those that the run was not there to change."""
-    return _apart_from(contract, progress, [goal.condition for goal in contract.goals])
+    awaited = [step.until for step in contract.steps if isinstance(step, Wait | Repeat)]
+    return _apart_from(contract, progress, [*contract.goal_conditions, *awaited])
 
 
 def step_guard(contract: Contract, progress: Progress) -> Condition | None:
@@ -91,7 +99,7 @@ def spent_by(snapshot: FactSnapshot, ended: Iterable[int], changes: Collection[s
         condition = snapshot.contract.preconditions[index]
         names = [fact.name for fact in _read_by(snapshot, condition)]
         is_known = bool(names) and all(map(snapshot.scope.knows, names))
-        if any(name in changes for name in names) or (is_known and goals_contradict(snapshot.contract, condition)):
+        if any(name in changes for name in names) or (is_known and _goals_rule_out(snapshot.contract, condition)):
             spent.append(index)
     return spent
 
@@ -124,6 +132,10 @@ def is_meant_to_end(
     return named or not meant.isdisjoint(changeable_fields(snapshot.contract, [precondition]))
 
 
+def _goals_rule_out(contract: Contract, precondition: Condition) -> bool:
+    return rule_out(contract, contract.goal_conditions, precondition)
+
+
 def _not_yet(step: Step) -> Condition | None:
     """A round of a `Repeat` is for as long as its `until` is false."""
     if not isinstance(step, Repeat) or step.until.guard or {"steps", "history"} & set(step.until.check.uses):
@@ -132,9 +144,8 @@ def _not_yet(step: Step) -> Condition | None:
     return Condition(text=f"not yet: {step.until.text}", check=check)
 
 
-def _apart_from(contract: Contract, progress: Progress, aims: Iterable[Condition | None]) -> list[Condition]:
-    awaited = [step.until for step in contract.steps if isinstance(step, Wait | Repeat)]
-    meant = changeable_fields(contract, filter(None, (*aims, *awaited))) | {("history",), ("steps",)}
+def _apart_from(contract: Contract, progress: Progress, aims: Iterable[Condition]) -> list[Condition]:
+    meant = changeable_fields(contract, aims) | {("history",), ("steps",)}
     return [
         condition
         for index, condition in unspent(contract, progress).items()
