@@ -23,6 +23,7 @@ class Place(Part):
     rounds: int = 0  # of children, in the current step
     repeats: int = 0
     uncounted: list[int] = []  # positions of `Repeat`s whose latest round is not yet among their repeats
+    is_last_round: bool = False  # its `until` holds already, and a round that was cut short is being finished
     exhausted: bool = False  # its `Repeat` has used all its rounds
     has_children: bool = False
     halted: bool = False  # the current step's children were told to stop
@@ -78,7 +79,7 @@ class Place(Part):
 
     def _arrive(self) -> None:
         self.call, self.rounds, self.repeats = self.parked.pop(self.position + 1, (0, 0, 0))
-        self.step_began, self.exhausted = None, False
+        self.step_began, self.exhausted, self.is_last_round = None, False, False
 
     def fail_running(self) -> None:
         self.step_states |= {at: "failed" for at, state in self.step_states.items() if state == "running"}
@@ -92,12 +93,15 @@ class Place(Part):
     def begin_round(self, number: int) -> None:
         self.rounds, self.has_children = number, True
 
+    def finish_round(self, *, is_last: bool) -> None:
+        self.is_last_round = is_last
+
     def begin_repeat(self) -> None:
         self.uncounted = sorted({*self.uncounted, self.position + 1})
 
     def count_repeat(self, now: float) -> None:
         self.uncounted = [at for at in self.uncounted if at != self.position + 1]
-        self.repeats, self.step_began = self.repeats + 1, now
+        self.repeats, self.step_began, self.is_last_round = self.repeats + 1, now, False
 
     def run_out(self) -> None:
         self.exhausted = True

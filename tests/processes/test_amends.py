@@ -314,3 +314,12 @@ def test_an_amend_can_move_a_deadline_that_has_passed(bank, driver):
     assert "time is up" in driver.advance(waiting.id).waiting[0].text
 
     assert amend(driver, waiting, by=str(datetime.now(UTC).date() + timedelta(9))).waiting[0].kind == "task"
+
+
+def test_a_round_that_is_cut_short_is_finished_though_its_until_holds(bank, driver):
+    bank.spec("one", "Pay.", "Say hello.", rules=["Must ask finance before they call `tell`."])
+    bank.spec("top", "Repeat [One](one.spec) until `size(log) > 0`, at most 3 times.", "Grant.")
+
+    done = driver.decide(amend(driver, run(driver), memo="x"), "approve")
+
+    assert (done.exit, bank.log) == ("complete", ["pay A 100", "tell hello", "grant A"])

@@ -294,3 +294,14 @@ def test_it_can_correct_an_input_as_an_amend_does(bank, driver):
     assert (driver.decide(asked, "keep").exit, bank.log) == ("complete", ["grant A", "pay A 100", "tell December"])
     with pytest.raises(NotAllowed, match="with other inputs"):
         driver.retry(asked.retry_of, memo="other")
+
+
+def test_a_passed_over_step_whose_effect_was_undone_is_done_again(bank, driver):
+    bank.set("refused", "tell Dec", "pay A 100")
+    bank.spec("one", "Grant.", "Tell.", Failure=FAILS)
+    bank.spec("top", "Run [One](one.spec).", "Pay.", Failure=["Failed step: continue.", "Tool failure: undo."])
+    failed = run(driver)
+    bank.set("refused")
+
+    assert driver.retry(failed.id).exit == "complete"
+    assert bank.log == ["grant A", "revoke A", "grant A", "tell Dec", "pay A 100"]

@@ -152,6 +152,10 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
     position = progress.place.position + 1
     too_early = not progress.place.repeats and reads_step(step.until.check, position)
     done = not too_early and truth(snapshot.scope, step.until)
+    cut_short = runs.children(tx.db, tx.run, position)[-1:] if position in progress.place.uncounted else []
+    if any(not child.void and operations.standing_below(tx.db, child) for child in cut_short):
+        progress.place.finish_round(is_last=done)
+        return None
     if done or progress.place.repeats >= step.times:
         tx.record(events.Repeated(position=position, times=progress.place.repeats, holds=done, facts=snapshot.facts))
         if not done and not exit_is_read(tx.contract, position):

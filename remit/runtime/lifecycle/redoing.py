@@ -7,7 +7,7 @@ from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.failure import RunFailure
 from remit.model.steps import AskRole, ForEach, Parallel, Repeat, Run, Work, callees_of, expressions_in
-from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.core.transaction import RunTransaction, find_run
 from remit.runtime.lifecycle.dependence import Change
 from remit.runtime.lifecycle.executors import executor_of
 from remit.runtime.lifecycle.repeats import spelt
@@ -121,13 +121,13 @@ def _note_unfinished(tx: RunTransaction, standing: Sequence[Operation]) -> None:
 
 
 def _undone_steps(tx: RunTransaction, effects: Sequence[Operation]) -> set[int]:
-    """A child that failed has undone its own effects, and its step went on or failed in that knowledge."""
+    """Not for what a child undid itself, which its step knew of; nor for a child that is still to be gone on from."""
     since = tx.progress.redo.settled_at
     undone = [one for one in effects if one.outcome == "undone" and (one.settled_at or 0) >= since]
     found = {position for position in begun(tx.run, tx.contract) if own_at(tx.run, tx.contract, undone, position)}
-    for child_id in {tx.run.child_above(one.run_id) for one in undone}:
-        child = runs.get(tx.db, child_id) if child_id else None
-        if child is not None and runs.latest_try(tx.db, child).succeeded:
+    for child_id, at in {(tx.run.child_above(one.run_id), one.settled_at or 0) for one in undone}:
+        child = runs.latest_try(tx.db, find_run(tx.db, child_id)) if child_id else None
+        if child and at >= child.moved_at and (child.succeeded or tx.progress.place.is_finished(child.position)):
             found.add(child.position)
     return found
 

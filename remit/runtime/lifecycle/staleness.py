@@ -75,7 +75,8 @@ def step_guard(contract: Contract, progress: Progress) -> Condition | None:
 
 def premises(contract: Contract, progress: Progress) -> list[Condition]:
     """What a parent began its present step on, and so what its children's effects rest on."""
-    own = [step_guard(contract, progress), *map(_not_yet, contract.steps[progress.place.position :][:1])]
+    present = () if progress.place.is_last_round else contract.steps[progress.place.position :][:1]
+    own = [step_guard(contract, progress), *map(_not_yet, present)]
     return [*(contract.preconditions[index] for index in progress.checks.held), *filter(None, own)]
 
 
