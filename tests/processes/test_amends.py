@@ -323,3 +323,13 @@ def test_a_round_that_is_cut_short_is_finished_though_its_until_holds(bank, driv
     done = driver.decide(amend(driver, run(driver), memo="x"), "approve")
 
     assert (done.exit, bank.log) == ("complete", ["pay A 100", "tell hello", "grant A"])
+
+
+def test_a_skip_is_void_though_its_step_was_once_half_done(bank, driver):
+    asks = ["Must ask finance before they call `tell`."]
+    bank.spec("top", "If `inputs.amount <= 50`, pay and tell.", HOLD, rules=asks)
+    skipped = driver.decide(amend(driver, run(driver, amount=10), amount=90), "retry")
+
+    driver.decide(driver.decide(amend(driver, skipped, amount=20), "keep"), "approve")
+
+    assert bank.log == ["pay A 10", "tell Dec"]

@@ -80,7 +80,7 @@ def _change(tx: RunTransaction) -> Change:
 def _go_back(tx: RunTransaction, change: Change, void: Set[int], standing: Sequence[Operation], *, keep: bool) -> None:
     progress, steps = tx.progress, tx.contract.steps
     for position in void:
-        progress.redo.keep_calls(position, False)
+        progress.redo.keep_calls(position, keep)
         progress.redo.note_earlier(position, [one.id for one in own_at(tx.run, tx.contract, standing, position)])
     if len(steps) + 1 in void:
         progress.goals.reopen()
@@ -136,7 +136,8 @@ def _spared(tx: RunTransaction, standing: Sequence[Operation]) -> set[int]:
     """The steps that `keep` leaves whole. Those with children, but for a `Repeat`, are taken child by child."""
     steps = dict(enumerate(tx.contract.steps, 1))
     whole = (at for at in begun(tx.run, tx.contract) if not isinstance(steps.get(at), Run | Parallel | ForEach))
-    return {position for position in whole if _has_effects(tx, standing, position)}
+    taken = (at for at in whole if tx.progress.place.step_states.get(at) != "skipped")  # perhaps after it was half done
+    return {position for position in taken if _has_effects(tx, standing, position)}
 
 
 def _has_effects(tx: RunTransaction, standing: Sequence[Operation], position: int) -> bool:
