@@ -66,6 +66,8 @@ async def test_an_accepted_handoff_is_finished_by_a_retry(door, bank, shop):
         assert f'action="/runs/{failed.id}/retry"' in (await browser.get(f"/runs/{failed.id}")).text
         assert f'goes on from <a href="/runs/{failed.id}">' in (await post(browser, f"/runs/{failed.id}/retry")).text
     elif door == "api":
+        other = await web.api("lea").post(f"/api/runs/{failed.id}/retry", json={"inputs": {"memo": "mine"}})
+        assert other.status_code == 403
         assert (await web.api("lea").post(f"/api/runs/{failed.id}/retry")).json()["retry_of"] == failed.id
     else:
         assert await shop.client.retry(failed.id, by="lea") == f"{failed.id}@2"

@@ -36,7 +36,7 @@ def retry(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
     contract, ref = family[0], _executor(deps, old, family[0])
     check_model(deps, contract, ref)
     executor = checked_executor(deps, ref, family)
-    declared = {given.name for given in contract.inputs}
+    declared = {one.name for one in contract.inputs}
     inputs = parse_inputs(contract, {name: old.inputs[name] for name in old.inputs.keys() & declared} | given)
     new_id = f"{old.tries[-1]}{TRY_MARK}{len(old.tries) + 1}"
     with deps.ledger.writing() as db:
@@ -70,6 +70,10 @@ def _check(deps: Dependencies, db: Db, old: Run, actor: Actor, given: JsonObject
     if not may_retry(deps, db, old, actor):
         help = "its spec's owner may, and whoever has its handoff; its starter and an operator, if they may start it"
         raise NotAllowed(f"{actor.name} may not retry `{old.id}`", help=help)
+    owner = deps.contract(old.edition).owner
+    is_its_own = same_person(actor.name, old.principal) or (owner and is_member(deps.settings, actor.name, owner))
+    if given and not (actor.operator or is_its_own):
+        raise NotAllowed("only the person who started a run, its spec's owner or an operator may change its inputs")
     if old.retried_as is not None:
         latest = runs.latest_try(db, old)
         if latest.state == "failed":
