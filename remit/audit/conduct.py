@@ -204,7 +204,8 @@ class _Conduct:
             yield f"it keeps an effect that run {doer.run_id} never made"
         elif contract and isinstance(self.proposal, Call) and kept.operation in calls.args:
             tool = contract.tools[kept.tool]
-            proposed, made = (digest(as_read(tool, args)) for args in (kept.args, calls.args[kept.operation]))
+            given = kept.args if tool.converts else self.proposal.args  # only the tool's own code can convert them
+            proposed, made = (digest(as_read(tool, args)) for args in (given, calls.args[kept.operation]))
             if self.proposal.tool != kept.tool or (proposed != made and not kept.chosen):
                 yield "it keeps an effect that is not the call which was proposed"
 
