@@ -262,15 +262,15 @@ def test_a_half_done_step_that_is_kept_goes_on_only_if_its_if_still_holds(amount
     assert (done.exit, bank.log) == ("complete", ["pay A 10", *told])
 
 
-def test_of_two_like_items_the_one_that_is_left_does_not_repeat_the_one_that_was_set_aside(bank, driver):
+def test_of_two_like_items_the_one_that_has_done_more_is_gone_on_from(bank, driver):
     bank.spec("one", "Ask desk to sign off.", "Pay.", HOLD)
     bank.spec("top", EACH.replace(", 1 at a time", ""), inputs=ACCOUNTS)
     waiting = run(driver, accounts=["A", "A"])
     driver.decide(driver.show(f"{waiting.id}~1.2"), "answer", "lea")
 
-    asked = driver.decide(driver.decide(amend(driver, waiting, accounts=["A"]), "keep"), "answer", "lea")
+    done = driver.decide(amend(driver, waiting, accounts=["A"]), "answer", "lea")
 
-    assert ("this same call" in asked.waiting[0].text, bank.log) == (True, ["pay A 100"])
+    assert (done.exit, bank.log) == ("complete", ["pay A 100"])
 
 
 def test_a_half_done_round_that_is_kept_goes_on_with_the_new_value(bank, driver):

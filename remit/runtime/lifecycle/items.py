@@ -63,7 +63,7 @@ def pair(step: Step, wanted: Sequence[Wanted], earlier: Sequence[Run]) -> list[R
         lambda item, inputs: item if own is None else [inputs.get(name) for name in own],
     ]
     paired: list[Run | None] = [None] * len(wanted)
-    left = sorted(earlier, key=lambda child: not child.succeeded)
+    left = sorted(earlier, key=_how_far, reverse=True)  # of two like items, the one that has done more
     for void, key in product((False, True), keys):  # one that was set aside comes back only as a last resort
         waiting: defaultdict[str, deque[Run]] = defaultdict(deque)
         for child in (child for child in left if child.void == void):
@@ -79,6 +79,11 @@ def pair(step: Step, wanted: Sequence[Wanted], earlier: Sequence[Run]) -> list[R
 def differing(old: JsonObject, new: JsonObject) -> frozenset[str]:
     """An input that was asked for, and so is only among the old ones, has not changed."""
     return frozenset(name for name, value in new.items() if name not in old or digest(old[name]) != digest(value))
+
+
+def _how_far(child: Run) -> tuple[bool, int, int, int]:
+    place = child.progress.place
+    return child.succeeded, place.counted, place.position, child.progress.turns.serial
 
 
 def _from_the_item(step: ForEach) -> list[str]:

@@ -39,7 +39,7 @@ def taken_as_made(db: Db, run: Run, tool: ToolSpec, args: JsonObject) -> Operati
 
 
 def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
-    """An effect that a person must be shown before this call is made: the same call, or else one that it replaces.
+    """An effect that a person must be shown first: this same call, or else the nearest one that it replaces.
 
     Steps may repeat steps, but not because a step is being run again.
     """
@@ -57,7 +57,9 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
         same += (one for one in _same_below(tx, tx.run, tool, args) if by_agent or one.turn is not None)
     for child, parent in later:
         same += (one for one in _same_below(tx, parent, tool, args) if _is_of_earlier_round(tx, one, child, parent))
-    return next(iter(same or replaced[::-1]), None)
+    if same:
+        return same[0]
+    return max(reversed(replaced), key=lambda one: sum(pair in args.items() for pair in one.args.items()), default=None)
 
 
 def what_stands(tool: ToolSpec, effect: Operation, args: JsonObject) -> str:
