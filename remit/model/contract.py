@@ -11,6 +11,7 @@ from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.conditions import Condition, Expr, Fact, Sentence
 from remit.model.executor import ExecutorRef
 from remit.model.failure import FailureRule, Response, response_to
+from remit.model.outline import Outline
 from remit.model.steps import BaseStep, Callee, CallTemplate, ForEach, Repeat, Step, Work, callees_of
 from remit.model.tools import Recovery, ToolSpec
 
@@ -210,6 +211,10 @@ class Contract(Value):
     def family_effects(self, contracts: Mapping[str, "Contract"]) -> dict[str, ToolSpec]:
         """Those that it, or a spec below it, may make."""
         return {tool.name: tool for member in self.family(contracts) for tool in member.effects}
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(self.steps)
 
     @cached_property
     def reads_steps(self) -> bool:

@@ -52,7 +52,11 @@ DEFAULT_ACTIONS: dict[str, Action] = {
 class Response(Value):
     action: Action
     role: str | None = None  # of `escalate`
-    times: int = 1  # of `retry`
+    # Of `retry`. With `lasting`, it tries for that long, however many times that is.
+    times: int = 1
+    every: float | None = None
+    lasting: float | None = None
+    then: "Response | None" = None  # when the tries are used up; by default, the cause's own default
 
 
 class RunFailure(Value):

@@ -24,6 +24,25 @@ class Callee(Value):
 
 class BaseStep(Sentence):
     guard: Condition | None = None
+    otherwise: bool = False  # an alternative to the step before it at its depth, or what follows if that runs out
+    depth: int = 0  # how many `Block`s it is under
+    cleanup: bool = False  # under `Whatever happens:`; these come last
+
+    @property
+    def is_conditional(self) -> bool:
+        return self.guard is not None or self.otherwise
+
+
+class Block(BaseStep):
+    """An `If` or an `Otherwise` for the deeper steps that follow it."""
+
+    kind: Literal["block"] = "block"
+
+
+class Finish(BaseStep):
+    """Passes over all later steps but the clean-up."""
+
+    kind: Literal["finish"] = "finish"
 
 
 class Work(BaseStep):
@@ -65,13 +84,23 @@ class Wait(BaseStep):
     at_most: float
 
 
+class Timer(BaseStep):
+    """Waits for `time` times `unit` seconds or, with no unit, until the moment that `time` gives."""
+
+    kind: Literal["timer"] = "timer"
+    time: Expr
+    unit: float | None = None
+
+
 class AskRole(BaseStep):
     kind: Literal["ask"] = "ask"
     role: str
     task: str
 
 
-Step = Annotated[Work | Run | Parallel | ForEach | Repeat | Wait | AskRole, Field(discriminator="kind")]
+Step = Annotated[
+    Work | Run | Parallel | ForEach | Repeat | Wait | Timer | AskRole | Block | Finish, Field(discriminator="kind")
+]
 
 
 def callees_of(step: Step) -> tuple[Callee, ...]:
@@ -84,6 +113,8 @@ def choosing(step: Step) -> list[Expr]:
     """What decides whether the step is taken, for which items, and when it is over."""
     conditions = (step.guard, getattr(step, "until", None), getattr(step, "where", None))
     found = [expr for condition in conditions if condition for expr in condition.expressions]
+    if isinstance(step, Timer):
+        return [*found, step.time]
     return [*found, step.each.of] if isinstance(step, ForEach) else found
 
 
