@@ -93,7 +93,7 @@ def _roles(contract: Contract) -> list[str | None]:
         *(rule.approver.role for rule in contract.rules if rule.approver),
         *(goal.judge for goal in contract.goals),
         *(step.role for step in contract.steps if isinstance(step, AskRole)),
-        *(rule.response.role for rule in contract.failure),
+        *(rule.response.last.role for rule in contract.failure),
     ]
 
 

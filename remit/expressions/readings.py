@@ -52,18 +52,20 @@ def _constants(expr: Expr) -> list[Json]:
     return [*expr.bound.values(), *(node.value for node in nodes if isinstance(node, Literal))]
 
 
-def reads_step(expr: Expr, position: int) -> bool:
-    return "steps" in expr.uses and _result(position) in nodes_in(parse(expr.source))
+def reads_step(contract: Contract, expr: Expr, position: int) -> bool:
+    return "steps" in expr.uses and _result(contract.outline.number(position)) in nodes_in(parse(expr.source))
 
 
 def exit_is_read(contract: Contract, position: int) -> bool:
-    """Whether a later step, a goal, an output or a permission says `steps[position].exit`."""
-    result = _result(position)
+    """Whether a later step, a goal, an output or a permission says `steps[N].exit` of this step."""
+    if contract.outline.enclosing(position):
+        return False
+    result = _result(contract.outline.number(position))
     spellings = (Select(result, "exit"), Call("[?]", (result, Literal("exit"))))
     later = values_in((contract.steps[position:], contract.goals, contract.outputs, contract.rules))
     sources = {part.source for part in later if isinstance(part, Expr) and "steps" in part.uses}
     return any(node in spellings for source in sources for node in nodes_in(parse(source)))
 
 
-def _result(position: int) -> Call:
-    return Call("[]", (Name("steps"), Literal(position)))
+def _result(number: int) -> Call:
+    return Call("[]", (Name("steps"), Literal(number)))

@@ -24,6 +24,9 @@ class Bullet:
     lines: list[str] = field(default_factory=list)
     codes: list[str] = field(default_factory=list)
     links: list[tuple[str, str]] = field(default_factory=list)  # label, target
+    # Of a step.
+    depth: int = 0
+    cleanup: bool = False
 
     @classmethod
     def of(cls, tokens: Sequence[Token], place: Place) -> "Bullet":

@@ -22,6 +22,7 @@ from remit.language.words import LONGEST_DURATION
 from remit.model.conditions import Expr
 from remit.model.contract import Budgets, Contract, Output
 from remit.model.executor import STEPS_EXECUTOR
+from remit.model.failure import FailureRule
 from remit.model.steps import AskRole, Repeat, Step, Wait, Work, callees_of
 
 
@@ -30,7 +31,7 @@ def compile_spec(text: str, *, name: str, file: str, catalogue: Catalogue, resol
     report = Report()
     with report.at(Place(file, 1)):
         document = read_document(text, file, report)
-        draft = Draft(catalogue, report, len(document.lists[STEPS]))
+        draft = Draft(catalogue, report, sum(not step.depth for step in document.lists[STEPS]))
         children = Children(draft, name, resolve)
         contract = _contract(draft, document, children, text, file)
         if not report.failed:
@@ -91,7 +92,7 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
         rules=tuple(rules),
         invariants=tuple(invariants),
         limits=tuple(limits),
-        budgets=_with_room_for(steps, budgets, children.below),
+        budgets=_with_room_for(steps, failure, budgets, children.below),
         failure=tuple(failure),
         facts=draft.catalogue.reach(draft.facts),
         tools=dict(sorted(draft.tools.items())),
@@ -129,9 +130,12 @@ def _predictions(draft: Draft, effects: Iterable[str]) -> dict[str, dict[str, Ex
     return found
 
 
-def _with_room_for(steps: Sequence[Step], budgets: Budgets, below: Mapping[str, Contract]) -> Budgets:
-    """An unstated budget never ends a run for doing just what its steps say."""
+def _with_room_for(
+    steps: Sequence[Step], failure: Sequence[FailureRule], budgets: Budgets, below: Mapping[str, Contract]
+) -> Budgets:
+    """An unstated budget never ends a run for doing just what its steps say. A timer makes its room as it starts."""
     seconds, proposals = budgets.seconds, budgets.proposals
+    seconds += sum(rule.response.lasting or rule.response.times * (rule.response.every or 0) for rule in failure)
     for step in steps:
         longest = max((below[callee.spec].budgets.seconds for callee in callees_of(step)), default=0)
         seconds += step.times * (longest + step.apart) if isinstance(step, Repeat) else longest

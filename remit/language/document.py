@@ -20,10 +20,12 @@ LONGEST_BULLET = 2_000  # characters, code aside
 LONGEST_MARKUP = 10_000  # characters of a bullet as typed, with its links, code aside
 MOST_BULLETS = {"Inputs": 200, "Failure": 100}  # each is compared with many other sentences
 LONGEST_LAZY_QUOTE = 50  # lines
+DEEPEST_STEP = 4  # `If`s that a step may be under
 DEEPEST_LEVEL = 20  # a list in a list is two levels
 
 PRECONDITIONS, GOALS, STEPS = SECTIONS = ("Where We Are", "Where We Need to Be", "How We Get There")
-LABELS = ("Inputs", "Outputs", "Permissions", "Always", "Assume", "Limits", "Failure")
+CLEANUP = "Whatever happens"
+LABELS = ("Inputs", "Outputs", "Permissions", "Always", "Assume", "Limits", "Failure", CLEANUP)
 HEADINGS = {key(name): name for name in (*SECTIONS, *LABELS)}
 EVERY_HEADING = ", ".join(map(quote, HEADINGS.values()))
 PLAIN_NAMES = {"preconditions": PRECONDITIONS, "goals": GOALS, "steps": STEPS}
@@ -50,6 +52,7 @@ BULLET_MARKS = (
 TYPED_BULLET = re.compile(rf"^([ \t>]*)(?:[{BULLET_MARKS}]\s*|[\u2010-\u2015\u2212\uff0d]\s+)")
 MARGIN = re.compile(r"^[\s>]*(?:[-*+]|#+|[0-9]+[.)])?\s*")
 LIST_ITEM = re.compile(r"[\s>]*(?:[-*+]|[0-9]{1,9}[.)])\s")
+HEADS_STEPS = re.compile(r"(?:if|unless|otherwise)\b.*:", re.IGNORECASE)
 FENCE = re.compile(r"[\s>]*(`{3,}+|~{3,}+)[^`]*")
 HEADING_NUMBER = re.compile(r"^(?:[0-9]+(?:\.[0-9]+)*[.):]?|[ivx]+[.)])\s*(?:[-\u2013\u2014]\s*)?")
 
@@ -90,7 +93,8 @@ def read_document(text: str, file: str, report: Report) -> Document:
     definitions: EnvType = {}
     tokens = BLOCKS.parse("\n".join(lines), definitions)
     join_continuations(tokens, lines, comments)
-    _Sorter(document, file, report, definitions).sort(tokens)
+    _Sorter(document, file, report, definitions, bare).sort(tokens)
+    document.lists[STEPS] += document.lists.pop(CLEANUP, [])
     for label, most in MOST_BULLETS.items():
         if extra := document.lists.get(label, [])[most:]:
             message = f"`{label}:` has more than {most} bullets"
@@ -167,7 +171,11 @@ def _heading_key(text: str) -> str:
 
 
 class _Sorter:
-    def __init__(self, document: Document, file: str, report: Report, definitions: EnvType) -> None:
+    def __init__(self, document: Document, file: str, report: Report, definitions: EnvType, lines: list[str]) -> None:
+        self.lines = lines  # as they were indented
+        self.above: list[
+            tuple[int, bool]
+        ] = []  # the latest step at each depth: its indentation, and if it heads others
         self.definitions = definitions
         self.document = document
         self.file = file
@@ -217,7 +225,7 @@ class _Sorter:
         if not self.open_lists and token.type == "bullet_list_open":
             self.bulleted = True
         elif not self.open_lists and self.section == STEPS and self.bulleted and not self.document.lists[STEPS]:
-            self.under = self.under and STEPS
+            self.under = self.under if self.above[-1:] and self.above[-1][1] else self.under and STEPS
         self.open_lists.append(token)
 
     def heading(self, heading: Bullet, tag: str) -> None:
@@ -233,6 +241,7 @@ class _Sorter:
             message = f"{quote(text.rstrip(':'))} is not a {kind} that Remit knows"
             self.report.error(heading.place, f"unknown-{kind}", message, f"did you mean `{name}`?")
         self.under, self.unknown, self.bulleted = name, None if name else heading, False
+        self.above = []
         if name is None:
             self.document.prose.append((None, heading))
             return
@@ -255,13 +264,29 @@ class _Sorter:
         if self.under is None:
             help = "move it under " + ", ".join(map(quote, SECTIONS)) + " or a label; notes go in paragraphs"
             raise Mistake("stray-bullet", f"{shown} is in no section, so nothing would enforce it", help)
-        if self.under == STEPS and len(self.open_lists) > 1:
-            help = "unindent it to make it a step of its own, or write it as a paragraph"
-            raise Mistake("stray-bullet", f"{shown} is nested in a step, so nothing would enforce it", help)
-        if self.under == STEPS and self.open_lists[0].type != "ordered_list_open":
+        if self.under in (STEPS, CLEANUP):
+            self.nest(bullet, shown)
+        if self.under == STEPS and not bullet.depth and self.open_lists[-1].type != "ordered_list_open":
             help = "number it if it is a step; otherwise put a label such as `Permissions:` above it"
             raise Mistake("stray-bullet", f"{shown} is under no label, so nothing would enforce it", help)
         self.document.lists[self.under].append(bullet)
+
+    def nest(self, step: Bullet, shown: str) -> None:
+        """Under an `If ...:`, any indentation will do, though Markdown asks for more."""
+        line = self.lines[step.place.line - 1].expandtabs(4)
+        indent = len(line) - len(line.lstrip())
+        step.depth = sum(heads and indent > margin for margin, heads in self.above)
+        step.cleanup = self.under == CLEANUP
+        beside = self.above[step.depth][0] if self.above[step.depth :] else indent
+        if indent > beside + 1 if step.depth else self.under == STEPS and len(self.open_lists) > 1:
+            help = (
+                "unindent it, or write it as a paragraph; only `If CONDITION:` and `Otherwise:` have steps under them"
+            )
+            raise Mistake("stray-bullet", f"{shown} is nested in a step, so nothing would enforce it", help)
+        if step.depth > DEEPEST_STEP:
+            message = f"{shown} is under more than {DEEPEST_STEP} `If`s"
+            raise Mistake("too-deep", message, "move some of these steps to a spec of their own")
+        self.above[step.depth :] = [(indent, bool(HEADS_STEPS.fullmatch(step.words)))]
 
     def fence(self, token: Token, place: Place) -> None:
         if token.map and token.map[1] - token.map[0] < token.content.count("\n") + 2:

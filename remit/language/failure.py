@@ -1,6 +1,7 @@
 """The `Failure:` list."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 
 from remit.language.approvers import role_named
@@ -8,7 +9,7 @@ from remit.language.bullets import Bullet
 from remit.language.conditions import splits
 from remit.language.draft import Draft, meaning_of
 from remit.language.mistakes import Mistake, Reported, quote, suggest
-from remit.language.responses import ANY_OTHER, CAUSES, actions_for, built_in_response, unknown_response
+from remit.language.responses import ANY_OTHER, CAUSES, actions_for, built_in_response, unknown_response, with_role
 from remit.language.vocabulary import CauseEntry, Vocabulary
 from remit.language.words import key
 from remit.model.conditions import Condition
@@ -65,7 +66,7 @@ def _cause(vocabulary: Vocabulary, text: str) -> CauseEntry:
 
 def _response(draft: Draft, text: str) -> Response:
     if response := built_in_response(text):
-        return response.model_copy(update={"role": response.role and role_named(response.role, draft.settings)})
+        return with_role(response, lambda role: role_named(role, draft.settings))
     if found := draft.vocabulary.responses.find(text):
         return meaning_of(found[0])
     raise unknown_response(text, (phrase.text for phrase in draft.vocabulary.responses.phrases.values()))
@@ -87,8 +88,7 @@ def _precondition(draft: Draft, cause: str, unmet: str, preconditions: Sequence[
 
 
 def _check_pairing(rule: FailureRule, causes: Sequence[str]) -> None:
-    action = rule.response.action
-    for cause in causes:
+    for action, cause in product((rule.response.action, rule.response.last.action), causes):
         if action not in actions_for(cause):
             possible = [a for a in actions_for(cause) if all(a in actions_for(other) for other in causes)]
             covered = f", which `{ANY_OTHER}` covers" if rule.cause == ANY_OTHER else ""

@@ -24,6 +24,8 @@ SHAPES = {
     "for": "For each NAME in `CEL` where CONDITION, run [Title](name.spec) with NAME = `CEL`, N at a time",
     "repeat": "Repeat [Title](name.spec) until CONDITION, at most N times, DURATION apart",
     "wait": "Wait until CONDITION, at most DURATION",
+    "otherwise": "Otherwise, STEP, as the step after an `If`",
+    "whatever": "a label `Whatever happens:`, with a bullet for each step below it",
 }
 
 ADDRESSEE = r"(?:(?!(?:to|for|about|if|whether|wh(?:at|ich|o|y|en|ere)|how|that) )\S{1,40} ){0,6}?"
@@ -40,6 +42,8 @@ WAITING = re.compile(
     rf"|^(?:an? )?(?:{DURATION} {PAUSE}|{PAUSE}(?::| of| is| [-\u2013\u2014(]) ?{DURATION})"
 )
 NEARLY = {
+    "whatever": re.compile(r"\b(?:whatever happens|no matter what happens|whatever the outcome|come what may)\b"),
+    "otherwise": re.compile(r"^(?:or )?else\b"),
     "wait": WAITING,
     "for": re.compile(rf"\bfor ?(?:each|every|all) (?:\S+ ){{0,2}}(?:in|of) `|\bfor ?(?:each|every)\b{GAP}\brun \["),
     "repeat": re.compile(
@@ -92,7 +96,7 @@ def reads_as_sign_off(words: str, roles: Collection[str]) -> bool:
 def bad_step(text: str, shape: str) -> Mistake:
     help = f"write: {SHAPES[shape]}"
     if shape == "wait" and not text.casefold().startswith("wait until"):
-        help += ". To wait for a time, compare `now` with it; to wait for a person, write `Ask ROLE to TASK`"
+        help += ". To wait for a time, write only `Wait DURATION`; to wait for a person, `Ask ROLE to TASK`"
     return Mistake("bad-step", f"{quote(text)} is not a step that Remit can run", help)
 
 

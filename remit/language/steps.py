@@ -7,15 +7,17 @@ from typing import Any
 from remit.language.approvers import find_role, role_named
 from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.children import Children
-from remit.language.conditions import clause, guarded, is_condition, splits
+from remit.language.choices import check_order, is_advice, opening_of, refuse_second_branch, step_before
+from remit.language.conditions import clause, is_condition, splits
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
 from remit.language.near_steps import SHAPES, bad_step, refuse_near_step
+from remit.language.timers import refuse_moment, timer
 from remit.language.vocabulary import Code, claim_name
 from remit.language.wording import LEAD_IN
 from remit.language.words import NAME, count, duration, form, key
 from remit.model.conditions import Each
-from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, Step, Wait, Work
+from remit.model.steps import AskRole, Block, Callee, Finish, ForEach, Parallel, Repeat, Run, Step, Timer, Wait, Work
 
 ARGUMENT = rf"({NAME}|{CODE}) ?= ?({CODE})"
 AND = r"(?:,? and |, ?)"
@@ -30,6 +32,7 @@ FOR_EACH = form(
 REPEAT = form(rf"repeat ({CALLEE}),? until (.+?),? at most (?:(\S+) times?|(once|twice))(?:,? (.+) apart)?")
 WAIT = form(r"wait until (.+),? at most (.+)")
 ASK = form(r"ask (.+)")
+FINISH = form(r"finish(?: early| here| now| the run)?")
 
 MEANT_AS_OWN = form(
     rf"wait until .*|\w+ until .*, at most .*"
@@ -48,26 +51,49 @@ def is_own_step(bullet: Bullet, words: str) -> bool:
 
 
 def read_steps(draft: Draft, bullets: Sequence[Bullet], children: Children) -> list[Step]:
-    steps = []
-    for done, bullet in enumerate(bullets):
+    steps: list[Step] = []
+    number = 0
+    for index, bullet in enumerate(bullets):
+        number += not bullet.depth
+        is_sound = len(steps) == index  # or else what is said of its place could mislead
+        heads_others = any(later.depth > bullet.depth for later in bullets[index + 1 : index + 2])
         with draft.report.at(bullet.place):
-            steps.append(_StepReader(draft, bullet, children, Setting(done)).read())
+            before = step_before(steps, bullet)
+            step = _StepReader(draft, bullet, children, number).read(before, heads_others=heads_others)
+            if is_sound:
+                check_order(before, step)
+            steps.append(step)
     return steps
 
 
 class _StepReader:
-    def __init__(self, draft: Draft, bullet: Bullet, children: Children, setting: Setting) -> None:
+    def __init__(self, draft: Draft, bullet: Bullet, children: Children, number: int) -> None:
         self.draft = draft
         self.bullet = bullet
         self.children = children
-        self.setting = setting
+        self.number = number
+        self.setting = Setting(number if bullet.depth else number - 1)  # a nested step can see those beside it
         self.common: dict[str, Any] = {"text": bullet.text, "line": bullet.place.line}
+        self.common |= {"depth": bullet.depth, "cleanup": bullet.cleanup}
 
-    def read(self) -> Step:
-        draft, bullet, words = self.draft, self.bullet, self.bullet.words
-        if bullet.plain(words) not in draft.vocabulary.steps and (parts := guarded(draft.vocabulary, bullet, words)):
-            self.common["guard"] = clause(draft, bullet, parts[0], self.setting)
-            words = parts[1]
+    def read(self, before: Step | None, *, heads_others: bool) -> Step:
+        draft, bullet = self.draft, self.bullet
+        otherwise, condition, words = opening_of(draft.vocabulary, bullet)
+        self.common["otherwise"] = otherwise
+        if condition is not None:
+            self.common["guard"] = clause(draft, bullet, condition, self.setting)
+        if heads_others and words:
+            help = "end it with a colon straight after its condition, and make the rest its first step"
+            raise Mistake("bad-step", f"{quote(bullet.text)} is a step, and has other steps under it too", help)
+        if not heads_others and not words:
+            help = "indent its steps below it, or put one on the same line after a comma"
+            raise Mistake("bad-step", f"{quote(bullet.text)} has no steps under it", help)
+        step = Block(**self.common) if heads_others else self.action(words)
+        if is_advice(step) and is_advice(before) and before and not before.otherwise:
+            return step.model_copy(update={"otherwise": False})  # both are the executor's to weigh
+        return step
+
+    def action(self, words: str) -> Step:
         forms: dict[re.Pattern[str], Callable[[re.Match[str]], Step | None]] = {
             RUN: self.run,
             PARALLEL: self.parallel,
@@ -111,13 +137,14 @@ class _StepReader:
             **self.common,
             callee=self.callee(match[1], self.setting),
             # It is tested after each round, so it can see that round's result.
-            until=clause(self.draft, self.bullet, match[2], Setting(self.setting.steps_done + 1)),
+            until=clause(self.draft, self.bullet, match[2], Setting(self.number)),
             times=count(self.bullet.plain(match[3] or match[4])),
             apart=duration(self.bullet.plain(match[5])) if match[5] else 0,
         )
 
     def wait(self, match: re.Match[str]) -> Step:
         until = clause(self.draft, self.bullet, re.sub(r",?(?: for)?$", "", match[1]), self.setting)
+        refuse_moment(self.draft, until.check)
         return Wait(**self.common, until=until, at_most=duration(self.bullet.plain(match[2])))
 
     def ask(self, match: re.Match[str]) -> Step | None:
@@ -140,6 +167,12 @@ class _StepReader:
         if found := draft.vocabulary.steps.find(text):
             calls = tuple(draft.call(entry, self.setting, found[1]) for entry in meaning_of(found[0]))
             return Work(**self.common, calls=calls)
+        if FINISH.fullmatch(words):
+            return Finish(**self.common)
+        if timed := timer(draft, bullet, words, self.setting):
+            return Timer(**self.common, time=timed[0], unit=timed[1])
+        if "guard" in self.common:
+            refuse_second_branch(bullet, words)
         names_spec = any(bullet.link(mark)[1].casefold().endswith(".spec") for mark in re.findall(LINK, words))
         if names_spec or MEANT_AS_OWN.fullmatch(words) or re.search(r"\w\.spec\b", text):
             opening = re.sub(rf"(?i)^(?:{LEAD_IN},? )+", "", text)

@@ -120,8 +120,8 @@ def _duties(contract: Contract) -> Iterator[tuple[int, str, list[Approver]]]:
         if isinstance(step, AskRole):
             yield step.line, "do this step", [Approver(role=step.role)]
     for failure in contract.failure:
-        if failure.response.role:
-            yield failure.line, "take this escalation", [Approver(role=failure.response.role)]
+        if failure.response.last.role:
+            yield failure.line, "take this escalation", [Approver(role=failure.response.last.role)]
 
 
 def too_few(approvers: Sequence[Approver], settings: Settings, barred: Sequence[str] = ()) -> str | None:

@@ -9,7 +9,7 @@ from remit.expressions import ExpressionError, references
 from remit.language.approvers import approver, role_named
 from remit.language.mistakes import Mistake, Place, Report, one_of, quote
 from remit.language.phrases import Phrase, Phrasebook
-from remit.language.responses import CAUSES, built_in_response, unknown_response
+from remit.language.responses import CAUSES, built_in_response, unknown_response, with_role
 from remit.language.strict_yaml import Node
 from remit.language.words import NAME, key, straighten_code, tidy, without_stop
 from remit.model.contract import Approver
@@ -218,5 +218,4 @@ class _Reader:
         response = built_in_response(without_stop(tidy(node.text())))
         if response is None:
             raise unknown_response(node.text(), ())
-        role = response.role and role_named(response.role, self.vocabulary.settings)
-        return response.model_copy(update={"role": role})
+        return with_role(response, lambda role: role_named(role, self.vocabulary.settings))

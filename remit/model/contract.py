@@ -186,7 +186,7 @@ class Contract(Value):
 
     @property
     def tolerates_failed_steps(self) -> bool:
-        return response_to(self.failure, "failed step").action in ("continue", "skip")
+        return response_to(self.failure, "failed step").last.action in ("continue", "skip")
 
     @property
     def closing_tools(self) -> list[str]:

@@ -58,6 +58,10 @@ class Response(Value):
     lasting: float | None = None
     then: "Response | None" = None  # when the tries are used up; by default, the cause's own default
 
+    @property
+    def last(self) -> "Response":
+        return self.then or self
+
 
 class RunFailure(Value):
     cause: Cause | OwnCause

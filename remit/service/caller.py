@@ -147,7 +147,7 @@ class Caller:
         return any(role in held for role in (request.role, *(seat.role for seat in request.approvers)))
 
     def is_named_by(self, contract: Contract) -> bool:
-        escalated_to = (rule.response.role for rule in contract.failure)
+        escalated_to = (rule.response.last.role for rule in contract.failure)
         return not self.roles.isdisjoint([contract.owner, *contract.started_by, *contract.roles_asked, *escalated_to])
 
     def _may_read(self, contract: Contract) -> bool:

@@ -150,7 +150,7 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
     progress = tx.progress
     assert progress.place.step_began is not None
     position = progress.place.position + 1
-    too_early = not progress.place.repeats and reads_step(step.until.check, position)
+    too_early = not progress.place.repeats and reads_step(tx.contract, step.until.check, position)
     done = not too_early and truth(snapshot.scope, step.until)
     cut_short = runs.children(tx.db, tx.run, position)[-1:] if position in progress.place.uncounted else []
     if any(not child.void and operations.standing_below(tx.db, child) for child in cut_short):

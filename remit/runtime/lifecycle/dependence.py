@@ -100,7 +100,9 @@ class Change:
     def _reads_any(self, expr: Expr, void: Set[int]) -> bool:
         if not void or "steps" not in expr.uses:
             return bool(void) and "history" in expr.uses
-        named = {position for position in range(1, len(self.contract.steps) + 1) if reads_step(expr, position)}
+        named = {
+            position for position in range(1, len(self.contract.steps) + 1) if reads_step(self.contract, expr, position)
+        }
         return bool(expr.facts) or not named or not named.isdisjoint(void)
 
 
