@@ -16,7 +16,7 @@ from remit.model.tools import ToolSpec
 from remit.proofs.calls import counts_more, used
 from remit.proofs.compare_fields import meaning
 from remit.proofs.compare_gates import ChildCalls, ClosingCalls, OwnCalls
-from remit.proofs.compare_responses import way_of
+from remit.proofs.compare_responses import may_hold_up, way_of
 from remit.proofs.difference import Finding
 from remit.proofs.search import find_example
 from remit.proofs.translate import FAILED
@@ -56,7 +56,7 @@ def findings(old: Contract, new: Contract, below: Sequence[Versions] | None) -> 
 def _compare(
     old: Contract, new: Contract, kind: type[OwnCalls], tool: ToolSpec, callers: Sequence[Versions]
 ) -> Iterator[Finding]:
-    if _bearing_on(tool.name, old) == _bearing_on(tool.name, new):
+    if bearing_on(tool.name, old) == bearing_on(tool.name, new):
         return
     place = Place.entry(new)
     theory = place.theory
@@ -83,13 +83,15 @@ def _compare(
     yield from () if widened else _refusals(before, after, callers)
     # That the executor is shown fewer facts is no narrowing worth a verdict.
     before.open_facts = [fact for fact in before.open_facts if fact.name in new.facts]
-    for gap in () if widened else _gaps(after, before):
+    gaps = [] if widened else list(_gaps(after, before))
+    for gap in gaps:
         if theory.ask(after.valid, gap.when) != "impossible":
-            yield Finding("narrower", gap.narrower, tool=tool.name, spares_steps=kind is not ChildCalls)
+            asks = any(theory.ask(after.valid, each.when) != "impossible" for each in gaps if each.rule)
+            yield Finding("narrower", gap.narrower, tool=tool.name, spares_steps=kind is not ChildCalls, delays=asks)
             break
 
 
-def _bearing_on(tool: str, contract: Contract) -> Json:
+def bearing_on(tool: str, contract: Contract) -> Json:
     """All that the gate reads of a contract for a call of this tool."""
     rules = tuple(rule for rule in contract.rules if tool in rule.tools)
     limits = tuple(limit for limit in contract.limits if limit.tool == tool)
@@ -118,7 +120,8 @@ def _refusals(before: OwnCalls, after: OwnCalls, callers: Sequence[Versions]) ->
         if responses[0] != responses[1] and after.theory.ask(when) != "impossible":
             way = way_of(*responses)
             shift = f"{_calls(after)} may meet the response to `{now}` in place of that to `{was}`"
-            yield Finding(way if way == "narrower" else "unknown", shift, spares_steps=type(after) is OwnCalls)
+            way = way if way == "narrower" else "unknown"
+            yield Finding(way, shift, spares_steps=type(after) is OwnCalls, delays=may_hold_up(*responses))
 
 
 def _calls(gate: OwnCalls) -> str:

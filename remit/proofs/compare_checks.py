@@ -107,7 +107,7 @@ def _where_checked(contract: Contract) -> set[tuple[str, str]]:
     places: dict[str, object] = {
         f"its {name}": getattr(contract, name) for name in ("preconditions", "assumptions", "invariants", "goals")
     }
-    places |= {f"step {position}": step for position, step in enumerate(contract.steps, 1)}
+    places |= {f"step {contract.outline.label(at)}": step for at, step in enumerate(contract.steps, 1)}
     places |= {f"`{tool}`": tuple(rule for rule in contract.rules if tool in rule.tools) for tool in contract.tools}
     return {(place, fact.name) for place, part in places.items() for fact in _read_by(contract, part) if fact.agrees}
 

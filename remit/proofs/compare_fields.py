@@ -19,7 +19,21 @@ from remit.model.contract import (
     values_in,
 )
 from remit.model.failure import FailureRule, Response
-from remit.model.steps import AskRole, BaseStep, Callee, CallTemplate, ForEach, Parallel, Repeat, Run, Wait, Work
+from remit.model.steps import (
+    AskRole,
+    BaseStep,
+    Block,
+    Callee,
+    CallTemplate,
+    Finish,
+    ForEach,
+    Parallel,
+    Repeat,
+    Run,
+    Timer,
+    Wait,
+    Work,
+)
 from remit.model.tools import Recovery, ToolSpec
 from remit.proofs.difference import Finding
 
@@ -44,7 +58,7 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     Approver: {"calls": "role count"},
     CallLimit: {"calls": "tool at_most argument window for_each shared"},
     FailureRule: {"responses": "cause precondition response"},
-    Response: {"responses": "action role times"},
+    Response: {"responses": "action role times every lasting then"},
     Budgets: {
         "declarations": "proposals tokens dollars seconds finish_by idle_proposals approval_seconds question_seconds"
         " escalation_seconds stated",
@@ -61,7 +75,10 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
         "data": "name kind description parameters returns recovery undo resource changes predicts sensitive converts",
     },
     Recovery: {"data": "timeout idempotent lookup settle"},
-    BaseStep: {"steps": "guard"},
+    BaseStep: {"steps": "guard otherwise depth cleanup"},
+    Block: {"steps": "kind"},
+    Finish: {"steps": "kind"},
+    Timer: {"steps": "kind time unit"},
     Work: {"steps": "kind calls"},
     Run: {"steps": "kind callee"},
     Parallel: {"steps": "kind callees"},

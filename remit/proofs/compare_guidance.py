@@ -18,7 +18,7 @@ FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n.*?^(?:---|\.\.\.)[ \t]*$", re.DOTAL
 YAML_COMMENT = re.compile(r"#.*")
 LABEL = re.compile(
     r"[\s#>*_]*(?:[0-9][0-9.):]* *)?(?:where we are|where we need to be|how we get there"
-    r"|inputs|outputs|permissions|limits|failure|always|assume)[\s#*_:]*",
+    r"|inputs|outputs|permissions|limits|failure|always|assume|whatever happens)[\s#*_:]*",
     re.IGNORECASE,
 )
 MARGIN = re.compile(r"[\s>#]*")

@@ -30,7 +30,7 @@ def findings(before: Place, after: Place, *, is_child: bool) -> Iterator[Finding
     for (was, now), causes in changed.items():
         if was != now:
             text = f"the response to {listed(dict.fromkeys(causes))} was `{_said(was)}` and is `{_said(now)}`"
-            yield Finding(way_of(was, now), text, spares_steps=True)
+            yield Finding(way_of(was, now), text, spares_steps=True, delays=may_hold_up(was, now))
     if is_child and _skips_more(before, after):
         yield Finding("wider", "it may be skipped in more cases, and the spec that runs it then goes on without it")
 
@@ -38,9 +38,11 @@ def findings(before: Place, after: Place, *, is_child: bool) -> Iterator[Finding
 def way_of(was: Response, now: Response) -> Way:
     """Of two that differ."""
     if was.action == now.action == "retry":
-        return "wider" if now.times > was.times else "narrower"
-    if "undo" in (was.action, now.action):
-        return "wider" if now.action == "undo" else "unknown"
+        return _of_retries(was, now)
+    if was.then and now.action in ENDING:  # it no longer retries, and ends as it did at last or in another way
+        return "narrower" if now == was.then else way_of(was.then, now)
+    if "undo" in (was.last.action, now.last.action):
+        return "wider" if now.last.action == "undo" else "unknown"
     if now.action in ENDING and was.action in ENDING:
         further = ENDING[now.action] - ENDING[was.action]
         return "unknown" if further == 0 else "wider" if further > 0 else "narrower"
@@ -48,6 +50,27 @@ def way_of(was: Response, now: Response) -> Way:
         return "narrower"
     # Of two ways to go on, neither is the lesser: a retry makes calls, and starts children, that `continue` does not.
     return "wider" if was.action in ENDING else "unknown"
+
+
+def may_hold_up(was: Response, now: Response) -> bool:
+    """Whether a run may now wait for a person where it did not, or pause for another time between tries."""
+    return now.last.action == "escalate" or was.every != now.every
+
+
+def _of_retries(was: Response, now: Response) -> Way:
+    ways: set[Way] = set()
+    if (was.lasting is None) != (now.lasting is None):
+        ways.add("unknown")
+    elif (tried := was.lasting or was.times) != (tries := now.lasting or now.times):
+        # One that gives up sooner, and then goes on, does so without the work.
+        ways.add(
+            "wider" if tries > tried else "narrower" if now.then is None or now.then.action in ENDING else "unknown"
+        )
+    if was.every != now.every:  # a later try finds another world
+        ways.add("wider" if was.every and now.every and now.every < was.every else "unknown")
+    if was.then != now.then:
+        ways.add(way_of(was.then, now.then) if was.then and now.then else "unknown")
+    return "wider" if "wider" in ways else "narrower" if ways == {"narrower"} else "unknown"
 
 
 def _of_preconditions(before: Place, after: Place) -> Iterator[tuple[tuple[Response, Response], str]]:
@@ -64,7 +87,7 @@ def _of_preconditions(before: Place, after: Place) -> Iterator[tuple[tuple[Respo
             continue
         # One that only comes first lets nothing through, since the old one must still hold afterwards.
         successors = [each for each in new.preconditions if theory.proves([after.holds(each)], before.holds(one))]
-        if other in successors or not successors or way_of(*pair) == "narrower" or pair[0].action == "suspend":
+        if other in successors or not successors or way_of(*pair) == "narrower" or pair[0].last.action == "suspend":
             yield pair, f"an unmet {quoted(other)}"
 
 
@@ -97,5 +120,9 @@ def _is_skipped_on(contract: Contract, precondition: int | None) -> bool:
 
 def _said(response: Response) -> str:
     if response.action == "retry":
-        return f"retry {response.times} times"
+        every = f" every {response.every:,.15g} seconds" if response.every else ""
+        tries = (
+            f"{every} for {response.lasting:,.15g} seconds" if response.lasting else f" {response.times} times{every}"
+        )
+        return f"retry{tries}" + (f", then {_said(response.then)}" if response.then else "")
     return response.action + (f" to {response.role}" if response.role else "")

@@ -1,19 +1,25 @@
 """How two versions' steps compare. Any step may be what holds back the next, so few changes to them are harmless."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 import z3
 
+from remit.expressions import parse
 from remit.expressions.readings import exit_is_read
+from remit.expressions.tree import Literal
+from remit.expressions.values import NUMBERS
 from remit.model.conditions import Condition, Expr
 from remit.model.contract import Contract
-from remit.model.steps import AskRole, CallTemplate, ForEach, Repeat, Step, Wait, Work, callees_of
+from remit.model.steps import AskRole, CallTemplate, Finish, ForEach, Repeat, Step, Timer, Wait, Work, callees_of
 from remit.proofs.compare_fields import meaning
 from remit.proofs.difference import Finding, Way, if_so
 from remit.proofs.values import FALSE, TRUE, Term
 from remit.proofs.wording import plain_words, quoted
-from remit.proofs.world import Place
+from remit.proofs.world import Place, reached
+
+HOLDING_BACK = AskRole | Wait | Timer
 
 
 def findings(before: Place, after: Place) -> Iterator[Finding]:
@@ -25,12 +31,15 @@ def findings(before: Place, after: Place) -> Iterator[Finding]:
     for tag, start, end, new_start, new_end in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
         if tag == "equal":
             for at, index in zip(range(start, end), range(new_start, new_end), strict=True):
-                yield from _details(before, at, after, index)
+                for found in _details(before, at, after, index):
+                    is_held = found.way == "narrower" and (isinstance(new[index], HOLDING_BACK) or new[index].cleanup)
+                    yield replace(found, delays=True, position=index + 1) if is_held else found
             continue
         for step in old[start:end]:
-            yield Finding("wider" if _holds_back(step) else "unknown", f"the step {quoted(step)} is gone")
-        for step in new[new_start:new_end]:
-            yield _added(step, before.contract, old[end:])
+            way: Way = "wider" if isinstance(step, HOLDING_BACK) or step.cleanup else "unknown"
+            yield Finding(way, f"{_name(step)} is gone")
+        for index in range(new_start, new_end):
+            yield _added(after.contract, index + 1, before.contract, old[end:])
 
 
 def same_call(before: Place, old: CallTemplate, after: Place, new: CallTemplate) -> bool:
@@ -63,27 +72,43 @@ def _identity(step: Step) -> tuple[str, ...]:
     return step.kind, *sorted(callee.spec for callee in callees_of(step))
 
 
-def _holds_back(step: Step) -> bool:
-    return isinstance(step, AskRole | Wait)
+def _name(step: Step) -> str:
+    return f"the {'clean-up step' if step.cleanup else 'step'} {quoted(step)}"
 
 
-def _added(step: Step, old: Contract, later: Sequence[Step]) -> Finding:
+def _only_holds_back(contract: Contract, position: int) -> bool:
+    """Whether taking it decides nothing about which other steps are taken."""
+    outline = contract.outline
+    decides = outline.choice(position)[-1] != position or outline.waited_on(position) or outline.fallbacks(position)
+    return isinstance(contract.steps[position - 1], HOLDING_BACK) and not decides
+
+
+def _added(new: Contract, position: int, old: Contract, later: Sequence[Step]) -> Finding:
     """`later` are the old steps that now come after it."""
-    text = f"the step {quoted(step)} is new"
-    if not _holds_back(step):
-        return Finding("unknown" if isinstance(step, Work) else "wider", text)
-    if later and old.reads_steps:
+    step = new.steps[position - 1]
+    text = f"{_name(step)} is new"
+    if not isinstance(step, HOLDING_BACK):
+        return Finding("wider" if callees_of(step) or step.cleanup else "unknown", text)
+    if not _only_holds_back(new, position):
+        return Finding("unknown", f"{text}, and has a say in which branch is taken")
+    if (later or step.depth) and old.reads_steps:
         return Finding("unknown", f"{text}, so `steps[N]` may name another step")
     # An agent's call that may belong to guidance is put to the first role that signs off before it.
     guided = [index for index, each in enumerate(later) if isinstance(each, Work) and each.calls is None]
     if isinstance(step, AskRole) and any(not isinstance(each, Work) for each in later[: max(guided, default=0)]):
         return Finding("unknown", f"{text}, and {step.role} may be asked about an early call in place of someone else")
-    return Finding("narrower", text)
+    return Finding("narrower", text, delays=True, position=position)
 
 
 def _details(before: Place, at: int, after: Place, index: int) -> Iterator[Finding]:
     old, new = before.contract.steps[at], after.contract.steps[index]
-    name = f"the step {quoted(new)}"
+    name = _name(new)
+    if old.cleanup != new.cleanup:
+        yield Finding(
+            "wider", f"the step {quoted(new)} is {'now' if new.cleanup else 'no longer'} part of the clean-up"
+        )
+    elif (old.depth, old.otherwise) != (new.depth, new.otherwise):
+        yield Finding("unknown", f"{name} is on another branch")
 
     def covers(was: Condition | None, now: Condition | None, what: str, more: Way, fewer: Way) -> Iterator[Finding]:
         if same_outcome(before, was, after, now):
@@ -98,8 +123,10 @@ def _details(before: Place, at: int, after: Place, index: int) -> Iterator[Findi
         if not (grows or shrinks) or not after.theory.proves([_fails(held)], _fails(holds)):
             yield Finding("unknown", f"{name} may go another way where its condition can't be worked out")
 
-    if _holds_back(new):
+    if _only_holds_back(after.contract, index + 1):
         yield from covers(old.guard, new.guard, "be taken", "narrower", "wider")
+    elif isinstance(new, Finish):
+        yield from covers(old.guard, new.guard, "be taken", "unknown", "wider")
     else:
         yield from covers(old.guard, new.guard, "be taken", "wider", "unknown")
     if isinstance(old, ForEach) and isinstance(new, ForEach):
@@ -114,11 +141,11 @@ def _details(before: Place, at: int, after: Place, index: int) -> Iterator[Findi
             yield Finding("wider" if more else "unknown", f"{name} runs {'more' if more else 'fewer'} at a time")
     elif isinstance(old, Repeat) and isinstance(new, Repeat):
         yield from covers(old.until, new.until, "stop early", "unknown", "wider")
-        yield from _rounds(
-            name, old, new, exit_is_read(before.contract, at + 1), exit_is_read(after.contract, index + 1)
-        )
+        yield from _rounds(name, old, new, _goes_on(before.contract, at + 1), _goes_on(after.contract, index + 1))
     elif isinstance(old, Wait) and isinstance(new, Wait):
-        yield from _wait(name, before, old, after, new)
+        yield from _wait(name, before, old, after, new, has_fallback=bool(after.contract.outline.fallbacks(index + 1)))
+    elif isinstance(old, Timer) and isinstance(new, Timer):
+        yield from _timer(name, before, old, after, new)
     elif isinstance(old, AskRole) and isinstance(new, AskRole) and plain_words(old.task) != plain_words(new.task):
         yield Finding("unknown", f"{name} asks for something else, or has been reworded")
     elif isinstance(old, Work) and isinstance(new, Work):
@@ -138,6 +165,10 @@ def _fails(outcome: Term) -> Term:
     return z3.And(outcome != TRUE, outcome != FALSE)
 
 
+def _goes_on(contract: Contract, position: int) -> bool:
+    return bool(contract.outline.fallbacks(position)) or exit_is_read(contract, position)
+
+
 def _rounds(name: str, old: Repeat, new: Repeat, went_on: bool, goes_on: bool) -> Iterator[Finding]:
     if new.times > old.times:
         yield Finding("wider", f"{name} may repeat more")
@@ -151,12 +182,36 @@ def _rounds(name: str, old: Repeat, new: Repeat, went_on: bool, goes_on: bool) -
         yield Finding("wider" if sooner else "unknown", f"{name} waits {'less' if sooner else 'longer'} between rounds")
 
 
-def _wait(name: str, before: Place, old: Wait, after: Place, new: Wait) -> Iterator[Finding]:
+def _wait(name: str, before: Place, old: Wait, after: Place, new: Wait, *, has_fallback: bool) -> Iterator[Finding]:
     held, holds = before.holds(old.until), after.holds(new.until)
+    # A fact that must now be fresher, or agree with another, keeps it waiting too.
+    read, reads = (meaning(reached(at.contract, step.until.expressions)) for at, step in ((before, old), (after, new)))
     if not after.theory.proves([holds], held):
         yield Finding("wider", f"{name} may let the run go on in more cases")
+    elif has_fallback and (read != reads or not after.theory.proves([held], holds)):
+        yield Finding("unknown", f"{name} may run out, and so lead to its `Otherwise`, in more cases")
     elif not after.theory.proves([held], holds):
         yield Finding("narrower", f"{name} may let the run go on in fewer cases")
     if new.at_most != old.at_most:
         longer = new.at_most > old.at_most
         yield Finding("wider" if longer else "unknown", f"{name} {'may wait longer' if longer else 'gives up sooner'}")
+
+
+def _timer(name: str, before: Place, old: Timer, after: Place, new: Timer) -> Iterator[Finding]:
+    was, now = _seconds(old), _seconds(new)
+    if (was is None or now is None) and before.value(old.time).eq(after.value(new.time)):
+        was, now = old.unit, new.unit
+        if was == now:
+            return
+    if was is None or now is None:
+        yield Finding("unknown", f"{name} may end at another time")
+    elif was != now:
+        yield Finding(if_so(now < was), f"{name} waits {'less' if now < was else 'longer'}")
+
+
+def _seconds(timer: Timer) -> float | None:
+    """None unless it is the same in every run."""
+    amount = parse(timer.time.source)
+    if isinstance(amount, Literal) and type(amount.value) in NUMBERS and timer.unit:
+        return float(amount.value) * timer.unit
+    return None

@@ -10,7 +10,9 @@ from dataclasses import replace
 
 from remit.model.contract import Contract
 from remit.proofs import (
+    compare_branches,
     compare_calls,
+    compare_cleanup,
     compare_conditions,
     compare_data,
     compare_declarations,
@@ -63,4 +65,10 @@ def _of_one(
         *compare_guidance.findings(old, new),
         *compare_fields.findings(old, new),
     ]
-    return [*found, *compare_sequels.findings(found, family, above, old_top.family(old_family))]
+    process = old_top.family(old_family)
+    return [
+        *found,
+        *compare_sequels.findings(found, family, above, process),
+        *compare_branches.findings(found, process),
+        *compare_cleanup.findings(found, old, family, above, new_family),
+    ]

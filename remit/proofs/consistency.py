@@ -48,7 +48,7 @@ def contradictions(contract: Contract, family: Family) -> list[Diagnostic]:
 
     first = at(start, [*contract.invariants, *contract.preconditions])
     first += at(middle if is_process else start, contract.assumptions)
-    last = at(end, [*family.lasting_invariants(contract), *contract.goal_conditions])
+    last = at(end, [*family.final_invariants(contract), *contract.goal_conditions])
     if not (together := _clash(start, first + last)):
         return []
     if mistyped := [found for condition, _ in together for found in _mistyped(start, condition)]:
@@ -170,8 +170,8 @@ def races(contract: Contract, family: Family) -> Iterator[Diagnostic]:
             if race := next(((a, b, what) for a, b in pairs if (what := _both_change(family, a, b))), None):
                 a, b, what = race
                 message = (
-                    f"in step {position}, `{one.name}` (with `{a.name}`) and `{other.name}` (with `{b.name}`) "
-                    f"may change {what} in either order"
+                    f"in step {contract.outline.label(position)}, `{one.name}` (with `{a.name}`) "
+                    f"and `{other.name}` (with `{b.name}`) may change {what} in either order"
                 )
                 help = "if the order matters, run the two one after the other; if they can't meet, narrow the `changes`"
                 yield warning("parallel-conflict", contract, step, message, help)

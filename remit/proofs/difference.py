@@ -30,6 +30,8 @@ class Finding:
     example: JsonObject | None = None
     tool: str | None = None  # some of whose calls are no longer made as freely
     spares_steps: bool = False  # it can't make one of the spec's own steps fail
+    delays: bool = False  # it may keep a run waiting, with what it has done still standing
+    position: int | None = None  # of the step of the new version that does so
 
     @property
     def restricts(self) -> bool:

@@ -36,9 +36,17 @@ class Family:
             and not awaited.touches(reached(contract, invariant.expressions))
         ]
 
+    def final_invariants(self, contract: Contract) -> list[Condition]:
+        """Those that still hold at its end. They are not checked in its clean-up."""
+        cleanup = Reach.union(*(self.reach_of_step(contract, step) for step in contract.steps if step.cleanup))
+        lasting = self.lasting_invariants(contract)
+        return [invariant for invariant in lasting if not cleanup.touches(reached(contract, invariant.expressions))]
+
     def reach_of_step(self, contract: Contract, step: Step) -> Reach:
         if isinstance(step, Work):
-            return self.reach_of_tools(tool for tool in contract.effects if tool.name in contract.permitted)
+            # An executor may make any call that is permitted, but Remit makes those of the clean-up itself.
+            tools = [call.tool for call in step.calls or ()] if step.cleanup else contract.permitted
+            return self.reach_of_tools(tool for tool in contract.effects if tool.name in tools)
         return Reach.union(*(self.reach(self.contracts[callee.spec]) for callee in callees_of(step)))
 
     def reach_of_tools(self, tools: Iterable[ToolSpec]) -> Reach:

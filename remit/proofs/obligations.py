@@ -11,6 +11,7 @@ from remit.model.conditions import Condition, Fact
 from remit.model.diagnostics import Diagnostic
 from remit.model.steps import AskRole, Callee, ForEach, Step, callees_of
 from remit.proofs.family import Family
+from remit.proofs.paths import leads_to
 from remit.proofs.search import find_example
 from remit.proofs.theory import Answer
 from remit.proofs.values import ALWAYS, Formula, bearing_on
@@ -18,6 +19,7 @@ from remit.proofs.witness import Witness
 from remit.proofs.wording import error, listed, quoted, situation, warning
 from remit.proofs.world import WAITING, Change, Place, Reach, reached
 
+ANY_POINT = 0  # in place of the position of a change, where it is all that may come before the clean-up
 MOST_PHRASES = 3
 # Each question takes time in proportion to the spec, so the number of them must not grow with the spec too.
 MOST_REPORTED = 10  # unproved conditions of one spec
@@ -42,6 +44,10 @@ class Need:
         return self.position > len(self.parent.contract.steps)
 
     @property
+    def is_in_cleanup(self) -> bool:
+        return self.position in self.parent.contract.outline.cleanup
+
+    @property
     def claim(self) -> Formula:
         return self.place.holds(self.condition)
 
@@ -54,6 +60,7 @@ class Knowledge:
     def __init__(self, entry: Place, family: Family) -> None:
         self.entry, self.family = entry, family
         self.contract, self.theory = entry.contract, entry.theory
+        self.label = entry.contract.outline.label
         self.formulas: list[Formula] = []
         self.diagnostics: list[Diagnostic] = []
         self._phrases: list[tuple[Place, Condition]] = []
@@ -83,9 +90,11 @@ class Knowledge:
             self._phrases.append((place, condition))
 
     def person_before(self, position: int) -> int:
-        """The position of the latest `Ask` before this one, or 0."""
-        steps = enumerate(self.contract.steps[: position - 1], 1)
-        return max((at for at, step in steps if isinstance(step, AskRole)), default=0)
+        """The position of the latest `Ask` on the way to this one, or 0. The clean-up may come before any other."""
+        contract, outline = self.contract, self.contract.outline
+        earlier = range(outline.work + 1 if position in outline.cleanup else 1, position)
+        asks = (at for at in earlier if isinstance(contract.steps[at - 1], AskRole))
+        return max((at for at in asks if leads_to(contract, at, position)), default=0)
 
     def leading(self, place: Place, conditions: Sequence[Condition], given: Formula = ALWAYS) -> int:
         """How many at the start of a long list are proved together, and so need no question each."""
@@ -102,7 +111,7 @@ class Knowledge:
         """Whether it is proved. If not, it is reported."""
         known = [*self.formulas, need.given]
         answer = self.theory.ask(*known, z3.Not(need.claim))
-        if answer != "impossible" and self.contract.assumptions:
+        if answer != "impossible" and self.contract.assumptions and not need.is_in_cleanup:
             known, answer = self._with_assumptions(known, need)
         if answer == "impossible":
             return True
@@ -141,7 +150,12 @@ class Knowledge:
         return known, self.theory.ask(*known, z3.Not(need.claim))
 
     def _changes(self, need: Need) -> list[Change]:
-        return [change for change in need.place.state.changes if change.reach.touches(need.facts)]
+        changes = (change for change in need.place.state.changes if change.reach.touches(need.facts))
+        return [
+            change
+            for change in changes
+            if change.position == ANY_POINT or leads_to(self.contract, change.position, need.position)
+        ]
 
     def _person_for(self, need: Need) -> int:
         """An `Ask` that could see to it: no tool may change its facts afterwards."""
@@ -163,6 +177,8 @@ class Knowledge:
     def _later_changers(self, need: Need) -> Iterator[tuple[int, Callee]]:
         seen = set()
         for position, step in enumerate(self.contract.steps[need.position :], need.position + 1):
+            if step.cleanup != need.is_in_cleanup or not leads_to(self.contract, need.position, position):
+                continue
             for callee in () if isinstance(step, ForEach) else callees_of(step):
                 if (call := (callee.spec, *(each.source for each in callee.inputs.values()))) not in seen:
                     seen.add(call)
@@ -183,14 +199,15 @@ class Knowledge:
 
     def _needs(self, need: Need) -> str:
         child, condition = need.place.contract, need.condition
-        return (
-            f"step {need.position} runs `{child.name}`, which needs {quoted(condition)} ({child.file}:{condition.line})"
-        )
+        who = "the clean-up" if need.is_in_cleanup else f"step {self.label(need.position)}"
+        return f"{who} runs `{child.name}`, which needs {quoted(condition)} ({child.file}:{condition.line})"
 
     def _cause(self, need: Need, known: list[Formula]) -> str:
         """Names the change before which it still held, or else the last one that bears on it."""
         state, changes = need.place.state, self._changes(need)
         for change in self._suspects(need, changes):
+            if change.position == ANY_POINT:
+                return "the clean-up may begin at any point of the run"
             before = replace(state, changes=state.changes[: state.changes.index(change)])
             if self.theory.proves(known, need.place.at(before).holds(need.condition)):
                 return f"it holds earlier, but {self._may_change(change, need)}"
@@ -202,12 +219,12 @@ class Knowledge:
 
     def _may_change(self, change: Change, need: Need) -> str:
         fact, tool = next(change.reach.changing(need.facts))
-        step = self.contract.steps[change.position - 1]
-        who = f"step {change.position}, {quoted(step)},"
+        step, label = self.contract.steps[change.position - 1], self.label(change.position)
+        who = f"step {label}, {quoted(step)},"
         if change.alongside:
-            who = f"another run in step {change.position}"
+            who = f"another run in step {label}"
         elif change.position == need.position:
-            who = f"an earlier round of step {change.position}"
+            who = f"an earlier round of step {label}"
         if tool.startswith(WAITING):
             return f"{who} waits for `{fact.name}` to change"
         undeclared = "" if change.reach.tools[tool] is not None else " (it declares no `changes`)"
@@ -233,14 +250,17 @@ class Knowledge:
             "write it under `Assume:`, to have it checked at run time",
             "or have a person see to it, with a step `Ask ROLE to ...`",
         ]
+        if need.is_in_cleanup:
+            ways = [f"begin the step with `If`, and the condition {phrase}"]
         if later is not None:
-            ways[0] = f"step {later}, {quoted(self.contract.steps[later - 1])}, establishes it: move that step earlier"
+            step = self.contract.steps[later - 1]
+            ways[0] = f"step {self.label(later)}, {quoted(step)}, establishes it: move that step earlier"
         if not need.is_goal:
             child = need.place.contract.name
             ways.append(f"if `{child}` has nothing to do without it, give that spec `Unmet precondition: skip`")
         return "; ".join(ways)
 
     def _left_to_a_person(self, need: Need, person: int) -> Diagnostic:
-        message = f"{self._needs(need)}; only the person asked in step {person} can see to that"
+        message = f"{self._needs(need)}; only the person asked in step {self.label(person)} can see to that"
         help = "it is checked when the step starts; to wait for it instead, add a step `Wait until` before this one"
         return warning("left-to-a-person", self.contract, self.contract.steps[need.position - 1], message, help)

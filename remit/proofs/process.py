@@ -1,81 +1,156 @@
 """Walks a contract's steps, keeping what is known after each, and has each child's needs and each goal proved."""
 
 from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 
 import z3
 
 from remit.expressions.readings import exit_is_read
-from remit.model.conditions import Condition
+from remit.model.conditions import Condition, Expr
 from remit.model.contract import Contract, Goal
 from remit.model.diagnostics import Diagnostic
 from remit.model.failure import response_to
-from remit.model.steps import Callee, ForEach, Parallel, Repeat, Run, Step, Wait, Work
+from remit.model.steps import Block, Callee, Finish, ForEach, Parallel, Repeat, Run, Step, Timer, Wait, Work
 from remit.proofs import values
 from remit.proofs.family import Family
-from remit.proofs.obligations import Knowledge, Need
-from remit.proofs.values import ALWAYS, FAIL, Formula, Term, V
+from remit.proofs.obligations import ANY_POINT, Knowledge, Need
+from remit.proofs.values import ALWAYS, FAIL, FALSE, Formula, Term, V
 from remit.proofs.wording import error, quoted
-from remit.proofs.world import Place, Reach, reached
+from remit.proofs.world import WAITING, Place, Reach, reached
+
+HAS_COME = Expr(source="now >= moment")
 
 
 def check_process(contract: Contract, family: Family) -> list[Diagnostic]:
-    if all(isinstance(step, Work) for step in contract.steps):
+    if all(isinstance(step, Work | Block | Finish | Timer) for step in contract.steps):
         return []  # the work is the executor's, and the goals are for the verifier
-    return Walk(contract, family).check()
+    at_any_exit = Walk(contract, family).check_cleanup() if contract.outline.cleanup else []
+    if any(found.severity == "error" for found in at_any_exit):
+        return at_any_exit
+    return list(dict.fromkeys([*Walk(contract, family).check(), *at_any_exit]))
 
 
 class Walk:
+    """It passes every step once. What a step changes or establishes counts only on the paths that take it."""
+
     def __init__(self, contract: Contract, family: Family) -> None:
-        self.contract, self.family = contract, family
+        self.contract, self.family, self.outline = contract, family, contract.outline
         self.here = Place.entry(contract)
         self.theory = self.here.theory
         self.known = Knowledge(self.here, family)
-        self.results: dict[int, Term] = {}  # `steps`
+        self.known.learn(self.here, [*contract.preconditions, *contract.invariants])
+        self.results: dict[int, Term] = {}
+        self.follows_results = contract.reads_steps
+        self.taken: dict[int, Formula] = {}  # by position
+        self.ran_out: dict[int, Formula] = {}  # of the steps that an `Otherwise` follows
         self.position = 0
-        self.tolerant = contract.tolerates_failed_steps
+
+    @property
+    def is_cleaning_up(self) -> bool:
+        return self.position > self.outline.work
+
+    @property
+    def tolerant(self) -> bool:
+        """A step of the clean-up is tried until it succeeds."""
+        return self.contract.tolerates_failed_steps and not self.is_cleaning_up
 
     def check(self) -> list[Diagnostic]:
-        self.known.learn(self.here, [*self.contract.preconditions, *self.contract.invariants])
-        invariants, counts = self.family.lasting_invariants(self.contract), []
-        for step in self.contract.steps:
-            self._move_on()
-            self._take(step, self._guard(step))
-            if self.known.has_errors:
-                return self.known.diagnostics  # all that follows would rest on it
-            self.known.learn(self.here, invariants)
-            counts.append(len(self.known.formulas))
+        counts = self._walk()
+        if self.known.has_errors:
+            return self.known.diagnostics
         self._move_on()
         if self.theory.ask(*self.known.formulas) == "impossible":
             return [*self.known.diagnostics, self._dead_end(counts)]
+        finishes = (self.taken[at] for at, step in enumerate(self.contract.steps, 1) if isinstance(step, Finish))
+        as_planned = _none_of([*finishes, *self.ran_out.values()])
         goals = [(goal, goal.condition) for goal in self.contract.goals if goal.condition]
         conditions = [condition for goal, condition in goals if not self._is_for_the_verifier(goal, condition)]
-        for condition in conditions[self.known.leading(self.here, conditions) :]:
+        for condition in conditions[self.known.leading(self.here, conditions, as_planned) :]:
             if not self.known.has_given_up:
-                self.known.meet(Need(self.here, condition, self.here, self.position))
+                self.known.meet(Need(self.here, condition, self.here, self.position, as_planned))
         return self.known.diagnostics
+
+    def check_cleanup(self) -> list[Diagnostic]:
+        """It may begin at any point, so any fact may have changed, and any step may be without a result."""
+        self.position, self.follows_results = self.outline.work, False
+        self.here = self.here.at(self.here.state.changed(Reach({WAITING: None}), ANY_POINT))
+        self._walk()
+        return self.known.diagnostics
+
+    def _walk(self) -> list[int]:
+        """To the last step, or the first with an error. Returns how much was known after each."""
+        invariants, counts = self.family.lasting_invariants(self.contract), []
+        for step in self.contract.steps[self.position :]:
+            self._move_on()
+            if self.position not in self.taken:
+                self._choose()
+            self._take(step, self.taken[self.position])
+            if self.known.has_errors:
+                break  # all that follows would rest on it
+            self.known.learn(self.here, () if self.is_cleaning_up else invariants)
+            counts.append(len(self.known.formulas))
+        return counts
 
     def _move_on(self) -> None:
         self.position += 1
         self.here = self.here.at(self.here.state.later())
-        if self.contract.reads_steps:
-            self.here = self.here.with_(steps=self.theory.map_of(self.results))
+        self._show_results()
 
-    def _guard(self, step: Step) -> Formula:
-        if step.guard is None:
-            return ALWAYS
-        runs = self.here.holds(step.guard)
-        if self.known.person_before(self.position) and self.theory.ask(*self.known.formulas, runs) == "impossible":
-            self.here = self.here.unsettled(step.guard, self.position)  # it is there to see what that person did
-        if not self.tolerant:
-            self.known.add(V.is_Bool(self.here.outcome(step.guard)))  # or else the step fails
-        return self.here.holds(step.guard)
+    def _show_results(self) -> None:
+        if self.follows_results:
+            shown = {self.outline.number(at): self._result(at) for at in self._results_under(None)}
+            self.here = self.here.with_(steps=self.theory.map_of(shown))
+
+    def _results_under(self, block: int | None) -> list[int]:
+        return [at for at in self.results if self.outline.enclosing(at) == block]
+
+    def _result(self, position: int) -> Term:
+        if not isinstance(self.contract.steps[position - 1], Block):
+            return self.results[position]
+        so_far = self.theory.list_of([self._result(at) for at in self._results_under(position)])
+        return z3.If(self.taken[position], so_far, self.theory.list_of([]))
+
+    def _choose(self) -> None:
+        """Says when this step is taken, and when each of its alternatives is, from one reading of the facts."""
+        outline, position = self.outline, self.position
+        block, wait = outline.enclosing(position), outline.waited_on(position)
+        reaches = self.ran_out[wait] if wait else self.taken[block] if block else ALWAYS
+        reaches = _both(reaches, _none_of([self.taken[at] for at in outline.finishes_before(position)]))
+        guards = {at: self.contract.steps[at - 1].guard for at in outline.choice(position)}
+        if any(guards.values()) and self.known.person_before(position):
+            taken, _ = self._alternatives(guards, reaches)
+            if any(self.theory.ask(*self.known.formulas, runs) == "impossible" for runs in taken.values()):
+                for guard in filter(None, guards.values()):  # they are there to see what that person did
+                    self.here = self.here.unsettled(guard, position, reaches)
+        taken, none = self._alternatives(guards, reaches)
+        self.taken |= taken
+        if not self.tolerant:  # a guard that can't be worked out fails its step, as does running out to no purpose
+            may_take_none = not wait or self._goes_on_exhausted(wait)
+            self.known.add(z3.Implies(reaches, z3.Or(*taken.values(), z3.And(none, may_take_none))))
+
+    def _alternatives(
+        self, guards: Mapping[int, Condition | None], reaches: Formula
+    ) -> tuple[dict[int, Formula], Formula]:
+        """When each is taken, and when all their guards are false."""
+        taken = {}
+        for at, guard in guards.items():
+            taken[at] = _both(reaches, self.here.holds(guard) if guard else ALWAYS)
+            reaches = _both(reaches, self.here.outcome(guard) == FALSE if guard else z3.Not(ALWAYS))
+        return taken, reaches
+
+    def _goes_on_exhausted(self, position: int) -> bool:
+        return isinstance(self.contract.steps[position - 1], Repeat) and exit_is_read(self.contract, position)
 
     def _take(self, step: Step, runs: Formula) -> None:
         result = self.results[self.position] = self.theory.json(f"result of step {self.position}")
         self.theory.law(V.is_List(result) if isinstance(step, ForEach | Parallel) else V.is_Map(result))
+        if self.outline.fallbacks(self.position):
+            self.ran_out[self.position] = z3.And(runs, self._exit_is(result, "exhausted"))
         if isinstance(step, Wait):
             self.here = self.here.unsettled(step.until, self.position, runs)
-            self.known.learn(self.here, [step.until], self._completes(result, runs))
+            self.known.learn(self.here, [step.until], self._completes(result, runs, self.ran_out.get(self.position)))
+        elif isinstance(step, Timer):
+            self._timer(step, runs, result)
         elif isinstance(step, Repeat):
             self._repeat(step, runs, result)
         elif isinstance(step, ForEach):
@@ -87,18 +162,25 @@ class Walk:
         else:
             self._change(self.family.reach_of_step(self.contract, step), runs)
 
+    def _timer(self, step: Timer, runs: Formula, result: Term) -> None:
+        moment = self.here.value(step.time)
+        self.here = self.here.at(self.here.state.later())
+        if step.unit is None:
+            has_come = z3.And(moment != FAIL, self.here.with_(moment=moment).value(HAS_COME) != FALSE)
+            self.known.add(z3.Implies(self._completes(result, runs), has_come))
+
     def _change(self, reach: Reach, when: Formula) -> None:
         self.here = self.here.at(self.here.state.changed(reach, self.position, when))
 
     def _exit_is(self, result: Term, exit: str) -> Formula:
         return self.theory.field(result, self.theory.constant("exit")) == self.theory.constant(exit)
 
-    def _completes(self, result: Term, runs: Formula, skips: Formula | None = None) -> Formula:
+    def _completes(self, result: Term, runs: Formula, goes_on: Formula | None = None) -> Formula:
         """Whether the step ended well. Where a failure stops the run, only the runs that go on matter."""
         completes = self._exit_is(result, "complete")
         self.known.add(z3.Implies(completes, runs))
         if not self.tolerant:
-            self.known.add(z3.Implies(runs, completes if skips is None else z3.Or(completes, skips)))
+            self.known.add(z3.Implies(runs, completes if goes_on is None else z3.Or(completes, goes_on)))
         return completes
 
     def _run(self, callees: tuple[Callee, ...], runs: Formula, results: list[Term]) -> None:
@@ -151,7 +233,7 @@ class Walk:
 
     def _finish(self, child: Place, result: Term, completes: Formula) -> None:
         self.known.learn(child, child.contract.goal_conditions, completes)
-        self.known.learn(child, self.family.lasting_invariants(child.contract), completes)
+        self.known.learn(child, self.family.final_invariants(child.contract), completes)
         if not self.contract.reads_steps:
             return
         for part, entries in (
@@ -189,18 +271,17 @@ class Walk:
             skips, late = self._skips(earlier, outcome)
             self._change(reach, ALWAYS if skips is None or late else z3.Not(skips))
             self._finish(earlier.at(self.here.state.later()), outcome, self._completes(outcome, ALWAYS, skips))
-            self.known.learn(self.here, self.family.lasting_invariants(self.contract))
+            self.known.learn(self.here, () if self.is_cleaning_up else self.family.lasting_invariants(self.contract))
             self.here = self.here.unsettled(step.until, self.position)
             self._start(step.callee, self.here, Reach(), z3.And(runs, z3.Not(self.here.holds(step.until))))
             self.here = before
             del self.known.formulas[count:]
         self._change(reach, runs)
         self.here = self.here.unsettled(step.until, self.position, runs)
-        if self.contract.reads_steps:  # its `until` may read its last round
-            self.here = self.here.with_(steps=self.theory.map_of(self.results))
+        self._show_results()  # its `until` may read its last round
         if self.tolerant:
             ends_well = self._exit_is(result, "complete")
-        elif exit_is_read(self.contract, self.position):
+        elif self.position in self.ran_out or self._goes_on_exhausted(self.position):
             ends_well = z3.Not(self._exit_is(result, "exhausted"))
         else:
             ends_well = ALWAYS
@@ -221,9 +302,18 @@ class Walk:
         position = bisect_left(counts[:-1], True, key=is_stuck) + 1
         step = self.contract.steps[position - 1]
         why = "what it must bring about contradicts what is known by then"
-        message = f"step {position}, {quoted(step)}, can never finish: {why}"
+        message = f"step {self.outline.label(position)}, {quoted(step)}, can never finish: {why}"
         help = "check this spec's preconditions and invariants against the step's goals, and its tools' `changes`"
         return error("contradiction", self.contract, step, message, help)
+
+
+def _both(one: Formula, other: Formula) -> Formula:
+    """`ALWAYS` is kept as it is, since a change that is certain makes for smaller terms."""
+    return other if one.eq(ALWAYS) else one if other.eq(ALWAYS) else z3.And(one, other)
+
+
+def _none_of(formulas: Sequence[Formula]) -> Formula:
+    return z3.Not(z3.Or(*formulas)) if formulas else ALWAYS
 
 
 def _is_skippable(contract: Contract, precondition: int | None) -> bool:

@@ -53,13 +53,14 @@ def anything(): ...
 """
 
 
-def spec(needs=(), goals=(), steps=(), front="", **lists):
+def spec(needs=(), goals=(), steps=(), front="", cleanup=(), **lists):
     """Each keyword is a labelled list, such as `permissions` or `assume`."""
 
     def bullets(items):
         return "".join(f"- {item}\n" for item in items)
 
     numbered = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
+    numbered += f"\nWhatever happens:\n{bullets(cleanup)}" if cleanup else ""
     labelled = {label: f"\n{label.capitalize()}:\n{bullets(items)}" for label, items in lists.items()}
     inputs, outputs = labelled.pop("inputs", "\nInputs:\n- client_id: text\n"), labelled.pop("outputs", "")
     return (
@@ -68,6 +69,10 @@ def spec(needs=(), goals=(), steps=(), front="", **lists):
         + f"## Where We Need to Be\n\n{bullets(goals or ['`true`'])}{outputs}\n"
         + f"## How We Get There\n\n{numbered}{''.join(labelled.values())}"
     )
+
+
+def nested(heading, *steps):
+    return heading + "".join(f"\n   {number}. {step}" for number, step in enumerate(steps, 1))
 
 
 def stage(before, after, **lists):
