@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from itertools import product
 
-from remit.analysis.graph import Box, Shape, rows
+from remit.analysis.graph import Box, Process, Row, Shape
 from remit.model.contract import Contract
 
 BRACKETS: dict[Shape, tuple[str, str]] = {
@@ -12,27 +13,29 @@ BRACKETS: dict[Shape, tuple[str, str]] = {
     "spec": ("[[", "]]"),
     "person": ("[/", "/]"),
     "wait": ("{{", "}}"),
+    "choice": ("{", "}"),
 }
 STYLES = {"approval": "stroke:#b26a00,stroke-width:3px", "irreversible": "stroke:#c62828,stroke-width:3px"}
 
 
 def mermaid(contract: Contract, contracts: Mapping[str, Contract]) -> str:
+    process = Process(contract, contracts)
     lines = ["flowchart TD"]
-    arrows: list[str] = []  # those that wait for their target
-    for number, row in enumerate(rows(contract, contracts)):
-        around = []
-        if row.guard is not None:
-            guard = f"if{number}"
-            lines += [f'{guard}{{"{_label(row.guard)}"}}', *(f"{arrow} {guard}" for arrow in arrows)]
-            arrows, around = [f"{guard} -->|yes|"], [f"{guard} -->|no|"]
-        names = [f"n{number}_{index}" for index in range(len(row.boxes))]
-        for name, box in zip(names, row.boxes, strict=True):
-            lines += [_node(name, box), *(f"{arrow} {name}" for arrow in arrows)]
-            lines += [f"{name} -.-> {name}"] if row.loops else []
+    for row in process.rows:
+        for name, box in zip(_names(row), row.boxes, strict=True):
+            lines += [_node(name, box), *[f"{name} -.-> {name}"] * row.loops]
             lines += [f"class {name} {kind}" for kind in STYLES if any(mark.kind == kind for mark in box.marks)]
-        arrows = [f"{name} -->" for name in names] + around
+    for source, label, target in process.arrows:
+        pairs = product(_names(process.rows[source]), _names(process.rows[target]))
+        lines += [f"{one} -->{label and f'|{label}|'} {other}" for one, other in pairs]
+    if cleanup := [name for row in process.rows if row.cleanup for name in _names(row)]:
+        lines += ['subgraph cleanup ["Clean-up"]', *(f"  {name}" for name in cleanup), "end"]
     lines += [f"classDef {kind} {style}" for kind, style in STYLES.items()]
     return "\n  ".join(lines)
+
+
+def _names(row: Row) -> list[str]:
+    return [row.name if box.shape == "choice" else f"{row.name}_{index}" for index, box in enumerate(row.boxes)]
 
 
 def _node(name: str, box: Box) -> str:

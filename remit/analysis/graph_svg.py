@@ -5,16 +5,19 @@ text lies on an opaque fill and the arrows are mid-grey, so it reads on a light 
 """
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
+from itertools import count
 from typing import NamedTuple
 
-from remit.analysis.graph import Box, Row, Shape, rows
+from remit.analysis.graph import Arrow, Box, Process, Row, Shape
 from remit.model.contract import Contract
 from remit.model.text import one_line
 
-WIDTH, NARROWEST, MARGIN, GAP, PADDING, LINE = 520, 252, 44, 34, 12, 18
+WIDTH, NARROWEST, MARGIN, GAP, PADDING, LINE = 520, 252, 60, 46, 12, 18
 BETWEEN = 16  # boxes side by side
+LANE, JOIN = 14, 18  # between arrows that pass rows, and above the row where they come in
+INDENT, MOST_INDENTS = 24, 4
 LETTER = 7.6  # a generous width for one letter at this font size
 ARROW, INK, FAINT = "#7d8694", "#1b2230", "#454f60"
 FILLS: dict[Shape, str] = {
@@ -23,12 +26,13 @@ FILLS: dict[Shape, str] = {
     "spec": "#e8f0fe",
     "person": "#fdf3dc",
     "wait": "#efe9fb",
+    "choice": "#e3f4ef",
 }
 MARKS = {"approval": "#7d4a00", "irreversible": "#b01818"}
 STATES = {
     **dict.fromkeys(("running", "executing"), "#1a5fd0"),
     **dict.fromkeys(("done", "complete", "completed"), "#187a3a"),
-    **dict.fromkeys(("waiting", "escalated"), "#9a5b00"),
+    **dict.fromkeys(("waiting", "escalated", "exhausted"), "#9a5b00"),
     **dict.fromkeys(("failed", "failure"), "#c62828"),
 }
 
@@ -41,58 +45,106 @@ class Line(NamedTuple):
     bold: bool
 
 
+class Placed(NamedTuple):
+    """Where arrows meet a row."""
+
+    top: int
+    bottom: int
+    left: Point
+    right: Point
+
+
 def svg(contract: Contract, contracts: Mapping[str, Contract], states: Mapping[int, str] = {}) -> str:
     """`states` says how each step of a run stands, by its position from 1."""
-    process = rows(contract, contracts)
-    width = max(WIDTH, *(len(row.boxes) * (NARROWEST + BETWEEN) - BETWEEN for row in process))
-    middle = MARGIN + width // 2
+    process = Process(contract, contracts)
+    width = max(WIDTH, *(len(row.boxes) * (NARROWEST + BETWEEN) - BETWEEN for row in process.rows))
+    lanes = _lanes(process.arrows)
+    margin = MARGIN + LANE * max(map(abs, lanes.values()), default=0)
+    middle = margin + width // 2
     parts: list[str] = []
-    y = PADDING
-    for row in process:
-        if parts:
-            y += GAP
-        drawn, y = _row(row, states.get(row.position or 0), middle, y, first=not parts)
+    placed: list[Placed] = []
+    for index, row in enumerate(process.rows):
+        top = (
+            placed[-1].bottom + GAP + PADDING * (row.cleanup != process.rows[index - 1].cleanup) if placed else PADDING
+        )
+        drawn, place = _row(row, states.get(row.position or 0), middle, top)
         parts += drawn
-    across, down = width + 2 * MARGIN, y + PADDING
+        placed.append(place)
+    behind = []
+    if cleanup := [place for row, place in zip(process.rows, placed, strict=True) if row.cleanup]:
+        top, bottom = cleanup[0].top - PADDING, cleanup[-1].bottom + PADDING
+        behind.append(
+            f'<rect x="{margin - PADDING}" y="{top}" width="{width + 2 * PADDING}" height="{bottom - top}" rx="14" '
+            f'fill="none" stroke="{ARROW}" stroke-dasharray="5 4" data-cleanup=""/>'
+        )
+    for arrow in process.arrows:
+        source, target, lane = placed[arrow.source], placed[arrow.target], lanes.get(arrow, 0)
+        points, label_at = [(middle, source.bottom)], (middle, source.bottom + 13)
+        if lane:
+            x = middle + (width // 2 + MARGIN - LANE) * (1 if lane > 0 else -1) + lane * LANE
+            start, y = source.right if lane > 0 else source.left, target.top - JOIN
+            points, label_at = [start, (x, start[1]), (x, y), (middle, y)], ((start[0] + x) // 2, start[1])
+        draw = _path if process.rows[arrow.target].boxes[1:] else _arrow  # such a row has arrowheads of its own
+        behind.append(draw([*points, (middle, target.top)]))
+        parts += _tag(arrow.label, *label_at) if arrow.label else []
+    across, down = width + 2 * margin, placed[-1].bottom + PADDING
     title = _text(f"The process of {contract.title or contract.name}")
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="process" role="img" width="{across}" height="{down}" '
         f'viewBox="0 0 {across} {down}" font-family="system-ui, sans-serif" font-size="13">'
-        f"<title>{title}</title>\n" + "\n".join(parts) + "\n</svg>"
+        f"<title>{title}</title>\n" + "\n".join([*behind, *parts]) + "\n</svg>"
     )
 
 
-def _row(row: Row, state: str | None, middle: int, y: int, *, first: bool) -> tuple[list[str], int]:
-    """Draws the row from `y` down, with the arrows that lead into it. Returns where it ends."""
+def _lanes(arrows: Sequence[Arrow]) -> dict[Arrow, int]:
+    """For each arrow that passes other rows: how far out it runs, below zero for a `no`, which is on the left.
+
+    Those on one side that go to the same row share a lane, and shorter ones are further in.
+    """
+    groups: dict[tuple[int, int], list[Arrow]] = {}
+    for arrow in (arrow for arrow in arrows if arrow.target > arrow.source + 1):
+        groups.setdefault((-1 if arrow.label == "no" else 1, arrow.target), []).append(arrow)
+    spans = {key: range(min(arrow.source for arrow in group), key[1]) for key, group in groups.items()}
+    lanes: dict[Arrow, int] = {}
+    used: set[tuple[int, int]] = set()  # lane and row
+    for key in sorted(groups, key=lambda key: len(spans[key])):
+        lane = next(lane for lane in count(key[0], key[0]) if used.isdisjoint((lane, row) for row in spans[key]))
+        used |= {(lane, row) for row in spans[key]}
+        lanes |= dict.fromkeys(groups[key], lane)
+    return lanes
+
+
+def _row(row: Row, state: str | None, middle: int, top: int) -> tuple[list[str], Placed]:
     parts = []
-    count = len(row.boxes)
-    width = max(NARROWEST, (WIDTH + BETWEEN) // count - BETWEEN)
-    left = middle - (count * (width + BETWEEN) - BETWEEN) // 2
-    around: list[Point] = []
-    if row.guard is not None:
-        lines = _wrap(f"Only if: {row.guard}", INK, WIDTH - 120)
-        parts += [_arrow([(middle, y - GAP), (middle, y)]), *_card(lines, middle - 200, y, 400, "#ffffff", None)]
-        around = [(middle - 200, y + _height(lines) // 2), (left - 24, y + _height(lines) // 2)]
-        y += _height(lines) + GAP
-    contents = [_lines(box, width) for box in row.boxes]
-    bottom = y + max(map(_height, contents))
-    joined = bottom + (GAP // 2 if count > 1 or around else 0)
+    number = len(row.boxes)
+    inset = min(row.depth, MOST_INDENTS) * INDENT + INDENT * (row.boxes[0].shape == "choice")
+    width = max(NARROWEST, (WIDTH - 2 * inset + BETWEEN) // number - BETWEEN)
+    left = middle - (number * (width + BETWEEN) - BETWEEN) // 2
+    fork = JOIN if number > 1 else 0
+    contents, y = [_lines(box, width) for box in row.boxes], top + fork
+    bottom = y + max(map(_height, contents)) + fork
     for index, (box, lines) in enumerate(zip(row.boxes, contents, strict=True)):
         x = left + index * (width + BETWEEN)
         centre, end = x + width // 2, y + _height(lines)
-        if not first:
-            parts.append(_arrow([(middle, y - GAP), (middle, y - GAP // 2), (centre, y - GAP // 2), (centre, y)]))
-        parts.append(_path([(centre, end), (centre, joined), (middle, joined)]))
+        if fork:
+            parts.append(_arrow([(middle, top), (centre, top), (centre, y)]))
+            parts.append(_path([(centre, end), (centre, bottom), (middle, bottom)]))
         if row.loops:
-            right = x + width
-            parts.append(_arrow([(right, end - 10), (right + 22, end - 10), (right + 22, y + 14), (right, y + 14)]))
-        parts += _card(lines, x, y, width, FILLS[box.shape], state)
-    if around:
-        parts.append(_path([*around, (left - 24, joined), (middle, joined)], dashed=True))
+            parts.append(_arrow([(x, end - 10), (x - 22, end - 10), (x - 22, y + 14), (x, y + 14)]))
+        parts += _card(lines, x, y, width, box.shape, state)
     if row.position is not None:
         said = "" if state is None else f' data-state="{_text(state)}"'
         parts = [f'<g data-step="{row.position}"{said}>', *parts, "</g>"]
-    return parts, joined
+    level = (y + bottom) // 2
+    return parts, Placed(top, bottom, (left, level), (middle, bottom) if fork else (left + width, level))
+
+
+def _tag(text: str, x: int, y: int) -> list[str]:
+    size = int(len(text) * 6.4) + 10
+    return [
+        f'<rect x="{x - size // 2}" y="{y - 8}" width="{size}" height="16" rx="8" fill="{FILLS["end"]}"/>',
+        f'<text x="{x}" y="{y + 4}" fill="{INK}" font-size="11" text-anchor="middle">{_text(text)}</text>',
+    ]
 
 
 def _lines(box: Box, width: int) -> list[Line]:
@@ -112,11 +164,11 @@ def _height(lines: list[Line]) -> int:
     return len(lines) * LINE + 2 * PADDING
 
 
-def _card(lines: list[Line], x: int, y: int, width: int, fill: str, state: str | None) -> list[str]:
+def _card(lines: list[Line], x: int, y: int, width: int, shape: Shape, state: str | None) -> list[str]:
     border = ARROW if state is None else STATES.get(state, "#5d6675")
     parts = [
-        f'<rect x="{x}" y="{y}" width="{width}" height="{_height(lines)}" rx="8" fill="{fill}" stroke="{border}" '
-        f'stroke-width="{1 if state is None else 3}"/>'
+        f'<rect x="{x}" y="{y}" width="{width}" height="{_height(lines)}" rx="{20 if shape == "choice" else 8}" '
+        f'fill="{FILLS[shape]}" stroke="{border}" stroke-width="{1 if state is None else 3}"/>'
     ]
     for index, line in enumerate(lines):
         weight = ' font-weight="600"' if line.bold else ""
@@ -131,15 +183,14 @@ def _card(lines: list[Line], x: int, y: int, width: int, fill: str, state: str |
     return parts
 
 
-def _path(points: list[Point], *, dashed: bool = False) -> str:
-    dashes = ' stroke-dasharray="5 4"' if dashed else ""
-    return f'<polyline points="{_points(points)}" fill="none" stroke="{ARROW}" stroke-width="2"{dashes}/>'
+def _path(points: list[Point]) -> str:
+    return f'<polyline points="{_points(points)}" fill="none" stroke="{ARROW}" stroke-width="2"/>'
 
 
 def _arrow(points: list[Point]) -> str:
-    """A path that ends pointing down or left."""
+    """A path that ends pointing down or right."""
     (before, _), (x, y) = points[-2:]
-    head = [(x - 5, y - 8), (x + 5, y - 8)] if before == x else [(x + 8, y - 5), (x + 8, y + 5)]
+    head = [(x - 5, y - 8), (x + 5, y - 8)] if before == x else [(x - 8, y - 5), (x - 8, y + 5)]
     return f'{_path(points)}<polygon points="{_points([(x, y), *head])}" fill="{ARROW}"/>'
 
 

@@ -3,7 +3,9 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 
-from remit.language.document import GOALS, PRECONDITIONS, STEPS
+from remit.expressions import parse
+from remit.expressions.tree import Literal
+from remit.language.document import CLEANUP, GOALS, PRECONDITIONS, STEPS
 from remit.language.inputs import spell_type
 from remit.language.responses import ANY_OTHER, CAUSES
 from remit.language.threats import threat_to
@@ -12,7 +14,7 @@ from remit.model.base import Value
 from remit.model.conditions import Condition, Expr, Fact, Sentence
 from remit.model.contract import Budgets, CallLimit, Contract, Goal, Input, Rule
 from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
-from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, Step, Wait
+from remit.model.steps import AskRole, Block, Callee, Finish, ForEach, Parallel, Repeat, Run, Step, Timer, Wait
 from remit.model.tools import ToolSpec
 
 RESPONSES = {
@@ -37,6 +39,7 @@ class Row(Value):
 def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
     """With `family`, the contracts below it, an invariant's row covers their effects too."""
     below = {other.name: other for other in family}
+    steps: list[tuple[Sentence, str]] = [(step, _placed(contract, at)) for at, step in enumerate(contract.steps, 1)]
     said: dict[str, list[tuple[Sentence, str]]] = {
         "Front matter": list(_front_matter(contract)),
         "Inputs": [(given, _input(given)) for given in contract.inputs],
@@ -44,7 +47,8 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
         "Assume": [(c, f"taken as true by proofs, checked at entry: {_condition(c)}") for c in contract.assumptions],
         GOALS: [(goal, _goal(goal, contract)) for goal in contract.goals],
         "Outputs": [(out, f"computed at verification: {_expr(out.value)}") for out in contract.outputs],
-        STEPS: [(s, (f"only if {_condition(s.guard)}: " if s.guard else "") + _step(s)) for s in contract.steps],
+        STEPS: steps[: contract.outline.work],
+        CLEANUP: steps[contract.outline.work :],
         "Permissions": [(rule, _rule(rule, contract)) for rule in contract.rules] + [_unsaid("Any other call", "deny")],
         "Always": [(c, f"{_condition(c)}; {_protection(c, contract, below)}") for c in contract.invariants],
         "Limits": [(limit, _limit(limit)) for limit in contract.limits] + list(_budgets(contract.budgets)),
@@ -119,8 +123,47 @@ def _goal(goal: Goal, contract: Contract) -> str:
     return f"judged by a model: provisional, {then}"
 
 
+def _placed(contract: Contract, position: int) -> str:
+    """When the step is taken, what it does, and what follows."""
+    outline, step = contract.outline, contract.steps[position - 1]
+    block, wait = outline.enclosing(position), outline.waited_on(position)
+    rivals = [outline.label(at) for at in outline.choice(position) if at < position]
+    needs = [f"step {outline.label(block)} is taken"] if block and not wait else []
+    needs += [f"step {outline.label(wait)} runs out"] if wait else []
+    if rivals:
+        needs.append(f"none of steps {', '.join(rivals)} is taken" if rivals[1:] else f"step {rivals[0]} is not taken")
+    needs += [_condition(step.guard)] if step.guard else []
+    when = ["at every exit"] * step.cleanup + [f"only if {' and '.join(needs)}"] * bool(needs)
+    became = f"{', '.join(when)}: {_step(step)}" if when else _step(step)
+    if isinstance(step, Block):
+        under = [outline.label(at) for at in outline.extent(position) if outline.enclosing(at) == position]
+        became += f" ({', '.join(under)})"
+    if outline.choice(position)[0] == position and (others := outline.choice(position)[1:]):
+        became += f"; one reading of the facts decides between it and step {' or '.join(map(outline.label, others))}"
+    if fallbacks := outline.fallbacks(position):
+        became += f"; if that runs out, step {' or '.join(map(outline.label, fallbacks))} follows"
+        became += ", or else it fails" if contract.steps[fallbacks[-1] - 1].guard else " in place of a failure"
+    if step.cleanup and not isinstance(step, Block):
+        became += "; it is tried until it succeeds, also under a suspension"
+    return became
+
+
+def _timer(step: Timer) -> str:
+    if step.unit is None:
+        return f"until {_expr(step.time)}"
+    if isinstance(amount := parse(step.time.source), Literal) and isinstance(amount.value, int | float):
+        return spell_duration(amount.value * step.unit)
+    return f"{_expr(step.time)} {spell_duration(step.unit).removeprefix('1 ')}s"
+
+
 def _step(step: Step) -> str:
     match step:
+        case Block():
+            return "Remit goes on to the steps under it"
+        case Finish():
+            return "Remit passes over the later steps, does any clean-up, and verifies the goals"
+        case Timer():
+            return f"Remit waits {_timer(step)}, on a timer"
         case Run():
             return f"Remit runs {_callee(step.callee)}"
         case Parallel():
@@ -141,7 +184,7 @@ def _step(step: Step) -> str:
     if step.calls is None:
         return "guidance for a model or a person; not enforced, and the `steps` executor can't do it"
     calls = ", then ".join(_call(call.tool, call.args) for call in step.calls)
-    return f"the `steps` executor proposes {calls}" if calls else "no call needed"
+    return f"{'Remit' if step.cleanup else 'the `steps` executor'} proposes {calls}" if calls else "no call needed"
 
 
 def _rule(rule: Rule, contract: Contract) -> str:
@@ -214,7 +257,10 @@ def _response(response: Response, contract: Contract) -> str:
     if response.action == "escalate":
         return f"escalate to {response.role or contract.owner or 'any operator'}"
     if response.action == "retry":
-        return "retry once" if response.times == 1 else f"retry up to {response.times} times"
+        tries = "once" if response.times == 1 else f"up to {response.times} times"
+        parts = [f"retry {f'for up to {spell_duration(response.lasting)}' if response.lasting else tries}"]
+        parts += [f"every {spell_duration(response.every)}"] if response.every else []
+        return ", ".join([*parts, f"then {_response(response.then, contract)}"] if response.then else parts)
     return RESPONSES[response.action]
 
 

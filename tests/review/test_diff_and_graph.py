@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,8 +15,9 @@ from remit.analysis.diff import as_markdown
 from remit.analysis.graph_svg import svg
 from remit.cli.app import build
 from remit.errors import NotFound, UsageError
+from remit.language.explanation import explain
 from remit.proofs import Difference
-from tests.support.agency import SPECS, TOOLS, agency, run, spec, write_agency
+from tests.support.agency import SPECS, TOOLS, agency, nested, run, spec, write_agency
 
 DOCS = Path(__file__).parents[2] / "docs"
 HOSTILE = 'Ask legal to check `"]<script>&` %% x'
@@ -101,6 +103,54 @@ def test_the_svg_is_inert_and_shows_live_states(tmp_path):
     assert not any("style" in part.attrib for part in picture.iter())
     assert [part.get("data-state") for part in picture.iter() if part.get("data-step")] == ["done", '"<x', None]
     assert '"]<script>&' in "".join(picture.itertext())
+
+
+BRANCHED = spec(
+    steps=[
+        "If the client is new, " + run("qualify"),
+        nested("Otherwise, if `client.big`:", run("collect"), "Wait 10 minutes"),
+        "Otherwise, finish",
+        "Wait until the deposit has arrived, at most 1 hour",
+        "Otherwise, if `client.big`, ask finance to ring",
+    ],
+    cleanup=[run("tidy")],
+)
+
+
+def test_arrows_follow_the_branches(tmp_path):
+    drawn = remit(write_agency(tmp_path, process=BRANCHED), "graph", "process").output
+    assert {line.strip() for line in drawn.splitlines() if "-->" in line} == {
+        *("n0_0 --> if1", "if1 -->|yes| n1_0", "if1 -->|no| if2", "if2 -->|yes| n3_0", "n3_0 --> n4_0"),
+        *("if2 -->|no| n5_0", "n5_0 --> always_0", "n1_0 --> n6_0", "n4_0 --> n6_0"),
+        *("n6_0 -->|runs out| if7", "if7 -->|yes| n7_0", "if7 -->|no| fails6_0"),
+        *("n6_0 -->|in time| always_0", "n7_0 --> always_0", "always_0 --> n8_0", "n8_0 --> n9_0"),
+    }
+    assert "2.2. Wait 10 minutes" in drawn and "Step 4 fails" in drawn
+
+
+def test_no_arrow_crosses_a_box_or_leaves_the_picture(tmp_path):
+    family = agency(tmp_path, process=BRANCHED).family("process")
+    picture = ElementTree.fromstring(svg(family[0], {each.name: each for each in family}))
+    cards = [part for part in picture.iter() if part.get("stroke-width") == "1"]
+    boxes = [[int(card.get(name)) for name in ("x", "y", "width", "height")] for card in cards]
+    paths = [part.get("points").split() for part in picture.iter() if part.tag.endswith("polyline")]
+    assert (len(boxes), len(paths)) == (14, 16)
+    for one, other in (pair for path in paths for pair in pairwise(path)):
+        (left, right), (top, bottom) = map(
+            sorted, zip(*(map(int, end.split(",")) for end in (one, other)), strict=True)
+        )
+        assert left > 0 and right < int(picture.get("width"))
+        assert not any(x < right and left < x + wide and y < bottom and top < y + high for x, y, wide, high in boxes)
+
+
+def test_explain_says_when_each_step_is_taken(tmp_path):
+    text = BRANCHED + "\nFailure:\n- Tool failure: retry every 30 seconds for 4 hours, then escalate to legal\n"
+    rows = {row.sentence: row for row in explain(agency(tmp_path, process=text).contract("process"))}
+    assert rows["Wait 10 minutes"].became == "only if step 2 is taken: Remit waits 10 minutes, on a timer"
+    assert rows["Otherwise, finish"].became.startswith("only if none of steps 1, 2 is taken: Remit passes over")
+    assert rows["Otherwise, if `client.big`, ask finance to ring"].became.startswith("only if step 4 runs out and")
+    assert rows["Run tidy"].section == "Whatever happens" and rows["Run tidy"].became.startswith("at every exit: ")
+    assert any(row.became.endswith("4 hours, every 30 seconds, then escalate to legal") for row in rows.values())
 
 
 def test_uses_lists_direct_users_and_then_their_parents(tmp_path):
