@@ -23,7 +23,7 @@ class Member:
     inputs: frozenset[str] = frozenset()
     facts: set[str] = field(default_factory=set)
     outputs: set[str] = field(default_factory=set)
-    steps: dict[int, set[Path]] = field(default_factory=dict)  # by position: such as ("outputs", "iban")
+    steps: dict[int, set[Path]] = field(default_factory=dict)  # by number: such as ("outputs", "iban")
     below: dict[int, list["Member"]] = field(default_factory=dict)  # by position
 
     def is_private(self, expr: Expr | None, item: str | None = None) -> bool:
@@ -120,13 +120,16 @@ class PrivateFlow:
             if name in self.sources or is_steered or any(map(member.is_private, (*arguments(fact), fact.as_of))):
                 member.facts.add(name)
         for position, step in enumerate(member.contract.steps, 1):
-            calls = step.calls or () if isinstance(step, Work) and member.executor.follows_steps else ()
+            calls = (
+                step.calls or () if isinstance(step, Work) and (step.cleanup or member.executor.follows_steps) else ()
+            )
             paths: set[Path] = {("result",) for call in calls if self._note_call(member, call)}
             member.below[position] = self._children(member, step)
             for child in member.below[position]:
                 paths |= {("inputs", name) for name in child.inputs} | {("outputs", name) for name in child.outputs}
+            number = member.contract.outline.number(position)
             if paths:
-                member.steps[position] = paths
+                member.steps[number] = paths | member.steps.get(number, set())
         for goal in member.contract.goals:
             if goal.closing:
                 self._note_call(member, goal.closing)

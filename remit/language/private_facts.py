@@ -45,7 +45,7 @@ def _readable(flow: PrivateFlow, member: Member, private: list[Fact]) -> Iterato
 
 def _unknowable_arguments(member: Member) -> Iterator[Diagnostic]:
     for step in member.contract.steps if _is_briefed(member) else ():
-        for call in step.calls or () if isinstance(step, Work) else ():
+        for call in step.calls or () if isinstance(step, Work) and not step.cleanup else ():
             for name in sorted(member.private_arguments(call)):
                 message = (
                     f"the executor `{member.executor}` would have to give `{call.tool}` its `{name}`, which is "

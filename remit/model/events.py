@@ -141,6 +141,7 @@ class Decided(Event, kind="decision", public="operation decision obstacle gate.t
     starter_unknown: bool = _if_any(False)
     ahead_of: SignOff | None = _if_any()
     lapsed_votes: list[str] = _if_any([])
+    cleanup: bool = _if_any(False)  # so it is never undone
 
 
 # Operations
@@ -257,8 +258,9 @@ class SignalRefused(Event, kind="refused-signal", public="why"):
 # Remit's own steps
 
 
-class StepBegan(Event, kind="step", public="position text skipped"):
+class StepBegan(Event, kind="step", public="position label text skipped"):
     position: int
+    label: str | None = _if_any()  # where steps are nested, so that it differs from the position
     text: str
     skipped: bool
     facts: Facts
@@ -270,8 +272,23 @@ class Voided(Event, kind="void", public="positions changed keeps_effects"):
     keeps_effects: bool
 
 
+class TimerSet(Event, kind="timer", public="position"):
+    position: int
+    due: str
+    facts: Facts
+
+
+class CleanUpBegan(Event, kind="clean-up"):
+    pass
+
+
+class CleanUpEnded(Event, kind="cleaned-up", public="given_up"):
+    given_up: list[str]
+
+
 class Waited(Event, kind="waited"):
     position: int
+    ran_out: bool = _if_any(False)
     facts: Facts
 
 

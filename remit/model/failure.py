@@ -28,7 +28,7 @@ Cause = Literal[
 # Besides the causes that a spec can name, those that are Remit's own business.
 OwnCause = Literal[
     "abstained", "executor failure", "tool changed", "reset", "failed undo", "unverifiable", "abandoned", "fault",
-    "lost authority", "amended",
+    "lost authority", "amended", "failed clean-up",
 ]  # fmt: skip
 Action = Literal[
     "continue", "fail", "undo", "stop", "escalate", "request clarification", "retry", "skip", "suspend",

@@ -21,6 +21,7 @@ Activity = Literal[
     "collect",
     "plan",
     "gather",
+    "clean",
     "verify",
     "judge",
     "undo",

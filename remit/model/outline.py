@@ -26,11 +26,12 @@ class Outline:
                 self._enclosing[position] = latest[-2]
             above = self._paths[latest[-2] - 1] if step.depth else ()
             self._paths.append((*above, self._paths[before - 1][-1] + 1 if before else 1))
-            self._choices[position] = choice = []
+            choice: list[int] = []
             if before and step.otherwise and isinstance(steps[before - 1], Wait | Repeat):
                 self._waits[position], self._fallbacks[before] = before, choice
             elif before and step.otherwise:
-                self._choices[position] = choice = self._choices[before]
+                choice = self._choices[before]
+            self._choices[position] = choice
             choice.append(position)
         self.work = sum(not step.cleanup for step in steps)  # how many come before the clean-up
         self._finishes = [position for position, step in enumerate(steps, 1) if isinstance(step, Finish)]
@@ -76,6 +77,11 @@ class Outline:
         """The earlier steps that have a direct say in whether it is reached."""
         around = filter(None, (self.enclosing(position), self.waited_on(position)))
         return [*around, *(at for at in self.choice(position) if at < position), *self.finishes_before(position)]
+
+    def certain(self) -> list[tuple[int, Step]]:
+        """The steps of the work that no `If`, `Otherwise` or `Finish` stands before, with their positions."""
+        work = enumerate(self._steps[: self.work], 1)
+        return [(at, step) for at, step in work if not (step.is_conditional or self.deciders(at))]
 
     def numbered(self, results: Mapping[int, T], as_list: Callable[[list[T]], T]) -> dict[int, T]:
         """Results by position, as `steps` has them: a step with others under it gives the list of theirs so far."""

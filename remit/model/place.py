@@ -20,6 +20,9 @@ class Place(Part):
     parked: dict[int, tuple[int, int, int]] = {}  # call, rounds and repeats of a step that was left for an earlier one
     step_began: float | None = None
     guarded: int | None = None  # the index of a step whose `If` held, until the step has had an effect
+    opened: list[int] = []  # positions of `Block`s that were just taken, until a step under them has had an effect
+    chosen: dict[int, int] = {}  # by the position of a choice's first alternative: the one that was taken
+    timers: dict[int, tuple[float, float | None]] = {}  # by position: when each began, and is due if that is known
     rounds: int = 0  # of children, in the current step
     repeats: int = 0
     uncounted: list[int] = []  # positions of `Repeat`s whose latest round is not yet among their repeats
@@ -40,6 +43,15 @@ class Place(Part):
     def begin_step(self, now: float) -> None:
         self.step_began, self.guarded = now, self.position
 
+    def choose(self, first: int, taken: int | None) -> None:
+        self.chosen = {at: one for at, one in self.chosen.items() if at != first} | ({first: taken} if taken else {})
+
+    def open_blocks(self, positions: list[int]) -> None:
+        self.opened = positions
+
+    def set_timer(self, position: int, began: float, due: float) -> None:
+        self.timers[position] = began, due
+
     def restart_step(self) -> None:
         self.step_began = None
 
@@ -49,10 +61,12 @@ class Place(Part):
     def retry_step(self) -> None:
         """Only a retry gives a `Repeat` its rounds again."""
         self.step_began, self.repeats, self.exhausted = None, 0 if self.exhausted else self.repeats, False
+        if self.opened and self.assigned_until is None:  # their `If`s are read again, as the step's own is
+            self.go_back(set(self.opened))
 
     def end_step(self, state: str) -> None:
         self.position += 1
-        self.step_states[self.position] = state
+        self.step_states[self.position], self.opened = state, []
         while self.is_finished(self.position + 1):  # it stands from before the run went back
             self.position += 1
         self._arrive()
@@ -66,8 +80,33 @@ class Place(Part):
                 self.parked[present] = (self.call, self.rounds, self.repeats)
             self.step_states |= {at: "pending" for at, was in self.step_states.items() if was == "running"}
             self.position, self.assigned_until, self.guarded = min(positions) - 1, None, None
+            self.opened = []
             self._arrive()
         self.step_states |= dict.fromkeys(positions, "void")
+        self.timers |= {at: (began, None) for at, (began, _) in self.timers.items() if at in positions}
+
+    def begin_cleanup(self, work: int) -> None:
+        """`work` is how many steps come before it."""
+        self.forget_after(work)
+        self.step_states |= {at: "pending" for at, was in self.step_states.items() if was == "running"}
+        self.position, self.assigned_until, self.guarded, self.opened, self.halted = work, None, None, [], False
+        self._arrive()
+
+    def end_cleanup(self, left: "Place", work: int) -> None:
+        """Back to where the run was, unless that was the end of its work."""
+        kept = {"step_states": self.step_states | left.step_states_to(work), "has_children": self.has_children}
+        vars(self).update(vars(left) | kept | ({"position": self.position} if left.position >= work else {}))
+
+    def pass_cleanup(self, steps: int) -> None:
+        self.position = steps
+
+    def step_states_to(self, last: int) -> dict[int, str]:
+        return {at: state for at, state in self.step_states.items() if at <= last}
+
+    def forget_after(self, last: int) -> None:
+        self.step_states, self.position = self.step_states_to(last), min(self.position, last)
+        self.chosen = {at: taken for at, taken in self.chosen.items() if at <= last}
+        self.timers = {at: times for at, times in self.timers.items() if at <= last}
 
     def reopen(self) -> None:
         """As a new try, of a run that ended at its present step."""
@@ -88,7 +127,7 @@ class Place(Part):
         self.call, self.counted = self.call + 1, serial
 
     def drop_guard(self) -> None:
-        self.guarded = None
+        self.guarded, self.opened = None, []
 
     def begin_round(self, number: int) -> None:
         self.rounds, self.has_children = number, True
@@ -122,6 +161,7 @@ class Redo(Part):
     steps: dict[int, Literal["redo", "keep"]] = {}  # by position: what becomes of the work of a step that starts afresh
     facts: dict[int, list[str]] = {}  # by position, with 0 for the whole run: what work before it may change again
     kept: list[int] = []  # positions whose earlier calls a person has said to take as made, whatever their arguments
+    taken_back: list[str] = []  # operations that a clean-up may have reversed, and so no longer count as made
     follows: bool = False  # a child's own tries account for all that its item has had done
 
     @property
@@ -149,6 +189,9 @@ class Redo(Part):
     def note_earlier(self, position: int, operations: list[str]) -> None:
         if operations:
             self.earlier[position] = list(dict.fromkeys([*self.earlier.get(position, ()), *operations]))
+
+    def note_taken_back(self, operations: Iterable[str]) -> None:
+        self.taken_back = list(dict.fromkeys([*self.taken_back, *operations]))
 
     def account_for(self, operation: str) -> None:
         self.earlier = {at: [one for one in found if one != operation] for at, found in self.earlier.items()}

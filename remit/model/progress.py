@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Set
 
 from remit.model.base import Json, Part, Value, digest
+from remit.model.cleanup import CleanUp
 from remit.model.decisions import Proposal
 from remit.model.failure import RunFailure
 from remit.model.people import Vote
@@ -291,6 +292,7 @@ class Failures(Part):
     asked_about: RunFailure | None = None  # the one that a request is about
     escalated: bool = False  # that request is an escalation, and the run has not gone on since
     retries: dict[str, int] = {}  # by cause
+    retrying_since: dict[str, float] = {}  # by cause, since the run last got anywhere
     cancelled: bool = False
     ending: RunFailure | None = None
     undoing: bool = False
@@ -303,6 +305,13 @@ class Failures(Part):
 
     def count_retry(self, cause: str) -> None:
         self.retries[cause] = self.retries.get(cause, 0) + 1
+
+    def retry_from(self, cause: str, now: float) -> float:
+        """For how long it has been retrying."""
+        return now - self.retrying_since.setdefault(cause, now)
+
+    def stop_retrying(self, *causes: str) -> None:
+        self.retrying_since = {cause: at for cause, at in self.retrying_since.items() if cause not in causes}
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -367,6 +376,7 @@ class Progress(Part):
     checks: Checks = Checks()
     place: Place = Place()
     redo: Redo = Redo()
+    cleanup: CleanUp = CleanUp()
     turns: Turns = Turns()
     idling: Idling = Idling()
     sending: Sending = Sending()
@@ -394,7 +404,8 @@ class Progress(Part):
             assumed=moved(was.assumed, assumptions),
             unchecked=was.unchecked,
         )
-        self.place, self.redo = old.place.model_copy(deep=True), old.redo.model_copy(deep=True)
+        self.place, self.redo = (old.cleanup.left or old.place).model_copy(deep=True), old.redo.model_copy(deep=True)
+        self.place.has_children, self.cleanup = old.place.has_children, old.cleanup.for_next_try()
         self.place.reopen()
         self.turns = Turns(serial=old.turns.serial, answers=old.turns.answers)
         self.goals = Goals(provisional=old.goals.provisional)

@@ -7,7 +7,9 @@ from pydantic import Field
 from remit.model.base import Value
 from remit.model.notifications import Address, Notifications
 
-IncidentKind = Literal["forbidden action", "broken invariant", "duplicate", "failed undo", "unattended handoff"]
+IncidentKind = Literal[
+    "forbidden action", "broken invariant", "duplicate", "failed undo", "unattended handoff", "overdue clean-up"
+]
 
 
 class Role(Value):

@@ -16,10 +16,10 @@ from remit.runtime.core import codes
 from remit.runtime.core.attempt import REREAD_AFTER, InputNeeded, MoveAttempt, RetryFactRead, StaleAttempt, Throttled
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction, transaction_in
-from remit.runtime.handlers import collect, dispatch, enter, finish, gate, plan, propose, reconcile, undo, verify
+from remit.runtime.handlers import clean, collect, dispatch, enter, finish, gate, plan, propose, reconcile, undo, verify
 from remit.runtime.handlers.interruptions import bound_by_deadline, interrupt
 from remit.runtime.handlers.lost_history import note_workflow_ahead
-from remit.runtime.lifecycle import moves
+from remit.runtime.lifecycle import cleanup, incidents, moves
 from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.reservations import release_reservations
@@ -37,6 +37,7 @@ MOVES: dict[Activity, Callable[[MoveAttempt], None]] = {
     "collect": collect.collect,
     "plan": plan.plan,
     "gather": plan.gather,
+    "clean": clean.clean,
     "verify": verify.verify_goals,
     "judge": verify.judge,
     "undo": undo.undo,
@@ -96,6 +97,9 @@ def abandon(deps: Dependencies, run_id: str, failure: RunFailure) -> Run:
     with transaction(deps, run_id) as tx:
         if not tx.run.ended:
             tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response="fail"))
+            if tx.progress.cleanup.is_running or cleanup.is_owed(tx):
+                text = f"{failure.reason}, and its clean-up is not done; `remit retry {tx.run.root_id}` goes on with it"
+                incidents.report(tx, "overdue clean-up", text)
             plan.stop_children(tx)
             finish.end(tx, failure)
             tx.set_next_move(None)

@@ -263,7 +263,7 @@ SIGN_OFFS = [
 ]
 OTHERS = {
     "wait for the member to reply": "Wait until",
-    "wait 2 hours": "Wait until",
+    "wait 2 hours for the post": "Wait until",
     "wait": "Wait until",
     "wait till the member exists": "Wait until",
     "wait up to 2 days for payment": "Wait until",

@@ -305,3 +305,13 @@ def test_a_passed_over_step_whose_effect_was_undone_is_done_again(bank, driver):
 
     assert driver.retry(failed.id).exit == "complete"
     assert bank.log == ["grant A", "revoke A", "grant A", "tell Dec", "pay A 100"]
+
+
+def test_a_half_done_step_is_not_taken_for_another_with_the_same_tools(bank, driver):
+    bank.set("refused", "tell Dec")
+    bank.spec("top", "Pay and tell.", Failure=["Tool failure: fail."])
+    failed = driver.run(spec="top", inputs={})
+    bank.spec("top", "Pay B and tell.", "Pay and tell.")
+    driver.reopen()
+    with pytest.raises(NotAllowed, match="step 1 of `top` has changed"):
+        driver.retry(failed.id)

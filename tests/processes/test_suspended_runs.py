@@ -65,3 +65,12 @@ def test_an_undo_waits_too_and_a_cancel_ends_that(bank, driver):
     driver.cancel(waiting.id)
 
     assert (driver.advance(waiting.id).exit, bank.log) == ("cancelled", ["grant A"])
+
+
+def test_a_childs_time_runs_while_it_waits_to_enter(bank, driver):
+    bank.spec("one", "Pay.", Limits=["Finish within 1 hour."])
+    bank.spec("top", HOLD, "Run [One](one.spec).")
+    waiting = held(driver, "spec one")
+    driver.skip(7200)
+    resume(driver, "spec one")
+    assert (driver.advance(waiting.id).state, bank.log) == ("failed", [])

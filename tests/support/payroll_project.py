@@ -5,7 +5,7 @@ from pathlib import Path
 
 TEMPLATE = Path(__file__).parent / "payroll"
 INPUTS = ("account: text, default A", "amount: number, default 100", "memo: text, default Dec")
-FREE = tuple(f"May call `{tool}`, without approval." for tool in ("pay", "tell", "grant", "revoke"))
+FREE = tuple(f"May call `{tool}`, without approval." for tool in ("pay", "tell", "grant", "revoke", "lock", "unlock"))
 
 
 class Bank:
@@ -14,13 +14,13 @@ class Bank:
         (root / "specs/refund.spec").unlink()
         shutil.copytree(TEMPLATE, root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
 
-    def spec(self, name, *steps, inputs=(), given=(), goal="`true`", rules=(), may=FREE, front="", **lists):
+    def spec(self, name, *steps, inputs=(), given=(), goal="`true`", rules=(), may=FREE, front="", cleanup=(), **lists):
         """`lists` are labelled ones, such as `Limits` and `Failure`."""
 
         def bullets(items):
             return "".join(f"- {item}\n" for item in items)
 
-        labelled = {"Permissions": [*may, *rules], **lists}
+        labelled = {"Permissions": [*may, *rules], "Whatever happens": cleanup, **lists}
         (self.root / f"specs/{name}.spec").write_text(
             (f"---\n{front}\n---\n" if front else "")
             + f"# {name}\n## Where We Are\n{bullets(given)}\nInputs:\n{bullets([*INPUTS, *inputs])}\n"

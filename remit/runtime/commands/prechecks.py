@@ -70,7 +70,14 @@ def _pending_call(deps: Dependencies, run: Run, change: Change) -> str | None:
     if not run.executor.follows_steps or place.assigned_until is None or min(void, default=0) != place.position + 1:
         return None
     step = steps[place.position]
-    if not isinstance(step, Work) or not step.calls or step.guard or place.call or run.progress.sending.operation:
+    if (
+        not isinstance(step, Work)
+        or not step.calls
+        or step.is_conditional
+        or step.depth
+        or place.call
+        or run.progress.sending.operation
+    ):
         return None
     template = step.calls[0]
     if not has_inputs_for(template.args.values(), run.inputs):

@@ -15,6 +15,7 @@ from remit.model.contract import Contract
 from remit.model.decisions import Context
 from remit.model.moves import Move
 from remit.runtime.core import history
+from remit.runtime.core.cleaning import owner_in
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.facts import observe, reached
 from remit.runtime.core.transaction import RunTransaction, transaction
@@ -85,9 +86,8 @@ class MoveAttempt:
         self.on_transaction: Callable[[RunTransaction], None] | None = None
 
     @property
-    def specs(self) -> list[str]:
-        """Its own, and those of the runs above it."""
-        return [self.run.spec, *(above.spec for above, _ in self.ancestors)]
+    def cleaning(self) -> int | None:
+        return owner_in([(self.run, self.contract), *self.ancestors])
 
     @contextmanager
     def transaction(self) -> Iterator[RunTransaction]:
@@ -137,10 +137,13 @@ class MoveAttempt:
         return FactSnapshot(run, contract, facts, context.model_copy(update={"now": datetime.now(UTC)}))
 
     def _context(self, run: Run, uses: set[str]) -> Context:
-        context = Context(inputs=run.inputs, now=datetime.now(UTC), principal=run.principal)
+        cleanup = run.progress.cleanup  # which is for the values that the work used, whatever an amend has said since
+        inputs = run.inputs | cleanup.inputs if cleanup.is_running and cleanup.inputs else run.inputs
+        context = Context(inputs=inputs, now=datetime.now(UTC), principal=run.principal)
         if uses.isdisjoint({"history", "steps"}):
             return context
         with self.deps.ledger.reading() as db:
             calls = history.of_run(db, run) if "history" in uses else ()
             steps = step_results.of_run(db, run.id) if "steps" in uses else {}
+        steps = self.deps.contract(run.edition).outline.numbered(steps, list)
         return context.model_copy(update={"history": calls, "steps": steps})

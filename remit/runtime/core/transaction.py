@@ -13,6 +13,7 @@ from remit.model.contract import Contract
 from remit.model.events import Event
 from remit.model.moves import Move
 from remit.model.progress import Backoff
+from remit.runtime.core.cleaning import owner_in
 from remit.runtime.core.dependencies import Dependencies
 
 NO_BACKOFF = Backoff()
@@ -29,6 +30,7 @@ class RunTransaction:
         self.now = time.time()
         self._before = dict(vars(run))
         self._events: list[Event] = []
+        self._backoff = NO_BACKOFF
 
     @cached_property
     def ancestors(self) -> Lineage:
@@ -39,19 +41,33 @@ class RunTransaction:
         return [(self.run, self.contract), *self.ancestors]
 
     @property
+    def cleaning(self) -> int | None:
+        """The place in `lineage` of the run whose clean-up this run is doing, if it is."""
+        return owner_in(self.lineage)
+
+    @property
+    def follows_steps(self) -> bool:
+        return self.run.executor.follows_steps or self.progress.cleanup.is_running
+
+    @property
     def is_interrupted(self) -> bool:
         """By a cancel, an amend or its deadline, which the run has yet to act on."""
         checks = self.progress.checks
-        return bool(self.run.cancel) or self.run.revision != checks.revision or checks.is_overdue(self.now)
+        is_due = bool(self.run.cancel) or self.run.revision != checks.revision or checks.is_overdue(self.now)
+        return is_due and self.cleaning is None
+
+    def pause(self, seconds: float) -> None:
+        """Before the next move, even if the run is woken."""
+        self._backoff = Backoff(not_before=self.now + seconds)
 
     def record(self, event: Event) -> None:
         self._events.append(event)
 
-    def set_next_move(self, move: Move | None, backoff: Backoff = NO_BACKOFF) -> None:
+    def set_next_move(self, move: Move | None, backoff: Backoff | None = None) -> None:
         """Ends the current move, and names the next. None: the run is over."""
         self.run.move = move
         self.run.tick += 1
-        self.progress.back_off(backoff)
+        self.progress.back_off(backoff or self._backoff)
         self.run.moved_at = self.now
 
     def save(self) -> None:

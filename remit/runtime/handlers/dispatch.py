@@ -22,7 +22,7 @@ from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, se
 from remit.runtime.core.processes import this_process
 from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.lost_history import may_have_gone, presume_sent
-from remit.runtime.lifecycle import moves
+from remit.runtime.lifecycle import moves, suspended
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, end_attempt
 from remit.runtime.lifecycle.reservations import release_reservations
@@ -117,7 +117,7 @@ def _claim(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sende
             return _after_attempt(tx, operation)
         reason = f"this worker's `{operation.tool}` is missing, or differs from the one in the run's contract"
         return apply_failure_policy(tx, RunFailure.escalate("tool changed", reason))
-    if not _allow_stands(attempt, tx, operation):
+    if not _allow_stands(tx, operation):
         return _lapse(tx, operation)
     if may_have_gone(attempt, tx, operation):
         return presume_sent(tx, operation)
@@ -135,21 +135,22 @@ def _claim(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sende
     return None
 
 
-def _allow_stands(attempt: MoveAttempt, tx: RunTransaction, operation: Operation) -> bool:
+def _allow_stands(tx: RunTransaction, operation: Operation) -> bool:
     if operation.allowed_until is None or tx.now > operation.allowed_until:
         return False
     if operation.resource is not None and not leases.holds(tx.db, operation.resource, operation.id):
         return False
     progress = tx.progress
-    if operation.kind != "undo" and (tx.is_interrupted or budgets.is_overdue_above(tx.ancestors, tx.now)):
-        return False
-    if operation.kind == "effect" and authority.lost(tx.deps.settings, tx.lineage):
-        return False
+    if operation.kind != "undo" and tx.cleaning is None:
+        if tx.is_interrupted or budgets.is_overdue_above(tx.ancestors, tx.now):
+            return False
+        if operation.kind == "effect" and authority.lost(tx.deps.settings, tx.lineage):
+            return False
     if operation.approved_by and progress.turns.pending is not None:
-        lifted = suspensions.last_lifted(tx.db, attempt.specs, operation.tool)
+        lifted = suspensions.last_lifted(tx.db, suspended.specs_of(tx), operation.tool)
         if any(vote.at <= lifted for vote in progress.turns.pending.votes):
             return False
-    return operation.kind == "read" or suspensions.covering(tx.db, attempt.specs, operation.tool) is None
+    return operation.kind == "read" or suspended.covering(tx, operation.tool) is None
 
 
 def _lapse(tx: RunTransaction, operation: Operation) -> Move:

@@ -5,10 +5,11 @@ from datetime import datetime
 from remit.ledger import requests, suspensions
 from remit.model import events
 from remit.model.failure import RunFailure
+from remit.model.moves import Move
 from remit.runtime.core import authority
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import conditions, moves, redoing, staleness, suspended
+from remit.runtime.lifecycle import cleanup, conditions, moves, redoing, staleness, suspended
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.reservations import end_check
 from remit.runtime.lifecycle.state_machine import next_work, transition
@@ -22,9 +23,7 @@ def enter(attempt: MoveAttempt) -> None:
     if attempt.progress.redo.is_due:
         with attempt.transaction_after_wait() as tx:
             tx.progress.checks.start_clock(tx.now)
-            if not (failure := redoing.left_behind(tx)):
-                redoing.settle(tx)
-            tx.set_next_move(apply_failure_policy(tx, failure) if failure else next_work(tx))
+            tx.set_next_move(_take_change(tx))
         return
     if _held_back(attempt):
         return
@@ -33,6 +32,7 @@ def enter(attempt: MoveAttempt) -> None:
     snapshot = attempt.read_facts(expressions_of([*checked, *contract.assumptions]) + finish_by)
     with attempt.transaction_after_wait() as tx:
         progress = tx.progress
+        progress.checks.start_clock(tx.now)
         holds = {condition.text: snapshot.scope.holds(condition) is True for condition in checked}
         failure = (
             _closed(tx)
@@ -44,21 +44,34 @@ def enter(attempt: MoveAttempt) -> None:
         )
         if failure is None:
             progress.checks.enter()
+            cleanup.arm(tx)
             transition(tx, "entry_passed")
         tx.record(events.EntryChecked(facts=snapshot.facts, holds=holds, state=tx.run.state))
         if failure:
             tx.set_next_move(apply_failure_policy(tx, failure))
             return
-        if not contract.steps and not progress.spending.proposals:
+        if not contract.outline.work and not progress.spending.proposals:
             assign_steps(tx, 0)
         tx.set_next_move(next_work(tx))
+
+
+def _take_change(tx: RunTransaction) -> Move:
+    if tx.progress.cleanup.inputs is not None and redoing.is_cleaned_first(tx):
+        if cleanup.is_owed(tx):
+            return cleanup.begin(tx)
+        tx.progress.cleanup.disarm()
+    if failure := redoing.left_behind(tx):
+        return apply_failure_policy(tx, failure)
+    redoing.settle(tx)
+    return next_work(tx)
 
 
 def check(attempt: MoveAttempt) -> None:
     progress, preconditions = attempt.progress, attempt.contract.preconditions
     held = [preconditions[index] for index in progress.checks.held]
     snapshot = attempt.read_facts(expressions_of([*held, *attempt.contract.invariants]))
-    above = [attempt.read_facts(expressions_of(line[1].invariants), through=line) for line in attempt.ancestors]
+    bound = [(attempt.run, attempt.contract), *attempt.ancestors][: attempt.cleaning]
+    above = [attempt.read_facts(expressions_of(line[1].invariants), through=line) for line in bound[1:]]
     changes = progress.checks.unchecked or ()
     ended = staleness.ended_by(snapshot, progress.checks.held, changes, attempt.deps.project.readings)
     spent = staleness.spent_by(snapshot, ended, changes)
@@ -74,7 +87,7 @@ def check(attempt: MoveAttempt) -> None:
 def _closed(tx: RunTransaction) -> RunFailure | None:
     """A child is made by its parent, so it meets here what others meet at admission."""
     contract = tx.contract
-    if tx.run.parent_id is None:
+    if tx.run.parent_id is None or tx.cleaning is not None:
         return None
     if not authority.may_run(tx.deps.settings, contract, *tx.ancestors[-1]):
         reason = f"{tx.run.principal} may not start `{contract.name}`: it is for {' or '.join(contract.started_by)}"
@@ -87,6 +100,8 @@ def _closed(tx: RunTransaction) -> RunFailure | None:
 
 def _set_deadline(tx: RunTransaction, snapshot: FactSnapshot) -> RunFailure | None:
     budgets, checks = tx.contract.budgets, tx.progress.checks
+    if tx.cleaning is not None:
+        return None
     began = checks.start_clock(tx.now)
     checks.set_deadline(began + budgets.seconds)
     if budgets.finish_by is None:
@@ -103,7 +118,7 @@ def _held_back(attempt: MoveAttempt) -> bool:
     """A new run waits while a role that it may need has a full queue."""
     roles = attempt.deps.settings.roles
     limits = {name: role.queue_limit for name, role in roles.items() if role.queue_limit is not None}
-    if not limits or attempt.progress.checks.queue_exempt:
+    if not limits or attempt.progress.checks.queue_exempt or attempt.cleaning is not None:
         return False
     with attempt.transaction_after_wait() as tx:
         needed = [name for name in limits if name in attempt.contract.roles_asked]

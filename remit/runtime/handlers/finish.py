@@ -13,7 +13,7 @@ from remit.model.moves import Exit
 from remit.model.turns import Feedback
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import notifying
+from remit.runtime.lifecycle import cleanup, notifying, overdue
 from remit.runtime.lifecycle.asking import ask, withdraw_requests
 from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import transition
@@ -33,6 +33,12 @@ EXITS: dict[str, Exit] = {
 
 
 def finish(attempt: MoveAttempt) -> None:
+    if attempt.progress.cleanup.inputs is not None:
+        with attempt.transaction() as tx:
+            if is_owed := cleanup.is_owed(tx):
+                tx.set_next_move(cleanup.begin(tx))
+        if is_owed:
+            return
     snapshot = attempt.read_facts(goal_expressions(attempt.contract), insist=False)
     goals = verify(attempt.contract, snapshot.facts, snapshot.context, attempt.progress.goals.judgements).goals
     with attempt.transaction() as tx:
@@ -46,6 +52,11 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     """With no failure, the run is complete: only the verifier's move passes None."""
     run, progress = tx.run, tx.progress
     release_reservations(tx)
+    overdue.recover(tx)
+    progress.cleanup.forget_inputs()
+    if failure is not None and progress.cleanup.given_up:
+        reason = f"{failure.reason}; its clean-up was given up: {'; '.join(progress.cleanup.given_up)}"
+        failure = failure.model_copy(update={"reason": reason, "response": None})
     if failure is not None:
         withdraw_requests(tx, "the run ended")
         progress.place.fail_running()

@@ -25,12 +25,13 @@ from remit.runtime.handlers.extra_approvers import approvers_needed, why_one_mor
 from remit.runtime.handlers.grounds import Grounds, read_grounds, refilled
 from remit.runtime.handlers.obstacles import obstacle_to
 from remit.runtime.handlers.step_order import Checkpoint, is_due, next_checkpoint
-from remit.runtime.lifecycle import conditions, moves
+from remit.runtime.lifecycle import conditions, moves, suspended
 from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
-from remit.runtime.lifecycle.repeats import taken_as_made, what_stands, would_repeat
+from remit.runtime.lifecycle.repeats import cleaned_already, taken_as_made, what_stands, would_repeat
 from remit.runtime.lifecycle.reservations import operation_id, release_reservations
+from remit.runtime.lifecycle.steps import last_step
 from remit.tools.toolbox import Prepared
 
 ALLOW_SECONDS = 30
@@ -73,10 +74,14 @@ def gate(attempt: MoveAttempt) -> None:
 
 def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> bool:
     """A step that is done again does not send what stands from the last time. If so, the next move is chosen."""
-    if not attempt.progress.redo.earlier or attempt.progress.sending.in_doubt:
+    owner = attempt.cleaning
+    if not (attempt.progress.redo.earlier or owner is not None) or attempt.progress.sending.in_doubt:
         return False
     with attempt.deps.ledger.glancing() as db:
-        same = taken_as_made(db, attempt.run, tool, args)
+        if owner is None:
+            same = taken_as_made(db, attempt.run, tool, args)
+        else:
+            same = cleaned_already(db, attempt.ancestors[owner - 1][0] if owner else attempt.run, tool, args)
     if same is not None:
         with attempt.transaction() as tx:
             release_reservations(tx)
@@ -156,12 +161,14 @@ class _Ruling:
                 starter_unknown=starter_unknown,
                 ahead_of=ahead_of,
                 lapsed_votes=lapsed,
+                cleanup=tx.cleaning is not None,
                 decision=decision.decision,
             )
         )
 
         if decision.decision == "allow":
-            tx.progress.checks.rely_on(conditions.unspent(tx.contract, tx.progress))
+            if tx.cleaning != 0:
+                tx.progress.checks.rely_on(conditions.unspent(tx.contract, tx.progress))
             return moves.dispatch(decision.tool)
         if operation.outcome == "unknown":
             return await_person(tx, operation)
@@ -188,7 +195,7 @@ class _Ruling:
         """A yes from before a suspension was lifted, or from someone who has left the role, is no yes."""
         if not (votes := self.pending.votes):
             return []
-        lifted = suspensions.last_lifted(self.tx.db, [one.run.spec for one in self.snapshots], decision.tool)
+        lifted = suspensions.last_lifted(self.tx.db, suspended.specs_of(self.tx), decision.tool)
         stands = partial(still_standing, self.tx.deps.settings, decision.approvers)
         self.pending.votes = tuple(vote for vote in votes if vote.at > lifted and stands(vote))
         return [vote.person for vote in votes if vote not in self.pending.votes]
@@ -201,12 +208,12 @@ class _Ruling:
             root_id=tx.run.root_id,
             serial=self.pending.serial,
             turn=self.pending.turn,
-            step=tx.progress.place.position + 1 if tx.progress.place.position < len(tx.contract.steps) else 0,
+            step=tx.progress.place.position + 1 if tx.progress.place.position < last_step(tx) else 0,
             edition=tx.run.edition,
             kind=self.tool.kind if self.tool else "effect",
             tool=_shown(decision.tool),
             args=decision.args,
-            reversible=self.tool is not None and self.tool.undo is not None,
+            reversible=self.tool is not None and self.tool.undo is not None and tx.cleaning is None,
             created_at=tx.now,
             decision=decision.decision,
             because=decision.because,

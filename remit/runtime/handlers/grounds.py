@@ -47,7 +47,7 @@ def read_grounds(
     held = [
         *conditions.unspent(contract, progress).values(),
         *contract.invariants,
-        staleness.step_guard(contract, progress),
+        *staleness.step_guards(contract, progress),
     ]
     reaches[0] += [*expressions_of(held), *_from_facts(attempt, pending).values(), *also]
     leased = [reaches[0]]

@@ -19,6 +19,8 @@ from remit.runtime.lifecycle.state_machine import next_work
 def interrupt(attempt: MoveAttempt) -> bool:
     run, progress, move = attempt.run, attempt.progress, attempt.move
     # An effect under way, and children, are seen to their end. Those moves look for a cancel themselves.
+    if attempt.cleaning is not None:
+        return False
     if move.do in ("check", "gather") or (progress.sending.in_doubt and move.request is None):
         return False
     if progress.workflow.reset and not progress.sending.in_doubt and move.do != "finish":
@@ -44,7 +46,7 @@ def interrupt(attempt: MoveAttempt) -> bool:
 
 def bound_by_deadline(progress: Progress, move: Move) -> bool:
     """A person who is sorting out a failure has their own deadline, and a run that is ending has none."""
-    exempt = move.do == "check" or (move.do == "collect" and progress.failures.escalated)
+    exempt = progress.cleanup.is_running or move.do == "check" or (move.do == "collect" and progress.failures.escalated)
     return progress.checks.deadline is not None and not (
         exempt or progress.failures.ending or progress.sending.in_doubt or progress.place.halted
     )

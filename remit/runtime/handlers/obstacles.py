@@ -24,7 +24,8 @@ def obstacle_to(
     unsafe: str | None,
 ) -> RunFailure | None:
     """`snapshots` are of the run, and then each ancestor. `unsafe` is why the call can't be leased or filled in."""
-    conflict = next(filter(None, map(conditions.conflict, snapshots)), None)
+    bound = snapshots[: tx.cleaning]  # a clean-up goes on whatever has become of the run that it is for
+    conflict = next(filter(None, map(conditions.conflict, bound)), None)
     if tool.kind != "effect":
         return conflict
     if unsafe is not None:
@@ -32,20 +33,20 @@ def obstacle_to(
     if suspension := suspended.covering(tx, tool.name):
         return suspended.failure_for(tx, str(suspension))
     return (
-        authority.lost(tx.deps.settings, tx.lineage)
+        (authority.lost(tx.deps.settings, tx.lineage) if tx.cleaning is None else None)
         or (checkpoint.denial if checkpoint and checkpoint.is_certain else None)
         or _doubted_duplicate(tx, tool, args, snapshots[-1])
         or conflict
-        or staleness.stale_state(snapshots[0], tx.progress)
+        or (staleness.stale_state(bound[0], tx.progress) if bound else None)
         or _stale_guard(tx, snapshots[0])
-        or next(filter(None, (_stale_above(tx, snapshot, snapshots) for snapshot in snapshots[1:])), None)
-        or conditions.broken_invariant(snapshots)
+        or next(filter(None, (_stale_above(tx, snapshot, snapshots) for snapshot in bound[1:])), None)
+        or conditions.broken_invariant(bound)
     )
 
 
 def _stale_guard(tx: RunTransaction, snapshot: FactSnapshot) -> RunFailure | None:
-    guard = staleness.step_guard(tx.contract, tx.progress)
-    reason = guard and conditions.fault(snapshot, guard)
+    faults = (conditions.fault(snapshot, guard) for guard in staleness.step_guards(tx.contract, tx.progress))
+    reason = next(filter(None, faults), None)
     return RunFailure(cause="stale state", reason=f"{reason}, though it held when its step began") if reason else None
 
 

@@ -1,6 +1,7 @@
 """The steps that are Remit's own: conditions, waits, people's tasks, and other specs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
 from remit.errors import UsageError
 from remit.expressions.readings import exit_is_read, reads_step
@@ -11,26 +12,38 @@ from remit.model import events
 from remit.model.conditions import Expr
 from remit.model.failure import RunFailure
 from remit.model.moves import Child, Move
-from remit.model.steps import AskRole, ForEach, Repeat, Step, Wait, Work, callees_of, choosing, expressions_in
+from remit.model.steps import (
+    AskRole,
+    Block,
+    Finish,
+    ForEach,
+    Repeat,
+    Step,
+    Timer,
+    Wait,
+    Work,
+    callees_of,
+    choosing,
+    expressions_in,
+)
 from remit.runtime.core import budgets
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.facts import contradiction, reached
 from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction, transaction_in
 from remit.runtime.handlers.finish import end
-from remit.runtime.lifecycle import conditions, moves, staleness
+from remit.runtime.lifecycle import choices, conditions, moves, staleness, waiting
 from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.asking import ask, awaiting
 from remit.runtime.lifecycle.children import create_children, step_result, stop_descendants, this_round
-from remit.runtime.lifecycle.failures import apply_failure_policy
+from remit.runtime.lifecycle.failures import apply_failure_policy, fail
 from remit.runtime.lifecycle.items import StepFailed, truth, wanted_by
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.runtime.lifecycle.steps import assign_steps, end_step, own_result
-from remit.runtime.lifecycle.voiding import own_at
+from remit.runtime.lifecycle.voiding import effects_at
 
 MOST_AT_ONCE = 500
 NAMED_FAILURES = 10
-WAIT_POLL = (0.5, 900)  # seconds, at least and at most; in between, a tenth of the time waited so far
 GATHER_POLL = 3600  # a child's end wakes its parent; this is only a backstop
 
 
@@ -41,12 +54,14 @@ def plan(attempt: MoveAttempt) -> None:
         *conditions.unspent(contract, progress).values(),
         *conditions.unseen_assumptions(contract, progress).values(),
     ]
-    snapshot = attempt.read_facts([*_own_expressions(step), *expressions_of(watched if callees_of(step) else ())])
+    alternatives = choices.guards_of(contract, choices.still_open(contract, progress.place.position + 1))
+    before_children = expressions_of(watched if callees_of(step) and not step.cleanup else ())
+    snapshot = attempt.read_facts([*_own_expressions(step), *alternatives, *before_children])
     with attempt.transaction_after_wait() as tx:
         try:
             tx.set_next_move(_begin(tx, step, snapshot))
         except StepFailed as failure:
-            reason = f"step {progress.place.position + 1}: {failure}"
+            reason = f"{_this_step(tx)}: {failure}"
             tx.set_next_move(apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason)))
 
 
@@ -66,22 +81,13 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     relied_on = expressions_of([step.guard]) if isinstance(step, Wait) else _own_expressions(step)
     if reason := _contradiction(snapshot, relied_on):
         return apply_failure_policy(tx, RunFailure(cause="conflict", reason=reason))
-    if progress.place.step_began is None:
-        runs_now = step.guard is None or truth(snapshot.scope, step.guard)
-        if not runs_now and (made := _half_done(tx, step)):
-            if not _ended_by_itself(tx, step, snapshot, made):
-                reason = f"step {position} is half done, and its `If` no longer holds"
-                return apply_failure_policy(tx, RunFailure(cause="stale state", reason=reason))
-            runs_now = True
-        tx.record(events.StepBegan(position=position, text=step.text, skipped=not runs_now, facts=snapshot.facts))
-        if not runs_now:
-            if callees_of(step):
-                runs.void_children(tx.db, tx.run, position)
-            end_step(tx, "skipped", [] if step.kind in ("for-each", "parallel") else own_result("skipped"))
-            return next_work(tx)
-        progress.place.begin_step(tx.now)
-        if step.guard and snapshot.scope.holds(step.guard) is not True:
-            progress.place.drop_guard()
+    if progress.place.step_began is None and (instead := _choose(tx, snapshot)):
+        return instead
+    if isinstance(step, Block | Finish):
+        opened = [*progress.place.opened, position]
+        end_step(tx, "done", own_result("complete"))
+        progress.place.open_blocks(opened if isinstance(step, Block) and progress.place.position == position else [])
+        return next_work(tx)
     if isinstance(step, Work):
         assign_steps(tx, position)
         return next_work(tx)
@@ -91,18 +97,15 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
         return awaiting(tx, ask(tx, "task", step.text, role=step.role, within=within, verbs=verbs))
     if isinstance(step, Wait):
         return _wait(tx, step, snapshot)
+    if isinstance(step, Timer):
+        return _sleep(tx, step, snapshot)
     if isinstance(step, Repeat) and (settled := _between_repeats(tx, step, snapshot)):
         return settled
-
-    children = (tx.deps.contract(callee.edition) for callee in callees_of(step))
-    failure = staleness.stale_before_children(snapshot, progress, children)
-    if failure := failure or conditions.note_assumptions(snapshot, progress, last_chance=False):
+    if not step.cleanup and (failure := _rely_on_conditions(tx, step, snapshot)):
         return apply_failure_policy(tx, failure)
     wanted, left_out = wanted_by(tx.deps, step, snapshot.scope)
     if left_out and isinstance(step, ForEach) and step.where:
         tx.record(events.LeftOut(position=position, reason=f"`{step.where.text}` does not hold", items=left_out))
-    unspent = conditions.unspent(tx.contract, progress)
-    progress.checks.rely_on(index for index, condition in unspent.items() if snapshot.scope.holds(condition) is True)
     try:
         create_children(tx, wanted)
     except UsageError as error:
@@ -110,15 +113,63 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     return _keep_running(tx) or _after_children(tx)
 
 
+def _rely_on_conditions(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> RunFailure | None:
+    progress, children = tx.progress, (tx.deps.contract(callee.edition) for callee in callees_of(step))
+    failure = staleness.stale_before_children(snapshot, progress, children)
+    if not (failure := failure or conditions.note_assumptions(snapshot, progress, last_chance=False)):
+        unspent = conditions.unspent(tx.contract, progress)
+        progress.checks.rely_on(index for index, one in unspent.items() if snapshot.scope.holds(one) is True)
+    return failure
+
+
+def _choose(tx: RunTransaction, snapshot: FactSnapshot) -> Move | None:
+    """None if the present step is taken. If it isn't, its alternatives are tried on the same reading."""
+    place, outline, position = tx.progress.place, tx.contract.outline, tx.progress.place.position + 1
+    step, choice = tx.contract.steps[position - 1], outline.choice(position)
+    if reason := _contradiction(snapshot, expressions_of([step.guard])):
+        return apply_failure_policy(tx, RunFailure(cause="conflict", reason=reason))
+    is_taken = step.guard is None or truth(snapshot.scope, step.guard)
+    if not is_taken and (made := _half_done(tx, step)):
+        if not _ended_by_itself(tx, step, snapshot, made):
+            reason = f"{_this_step(tx)} is half done, and its `If` no longer holds"
+            return apply_failure_policy(tx, RunFailure(cause="stale state", reason=reason))
+        is_taken = True
+    if is_taken:
+        choices.record_step(tx, snapshot.facts, skipped=False)
+        place.begin_step(tx.now)
+        if len(choice) > 1:
+            place.choose(choice[0], position)
+        if step.guard and snapshot.scope.holds(step.guard) is not True:
+            place.drop_guard()
+        return None
+    if choice[0] in place.chosen and not any(
+        effects_at(tx.db, tx.run, tx.contract, at) for at in outline.extent(position)
+    ):
+        place.choose(choice[0], None)
+    if (wait := outline.waited_on(position)) and position == choice[-1] and choice[0] not in place.chosen:
+        raise StepFailed(f"step {outline.label(wait)} ran out, and no `Otherwise` applies any more")
+    choices.skip(tx, snapshot.facts)
+    return _choose_among(tx, snapshot, choice)
+
+
+def _choose_among(tx: RunTransaction, snapshot: FactSnapshot, choice: Sequence[int]) -> Move:
+    choices.pass_over(tx)
+    if tx.progress.place.position + 1 not in choice:
+        return next_work(tx)
+    tx.progress.place.mark_running()
+    return _choose(tx, snapshot) or moves.plan(tx.contract, tx.progress.place.position)
+
+
+def _this_step(tx: RunTransaction) -> str:
+    return f"step {tx.contract.outline.label(tx.progress.place.position + 1)}"
+
+
 def _half_done(tx: RunTransaction, step: Step) -> list[Operation]:
     """The effects of a step that is being gone on with. One that an amend has changed has none."""
     place, position = tx.progress.place, tx.progress.place.position + 1
     if not (place.call or place.rounds) or position in tx.progress.redo.steps:
         return []
-    if isinstance(step, Work):
-        return own_at(tx.run, tx.contract, operations.standing_below(tx.db, tx.run), position)
-    children = runs.children(tx.db, tx.run, position, void=False)
-    return [effect for child in children for effect in operations.standing_below(tx.db, child)]
+    return effects_at(tx.db, tx.run, tx.contract, position, void=False)
 
 
 def _ended_by_itself(tx: RunTransaction, step: Step, snapshot: FactSnapshot, made: list[Operation]) -> bool:
@@ -138,11 +189,28 @@ def _wait(tx: RunTransaction, step: Wait, snapshot: FactSnapshot) -> Move:
         tx.record(events.Waited(position=position, facts=snapshot.facts))
         end_step(tx, "done", own_result("complete"))
         return next_work(tx)
-    if waited >= step.at_most:
-        reason = f"step {position} waited as long as it may, and {reason}"
-        return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
-    pause = min(max(waited / 10, WAIT_POLL[0]), WAIT_POLL[1], step.at_most - waited)
-    return moves.plan(position - 1, step).after(pause)
+    if waited < step.at_most:
+        return moves.plan(tx.contract, position - 1).after(waiting.pause_for(step, snapshot, waited))
+    if choices.has_fallback(tx.contract, position, snapshot.scope):
+        tx.record(events.Waited(position=position, facts=snapshot.facts, ran_out=True))
+        end_step(tx, "exhausted", own_result("exhausted"))
+        return _choose_among(tx, snapshot, tx.contract.outline.fallbacks(position))
+    reason = f"{_this_step(tx)} waited as long as it may, and {reason}"
+    return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
+
+
+def _sleep(tx: RunTransaction, step: Timer, snapshot: FactSnapshot) -> Move:
+    place, position = tx.progress.place, tx.progress.place.position + 1
+    before, due = place.timers.get(position), waiting.timer_due(tx, step, snapshot)
+    if place.timers[position] != before:
+        tx.record(
+            events.TimerSet(position=position, due=datetime.fromtimestamp(due, UTC).isoformat(), facts=snapshot.facts)
+        )
+    if tx.now < due:
+        return moves.plan(tx.contract, position - 1).after(max(due - tx.now, waiting.PRECISION))
+    tx.record(events.Waited(position=position, facts=snapshot.facts))
+    end_step(tx, "done", own_result("complete"))
+    return next_work(tx)
 
 
 def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -> Move | None:
@@ -158,15 +226,18 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
         return None
     if done or progress.place.repeats >= step.times:
         tx.record(events.Repeated(position=position, times=progress.place.repeats, holds=done, facts=snapshot.facts))
-        if not done and not exit_is_read(tx.contract, position):
+        falls_back = not done and choices.has_fallback(tx.contract, position, snapshot.scope)
+        if not (done or falls_back or exit_is_read(tx.contract, position)):
             progress.place.run_out()
             raise StepFailed(f"`{step.until.text}` still does not hold, and all {step.times} of its rounds are used")
         result = step_result(tx, this_round(tx))
         end_step(tx, "done" if done else "exhausted", result if done else result | {"exit": "exhausted"})
-        return next_work(tx)
+        return _choose_among(tx, snapshot, tx.contract.outline.fallbacks(position))
     left = progress.place.step_began + step.apart - tx.now
     if progress.place.repeats and left > 0:
-        return moves.waiting(moves.plan(position - 1, step), left, f"Step {position}: waiting to repeat")
+        return moves.waiting(
+            moves.plan(tx.contract, position - 1), left, f"{_this_step(tx).capitalize()}: waiting to repeat"
+        )
     return None
 
 
@@ -177,7 +248,7 @@ def _keep_running(tx: RunTransaction) -> Move | None:
     if not due:
         return None
     children = [Child(run=run_id, spec=spec, workflow_id=workflow_id) for run_id, spec, workflow_id in due]
-    return moves.gather(tx.progress.place.position, step, children).after(GATHER_POLL)
+    return moves.gather(tx.contract, tx.progress.place.position, children).after(GATHER_POLL)
 
 
 def _after_children(tx: RunTransaction) -> Move:
@@ -192,8 +263,10 @@ def _after_children(tx: RunTransaction) -> Move:
     if not needless and (failed := [child for child in children if not child.succeeded]):
         named = "; ".join(_failure_of(child) for child in failed[:NAMED_FAILURES])
         more = f"; and {len(failed) - NAMED_FAILURES} more" if len(failed) > NAMED_FAILURES else ""
-        reason = f"in step {position}, {len(failed)} of {len(children)} failed: {named}{more}"
-        return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason))
+        reason = f"in {_this_step(tx)}, {len(failed)} of {len(children)} failed: {named}{more}"
+        failure = RunFailure(cause="failed step", reason=reason)
+        # A run that cleans up fails only when it has been given up.
+        return apply_failure_policy(tx, failure) if tx.cleaning is None else fail(tx, failure)
     if isinstance(step, Repeat):
         progress.place.count_repeat(tx.now)
         if tx.contract.reads_steps:  # for its own `until`

@@ -34,7 +34,7 @@ def propose(attempt: MoveAttempt) -> None:
     if template := executor_of(attempt).fixed_call(attempt.progress.place):
         call = fill_in(template, attempt.read_facts(list(template.args.values())))
         with attempt.transaction() as tx:
-            tx.set_next_move(_take_call(tx, _out_of_proposals(tx) or call))
+            tx.set_next_move(_take_call(tx, (tx.cleaning is None and _out_of_proposals(tx)) or call))
     else:
         with attempt.transaction_after_wait() as tx:
             tx.set_next_move(_next_turn(tx))

@@ -119,6 +119,8 @@ def _while_unknown(attempt: MoveAttempt, tx: RunTransaction, operation: Operatio
         return look_again  # it may simply be running still, on another worker
     if recovery.idempotent and operation.attempts < MOST_ATTEMPTS and _may_resend(tx, operation):
         return _resend(attempt, tx, operation, recovery)
+    if recovery.idempotent and tx.cleaning is not None and attempt.move.wait > LOOK_EVERY:  # it has had its pause
+        return _resend(attempt, tx, operation, recovery).after(0)
     last_sign = operation.ended_at or operation.sent_at + recovery.timeout
     if recovery.lookup and tx.now < last_sign + (recovery.settle or 0) + LOOKING_SECONDS:
         return look_again

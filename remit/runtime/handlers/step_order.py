@@ -13,7 +13,7 @@ from remit.model.contract import Contract
 from remit.model.decisions import Call
 from remit.model.events import SignOff
 from remit.model.failure import RunFailure
-from remit.model.steps import AskRole, CallTemplate, Repeat, Step, Wait, Work, callees_of
+from remit.model.steps import AskRole, CallTemplate, Repeat, Step, Timer, Wait, Work, callees_of
 from remit.model.tools import ToolSpec
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
@@ -110,7 +110,7 @@ def _below(attempt: MoveAttempt, step: Step) -> list[Contract]:
 
 def _holds_back(attempt: MoveAttempt, step: Step) -> bool:
     steps = [step, *(own for child in _below(attempt, step) for own in child.steps)]
-    return any(isinstance(one, AskRole | Wait | Repeat) for one in steps)
+    return any(isinstance(one, AskRole | Wait | Timer | Repeat) for one in steps)
 
 
 def _calls(steps: Sequence[Step]) -> list[CallTemplate]:

@@ -101,7 +101,8 @@ def reject(tx: RunTransaction, unmet: list[GoalState]) -> Move:
     tx.run.verification = "rejected"
     reason = "; ".join(_described(state) for state in unmet)
     _answer_done(tx, Feedback(status="unmet", message=f"Not done: {reason}."))
-    if executor_of(tx).can_react(tx) and tx.contract.permitted and not progress.idling.warned:
+    is_open = tx.contract.permitted and not tx.contract.outline.cleanup  # which has been done by now
+    if executor_of(tx).can_react(tx) and is_open and not progress.idling.warned:
         budgets.count_proposal(tx)
         progress.idling.warn()
         assign_steps(tx, progress.place.position)

@@ -159,7 +159,7 @@ def _sure_to_run(deps: Dependencies, top: Contract) -> list[Contract]:
     """The specs below that no condition stands before. The others are held to `started_by` when their turn comes."""
     found = {top.edition: top}
     for contract in deps.family(top.edition):
-        steps = (step for step in contract.steps if step.guard is None and getattr(step, "where", None) is None)
+        steps = (step for _, step in contract.outline.certain() if getattr(step, "where", None) is None)
         if contract.edition in found:
             found |= {callee.edition: deps.contract(callee.edition) for step in steps for callee in callees_of(step)}
     return list(found.values())[1:]

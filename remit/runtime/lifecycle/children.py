@@ -6,7 +6,9 @@ from remit.ledger import operations, runs, wakeups
 from remit.ledger.runs import CHILD_MARK, Run
 from remit.model import events
 from remit.model.base import Json, JsonObject
-from remit.model.steps import ForEach, Parallel, Repeat, callees_of
+from remit.model.contract import Contract
+from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
+from remit.model.steps import ForEach, Parallel, Repeat, Work, callees_of
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.admission import new_run
 from remit.runtime.lifecycle.executors import load_executor
@@ -20,7 +22,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
     """One round of the current step. An earlier round's child is kept if it stands, and otherwise gone on from."""
     parent, place = tx.run, tx.progress.place
     executors = {
-        edition: load_executor(tx.deps, parent.executor.for_child(contract.executor), contract)
+        edition: load_executor(tx.deps, _executor_for(tx, contract), contract)
         for edition, contract in {contract.edition: contract for contract, _ in wanted}.items()
     }
     step, position = tx.contract.steps[place.position], place.position + 1
@@ -31,7 +33,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
         # A round may have completed while its step was being stopped.
         earlier = [one for one in earlier[-1:] if not one.void and (position in place.uncounted or not one.succeeded)]
         place.begin_repeat()
-    paired, new = pair(step, wanted, earlier), []
+    paired, new = pair(step, wanted, [one for one in earlier if _can_go_on(tx, one)]), []
     for item, ((contract, inputs), old) in enumerate(zip(wanted, paired, strict=True), 1):
         if old is not None and _stands(tx, old, inputs):
             old.round, old.item, old.void = number, item, False
@@ -56,6 +58,19 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
         runs.save(tx.db, old, ["void"])
     runs.add(tx.db, *new)
     tx.record(events.ChildrenCreated(position=position, round=number, runs=[child.id for child in new]))
+
+
+def _can_go_on(tx: RunTransaction, child: Run) -> bool:
+    """Each clean-up is a new one, and what a clean-up may have reversed starts again from nothing."""
+    taken_back = tx.progress.redo.taken_back
+    is_reversed = taken_back and any(one.id in taken_back for one in operations.standing_below(tx.db, child))
+    return not (tx.progress.cleanup.is_running or is_reversed)
+
+
+def _executor_for(tx: RunTransaction, contract: Contract) -> ExecutorRef:
+    """A clean-up needs nobody, if its spec says which calls to make."""
+    is_plain = contract.outline.work and not any(isinstance(one, Work) and one.calls is None for one in contract.steps)
+    return (STEPS_EXECUTOR if is_plain and tx.cleaning is not None else tx.run.executor).for_child(contract.executor)
 
 
 def _stands(tx: RunTransaction, child: Run, inputs: JsonObject) -> bool:

@@ -12,8 +12,9 @@ from remit.model.conditions import Expr
 from remit.model.contract import Contract, values_in
 from remit.model.executor import ExecutorRef
 from remit.model.failure import response_to
-from remit.model.steps import AskRole, Callee, CallTemplate, Work, callees_of, choosing
+from remit.model.steps import AskRole, Callee, CallTemplate, Timer, Work, callees_of, choosing
 from remit.model.tools import ToolSpec
+from remit.runtime.core.attempt import expressions_of
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.facts import reached
 from remit.runtime.lifecycle.staleness import ANY_FACT, changes_of
@@ -39,7 +40,8 @@ class Change:
 
     def at(self, position: int, void: Set[int]) -> "Change":
         """As a step sees it, after the void steps before it."""
-        tools = (tool for earlier in void if earlier < position for tool in self.effects_of(earlier))
+        first = self.contract.outline.choice(position)[0] if position <= len(self.contract.steps) else position
+        tools = (tool for earlier in void if earlier < first for tool in self.effects_of(earlier))
         return replace(self, facts=self.facts.union(*map(changes_of, tools)))
 
     def effects_of(self, position: int) -> list[ToolSpec]:
@@ -54,7 +56,19 @@ class Change:
 
     def decides(self, position: int, void: Set[int]) -> bool:
         """Whether it bears on the step's being taken, on which children it has, or on the rules for their calls."""
-        return self._alters(choosing(self.contract.steps[position - 1]), void) or self.reaches_rules(position)
+        return self.chooses(position, void) or self.reaches_rules(position)
+
+    def chooses(self, position: int, void: Set[int]) -> bool:
+        return self._alters(choosing(self.contract.steps[position - 1]), void) or self.reroutes(position, void)
+
+    def reroutes(self, position: int, void: Set[int]) -> bool:
+        """Whether an earlier step that has a say in this one's being reached may now go another way."""
+        outline, steps = self.contract.outline, self.contract.steps
+        return any(
+            at not in outline.choice(position) or self._alters(expressions_of([steps[at - 1].guard]), void)
+            for at in outline.deciders(position)
+            if at in void
+        )
 
     def reaches_rules(self, position: int) -> bool:
         return self.reaches(expr for tool in self.effects_of(position) for expr in in_play(self.contract, tool.name))
@@ -88,7 +102,9 @@ class Change:
         step = steps[position - 1]
         if isinstance(step, Work) and (sees_all or self._bears_on_calls(step.calls or (), void)):
             return True
-        if isinstance(step, AskRole) and self.inputs:
+        if (isinstance(step, AskRole) and self.inputs) or (
+            isinstance(step, Timer) and min(void, default=position) < position
+        ):
             return True
         return self.decides(position, void) or any(self.below(callee, void).is_read for callee in callees_of(step))
 
@@ -123,7 +139,9 @@ def _is_read(
     contract = deps.contract(edition)
     change = Change(deps, contract, executor, inputs, facts)
     outside_steps = tuple(value for name, value in contract if name not in ("steps", "facts"))
-    is_seen = any(goal.condition is None for goal in contract.goals) or not (contract.steps or executor.follows_steps)
+    is_seen = any(goal.condition is None for goal in contract.goals) or not (
+        contract.outline.work or executor.follows_steps
+    )
     skipped_on = (
         expr
         for at, condition in enumerate(contract.preconditions)

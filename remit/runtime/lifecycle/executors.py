@@ -9,9 +9,9 @@ from remit.executors.script import read_script
 from remit.ledger import Db, turns
 from remit.model.contract import Contract
 from remit.model.decisions import Done
-from remit.model.executor import FORMS, ExecutorRef
+from remit.model.executor import FORMS, STEPS_EXECUTOR, ExecutorRef
 from remit.model.place import Place
-from remit.model.steps import CallTemplate, Work
+from remit.model.steps import CallTemplate, Step, Work
 from remit.model.turns import Feedback, Turn
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
@@ -113,10 +113,13 @@ class ScriptExecutor(Executor):
 
     def start_again(self, tx: RunTransaction) -> None:
         """From the "done" that ended the last of its stretches of steps that stand."""
-        steps, before = tx.contract.steps, tx.contract.steps[: tx.progress.place.position]
+        steps, before = (
+            tx.contract.steps,
+            tx.contract.steps[: min(tx.progress.place.position, tx.contract.outline.work)],
+        )
         stretches = sum(
             tx.progress.place.step_states[at + 1] == "done"
-            and not (at and step.guard is None and isinstance(steps[at - 1], Work) and steps[at - 1].guard is None)
+            and not (at and not step.is_conditional and _runs_on(steps[at - 1], tx.progress.place.step_states[at]))
             for at, step in enumerate(before)
             if isinstance(step, Work)
         )
@@ -124,6 +127,11 @@ class ScriptExecutor(Executor):
         ends = [0, *(number for number, proposal in enumerate(script, 1) if isinstance(proposal, Done))]
         tx.progress.turns.take(turns.count(tx.db, tx.run.id))
         turns.enqueue(tx.db, tx.run.id, script[ends[min(stretches, len(ends) - 1)] :])
+
+
+def _runs_on(step: Step, state: str) -> bool:
+    """Whether the executor was given the next step along with this one."""
+    return isinstance(step, Work) and not step.is_conditional and state != "skipped"
 
 
 KINDS: dict[str, type[Executor]] = {
@@ -136,7 +144,8 @@ KINDS: dict[str, type[Executor]] = {
 
 
 def executor_of(on: RunTransaction | MoveAttempt) -> Executor:
-    return KINDS[on.run.executor.kind](on.deps, on.run.executor, on.contract)
+    ref = STEPS_EXECUTOR if on.progress.cleanup.is_running else on.run.executor
+    return KINDS[ref.kind](on.deps, ref, on.contract)
 
 
 def load_executor(deps: Dependencies, ref: ExecutorRef, contract: Contract) -> Executor:

@@ -47,8 +47,9 @@ def _failures(deps: Dependencies, line: Sequence[_Level], steps: Sequence[Step])
     contract, inputs, executor, principal = line[0]
     scope = on_inputs(contract, inputs, principal)
     tolerates = contract.tolerates_failed_steps
+    may_be_passed = {step.line for at, step in enumerate(contract.steps, 1) if contract.outline.deciders(at)}
     for step in steps:
-        if not _is_known(expressions_in(step), inputs):
+        if step.cleanup or step.line in may_be_passed or not _is_known(expressions_in(step), inputs):
             continue
         try:
             if (step.guard and not truth(scope, step.guard)) or (tolerates and callees_of(step)):

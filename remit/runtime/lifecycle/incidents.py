@@ -20,14 +20,14 @@ from remit.runtime.lifecycle import notifying
 LONGEST_REASON = 500  # characters
 
 
-def report(tx: RunTransaction, kind: IncidentKind, text: str) -> None:
+def report(tx: RunTransaction, kind: IncidentKind, text: str, *, owner: str | None = None) -> None:
     incident = Incident(
         id=_new_id(),
         run_id=tx.run.id,
         spec=tx.run.spec,
         kind=kind,
         text=text,
-        owner=tx.contract.owner,
+        owner=owner or tx.contract.owner,
         at=tx.now,
     )
     incidents.add(tx.db, incident)

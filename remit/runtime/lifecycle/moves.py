@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from remit.ledger.requests import Request
+from remit.model.contract import Contract
 from remit.model.moves import Activity, Child, Move
 from remit.model.progress import Backoff
-from remit.model.steps import Step
 from remit.runtime.core.transaction import RunTransaction
 
 SHORTEST_PAUSE = 1  # second
@@ -58,12 +58,16 @@ def await_resume(tool: str | None) -> Move:
     return Move(do="collect", summary="Waiting for a suspension to be lifted", tool=tool, suspended=True)
 
 
-def plan(index: int, step: Step) -> Move:
-    return Move(do="plan", summary=f"Step {index + 1}: {step.text}")
+def plan(contract: Contract, index: int) -> Move:
+    return Move(do="plan", summary=f"Step {contract.outline.label(index + 1)}: {contract.steps[index].text}")
 
 
-def gather(index: int, step: Step, children: Sequence[Child]) -> Move:
-    return Move(do="gather", summary=plan(index, step).summary, children=tuple(children))
+def gather(contract: Contract, index: int, children: Sequence[Child]) -> Move:
+    return Move(do="gather", summary=plan(contract, index).summary, children=tuple(children))
+
+
+def clean() -> Move:
+    return Move(do="clean", summary="Clean up")
 
 
 def verify() -> Move:

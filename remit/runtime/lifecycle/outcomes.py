@@ -12,11 +12,11 @@ from remit.model.turns import Feedback
 from remit.runtime.core import budgets
 from remit.runtime.core.pinning import recovery_of
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import incidents, moves
+from remit.runtime.lifecycle import cleanup, incidents, moves, overdue
 from remit.runtime.lifecycle.asking import close
-from remit.runtime.lifecycle.failures import apply_failure_policy, fail
+from remit.runtime.lifecycle.failures import REFUSALS, apply_failure_policy, fail
 from remit.runtime.lifecycle.proposals import close_proposal
-from remit.runtime.lifecycle.reservations import ask_outcome, release
+from remit.runtime.lifecycle.reservations import ask_outcome, release, release_reservations
 from remit.runtime.lifecycle.staleness import changes_of
 from remit.runtime.lifecycle.state_machine import next_work, transition
 from remit.runtime.lifecycle.steps import call_made
@@ -100,6 +100,9 @@ def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
         return apply_failure_policy(tx, RunFailure(cause="tool failure", reason=failure), told)
 
     assert pending is not None
+    progress.failures.stop_retrying("tool failure", *REFUSALS)
+    if operation.kind == "effect":
+        overdue.recover(tx)
     if pending.closing:
         progress.goals.note_closed(pending.goal or 0)
     elif pending.turn is None:
@@ -113,7 +116,7 @@ def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
         if not pending.closing:
             progress.goals.void_judgements()
             progress.place.drop_guard()
-        if progress.checks.held or tx.contract.invariants or tx.run.parent_id:
+        if tx.cleaning != 0 and (progress.checks.held or tx.contract.invariants or tx.run.parent_id):
             progress.checks.note_changes(changes_of(tx.contract.tools[operation.tool]))
     return next_work(tx)
 
@@ -121,8 +124,10 @@ def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
 def await_person(tx: RunTransaction, operation: Operation, *, pause: float | None = None) -> Move:
     """Nothing more can be learned for now, or for `pause` seconds. The request outlives the run, if need be."""
     progress = tx.progress
-    request = ask_outcome(tx, operation)
     failure = RunFailure(cause="unknown outcome", reason=f"nobody knows whether {operation.tool} happened")
+    if tx.cleaning is not None:
+        return _keep_looking(tx, operation, failure)
+    request = ask_outcome(tx, operation)
     response = response_to(tx.contract.failure, "unknown outcome")
     if request.opened_at == tx.now:
         tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response=response.action))
@@ -131,7 +136,9 @@ def await_person(tx: RunTransaction, operation: Operation, *, pause: float | Non
     if response.action == "fail" and not progress.failures.undoing:
         return moves.with_news("Unknown outcome", fail(tx, failure))
     waited = tx.now - request.opened_at
-    left = budgets.expiry(tx, "escalation_seconds") - waited
+    if progress.failures.undoing and cleanup.is_owed(tx):
+        return cleanup.begin(tx)
+    left = cleanup.patience(tx, budgets.expiry(tx, "escalation_seconds") - waited)
     if left <= 0:
         incidents.report(tx, "unattended handoff", f"nobody answered: {request.text}")
         return fail(tx, failure.model_copy(update={"exit": "timeout"}))
@@ -139,6 +146,18 @@ def await_person(tx: RunTransaction, operation: Operation, *, pause: float | Non
     poll = min(max(waited / 4, LOOKUP_POLL[0]), LOOKUP_POLL[1]) if recovery_of(tx, operation).lookup else left
     do: Activity = "reconcile" if progress.sending.operation == operation.id else "undo"
     return moves.collect(request, min(max(poll, pause or 0), left), do)
+
+
+def _keep_looking(tx: RunTransaction, operation: Operation, failure: RunFailure) -> Move:
+    """For a clean-up. A call that is safe to send again needs nobody."""
+    failure = failure.model_copy(update={"reason": f"{failure.reason}: {operation.error}"})
+    if (pause := overdue.keep_trying(tx, failure)) is None:
+        release_reservations(tx)
+        return fail(tx, failure)
+    if recovery_of(tx, operation).idempotent:
+        return moves.waiting(moves.reconcile(operation.tool), pause, f"Waiting to resend {operation.tool}")
+    transition(tx, "person_needed")
+    return moves.collect(ask_outcome(tx, operation), pause, "reconcile")
 
 
 def _settle(

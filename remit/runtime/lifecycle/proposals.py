@@ -22,7 +22,7 @@ def open_proposal(
     tx: RunTransaction, proposal: Proposal, *, turn: int | None = None, closing: bool = False, by: str | None = None
 ) -> PendingProposal:
     pending = tx.progress.turns.open(proposal, turn, closing)
-    by = by or ("remit" if closing else tx.run.executor)
+    by = by or ("remit" if closing or tx.progress.cleanup.is_running else tx.run.executor)
     tx.record(events.Proposed(serial=pending.serial, by=by, proposal=proposal))
     return pending
 

@@ -1,6 +1,7 @@
 """Putting a run back to the steps that must be done again, after an amend or as a new try."""
 
 from collections.abc import Sequence, Set
+from functools import partial
 
 from remit.ledger import operations, runs, step_results
 from remit.ledger.operations import Operation
@@ -8,10 +9,11 @@ from remit.model import events
 from remit.model.failure import RunFailure
 from remit.model.steps import AskRole, ForEach, Parallel, Repeat, Run, Work, callees_of, expressions_in
 from remit.runtime.core.transaction import RunTransaction, find_run
+from remit.runtime.lifecycle import choices, cleanup
 from remit.runtime.lifecycle.dependence import Change
 from remit.runtime.lifecycle.executors import executor_of
 from remit.runtime.lifecycle.repeats import spelt
-from remit.runtime.lifecycle.voiding import begun, change_of, own_at, voided_by
+from remit.runtime.lifecycle.voiding import begun, change_of, effects_at, own_at, voided_by
 
 NAMED_EFFECTS = 10
 
@@ -46,6 +48,9 @@ def settle(tx: RunTransaction, *, keep: bool = False) -> None:
     tolerated = _tolerated(tx, standing) if progress.redo.redoes_tolerated else set()
     spared = _spared(tx, standing) if keep else set()
     void = change.voids(set(steps) - spared, already=undone | tolerated)
+    if taken_back := _taken_back(tx, standing, void) - spared:
+        void = change.voids(set(steps) - spared, already=void | taken_back)
+    void = choices.reopen(tx, void, partial(_must_stand, tx, change, void, standing, keep=keep))
 
     stale = (at for at, one in enumerate(contract.preconditions) if undone or change.reaches(one.expressions))
     unseen = (at for at, one in enumerate(contract.assumptions) if change.reaches(one.expressions))
@@ -58,12 +63,41 @@ def settle(tx: RunTransaction, *, keep: bool = False) -> None:
     if shown := sorted(position for position in void if position <= len(contract.steps)):
         tx.record(events.Voided(positions=shown, changed=sorted(change.inputs), keeps_effects=keep))
     _go_back(tx, change, void, standing, keep=keep)
+    if is_new_try or progress.place.position < len(contract.steps):
+        progress.place.forget_after(contract.outline.work)
     progress.redo.settle(tx.now)
+
+
+def is_cleaned_first(tx: RunTransaction) -> bool:
+    """Whether the change bears on what the clean-up reads, which it must then do for the old values."""
+    change = _change(tx)
+    return change.reaches(cleanup.expressions_of(tx.contract), change.voids(begun(tx.run, tx.contract)))
+
+
+def _taken_back(tx: RunTransaction, standing: Sequence[Operation], void: Set[int]) -> set[int]:
+    """The steps that a clean-up may have reversed, if there is work left that could rest on them."""
+    progress, work = tx.progress, tx.contract.outline.work
+    if min(void, default=work + 1) > work and progress.place.position >= work:
+        return set()
+    ids = {one.id for one in cleanup.taken_back(tx, standing)}
+    progress.cleanup.settle()
+    progress.redo.note_taken_back(sorted(ids))
+    steps = progress.place.step_states_to(work) if ids else ()
+    return {at for at in steps if any(one.id in ids for one in effects_at(tx.db, tx.run, tx.contract, at))}
+
+
+def _must_stand(
+    tx: RunTransaction, change: Change, void: Set[int], standing: Sequence[Operation], taken: int, *, keep: bool
+) -> bool:
+    """A branch that has made an effect rules the others out, unless a person has had the choice made for new values."""
+    has_effects = any(_has_effects(tx, standing, position) for position in tx.contract.outline.extent(taken))
+    return has_effects and (keep or not change.at(taken, void).chooses(taken, void))
 
 
 def _tolerated(tx: RunTransaction, standing: Sequence[Operation]) -> set[int]:
     """The steps that failed and were passed over, and the sign-offs after them. Not one whose failure was acted on."""
-    steps, states, nothing = tx.contract.steps, tx.progress.place.step_states, change_of(tx.deps, tx.run, ())
+    steps, nothing = tx.contract.steps, change_of(tx.deps, tx.run, ())
+    states = tx.progress.place.step_states_to(tx.contract.outline.work)
 
     def was_acted_on(failed: int) -> bool:
         readers = (at for at in states if at > failed and nothing.reaches(expressions_in(steps[at - 1]), {failed}))
@@ -127,7 +161,12 @@ def _undone_steps(tx: RunTransaction, effects: Sequence[Operation]) -> set[int]:
     found = {position for position in begun(tx.run, tx.contract) if own_at(tx.run, tx.contract, undone, position)}
     for child_id, at in {(tx.run.child_above(one.run_id), one.settled_at or 0) for one in undone}:
         child = runs.latest_try(tx.db, find_run(tx.db, child_id)) if child_id else None
-        if child and at >= child.moved_at and (child.succeeded or tx.progress.place.is_finished(child.position)):
+        if (
+            child
+            and child.position <= tx.contract.outline.work
+            and at >= child.moved_at
+            and (child.succeeded or tx.progress.place.is_finished(child.position))
+        ):
             found.add(child.position)
     return found
 
@@ -144,6 +183,6 @@ def _has_effects(tx: RunTransaction, standing: Sequence[Operation], position: in
     """An agent's calls belong to all of its steps."""
     step = next(iter(tx.contract.steps[position - 1 :]), None)
     if step is not None and callees_of(step):
-        return any(operations.standing_below(tx.db, child) for child in runs.children(tx.db, tx.run, position))
+        return bool(effects_at(tx.db, tx.run, tx.contract, position))
     by_agent = isinstance(step, Work) and any(one.turn is not None and one.run_id in tx.run.tries for one in standing)
     return by_agent or bool(own_at(tx.run, tx.contract, standing, position))

@@ -32,10 +32,19 @@ def _made_before(db: Db, run: Run, tool: ToolSpec) -> list[Operation]:
 
 def taken_as_made(db: Db, run: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
     """The very same call; or, where a person has said to keep a step's own calls, its first of that tool."""
-    made = [one for one in _made_before(db, run, tool) if one.outcome == "committed"]
     is_kept = run.progress.place.position + 1 in run.progress.redo.kept
+    made = [one for one in _made_before(db, run, tool) if one.outcome == "committed"]
+    made = [one for one in made if is_kept or one.id not in run.progress.redo.taken_back]
     same = [one for one in made if _is_same_call(tool, one, args)]
     return next(iter(same or [one for one in made if is_kept and one.turn is None]), None)
+
+
+def cleaned_already(db: Db, owner: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
+    """The same call, by an earlier try at this clean-up of `owner`'s."""
+    since = owner.progress.cleanup.began or 0
+    made = operations.standing_below(db, owner) if owner.earlier_tries else ()
+    earlier = (one for one in made if since < (one.sent_at or 0) < owner.created_at and one.outcome == "committed")
+    return next((one for one in earlier if _is_same_call(tool, one, args)), None)
 
 
 def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
@@ -43,6 +52,8 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
 
     Steps may repeat steps, but not because a step is being run again.
     """
+    if tx.cleaning is not None and tx.follows_steps:
+        return None  # it is owed again only after more work
     line = [run for run, _ in tx.lineage]
     later = [(child, parent) for child, parent in pairwise(line) if child.round > 1]
     # One that follows no earlier child may still be doing the work of one that was set aside.

@@ -40,7 +40,7 @@ def stale_before_children(
     contract, position = snapshot.contract, progress.place.position
     aims = [condition for child in children for condition in (*child.preconditions, *child.assumptions)]
     aims += [step.until for step in contract.steps[:position] if isinstance(step, Wait | Repeat)]
-    aims += filter(None, [contract.steps[position].guard])
+    aims += filter(None, (contract.steps[at - 1].guard for at in (*progress.place.opened, position + 1)))
     for condition in _apart_from(contract, progress, ()):
         if (reason := fault(snapshot, condition)) is None:
             continue
@@ -67,16 +67,19 @@ def lasting(contract: Contract, progress: Progress) -> list[Condition]:
     return _apart_from(contract, progress, [*contract.goal_conditions, *awaited])
 
 
-def step_guard(contract: Contract, progress: Progress) -> Condition | None:
-    """The `If` that let the current step begin. The step's first effect rests on it, as on a precondition."""
-    guard = contract.steps[progress.place.position].guard if progress.place.guarded == progress.place.position else None
-    return guard if guard and not any("history" in expr.uses for expr in guard.expressions) else None
+def step_guards(contract: Contract, progress: Progress) -> list[Condition]:
+    """The `If`s that let the current step begin. The step's first effect rests on them, as on a precondition."""
+    place = progress.place
+    guards = (
+        contract.steps[at - 1].guard for at in place.opened + [place.position + 1] * (place.guarded == place.position)
+    )
+    return [guard for guard in guards if guard and not any("history" in expr.uses for expr in guard.expressions)]
 
 
 def premises(contract: Contract, progress: Progress) -> list[Condition]:
     """What a parent began its present step on, and so what its children's effects rest on."""
     present = () if progress.place.is_last_round else contract.steps[progress.place.position :][:1]
-    own = [step_guard(contract, progress), *map(_not_yet, present)]
+    own = [*step_guards(contract, progress), *map(_not_yet, present)]
     return [*(contract.preconditions[index] for index in progress.checks.held), *filter(None, own)]
 
 

@@ -6,7 +6,7 @@ from remit.model import events
 from remit.model.decisions import Call
 from remit.model.moves import Move, State
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import moves, steps
+from remit.runtime.lifecycle import choices, moves, steps
 
 Cause = Literal[
     "created", "entry_passed", "work_resumed", "person_needed", "entry_required", "undo_started", "goals_met", "ended"
@@ -63,12 +63,13 @@ def begin_work(tx: RunTransaction) -> None:
 
 def next_work(tx: RunTransaction) -> Move:
     """The first of these moves that is due."""
-    progress, place = tx.progress, tx.progress.place
+    progress = tx.progress
     progress.failures.go_on()
-    if progress.failures.undoing:
+    is_cleaning = progress.cleanup.is_running
+    if progress.failures.undoing and not is_cleaning:
         transition(tx, "undo_started")
         return moves.undo()
-    if not progress.checks.entered:
+    if not progress.checks.entered and not is_cleaning:
         if tx.run.state != "pending":
             progress.checks.enter_again()
         transition(tx, "entry_required")
@@ -76,15 +77,25 @@ def next_work(tx: RunTransaction) -> Move:
         return moves.enter() if progress.checks.unchecked is None or progress.redo.is_due else moves.check()
     if tx.run.state == "escalated":
         transition(tx, "work_resumed")
-    if progress.checks.unchecked is not None:
+    if progress.checks.unchecked is not None and not is_cleaning:
         return moves.check()
     if progress.turns.pending is not None:
         return moves.gate(pending_tool(tx))
-    if steps.executor_has_work(tx):
-        return moves.propose()
-    if place.position < len(tx.contract.steps):
-        return moves.plan(place.position, tx.contract.steps[place.position])
-    return moves.verify()
+    return _next_step(tx)
+
+
+def _next_step(tx: RunTransaction) -> Move:
+    place = tx.progress.place
+    while True:  # until it has passed all the steps that are ruled out, or need no call
+        before = place.position, place.assigned_until
+        choices.pass_over(tx)
+        if steps.executor_has_work(tx):
+            return moves.propose()
+        if before == (place.position, place.assigned_until):
+            break
+    if place.position < steps.last_step(tx):
+        return moves.plan(tx.contract, place.position)
+    return moves.clean() if tx.contract.outline.cleanup else moves.verify()
 
 
 def pending_tool(tx: RunTransaction) -> str | None:

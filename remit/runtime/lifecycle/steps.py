@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from remit.ledger import step_results
 from remit.model.base import Json
-from remit.model.steps import Work
+from remit.model.steps import ForEach, Parallel, Step, Work
 from remit.runtime.core.transaction import RunTransaction
 
 
@@ -12,12 +12,12 @@ def executor_has_work(tx: RunTransaction) -> bool:
     """Gives it the steps up to Remit's next own one, unless it has some already."""
     place, steps = tx.progress.place, tx.contract.steps
     if place.assigned_until is None:
-        due = takewhile(lambda at: not place.is_finished(at + 1), range(place.position, len(steps)))
-        its_own = list(takewhile(lambda at: isinstance(steps[at], Work) and steps[at].guard is None, due))
+        due = takewhile(lambda at: not place.is_finished(at + 1), range(place.position, last_step(tx)))
+        its_own = list(takewhile(lambda at: isinstance(steps[at], Work) and not steps[at].is_conditional, due))
         if not its_own:
             return False
         assign_steps(tx, place.position + len(its_own))
-    if not tx.run.executor.follows_steps:
+    if not tx.follows_steps:
         return True
     for step in steps[place.position : place.assigned_until]:
         if isinstance(step, Work) and step.calls:
@@ -25,13 +25,18 @@ def executor_has_work(tx: RunTransaction) -> bool:
             return True
         end_step(tx, "done", own_result("complete"))  # it needs no call
     place.assign(None)
-    return executor_has_work(tx)
+    return False
+
+
+def last_step(tx: RunTransaction) -> int:
+    """Of the work, or of the clean-up while that is running."""
+    return len(tx.contract.steps) if tx.progress.cleanup.is_running else tx.contract.outline.work
 
 
 def assign_steps(tx: RunTransaction, until: int) -> None:
     place = tx.progress.place
     place.assign(until, tx.progress.turns.serial)
-    if not tx.run.executor.follows_steps:  # which takes one at a time
+    if not tx.follows_steps:  # which takes one at a time
         place.mark_running(until - place.position)
 
 
@@ -54,9 +59,15 @@ def call_made(tx: RunTransaction, result: Json) -> None:
 def end_step(tx: RunTransaction, state: str, value: Json) -> None:
     position = tx.progress.place.position + 1
     tx.progress.place.end_step(state)
-    tx.progress.redo.end_step(position)
+    tx.progress.failures.stop_retrying("failed step", "stale state", "conflict")
+    if position <= tx.contract.outline.work:
+        tx.progress.redo.end_step(position)
     if tx.contract.reads_steps:
         step_results.put(tx.db, tx.run.id, position, value)
+
+
+def empty_result(step: Step, exit: str) -> Json:
+    return [] if isinstance(step, ForEach | Parallel) else own_result(exit)
 
 
 def own_result(exit: str, result: Json = None) -> Json:

@@ -12,7 +12,12 @@ POLL = 300  # seconds; a resume wakes the run, so this is only a backstop
 
 
 def covering(tx: RunTransaction, tool: str | None) -> Suspension | None:
-    return suspensions.covering(tx.db, (run.spec for run, _ in tx.lineage), tool)
+    return suspensions.covering(tx.db, specs_of(tx), tool)
+
+
+def specs_of(tx: RunTransaction) -> list[str]:
+    """Those whose suspension holds the run. A clean-up is held only by that of its tool, or of everything."""
+    return [run.spec for run, _ in tx.lineage] if tx.cleaning is None else []
 
 
 def failure_for(tx: RunTransaction, reason: str) -> RunFailure:

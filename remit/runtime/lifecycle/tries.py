@@ -7,9 +7,10 @@ from remit.ledger import Db, handoffs, runs, step_results
 from remit.ledger.runs import Run
 from remit.model.conditions import Condition
 from remit.model.contract import Contract
-from remit.model.steps import AskRole, Step, Work, callees_of, choosing
+from remit.model.steps import AskRole, CallTemplate, Step, Work, callees_of, choosing
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.usage import count_earlier_tries
+from remit.runtime.lifecycle import cleanup
 from remit.runtime.lifecycle.items import differing
 
 
@@ -33,6 +34,9 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
     new.progress.people.involve(*old.progress.people.involved)
     if new.edition != old.edition:
         count_earlier_tries(db, new, now)
+    if new.progress.cleanup.inputs is not None:
+        new.progress.cleanup.arm(cleanup.inputs_for(now, old.inputs))
+    new.progress.place.forget_after(was.outline.work)
     step_results.copy(db, old.id, new.id)
     old.retried_as, old.void = new.id, old.parent_id is not None
     runs.save(db, old, ["retried_as", "void"])
@@ -44,26 +48,42 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
 def first_difference(run: Run, old: Contract, new: Contract) -> int | None:
     """The first step that the run has taken and that the new version does not have.
 
-    A step that it is still to finish may have other arguments, and so may any of a run that has completed.
+    What it has still to do of a step may have other arguments, and so may any step of a run that has completed.
     """
-    for position in sorted(run.progress.place.step_states):
-        is_finished = position != run.progress.place.position + 1 and run.progress.place.is_finished(position)
+    place = run.progress.cleanup.left or run.progress.place
+    for position in sorted(place.step_states_to(old.outline.work)):
+        is_finished = position != place.position + 1 and place.is_finished(position)
         meaning = _whole if is_finished and not run.succeeded else _outline
-        if position > len(new.steps) or meaning(old.steps[position - 1]) != meaning(new.steps[position - 1]):
+        if position > new.outline.work or meaning(old.steps[position - 1]) != meaning(new.steps[position - 1]):
+            return position
+        made = place.call if position == place.position + 1 else place.parked.get(position, (0,))[0]
+        if _calls(old.steps[position - 1])[:made] != _calls(new.steps[position - 1])[:made]:
             return position
     return None
 
 
+def _calls(step: Step) -> tuple[CallTemplate, ...]:
+    return step.calls or () if isinstance(step, Work) else ()
+
+
 def _whole(step: Step) -> object:
-    given = [*(callee.inputs for callee in callees_of(step)), *(one.args for one in getattr(step, "calls", None) or ())]
+    given = [*(callee.inputs for callee in callees_of(step)), *(one.args for one in _calls(step))]
     words = step.task if isinstance(step, AskRole) else step.text if isinstance(step, Work) and not step.calls else ""
-    return _outline(step), choosing(step), given, key(words)
+    return _outline(step), choosing(step), getattr(step, "unit", None), given, key(words)
 
 
 def _outline(step: Step) -> object:
     guard = step.guard and [(expr.source, expr.bound) for expr in step.guard.expressions]
-    tools = [call.tool for call in getattr(step, "calls", None) or ()]
-    return step.kind, guard, tools, [callee.spec for callee in callees_of(step)], getattr(step, "role", None)
+    tools = [call.tool for call in _calls(step)]
+    return (
+        step.kind,
+        step.depth,
+        step.otherwise,
+        guard,
+        tools,
+        [callee.spec for callee in callees_of(step)],
+        getattr(step, "role", None),
+    )
 
 
 def _same(old: Sequence[Condition], new: Sequence[Condition]) -> dict[int, int]:

@@ -28,7 +28,7 @@ def change_of(deps: Dependencies, run: Run, inputs: Iterable[str], facts: Iterab
 
 def begun(run: Run, contract: Contract) -> list[int]:
     """Positions. The one after the last step is always among them, since an earlier pass may have come that far."""
-    return [*run.progress.place.step_states, len(contract.steps) + 1]
+    return [*run.progress.place.step_states_to(contract.outline.work), len(contract.steps) + 1]
 
 
 def voided_by(db: Db, run: Run, change: Change, inputs: JsonObject | None) -> Voided:
@@ -51,6 +51,14 @@ def own_at(run: Run, contract: Contract, effects: Sequence[Operation], position:
     return [one for one in effects if is_own_work and one.run_id in run.tries and one.step in (step, None)]
 
 
+def effects_at(db: Db, run: Run, contract: Contract, position: int, *, void: bool | None = None) -> list[Operation]:
+    """Those that stand for a step, or may: its own, or its children's."""
+    if any(map(callees_of, contract.steps[position - 1 : position])):
+        children = runs.children(db, run, position, void=void)
+        return [effect for child in children for effect in operations.standing_below(db, child)]
+    return own_at(run, contract, operations.standing_below(db, run), position)
+
+
 def on_inputs(contract: Contract, inputs: JsonObject, principal: str) -> Scope:
     """For expressions that are foreseeable."""
     return Scope(contract, {}, context_of(inputs, principal))
@@ -64,7 +72,7 @@ def _below(
     db: Db, run: Run, change: Change, position: int, void: Set[int], inputs: JsonObject | None
 ) -> Iterator[Operation]:
     step, children = change.contract.steps[position - 1], runs.children(db, run, position)
-    successors = _foreseen(run, change, position, children, inputs)
+    successors = _foreseen(run, change, position, void, children, inputs)
     is_decisive = isinstance(step, Repeat) or change.decides(position, void)
     for child in children:
         new = None if successors is None else successors.get(child.id)
@@ -77,13 +85,13 @@ def _below(
 
 
 def _foreseen(
-    run: Run, change: Change, position: int, children: Sequence[Run], inputs: JsonObject | None
+    run: Run, change: Change, position: int, void: Set[int], children: Sequence[Run], inputs: JsonObject | None
 ) -> dict[str, JsonObject] | None:
     """The new inputs of each child that the step will still have. None if only facts can tell."""
     step = change.contract.steps[position - 1]
     if inputs is None or isinstance(step, Repeat) or not is_foreseeable(expressions_in(step)):
         return None
-    if change.reaches_rules(position):
+    if change.reaches_rules(position) or change.reroutes(position, void):
         return {}
     scope = on_inputs(change.contract, inputs, run.principal)
     try:

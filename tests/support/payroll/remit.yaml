@@ -3,6 +3,7 @@ tools:
 facts:
   log: {read: entries}
   due: {read: listed, with: {name: "'due'"}}
+  locks: {read: listed, with: {name: "'locks'"}}
   barred: {read: listed, with: {name: "'barred'"}}
 conditions:
   The payer is told {text}:
@@ -15,6 +16,11 @@ steps:
   Post the count: {call: tell, with: {text: "string(size(log.filter(one, one.startsWith('pay'))))"}}
   Grant: {call: grant, with: {account: inputs.account}}
   Revoke: {call: revoke, with: {account: inputs.account}}
+  Lock: {call: lock, with: {account: inputs.account}}
+  Unlock: {call: unlock, with: {account: inputs.account}}
+  Pay B and tell:
+    - {call: pay, with: {account: "'B'", amount: inputs.amount}}
+    - {call: tell, with: {text: inputs.memo}}
   Pay and tell:
     - {call: pay, with: {account: inputs.account, amount: inputs.amount}}
     - {call: tell, with: {text: inputs.memo}}

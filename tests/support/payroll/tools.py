@@ -60,3 +60,23 @@ def take_back(args: dict) -> dict:
 def grant(account: str) -> dict:
     """Gives access."""
     return write("grant", account)
+
+
+def set_locks(locks):
+    if (HERE / "down").exists():
+        raise ConnectionError("no route")
+    (HERE / "locks").write_text("".join(f"{name}\n" for name in locks))
+
+
+@effect(changes=["locks"])
+def lock(account: str) -> dict:
+    """Keeps others off an account."""
+    set_locks({*lines("locks"), account})
+    return write("lock", account)
+
+
+@effect(changes=["locks"], idempotent=True)
+def unlock(account: str) -> dict:
+    """Lets them on again."""
+    set_locks(set(lines("locks")) - {account})
+    return write("unlock", account)

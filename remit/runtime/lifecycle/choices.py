@@ -1,0 +1,79 @@
+"""Which steps a run passes over: those that another alternative, an `If` above them or a `Finish` rules out."""
+
+from collections.abc import Callable, Sequence, Set
+
+from remit.expressions import Scope
+from remit.ledger import runs
+from remit.model import events
+from remit.model.conditions import Expr, Facts
+from remit.model.contract import Contract
+from remit.model.steps import callees_of
+from remit.runtime.core.attempt import expressions_of
+from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle.steps import empty_result, end_step
+
+
+def pass_over(tx: RunTransaction) -> None:
+    place = tx.progress.place
+    while place.assigned_until is None and place.position < len(tx.contract.steps) and _is_ruled_out(tx):
+        skip(tx, {})
+
+
+def skip(tx: RunTransaction, facts: Facts) -> None:
+    position = tx.progress.place.position + 1
+    step = tx.contract.steps[position - 1]
+    record_step(tx, facts, skipped=True)
+    if callees_of(step):
+        runs.void_children(tx.db, tx.run, position)
+    end_step(tx, "skipped", empty_result(step, "skipped"))
+
+
+def record_step(tx: RunTransaction, facts: Facts, *, skipped: bool) -> None:
+    position = tx.progress.place.position + 1
+    text, label = tx.contract.steps[position - 1].text, tx.contract.outline.label(position)
+    nested = {} if label == str(position) else {"label": label}
+    tx.record(events.StepBegan(position=position, text=text, skipped=skipped, facts=facts, **nested))
+
+
+def still_open(contract: Contract, position: int) -> list[int]:
+    """The alternatives that the reading for this step may have to choose among."""
+    outline = contract.outline
+    return [*(at for at in outline.choice(position) if at > position), *outline.fallbacks(position)]
+
+
+def guards_of(contract: Contract, positions: Sequence[int]) -> list[Expr]:
+    return expressions_of(contract.steps[at - 1].guard for at in positions)
+
+
+def has_fallback(contract: Contract, position: int, scope: Scope) -> bool:
+    """Whether an `Otherwise` takes the place of this step's running out."""
+    guards = (contract.steps[at - 1].guard for at in contract.outline.fallbacks(position))
+    outcomes = (guard is None or scope.holds(guard) for guard in guards)
+    return next((outcome for outcome in outcomes if outcome is not False), None) is True
+
+
+def reopen(tx: RunTransaction, void: Set[int], must_stand: Callable[[int], bool]) -> set[int]:
+    """Adds to the void steps those that were passed over on their account, and takes back the choices that may go."""
+    place, outline, found = tx.progress.place, tx.contract.outline, set(void)
+    for position, state in sorted(place.step_states.items()):
+        if state == "skipped" and position <= outline.work and not found.isdisjoint(outline.deciders(position)):
+            found.add(position)
+    for first, taken in list(place.chosen.items()):
+        if taken in found and not must_stand(taken):
+            place.choose(first, None)
+    return found
+
+
+def _is_ruled_out(tx: RunTransaction) -> bool:
+    place, outline = tx.progress.place, tx.contract.outline
+    position, states = place.position + 1, place.step_states
+    if position > outline.work and not tx.progress.cleanup.is_running:
+        return False
+    choice, above, wait = outline.choice(position), outline.enclosing(position), outline.waited_on(position)
+    return (
+        (above is not None and states.get(above) != "done")
+        or (wait is not None and states.get(wait) != "exhausted")
+        or any(states.get(at) in ("done", "failed") for at in outline.finishes_before(position))
+        or any(states.get(at) != "skipped" for at in choice if at < position)
+        or place.chosen.get(choice[0], position) != position
+    )

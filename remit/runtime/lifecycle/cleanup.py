@@ -1,0 +1,116 @@
+"""When a run's `Whatever happens:` is owed, starting and ending it, and what it may have taken back."""
+
+from collections.abc import Iterable, Sequence
+
+from remit.ledger import operations, runs, step_results
+from remit.ledger.operations import Operation
+from remit.ledger.runs import Run
+from remit.model import events
+from remit.model.base import JsonObject
+from remit.model.conditions import Expr
+from remit.model.contract import Contract
+from remit.model.failure import RunFailure
+from remit.model.moves import Move
+from remit.model.steps import expressions_in
+from remit.runtime.core.pinning import pinned_tool
+from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle.asking import withdraw_requests
+from remit.runtime.lifecycle.proposals import close_proposal
+from remit.runtime.lifecycle.reservations import release_reservations
+from remit.runtime.lifecycle.staleness import ANY_FACT, changes_of
+from remit.runtime.lifecycle.state_machine import next_work
+from remit.runtime.lifecycle.steps import empty_result
+
+
+def expressions_of(contract: Contract) -> list[Expr]:
+    return [expr for step in contract.steps if step.cleanup for expr in expressions_in(step)]
+
+
+def inputs_for(contract: Contract, inputs: JsonObject) -> JsonObject:
+    return {name: inputs[name] for expr in expressions_of(contract) for name in expr.inputs if name in inputs}
+
+
+def arm(tx: RunTransaction) -> None:
+    """A run that never passed its entry has nothing of its own to clean up."""
+    if tx.contract.outline.cleanup:
+        tx.progress.cleanup.arm(inputs_for(tx.contract, tx.run.inputs))
+
+
+def is_owed(tx: RunTransaction) -> bool:
+    state = tx.progress.cleanup
+    if state.inputs is None or state.is_running or not tx.contract.outline.cleanup:
+        return False
+    return state.ended is None or _has_worked_since(tx, state.ended)
+
+
+def patience(tx: RunTransaction, seconds: float) -> float:
+    """For how long it may wait for a person, with its clean-up owed: not past its deadline or its timer."""
+    if not is_owed(tx):
+        return seconds
+    progress = tx.progress
+    ends = [due for at, (_, due) in progress.place.timers.items() if due and not progress.place.is_finished(at)]
+    ends += filter(None, [progress.checks.deadline] if tx.contract.budgets.states_deadline else [])
+    return min([seconds, *(end - tx.now for end in ends)])
+
+
+def begin(tx: RunTransaction, escalation: RunFailure | None = None) -> Move:
+    progress, outline = tx.progress, tx.contract.outline
+    release_reservations(tx)
+    withdraw_requests(tx, "the run began its clean-up")
+    close_proposal(tx)
+    runs.cancel_below(tx.db, tx.run)
+    afresh = progress.cleanup.began is None or _has_worked_since(tx, progress.cleanup.began)
+    progress.cleanup.begin(tx.now, progress.place.model_copy(deep=True), escalation, afresh=afresh)
+    if tx.contract.reads_steps:
+        for position, step in enumerate(tx.contract.steps[: outline.work], 1):
+            if not progress.place.is_finished(position):
+                exit = "failure" if position in progress.place.step_states else "skipped"
+                step_results.put(tx.db, tx.run.id, position, empty_result(step, exit))
+    progress.place.begin_cleanup(outline.work)
+    tx.record(events.CleanUpBegan())
+    return next_work(tx)
+
+
+def end(tx: RunTransaction) -> None:
+    progress, state = tx.progress, tx.progress.cleanup
+    assert state.left is not None and state.began is not None
+    changes = _changes(tx, (one for one in _effects_since(tx, state.began) if one.outcome != "undone"))
+    progress.place.end_cleanup(state.left, tx.contract.outline.work)
+    state.end(tx.now, sorted({*changes, *state.changes}))
+    if changes:
+        progress.checks.note_changes(sorted({*changes, *(progress.checks.unchecked or ())}))
+    tx.record(events.CleanUpEnded(given_up=state.given_up))
+
+
+def taken_back(tx: RunTransaction, standing: Sequence[Operation]) -> list[Operation]:
+    """Of the work before a clean-up, the effects on what that changed, such as a lock that it released."""
+    state = tx.progress.cleanup
+    earlier = (one for one in standing if state.changes and not is_cleanup(tx, tx.run, one))
+    return [one for one in earlier if _overlap(_changes(tx, [one]), set(state.changes))]
+
+
+def is_cleanup(tx: RunTransaction, run: Run, effect: Operation) -> bool:
+    """Whether an effect below the run was made for the run's own clean-up."""
+    if effect.run_id in run.tries:
+        return (effect.step or 0) > tx.deps.contract(effect.edition).outline.work
+    child = runs.get(tx.db, run.child_above(effect.run_id) or "")
+    parent = child and runs.get(tx.db, child.parent_id or "")
+    return child is not None and parent is not None and child.position > tx.deps.contract(parent.edition).outline.work
+
+
+def _has_worked_since(tx: RunTransaction, at: float) -> bool:
+    """A closing call comes after the clean-up on purpose."""
+    made = (one for one in _effects_since(tx, at) if (one.run_id, one.step, one.turn) != (tx.run.id, 0, None))
+    return any(not is_cleanup(tx, tx.run, one) for one in made)
+
+
+def _effects_since(tx: RunTransaction, at: float) -> list[Operation]:
+    return [one for one in operations.effects_below(tx.db, tx.run) if one.kind == "effect" and (one.sent_at or 0) > at]
+
+
+def _changes(tx: RunTransaction, effects: Iterable[Operation]) -> set[str]:
+    return {name for effect in effects for name in changes_of(pinned_tool(tx.deps, effect))}
+
+
+def _overlap(one: set[str], other: set[str]) -> bool:
+    return bool(one and other) and (ANY_FACT in one | other or not one.isdisjoint(other))

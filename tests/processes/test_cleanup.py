@@ -1,0 +1,193 @@
+"""`Whatever happens:` runs once at every exit, and keeps trying."""
+
+import pytest
+
+from tests.processes.test_suspended_runs import resume, suspend
+from tests.processes.test_timers import asleep
+
+HOLD = "Ask desk to sign off."
+SLEEP = "Wait 8 hours."
+BOTH = ["lock A", "unlock A"]
+
+
+@pytest.fixture(params=["Unlock.", "Run [Free](free.spec)."])
+def locked(request, bank):
+    """Writes a spec that takes a lock first, and releases it with a call or with a child."""
+
+    def write(*steps, name="top", **more):
+        bank.spec("free", "Unlock.", goal="`!(inputs.account in locks)`")
+        bank.spec(name, "Lock.", *steps, cleanup=[request.param], **more)
+
+    return write
+
+
+def sleeping(driver, **options):
+    run = driver.start(spec="top", inputs={}, **options)
+    asleep(driver, run)
+    return run
+
+
+def test_it_comes_before_the_goals_are_verified(locked, bank, driver):
+    locked("Finish.", given=["`size(locks) == 0`"], goal="`size(locks) == 0`")
+    assert (driver.run(spec="top", inputs={}).verification, bank.log) == ("verified", BOTH)
+
+
+def test_a_run_that_never_entered_has_nothing_to_clean_up(locked, bank, driver):
+    bank.set("locks", "A")
+    locked(given=["`size(locks) == 0`"])
+    assert (driver.run(spec="top", inputs={}).state, bank.log) == ("failed", [])
+
+
+@pytest.mark.parametrize("failure", [[], ["Tool failure: fail."], ["Tool failure: undo."]])
+def test_it_follows_a_failure_with_nobodys_help(failure, locked, bank, driver):
+    bank.set("refused", "pay A 100")
+    locked("Pay.", Failure=failure)
+    assert (driver.run(spec="top", inputs={}).verification, bank.log) == (None, BOTH)
+
+
+def test_it_follows_a_cancel_and_a_second_one_does_not_stop_it(locked, bank, driver):
+    locked(SLEEP)
+    run = sleeping(driver)
+    driver.cancel(run)
+    driver.go_on(run, lambda move: move.do in ("gate", "gather"))
+    driver.cancel(run)
+    assert (driver.advance(run).exit, bank.log) == ("cancelled", BOTH)
+
+
+def test_an_undo_comes_first_and_never_takes_the_clean_up_back(bank, driver):
+    bank.spec("one", "Revoke.", cleanup=["Grant."])
+    bank.spec("top", "Run [One](one.spec).", "Grant.", SLEEP, cleanup=["Tell."])
+    run = driver.start(spec="top", inputs={})
+    driver.go_on(run, lambda move: move.wait > 3600)
+    driver.cancel(run, undo=True)
+    assert (driver.advance(run).exit, bank.log) == (
+        "cancelled",
+        ["revoke A", "grant A", "grant A", "revoke A", "tell Dec"],
+    )
+
+
+def test_it_follows_a_timeout_before_anyone_is_asked(locked, bank, driver):
+    locked(SLEEP, Limits=["Finish within 1 hour.", "At most 1 proposals."])
+    asked = driver.run(spec="top", inputs={})
+    assert (asked.waiting[0].verbs, bank.log) == (("undo", "fail"), BOTH)
+    assert (driver.decide(asked, "fail").exit, bank.log) == ("timeout", BOTH)
+
+
+def test_a_childs_runs_when_its_parent_stops(locked, bank, driver):
+    locked(HOLD, name="one")
+    bank.spec("top", "Run [One](one.spec).", given=["`size(barred) == 0`"], Always=["`size(due) == 0`"])
+    run = driver.run(spec="top", inputs={})
+    bank.set("barred", "A")
+    bank.set("due", "A")
+    driver.cancel(run.id)
+    assert (driver.advance(run.id).exit, bank.log) == ("cancelled", BOTH)
+
+
+@pytest.mark.parametrize("scope", ["spec top", "spec free"])
+def test_it_goes_on_under_a_suspended_spec(scope, locked, bank, driver):
+    locked(SLEEP)
+    run = sleeping(driver)
+    suspend(driver, scope)
+    assert (driver.advance(run).exit, bank.log) == ("complete", BOTH)
+
+
+def until_overdue(driver, run):
+    """Makes the moves of the run, and of its child, until there is an incident."""
+    for _ in range(500):
+        move = driver.step(run)
+        for child in move.children:
+            if child.run not in driver.results:
+                driver.admit(child.run)
+            move = driver.step(child.run)
+        if driver.incidents:
+            return driver.show(run)
+        driver.skip(move.wait)
+    raise AssertionError("no incident")
+
+
+@pytest.mark.parametrize("trouble", ["refused", "down", "tool unlock", "everything"])
+def test_it_keeps_trying_and_says_when_it_is_overdue(trouble, locked, bank, driver):
+    locked(SLEEP, Failure=["Tool failure: retry every 1 minute for 3 minutes, then escalate to desk."])
+    run = sleeping(driver)
+    is_file = trouble in ("refused", "down")
+    bank.set(trouble, "unlock A") if is_file else suspend(driver, trouble)
+    overdue = until_overdue(driver, run)
+    assert (driver.incidents, [one.role for one in overdue.waiting]) == (["overdue clean-up"], ["desk"])
+    (bank.root / trouble).unlink() if is_file else resume(driver, trouble)
+    assert (driver.advance(run).verification, bank.log, driver.inbox) == ("verified", BOTH, [])
+
+
+def test_a_person_can_give_it_up_and_a_retry_does_only_the_rest(bank, driver):
+    bank.set("refused", "revoke A")
+    bank.spec("top", "Grant.", cleanup=["Say hello.", "Revoke.", "Tell."])
+    failed = driver.decide(until_overdue(driver, driver.start(spec="top", inputs={})), "fail")
+    assert (failed.state, bank.log) == ("failed", ["grant A", "tell hello", "tell Dec"])
+    assert "its clean-up was given up: revoke did nothing" in failed.handoff.reason
+    bank.set("refused")
+    assert (driver.retry(failed.id).exit, bank.log[3:]) == ("complete", ["revoke A"])
+
+
+def test_one_that_did_not_work_is_not_taken_as_done(bank, driver):
+    bank.spec("free", "Tell.", goal="`size(locks) == 0`")
+    bank.spec("top", "Lock.", cleanup=["Run [Free](free.spec)."])
+    overdue = until_overdue(driver, driver.start(spec="top", inputs={}))
+    assert (overdue.exit, bank.log) == (None, ["lock A", "tell Dec"])
+
+
+def test_its_calls_still_need_permission_and_approval(locked, bank, driver):
+    locked(rules=["Must ask finance before they call `unlock`."])
+    refused = driver.decide(driver.run(spec="top", inputs={}), "reject")
+    assert (driver.incidents, bank.log) == (["overdue clean-up"], ["lock A"])
+    assert (driver.decide(driver.decide(refused, "retry"), "approve").exit, bank.log) == ("complete", BOTH)
+
+
+def test_an_amend_cleans_up_for_the_old_value_at_once(locked, bank, driver):
+    locked(SLEEP)
+    run = sleeping(driver)
+    driver.amend(run, account="B")
+    asked = driver.advance(run)
+    assert bank.log == BOTH
+    asked = driver.decide(asked, "retry")
+    assert (driver.decide(asked, "approve").exit, bank.log[2:]) == ("complete", ["lock B", "unlock B"])
+
+
+def test_an_amend_that_is_given_up_cleans_nothing_for_the_new_value(locked, bank, driver):
+    locked(SLEEP)
+    run = sleeping(driver)
+    driver.amend(run, account="B")
+    assert (driver.decide(driver.advance(run), "fail").state, bank.log) == ("failed", BOTH)
+
+
+def test_an_unanswered_escalation_does_not_outlast_the_timer(bank, driver):
+    bank.spec("top", "Lock.", "Tell.", SLEEP, cleanup=["Unlock."])
+    run = sleeping(driver)
+    driver.amend(run, memo="Jan")
+    assert driver.advance(run).needs_person
+    driver.skip(8 * 3600)
+    assert (driver.advance(run).exit, bank.log[-1]) == ("timeout", "unlock A")
+
+
+@pytest.mark.parametrize("failure", [[], ["Tool failure: fail."]])
+def test_going_on_afterwards_takes_the_lock_again_but_pays_once(failure, locked, bank, driver):
+    bank.set("refused", "tell Dec")
+    locked("Pay.", "Tell.", Failure=failure)
+    stopped = driver.run(spec="top", inputs={})
+    bank.set("refused")
+    asked = driver.retry(stopped.id) if failure else driver.decide(stopped, "retry")
+    assert asked.waiting[0].text.startswith("Approve lock again?")
+    assert driver.decide(asked, "approve").exit == "complete"
+    assert bank.log == ["lock A", "pay A 100", "unlock A", "lock A", "tell Dec", "unlock A"]
+
+
+def test_it_needs_no_agent(locked, bank, driver):
+    locked()
+    run = driver.run(spec="top", inputs={}, executor="mcp")
+    driver.cancel(run.id)
+    assert (driver.advance(run.id).exit, bank.log) == ("cancelled", ["unlock A"])
+
+
+def test_it_can_ask_how_far_the_run_came(bank, driver):
+    bank.spec("top", HOLD, "Lock.", cleanup=["If `steps[2].exit == 'complete'`, unlock.", "Otherwise, tell."])
+    run = driver.run(spec="top", inputs={})
+    driver.cancel(run.id)
+    assert (driver.advance(run.id).exit, bank.log) == ("cancelled", ["tell Dec"])
