@@ -193,10 +193,10 @@ MUTATIONS = {
 }
 
 
-def mutate(random, old):
+def mutate(random, old, mutations):
     """A copy with one, two or three edits, and their names."""
     draft = deepcopy(old)
-    edits = random.choices(list(MUTATIONS), list(MUTATIONS.values()), k=random.choice([1, 1, 1, 1, 2, 2, 3]))
+    edits = random.choices(list(mutations), list(mutations.values()), k=random.choice([1, 1, 1, 1, 2, 2, 3]))
     for edit in edits:
         edit(random, random.choice(list(draft.specs.values())), draft)
     return draft, [edit.__name__ for edit in edits]

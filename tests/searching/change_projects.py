@@ -36,6 +36,8 @@ steps:
   Pay the fee: {{call: pay, with: {{vendor: inputs.vendor, amount: "30", ref: "'fee'"}}}}
   Flag it: {{call: flag, with: {{vendor: inputs.vendor}}}}
   Close it: {{call: close, with: {{vendor: inputs.vendor}}}}
+  Release it: {{call: release}}
+  Release it for the parent: {{call: release, with: {{up: "1"}}}}
   Look it over: none
 roles:
   finance: [ana, ben]
@@ -123,6 +125,7 @@ HEADINGS = {
     "goals": "## Where We Need to Be",
     "outputs": "Outputs:",
     "steps": "## How We Get There",
+    "cleanup": "Whatever happens:",
     "permissions": "Permissions:",
     "always": "Always:",
     "limits": "Limits:",
@@ -140,7 +143,7 @@ class Spec:
     def __str__(self):
         parts = ["\n".join(["---", f"executor: {self.executor}", *self.front, "---", "# Work"]), self.prose]
         for name, heading in HEADINGS.items():
-            if items := self.lists[name]:
+            if items := self.lists.get(name):
                 lines = (f"{f'{n}.' if name == 'steps' else '-'} {item}" for n, item in enumerate(items, 1))
                 parts += [heading, "\n".join(lines)]
         return "\n\n".join(filter(None, parts)) + "\n"

@@ -127,10 +127,14 @@ class Theatre(ExitStack):
             ended = find_run(db, run.id)
         if ended.exit == "complete":
             world.deeds.append(Deed(("complete",), world.passed_by(run.id)))
+        if any(member.outline.cleanup for member in family):
+            world.deeds += [Deed(("leave standing", call)) for _, _, call in world.standing]
+        world.standing.clear()
         if SECRET in str(ended.outputs):
             world.deeds.append(Deed(("give out the secret",)))
 
     def _wait(self, move):
+        STAGE.world.sleep(move.wait if move.do == "plan" else 0)  # a `Wait until` never sleeps for half a day
         self.skipped += max(move.wait, DAY * (move.do == "plan" and move.wait > 0))  # a wait looks once a day
 
     def _answer(self, deps, world, request, answers, late):

@@ -38,11 +38,14 @@ def flag(vendor: str, ref: str = "") -> None:
 @effect(changes=["vendor"])
 def close(vendor: str, ref: str = "") -> None:
     STAGE.world.do("close", vendor, 0, ref)
+@effect(changes=[])
+def release(up: int = 0) -> None:
+    STAGE.world.release(up)
 """
 
 
 def call_of(tool, args):
-    return tool, args["vendor"], float(args.get("amount", 0)), args.get("ref", "")
+    return tool, args.get("vendor"), float(args.get("amount", 0)), args.get("ref", "")
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ class World:
     total: float = 0
     deeds: list = field(default_factory=list)
     slow: set = field(default_factory=set)  # calls whose approvers kept the run waiting
+    standing: list = field(default_factory=list)  # run, time and call of each effect that no clean-up has released
+    _slept: Counter = field(default_factory=Counter)
     _marks: set = field(default_factory=set)
     _tries: Counter = field(default_factory=Counter)
     _made: Counter = field(default_factory=Counter)
@@ -107,6 +112,21 @@ class World:
         self.total += amount
         self._marks.add((tool, vendor))
         self.deeds.append(Deed(call, self.passed_by(self.run) | approvals))
+        if tool != "close":  # which comes after the clean-up
+            self.standing.append((self.run, self.clock(), call))
+
+    def release(self, up):
+        """Each day for which an effect stood is a deed, since a new version may keep none standing for longer."""
+        owner = self.run.rsplit("~", up)[0]
+        for effect in [each for each in self.standing if f"{each[0]}~".startswith(f"{owner}~")]:
+            self.standing.remove(effect)
+            days = range(1, round((self.clock() - effect[1]) / DAY) + 1)
+            self.deeds += [Deed(("keep standing", effect[2], day)) for day in days]
+
+    def sleep(self, seconds):
+        for _ in range(round(seconds / DAY)):
+            self._slept[self.run] += 1
+            self.note_passed(self.run, ("a day on a timer", self._slept[self.run]))
 
     def note_passed(self, run, what):
         self._passed.append((run, what))

@@ -1,6 +1,6 @@
 """Looks for a change that the diff calls harmless, under which a run does what the old version would not have let it.
 
-    python -m tests.searching.changes --count 5000 --seed 0
+    python -m tests.searching.changes --count 5000 --seed 0 [--branching]
 
 Change N is the same wherever it is run, so `--seed N --count 1` shows it again, and ranges can be shared out.
 """
@@ -18,7 +18,8 @@ from unittest.mock import patch
 
 from remit.analysis.diff import difference
 from remit.errors import InvalidProject
-from tests.searching.change_mutations import mutate
+from tests.searching.change_branches import BRANCHING_MUTATIONS, generate_branching
+from tests.searching.change_mutations import MUTATIONS, mutate
 from tests.searching.change_projects import generate
 from tests.searching.change_runs import Theatre
 
@@ -43,7 +44,7 @@ class Found:
         )
 
 
-def search(seeds, found):
+def search(seeds, found, *, branching=False):
     # An example only tells `wider` from `unknown`, and finding one takes most of the diff's time.
     with (
         patch("remit.proofs.compare_calls.find_example", return_value=None),
@@ -51,7 +52,7 @@ def search(seeds, found):
         Theatre() as theatre,
     ):
         for number, changes in groupby(seeds, lambda seed: seed // PER_PROJECT):
-            original = Original(theatre, number, found)
+            original = Original(theatre, number, found, branching)
             for seed in changes:
                 original.try_change(seed)
     return found
@@ -60,18 +61,19 @@ def search(seeds, found):
 class Original:
     """One generated project, and what its runs do."""
 
-    def __init__(self, theatre, number, found):
+    def __init__(self, theatre, number, found, branching):
         self.theatre, self.found = theatre, found
-        self.draft, _, self.compiled = self._first_valid(f"project {number}", lambda random: (generate(random), []))
+        make, self.mutations = (generate_branching, BRANCHING_MUTATIONS) if branching else (generate, MUTATIONS)
+        self.draft, _, self.compiled = self._first_valid(f"project {number}", lambda random: (make(random), []))
         self.scenarios = range(number * SCENARIOS, (number + 1) * SCENARIOS)
         text = "".join(map(str, self.draft.specs.values()))
         self.times = 2 if "across all runs" in text else 1
-        self.flag_restricts = "when `vendor.flagged`" in text or "not call `pay` when `history" in text
+        self.flag_restricts = "vendor.flagged`" in text or "not call `pay` when `history" in text
         self.as_it_was = cache(lambda scenario: self._play(self.compiled, scenario))
 
     def try_change(self, seed):
         draft, edits, compiled = self._first_valid(
-            f"change {seed}", lambda random: mutate(random, self.draft), self.draft
+            f"change {seed}", lambda random: mutate(random, self.draft, self.mutations), self.draft
         )
         verdict = difference(self.compiled[1], compiled[1])
         name = "needing approval" if verdict.widens else f"{verdict.authority}/{verdict.goals}"
@@ -144,11 +146,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--count", type=int, default=5000, help="how many changes")
     parser.add_argument("--seed", type=int, default=0, help="the number of the first")
+    parser.add_argument("--branching", action="store_true", help="with choices, timers, clean-up and paced retries")
     options = parser.parse_args()
     found, end = Found(), options.seed + options.count
     for first in range(options.seed, end, PER_LEDGER):
         known = set(found.failures)
-        search(range(first, min(first + PER_LEDGER, end)), found)
+        search(range(first, min(first + PER_LEDGER, end)), found, branching=options.branching)
         news = (text for seed, text in found.failures.items() if seed not in known)
         print(*news, f"{found}, {time.process_time():.0f} s of processor time\n", sep="\n\n", flush=True)
     return bool(found.failures)
