@@ -3,10 +3,11 @@ import asyncio
 
 from benchmarks.bench.figures import report
 from benchmarks.bench.stage import staged
-from benchmarks.scale import collections, records, turns, waiting, workers
+from benchmarks.scale import collections, records, timers, turns, waiting, workers
 
 PARTS = {
     "waiting": waiting.measure,
+    "timers": timers.measure,
     "turns": turns.measure,
     "records": records.measure,
     "workers": workers.measure,

@@ -1,0 +1,13 @@
+# Stamp a job, later
+
+## Where We Need to Be
+
+- The job is stamped.
+
+## How We Get There
+
+1. Wait 1 day.
+2. Stamp it.
+
+Permissions:
+- May stamp the job, without approval.
