@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from remit.gate import decide, restrict
+from remit.language.rules_file import no_rules
 from remit.model.base import JsonObject
 from remit.model.conditions import Observation
 from remit.model.contract import Contract
@@ -40,6 +41,11 @@ def difference(old: Sequence[Contract], new: Sequence[Contract]) -> Difference:
     return found.model_copy(update={"examples": confirmed, "changes": changes})
 
 
+def of_rules(old: Contract | None, new: Contract | None) -> Difference:
+    """Of the organisation's rules. None stands for a project that has none."""
+    return difference([old or no_rules(new.name if new else "")], [new or no_rules(old.name if old else "")])
+
+
 def decisions_on(example: JsonObject, old: Contract, new: Contract) -> tuple[Decision, Decision]:
     """What the gate says to the example under each version."""
     old_facts = example["old_facts" if "old_facts" in example else "facts"]
@@ -67,7 +73,7 @@ def _decide(contract: Contract, example: JsonObject, values: JsonObject) -> Deci
     )
     facts = {name: Observation(value=value, tool="", at=now) for name, value in values.items()}
     tool, args = example["tool"], example["args"]
-    if example.get("by_a_child"):
+    if example.get("by_a_child") or contract.is_rules:
         allowed = Decision(tool=tool, args=args, decision="allow", because=())
         return restrict(contract, allowed, ToolSpec(name=tool, kind="effect", parameters={}), facts, context)
     return decide(contract, Call(tool=tool, args=args), facts, context)

@@ -1,11 +1,15 @@
 """Every way in which a contract can commit the organisation to something."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from remit.language.words import spell_duration
 from remit.model.base import Value
+from remit.model.conditions import Sentence
 from remit.model.contract import Approver, Contract
 from remit.model.tools import ToolSpec
+
+S = TypeVar("S", bound=Sentence)
 
 
 class Surface(Value):
@@ -28,19 +32,23 @@ def always_needs_approval(contract: Contract, tool: str) -> bool:
     return asked or (tool not in contract.closing_tools and all(rule.approver for rule in permits))
 
 
-def surfaces(family: Sequence[Contract]) -> list[Surface]:
-    return [_surface(member, tool, family) for member in family for tool in member.effects]
+def surfaces(family: Sequence[Contract], organisation: Contract | None = None) -> list[Surface]:
+    return [_surface(member, tool, family, organisation) for member in family for tool in member.effects]
 
 
-def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract]) -> Surface:
+def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract], organisation: Contract | None) -> Surface:
     rules = [rule for rule in contract.rules if tool.name in rule.tools]
     closing = [goal for goal in contract.goals if goal.closing and goal.closing.tool == tool.name]
     actors = [f"the executor ({contract.executor or 'steps, unless a run names another'})"] if rules else []
+    limits = list(contract.limits)
+    if organisation is not None:
+        rules += [_named(rule, organisation) for rule in organisation.rules if tool.name in rule.tools]
+        limits += [_named(limit, organisation) for limit in organisation.limits]
     conditions = [
         *(rule.text for rule in rules if rule.kind != "must ask"),
         *(f"Every other goal is verified, before: {goal.text}" for goal in closing),
         *(one.text for one in (*contract.preconditions, *contract.invariants)),
-        *(limit.text for limit in contract.limits if limit.tool == tool.name),
+        *(limit.text for limit in limits if limit.tool == tool.name),
     ]
     if contract is not family[0]:
         conditions.append("The restrictions and approvals of each spec above it.")
@@ -60,6 +68,10 @@ def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract]) -> 
         receipt="the tool's result, on the run's record" + (f": {fields}" if fields else ""),
         recovery=_recovery(tool),
     )
+
+
+def _named(sentence: S, organisation: Contract) -> S:
+    return sentence.model_copy(update={"text": f"{sentence.text} (in {organisation.file})"})
 
 
 def _who(approver: Approver) -> str:

@@ -141,13 +141,19 @@ class _Conduct:
         self.revision = max(self.revision, named)
 
     def _recompute(self, number: int, decided: events.Decided) -> Iterator[str]:
-        recorded, line = decided.grounds, self._line()
+        recorded, firsts = decided.grounds, self._line()
+        line = [first.edition if first else None for first in firsts]
         contracts = [self.editions(ground.edition) for ground in recorded]
         strays = any(own not in (None, ground.edition) for own, ground in zip(line, recorded, strict=False))
-        if strays or len(line) != len(recorded):
+        rules = contracts[len(line) :]
+        if strays or len(recorded) < len(line) or any(one and not one.is_rules for one in rules):
             yield "it was not decided under the contracts of the run and its ancestors"
-        if None in contracts[1:]:
+        if None in contracts[1 : len(line)]:
             yield "the contract of one of its ancestors was changed or deleted"
+        if firsts[-1] and firsts[-1].rules not in (None, *(ground.edition for ground in recorded[len(line) :])):
+            yield "it was not decided under the organisation's rules that its top run began under"
+        if None in rules:
+            yield "the organisation's rules that it was decided under were changed or deleted"
         if None in contracts or self.chain.resolved[number].gone or not is_as_proposed(decided):
             self.audit.not_recomputable += 1
             return
@@ -159,12 +165,12 @@ class _Conduct:
         elif difference:
             yield difference
 
-    def _line(self) -> list[str | None]:
-        """The editions of the run and each ancestor, nearest first, where their records are at hand."""
+    def _line(self) -> list[events.Admitted | None]:
+        """The admissions of the run and each ancestor, nearest first, where their records are at hand."""
         places = self.chain.run_id.split(CHILD_MARK)
         above = (self.tree.get(CHILD_MARK.join(places[:depth])) for depth in range(len(places) - 1, 0, -1))
         firsts = [self.admitted, *(chain.events[0].event if chain else None for chain in above)]
-        return [first.edition if isinstance(first, events.Admitted) else None for first in firsts]
+        return [first if isinstance(first, events.Admitted) else None for first in firsts]
 
     def _authority(self, number: int, decided: events.Decided) -> Iterator[str]:
         operation, gate, votes = decided.operation, decided.gate, decided.votes

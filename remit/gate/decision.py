@@ -48,7 +48,7 @@ _HISTORIES: Recent[ReadHistory] = Recent(64)
 
 
 def decide_on(call: Call, grounds: Sequence[Ground]) -> Decision:
-    """The run's own ground comes first, then each ancestor's. The runtime and the audit both decide by this."""
+    """The run's own ground comes first, then each ancestor's and the rules'. The runtime and the audit decide by it."""
     own, *above = grounds
     decision = decide(own.contract, call, own.facts, own.context)
     for ground in above:
@@ -96,18 +96,20 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
 
 
 def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Facts, context: Context) -> Decision:
-    """Narrow a child's decision by one ancestor, on that ancestor's own facts and context."""
+    """Narrow a decision by one ancestor, or by the organisation's rules, on their own facts and context."""
     if decision.decision == "deny":
         return decision
     policy, args = policy_for(ancestor, tool.name), decision.args
     read = with_defaults(tool, args)
     scope = _scope(ancestor, facts, context, tool, read)
 
+    source = ancestor.file if ancestor.is_rules else ancestor.name
+
     def attributed(reasons: list[Reason]) -> list[Reason]:
-        return [Reason(f"{text} (in {ancestor.name})", line) for text, line in reasons]
+        return [Reason(f"{text} (in {source})", line) for text, line in reasons]
 
     prohibitions = _restricting(_matches(policy.prohibitions, scope))
-    if reasons := prohibitions or _breaches(policy, read, scope, context):
+    if reasons := prohibitions or _breaches(policy, read, scope, context, shows_sums=not ancestor.is_rules):
         return _decision(tool.name, args, "deny", attributed(reasons), forbidden=bool(prohibitions))
 
     # A child needs no permission from above. So here one that needs approval restricts, and doubt makes it match.
@@ -122,7 +124,8 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
     if not needed:
         return decision
     approvers = _merged([*decision.approvers, *(match.rule.approver for match in needed)])
-    because = decision.because + tuple(reason.text for reason in attributed(_restricting(needed)))
+    reasons = attributed(_restricting(needed))
+    because = decision.because + tuple(reason.text for reason in reasons if reason.text not in decision.because)
     return decision.model_copy(update={"decision": "escalate", "approvers": approvers, "because": because})
 
 
@@ -196,11 +199,13 @@ def _reads_the_same(fact: Fact, tool: ToolSpec, args: JsonObject, scope: CallSco
     return False
 
 
-def _breaches(policy: Policy, args: JsonObject, scope: Scope, context: Context) -> list[Reason]:
-    """The limits and invariants that the call would break."""
+def _breaches(
+    policy: Policy, args: JsonObject, scope: Scope, context: Context, *, shows_sums: bool = True
+) -> list[Reason]:
+    """The limits and invariants that the call would break. A sum over any spec's calls may hold private amounts."""
     reasons = []
     for position, limit in policy.limits:
-        if why := excess(limit, args, context.usage.get(position, ZERO)):
+        if why := excess(limit, args, context.usage.get(position, ZERO), shows_sums=shows_sums):
             reasons.append(_cite(limit, why))
     if not policy.invariants:
         return reasons

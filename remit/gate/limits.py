@@ -42,7 +42,7 @@ def measured(measure: Measure, args: JsonObject) -> tuple[str, Decimal]:
     return key, min(amount, LARGEST) if not amount.is_nan() and amount > 0 else ZERO
 
 
-def excess(limit: CallLimit, args: JsonObject, used: Decimal) -> str | None:
+def excess(limit: CallLimit, args: JsonObject, used: Decimal, *, shows_sums: bool = True) -> str | None:
     """Why the call would break the limit, if it would."""
     value = 1 if limit.argument is None else args.get(limit.argument, -1)
     # A negative amount would buy back room under the cap.
@@ -50,5 +50,7 @@ def excess(limit: CallLimit, args: JsonObject, used: Decimal) -> str | None:
         return f"`{limit.argument}` must be a number, and not negative"
     amount = Decimal(repr(value))
     if used + amount > Decimal(repr(limit.at_most)):
+        if limit.argument is not None and not shows_sums:
+            return "this call would go past it"
         return f"{used.normalize():f} used, and this call adds {amount.normalize():f}"
     return None

@@ -2,9 +2,11 @@
 
 from datetime import date, datetime
 
+from pydantic import Field
+
 from remit.governance.publishing import has_lapsed
 from remit.ledger import publications
-from remit.ledger.publications import SETTINGS, Publication
+from remit.ledger.publications import RULES, SETTINGS, Publication
 from remit.model.base import Value
 from remit.model.contract import Approver
 from remit.runtime.core.authority import has_expired
@@ -24,6 +26,7 @@ class PublicationView(Value):
     note: str | None
     at: datetime
     expires: date | None
+    is_of_rules: bool = Field(default=False, exclude=True)
 
     @property
     def is_of_settings(self) -> bool:
@@ -35,11 +38,13 @@ def shown(deps: Dependencies, found: Publication) -> PublicationView:
     expired = found.state == "active" and contract is not None and has_expired(contract)
     state = "expired" if expired else "lapsed" if has_lapsed(found) else found.state
     return PublicationView(
-        **found.model_dump(include={"id", "spec", "version", "changes", "author", "decided_by", "note"}),
+        **found.model_dump(include={"id", "version", "changes", "author", "decided_by", "note"}),
+        spec=contract.name if contract else found.spec,
         state=state,
         waiting=(request_view(found),) if state == "waiting" else (),
         at=moment(found.at),
         expires=contract.expires if contract else None,
+        is_of_rules=found.spec == RULES,
     )
 
 
@@ -52,7 +57,8 @@ def versions(deps: Dependencies, spec: str) -> list[PublicationView]:
 
 def request_view(found: Publication) -> RequestView:
     """It belongs to no run, so `run` is empty."""
-    what = "the settings in remit.yaml" if found.spec == SETTINGS else f"version {found.version[:12]} of {found.spec}"
+    named = {SETTINGS: "the settings in remit.yaml", RULES: "a change to the organisation's rules"}
+    what = named.get(found.spec, f"version {found.version[:12]} of {found.spec}")
     is_open = found.state == "waiting"
     return RequestView(
         id=found.id,

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
 from remit.governance.revisions import assess, prompt_of
+from remit.language.rules_file import no_rules
 from remit.ledger import Db, contracts, publications, record
-from remit.ledger.publications import SETTINGS, Publication, State
+from remit.ledger.publications import RULES, SETTINGS, Publication, State
 from remit.model import events
 from remit.model.base import digest
 from remit.model.contract import DAY, Contract
 from remit.model.people import Actor, check_text
 from remit.model.settings import Settings
 from remit.runtime.commands.deciding import Choice
-from remit.runtime.core import authority
+from remit.runtime.core import authority, organisation
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import is_member, same_person
 from remit.runtime.core.published import known_spec, spec_name
@@ -25,7 +26,9 @@ SHORTEST_PREFIX = 6
 
 
 def publish(deps: Dependencies, spec: str | Path, actor: Actor) -> Publication:
-    spec_name(spec)
+    name = spec_name(spec)
+    if deps.project.settings.rules is None and _names_published_rules(deps, name):
+        return _put_forward(deps, [no_rules(name)], actor)
     family = deps.project.family(spec)
     if errors := [found for found in deps.project.check([spec])[1] if found.severity == "error"]:
         raise InvalidProject(errors)
@@ -44,8 +47,8 @@ def restore(deps: Dependencies, spec: str, version: str, actor: Actor) -> Public
         ]
         if len({found.version for found in named}) != 1:
             raise NotFound(
-                f"`{version}` does not name one version of `{name}` that was ever active",
-                help=f"give {SHORTEST_PREFIX} or more characters of one that `remit versions {name}` lists",
+                f"`{version}` does not name one version of `{spec}` that was ever active",
+                help=f"give {SHORTEST_PREFIX} or more characters of one that `remit versions {spec}` lists",
             )
         family = deps.family(named[0].edition)
     return _put_forward(deps, family, actor)
@@ -55,6 +58,9 @@ def retire(deps: Dependencies, spec: str, actor: Actor, reason: str = "") -> Pub
     """No new run starts. Those in flight go on."""
     check_text(reason)
     name = _governed_spec(deps, spec)
+    if name == RULES:
+        help = "remove `rules:` from remit.yaml, and run `remit publish --settings --as NAME`"
+        raise NotAllowed("the organisation's rules can't be retired: taking them away needs approval", help=help)
     with deps.ledger.writing() as db:
         authority.lock_publishing(db)
         active = publications.active(db, name)
@@ -67,9 +73,13 @@ def retire(deps: Dependencies, spec: str, actor: Actor, reason: str = "") -> Pub
 
 
 def publish_settings(deps: Dependencies, actor: Actor) -> Publication:
-    """Asks for remit.yaml's `publishing`, roles and the like to replace those that are authorised."""
+    """Asks for remit.yaml's `publishing`, roles and the like to replace those that are authorised.
+
+    A `rules:` that names another file, or none, is a request of its own, which is returned if it is the only one.
+    """
     written = deps.project.settings
     authority.check_approver(written)
+    of_rules = _publish_other_rules(deps, actor)
     with deps.ledger.writing() as db:
         authority.lock_publishing(db)
         current, active = deps.settings, publications.active(db, SETTINGS)
@@ -78,7 +88,13 @@ def publish_settings(deps: Dependencies, actor: Actor) -> Publication:
         proposed = authority.settings_publication(authority.governed_part(written), author=actor.name)
         proposed.base = digest(authority.governed_part(current))
         proposed.changes = tuple(authority.changes_of(current, written))
-        return _ask(deps, db, proposed, current.publishing.approver) if proposed.changes else active
+        return _ask(deps, db, proposed, current.publishing.approver) if proposed.changes else of_rules or active
+
+
+def subject_of(deps: Dependencies, spec: str | Path) -> str:
+    """The name that its versions are kept under."""
+    is_rules = deps.project.names_rules(spec) or _names_published_rules(deps, spec_name(spec))
+    return RULES if is_rules else known_spec(deps, spec)
 
 
 def find(db: Db, publication_id: str) -> Publication:
@@ -132,24 +148,45 @@ def decide(deps: Dependencies, publication_id: str, actor: Actor, choice: Choice
     return found
 
 
+def _names_published_rules(deps: Dependencies, name: str) -> bool:
+    with deps.ledger.reading() as db:
+        rules = organisation.published(db)
+    return rules is not None and bool(rules.file) and rules.name == name
+
+
+def _publish_other_rules(deps: Dependencies, actor: Actor) -> Publication | None:
+    with deps.ledger.reading() as db:
+        active = organisation.published(db)
+    if active is None or not has_other_rules(deps, active):
+        return None
+    named = deps.project.rules_file
+    return publish(deps, named, actor) if named else _put_forward(deps, [no_rules(active.name)], actor)
+
+
+def has_other_rules(deps: Dependencies, published: Contract) -> bool:
+    """Whether `rules:` names another file than the published one, or none."""
+    return deps.project.rules_file != (published.file or None)
+
+
 def _put_forward(deps: Dependencies, family: Sequence[Contract], actor: Actor) -> Publication:
-    deps.project.vet(family, deps.settings)
+    deps.project.vet(family, deps.settings, deps.rules())
     contract = family[0]
+    subject = RULES if contract.is_rules else contract.name
     while True:
         with deps.ledger.reading() as db:
-            active = publications.active(db, contract.name)
+            active = publications.active(db, subject)
             old = deps.family(active.edition) if active else []
         if active and (active.edition, active.prompt) == (contract.edition, prompt_of(family)):
             return active
         needs_approval, changes = assess(old, family, active.prompt if active else None)  # too slow to hold a lock for
         with deps.ledger.writing() as db:
             authority.lock_publishing(db)
-            if publications.active(db, contract.name) != active:
+            if publications.active(db, subject) != active:
                 continue
             contracts.store_family(db, family)
             proposed = Publication(
                 id=authority.new_id(),
-                spec=contract.name,
+                spec=subject,
                 version=contract.version,
                 edition=contract.edition,
                 prompt=prompt_of(family),
@@ -185,6 +222,8 @@ def _activate(deps: Dependencies, db: Db, found: Publication, note: str | None, 
     _move(deps, db, found, "active", note, actor)
     # An approval is of a difference, and the others' differences are from a version that is no longer active.
     _void(deps, db, found.spec, "another version became active after it was put forward")
+    if found.spec == RULES:
+        return  # no name starts them
     if found.settings is None:
         contracts.activate(db, deps.contract(found.edition))
         return
@@ -212,4 +251,4 @@ def _governed_spec(deps: Dependencies, spec: str) -> str:
             "publishing is off, so it is always the spec's file that runs",
             help="add `publishing: {approver: ROLE}` to remit.yaml, or stop the spec with `remit suspend`",
         )
-    return known_spec(deps, spec)
+    return subject_of(deps, spec)

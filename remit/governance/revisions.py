@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from remit.executors.prompt import PROMPT_DIGEST
+from remit.language.rules_file import no_rules
 from remit.model.contract import Contract
 from remit.proofs import compare
 
@@ -15,6 +16,8 @@ def prompt_of(family: Sequence[Contract]) -> str | None:
 
 def assess(old: Sequence[Contract], new: Sequence[Contract], old_prompt: str | None) -> tuple[bool, tuple[str, ...]]:
     """Whether `new` needs approval, and its changes, the gravest first. Each is a contract and those below it."""
+    if not old and new[0].is_rules:
+        old = [no_rules(new[0].name)]
     if not old:
         return True, ("Wider: no version of it is active.",)
     before, after = ({member.name: member for member in family[1:]} for family in (old, new))

@@ -30,6 +30,7 @@ def read_front_matter(draft: Draft, document: Document, file: str) -> dict[str, 
         "schedule": ("schedule", lambda node: _schedule(draft, node)),
         "language": ("language", _language),
         "review": ("review_share", _share),
+        "standalone": ("standalone", Node.flag),
     }
     fields: dict[str, Any] = {}
     with draft.report.at(Place(file, document.front_matter_line)):
@@ -42,6 +43,10 @@ def read_front_matter(draft: Draft, document: Document, file: str) -> dict[str, 
         if fields.get("review_share") and "owner" not in entries:
             message = "`review` sends runs to the spec's owner, and it has none"
             raise Mistake("missing-key", message, "add `owner: ROLE`", entries["review"].place)
+        if fields.get("standalone") is False and "schedule" in entries:
+            message = "only a parent starts this spec, so its schedule never could"
+            help = "put the schedule on the parent, or remove `standalone: false`"
+            raise Mistake("bad-value", message, help, entries["schedule"].place)
     return fields
 
 

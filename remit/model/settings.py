@@ -35,6 +35,7 @@ class Settings(Value):
     judge: str | None = None  # PROVIDER:NAME, for goals judged by a model
     models: dict[str, ModelSettings] = {}  # by PROVIDER:NAME
     lease_wait: float = 300  # seconds
+    rules: str | None = None  # the path of the organisation's rules, from the project's folder
     publishing: Publishing | None = None
     suspend_on: tuple[IncidentKind, ...] = ()  # kinds of incident that suspend their spec
     notifications: Notifications | None = None

@@ -31,6 +31,9 @@ class Configuration:
         settings = read_settings(self._settings, self._sections["roles"], self.report)
         self.vocabulary = read_vocabulary(self._sections, settings, self.report)
 
+    def place_of(self, setting: str) -> Place:
+        return self._settings[setting].place
+
     def _read_files(self, root: Path) -> None:
         self.watch.add_file(root / CONFIGURATION)
         for path in self._paths:  # grows as files are included

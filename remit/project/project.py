@@ -7,11 +7,12 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from remit.errors import InvalidProject, NotFound, UsageError
+from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
 from remit.language import Catalogue, Compiled, Vocabulary, compile_spec
 from remit.language.children import DEEPEST_NESTING, too_deep
 from remit.language.document import LARGEST_SPEC
 from remit.language.mistakes import Mistake, Place, Report, in_order, quote, suggest
+from remit.language.rules_file import compile_rules
 from remit.language.vetting import vet
 from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract
@@ -20,13 +21,15 @@ from remit.model.settings import Settings
 from remit.project.configuration import Configuration
 from remit.project.files import CONFIGURATION, clash, clash_of, find_specs, read_text, shown
 from remit.project.toolbox import check_paging, open_toolbox, unset_variables
+from remit.project.under_rules import under_rules
 from remit.proofs import prove
 from remit.state import state_dir_of
 from remit.tools import Toolbox
+from remit.tools.watch import Stamp, stamp
 
 
 class Project:
-    """Files are read once; make a new Project to see edits. Safe to share between threads."""
+    """Files are read once, but for the rules; make a new Project to see edits. Safe to share between threads."""
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
@@ -37,6 +40,7 @@ class Project:
         self._tools: tuple[Toolbox, dict[str, Place]] | None = None
         self._compiled: dict[tuple[Path, int], Compiled] = {}  # by depth too, where the depth was the mistake
         self._compiling: list[Path] = []
+        self._rules: tuple[Stamp | None, Compiled] | None = None
 
     @staticmethod
     def root_of(folder: Path | str) -> Path:
@@ -86,10 +90,31 @@ class Project:
         """They are found and read again when next needed."""
         with self._lock:
             self._compiled.clear()
+            self._rules = None
             vars(self).pop("_specs", None)
 
     def spec_names(self) -> list[str]:
-        return list(self._specs)
+        """The organisation's rules are not among them."""
+        return [name for name, paths in self._specs.items() if not all(map(self._is_rules, paths))]
+
+    def rules(self) -> Contract | None:
+        """The organisation's rules, as their file is now. Raises if it is broken or gone."""
+        path = self._rules_path
+        return None if path is None else self._family(self._compile(path))[0]
+
+    @property
+    def rules_file(self) -> str | None:
+        return shown(self._rules_path, self.root) if self._rules_path else None
+
+    def as_rules(self, name_or_path: str | Path) -> Contract:
+        """Any file, read as if `rules:` named it."""
+        return self._family(self._compile_rules(self._locate(name_or_path)))[0]
+
+    def names_rules(self, name_or_path: str | Path) -> bool:
+        try:
+            return self._rules_path is not None and self._is_rules(self._locate(name_or_path))
+        except NotFound:
+            return False
 
     def contract(self, name_or_path: str | Path) -> Contract:
         return self.family(name_or_path)[0]
@@ -100,6 +125,7 @@ class Project:
 
     def family_to_run(self, name_or_path: str | Path) -> list[Contract]:
         """As `family`, but none of them may have the name of another spec of the project."""
+        self.refuse_rules(name_or_path)
         family = self.family(name_or_path)
         for member in family:
             self.refuse_clash(self.root / member.file)
@@ -115,6 +141,11 @@ class Project:
             self.forget_specs()
             return self._own_family(name)
 
+    def refuse_rules(self, name_or_path: str | Path) -> None:
+        if self.names_rules(name_or_path):
+            message = f"{self.settings.rules} holds the organisation's rules, and can't be run"
+            raise NotAllowed(message, help="they bind every run by themselves; name a spec")
+
     def refuse_clash(self, file: str | Path) -> None:
         if path := self._find_file(str(file)):
             _raise_errors(clash_of(path, self._specs, self.root))
@@ -127,9 +158,9 @@ class Project:
         with self._lock:
             return self._family(self._compile_text(text, name, self.root / f"{name}.spec"))
 
-    def vet(self, family: Sequence[Contract], settings: Settings) -> None:
+    def vet(self, family: Sequence[Contract], settings: Settings, rules: Contract | None = None) -> None:
         """Raises the errors that stop a new run of contracts that compile, or that are stored. Loads no tool."""
-        _raise_errors(vet(family, settings, self.readings, self._tools[0] if self._tools else None))
+        _raise_errors(self._vet(family, settings, rules))
 
     def check(self, names: Iterable[str | Path] = ()) -> tuple[list[Contract], list[Diagnostic]]:
         """Compiles and proves the named specs, or all. Raises only for a name that no spec has."""
@@ -142,19 +173,31 @@ class Project:
             return [], in_order([*diagnostics, *error.diagnostics])
         usable = not diagnostics
         paths = self._paths_to_check(list(names), diagnostics)
+        paths += [self._rules_path] if self._rules_path and not any(map(self._is_rules, paths)) else []
+        rules = self._compile(self._rules_path).contract if self._rules_path else None
         contracts, proved = [], set()
         for compiled in map(self._compile, paths):
             diagnostics += compiled.diagnostics
             if compiled.contract and usable:
                 contracts.append(compiled.contract)
                 family = {**compiled.below, compiled.contract.name: compiled.contract}
-                diagnostics += vet(list(family.values()), self.settings, self.readings, self.tools)
+                diagnostics += self._vet(list(family.values()), self.settings, rules)
                 for contract in family.values():
                     if contract.file not in proved:
                         proved.add(contract.file)
                         diagnostics += clash_of(self.root / contract.file, self._specs, self.root)
                         diagnostics += prove(contract, family, self._catalogue.facts)
         return contracts, in_order(diagnostics)
+
+    def _vet(self, family: Sequence[Contract], settings: Settings, rules: Contract | None) -> list[Diagnostic]:
+        loaded = self._tools[0] if self._tools else None
+        if rules is None or family[0].is_rules:
+            return vet(family, settings, self.readings, loaded)
+        return [
+            *vet([rules], settings, self.readings, loaded),
+            *vet(family, settings, self.readings, loaded, rules),
+            *(found for contract in family for found in under_rules(contract, rules)),
+        ]
 
     def _paths_to_check(self, names: list[str | Path], diagnostics: list[Diagnostic]) -> list[Path]:
         paths = []
@@ -203,6 +246,15 @@ class Project:
     def _specs(self) -> dict[str, list[Path]]:
         return find_specs(self.root)
 
+    @cached_property
+    def _rules_path(self) -> Path | None:
+        named = self._configuration.vocabulary.settings.rules
+        return None if named is None else Path(os.path.normpath(self.root / named))
+
+    def _is_rules(self, path: Path) -> bool:
+        rules = self._rules_path
+        return rules is not None and (path == rules or stamp(path) == stamp(rules) is not None)
+
     def _family(self, compiled: Compiled) -> list[Contract]:
         shared = [*self._configuration.report.diagnostics, *self._catalogue.report.diagnostics]
         _raise_errors([*shared, *compiled.diagnostics])
@@ -211,6 +263,8 @@ class Project:
 
     def _locate(self, name_or_path: str | Path) -> Path:
         name = str(name_or_path)
+        if (rules := self._rules_path) and name not in self._specs and name in (rules.stem, shown(rules, self.root)):
+            return rules  # it may be gone, or outside the project
         if name not in self._specs and name.casefold().endswith(".spec"):
             if path := self._find_file(name):
                 return path
@@ -236,6 +290,11 @@ class Project:
 
     def _compile(self, path: Path) -> Compiled:
         with self._lock:
+            if self._rules_path and self._is_rules(path):
+                seen = stamp(self._rules_path)
+                if self._rules is None or self._rules[0] != seen:
+                    self._rules = seen, self._compile_rules(self._rules_path)
+                return self._rules[1]
             depth = len(self._compiling)
             if known := self._compiled.get((path, -1)) or self._compiled.get((path, depth)):
                 return known
@@ -246,6 +305,19 @@ class Project:
             is_too_deep = any(found.code == "too-deep" for found in compiled.diagnostics)
             self._compiled[path, depth if is_too_deep else -1] = compiled
             return compiled
+
+    def _compile_rules(self, path: Path) -> Compiled:
+        report, file = Report(), shown(path, self.root)
+        if stamp(path) is None:
+            help = "put it back, or correct `rules:`; no run starts without it"
+            message = f"there is no file {quote(file)} for the organisation's rules"
+            report.error(self._configuration.place_of("rules"), "unreadable-file", message, help)
+        else:
+            with report.at(Place(file, 1)):
+                return compile_rules(
+                    read_text(path, LARGEST_SPEC), name=path.stem, file=file, catalogue=self._catalogue
+                )
+        return Compiled(None, tuple(report.diagnostics))
 
     def _compile_text(self, text: str, name: str, path: Path) -> Compiled:
         catalogue, file = self._catalogue, shown(path, self.root)
@@ -266,6 +338,9 @@ class Project:
             path, *twins = self._specs[name]
             if twins:
                 raise Mistake("ambiguous-spec", clash(path, twins[0], self.root).message, "rename one of them")
+        if self._is_rules(path):
+            message = f"{quote(target)} holds the organisation's rules, and can't be run"
+            raise Mistake("unknown-spec", message, "remove this step: the rules bind every run by themselves")
         if path in self._compiling:
             cycle = " -> ".join(step.stem for step in (*self._compiling[self._compiling.index(path) :], path))
             raise Mistake("cycle", f"these specs run each other: {cycle}", "remove a link; use `Repeat` for a loop")

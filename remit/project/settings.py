@@ -29,7 +29,7 @@ def read_settings(nodes: Mapping[str, Node], roles: Mapping[str, Node], report: 
             values["roles"][name] = _role(node, named, report)
     for name, node in nodes.items():
         with report.at(node.place):
-            if node.value is not None:
+            if node.value is not None or name == "rules":
                 whole = Node({name: node}, node.place)
                 values[name] = getattr(
                     validate(Settings, {name: _setting(name, node, named, report)}, whole, report), name
@@ -40,6 +40,8 @@ def read_settings(nodes: Mapping[str, Node], roles: Mapping[str, Node], report: 
 def _setting(name: str, node: Node, named: Settings, report: Report) -> Any:
     if name == "timezone":
         return timezone(node)
+    if name == "rules" and not (isinstance(node.value, str) and node.value.casefold().endswith(".spec")):
+        raise node.wrong("the path of one `.spec` file", "write it like `rules: company.spec`")
     if name == "lease_wait":
         return node.seconds()
     if name == "suspend_on":

@@ -35,6 +35,9 @@ def _front_matter(old: Contract, new: Contract) -> Iterator[Finding]:
         opened = bool(old.started_by) and not (new.started_by and set(new.started_by) <= set(old.started_by))
         was, now = (listed(each.started_by or ["anyone"]) for each in (old, new))
         yield Finding(if_so(opened), f"it could be started by {was}, and now can by {now}")
+    if old.standalone != new.standalone:
+        how = "it can now be started alone" if new.standalone else "now only a parent starts it"
+        yield Finding(if_so(new.standalone), f"{how} (`standalone`)")
     later = (new.expires or date.max) > (old.expires or date.max)
     yield from changed("`expires`", old.expires, new.expires, if_so(later))
     fewer = new.review_share < old.review_share

@@ -52,11 +52,15 @@ class Replay(Value):
 
 
 def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | None = None, limit: int = 1000) -> Replay:
-    """Covers the newest runs of the spec and the runs below them, since its rules bind those too."""
+    """Covers the newest runs of the spec and the runs below them, since its rules bind those too.
+
+    The organisation's rules are those of their file. To replay them is to cover the runs of every spec.
+    """
+    rules, is_of_all = deps.project.rules(), family[0].is_rules and runs_of is None
     name = runs_of or family[0].name
-    current = {contract.name: contract for contract in family} | {name: family[0]}
+    current = {} if family[0].is_rules else {contract.name: contract for contract in family} | {name: family[0]}
     with deps.ledger.reading() as db:
-        found = runs.newest(db, spec=name, with_children=True, limit=limit + 1)
+        found = runs.newest(db, spec=None if is_of_all else name, with_children=not is_of_all, limit=limit + 1)
     usage, counts, differences = Usage(deps.ledger), Counter[str](), []
     entries: list[Rechecked] = []
     verifications: list[Rechecked] = []
@@ -69,7 +73,7 @@ def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | Non
                 entries += at_entry(chain, old, current.get(old.name, old))
                 verifications += at_verification(chain, old, current.get(old.name, old))
             for entry, history in _proposals(chain):
-                replayed = _replay_decision(deps, chain, entry, history, current, usage)
+                replayed = _replay_decision(deps, chain, entry, history, current, rules, usage)
                 differs = replayed.changed or replayed.now == "unknown"
                 counts[replayed.now if differs else "same"] += 1
                 differences += [replayed] if differs else []
@@ -123,6 +127,7 @@ def _replay_decision(
     entry: Recorded[Decided],
     history: tuple[JsonObject, ...],
     current: Mapping[str, Contract],
+    rules: Contract | None,
     usage: Usage,
 ) -> Replayed:
     call, was, gone = entry.event.call, entry.event.gate, chain.resolved[entry.number].gone
@@ -135,10 +140,17 @@ def _replay_decision(
     own = current.get(recorded[0].contract.name, recorded[0].contract)
     occasion = Occasion(call.tool, as_read(own.tools.get(call.tool), call.args), entry.at, usage)
     again = []
-    for depth, ground in enumerate(recorded):
+    line = [ground for ground in recorded if not ground.contract.is_rules]
+    for depth, ground in enumerate(line):
         owner = chain.run_id.rsplit(CHILD_MARK, depth)[0]
         contract = current.get(ground.contract.name, ground.contract)
         again.append(reground(occasion, ground, contract, owner, history if depth == 0 else None))
+    if rules is not None:
+        seen = recorded[-1]
+        if len(line) > 1 and not seen.contract.is_rules:  # the top run's facts are about its own inputs
+            seen = Ground(seen.contract, {}, seen.context.model_copy(update={"inputs": line[0].context.inputs}))
+        top = chain.run_id.partition(CHILD_MARK)[0]
+        again.append(reground(occasion, seen, rules, top, None if len(line) > 1 or own.callees else history))
 
     now = decide_on(call, [each.ground for each in again])
     missing = [name for each in again for name in each.missing_context]

@@ -6,11 +6,12 @@ from remit.errors import InvalidProject, NotAllowed, NotFound
 from remit.governance import publication_views, publishing
 from remit.governance.publication_views import PublicationView as PublicationView
 from remit.language import Row, explain
+from remit.language.explanation import RULES as RULES
 from remit.ledger.publications import SETTINGS
 from remit.model.base import Value
 from remit.model.contract import Contract, Input
 from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
-from remit.runtime.core import authority, published
+from remit.runtime.core import authority, organisation, published
 from remit.runtime.lifecycle.admission import closed_to_new_runs
 from remit.service.caller import Caller
 
@@ -46,7 +47,14 @@ def summaries(caller: Caller) -> list[SpecSummary]:
 
 def detail(caller: Caller, family: list[Contract]) -> SpecDetail:
     """Of a family from `Caller.family` or `family_of_run`."""
-    return SpecDetail(**dict(_summary(caller, family[0])), text=family[0].text, enforces=explain(family[0], family))
+    enforces = explain(family[0], with_rules(caller, family))
+    return SpecDetail(**dict(_summary(caller, family[0])), text=family[0].text, enforces=enforces)
+
+
+def with_rules(caller: Caller, family: list[Contract]) -> list[Contract]:
+    """The family, and then the organisation's rules that are in force."""
+    rules = caller.deps.rules()
+    return [*family, rules] if rules and not family[0].is_rules else family
 
 
 def family_of_run(caller: Caller, run_id: str) -> list[Contract]:
@@ -68,7 +76,7 @@ def publish(caller: Caller, spec: str | Path | None) -> PublicationView:
 def versions(caller: Caller, spec: str | None) -> list[PublicationView]:
     """Newest first. With no spec, those of the settings."""
     if caller.direct:
-        name = SETTINGS if spec is None else published.known_spec(caller.deps, spec)
+        name = SETTINGS if spec is None else publishing.subject_of(caller.deps, spec)
     else:
         name = caller.family(spec or "")[0].name
     return publication_views.versions(caller.deps, name)
@@ -102,16 +110,24 @@ def unpublished_edits(caller: Caller, spec: str) -> str | None:
 
 
 def has_unpublished_settings(caller: Caller) -> bool:
-    return any(authority.changes_of(caller.deps.settings, caller.deps.project.settings))
+    rules = caller.read(organisation.published)
+    is_repointed = rules is not None and publishing.has_other_rules(caller.deps, rules)
+    return is_repointed or any(authority.changes_of(caller.deps.settings, caller.deps.project.settings))
 
 
 def _summary(caller: Caller, contract: Contract) -> SpecSummary:
     with caller.reading() as db:
         refusal = published.why_unauthorised(caller.deps, db, contract)
         closed = refusal.message if refusal else closed_to_new_runs(db, contract)
+        try:
+            organisation.for_new_runs(caller.deps.project, db)
+        except InvalidProject:
+            closed = closed or "the organisation's rules have an error; `remit check` says what"
+        except NotAllowed as unpublished:
+            closed = closed or unpublished.message
     return SpecSummary(
         **{name: getattr(contract, name) for name in ("name", "title", "version", "owner", "risk", "inputs")},
         executor=contract.executor or STEPS_EXECUTOR,
-        may_start=caller.may_start(contract),
+        may_start=contract.standalone and caller.may_start(contract),
         closed=closed,
     )

@@ -46,7 +46,7 @@ def decide(
         proposals = read_script(script if script.exists() else project.root / script)
         calls = [proposal for proposal in proposals if isinstance(proposal, Call)]
         situation = Context(inputs=inputs, now=_moment(now, contract.timezone), principal=person or getpass.getuser())
-        decisions, problems = decide_calls(contract, project.tools, situation, calls)
+        decisions, problems = decide_calls(contract, project.tools, situation, calls, project.rules())
     for problem in problems:
         note(f"warning: {one_line(problem)}")
     lines = [line for decision in decisions for line in _lines(decision)]

@@ -1,5 +1,6 @@
 """`remit diff`: how authority and goals changed."""
 
+from collections.abc import Collection
 from contextlib import ExitStack, closing
 from enum import StrEnum
 from pathlib import Path
@@ -74,12 +75,19 @@ def _between(old: str, new: str) -> dict[str, "Difference"]:
         roots = [root_of(old), root_of(new)]
         projects = {root: stack.enter_context(closing(Project.find(root))) for root in dict.fromkeys(roots)}
         before, after = (projects[root] for root in roots)
-        was, now = before.family(old), after.family(new)
-        return {now[0].name: with_roles(difference(was, now), now, before.settings, after.settings)}
+        if before.names_rules(old) or after.names_rules(new):
+            # Either may be a copy under another name, which is no change to `rules:`.
+            now = [after.as_rules(new)]
+            was = [before.as_rules(old).model_copy(update={"file": now[0].file})]
+            of_rules = {}
+        else:
+            was, now = before.family(old), after.family(new)
+            of_rules = {} if before is after else _of_rules(before, after, after.rules())
+        return {now[0].name: with_roles(difference(was, now), now, before.settings, after.settings), **of_rules}
 
 
 def _since(project: "Project", ref: str, names: list[str]) -> dict[str, "Difference"]:
-    from remit.analysis.diff import NEW, REMOVED
+    from remit.analysis.diff import NEW, REMOVED, of_rules
     from remit.analysis.revision import exported
     from remit.project import Project
     from remit.project.files import CONFIGURATION
@@ -88,15 +96,41 @@ def _since(project: "Project", ref: str, names: list[str]) -> dict[str, "Differe
     # The present is compiled first: importing the old tools replaces the modules that lie beside them.
     with closing(project):
         families = {name: project.family(name) for name in project.spec_names() if name in wanted or not wanted}
+        rules = project.rules()
     found = dict.fromkeys(families, NEW)
     with exported(project.root, ref) as root:
         if (root / CONFIGURATION).is_file():
             with closing(Project(root)) as old:
                 for name in (name for name in old.spec_names() if name in wanted or not wanted):
                     found[name] = _changed(old, project, families[name]) if name in families else REMOVED
+                found |= _of_rules(old, project, rules, wanted)
+        elif rules:
+            found[rules.name] = of_rules(None, rules)
     if missing := [name for name in wanted if name not in found]:
         raise NotFound(f"there is no spec `{missing[0]}`, now or at `{ref}`")
     return {name: each for name, each in sorted(found.items()) if wanted or each.changes}
+
+
+def _of_rules(
+    old: "Project", new: "Project", rules: "Contract | None", wanted: Collection[str] = ()
+) -> dict[str, "Difference"]:
+    """They bind every spec, so a change to them is listed whichever specs are asked about."""
+    from remit.analysis.diff import of_rules, with_roles
+
+    if (file := new.rules_file or old.rules_file) is None:
+        return {}
+    try:
+        found = with_roles(of_rules(old.rules(), rules), [rules] if rules else [], old.settings, new.settings)
+    except InvalidProject as error:
+        found = _uncompiled(error)
+    return {Path(file).stem: found} if found.changes or Path(file).stem in wanted else {}
+
+
+def _uncompiled(error: InvalidProject) -> "Difference":
+    from remit.proofs import Difference
+
+    reason = f"Unknown: the old version does not compile: {error.diagnostics[0].message}."
+    return Difference(authority="unknown", goals="unknown", changes=(reason,))
 
 
 def _changed(old: "Project", new: "Project", family: list["Contract"]) -> "Difference":
@@ -106,8 +140,7 @@ def _changed(old: "Project", new: "Project", family: list["Contract"]) -> "Diffe
     try:
         was = old.family(family[0].name)
     except InvalidProject as error:
-        reason = f"Unknown: the old version does not compile: {error.diagnostics[0].message}."
-        return Difference(authority="unknown", goals="unknown", changes=(reason,))
+        return _uncompiled(error)
     is_same = was[0].edition == family[0].edition
     found = Difference(authority="same", goals="same") if is_same else difference(was, family)
     return with_roles(found, family, old.settings, new.settings)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-OfSettings = Annotated[bool, typer.Option("--settings", help="Not a spec, but remit.yaml's roles and `publishing`.")]
+OfSettings = Annotated[bool, typer.Option("--settings", help="Not a spec, but the roles and settings in remit.yaml.")]
 
 
 @app.command(rich_help_panel=GOVERN)
@@ -56,7 +56,7 @@ def restore(
 
 def report_publication(caller: "Caller", view: "PublicationView", as_json: bool) -> NoReturn:
     """Ends the command, with the exit code of the publication's state."""
-    if not view.is_of_settings and service.specs.has_unpublished_settings(caller):
+    if not view.is_of_settings and not view.is_of_rules and service.specs.has_unpublished_settings(caller):
         note("The roles or settings in remit.yaml are not those in force. `remit publish --settings` asks for them.")
     lines = [f"{'The settings' if view.is_of_settings else view.spec} {view.version[:12]}: {view.state}"]
     lines += [f"  {' '.join(change.split())}" for change in view.changes if view.state != "retired"]

@@ -8,6 +8,7 @@ from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.decisions import Call
 from remit.model.steps import Work
+from remit.runtime.core import organisation
 from remit.runtime.core.attempt import MoveAttempt, Throttled, expressions_of
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.usage import Usage
@@ -41,7 +42,8 @@ def why_denied(deps: Dependencies, run: Run, call: Call) -> str | None:
     call, args, notes = deps.tools.prepare(tool, call)
     if args is None:
         return str(notes["unfit"])
-    for line in [(run, attempt.contract), *attempt.ancestors]:
+    lineage = [(run, attempt.contract), *attempt.ancestors]
+    for line in [*lineage, *organisation.above(deps.project, deps.ledger, lineage)]:
         rules = in_play(line[1], call.tool)
         try:
             seen = attempt.read_facts(rules, args=with_defaults(tool, args), through=line, insist=False)

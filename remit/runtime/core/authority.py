@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import Db, Ledger, contracts, meta, publications, record
 from remit.ledger.database import lock
-from remit.ledger.publications import PREFIX, SETTINGS, Publication
+from remit.ledger.publications import PREFIX, RULES, SETTINGS, Publication
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json, JsonObject, digest
@@ -110,7 +110,7 @@ def switch_on(ledger: Ledger, written: Settings) -> None:
         part, now = governed_part(written), time.time()
         hold(db, part)
         contracts.deactivate_others(db, [found.spec for found in publications.in_state(db, "active")])
-        if earlier := publications.active(db, SETTINGS):
+        for earlier in filter(None, (publications.active(db, SETTINGS), publications.active(db, RULES))):
             earlier.state, earlier.changed_at = "superseded", now
             publications.save(db, earlier)
         first = settings_publication(part, author="remit.yaml")

@@ -1,13 +1,13 @@
 """A run's allowances, under those of the runs above it. What a spec states binds the runs below; a default doesn't."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from remit.ledger import Db, meters
 from remit.ledger.runs import Run
 from remit.model.base import digest
-from remit.model.contract import Contract
+from remit.runtime.core import organisation
 from remit.runtime.core.transaction import Lineage, RunTransaction
 
 Spent = Literal["proposals", "tokens", "dollars"]
@@ -18,21 +18,28 @@ class Allowance(NamedTuple):
     left: float
     whole: float
     spec: str  # whose budget it is
+    rule: str | None = None  # its sentence and file, where it is the organisation's
+
+
+def binding(db: Db, lineage: Lineage) -> Lineage:
+    """Those whose stated budgets bind the first run: its ancestors, and the rules that the top one began under."""
+    top = lineage[-1][0]
+    return [*lineage[1:], *((top, rules) for rules in organisation.begun_under(db, top))]
 
 
 def tightest(db: Db, lineage: Lineage, name: Spent) -> Allowance:
     """`lineage` is the run, and then its ancestors."""
-    return min(_allowances(db, lineage, name))
+    return min(_allowances(db, lineage, name), key=lambda allowance: allowance[:3])
 
 
 def hold(tx: RunTransaction, name: Spent) -> None:
     """Until the transaction ends, no run beside this one can spend the same allowance."""
-    meters.hold(tx.db, _meters_above(tx.ancestors, name))
+    meters.hold(tx.db, _meters_above(tx, name))
 
 
 def charge(tx: RunTransaction, name: Spent, amount: float) -> None:
     """To the runs above. The run's own share is in its progress."""
-    if above := _meters_above(tx.ancestors, name):
+    if above := _meters_above(tx, name):
         meters.hold(tx.db, above)
         meters.charge(tx.db, tx.run.id, dict.fromkeys(above, Decimal(str(amount))), tx.now)
 
@@ -44,8 +51,8 @@ def count_proposal(tx: RunTransaction) -> None:
 
 def expiry(tx: RunTransaction, name: Expiry) -> float:
     """For how many seconds a request of this run stays open."""
-    binding = [tx.contract, *(contract for _, contract in tx.ancestors if name in contract.budgets.stated)]
-    return float(min(getattr(contract.budgets, name) for contract in binding))
+    stating = (contract for _, contract in binding(tx.db, tx.lineage) if name in contract.budgets.stated)
+    return float(min(getattr(contract.budgets, name) for contract in (tx.contract, *stating)))
 
 
 def is_overdue_above(ancestors: Lineage, now: float) -> bool:
@@ -53,15 +60,17 @@ def is_overdue_above(ancestors: Lineage, now: float) -> bool:
 
 
 def _allowances(db: Db, lineage: Lineage, name: Spent) -> Iterator[Allowance]:
-    for depth, (run, contract) in enumerate(lineage):
-        is_stated, whole = name in contract.budgets.stated, getattr(contract.budgets, name)
-        if is_stated or not depth:
-            below = meters.used(db, _meter(run, name), None) if is_stated and contract.callees else 0
-            yield Allowance(whole - getattr(run.progress.spending, name) - float(below), whole, contract.name)
+    for depth, (run, contract) in enumerate([lineage[0], *binding(db, lineage)]):
+        stated, whole = contract.budgets.stated.get(name), getattr(contract.budgets, name)
+        if stated or not depth:
+            below = meters.used(db, _meter(run, name), None) if stated and (contract.callees or depth) else 0
+            rule = f"{stated.text} (in {contract.file})" if stated and contract.is_rules else None
+            yield Allowance(whole - getattr(run.progress.spending, name) - float(below), whole, contract.name, rule)
 
 
-def _meters_above(ancestors: Sequence[tuple[Run, Contract]], name: Spent) -> list[str]:
-    return [_meter(run, name) for run, contract in ancestors if name in contract.budgets.stated]
+def _meters_above(tx: RunTransaction, name: Spent) -> list[str]:
+    above = binding(tx.db, tx.lineage) if tx.ancestors else ()
+    return [_meter(run, name) for run, contract in above if name in contract.budgets.stated]
 
 
 def _meter(run: Run, name: Spent) -> str:

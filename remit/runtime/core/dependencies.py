@@ -13,7 +13,7 @@ from remit.model.moves import ActivityInput, Receipt
 from remit.model.settings import ModelSettings, Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
-from remit.runtime.core import authority
+from remit.runtime.core import authority, organisation
 from remit.runtime.core.current_project import CurrentProject
 from remit.tools import Toolbox
 
@@ -126,6 +126,12 @@ class Dependencies:
             edition = contracts.active_edition(db, spec)
         return self.contract(edition) if edition else None
 
+    def rules(self) -> Contract | None:
+        """The organisation's, as they are in force."""
+        with self.ledger.glancing() as db:
+            return organisation.in_force(self.project, db)
+
     def _adopt(self, project: Project) -> None:
         if project.settings.publishing:
             authority.switch_on(self.ledger, project.settings)
+        organisation.publish_first(project, self.ledger)

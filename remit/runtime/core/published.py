@@ -7,13 +7,14 @@ from remit.executors.prompt import PROMPT_DIGEST
 from remit.ledger import Db, contracts, publications
 from remit.model.contract import Contract
 from remit.model.executor import ExecutorRef
+from remit.runtime.core import organisation
 from remit.runtime.core.dependencies import Dependencies
 
 
 def spec_name(name_or_path: str | Path) -> str:
     given = str(name_or_path)
     name = Path(given).stem if given.casefold().endswith(".spec") else given
-    if not name.isprintable() or name == publications.SETTINGS:
+    if not name.isprintable() or name in (publications.SETTINGS, publications.RULES):
         raise NotFound(f"{name[:200]!r} can't be a spec's name")
     return name
 
@@ -33,6 +34,7 @@ def family_to_run(deps: Dependencies, spec: str | Path) -> list[Contract]:
         deps.project.refuse_clash(spec)  # whoever names a draft does not mean to run what is published
     family = published_family(deps, spec)
     if family is None:
+        deps.project.refuse_rules(spec)
         raise _unpublished(known_spec(deps, spec))
     return family
 
@@ -68,7 +70,26 @@ def check_model(deps: Dependencies, contract: Contract, executor: ExecutorRef) -
 
 
 def unpublished_edits(deps: Dependencies, spec: str | Path) -> str | None:
-    """A sentence for someone who may think that it is the file that runs."""
+    """For someone who may think that it is the files that count."""
+    return " ".join(filter(None, (_edits_to_spec(deps, spec), _edits_to_rules(deps)))) or None
+
+
+def _edits_to_rules(deps: Dependencies) -> str | None:
+    with deps.ledger.reading() as db:
+        rules = organisation.published(db)
+    if rules is None or not rules.file:
+        return None
+    try:
+        written = deps.project.rules()
+        if written and written.edition == rules.edition:
+            return None
+        state = "has unpublished changes" if written else "is no longer named in remit.yaml"
+    except InvalidProject:
+        state = "is gone, or does not compile"
+    return f"Using the published version {rules.version[:12]} of the organisation's rules; their file {state}."
+
+
+def _edits_to_spec(deps: Dependencies, spec: str | Path) -> str | None:
     family = published_family(deps, spec)
     if family is None:
         return None

@@ -18,6 +18,8 @@ class Usage:
 
     def __init__(self, run: Run, contract: Contract, tool: str, args: JsonObject) -> None:
         self._limits = contract.limits
+        # Rules that came into force after the run began have not counted its calls so far.
+        self.joined_late = (run, contract) if contract.is_rules and run.progress.rules != contract.edition else None
         found = charges(contract, tool, args)
         self._meters = {charge.limit: _meter_of(run, contract.limits[charge.limit], charge.key) for charge in found}
         self.amounts = {self._meters[charge.limit]: charge.amount for charge in found}
@@ -44,13 +46,15 @@ def hold_meters(db: Db, tool: ToolSpec, args: JsonObject, usages: Sequence[Usage
     amounts = _shared_amounts(tool, args, kept)
     amounts |= {meter: amount for usage in usages for meter, amount in usage.amounts.items()}
     meters.hold(db, amounts)
+    for late in filter(None, (usage.joined_late for usage in usages)):
+        count_earlier_tries(db, *late, tool=tool.name)
     return amounts
 
 
-def count_earlier_tries(db: Db, run: Run, contract: Contract) -> None:
-    """Towards the run's own limits, which the version that they ran under may not have had."""
+def count_earlier_tries(db: Db, run: Run, contract: Contract, tool: str | None = None) -> None:
+    """And its own calls, towards the run's own limits, which the version that they ran under may not have had."""
     found: dict[str, dict[str, tuple[float, Decimal]]] = defaultdict(dict)
-    for limit in (limit for limit in contract.limits if not limit.shared):
+    for limit in (limit for limit in contract.limits if not limit.shared and tool in (None, limit.tool)):
         for call in operations.counted(db, limit.tool, run):
             key, amount = measured(limit.measure, with_defaults(contract.tools[limit.tool], call.args))
             found[_meter_of(run, limit, key)][call.id] = (call.sent_at or call.created_at, amount)

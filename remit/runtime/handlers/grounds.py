@@ -16,7 +16,9 @@ from remit.model.decisions import Call
 from remit.model.progress import PendingProposal
 from remit.model.steps import ForEach, Parallel, Work
 from remit.model.tools import ToolSpec
+from remit.runtime.core import organisation
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
+from remit.runtime.core.facts import reached
 from remit.runtime.handlers.leasing import lease_or_wait, shown, wanted_by
 from remit.runtime.lifecycle import conditions, staleness
 from remit.runtime.lifecycle.reservations import operation_id
@@ -26,7 +28,7 @@ MOST_READINGS = 3
 
 @dataclass(frozen=True)
 class Grounds:
-    snapshots: list[FactSnapshot]  # of the run, and then each ancestor
+    snapshots: list[FactSnapshot]  # of the run, each ancestor, and then the organisation's rules
     resource: str | None = None
     unleased: str | None = None  # why an effect's leases can't be named
 
@@ -36,8 +38,10 @@ def read_grounds(
 ) -> Grounds | None:
     """None while another run holds a lease, in which case the next move is already chosen."""
     assert isinstance(pending.proposal, Call)
-    contract, progress, lines = attempt.contract, attempt.progress, [None, *attempt.ancestors]
-    reaches = [list(in_play(line[1] if line else contract, pending.proposal.tool)) for line in lines]
+    contract, progress, deps = attempt.contract, attempt.progress, attempt.deps
+    rules = organisation.above(deps.project, deps.ledger, [(attempt.run, contract), *attempt.ancestors])
+    lines = [None, *attempt.ancestors, *rules]
+    reaches = [_reach(*line or (attempt.run, contract), pending.proposal.tool) for line in lines]
 
     def read() -> list[FactSnapshot]:
         return [attempt.read_facts(reach, args=args, through=line) for line, reach in zip(lines, reaches, strict=True)]
@@ -51,11 +55,12 @@ def read_grounds(
     ]
     reaches[0] += [*expressions_of(held), *_from_facts(attempt, pending).values(), *also]
     leased = [reaches[0]]
-    for reach, (parent, above) in zip(reaches[1:], attempt.ancestors, strict=True):
+    for reach, (parent, above) in zip(reaches[1:], attempt.ancestors, strict=False):
         reach += expressions_of(above.invariants)
         premises = expressions_of(staleness.premises(above, parent.progress))
         leased.append([*reach, *(premises if premises and _has_to_lease(attempt, parent, above) else [])])
         reach += premises
+    leased += reaches[len(leased) :]
     named = evaluate(tool.resource, {"args": args}, ZoneInfo(contract.timezone)) if tool.resource else None
     if isinstance(named, Failure):
         return Grounds(read(), unleased=f"its resource can't be named: {named.reason}")
@@ -77,6 +82,14 @@ def read_grounds(
             return Grounds(snapshots, resource) if not more or _take(attempt, pending, wanted) else None
     reason = f"`{shown(min(more))}` is read with other arguments each time; give `{tool.name}` a `resource`"
     return Grounds(snapshots, unleased=reason)
+
+
+def _reach(run: Run, contract: Contract, tool: str) -> list[Expr]:
+    """A record that began unsealed could never erase a marked fact. So later rules don't read one, and are in doubt."""
+    expressions = list(in_play(contract, tool))
+    if not contract.is_rules or run.head.seed:
+        return expressions
+    return [expr for expr in expressions if not any(fact.sensitive for fact in reached(contract, [expr]))]
 
 
 def _has_to_lease(attempt: MoveAttempt, parent: Run, contract: Contract) -> bool:

@@ -33,7 +33,7 @@ def wanted_by(
     read: Sequence[tuple[FactSnapshot, Sequence[Expr]]],
     project: Project,
 ) -> dict[str, Mode]:
-    """`read` has the run and each ancestor, with what the decision evaluates there and the facts that are known.
+    """`read` has the run and all that binds it, with what the decision evaluates there and the facts that are known.
 
     A fact is leased as the read that it makes, so `paid` for one invoice is apart from `paid` for another.
     One whose arguments rest on a fact that is not known yet is left out.
@@ -52,7 +52,7 @@ def wanted_by(
             changed = fact.name in altered
             if fact.name in decisive:
                 mode: Mode = "exclusive" if changed else "read"
-            elif changed and depth == 0 and fact.for_each is None:
+            elif changed and (depth == 0 or snapshot.contract.is_rules) and fact.for_each is None:
                 mode = "write"
             else:
                 continue

@@ -16,11 +16,13 @@ from remit.model.contract import Contract
 from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
 from remit.model.people import Actor, check_name
 from remit.model.steps import callees_of
+from remit.runtime.core import organisation
 from remit.runtime.core.authority import check_starter, has_expired, lock_publishing, may_choose_executor, may_run
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import TEMPORAL, same_person
 from remit.runtime.core.published import check_model, why_unauthorised
 from remit.runtime.core.transaction import RunTransaction, find_run
+from remit.runtime.core.usage import count_earlier_tries
 from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.executors import Executor, checked_executor
 from remit.runtime.lifecycle.state_machine import INITIAL
@@ -46,6 +48,7 @@ def draft_run(
 ) -> Draft:
     """Checks all that needs no server, and stores nothing. `family` is the contract, then every contract below it."""
     contract = family[0]
+    check_starts_alone(contract)
     inputs = parse_inputs(contract, given)
     check_name(principal)
     if run_id is not None and not RUN_ID.fullmatch(run_id):
@@ -75,7 +78,7 @@ def create_run(deps: Dependencies, draft: Draft) -> Run:
 
 def put_in_force(deps: Dependencies, db: Db, family: Sequence[Contract]) -> None:
     """Makes the first contract the one that its spec's name starts. With publishing on, only publishing can."""
-    deps.project.vet(family, deps.settings)
+    deps.project.vet(family, deps.settings, organisation.for_new_runs(deps.project, db))
     if contracts.active_edition(db, family[0].name) == family[0].edition:
         return
     lock_publishing(db)
@@ -111,10 +114,25 @@ def new_run(
 
 
 def record_admission(tx: RunTransaction) -> None:
-    tx.record(events.Admitted(**tx.run.model_dump(include=set(events.Admitted.model_fields))))
+    tx.record(events.Admitted(**tx.run.model_dump(include=set(events.Admitted.model_fields)), rules=tx.progress.rules))
+
+
+def check_starts_alone(contract: Contract) -> None:
+    if reason := _never_starts_alone(contract):
+        raise NotAllowed(
+            f"no run can start: {reason}", help="start a spec that runs it" if not contract.is_rules else None
+        )
+
+
+def _never_starts_alone(contract: Contract) -> str | None:
+    if contract.is_rules:
+        return f"{contract.file} holds the organisation's rules"
+    return None if contract.standalone else f"only a parent starts `{contract.name}`, which has `standalone: false`"
 
 
 def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
+    if reason := _never_starts_alone(contract):
+        return reason
     if has_expired(contract):
         return f"`{contract.name}` expired on {contract.expires}"
     suspension = suspensions.covering(db, [contract.name])
@@ -133,7 +151,8 @@ def admit_new(
     contract = executor.contract
     if refusal := why_unauthorised(deps, db, contract):
         raise refusal
-    deps.project.vet(deps.family(contract.edition), deps.settings)
+    rules = organisation.for_new_runs(deps.project, db)
+    deps.project.vet(deps.family(contract.edition), deps.settings, rules)
     if reason := closed_to_new_runs(db, contract):
         raise NotAllowed(f"no run can start: {reason}")
     # Where signals are trusted, a client can give any names that it likes, and one more would stop nobody.
@@ -147,6 +166,10 @@ def admit_new(
                 f"{run.principal} may not start `{child.name}`, which `{contract.name}` runs",
                 help=f"its `started_by` is {' or '.join(child.started_by)}",
             )
+    organisation.keep(db, rules)
+    run.progress.begin_under(rules.edition if rules else None)
+    if rules and run.earlier_tries:
+        count_earlier_tries(db, run, rules)
     tx = RunTransaction(deps, db, run)
     record_admission(tx)
     if retried_by is not None:

@@ -14,6 +14,7 @@ from remit.model.decisions import Call
 from remit.model.executor import ExecutorRef
 from remit.model.failure import response_to
 from remit.model.steps import CallTemplate, Step, Work, callees_of, expressions_in
+from remit.runtime.core import organisation
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.lifecycle.dependence import has_inputs_for, is_foreseeable
 from remit.runtime.lifecycle.items import StepFailed, truth, wanted_by
@@ -33,16 +34,20 @@ def certain_failure(deps: Dependencies, run: Run, inputs: JsonObject) -> str | N
     """One that these inputs would bring, and that the run's present ones do not."""
     contract, place = deps.contract(run.edition), run.progress.place
     steps = [step for at, step in enumerate(contract.steps, 1) if callees_of(step) or not place.is_finished(at)]
+    with deps.ledger.glancing() as db:
+        rules = organisation.binding(deps.project, db, run)
 
     def failures(given: JsonObject) -> list[tuple[str, str]]:
-        return list(_failures(deps, [_Level(contract, given, run.executor, run.principal)], steps))
+        return list(_failures(deps, [_Level(contract, given, run.executor, run.principal)], steps, rules))
 
     new = failures(inputs)
     known = set(failures(run.inputs)) if new else set()
     return next((reason for reason, values in new if (reason, values) not in known), None)
 
 
-def _failures(deps: Dependencies, line: Sequence[_Level], steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
+def _failures(
+    deps: Dependencies, line: Sequence[_Level], steps: Sequence[Step], rules: Sequence[Contract]
+) -> Iterator[tuple[str, str]]:
     """Each with the values that it is about. `line` is nearest first."""
     contract, inputs, executor, principal = line[0]
     scope = on_inputs(contract, inputs, principal)
@@ -58,12 +63,13 @@ def _failures(deps: Dependencies, line: Sequence[_Level], steps: Sequence[Step])
             yield from [] if tolerates else [(str(failure), "")]
             continue
         if isinstance(step, Work) and executor.follows_steps:
-            yield from filter(None, (_denial(deps, line, template) for template in step.calls or ()))
+            bound = [*line, *(line[0]._replace(contract=one) for one in rules)]
+            yield from filter(None, (_denial(deps, bound, template) for template in step.calls or ()))
         for child, given in wanted:
             below = _Level(child, given, executor.for_child(child.executor), principal)
             unmet = _unmet_by(below)
             if unmet is None:
-                yield from _failures(deps, [below, *line], child.steps)
+                yield from _failures(deps, [below, *line], child.steps, rules)
             elif response_to(child.failure, "unmet precondition", unmet).action != "skip":
                 yield f"in `{child.name}`, `{child.preconditions[unmet].text}` would not hold", json.dumps(given)
 
