@@ -38,18 +38,31 @@ class Row:
 
 
 def rows(contract: Contract, contracts: Mapping[str, Contract]) -> list[Row]:
+    """The organisation's rules, if they are among `contracts`, get a box and add their approvals."""
+    binding = _rules_in(contracts)
+    of_rules = [Row((Box("end", f"Bound by {one.file}", _sentences(one)),)) for one in binding]
+    if contract.is_rules:
+        return of_rules
     needs = tuple(condition.text for condition in (*contract.preconditions, *contract.assumptions))
-    found = [Row((Box("end", contract.title or contract.name, needs),))]
+    found = [*of_rules, Row((Box("end", contract.title or contract.name, needs),))]
     for position, step in enumerate(contract.steps, 1):
         boxes = _boxes(contract, position, step, contracts)
         guard = step.guard.text if step.guard else None
         found.append(Row(boxes, position, guard, loops=isinstance(step, Repeat | ForEach)))
     if contract.rules and _executor_chooses(contract):
         rules = tuple(rule.text for rule in contract.rules)
-        marks = _marks(contract, contract.permitted)
+        marks = _marks(contract, contract.permitted, binding)
         found.append(Row((Box("work", "What the executor may do", rules, marks),)))
-    marks = _judges(contract) + _marks(contract, contract.closing_tools)
+    marks = _judges(contract) + _marks(contract, contract.closing_tools, binding)
     return [*found, Row((Box("end", "Verify the goals", tuple(goal.text for goal in contract.goals), marks),))]
+
+
+def _rules_in(contracts: Mapping[str, Contract]) -> list[Contract]:
+    return [one for one in contracts.values() if one.is_rules]
+
+
+def _sentences(rules: Contract) -> tuple[str, ...]:
+    return tuple(one.text for one in (*rules.rules, *rules.limits, *rules.budgets.stated.values()))
 
 
 def _executor_chooses(contract: Contract) -> bool:
@@ -61,7 +74,9 @@ def _boxes(contract: Contract, position: int, step: Step, contracts: Mapping[str
     title = f"{position}. {step.text}"
     if isinstance(step, Work):
         tools = [call.tool for call in step.calls or ()]
-        return (Box("work", title, tuple(f"Calls {tool}" for tool in tools), _marks(contract, tools)),)
+        return (
+            Box("work", title, tuple(f"Calls {tool}" for tool in tools), _marks(contract, tools, _rules_in(contracts))),
+        )
     if isinstance(step, AskRole):
         return (Box("person", title, (f"A task for {step.role}",)),)
     if isinstance(step, Wait):
@@ -75,7 +90,7 @@ def _child(title: str, callee: Callee, parent: Contract, contracts: Mapping[str,
     """A child's box carries the marks of every spec below it, and the approvals that their ancestors add."""
     marks: list[Mark] = []
     seen: set[tuple[str, frozenset[str]]] = set()
-    pending = [(callee.spec, [parent])]
+    pending = [(callee.spec, [parent, *_rules_in(contracts)])]
     while pending:
         name, above = pending.pop(0)
         key = (name, frozenset(ancestor.name for ancestor in above))

@@ -66,8 +66,9 @@ class Chain:
 
     @property
     def editions(self) -> set[str]:
-        """Of its own contract, and of those of its ancestors that had a say."""
+        """Of its own contract, and of those of its ancestors and the organisation's rules that had a say."""
         own = {body["edition"] for body in self.bodies("admitted")}
+        own |= {body["rules"] for body in self.bodies("admitted") if body.get("rules")}
         return own | {ground["edition"] for body in self.bodies("decision") for ground in body["grounds"]}
 
     @cached_property

@@ -166,14 +166,18 @@ def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[C
     """With the chains of the whole tree, in each of its tries, since one takes values over from another."""
     tops = [top.id for top in auditing.tries(db, root_id)]
     members = [run for top in tops for run_id in auditing.members(db, top) if (run := runs.get(db, run_id))]
-    editions = list({run.edition for run in members})
+    shared = {top: values_of_tree(db, top) for top in tops}
+    chains = [Chain.load(db, run.id, run.head, shared[top_of(run.id)]) for run in members]
+    readings = [value for top in tops for value in sensitive_readings.of_tree(db, top)]
+    # The organisation's rules may have read a marked fact, and only the record says which of them had a say.
+    ruling = (edition for chain in chains for edition in chain.editions) if readings else ()
+    editions = list({*(run.edition for run in members), *ruling})
     family = {}
     for edition in editions:
         family[edition] = contracts.get(db, edition)
         editions += {callee.edition for callee in family[edition].callees} - set(editions)
-    marks, shared = Marks(family, instead), {top: values_of_tree(db, top) for top in tops}
-    chains = [Chain.load(db, run.id, run.head, shared[top_of(run.id)]) for run in members]
-    for value in (value for top in tops for value in sensitive_readings.of_tree(db, top)):
+    marks = Marks(family, instead)
+    for value in readings:
         marks.add(value)
     for run, chain in zip(members, chains, strict=True) if marks.declared else ():
         marks.collect(chain.bodies())

@@ -75,6 +75,8 @@ def check_tables(
             continue
         for number, name in story.run.differences(run):
             audit.find(run_id, number, f"the run's `{name}` disagrees with the record")
+        if admitted and admitted[0].event.rules != run.progress.rules:
+            audit.find(run_id, admitted[0].number, "the run's `rules` disagree with the record")
         if run.handoff and run.handoff.goals != run.progress.goals.states:
             audit.find(run_id, story.run.entries.get("handoff"), "the run's `goals` disagree with the record")
         _compare(audit, run_id, "operation", story.operations, {row.id: row for row in rows.operations})
@@ -127,7 +129,7 @@ class _Story:
     def _follow_run(self, number: int, event: events.Event) -> None:
         match event:
             case events.Admitted():
-                self.run.set(number, **event.model_dump(mode="json", exclude={"state"}, warnings=False))
+                self.run.set(number, **event.model_dump(mode="json", exclude={"state", "rules"}, warnings=False))
                 self._in_state(number, event.state)
             case events.EntryChecked() | events.StateChanged():
                 self._in_state(number, event.state)

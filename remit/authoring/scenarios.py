@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from datetime import UTC
 from pathlib import Path
 
-from remit.authoring.dry_run import DryRun
+from remit.authoring.dry_run import DryRun, with_readings_of
 from remit.authoring.scenarios_file import ExpectedCall, GivenFacts, Scenario, entry_conditions, read_scenarios
 from remit.errors import InvalidProject, UsageError
 from remit.expressions import Scope
 from remit.expressions.operators import equal
-from remit.gate import in_play
 from remit.gate.decision import INVALID
 from remit.language.mistakes import Place, Report, in_order, suggest
 from remit.language.words import key
@@ -49,18 +48,19 @@ class Unexpected(Exception):
 
 def run_suites(project: Project, names: Sequence[str] = ()) -> list[Suite]:
     """For the named specs, or for every spec that has scenarios."""
-    report, planned = Report(), []
+    report, planned, rules = Report(), [], project.rules()
     for contract in map(project.contract, names or _specs_with_scenarios(project, report)):
         spec = project.root / contract.file
         if not (files := scenario_files(spec)):
             raise UsageError(f"{contract.file} has no scenarios", help=f"write {spec.stem}{SUFFIXES[0]} beside it")
-        scenarios = [s for file in files for s in read_scenarios(file, shown(file, project.root), contract, report)]
+        whole = with_readings_of(contract, rules)
+        scenarios = [s for file in files for s in read_scenarios(file, shown(file, project.root), whole, report)]
         planned.append((contract, scenarios))
     if report.failed:
         raise InvalidProject(in_order(report.diagnostics))
     if not planned:
         raise UsageError("no spec has scenarios", help=f"write NAME{SUFFIXES[0]} beside NAME.spec")
-    return [_suite(contract, scenarios, project.tools) for contract, scenarios in planned]
+    return [_suite(contract, scenarios, project.tools, rules) for contract, scenarios in planned]
 
 
 def scenario_files(spec: Path) -> list[Path]:
@@ -79,12 +79,12 @@ def _specs_with_scenarios(project: Project, report: Report) -> list[Path]:
     return [spec for spec in specs if scenario_files(spec)]
 
 
-def _suite(contract: Contract, scenarios: list[Scenario], tools: Toolbox) -> Suite:
+def _suite(contract: Contract, scenarios: list[Scenario], tools: Toolbox, rules: Contract | None) -> Suite:
     outcomes, exercised = [], set()
     for scenario in scenarios:
         failure = None
         try:
-            exercised |= Play(contract, scenario, tools).through()
+            exercised |= Play(contract, scenario, tools, rules).through()
         except Unexpected as unexpected:
             failure = str(unexpected)
         outcomes.append(Outcome(scenario.name, scenario.place, failure))
@@ -94,10 +94,10 @@ def _suite(contract: Contract, scenarios: list[Scenario], tools: Toolbox) -> Sui
 
 
 class Play:
-    def __init__(self, contract: Contract, scenario: Scenario, tools: Toolbox) -> None:
+    def __init__(self, contract: Contract, scenario: Scenario, tools: Toolbox, rules: Contract | None = None) -> None:
         self.contract = contract
         self.scenario = scenario
-        self.run = DryRun(contract, scenario.context, tools, reads=False)
+        self.run = DryRun(contract, scenario.context, tools, reads=False, rules=rules)
         self.lines: set[int] = set()
 
     def through(self) -> set[int]:
@@ -138,7 +138,7 @@ class Play:
             raise Unexpected(self.scenario.place, f"expected {wanted}, but got {got}")
 
     def _call(self, expected: ExpectedCall) -> None:
-        self._need(in_play(self.contract, expected.call.tool), expected.place)
+        self._need(self.run.in_play(expected.call.tool), expected.place)
         decision = self.run.decide(expected.call)
         if complaint := _complaint(expected, decision):
             raise Unexpected(expected.place, f"{decision.tool}: {complaint}: {' / '.join(decision.because)}")

@@ -62,7 +62,7 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
     usable += [goal.closing.tool for goal in goals if goal.closing]
     effects = {tool for tool in usable if draft.tools[tool].kind == "effect"}
     effects |= {tool.name for child in children.below.values() for tool in child.effects}
-    predictions = _predictions(draft, effects)
+    predictions = predictions_of(draft, effects)
     # A broken sentence may be the one that would have brought an input in.
     for index, step in enumerate([] if report.failed else steps):
         with report.at(Place(file, step.line)):
@@ -115,7 +115,7 @@ def _refuse_repeated_outputs(outputs: Iterable[Output], file: str, report: Repor
             report.error(Place(file, declared.line), "repeated-name", message, "keep one of the two")
 
 
-def _predictions(draft: Draft, effects: Iterable[str]) -> dict[str, dict[str, Expr]]:
+def predictions_of(draft: Draft, effects: Iterable[str]) -> dict[str, dict[str, Expr]]:
     """A prediction may need further facts, which may have predictions of their own."""
     found: dict[str, dict[str, Expr]] = {}
     in_a_rule = Setting(draft.at_end.steps_done, {"args": None})

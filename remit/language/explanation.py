@@ -15,6 +15,7 @@ from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
 from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, Step, Wait
 from remit.model.tools import ToolSpec
 
+RULES = "The organisation's rules"
 RESPONSES = {
     "wait": "wait for the resume",
     "continue": "go on; the executor is told",
@@ -35,8 +36,13 @@ class Row(Value):
 
 
 def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
-    """With `family`, the contracts below it, an invariant's row covers their effects too."""
+    """With `family`, the contracts below it, an invariant's row covers their effects too.
+
+    The organisation's rules, if they are among those, get a section.
+    """
     below = {other.name: other for other in family}
+    if contract.is_rules:
+        return [Row(section=RULES, line=one.line, sentence=one.text, became=became) for one, became in _of(contract)]
     said: dict[str, list[tuple[Sentence, str]]] = {
         "Front matter": list(_front_matter(contract)),
         "Inputs": [(given, _input(given)) for given in contract.inputs],
@@ -48,6 +54,12 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
         "Permissions": [(rule, _rule(rule, contract)) for rule in contract.rules] + [_unsaid("Any other call", "deny")],
         "Always": [(c, f"{_condition(c)}; {_protection(c, contract, below)}") for c in contract.invariants],
         "Limits": [(limit, _limit(limit)) for limit in contract.limits] + list(_budgets(contract.budgets)),
+        RULES: [
+            _unsaid(one.text, f"{became} ({rules.file}:{one.line})")
+            for rules in below.values()
+            if rules.is_rules
+            for one, became in _of(rules)
+        ],
         "Failure": [(rule, _failure(rule, contract)) for rule in contract.failure] + list(_default_responses(contract)),
         "Facts": [_unsaid(name, _fact(fact)) for name, fact in contract.facts.items()],
         "Effects": [_unsaid(name, _effect(tool)) for name, tool in contract.family_effects(below).items()],
@@ -57,6 +69,16 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
         for section, pairs in said.items()
         for sentence, became in sorted(pairs, key=lambda pair: (not pair[0].line, pair[0].line))
     ]
+
+
+def _of(rules: Contract) -> list[tuple[Sentence, str]]:
+    said: list[tuple[Sentence, str]] = [
+        *((given, f"{spell_type(given.type)}, of the run that calls") for given in rules.inputs if given.line),
+        *((rule, _rule(rule, rules)) for rule in rules.rules),
+        *((limit, _limit(limit, "in each run with those below it")) for limit in rules.limits),
+        *((one, became) for one, became in _budgets(rules.budgets) if one.line),
+    ]
+    return sorted(said, key=lambda pair: pair[0].line)
 
 
 def _unsaid(subject: str, became: str) -> tuple[Sentence, str]:
@@ -84,6 +106,8 @@ def _front_matter(contract: Contract) -> Iterator[tuple[Sentence, str]]:
     yield _unsaid("owner", contract.owner or "none: an escalation goes to any operator")
     yield _unsaid("started_by", ", ".join(contract.started_by) or "anyone")
     yield _unsaid("risk", contract.risk)
+    if not contract.standalone:
+        yield _unsaid("standalone", "false: only a parent starts it")
     if contract.expires:
         yield _unsaid("expires", f"no new runs after {contract.expires}")
     if contract.executor:
@@ -183,12 +207,12 @@ def _protection(invariant: Condition, contract: Contract, below: Mapping[str, Co
     return "; ".join(findings) or "no permitted effect changes it; a breach from outside is only detected"
 
 
-def _limit(limit: CallLimit) -> str:
+def _limit(limit: CallLimit, unshared: str = "in this run") -> str:
     counted = f"the sum of {limit.argument} in {limit.tool}" if limit.argument else f"the calls of {limit.tool}"
     parts = [f"deny a call that takes {counted} past {spell_number(limit.at_most)}"]
     parts += [f"in any {spell_duration(limit.window)}"] if limit.window else []
     parts += [f"for each {limit.for_each}"] if limit.for_each else []
-    return ", ".join([*parts, "across all runs" if limit.shared else "in this run"])
+    return ", ".join([*parts, "across all runs" if limit.shared else unshared])
 
 
 def _budgets(budgets: Budgets) -> Iterator[tuple[Sentence, str]]:

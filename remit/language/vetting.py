@@ -21,27 +21,34 @@ from remit.proofs.mismatches import LoadedTools
 
 
 def vet(
-    family: Sequence[Contract], settings: Settings, facts: Mapping[str, Fact], loaded: LoadedTools | None = None
+    family: Sequence[Contract],
+    settings: Settings,
+    facts: Mapping[str, Fact],
+    loaded: LoadedTools | None = None,
+    rules: Contract | None = None,
 ) -> list[Diagnostic]:
     """`family` is a contract and all below it. `facts` says what the names in a tool's `changes` are.
 
-    `loaded` are the tools, where something has loaded them already.
+    `loaded` are the tools, where something has loaded them already. `rules` are the organisation's.
     """
     by_name = {contract.name: contract for contract in family}
     known = {**facts, **{name: fact for contract in family for name, fact in contract.facts.items()}}
     found: list[Diagnostic] = []
     for contract in family:
-        found += _unstaffed(contract, settings)
+        bound = contract.model_copy(update={"rules": contract.rules + rules.rules}) if rules else contract
+        found += _unstaffed(contract, bound, settings)
         found += unenforced(contract, settings)
-        found += _unguarded(contract, by_name, known)
+        found += _unguarded(contract, by_name, known, rules)
         found += dead_rules(contract, loaded, {name: role.members for name, role in settings.roles.items()})
     found += misused_private_facts(family, known)
     return in_order(found)
 
 
-def _unguarded(contract: Contract, family: Mapping[str, Contract], facts: Mapping[str, Fact]) -> Iterator[Diagnostic]:
+def _unguarded(
+    contract: Contract, family: Mapping[str, Contract], facts: Mapping[str, Fact], rules: Contract | None
+) -> Iterator[Diagnostic]:
     """An invariant that would only report what can't be taken back, and that no person saw coming."""
-    for tool, caller in _unapproved(contract, family, {}).values() if contract.invariants else ():
+    for tool, caller in _unapproved(contract, family, {}, rules).values() if contract.invariants else ():
         for invariant in contract.invariants:
             threat = threat_to(invariant, contract, tool, facts)
             if threat.unpredicted:
@@ -70,13 +77,15 @@ def _ways_to_guard(tool: ToolSpec, threat: Threat) -> str:
 Calls = dict[str, tuple[ToolSpec, Contract]]
 
 
-def _unapproved(contract: Contract, family: Mapping[str, Contract], seen: dict[str, Calls]) -> Calls:
+def _unapproved(
+    contract: Contract, family: Mapping[str, Contract], seen: dict[str, Calls], rules: Contract | None
+) -> Calls:
     """The irreversible effects that it, or a spec below it, may make with no person; and which spec does."""
     if contract.name in seen:
         return seen[contract.name]
     found: Calls = {}
     for callee in contract.callees:
-        for name, call in _unapproved(family[callee.spec], family, seen).items():
+        for name, call in _unapproved(family[callee.spec], family, seen, rules).items():
             permissions = [rule for rule in contract.rules if rule.kind == "may" and name in rule.tools]
             approval_only = bool(permissions) and all(rule.approver for rule in permissions)
             if not approval_only and not _restrictions(contract, name, ()):
@@ -85,7 +94,8 @@ def _unapproved(contract: Contract, family: Mapping[str, Contract], seen: dict[s
         (name, rule.when) for rule in contract.rules if rule.kind == "may" and not rule.approver for name in rule.tools
     ]
     for name, when in [*free, *((name, ()) for name in contract.closing_tools)]:
-        if contract.tools[name].irreversible and not _restrictions(contract, name, when):
+        is_guarded = _restrictions(contract, name, when) or (rules and _restrictions(rules, name, when))
+        if contract.tools[name].irreversible and not is_guarded:
             found[name] = contract.tools[name], contract
     seen[contract.name] = found
     return found
@@ -97,21 +107,21 @@ def _restrictions(contract: Contract, tool: str, when: tuple[Expr, ...]) -> list
     return [rule for rule in rules if all(expr in when for expr in rule.when)]
 
 
-def _unstaffed(contract: Contract, settings: Settings) -> Iterator[Diagnostic]:
-    for line, duty, approvers in _duties(contract):
+def _unstaffed(contract: Contract, bound: Contract, settings: Settings) -> Iterator[Diagnostic]:
+    for line, duty, approvers in _duties(contract, bound):
         if lack := too_few(approvers, settings):
             help = "add members under `roles:` in remit.yaml, or name people whom you have"
             message = f"nobody could {duty}: {lack}"
             yield Diagnostic(code="too-few-members", file=contract.file, line=line, message=message, help=help)
 
 
-def _duties(contract: Contract) -> Iterator[tuple[int, str, list[Approver]]]:
-    """Each line that may wait for people, what for, and for whom."""
+def _duties(contract: Contract, bound: Contract) -> Iterator[tuple[int, str, list[Approver]]]:
+    """Each line that may wait for people, what for, and for whom. `bound` has the organisation's rules too."""
     if contract.owner:
         yield _line_of("owner", contract), "take what goes to the owner", [Approver(role=contract.owner)]
     for rule in contract.rules:
         for tool in rule.tools if rule.approver else ():
-            together = [rule, *_restrictions(contract, tool, rule.when)]
+            together = [rule, *_restrictions(bound, tool, rule.when)]
             yield rule.line, "give this approval", [each.approver for each in together if each.approver]
     for goal in contract.goals:
         if goal.judge:

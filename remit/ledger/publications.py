@@ -10,6 +10,7 @@ from remit.model.base import JsonObject
 
 PREFIX = "pub-"
 SETTINGS = "(settings)"  # stands where a spec's name would
+RULES = "(rules)"  # likewise, so that the organisation's rules have one history whatever their file is called
 
 State = Literal["waiting", "active", "superseded", "retired", "rejected", "void"]
 

@@ -135,6 +135,8 @@ class Contract(Value):
     executor: ExecutorRef | None = None
     schedule: Schedule | None = None
     review_share: float = 0  # of completed runs, sent to the owner afterwards
+    standalone: bool = True  # False: only a parent starts it
+    is_rules: bool = False  # the organisation's: it is never run, and binds every run as an ancestor does
 
     inputs: tuple[Input, ...] = ()
     outputs: tuple[Output, ...] = ()

@@ -53,6 +53,7 @@ class Admitted(Event, kind="admitted", public="spec version principal executor i
     parent_id: str | None
     state: State | None = None
     earlier_tries: tuple[str, ...] = _if_any(())  # that it goes on from, latest first
+    rules: str | None = _if_any()  # of a top run: the edition of the organisation's rules
 
 
 class Retried(Event, kind="retry", public="person of_run"):
@@ -134,7 +135,7 @@ class Decided(Event, kind="decision", public="operation decision obstacle gate.t
     call: Call
     gate: Decision
     revision: Json = 1  # of the gate; the audit still decides the call again if this is no possible one
-    grounds: list[RecordedGround]  # of the run, and then each ancestor
+    grounds: list[RecordedGround]  # of the run, each ancestor, and then the organisation's rules
     obstacle: str | None
     votes: tuple[Vote, ...]
     decision: Literal["allow", "deny", "escalate"]

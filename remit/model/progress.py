@@ -386,6 +386,10 @@ class Progress(Part):
     failures: Failures = Failures()
     workflow: Workflow = Workflow()
     people: People = People()
+    rules: str | None = None  # of a top run: the edition of the organisation's rules that it began under
+
+    def begin_under(self, rules: str | None) -> None:
+        self.rules = rules
 
     def back_off(self, backoff: Backoff) -> None:
         self.backoff = backoff

@@ -15,7 +15,7 @@ from remit.model.failure import response_to
 from remit.model.tools import ToolSpec
 from remit.proofs.calls import counts_more, used
 from remit.proofs.compare_fields import meaning
-from remit.proofs.compare_gates import ChildCalls, ClosingCalls, OwnCalls
+from remit.proofs.compare_gates import AnyCalls, ChildCalls, ClosingCalls, OwnCalls
 from remit.proofs.compare_responses import way_of
 from remit.proofs.difference import Finding
 from remit.proofs.search import find_example
@@ -51,6 +51,12 @@ def findings(old: Contract, new: Contract, below: Sequence[Versions] | None) -> 
     used_below = unseen if below is None else {name: tool for _, child in below for name, tool in child.tools.items()}
     for name, tool in sorted(used_below.items()):
         yield from _compare(old, new, ChildCalls, tool, [pair for pair in below or () if name in pair[1].tools])
+
+
+def of_every_run(old: Contract, new: Contract) -> Iterator[Finding]:
+    """For two versions of the organisation's rules."""
+    for _, tool in sorted((old.tools | new.tools).items()):
+        yield from _compare(old, new, AnyCalls, tool, [])
 
 
 def _compare(

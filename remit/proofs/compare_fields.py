@@ -29,7 +29,9 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     Contract: {
         "none": "name version file",
         "guidance": "title text",
-        "declarations": "language timezone owner started_by risk expires executor schedule review_share budgets",
+        "declarations": "language timezone owner started_by risk expires executor schedule review_share budgets"
+        " standalone",
+        "rules": "is_rules",
         "data": "inputs outputs facts tools",
         "conditions": "preconditions assumptions invariants goals",
         "responses": "failure",

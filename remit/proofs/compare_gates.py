@@ -54,3 +54,9 @@ class ChildCalls(ClosingCalls):
             is_lightest = z3.And(self.matches(rule), z3.Not(z3.Or(*free, *map(self.matches, tiers[:index]))))
             asked.append((rule, z3.Or(is_lightest, z3.And(none_certain, z3.Or(self.may_match(rule), beyond)))))
         return asked
+
+
+class AnyCalls(ChildCalls):
+    """Those of any run, as the organisation's rules see them."""
+
+    WHOSE = ""

@@ -17,6 +17,7 @@ from remit.proofs import (
     compare_fields,
     compare_guidance,
     compare_responses,
+    compare_rules,
     compare_sequels,
     compare_steps,
 )
@@ -28,6 +29,9 @@ Family = Mapping[str, Contract]
 
 
 def findings(old: Contract, new: Contract, old_family: Family, new_family: Family) -> Iterator[Finding]:
+    if old.is_rules and new.is_rules:
+        yield from compare_rules.findings(old, new)
+        return
     yield from _of_one(old, new, (), old, old_family, new_family)
     was, members = old.family(old_family), new.family(new_family)
     pinned = {callee.spec: callee.edition for member in was for callee in member.callees}

@@ -74,6 +74,7 @@ def docket_of(deps: Dependencies, family: Sequence[Contract], trials: Sequence[T
                 setattr(incident, name, redactor.field(incident.run_id, name, getattr(incident, name)))
         refusal = why_unauthorised(deps, db, contract)
         closed = refusal.message if refusal else closed_to_new_runs(db, contract)
+    rules = deps.rules()
     rows = explain(contract, family)
     verdicts = {"approve": "right", "reject": "wrong"}
     return Docket(
@@ -86,7 +87,7 @@ def docket_of(deps: Dependencies, family: Sequence[Contract], trials: Sequence[T
         closed=closed,
         versions=publication_views.versions(deps, contract.name),
         latitudes=latitudes(family),
-        surfaces=surfaces(family),
+        surfaces=surfaces(family, rules),
         entry=[
             f"Started by {' or '.join(contract.started_by) or 'anyone'}.",
             *(one.text for one in (*contract.preconditions, *contract.assumptions)),

@@ -21,7 +21,7 @@ from remit.runtime.core.authority import check_starter
 from remit.runtime.core.published import family_to_run
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle import start_codes
-from remit.runtime.lifecycle.admission import Draft, create_run, draft_run
+from remit.runtime.lifecycle.admission import Draft, check_starts_alone, create_run, draft_run
 from remit.runtime.views import EventView, Located, RunSummary, RunView
 from remit.service.caller import Caller
 from remit.service.watch import wait_until
@@ -75,6 +75,7 @@ async def start(
 def start_code(caller: Caller, spec: str, inputs: Mapping[str, Json], workflow_id: str) -> StartCodeView:
     """For one start through Temporal, in the caller's name."""
     contract = family_to_run(caller.deps, spec)[0] if caller.direct else _startable(caller, spec)
+    check_starts_alone(contract)
     check_starter(caller.settings, contract, caller.actor.name)
     made = start_codes.issue(caller.deps, contract, inputs, workflow_id, caller.actor.name)
     return StartCodeView(**dict(made)).at(*caller.server().place())

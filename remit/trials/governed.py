@@ -35,6 +35,13 @@ LONGEST_EPISODE = 1800
 class _Unpublished(Project):
     """A trial comes before publication, and one episode's incident must not stop the next."""
 
+    def __init__(self, project: Project) -> None:
+        super().__init__(project.root)
+        self._loaded = project
+
+    def rules(self) -> Contract | None:
+        return self._loaded.rules()  # compiling them here would start the tools a second time
+
     @property
     def settings(self) -> Settings:
         return super().settings.model_copy(update={"publishing": None, "suspend_on": ()})
@@ -44,7 +51,7 @@ class TrialDependencies(Dependencies):
     """The project on a ledger of the trial's own, with the tools of the current episode's world."""
 
     def __init__(self, project: Project, ledger: Ledger) -> None:
-        super().__init__(_Unpublished(project.root), ledger)
+        super().__init__(_Unpublished(project), ledger)
         self.staged = project.tools
 
     @property

@@ -41,7 +41,8 @@ def graph(
         return
     if uses is not None or spec is None:
         raise UsageError("give either a spec or --uses", help="`remit graph SPEC`, or `remit graph --uses NAME`")
-    family = open_project().family(spec)
+    project = open_project()
+    family = [*project.family(spec), *filter(None, [project.rules()])]
     picture = (svg if form is Format.SVG else mermaid)(family[0], {each.name: each for each in family})
     print_result(as_json, {"spec": family[0].name, "format": form.value, "graph": picture}, picture)
 

@@ -87,7 +87,8 @@ class RunTransaction:
             return runs.head_of(self.db, self.run.root_id).seed
         is_marked = any(
             any(tool.sensitive for tool in member.tools.values()) or any(f.sensitive for f in member.facts.values())
-            for member in self.deps.family(self.run.edition)
+            for edition in filter(None, (self.run.edition, self.progress.rules))
+            for member in self.deps.family(edition)
         )
         was_marked = any(runs.head_of(self.db, earlier).seed for earlier in self.run.earlier_tries)
         return secrets.token_hex(32) if is_marked or was_marked else ""

@@ -34,10 +34,11 @@ def brief(attempt: MoveAttempt) -> Briefing:
     facts = {name: seen for name, seen in snapshot.facts.items() if name in public.facts}
     earlier = max(0, progress.turns.last - WINDOW) // WINDOW_JUMP * WINDOW_JUMP
     stated = {"seconds" if name == "finish_by" else name for name in contract.budgets.stated}
-    stated |= {name for _, above in attempt.ancestors for name in above.budgets.stated if name in SPENT}
     unknown = {*screen.limits, *(["seconds"] if screen.hides_deadline else [])}
     with attempt.deps.ledger.reading() as db:
-        spend = {name: budgets.tightest(db, [(run, contract), *attempt.ancestors], name).left for name in SPENT}
+        lineage = [(run, contract), *attempt.ancestors]
+        stated |= {name for _, above in budgets.binding(db, lineage) for name in above.budgets.stated if name in SPENT}
+        spend = {name: budgets.tightest(db, lineage, name).left for name in SPENT}
         left = {
             "proposals": round(spend["proposals"]),
             "tokens": round(spend["tokens"]),

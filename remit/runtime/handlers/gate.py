@@ -188,7 +188,9 @@ class _Ruling:
             closing = self.pending.closing and not self.pending.edited_by and index == 0
             context = snapshot.context.model_copy(update={"usage": usage, "closing": closing, **self.notes})
             grounds.append(Ground(snapshot.contract, snapshot.facts, context))
-            recorded.append(events.RecordedGround(edition=snapshot.run.edition, facts=snapshot.facts, context=context))
+            recorded.append(
+                events.RecordedGround(edition=snapshot.contract.edition, facts=snapshot.facts, context=context)
+            )
         return decide_on(self.call, grounds), recorded
 
     def _drop_lapsed_votes(self, decision: Decision) -> list[str]:

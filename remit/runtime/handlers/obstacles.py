@@ -23,11 +23,12 @@ def obstacle_to(
     checkpoint: Checkpoint | None,
     unsafe: str | None,
 ) -> RunFailure | None:
-    """`snapshots` are of the run, and then each ancestor. `unsafe` is why the call can't be leased or filled in."""
+    """`snapshots` are of the run, and then of all that binds it. `unsafe` is why it can't be leased or filled in."""
     bound = snapshots[: tx.cleaning]  # a clean-up goes on whatever has become of the run that it is for
     conflict = next(filter(None, map(conditions.conflict, bound)), None)
     if tool.kind != "effect":
         return conflict
+    ancestors = [snapshot for snapshot in bound[1:] if not snapshot.contract.is_rules]
     if unsafe is not None:
         return RunFailure(cause="denied action", reason=unsafe)
     if suspension := suspended.covering(tx, tool.name):
@@ -39,7 +40,7 @@ def obstacle_to(
         or conflict
         or (staleness.stale_state(bound[0], tx.progress) if bound else None)
         or _stale_guard(tx, snapshots[0])
-        or next(filter(None, (_stale_above(tx, snapshot, snapshots) for snapshot in bound[1:])), None)
+        or next(filter(None, (_stale_above(tx, snapshot, snapshots) for snapshot in ancestors)), None)
         or conditions.broken_invariant(bound)
     )
 

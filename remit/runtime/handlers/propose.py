@@ -93,6 +93,8 @@ def spending_reached(tx: RunTransaction, *, exceeded: bool = False) -> RunFailur
 
 
 def _used_up(tx: RunTransaction, allowance: budgets.Allowance, own_words: str, unit: str) -> RunFailure:
+    if allowance.rule is not None:
+        return RunFailure(cause="limit reached", reason=f"the run has used its {unit}: {allowance.rule}")
     who = own_words if allowance.spec == tx.run.spec else f"`{allowance.spec}`, with the runs below it, has used"
     return RunFailure(cause="limit reached", reason=f"{who} its {allowance.whole:,} {unit}")
 

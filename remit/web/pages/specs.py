@@ -72,10 +72,11 @@ def _gather(caller: Caller, family: list[Contract]) -> dict[str, Any]:
         "spec": spec,
         "may_choose_executor": specs.may_choose_executor(caller, family[0]),
         "passages": _passages(spec.text, spec.enforces),
-        "unsaid": [row for row in spec.enforces if row.line is None],
+        "unsaid": [row for row in spec.enforces if row.line is None and row.section != specs.RULES],
+        "rules": [row for row in spec.enforces if row.line is None and row.section == specs.RULES],
         "fields": input_fields(spec.inputs, {}),
         "key": secrets.token_hex(16),  # a second tap on Start finds the first run
-        "graph": Markup(svg(family[0], {member.name: member for member in family})),
+        "graph": Markup(svg(family[0], {member.name: member for member in specs.with_rules(caller, family)})),
     }
 
 
