@@ -13,6 +13,7 @@ from tests.support.library import GOAL, LIBRARY, mistakes, write
 
 DOCS = Path(__file__).parents[2] / "docs"
 LANGUAGE = (DOCS / "language.md").read_text(encoding="utf-8")
+PROCEDURES = (DOCS / "procedures.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def project(tmp_path_factory):
     root = tmp_path_factory.mktemp("docs")
     shutil.copy(LIBRARY / "tools.py", root)
     parts = re.findall(r"(?ms)^```yaml\n(.*?)^```", (DOCS / "project.md").read_text(encoding="utf-8"))
-    specs = dict(re.findall(r"(?ms)^```markdown (\S+)\n(.*?)^```", LANGUAGE))
+    specs = dict(re.findall(r"(?ms)^```markdown (\S+)\n(.*?)^```", LANGUAGE + PROCEDURES))
     return Project.find(write(root, {"remit.yaml": "".join(parts), **specs}))
 
 
@@ -37,6 +38,20 @@ def test_the_first_example_passes_check(project):
 def test_the_steps_example_has_every_form(project):
     kinds = [step.kind for step in project.contract("settle").steps]
     assert kinds == ["run", "run", "for-each", "parallel", "repeat", "wait", "ask"]
+
+
+def test_the_procedures_pass_check(project):
+    contracts, diagnostics = project.check(["chase", "remind", "fine-and-tell"])
+    assert (len(contracts), [found for found in diagnostics if found.severity == "error"]) == (3, [])
+    assert project.contract("chase").outline.label(5) == "3.2"
+
+
+def test_the_retries_mean_what_they_say(project):
+    contract = project.compile_text(GOAL + re.findall(r"(?ms)^```text\n(.*?)^```", PROCEDURES)[0], "retries")
+    paces = [
+        (one.times, one.every, one.lasting, one.last.action) for one in (rule.response for rule in contract.failure)
+    ]
+    assert paces == [(1, 30, 14_400, "escalate"), (3, 60, None, "fail")]
 
 
 def test_every_limit_in_the_table_compiles(project):
