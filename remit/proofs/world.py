@@ -89,7 +89,7 @@ class Place:
     contract: Contract
     state: State
     inputs: Term
-    run: str = ""  # tells apart the principals and histories of different runs
+    run: str = ""  # tells apart the histories and steps of different runs
     variables: Mapping[str, Term] = field(default_factory=dict)
     _readings: dict[int, Reading] = field(default_factory=dict, init=False)
     _facts: dict[str, Term] = field(default_factory=dict, init=False)
@@ -167,7 +167,7 @@ class Place:
         if name in ("inputs", "now"):
             return self.inputs if name == "inputs" else self.state.now
         if name == "principal":
-            return self._of_kind(theory.json(f"principal {self.run}"), V.is_Text)
+            return self._of_kind(theory.json("principal"), V.is_Text)  # a child has its parent's
         if name in ("history", "steps"):
             # They grow as the run goes on.
             grown = theory.json(f"{name} {self.run}", self.state.now)
@@ -240,4 +240,5 @@ class Place:
 def _arguments_change(contract: Contract, fact: Fact, changed: tuple[Fact, ...]) -> bool:
     """Whether the fact may be about something else once time has passed and those facts have changed."""
     needs = arguments(fact)
-    return any(expr.uses for expr in needs) or Reach({WAITING: changed}).touches(reached(contract, needs))
+    moves_on = any(set(expr.uses) - {"principal"} for expr in needs)
+    return moves_on or Reach({WAITING: changed}).touches(reached(contract, needs))
