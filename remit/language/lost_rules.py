@@ -4,7 +4,8 @@ import re
 
 from remit.language.approvers import find_role
 from remit.language.bullets import CODE, LINK, Bullet
-from remit.language.conditions import JUDGED, guarded, inline_code, is_condition, splits
+from remit.language.conditions import JUDGED, guarded, inline_code, is_condition, logic_of, splits
+from remit.language.connectives import is_understood, operands
 from remit.language.document import GOALS, HEADINGS, PRECONDITIONS, STEPS, Document
 from remit.language.draft import Draft
 from remit.language.failure import is_cause
@@ -24,8 +25,9 @@ DECORATION = re.compile(
 )
 NUMBERED = re.compile(r"[0-9]+[.)] \S")
 DECLARATION = form(rf"(?:{NAME}|{CODE}): ?(?:(?:{'|'.join(KINDS)})(?:,.*)?|(?:one|list) of .+)")
-CARRIES_ON = form(r"(?:when|with|without|until|where|at most|for each|across|per|and|run)\b")
+CARRIES_ON = form(r"(?:when|with|without|until|where|at most|for each|across|per|and|or|run)\b")
 OPENINGS = {"Permissions": form(r"(?:may|must ask) .+"), "Limits": form(r"(?:at most|finish (?:within|by)) .+")}
+CONJUNCTION = form(r"^(?:and|or) ")
 SENTENCE_END = re.compile(r"(?<=[.!?;]) ")
 LONGEST_RULE = 2_000
 MOST_RUN_ONS = 50
@@ -148,10 +150,19 @@ def _is_rule(vocabulary: Vocabulary, bullet: Bullet, words: str, under: str | No
         return True
     if (parts := guarded(vocabulary, bullet, words)) and is_condition(vocabulary, bullet, parts[0]):
         words = parts[1]
+    if is_own_step(bullet, words):
+        return True
+    # `Or the member is new.` below a bullet is the lost end of it.
+    readings = (logic_of(vocabulary, bullet, each) for each in dict.fromkeys([words, CONJUNCTION.sub("", words)]))
+    understood = (operand for logic in readings if is_understood(logic) for operand in operands(logic))
+    return any(_is_check(vocabulary, bullet, operand.words, under) for operand in understood)
+
+
+def _is_check(vocabulary: Vocabulary, bullet: Bullet, words: str, under: str | None) -> bool:
     if (source := inline_code(bullet, words)) is not None:
         # `See: notes.txt` is context wherever it stands, but a comparison never is.
         listed = under in (PRECONDITIONS, GOALS, "Always", "Assume", "Outputs")
         root = re.match(NAME, source)
         named = root is not None and (root[0] in vocabulary.facts or root[0] in ("inputs", "steps"))
         return bool(re.search(r"[=!]=|[<>]|&&|\|\||^!| in ", source)) or (listed and (named or "(" in source))
-    return bullet.plain(words) in vocabulary.conditions or is_own_step(bullet, words)
+    return bullet.plain(words) in vocabulary.conditions

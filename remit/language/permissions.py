@@ -5,7 +5,8 @@ from typing import Literal
 from remit.language.approvers import approver
 from remit.language.bullets import CODE, Bullet
 from remit.language.catalogue import rule_variables
-from remit.language.conditions import check, is_condition, splits
+from remit.language.conditions import check, is_condition, logic_of, splits
+from remit.language.connectives import operands
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
 from remit.language.vocabulary import ActionEntry, Vocabulary
@@ -74,7 +75,7 @@ def split_action(vocabulary: Vocabulary, bullet: Bullet, words: str) -> tuple[st
 
 def _action(draft: Draft, bullet: Bullet, words: str) -> tuple[ActionEntry, tuple[Expr, ...]]:
     head, condition = split_action(draft.vocabulary, bullet, words)
-    if condition and APPROVAL_WORDS.search(condition) and bullet.plain(condition) not in draft.vocabulary.conditions:
+    if condition and _speaks_of_approval(draft.vocabulary, bullet, condition):
         help = "only `May` takes an approval, and it goes last: `May ACTION when CONDITION, with approval from ROLE`"
         raise Mistake("bad-permission", "the words about approval are inside the condition", help)
     bound: JsonObject = {}
@@ -92,6 +93,12 @@ def _action(draft: Draft, bullet: Bullet, words: str) -> tuple[ActionEntry, tupl
     if condition:
         when.append(check(draft, bullet, condition, setting))
     return action, tuple(when)
+
+
+def _speaks_of_approval(vocabulary: Vocabulary, bullet: Bullet, condition: str) -> bool:
+    """Outside any phrase."""
+    parts = (operand.words for operand in operands(logic_of(vocabulary, bullet, condition)))
+    return any(APPROVAL_WORDS.search(part) and bullet.plain(part) not in vocabulary.conditions for part in parts)
 
 
 def _unresolved(vocabulary: Vocabulary, text: str, *, permits: bool) -> Mistake:

@@ -15,6 +15,8 @@ T = TypeVar("T")
 PLACEHOLDER = re.compile(rf"\{{ ?({NAME}) ?(?::([^{{}}]*))?\}}")
 WORD_OR_QUOTED = r""""[^"]*"|'[^']*'|[^\s"]*[^\s",]"""
 MOST_PLACEHOLDERS = 8
+# What may join two phrases, or be a part of one.
+JOINT = re.compile(r"(?:, ?| |(?<=\)))(and|or)(?=[ (])|(?<![0-9]),|,(?![0-9])", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,12 @@ class Phrasebook(Generic[T]):
         for phrase in patterns:
             index[min(phrase.words, key=frequency.__getitem__, default="")].append(phrase)
         return index
+
+    @cached_property
+    def most_joints(self) -> int:
+        """In any text that is a phrase. A placeholder's value may look like one, as the state `OR` does."""
+        counts = (len(JOINT.findall(phrase.text)) + len(phrase.placeholders) for phrase in self.phrases.values())
+        return max(counts, default=0)
 
     def _matching(self, text: str) -> list[Phrase[T]]:
         exact = self.phrases.get(key(text))

@@ -14,7 +14,7 @@
 - The loan is overdue.
 - `steps[1].exit == 'complete'`
 - The member is nice (judged by a model).
-- `size(loans) > 0` and also: `member != null`
+- `size(loans) > 0` but also: `member != null`
 
 ## Where We Need to Be
 
