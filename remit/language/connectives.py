@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from remit.language.phrases import JOINT
 from remit.language.words import form
 
-MOST_JOINTS = 50
+MOST_PARTS = 50  # in a row
 DEEPEST = 8  # brackets and `not`, within one another
 
 QUOTED = r""""[^"]*"|(?<![^ (])'[^']*'(?![^ ,)])"""
@@ -89,7 +89,7 @@ class LogicReader:
         if self.is_operand(words) and not (depth and _inside(words)):
             return Operand(words)
         cuts = _cuts(words)
-        if len(cuts) > MOST_JOINTS:
+        if len(cuts) >= MOST_PARTS:
             return TooLarge(words)
         return self._join(words, cuts, depth) if cuts else self._term(words, depth, self.is_operand)
 

@@ -3,7 +3,7 @@
 import re
 
 from remit.language.bullets import Bullet
-from remit.language.connectives import DEEPEST, MOST_JOINTS, Joined, Logic, Operand, TooLarge, operands, walk
+from remit.language.connectives import DEEPEST, MOST_PARTS, Joined, Logic, Operand, TooLarge, operands, walk
 from remit.language.mistakes import Mistake, quote
 from remit.language.phrases import JOINT
 from remit.language.vocabulary import Vocabulary
@@ -15,9 +15,7 @@ NEGATION = form(r" not\b|n't\b")
 def refuse_unclear(vocabulary: Vocabulary, bullet: Bullet, words: str, logic: Logic) -> None:
     parts = [part for part, _ in walk(logic)]
     if any(isinstance(part, TooLarge) for part in parts):
-        message = (
-            f"{quote(bullet.plain(words))} has more than {MOST_JOINTS + 1} parts, or is nested over {DEEPEST} deep"
-        )
+        message = f"{quote(bullet.plain(words))} has more than {MOST_PARTS} parts, or is nested over {DEEPEST} deep"
         raise Mistake("too-large", message, "split it into several bullets, or give a part a phrase of its own")
     if not all(operand.is_known for operand in operands(logic)):
         raise _unresolved(vocabulary, bullet, words, operands(logic))

@@ -207,7 +207,7 @@ def test_guidance_with_these_words_is_still_guidance(project, step):
         (as_goal("not cold: `branch.warm` or red"), "`not` could negate the CEL"),
         (as_goal("the member owes at most 5 and `account.owed < most`"), "`most` is not known here"),
         (as_goal("red and `args.amount > 1`"), "misplaced-name"),
-        (as_goal(" or ".join(["red"] * 52)), "too-large"),
+        (as_goal(" or ".join(["red"] * 51)), "too-large"),
         (as_goal("not " * 300 + "red"), "too-large"),
         (as_goal("(" * 400 + "red" + ")" * 400), "too-large"),
         (as_goal("red and the member is marked gone"), "joined-finally: `the member is marked gone` has a `finally`"),
@@ -265,3 +265,13 @@ def test_four_times_the_parts_are_about_four_times_the_work(project, part):
 
     calls(6)  # fills the caches
     assert calls(24) < 5.5 * calls(6)
+
+
+def test_they_head_nested_steps_and_alternatives(project):
+    steps = "1. Unless red, green or blue:\n   1. Listen.\n2. Otherwise, if red, blue and not black:\n   1. Listen.\n"
+    found = project.compile_text(GOAL + steps + "3. Otherwise, unless red, finish.", "trial").steps
+    assert [short(step.guard.check) for step in found[::2]] == [
+        "!(red || green || blue)",
+        "red && blue && !black",
+        "!red",
+    ]
