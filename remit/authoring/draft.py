@@ -1,10 +1,13 @@
 """From a written procedure to a draft spec and vocabulary, in files that Remit doesn't read until they are renamed."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from remit.authoring.draft_lines import StepLine
 from remit.authoring.draft_source import Procedure, Requirement, read_procedure
-from remit.authoring.draft_text import Binding, spec_text, vocabulary_text
+from remit.authoring.draft_steps import plan_of
+from remit.authoring.draft_text import Binding, drafted_steps, spec_text, vocabulary_text
 from remit.errors import UsageError
 from remit.model.settings import ModelSettings
 from remit.model.turns import ModelUse
@@ -18,10 +21,17 @@ class Drafted:
     uses: list[ModelUse]
     spec: Path
     vocabulary: Path
+    steps: list[StepLine]
+
+    @cached_property
+    def _unbound(self) -> dict[int, str]:
+        plan = plan_of(self.procedure)
+        left = {note.requirement.number: "unresolved" for note in (*plan.needs, *plan.unresolved)}
+        return {step.requirement.number: "step" for step in self.steps} | left
 
     def status(self, requirement: Requirement) -> str:
         if requirement.number not in self.bindings:
-            return "unresolved"
+            return self._unbound.get(requirement.number, "note")
         return "partly bound" if self.bindings[requirement.number].uncovered else "bound"
 
 
@@ -37,14 +47,15 @@ def write_draft(source: Path, folder: Path, *, project: Project | None = None, m
     except OSError as error:
         raise _unwritable(error) from None
     bindings, uses = _bind(procedure, project, model) if project and model else ({}, [])
-    texts = {spec: spec_text(procedure, bindings), vocabulary: vocabulary_text(list(bindings.values()))}
+    steps = drafted_steps(procedure, bindings)
+    texts = {spec: spec_text(procedure, bindings), vocabulary: vocabulary_text(list(bindings.values()), steps)}
     try:
         for path, text in texts.items():
             with path.open("x", encoding="utf-8", errors="replace") as file:
                 file.write(text)
     except OSError as error:
         raise _unwritable(error) from None
-    return Drafted(procedure, bindings, uses, spec, vocabulary)
+    return Drafted(procedure, bindings, uses, spec, vocabulary, steps)
 
 
 def _bind(procedure: Procedure, project: Project, model: str) -> tuple[dict[int, Binding], list[ModelUse]]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from remit.authoring.draft_lines import StepLine, alone, fits, reworded
+from remit.authoring.draft_source import Requirement
 from remit.authoring.draft_text import PARTS, Binding, Section, lists_text, vocabulary_of, vocabulary_text
 from remit.language import Compiled, compile_spec
 from remit.language.mistakes import Mistake, Place, Report, quote
@@ -14,13 +16,26 @@ from remit.project.configuration import Configuration
 STAND_IN_GOAL = "`true`"  # a spec without a goal doesn't compile; this one never reaches the draft
 
 
-def objections(project: Project, accepted: Sequence[Binding], binding: Binding) -> list[str]:
-    """Why it can't join those already accepted. Nothing is written, and no tool is called."""
+def objections(
+    project: Project,
+    accepted: Sequence[Binding],
+    binding: Binding,
+    requirement: Requirement,
+    drafted: Sequence[StepLine],
+) -> list[str]:
+    """Why it can't join those already accepted. Nothing is written, and no tool is called.
+
+    `drafted` are the steps that its requirement has without a model.
+    """
     if found := list(_malformed(project, accepted, binding)):
         return found
+    if not fits(drafted, binding.steps_written):
+        return ["give one step for each of its `steps`, in order, and keep each `If`, `Otherwise` and closing colon"]
+    lines = reworded(drafted, {requirement: binding.steps_written}) if binding.steps_written else []
+    steps = [StepLine(requirement, text, is_clean_up=line.is_clean_up) for line in lines if (text := alone(line))]
     bindings = sorted([*accepted, binding], key=lambda each: each.requirement)
-    contract, errors = _compile(project, bindings)
-    return errors if errors or not contract else list(_hollow(contract, binding))
+    contract, errors = _compile(project, bindings, steps)
+    return errors if errors or not contract else list(_hollow(contract, binding, is_step=bool(drafted)))
 
 
 def _malformed(project: Project, accepted: Sequence[Binding], binding: Binding) -> Iterator[str]:
@@ -37,17 +52,19 @@ def _malformed(project: Project, accepted: Sequence[Binding], binding: Binding) 
                 yield f"{quote(name)} already has a meaning: use it as it is, or choose other words"
 
 
-def _compile(project: Project, bindings: Sequence[Binding]) -> tuple[Contract | None, list[str]]:
+def _compile(
+    project: Project, bindings: Sequence[Binding], steps: Sequence[StepLine]
+) -> tuple[Contract | None, list[str]]:
     report, compiled = Report(), None
     sections: dict[Section, dict[str, list[str]]] = {"goal": {STAND_IN_GOAL: []}}
-    for bullet in (bullet for binding in bindings for bullet in binding.bullets):
+    for bullet in (bullet for binding in bindings for bullet in binding.bullets if bullet.section != "step"):
         sections.setdefault(bullet.section, {})[bullet.text] = []
     with report.at(Place("draft", 1)):
         added = read_yaml(vocabulary_text(bindings), "draft", report).entries()
         configuration = Configuration(project.root, added)
         catalogue = project.catalogue_of(configuration.vocabulary)
         compiled = compile_spec(
-            lists_text(sections), name="draft", file="draft", catalogue=catalogue, resolve=_no_child
+            lists_text(sections, steps), name="draft", file="draft", catalogue=catalogue, resolve=_no_child
         )
         report.diagnostics += configuration.report.diagnostics + catalogue.report.diagnostics
         report.diagnostics += [each for each in catalogue.check_phrases().diagnostics if each.file == "draft"]
@@ -60,16 +77,17 @@ def _no_child(target: str) -> Compiled:
     raise Mistake("unknown-spec", f"a draft can't run {quote(target)}", "bind the requirement to tools, or leave it")
 
 
-def _hollow(contract: Contract, binding: Binding) -> Iterator[str]:
+def _hollow(contract: Contract, binding: Binding, *, is_step: bool) -> Iterator[str]:
     """What compiles but would let a requirement pass unchecked."""
     for goal in contract.goals[1:]:
         if goal.condition is None:
             yield f"{quote(goal.text)} is judged, not checked; only a person may choose that"
         elif not goal.condition.check.facts:
             yield f"the goal {quote(goal.text)} reads no fact, so it shows nothing about the real systems"
-    for condition in (*contract.preconditions, *contract.invariants):
+    guards = (step.guard for step in contract.steps if step.guard)
+    for condition in (*contract.preconditions, *contract.invariants, *guards):
         if not (condition.check.facts or condition.check.inputs):
             yield f"{quote(condition.text)} reads no fact and no input, so it checks nothing"
-    own_steps = {step.text for step in contract.steps if not isinstance(step, Work)}
-    if all(bullet.section in ("input", "step") and bullet.text not in own_steps for bullet in binding.bullets):
+    is_real = any(not isinstance(step, Work) or step.guard or (is_step and step.calls) for step in contract.steps)
+    if not is_real and all(bullet.section in ("input", "step") for bullet in binding.bullets):
         yield "steps and inputs enforce nothing by themselves: add a goal that shows the step was done"

@@ -1,16 +1,19 @@
 """Asking a model to bind requirements to a project's tools, and to repair what the compiler refuses."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pydantic import ValidationError
 from pydantic_ai import ModelRequest, ModelResponse, SystemPromptPart, ToolDefinition, UserPromptPart
 from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from remit.authoring.draft_check import objections
+from remit.authoring.draft_lines import StepLine
 from remit.authoring.draft_source import Procedure, Requirement
-from remit.authoring.draft_text import Binding
+from remit.authoring.draft_text import Binding, drafted_steps
 from remit.executors.failure import ModelFailure, until_usable
 from remit.executors.offer import arguments
 from remit.executors.provider import Provider
@@ -38,16 +41,18 @@ it, say what is left in `uncovered`. Permit no more than the procedure does.
 The bullet of each section reads:
 - precondition, goal, invariant: CONDITION, or "If CONDITION, CONDITION". A goal must read a fact.
 - input: "name: TYPE", where TYPE is text, number, integer, boolean, date or time.
-- step: a phrase from `steps`, "Ask ROLE to TASK" or "Wait until CONDITION, at most DURATION". A phrase enforces \
-nothing: give it a goal and a permission.
+- step: a phrase from `steps`, "Ask ROLE to TASK", "Wait DURATION", "Wait until CONDITION, at most DURATION" or \
+"Finish", perhaps after "If CONDITION, ". A phrase enforces nothing: give it a goal and a permission. Where a \
+requirement has `steps` already, give one for each, in order. Reword their conditions and actions, and keep each \
+"If", "Otherwise" and closing colon where it is.
 - permission: "May ACTION", "May ACTION, with approval from ROLE", "May not ACTION" or "Must ask ROLE before they \
 ACTION". ACTION may end in "when CONDITION". An effect with no undo needs ", with approval from ROLE" or, only if the \
 procedure asks for none, ", without approval".
 - limit: "At most N calls of TOOL", "At most N ARGUMENT in TOOL per DURATION" or "Finish within DURATION".
 - failure: "CAUSE: RESPONSE", such as "verification failure: escalate to ROLE".
 
-CONDITION is a phrase from `conditions` and ACTION one from `actions`. Use the vocabulary that exists, and add what is \
-missing with the binding that needs it:
+CONDITION is a phrase from `conditions`, or several with "and", "or", "not" and brackets. ACTION is a phrase from \
+`actions`. Use the vocabulary that exists, and add what is missing with the binding that needs it:
 - facts: {"order": {"read": "READ_TOOL", "with": {"order_id": "inputs.order_id"}}}
 - conditions: {"The order is paid": "order.status == 'paid'"}
 - actions: {"refund the order": {"tools": ["TOOL"], "when": "args.order_id == inputs.order_id"}}
@@ -68,6 +73,14 @@ class Binder:
     procedure: Procedure
     bindings: dict[int, Binding] = field(default_factory=dict)  # by the requirement's number
     uses: list[ModelUse] = field(default_factory=list)
+
+    @cached_property
+    def drafted(self) -> dict[int, list[StepLine]]:
+        """The steps that each requirement has without a model."""
+        found = defaultdict(list)
+        for step in drafted_steps(self.procedure, {}):
+            found[step.requirement.number].append(step)
+        return found
 
     def bind_all(self) -> None:
         requirements = self.procedure.requirements
@@ -92,7 +105,8 @@ class Binder:
             return [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()]
         if binding.requirement in self.bindings or binding.requirement not in {each.number for each in wanted}:
             return ["that requirement is not in `bind_now`, or is bound already"]
-        if not (reasons := objections(self.project, list(self.bindings.values()), binding)):
+        requirement, drafted = self.procedure.requirements[binding.requirement - 1], self.drafted[binding.requirement]
+        if not (reasons := objections(self.project, list(self.bindings.values()), binding, requirement, drafted)):
             self.bindings[binding.requirement] = binding
         return reasons
 
@@ -100,12 +114,17 @@ class Binder:
         state = {
             **_described(self.project),
             "title": self.procedure.title,
-            "requirements": [vars(each) for each in self.procedure.requirements],
+            "requirements": [self._shown(each) for each in self.procedure.requirements],
             "bound": [binding.model_dump(exclude_defaults=True) for binding in self.bindings.values()],
             "bind_now": [each.number for each in wanted],
             "refused": refused,
         }
         return until_usable(lambda fault: self._request([json.dumps(state), *correction(fault)]), self.uses.append)
+
+    def _shown(self, requirement: Requirement) -> JsonObject:
+        shown = {name: getattr(requirement, name) for name in ("number", "line", "kind", "text", "headings", "under")}
+        steps = [step.text for step in self.drafted[requirement.number]]
+        return shown | {"steps": steps} if steps else shown
 
     def _request(self, lines: Sequence[str]) -> ModelResponse:
         request = ModelRequest([SystemPromptPart(INSTRUCTIONS), UserPromptPart("\n".join(lines))])

@@ -12,7 +12,7 @@ from tenacity import wait_none
 from remit.authoring import draft_model
 from remit.authoring.draft import write_draft
 from remit.authoring.draft_source import read_procedure
-from remit.authoring.draft_text import spec_text
+from remit.authoring.draft_text import drafted_steps, spec_text
 from remit.errors import InvalidProject, UsageError
 from remit.executors.failure import ModelFailure
 from remit.project import Project
@@ -125,7 +125,7 @@ def unresolved(project, text):
     with pytest.raises(InvalidProject) as raised:
         project.compile_text(text, "draft")
     lines = [text.split("\n")[each.line - 1] for each in raised.value.diagnostics]
-    return [int(re.findall(r"\(line (\d+)", line)[-1]) for line in lines if line.startswith("- Unresolved: ")]
+    return [int(re.findall(r"\(line (\d+)", line)[-1]) for line in lines if re.match(r"- Unresolved: .*\(line", line)]
 
 
 def remit(folder, *arguments):
@@ -154,6 +154,7 @@ def test_every_item_row_and_sentence_is_a_requirement_with_its_line(tmp_path, en
 
 def test_no_word_is_lost_and_nothing_in_a_skeleton_compiles(project):
     starts = ["", "- ", "  - ", "1. ", "    ", "> ", "## ", "- [x] ", "\n", "<!-- ", "May call ", "[", "---\n", "- - "]
+    starts += ["1. If ", "   1. Otherwise, ", "2. Wait for ", "## Step 1: ", "Whatever happens, remove ", "```\n"]
     ends = ["", ".", ":", ": `true`", " (judged by a model)", " -->", "]: note", " <b>", " `", "\n\nLimits:"]
 
     @settings(derandomize=True, max_examples=100, deadline=None, database=None)
@@ -164,7 +165,9 @@ def test_no_word_is_lost_and_nothing_in_a_skeleton_compiles(project):
         procedure = read_procedure(source)
         text = spec_text(procedure, {})
         assert all(f"Word{n}x" in text for n in range(len(shapes)))
-        assert set(unresolved(project, text)) == {each.line for each in procedure.requirements}
+        left = unresolved(project, text)
+        if not drafted_steps(procedure, {}):
+            assert set(left) == {each.line for each in procedure.requirements}
 
     check()
 
@@ -281,10 +284,10 @@ def test_outside_a_project_a_model_is_not_asked(tmp_path, server):
 def test_the_example_in_the_manual(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "drafting.md").read_text()
     source, console, skeleton = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
-    (tmp_path / "returns.md").write_text(source)
+    (tmp_path / "disk.md").write_text(source)
     command, printed = console.split("\n", 1)
     assert remit(tmp_path, *command.split()[2:]).stdout == printed
-    assert skeleton in (tmp_path / "returns.spec.draft").read_text()
+    assert skeleton in (tmp_path / "disk.spec.draft").read_text()
 
 
 def test_a_reply_that_is_cut_off_or_holds_its_call_as_text_binds_nothing_and_is_asked_for_again(project, server):
@@ -299,3 +302,47 @@ def test_a_model_that_only_gives_empty_replies_writes_no_draft(project, server):
     with pytest.raises(ModelFailure, match="was empty"):
         with_model(project)
     assert not list(project.root.glob("*.draft"))
+
+
+BRANCHES = "1. If the book is missing, close the loan.\n2. Otherwise:\n   - Wait 2 days.\n   - Smile.\n"
+
+
+def test_a_model_rewords_steps_and_their_branches_stay(project, server):
+    (project.root / "returns.md").write_text(BRANCHES)
+    first = closing().args | {"requirement": 1}
+    first["bullets"][1]["text"] = "If the loan is lost, close the loan."
+    server.script(call("bind", **first))
+    drafted = with_model(project)
+    asked = json.loads(server.requests[0]["messages"][-1]["content"])["requirements"]
+    assert asked[0]["steps"] == ["If the book is missing, close the loan."]
+    assert statuses(drafted) == ["bound", "step", "step", "step"]
+
+    drafted.vocabulary.rename(project.root / "returns.yaml")
+    (project.root / "remit.yaml").write_text(CONFIGURATION + "include: [returns.yaml]\n")
+    text = drafted.spec.read_text()
+    steps = Project.find(project.root).compile_text(text, "returns").steps
+    assert "<!-- line 1: If the book is missing, close the loan. -->" in text
+    assert [(step.kind, step.depth, step.otherwise) for step in steps] == [
+        ("work", 0, False),
+        ("block", 0, True),
+        ("timer", 1, False),
+        ("work", 1, False),
+    ]
+    assert (steps[0].guard.check.bound, steps[0].calls[0].tool) == ({"state": "lost"}, "close_loan")
+
+
+@pytest.mark.parametrize(
+    ("proposal", "reason"),
+    [
+        (bind(1, ("step", "Ask librarian to close it.")), "keep each `If`"),
+        (bind(2, ("step", "If the loan is open:")), "keep each `If`"),
+        (bind(3, ("step", "Otherwise, wait 2 days.")), "keep each `If`"),
+        (bind(1, ("step", "If `1 == 1`, close it.")), "checks nothing"),
+        (bind(1, ("step", "If the book is gone, close it.")), "nothing says how to check"),
+    ],
+)
+def test_a_model_can_not_drop_or_empty_a_branch(project, server, proposal, reason):
+    (project.root / "returns.md").write_text(BRANCHES)
+    server.script(proposal, "I leave it.")
+    assert statuses(with_model(project)) == ["step"] * 4
+    assert reason in server.requests[-1]["messages"][-1]["content"]

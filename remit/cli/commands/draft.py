@@ -37,7 +37,12 @@ def draft(
         for each in drafted.procedure.requirements
     ]
     files = {"spec": str(drafted.spec), "vocabulary": str(drafted.vocabulary)}
-    print_result(as_json, files | {"requirements": requirements, "model_use": drafted.uses}, *_summary(drafted))
+    steps = [
+        {"line": each.requirement.line, "text": each.text, "depth": each.depth, "clean_up": each.is_clean_up}
+        for each in drafted.steps
+    ]
+    result = files | {"requirements": requirements, "steps": steps, "model_use": drafted.uses}
+    print_result(as_json, result, *_summary(drafted))
 
 
 def _project_if_any() -> "Project | None":
@@ -54,6 +59,9 @@ def _summary(drafted: "Drafted") -> Iterator[str]:
     counts = Counter(map(drafted.status, drafted.procedure.requirements))
     yield f"Wrote {drafted.spec} and {drafted.vocabulary}."
     yield f"Requirements: {counts.total()} ({', '.join(f'{n} {status}' for status, n in sorted(counts.items()))})."
+    if drafted.steps:
+        conditions = {step.condition for step in drafted.steps if step.condition}
+        yield f"Steps: {len(drafted.steps)}. Conditions to define: {len(conditions)}."
     if drafted.uses:
         tokens = sum(use.input_tokens + use.output_tokens for use in drafted.uses)
         about = "about " * any(use.estimated for use in drafted.uses)
