@@ -6,7 +6,7 @@ from remit.language.approvers import find_role
 from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.conditions import JUDGED, guarded, inline_code, is_condition, logic_of, splits
 from remit.language.connectives import is_understood, operands
-from remit.language.document import GOALS, HEADINGS, PRECONDITIONS, STEPS, Document
+from remit.language.document import CLEANUP, GOALS, HEADINGS, PRECONDITIONS, STEPS, Document
 from remit.language.draft import Draft
 from remit.language.failure import is_cause
 from remit.language.inputs import KINDS
@@ -27,6 +27,7 @@ NUMBERED = re.compile(r"[0-9]+[.)] \S")
 DECLARATION = form(rf"(?:{NAME}|{CODE}): ?(?:(?:{'|'.join(KINDS)})(?:,.*)?|(?:one|list) of .+)")
 CARRIES_ON = form(r"(?:when|with|without|until|where|at most|for each|across|per|and|or|run)\b")
 OPENINGS = {"Permissions": form(r"(?:may|must ask) .+"), "Limits": form(r"(?:at most|finish (?:within|by)) .+")}
+WHATEVER = form(rf"{CLEANUP},? (.+)")
 CONJUNCTION = form(r"^(?:and|or) ")
 SENTENCE_END = re.compile(r"(?<=[.!?;]) ")
 LONGEST_RULE = 2_000
@@ -146,7 +147,9 @@ def _is_rule(vocabulary: Vocabulary, bullet: Bullet, words: str, under: str | No
         return True
     if under == "Inputs" and DECLARATION.fullmatch(words):
         return True
-    if (under == STEPS or WAIT.fullmatch(words)) and _is_step(vocabulary, bullet, words):
+    if whatever := WHATEVER.fullmatch(words):
+        under, words = CLEANUP, whatever[1]
+    if (under in (STEPS, CLEANUP) or WAIT.fullmatch(words)) and _is_step(vocabulary, bullet, words):
         return True
     if (parts := guarded(vocabulary, bullet, words)) and is_condition(vocabulary, bullet, parts[0]):
         words = parts[1]

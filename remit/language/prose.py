@@ -7,7 +7,7 @@ from itertools import pairwise
 from remit.language.approvers import find_role
 from remit.language.bullets import Bullet
 from remit.language.continuations import DANGLING, ENDING
-from remit.language.document import STEPS, Document
+from remit.language.document import CLEANUP, STEPS, Document
 from remit.language.mistakes import Mistake, Place, Report, quote
 from remit.language.near_steps import refuse_near_step
 from remit.language.tasks import refuse_more_in_task
@@ -40,7 +40,7 @@ RULE_COLUMN = form(
     r"(?:^|\|) ?(?:approv(?:ers?|al|ed by)|sign[- ]?off|limits?|max(?:imum)?(?: \w+)?"
     r"|allowed|permitted|forbidden)\?? ?(?:\||$)"
 )
-RULE_LABELS = ("Permissions", "Always", "Assume", "Limits", "Failure")
+RULE_LABELS = ("Permissions", "Always", "Assume", "Limits", CLEANUP, "Failure")
 NOTHING = form(r"(?:none|nothing|no|n/a|(?:the )?defaults?)\b")
 
 
@@ -67,10 +67,12 @@ def _mistakes(document: Document, steps: Sequence[Step], wording: Wording, setti
             refuse_more_in_task(asks[place.line], settings.roles, wording)
         except Mistake as mistake:
             yield Mistake(mistake.code, mistake.message, mistake.help, place)
+    has_cleanup = any(bullet.cleanup for bullet in document.lists.get(STEPS, ()))
     for under, paragraph in document.prose:
         yield from _settings(paragraph, settings)
         yield from _rules(paragraph, wording, "is not a bullet")
-        yield from _false_bullets(paragraph, under, is_alone=not document.lists.get(under or ""))
+        has_bullets = has_cleanup if under == CLEANUP else document.lists.get(under or "")
+        yield from _false_bullets(paragraph, under, is_alone=not has_bullets)
     for line in document.fenced:
         yield from _settings(line, settings)
         yield from _rules(line, wording, "is in a code block")
@@ -110,7 +112,7 @@ def _rules(piece: Bullet, wording: Wording, where: str) -> Iterator[Mistake]:
             help = f"{found[1]}. If it is only context, say it without {quote(found[0])}"
         elif ENDING.match(sentence) and not sentence.casefold().startswith(("optional", "default")):
             help = "join it to the bullet that it ends"
-        elif label.title() in RULE_LABELS[:-1] and rest and not NOTHING.match(rest):
+        elif label.capitalize() in RULE_LABELS[:-1] and rest and not NOTHING.match(rest):
             help = f"put `{label}:` on a line of its own, with a bullet for each rule below it"
         else:
             continue

@@ -88,6 +88,8 @@ def test_otherwise_between_two_pieces_of_guidance_is_guidance(compile):
         ("Whatever happens:\n- Finish.", "bad-step"),
         ("Whatever happens:\n\nTidy the shelf.", "unenforced-rule"),
         (f"Whatever happens: {TELL}", "unenforced-rule"),
+        (f"1. Charge 5.\n\nWhatever happens, {TELL}", "unenforced-rule"),
+        (f"Whatever happens:\n- Charge 5.\n\n{TELL}", "unenforced-rule"),
         ("1. Wait 2 months.", "bad-duration"),
         ("1. Wait `inputs.hours` hours.", "bad-duration"),
         ("1. Wait `5` fortnights.", "bad-duration"),
