@@ -59,23 +59,30 @@ class Arrow(NamedTuple):
 
 
 class Process:
+    """The organisation's rules, if they are among `contracts`, get a box and add their approvals."""
+
     def __init__(self, contract: Contract, contracts: Mapping[str, Contract]) -> None:
         self._contract, self._contracts, self._outline = contract, contracts, contract.outline
         self.rows: list[Row] = []
         self.arrows: list[Arrow] = []
         self._finishes: list[Way] = []
+        ways: list[Way] = []
+        for index, one in enumerate(binding := _rules_in(contracts)):
+            ways = self._add(Row(f"bound{index}", (Box("end", f"Bound by {one.file}", _sentences(one)),)), ways)
+        if contract.is_rules:
+            return
         needs = tuple(condition.text for condition in (*contract.preconditions, *contract.assumptions))
-        ways = self._add(Row("n0", (Box("end", contract.title or contract.name, needs),)), [])
+        ways = self._add(Row("n0", (Box("end", contract.title or contract.name, needs),)), ways)
         ways = self._sequence(range(1, self._outline.work + 1), None, ways)
         if contract.rules and _executor_chooses(contract):
-            rules, marks = tuple(rule.text for rule in contract.rules), _marks(contract, contract.permitted)
+            rules, marks = tuple(rule.text for rule in contract.rules), _marks(contract, contract.permitted, binding)
             ways = self._add(Row("rules", (Box("work", "What the executor may do", rules, marks),)), ways)
         ways = [*ways, *self._finishes]
         if self._outline.cleanup:
             ways = self._add(Row("always", (WHATEVER_HAPPENS,), cleanup=True), ways)
             ways = self._sequence(self._outline.cleanup, None, ways)
         goals = tuple(goal.text for goal in contract.goals)
-        marks = _judges(contract) + _marks(contract, contract.closing_tools)
+        marks = _judges(contract) + _marks(contract, contract.closing_tools, binding)
         self._add(Row(f"n{len(contract.steps) + 1}", (Box("end", "Verify the goals", goals, marks),)), ways)
 
     def _add(self, row: Row, ways: list[Way]) -> list[Way]:
@@ -126,6 +133,14 @@ class Process:
         return [ways[0]._replace(label="in time"), *taken, *none]
 
 
+def _rules_in(contracts: Mapping[str, Contract]) -> list[Contract]:
+    return [one for one in contracts.values() if one.is_rules]
+
+
+def _sentences(rules: Contract) -> tuple[str, ...]:
+    return tuple(one.text for one in (*rules.rules, *rules.limits, *rules.budgets.stated.values()))
+
+
 def _executor_chooses(contract: Contract) -> bool:
     """Whether some work names no calls, so that only the permissions say what can happen."""
     return not contract.steps or any(isinstance(step, Work) and step.calls is None for step in contract.steps)
@@ -139,7 +154,9 @@ def _boxes(contract: Contract, position: int, contracts: Mapping[str, Contract])
     step, title = contract.steps[position - 1], _title(contract, position)
     if isinstance(step, Work):
         tools = [call.tool for call in step.calls or ()]
-        return (Box("work", title, tuple(f"Calls {tool}" for tool in tools), _marks(contract, tools)),)
+        return (
+            Box("work", title, tuple(f"Calls {tool}" for tool in tools), _marks(contract, tools, _rules_in(contracts))),
+        )
     if isinstance(step, AskRole):
         return (Box("person", title, (f"A task for {step.role}",)),)
     if isinstance(step, Wait | Timer):
@@ -157,7 +174,7 @@ def _child(title: str, callee: Callee, parent: Contract, contracts: Mapping[str,
     """A child's box carries the marks of every spec below it, and the approvals that their ancestors add."""
     marks: list[Mark] = []
     seen: set[tuple[str, frozenset[str]]] = set()
-    pending = [(callee.spec, [parent])]
+    pending = [(callee.spec, [parent, *_rules_in(contracts)])]
     while pending:
         name, above = pending.pop(0)
         key = (name, frozenset(ancestor.name for ancestor in above))
