@@ -39,7 +39,10 @@ def rule_out(contract: Contract, others: Sequence[Condition], precondition: Cond
 def compare(
     old: Contract, new: Contract, old_family: Mapping[str, Contract] = {}, new_family: Mapping[str, Contract] = {}
 ) -> Difference:
-    """The families hold the specs below each, by name. Without them, a change in a child is unknown."""
+    """The families hold the specs below each, by name. Without them, a change in a child is unknown.
+
+    Below the organisation's rules are all the specs that they bind.
+    """
     with _lock:
         from remit.proofs.comparison import findings
 

@@ -29,8 +29,8 @@ def findings(found: Sequence[Finding], process: Sequence[Contract]) -> Iterator[
         goes_on = any(not (caller.executor or STEPS_EXECUTOR).follows_steps for caller in callers)
         for member, position in _after_calls(name, process[0], members, set(), is_made=False):
             if (goes_on or _branches(member, position)) and _reads(member, position, reach):
-                step = quoted(member.steps[position - 1])
-                yield Finding("unknown", f"{step} may go another way, since a call of `{name}` may now not be made")
+                said = quoted(member.steps[position - 1])
+                yield Finding("unknown", f"{said} may go another way, since a call of `{name}` may now not be made")
 
 
 def _branches(contract: Contract, position: int) -> bool:

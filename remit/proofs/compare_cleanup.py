@@ -26,7 +26,9 @@ def findings(
             yield Finding("unknown", f"a call of `{tool}` in a clean-up may now be denied or held up")
         elif _has_predictions(tool, old, new) and bearing_on(tool, old) != bearing_on(tool, new):
             # The calls were compared under the invariants, which may hide a change to the rules.
-            yield Finding("unknown", f"the rules for `{tool}` have changed, and no invariant holds a clean-up back")
+            yield Finding(
+                "unknown", f"the rules for `{tool}` have changed, and a clean-up may not be held to an invariant"
+            )
     needed = [expr for step in new.steps if step.cleanup for expr in expressions_in(step)]
     for fact in reached(new, needed):
         if fact.name in old.facts and meaning(old.facts[fact.name]) != meaning(fact):
@@ -35,6 +37,14 @@ def findings(
     expires_sooner = now.approval_seconds < was.approval_seconds or now.question_seconds < was.question_seconds
     if expires_sooner and any(_cleanup_asks(member, [*family, *above], members) for member in family):
         yield Finding("unknown", "a request that a clean-up waits on may now expire sooner")
+
+
+def of_rules(found: Sequence[Finding], bound: Members) -> Iterator[Finding]:
+    """`found` is what changed in the organisation's rules, which bind the clean-up of each of these specs."""
+    restricted = {each.tool for each in found if each.tool}
+    for name, contract in sorted(bound.items()):
+        for tool in sorted(restricted & _called_by_cleanup(contract, bound)):
+            yield Finding("unknown", f"a call of `{tool}` in the clean-up of `{name}` may now be denied or held up")
 
 
 def _delays(

@@ -1,15 +1,16 @@
 """How two versions of the organisation's rules compare. No executor reads them, so their prose does not count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from remit.model.contract import Contract
-from remit.proofs import compare_calls, compare_fields, compare_sequels
+from remit.proofs import compare_calls, compare_cleanup, compare_fields, compare_sequels
 from remit.proofs.compare_declarations import BUDGETS
 from remit.proofs.compare_fields import meaning
 from remit.proofs.difference import Finding, Way, changed
 
 
-def findings(old: Contract, new: Contract) -> list[Finding]:
+def findings(old: Contract, new: Contract, bound: Mapping[str, Contract]) -> list[Finding]:
+    """`bound` has the specs that they will bind, by name."""
     found = [
         *_file(old, new),
         *compare_calls.of_every_run(old, new),
@@ -17,7 +18,7 @@ def findings(old: Contract, new: Contract) -> list[Finding]:
         *_readings(old, new),
         *compare_fields.findings(old, new),
     ]
-    return [*found, *compare_sequels.findings(found, [new], (), [old])]
+    return [*found, *compare_sequels.findings(found, [new], (), [old]), *compare_cleanup.of_rules(found, bound)]
 
 
 def _file(old: Contract, new: Contract) -> Iterator[Finding]:

@@ -9,7 +9,6 @@ import z3
 from remit.expressions import parse
 from remit.expressions.readings import exit_is_read
 from remit.expressions.tree import Literal
-from remit.expressions.values import NUMBERS
 from remit.model.conditions import Condition, Expr
 from remit.model.contract import Contract
 from remit.model.steps import AskRole, CallTemplate, Finish, ForEach, Repeat, Step, Timer, Wait, Work, callees_of
@@ -212,6 +211,6 @@ def _timer(name: str, before: Place, old: Timer, after: Place, new: Timer) -> It
 def _seconds(timer: Timer) -> float | None:
     """None unless it is the same in every run."""
     amount = parse(timer.time.source)
-    if isinstance(amount, Literal) and type(amount.value) in NUMBERS and timer.unit:
-        return float(amount.value) * timer.unit
+    if isinstance(amount, Literal) and isinstance(amount.value, int | float) and timer.unit:
+        return amount.value * timer.unit
     return None

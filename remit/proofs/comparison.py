@@ -32,7 +32,7 @@ Family = Mapping[str, Contract]
 
 def findings(old: Contract, new: Contract, old_family: Family, new_family: Family) -> Iterator[Finding]:
     if old.is_rules and new.is_rules:
-        yield from compare_rules.findings(old, new)
+        yield from compare_rules.findings(old, new, new_family)
         return
     yield from _of_one(old, new, (), old, old_family, new_family)
     was, members = old.family(old_family), new.family(new_family)

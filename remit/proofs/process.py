@@ -98,17 +98,9 @@ class Walk:
 
     def _show_results(self) -> None:
         if self.follows_results:
-            shown = {self.outline.number(at): self._result(at) for at in self._results_under(None)}
-            self.here = self.here.with_(steps=self.theory.map_of(shown))
-
-    def _results_under(self, block: int | None) -> list[int]:
-        return [at for at in self.results if self.outline.enclosing(at) == block]
-
-    def _result(self, position: int) -> Term:
-        if not isinstance(self.contract.steps[position - 1], Block):
-            return self.results[position]
-        so_far = self.theory.list_of([self._result(at) for at in self._results_under(position)])
-        return z3.If(self.taken[position], so_far, self.theory.list_of([]))
+            self.here = self.here.with_(
+                steps=self.theory.map_of(self.outline.numbered(self.results, self.theory.list_of))
+            )
 
     def _choose(self) -> None:
         """Says when this step is taken, and when each of its alternatives is, from one reading of the facts."""

@@ -140,7 +140,7 @@ NEEDS_APPROVAL = {
     "a cap that only an invariant hid": (
         "up to 100",
         "up to 900",
-        "no invariant holds",
+        "held to an invariant",
         top("Write", always=["`deposit.amount == 0`"], cleanup=[TAKE]),
     ),
     "a clean-up's task that expires sooner": (

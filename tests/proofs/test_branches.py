@@ -82,8 +82,8 @@ CASES = {
         ),
         [],
     ),
-    "a skipped block has none": (
-        spec([], [], [nested("If `client.big`:", COLLECT), "If `size(steps[1]) == 0`, " + WELCOME]),
+    "a skipped block has them too": (
+        spec([], [], [nested("If `client.big`:", COLLECT), "If `steps[1][0].exit != 'complete'`, " + WELCOME]),
         NEEDS,
     ),
     "a person on the way": (

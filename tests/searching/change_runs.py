@@ -68,6 +68,13 @@ class CountingDriver(Driver):
         STAGE.world.run = run_id
         return super().step(run_id)
 
+    def _needs_person(self, run_id):
+        """A clean-up that is overdue is tried for ever, unless someone gives it up."""
+        with self.deps.ledger.reading() as db:
+            run = find_run(db, run_id)
+            is_overdue = any(find_run(db, one.run_id).progress.cleanup.request for one in requests.open_below(db, run))
+        return is_overdue or super()._needs_person(run_id)
+
 
 class Theatre(ExitStack):
     """One ledger, and one project for each vocabulary, for many runs."""

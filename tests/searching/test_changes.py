@@ -2,7 +2,14 @@
 
 import pytest
 
-from remit.proofs import compare_gates, compare_guidance, compare_responses, compare_sequels, compare_steps
+from remit.proofs import (
+    compare_cleanup,
+    compare_gates,
+    compare_guidance,
+    compare_responses,
+    compare_sequels,
+    compare_steps,
+)
 from tests.searching.changes import Found, search
 
 
@@ -36,3 +43,12 @@ def test_the_search_finds_a_fault_in_the_diff(monkeypatch, fault):
     monkeypatch.setattr(*replacement)
 
     assert search([seed], Found()).failures.keys() == {seed}
+
+
+def test_no_harmless_change_holds_up_a_clean_up_and_the_search_finds_one_that_does(monkeypatch):
+    found = search(range(10, 20), Found(), branching=True)
+    assert not found.failures, "\n\n".join(found.failures.values())
+
+    monkeypatch.setattr(compare_cleanup, "findings", nothing)
+
+    assert "keep standing" in search([18], Found(), branching=True).failures[18]
