@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from rich.console import Console, Group, RenderableType
@@ -13,7 +14,7 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
-from remit.cli.output import say
+from remit.cli.output import relative, say
 from remit.model.base import Json
 from remit.model.text import one_line
 from remit.runtime.views import RunView, StepView
@@ -23,7 +24,7 @@ BAR_WIDTH = 30
 LONGEST_VALUE = 80
 COLOURS = {
     "green": ("allowed", "approved", "committed", "met", "verified", "completed", "done"),
-    "red": ("denied", "rejected", "refused", "unmet", "failed", "not done", "stopped"),
+    "red": ("denied", "rejected", "refused", "unmet", "failed", "not done", "stopped", "given up"),
     "yellow": (
         "held",
         "waiting",
@@ -34,6 +35,7 @@ COLOURS = {
         "undone",
         "unjudged",
         "scripted",
+        "ran out",
     ),
 }
 STYLES = {label: f"bold {colour}" for colour, labels in COLOURS.items() for label in labels}
@@ -85,6 +87,15 @@ def call_text(tool: str, args: Json) -> str:
     return f"{tool[:LONGEST_VALUE]}({pairs_text(args)})"
 
 
+def step_text(step: StepView) -> str:
+    ends = f" (ends {moment_text(step.ends_at)})" if step.ends_at else ""
+    return f"{'  ' * step.depth}{step.label}. {step.text}{ends}"
+
+
+def moment_text(moment: datetime) -> str:
+    return f"{relative(moment)}, at {moment.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
 def labelled(label: str, texts: Iterable[str]) -> list[Line]:
     """Only the first carries the label."""
     return [Line("" if index else label, text) for index, text in enumerate(texts)]
@@ -107,7 +118,7 @@ def live_view(console: Console | None) -> Iterator[Callable[[RunView], None]]:
 
 
 def _step(step: StepView) -> RenderableType:
-    title = Text(f"  {step.position}. {one_line(step.text)}", style="dim", no_wrap=True, overflow="ellipsis")
+    title = Text(f"  {one_line(step_text(step))}", style="dim", no_wrap=True, overflow="ellipsis")
     total, failed = sum(step.children.values()) - step.children.get("void", 0), step.children.get("failed", 0)
     if total < 2:
         return title

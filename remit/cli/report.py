@@ -1,8 +1,9 @@
 """A run, or a request, as lines for a person."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from remit.cli.lines import Line, call_text, labelled, pairs_text, value_text
+from remit.cli.lines import Line, call_text, labelled, moment_text, pairs_text, step_text, value_text
 from remit.cli.options import invocation
 from remit.cli.output import relative
 from remit.model.conditions import Observation
@@ -29,7 +30,7 @@ def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
         yield Line("used", f"{run.used['tokens']:,.0f} tokens{' (estimated)' * run.tokens_estimated}, {cost}")
     if run.steps:
         yield Line()
-        yield from (Line(step.state, f"{step.position}. {step.text}{_children(step)}") for step in run.steps)
+        yield from _steps(run.steps)
     if run.actions:
         yield Line()
         for action in run.actions:
@@ -58,6 +59,7 @@ def outcome(run: RunView) -> Iterator[Line]:
     yield Line()
     if run.handoff is None:
         yield Line(run.state, run.doing or "")
+        yield from (Line("timer", f"ends {moment_text(step.ends_at)}") for step in run.steps if step.ends_at)
     else:
         result = ", ".join(filter(None, [run.verification, f"exit {run.exit}"]))
         yield Line(run.state, f"{result}: {run.handoff.reason}")
@@ -162,6 +164,12 @@ def claim(text: str) -> Line:
 def _fact(name: str, seen: Observation) -> str:
     value = f"is unreadable: {seen.error}" if seen.error else f"= {value_text(seen.value, most=LONGEST_FACT)}"
     return f"{name} {value} (read {relative(seen.at)})"
+
+
+def _steps(steps: Sequence[StepView]) -> Iterator[Line]:
+    for is_cleanup, part in groupby(steps, lambda step: step.cleanup):
+        yield from [Line("", "Whatever happens:")] * is_cleanup
+        yield from (Line(step.state, step_text(step) + _children(step)) for step in part)
 
 
 def _children(step: StepView) -> str:

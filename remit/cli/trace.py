@@ -64,9 +64,17 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
         case events.EntryChecked() if not is_child:
             yield from (Line("met" if holds else "unmet", text) for text, holds in event.holds.items())
         case events.StepBegan():
-            yield Line("skipped" if event.skipped else "step", f"{event.position}. {event.text}")
+            yield Line("skipped" if event.skipped else "step", f"{event.label or event.position}. {event.text}")
+        case events.TimerSet():
+            yield Line("timer", f"ends at {event.due}")
+        case events.Waited(ran_out=True) | events.Repeated(holds=False):
+            yield Line("ran out", _step(run.contract, event.position))
+        case events.CleanUpBegan():
+            yield Line("clean-up", "Whatever happens:")
+        case events.CleanUpEnded():
+            yield from [Line("given up", why) for why in event.given_up] or [Line("cleaned up")]
         case events.Voided():
-            yield from (Line("void", f"{at}. {run.contract.steps[at - 1].text}") for at in event.positions)
+            yield from (Line("void", _step(run.contract, at)) for at in event.positions)
         case events.Kept():
             yield Line("stands", f"{event.tool}, from run {event.of_run}, so it is not made again")
         case events.LeftOut():
@@ -94,6 +102,10 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
             yield Line("not counted", f"a signal: {event.why}")
         case events.ModelFailed():
             yield Line("trouble", f"the model failed: {event.error}")
+
+
+def _step(contract: Contract, position: int) -> str:
+    return f"{contract.outline.label(position)}. {contract.steps[position - 1].text}"
 
 
 def _unreadable(event: events.Event, contract: Contract) -> Iterator[Line]:

@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from remit.ledger.operations import Operation
@@ -25,6 +26,7 @@ REMEDIES = {
     "unknown outcome": "Give the tool a `lookup`.",
     "verification failure": "Add a step for the goal that is left unmet.",
     "missing information": "Add what is missing as an input or a fact.",
+    "failed clean-up": "See that nothing was left standing, and mend the step under `Whatever happens:`.",
 }
 
 
@@ -81,7 +83,7 @@ def _recurring_failures(history: list[Past]) -> Iterator[Suggestion]:
 
 
 def _as_steps(contract: Contract, history: list[Past]) -> Iterator[Suggestion]:
-    free = freely_chosen(history)
+    free = [_without_cleanup(contract, past) for past in freely_chosen(history)]
     path = one_path(free) if len(free) >= ENOUGH_RUNS else None
     if not path:
         return
@@ -101,6 +103,10 @@ def _as_steps(contract: Contract, history: list[Past]) -> Iterator[Suggestion]:
         runs=[past.run.id for past in free[:SHOWN_RUNS]],
         text="\n".join(lines),
     )
+
+
+def _without_cleanup(contract: Contract, past: Past) -> Past:
+    return replace(past, calls=[call for call in past.calls if call.step not in contract.outline.cleanup])
 
 
 def _source(contract: Contract, name: str, calls: list[Operation], history: list[Past]) -> str | None:

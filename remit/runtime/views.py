@@ -3,7 +3,7 @@
 import json
 import shlex
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from typing import Literal, Self
@@ -103,9 +103,13 @@ class RequestView(Located):
 
 class StepView(Value):
     position: int
+    label: str  # as a person knows it, such as `4.2`
+    depth: int = 0  # how many steps it is under
+    cleanup: bool = False  # under `Whatever happens:`
     text: str
     state: str  # pending, running, done, skipped, exhausted, failed or void
     children: dict[str, int]  # how many are in each state
+    ends_at: datetime | None = None  # of a timer that is running
 
 
 class RunSummary(Located):
@@ -171,15 +175,7 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         suspended=next(map(str, _suspensions_awaited(db, run)), None),
         waiting=tuple(request_view(request, line(request.run_id)) for request in requests.open_below(db, run)),
         doing=run.move.summary if run.move else None,
-        steps=tuple(
-            StepView(
-                position=position,
-                text=step.text,
-                state=progress.place.step_states.get(position, "pending"),
-                children={state: count for (at, state), count in counts.items() if at == position},
-            )
-            for position, step in enumerate(contract.steps, 1)
-        ),
+        steps=tuple(_step(run, contract, position, counts) for position in range(1, len(contract.steps) + 1)),
         goals=progress.goals.states,
         outputs=run.outputs,
         used={"proposals": spent.proposals, "tokens": spent.tokens, "dollars": spent.cost},
@@ -187,6 +183,22 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         handoff=run.handoff and _as_it_stands(db, run.handoff),
         custody=handoffs.get(db, run.id) if run.ended else None,
         uncounted_signals=tuple(map(_uncounted, progress.workflow.uncounted)),
+    )
+
+
+def _step(run: Run, contract: Contract, position: int, counts: Mapping[tuple[int, str], int]) -> StepView:
+    step, place = contract.steps[position - 1], run.progress.place
+    state = place.step_states.get(position, "pending")
+    due = place.timers[position][1] if position in place.timers and state == "running" and not run.ended else None
+    return StepView(
+        position=position,
+        label=contract.outline.label(position),
+        depth=step.depth,
+        cleanup=step.cleanup,
+        text=step.text,
+        state=state,
+        children={state: count for (at, state), count in counts.items() if at == position},
+        ends_at=moment(due) if due else None,
     )
 
 

@@ -88,8 +88,10 @@ def _gather(caller: Caller, run_id: str, *, upto: int | None = None, check: bool
     run, contract = shown["run"], shown["contract"]
     waiting = {"running": "waiting"} if run.needs_person else {}
     states = {step.position: waiting.get(step.state, step.state) for step in run.steps if step.state != "pending"}
+    labels = {step.position: step.label for step in run.steps}  # an earlier try's version may have had more steps
     return shown | {
         "fields": input_fields(contract.inputs, run.inputs),
+        "label": lambda position: labels.get(position, position),
         "roles": list(caller.settings.roles),
         "graph": Markup(svg(contract, {member.name: member for member in shown["family"]}, states)),
     }
