@@ -7,10 +7,12 @@ from remit.errors import InvalidProject, NotAllowed, Refused, RemitError, Unreac
 
 if TYPE_CHECKING:
     from remit.client import Client
+    from remit.tools.context import Context
     from remit.tools.decorators import effect, read
 
 __all__ = [
     "Client",
+    "Context",
     "InvalidProject",
     "NotAllowed",
     "Refused",
@@ -22,7 +24,12 @@ __all__ = [
 ]
 
 # Loaded on first use: the workflow sandbox and `remit --help` import this package.
-_HOMES = {"Client": "remit.client", "effect": "remit.tools.decorators", "read": "remit.tools.decorators"}
+_HOMES = {
+    "Client": "remit.client",
+    "Context": "remit.tools.context",
+    "effect": "remit.tools.decorators",
+    "read": "remit.tools.decorators",
+}
 
 
 def __getattr__(name: str) -> Any:

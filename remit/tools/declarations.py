@@ -46,6 +46,7 @@ class Declarations(Recoverable):
         undo: Recovery | None = None,
         shows_defaults: bool = False,
         converts: dict[str, tuple[Change, ...]] | None = None,
+        takes_context: bool = False,
     ) -> ToolSpec:
         check_expression(self.committed_when, ("answer",), f"`committed_when` of `{name}`")
         arguments = parameters.get("properties", {})
@@ -69,6 +70,7 @@ class Declarations(Recoverable):
             sensitive=self.sensitive,
             shows_defaults=shows_defaults,
             converts=converts or {},
+            takes_context=takes_context,
         )
 
 

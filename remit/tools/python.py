@@ -15,6 +15,7 @@ from remit.gate import with_integers
 from remit.model.base import Json, JsonObject
 from remit.model.tools import DEFAULT_TIMEOUT, Recovery, ToolSpec
 from remit.tools.answers import require_commit
+from remit.tools.context import NO_RUN, Context, Origin
 from remit.tools.conversion import converted, taken_as
 from remit.tools.declarations import Declarations, check_expression
 from remit.tools.decorators import Function, Mark, mark_of
@@ -32,21 +33,23 @@ class _Sender:
     finish: Callable[[object], Json]
     finder: "_Sender | None"
 
-    def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def send(self, args: JsonObject, operation_id: str, result: Json = None, origin: Origin = NO_RUN) -> Future[Json]:
+        context = Context(run=origin.run, principal=origin.principal, operation_id=operation_id)
+
         async def run_async() -> Json:
-            return scrub_result(self.finish(await self.function(**self.bind(args, operation_id, result))))
+            return scrub_result(self.finish(await self.function(**self.bind(args, context, result))))
 
         def run() -> Json:
-            value = self.function(**self.bind(args, operation_id, result))
+            value = self.function(**self.bind(args, context, result))
             # A lambda or a plain wrapper around an async function has done nothing until this is awaited.
             return scrub_result(self.finish(submit(value).result() if inspect.isawaitable(value) else value))
 
         return submit(run_async()) if inspect.iscoroutinefunction(self.function) else in_thread(run)
 
-    def lookup(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def lookup(self, args: JsonObject, operation_id: str, result: Json = None, origin: Origin = NO_RUN) -> Future[Json]:
         if self.finder is None:
             raise LookupError(f"`{name_of(self.function)}` has no lookup")
-        return self.finder.send(args, operation_id, result)
+        return self.finder.send(args, operation_id, result, origin)
 
 
 @dataclass(frozen=True)
@@ -114,11 +117,12 @@ def _tool(function: Function, zone: tzinfo) -> _Tool:
         undo=undo,
         shows_defaults=any("default" in field for field in arguments.schema["properties"].values()),
         converts=arguments.changes,
+        takes_context=arguments.takes_context,
     )
 
-    def bind_exactly(args: JsonObject, operation_id: str, _result: Json) -> dict[str, Any]:
+    def bind_exactly(args: JsonObject, context: Context, _result: Json) -> dict[str, Any]:
         refuse_masks(args)
-        return arguments.bind(with_integers(spec, args), operation_id)
+        return arguments.bind(with_integers(spec, args), context)
 
     if mark.kind == "read":
         return _Tool(function, bind_exactly, as_json, None, spec, None, arguments)

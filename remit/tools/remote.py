@@ -15,6 +15,7 @@ from remit.model.base import Json, JsonObject
 from remit.model.tools import DEFAULT_TIMEOUT, ToolSpec
 from remit.tools.answers import require_commit, require_record
 from remit.tools.config import Lookup, OtherCall, RemoteEffect, ToolSource
+from remit.tools.context import NO_RUN, Origin
 from remit.tools.declarations import check_expression
 from remit.tools.loop import submit
 from remit.tools.pages import items_schema
@@ -39,7 +40,7 @@ class _Sender:
     finder: tuple[RemoteCall, Lookup] | None
     usage: Usage  # what its undo takes its result for
 
-    def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def send(self, args: JsonObject, operation_id: str, result: Json = None, origin: Origin = NO_RUN) -> Future[Json]:
         async def run() -> Json:
             variables = {"args": args, "operation_id": operation_id, "result": result}
             given = args if self.arguments is None else _arguments(self.arguments, variables, self.call.zone)
@@ -47,7 +48,7 @@ class _Sender:
 
         return submit(run())
 
-    def lookup(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def lookup(self, args: JsonObject, operation_id: str, result: Json = None, origin: Origin = NO_RUN) -> Future[Json]:
         if self.finder is None or self.call.declared is None:
             raise LookupError(f"`{self.call.operation.name}` has no lookup")
         (call, lookup), committed_when = self.finder, self.call.declared.committed_when

@@ -6,7 +6,7 @@ import re
 import typing
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from types import SimpleNamespace
+from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, PydanticUserError, TypeAdapter, ValidationError, create_model
@@ -17,13 +17,14 @@ from remit.errors import Refused
 from remit.model.base import Json, JsonObject
 from remit.model.schema import closed, inlined, parts_of
 from remit.model.tools import ANY, Change
+from remit.tools.context import Context, ContextInArgument
 from remit.tools.decorators import Function
 from remit.tools.results import as_receipt
 from remit.tools.secrets import holds_mask, mask_in
 from remit.tools.toolbox import ToolError
 
-# From a call's arguments, operation id and receipt to the function's keyword arguments.
-Binder = Callable[[JsonObject, str, Json], dict[str, Any]]
+# From a call's arguments, context and receipt to the function's keyword arguments.
+Binder = Callable[[JsonObject, Context, Json], dict[str, Any]]
 _GIVEN = ("operation_id", "args", "result")
 _CHANGES = "x-changes"
 _OFFSET = re.compile(r"(?:Z|[-+]\d\d:\d\d)\Z")
@@ -67,8 +68,9 @@ class Arguments:
     """A tool's arguments: their schema, and how to convert them. Conversion raises `Refused`."""
 
     def __init__(self, function: Function) -> None:
-        parameters = _parameters(function)
-        self._wants_id = parameters.pop("operation_id", None) is not None
+        self._filled = _FilledIn(function)
+        self.takes_context = bool(self._filled.contexts)
+        parameters = {name: one for name, one in _parameters(function).items() if name not in self._filled.names}
         # Fields go by alias, since an argument may have a name that pydantic keeps for itself.
         self._names = {name: f"field{index}" for index, name in enumerate(parameters)}
         self._fields: dict[str, Any] = {}
@@ -79,6 +81,11 @@ class Arguments:
         try:
             model = create_model("Arguments", __config__=ConfigDict(extra="forbid"), **self._fields)
             self.schema = closed(inlined(model.model_json_schema(schema_generator=_Schemas)))
+        except ContextInArgument:
+            raise ToolError(
+                f"an argument of `{name_of(function)}` has a Context inside it, which an executor could then set",
+                "give the Context a parameter of its own, like `context: remit.Context`",
+            ) from None
         except PydanticUserError as error:
             raise ToolError(
                 f"an argument of `{name_of(function)}` can't be given as JSON: {error.message.split('. ')[0]}",
@@ -106,8 +113,37 @@ class Arguments:
         converted, field = _convert(self._adapter, args, "the arguments"), self._names[name]
         return converted.model_dump(mode="json", include={field}, by_alias=True, round_trip=True, warnings=False)[name]
 
-    def bind(self, args: JsonObject, operation_id: str) -> dict[str, Any]:
-        return self.read(args) | ({"operation_id": operation_id} if self._wants_id else {})
+    def bind(self, args: JsonObject, context: Context) -> dict[str, Any]:
+        return self.read(args) | self._filled.bind(context)
+
+
+class _FilledIn:
+    """The parameters that are no arguments: each of type Context, and one named `operation_id`."""
+
+    def __init__(self, function: Function) -> None:
+        parameters = _parameters(function)
+        self.contexts = {name for name, one in parameters.items() if _asks_for_context(function, one)}
+        self.names = self.contexts | (parameters.keys() & {"operation_id"})
+
+    def bind(self, context: Context) -> dict[str, Any]:
+        return {name: context if name in self.contexts else context.operation_id for name in self.names}
+
+
+def _asks_for_context(function: Function, parameter: inspect.Parameter) -> bool:
+    try:
+        return _is_context(_resolve(function, parameter.annotation))
+    except ToolError:
+        return False  # it is raised again wherever the type is needed
+
+
+def _is_context(annotation: Any) -> bool:
+    """`Context | None` too, which lets the function be called directly without one."""
+    origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is Annotated:
+        return _is_context(parts[0])
+    if origin in (typing.Union, UnionType):
+        return all(part is NoneType or _is_context(part) for part in parts)
+    return annotation is Context
 
 
 def result_of(function: Function) -> JsonObject | None:
@@ -116,14 +152,16 @@ def result_of(function: Function) -> JsonObject | None:
     try:
         adapter = TypeAdapter(_resolve(function, annotation))
         return inlined(adapter.json_schema(mode="serialization", schema_generator=_Schemas)) or None
-    except (PydanticUserError, ToolError):
+    except (PydanticUserError, ToolError, ContextInArgument):
         return None
 
 
 def helper_binder(function: Function, *, first: str) -> Binder:
     """For a lookup or an undo, which ask for things by name. A first parameter of any other name gets `first`."""
     wanted: dict[str, tuple[str, TypeAdapter[Any]]] = {}
-    for position, (name, parameter) in enumerate(_parameters(function).items()):
+    contexts = _FilledIn(function).contexts
+    others = {name: parameter for name, parameter in _parameters(function).items() if name not in contexts}
+    for position, (name, parameter) in enumerate(others.items()):
         if name in _GIVEN or position == 0:
             try:
                 adapter = TypeAdapter(_resolve(function, parameter.annotation))
@@ -136,12 +174,12 @@ def helper_binder(function: Function, *, first: str) -> Binder:
         elif parameter.default is parameter.empty:
             raise ToolError(
                 f"Remit has nothing to give `{name_of(function)}` for `{name}`",
-                "a lookup or an undo may ask for `operation_id`, `args` and `result`",
+                "a lookup or an undo may ask for `operation_id`, `args`, `result` and a `remit.Context`",
             )
 
-    def bind(args: JsonObject, operation_id: str, result: Json) -> dict[str, Any]:
-        given = {"operation_id": operation_id, "args": args, "result": result}
-        return {
+    def bind(args: JsonObject, context: Context, result: Json) -> dict[str, Any]:
+        given = {"operation_id": context.operation_id, "args": args, "result": result}
+        return dict.fromkeys(contexts, context) | {
             name: _without_masks(_convert(adapter, given[what], f"`{name}`"), f"`{name}`")
             for name, (what, adapter) in wanted.items()
         }

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from remit.errors import RemitError
+from remit.tools.context import NO_RUN, Origin
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -33,10 +34,10 @@ class ToolError(RemitError):
 class Sender(Protocol):
     """Both methods return at once, and the future ends only when the call has. An undo is given the `result`."""
 
-    def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def send(self, args: JsonObject, operation_id: str, result: Json = None, origin: Origin = NO_RUN) -> Future[Json]:
         """`Refused` in the future means that nothing happened. After any other exception, nobody knows."""
 
-    def lookup(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def lookup(self, args: JsonObject, operation_id: str, result: Json = None, origin: Origin = NO_RUN) -> Future[Json]:
         """The receipt of that operation, or None if the destination doesn't have it."""
 
 
@@ -145,12 +146,12 @@ class Toolbox:
         tool = self.loaded.get(pinned.name)
         return tool.taken_as(pinned, name, value) if isinstance(tool, ConvertingTool) else value
 
-    def read(self, name: str, args: JsonObject, usage: Usage = frozenset()) -> Json:
+    def read(self, name: str, args: JsonObject, usage: Usage = frozenset(), origin: Origin = NO_RUN) -> Json:
         """Read all of something and wait for it, at most for its timeout. `usage` is what the reader takes it for."""
         tool = self.get(name)
         if tool is None or tool.spec.kind != "read":
             raise LookupError(f"there is no read named `{name}`")
-        future = tool.read_whole(args, usage) if isinstance(tool, ServerTool) else tool.send(args, "")
+        future = tool.read_whole(args, usage) if isinstance(tool, ServerTool) else tool.send(args, "", None, origin)
         timeout = tool.spec.recovery.timeout
         try:
             future.exception(timeout)

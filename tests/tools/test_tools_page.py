@@ -6,6 +6,8 @@ from pathlib import Path
 
 from remit import Refused
 from remit.project import Project
+from remit.tools.context import Origin
+from remit.tools.python import tools_of
 from tests.support.billing_api import DOCUMENT
 from tests.support.token_server import CLIENT, SECRET, TokenServer
 
@@ -18,6 +20,12 @@ PYTHON, OPENAPI, MCP, PAGES, COMMITTED, OAUTH = re.findall(r"```yaml\n(.*?)```",
 def tools_from(folder, configuration):
     (folder / "remit.yaml").write_text(configuration)
     return closing(Project.find(folder).tools)
+
+
+def test_the_context_example_acts_for_the_principal():
+    exec(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], example := {})
+    tools_of([example["join"]])[0].send({}, "op", None, Origin("run", "eve")).result()
+    assert example["members"] == {"eve"}
 
 
 def test_the_python_example_pays_and_undoes(tmp_path):

@@ -17,6 +17,7 @@ from remit.model.conditions import Condition, Each, Expr, Fact, Facts, Observati
 from remit.model.contract import Contract, values_in
 from remit.model.decisions import Context
 from remit.tools import Toolbox
+from remit.tools.context import Origin
 from remit.tools.secrets import scrub
 
 READS_AT_A_TIME = 8  # for one `for_each` fact
@@ -35,16 +36,19 @@ def observe(
     *,
     args: JsonObject | None = None,
     known: Facts | None = None,
+    run: str = "",
 ) -> Facts:
     """`known`, and a fresh reading of every other fact that the expressions reach.
 
     A fact that can't be read has an `error`. One that needs `args` is left out when there are none.
+    A tool may answer each `run` in its own way, so `known` must be that run's own readings.
     """
-    facts = dict(known or {})
+    facts, origin = dict(known or {}), Origin(run, context.principal)
     variables = {} if args is None else {"args": args}
     for fact in reached(contract, expressions):
         if fact.name not in facts and (args is not None or not needs_args(fact)):
-            facts[fact.name] = _read(contract, fact, tools, Scope(contract, facts, context, **variables), context.now)
+            scope = Scope(contract, facts, context, **variables)
+            facts[fact.name] = _read(contract, fact, tools, scope, context.now, origin)
     while doubted := _doubted(contract, facts, Scope(contract, facts, context, **variables)):
         facts |= {name: facts[name].model_copy(update={"value": None, "error": why}) for name, why in doubted.items()}
     return facts
@@ -101,18 +105,18 @@ def _needs(fact: Fact) -> list[Expr]:
     return [expr for expr in (*fact.args.values(), fact.for_each and fact.for_each.of, fact.as_of) if expr]
 
 
-def _read(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope, now: datetime) -> Observation:
+def _read(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope, now: datetime, origin: Origin) -> Observation:
     args: Json = None
     try:
         if fact.for_each is None:
             args = _arguments(contract, fact, tools, scope)
-            value = _call(tools, fact.tool, args, _usages(contract)[fact.name])
+            value = _call(tools, fact.tool, args, _usages(contract)[fact.name], origin)
         else:
             items = _value(scope, fact.for_each.of, "its `for_each`")
             if not isinstance(items, list):
                 raise Unreadable(f"`{fact.for_each.of.source}` is not a list")
             args = [_arguments(contract, fact, tools, scope.with_(**{fact.for_each.name: item})) for item in items]
-            value = _call_each(tools, fact.tool, args, _usages(contract)[fact.name])
+            value = _call_each(tools, fact.tool, args, _usages(contract)[fact.name], origin)
         at = now if value is None else _time_of(contract, fact, scope.with_(**{fact.name: value}), now)
     except Unreadable as error:
         why = recordable(scrub(str(error))[:2000])
@@ -149,18 +153,18 @@ def _arguments(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope) -> 
         raise Unreadable(f"`{fact.tool}` can't be called: {error}") from None
 
 
-def _call(tools: Toolbox, tool: str, args: JsonObject, usage: Usage) -> Json:
+def _call(tools: Toolbox, tool: str, args: JsonObject, usage: Usage, origin: Origin) -> Json:
     try:
-        return tools.read(tool, args, usage)
+        return tools.read(tool, args, usage, origin)
     except Exception as error:  # a tool is anybody's code
         why = f"`{tool}` failed: {type(error).__name__}: {error}".removesuffix(": ")
         raise Unreadable(why, retry_after=pause_asked(error)) from error
 
 
-def _call_each(tools: Toolbox, tool: str, calls: list[JsonObject], usage: Usage) -> list[Json]:
+def _call_each(tools: Toolbox, tool: str, calls: list[JsonObject], usage: Usage, origin: Origin) -> list[Json]:
     # At the first failure, `map` cancels the reads that have not started.
     with ThreadPoolExecutor(READS_AT_A_TIME, thread_name_prefix="remit-fact") as pool:
-        return list(pool.map(lambda args: _call(tools, tool, args, usage), calls))
+        return list(pool.map(lambda args: _call(tools, tool, args, usage, origin), calls))
 
 
 def _time_of(contract: Contract, fact: Fact, scope: Scope, now: datetime) -> datetime:
