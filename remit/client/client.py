@@ -18,6 +18,7 @@ from remit.service.caller import Caller
 from remit.service.handoffs import HandoffView
 from remit.service.inbox import InboxItem
 from remit.service.incidents import IncidentView
+from remit.service.runs import WakeView
 from remit.service.specs import PublicationView
 from remit.service.suspensions import SuspensionView
 from remit.service.watch import watch
@@ -103,6 +104,10 @@ class Client:
     async def amend(self, run: str, inputs: Mapping[str, Json], *, by: str | None = None) -> None:
         await runs.amend(self._as(by), run, inputs)
 
+    async def wake(self, run: str, *, by: str | None = None) -> WakeView:
+        """Has a waiting run, and the waiting runs below it, read their facts now."""
+        return await runs.hint(self._as(by), run)
+
     async def retry(self, run: str, inputs: Mapping[str, Json] | None = None, *, by: str | None = None) -> str:
         """Goes on with a failed run, with any `inputs` corrected. Returns the id of the run to follow."""
         return await retries.retry(self._as(by), run, inputs)
@@ -116,14 +121,14 @@ class Client:
             raise UsageError(f"that is not a proposal: {error.errors()[0]['msg']}", help=help) from None
         return await proposals.submit(self._as(by), run, proposed)
 
-    async def handoffs(self, *, limit: int = 50, by: str | None = None) -> list[HandoffView]:
-        """Failed runs that nobody has taken over, oldest first. With `by`, those for their roles or for an operator."""
-        return await to_thread(handoffs.waiting, self._as(by), _checked(limit))
+    async def handoffs(self, *, limit: int = 50, by: str | None = None, accepted: bool = False) -> list[HandoffView]:
+        """Failed runs that wait for someone, oldest first. With `by`, those for their roles or for an operator."""
+        return await to_thread(handoffs.waiting, self._as(by), _checked(limit), accepted=accepted)
 
     async def handoff(
         self, run: str, verb: HandoffVerb, *, by: str, to: str | None = None, note: str | None = None
     ) -> RunView:
-        """Accept a failed run, pass it `to` a role, or reject it with a `note`."""
+        """Accept a failed run, pass it `to` a role, reject it with a `note`, or say that it is `done`."""
         return await to_thread(handoffs.respond, self._as(by), run, verb, to=to, note=note)
 
     async def publish(self, spec: str | Path, *, by: str | None = None) -> PublicationView:

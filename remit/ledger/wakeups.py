@@ -18,12 +18,23 @@ class Wakeup(SQLModel):
 
 rows = Rows(Wakeup, "remit_wakeups")
 _c = rows.c
-_CLEAR = Prepared(rows.table.delete().where(_c.run_id == bindparam("run")))
-_ANY = Prepared(select(_c.id).where(_c.run_id == bindparam("run")).limit(1))
+# A note that is saved up has its run's id for its own. The run passes over it, as its reading may be the older.
+_SAVED_UP = _c.id == _c.run_id
+_CLEAR = Prepared(rows.table.delete().where(_c.run_id == bindparam("run"), ~_SAVED_UP))
+_ANY = Prepared(select(_c.id).where(_c.run_id == bindparam("run"), ~_SAVED_UP).limit(1))
 
 
 def add(db: Db, *run_ids: str) -> None:
     rows.add(db, *(Wakeup(id=uuid.uuid4().hex, run_id=run_id, at=time.time()) for run_id in run_ids))
+
+
+def save_up(db: Db, run_id: str) -> None:
+    """For a worker to signal once it is overdue. A run has at most one such note."""
+    rows.add_new(db, Wakeup(id=run_id, run_id=run_id, at=time.time()))
+
+
+def saved_up(db: Db) -> set[str]:
+    return set(db.scalars(select(_c.run_id).where(_SAVED_UP)))
 
 
 def clear(db: Db, run_id: str) -> None:
@@ -36,6 +47,8 @@ def pending(db: Db, run_id: str) -> bool:
 
 def postpone_overdue(db: Db, before: float, until: float) -> set[str]:
     """The runs to signal again. No other worker gets them before `until`."""
+    for run_id in db.scalars(rows.table.delete().where(_SAVED_UP, _c.at < before).returning(_c.run_id)).all():
+        rows.add(db, Wakeup(id=uuid.uuid4().hex, run_id=run_id, at=0))
     return set(db.scalars(rows.table.update().where(_c.at < before).values(at=until).returning(_c.run_id)))
 
 

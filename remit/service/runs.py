@@ -16,14 +16,16 @@ from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.contract import Contract
 from remit.model.executor import ExecutorRef
 from remit.runtime import views
-from remit.runtime.commands import steering
+from remit.runtime.commands import steering, waking
 from remit.runtime.core.authority import check_starter
+from remit.runtime.core.people import same_person
 from remit.runtime.core.published import family_to_run
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle import start_codes
 from remit.runtime.lifecycle.admission import Draft, create_run, draft_run
 from remit.runtime.views import EventView, Located, RunSummary, RunView
-from remit.service.caller import Caller
+from remit.service.caller import Caller, hidden
+from remit.service.subjects import subject_of
 from remit.service.watch import wait_until
 
 T = TypeVar("T")
@@ -38,6 +40,14 @@ class Page(Value, Generic[T]):
 
 class StartCodeView(Located, start_codes.StartCode):
     """With the server to give it to."""
+
+
+class WakeView(Value):
+    """It says no more of the run than a name under `may_wake` may know."""
+
+    run: str  # the latest try of the one that was named
+    ended: bool
+    woken: int  # how many runs will read their facts, of it and those below it
 
 
 class Events(NamedTuple):
@@ -84,7 +94,13 @@ def get(caller: Caller, run_id: str) -> RunView:
     with caller.reading() as db:
         run = caller.run(run_id)
         view = views.view_of(db, run, caller.contract(run)).at(*caller.server().place())
-        return caller.withhold(run)(view)
+        view = caller.withhold(run)(view)
+        if not view.waiting:
+            return view
+        subject = subject_of(caller, db, find_run(db, run.root_id) if run.parent_id else run)
+    return view.model_copy(
+        update={"waiting": tuple(one.model_copy(update={"subject": subject}) for one in view.waiting)}
+    )
 
 
 def is_still(run: RunView) -> bool:
@@ -170,6 +186,27 @@ async def amend(caller: Caller, run_id: str, inputs: Mapping[str, Json]) -> None
             raise NotAllowed(caller.withholding.screen(run).prose(refusal.message), help=refusal.help) from None
 
     await wake(caller, await asyncio.to_thread(write))
+
+
+async def hint(caller: Caller, run_id: str) -> WakeView:
+    """An outside event. It changes nothing, so whoever may see the run may send one, as may those under `may_wake`."""
+
+    def write() -> tuple[Run, waking.Woken]:
+        is_listed = any(same_person(caller.actor.name, name) for name in caller.settings.may_wake)
+        with caller.reading() as db:
+            if caller.direct or caller.agent_of or not is_listed:
+                named = caller.run(run_id)
+            elif not (found := run_id.isprintable() and runs.get(db, run_id)):
+                raise hidden("run")
+            else:
+                named = found
+            run = runs.latest_try(db, named)
+        return run, waking.wake(caller.deps, run)
+
+    run, woken = await asyncio.to_thread(write)
+    if woken.now:
+        await wake(caller, woken.now)
+    return WakeView(run=run.id, ended=run.ended, woken=woken.waiting)
 
 
 def steerable(caller: Caller, run_id: str) -> Run:

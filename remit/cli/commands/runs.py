@@ -1,4 +1,4 @@
-"""`run`, `mcp`, `start-code`, `wait`, `cancel`, `amend` and `retry`."""
+"""`run`, `mcp`, `start-code`, `wait`, `wake`, `cancel`, `amend` and `retry`."""
 
 import json
 import shlex
@@ -9,10 +9,23 @@ import typer
 
 from remit import service
 from remit.cli.inputs import gather_inputs
-from remit.cli.options import RUN, AsJson, Detach, Inputs, InputsFile, Person, PersonOrYou, RunId, Spec, as_operator
+from remit.cli.options import (
+    RUN,
+    AsJson,
+    Detach,
+    Inputs,
+    InputsFile,
+    Person,
+    PersonOrYou,
+    RunId,
+    Spec,
+    as_operator,
+    invocation,
+)
 from remit.cli.output import note, print_result, reserve_stdout
 
 if TYPE_CHECKING:
+    from remit.client.backend import Backend
     from remit.service.caller import Caller
 
 app = typer.Typer()
@@ -77,6 +90,28 @@ def wait(run_id: RunId, as_json: AsJson = False) -> None:
     from remit.cli.following import act_and_follow
 
     act_and_follow(None, run_id, as_json=as_json, retell=True)
+
+
+@app.command(rich_help_panel=RUN)
+def wake(run_id: RunId, person: PersonOrYou = None, as_json: AsJson = False) -> None:
+    """Have a waiting run, and the waiting runs below it, read their facts now."""
+    from remit.cli.session import with_backend
+
+    async def command(backend: "Backend") -> int:
+        woken = await service.runs.hint(backend.operator("cli", person), run_id)
+        if woken.ended:
+            said = f"{woken.run} has ended, so there is nothing to wake."
+        elif woken.woken:
+            said = f"Woke {woken.run}. " + (
+                "1 run reads its" if woken.woken == 1 else f"{woken.woken:,} runs read their"
+            )
+            said += f" facts as soon as a worker can. To follow it: {invocation()} wait {woken.run}"
+        else:
+            said = f"{woken.run} is not waiting for a fact, so there is nothing to wake."
+        print_result(as_json, woken, said)
+        return 0
+
+    raise typer.Exit(with_backend(command))
 
 
 @app.command(rich_help_panel=RUN)

@@ -80,6 +80,12 @@ async def amend_run(caller: SignedIn, run: str, body: Amend, wait: Wait = 0) -> 
     return await runs.wait(caller, run, wait)
 
 
+@router.post("/runs/{run}/wake")
+async def wake_run(caller: SignedIn, run: str) -> runs.WakeView:
+    """A waiting run reads its facts now. A JSON body is ignored. Safe to repeat."""
+    return await runs.hint(caller, run)
+
+
 @router.post("/runs/{run}/retry")
 async def retry_run(caller: SignedIn, run: str, body: Retry | None = None, wait: Wait = 0) -> RunView:
     """Goes on with a failed run from what stands, and gives the run that does so. Safe to repeat."""
@@ -114,11 +120,11 @@ async def show_proposal(
 
 @router.post("/runs/{run}/handoff")
 def hand_off(caller: SignedIn, run: str, body: HandOff) -> RunView:
-    """Accepts, rejects or passes on a run that ended without completing."""
+    """Accepts, rejects, passes on or closes a run that ended without completing."""
     return handoffs.respond(caller, run, **dict(body))
 
 
 @router.get("/handoffs")
-def list_handoffs(caller: SignedIn, limit: Limit = 50) -> list[handoffs.HandoffView]:
-    """The oldest that wait for the caller."""
-    return handoffs.waiting(caller, limit)
+def list_handoffs(caller: SignedIn, limit: Limit = 50, accepted: bool = False) -> list[handoffs.HandoffView]:
+    """The oldest that wait for the caller. With `accepted`, also those that are in hand and not late."""
+    return handoffs.waiting(caller, limit, accepted=accepted)
