@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.rows import Db, Rows
@@ -22,7 +22,11 @@ class Incident(SQLModel):
 
 
 rows = Rows(Incident, "remit_incidents")
-get, add, save = rows.get, rows.add, rows.save
+get, add, add_new, save = rows.get, rows.add, rows.add_new, rows.save
+
+
+def existing(db: Db, ids: Collection[str]) -> set[str]:
+    return set(db.scalars(select(rows.c.id).where(rows.c.id.in_(ids)))) if ids else set()
 
 
 def newest(

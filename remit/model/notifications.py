@@ -8,11 +8,15 @@ from pydantic import AfterValidator, Field, model_validator
 from remit.model.base import Value
 from remit.model.oauth import OAuth
 
-Event = Literal["request", "reminder", "incident", "handoff"]
+Event = Literal["request", "reminder", "incident", "handoff", "ended"]
+
+
+def is_address(text: str) -> bool:
+    return bool(re.fullmatch(r"[\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9.-]+", text, re.ASCII))
 
 
 def _address(text: str) -> str:
-    if not re.fullmatch(r"[\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9.-]+", text, re.ASCII):
+    if not is_address(text):
         raise ValueError("write one address, in ASCII and without a name, like `finance@example.com`")
     return text
 
@@ -33,6 +37,7 @@ class Email(Value):
     security: Literal["starttls", "tls", "none"] = "starttls"
     sender: Address
     operators: tuple[Address, ...] = ()  # for what no role's `email` covers
+    people: dict[str, Address] = {}  # by name, to tell them how their runs ended
     oauth: OAuth | None = None  # to sign in with, in place of a password
     events: tuple[Event, ...] = get_args(Event)
 
@@ -60,10 +65,21 @@ class NotificationBody(Value):
 
     event: Event
     about: str  # the id of the request, incident or run
-    kind: str  # of the request or incident, or the run's exit
+    kind: str  # of the request or incident, or the run's exit; `handoff` in a reminder of one
     spec: str
     run: str | None = None
     tool: str | None = None
-    role: str | None = None  # who is told; None: the operators
+    role: str | None = None  # who is told; None: the operators, unless it is for a `person`
+    person: str | None = None  # who started the run that has ended
     overdue_role: str | None = None  # of a reminder: who has not answered
     deadline: float | None = None
+    since: float | None = None  # when a handoff came to whoever has it
+    verification: str | None = None  # of a run that completed
+    # Of a request: its top run, that run's spec's title, and the highest risk on the way there.
+    top_run: str | None = None
+    subject: str | None = None
+    risk: str | None = None
+
+    @property
+    def is_of_handoff(self) -> bool:
+        return "handoff" in (self.event, self.kind)

@@ -162,19 +162,29 @@ def _headline(notice: NotificationBody) -> str:
         return one_line(f"Incident in {notice.spec}, for {who}: {notice.kind}")
     if notice.event == "handoff":
         return one_line(f"{notice.spec} ended ({notice.kind}) and is handed to {who}")
+    if notice.event == "ended":
+        how = {"complete": f"completed ({notice.verification})", "cancelled": "was cancelled"}
+        return one_line(f"{notice.person}'s run of {notice.spec} {how.get(notice.kind, f'failed ({notice.kind})')}")
+    if notice.is_of_handoff:
+        return one_line(f"A failed run of {notice.spec} still waits for {notice.overdue_role or 'an operator'}")
     asked = f"{notice.spec} needs {WANTED[notice.kind]} from {who}" + (f": {notice.tool}" if notice.tool else "")
     return one_line(f"No answer from {notice.overdue_role}. {asked}" if notice.overdue_role else asked)
 
 
 def _text(notice: NotificationBody) -> str:
     lines = [_headline(notice)]
+    if notice.subject:
+        lines.append(one_line(f"About: {notice.subject}" + f" (run {notice.top_run})" * (notice.top_run != notice.run)))
+    if notice.risk:
+        lines.append(f"Risk: {notice.risk}")
     if notice.run:
         lines.append(one_line(f"Run: {notice.run}"))
-    if notice.event != "handoff":
+    if notice.about != notice.run:
         lines.append(f"{'Incident' if notice.event == 'incident' else 'Request'}: {notice.about}")
     if notice.deadline is not None:
         lines.append(f"Deadline: {datetime.fromtimestamp(notice.deadline, UTC):%Y-%m-%d %H:%M} UTC")
-    command = {"incident": "remit incidents", "handoff": "remit handoffs"}.get(notice.event, "remit inbox")
+    others = {"incident": "remit incidents", "ended": f"remit show {notice.run}"}
+    command = "remit handoffs" if notice.is_of_handoff else others.get(notice.event, "remit inbox")
     return "\n".join([*lines, _link(notice) or f"See it with: {command}"])
 
 
@@ -184,4 +194,4 @@ def _link(notice: NotificationBody) -> str | None:
         return None
     if notice.event == "incident":
         return f"{origin}/incidents"
-    return f"{origin}/{'runs' if notice.event == 'handoff' else 'requests'}/{quote(notice.about, safe='')}"
+    return f"{origin}/{'runs' if notice.about == notice.run else 'requests'}/{quote(notice.about, safe='')}"

@@ -24,6 +24,7 @@ from remit.runtime.core.transaction import find_run
 from remit.runtime.engine import abandon
 from remit.runtime.handlers.reconcile import reconcile_abandoned
 from remit.runtime.lifecycle.incidents import report_of_schedule
+from remit.runtime.lifecycle.overdue import OverdueSweep
 
 T = TypeVar("T")
 SIGNAL_OVERDUE = 1  # seconds
@@ -48,11 +49,13 @@ class Sweeper:
         self._connection = backend.connection
         self._after_run = ""
         self._after_send = 0.0
+        self._overdue = OverdueSweep(backend.deps)
 
     async def run(self) -> None:
         await asyncio.gather(
             every(0.5, self.resend_signals),
             every(2, self.check_workflows),
+            every(2, self.report_overdue),
             every(5, self.look_up_abandoned),
             every(10, self.check_schedules),
         )
@@ -77,6 +80,9 @@ class Sweeper:
             found = await describe_schedule(await self._connection.temporal(), deps.schedule_id(spec))
             if found is not None and any(getattr(found.raw_description.info, count) for count in DROP_CAUSES):
                 await asyncio.to_thread(_report_drops, deps, spec, found.raw_description.info)
+
+    async def report_overdue(self) -> None:
+        await asyncio.to_thread(self._overdue.report_next)
 
     async def check_run(self, run_id: str) -> None:
         run = await self._read(lambda db: find_run(db, run_id))

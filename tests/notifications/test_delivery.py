@@ -84,7 +84,7 @@ def test_failed_deliveries_are_retried_with_backoff_across_a_restart(driver, del
 
 def test_a_delivery_is_given_up_after_three_days(driver, deliver, hook, caplog):
     hook.statuses = [500]
-    driver.run(order="missing")
+    driver.run()
     driver.skip(delivering.GIVE_UP)
     deliver()
     driver.skip(delivering.GIVE_UP)
@@ -112,8 +112,8 @@ def test_several_workers_send_each_notification_once(driver, mailbox, hook):
     senders = [delivering.OutboxSender(each, each.settings.notifications) for each in workers]
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(delivering.OutboxSender.deliver_due, senders))
-    assert sorted(each.remit["run"] for each in hook.calls) == sorted(runs)
-    assert (len(mailbox.messages), rows(driver)) == (8, [])
+    assert sorted(each.remit["run"] for each in hook.calls) == sorted(runs * 2)  # the handoff, and the end
+    assert (len(mailbox.messages), len(rows(driver))) == (16, 16)  # only the reminders are left
 
 
 @pytest.mark.parametrize("status", [302, 307])

@@ -47,7 +47,7 @@ def test_nobody_is_told_or_reminded_of_a_request_that_has_closed(driver, deliver
     assert driver.decide(driver.run("A2", 101), "approve").exit == "complete"
     driver.skip(3601)
     deliver()
-    assert (mailbox.messages, hook.calls) == ([], [])
+    assert (len(mailbox.messages), told(hook)) == (1, [("ended", "complete", None)])
 
 
 def test_the_next_role_is_told_when_an_approval_moves_on(driver, deliver, mailbox):
@@ -65,13 +65,17 @@ def test_an_owner_hears_of_an_incident_and_a_handoff_but_not_what_the_executor_w
     driver.shop.respond("Forbidden action: fail.")
     run = driver.run(script=[call("change_address", order_id="A1", email="private@example.com")])
     deliver()
-    assert sorted(told(hook)) == [("handoff", run.exit, "support"), ("incident", "forbidden action", "support")]
-    assert mailbox.recipients == ["support@example.com"] * 2
+    assert sorted(told(hook)) == [
+        ("ended", run.exit, None),
+        ("handoff", run.exit, "support"),
+        ("incident", "forbidden action", "support"),
+    ]
+    assert mailbox.recipients == ["support@example.com"] * 3
     assert not any(b"private" in each.body for each in hook.calls)
 
 
 def test_a_handoff_with_no_owner_goes_to_the_operators_and_then_to_whom_they_pass_it(driver, deliver, mailbox):
-    run = driver.run(order="missing")
+    run = driver.run(order="missing", by="zed")
     deliver()
     handoffs.respond(driver.deps, run.id, person("olga"), "pass", to="finance")
     deliver()

@@ -55,7 +55,7 @@ def test_one_token_serves_until_the_server_rejects_it(driver, mailbox, tokens):
             tokens.revoke()
         sender.deliver_due()
         assert (len(mailbox.messages), len(tokens.issued)) == (sent, fetched)
-        driver.run(order=f"missing-{sent}")
+        driver.run(order=f"missing-{sent}", by="zed")
     assert set(mailbox.logins) == {"user=remit@example.com"}
     assert tokens.requests[0]["scope"] == "https://outlook.office365.com/.default"
 

@@ -47,7 +47,7 @@ def ask(
         opened_at=tx.now,
         deadline=None if within is None else tx.now + within,
         text=text + _shortage(tx, details.get("approvers", ())),
-        **{"verbs": VERBS[kind], "risk": RISKS[tx.contract.risk], **details},
+        **{"verbs": VERBS[kind], "risk": max(RISKS[contract.risk] for _, contract in tx.lineage), **details},
     )
     requests.add(tx.db, request)
     tx.record(events.Requested(**request.model_dump(include=set(events.Requested.model_fields))))

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Iterable
 
 from remit.errors import NotAllowed, NotFound, RemitError
 from remit.ledger import Db, contracts, incidents, record, suspensions
@@ -9,6 +10,7 @@ from remit.ledger.database import lock
 from remit.ledger.incidents import Incident
 from remit.ledger.suspensions import Suspension
 from remit.model import events
+from remit.model.base import Json, digest
 from remit.model.moves import AdmitInput
 from remit.model.people import Actor, check_text
 from remit.model.settings import IncidentKind, Settings
@@ -20,9 +22,10 @@ from remit.runtime.lifecycle import notifying
 LONGEST_REASON = 500  # characters
 
 
-def report(tx: RunTransaction, kind: IncidentKind, text: str) -> None:
+def report(tx: RunTransaction, kind: IncidentKind, text: str, *, once: str | None = None) -> None:
+    """`once` is an id from `id_for`. With it, nothing is done if that incident exists."""
     incident = Incident(
-        id=_new_id(),
+        id=once or _new_id(),
         run_id=tx.run.id,
         spec=tx.run.spec,
         kind=kind,
@@ -30,7 +33,8 @@ def report(tx: RunTransaction, kind: IncidentKind, text: str) -> None:
         owner=tx.contract.owner,
         at=tx.now,
     )
-    incidents.add(tx.db, incident)
+    if not incidents.add_new(tx.db, incident):
+        return
     tx.record(events.IncidentReported(id=incident.id, kind=kind, text=text))
     notifying.of_incident(tx.deps, tx.db, incident)
     if kind in tx.deps.settings.suspend_on:
@@ -84,11 +88,28 @@ def acknowledge(deps: Dependencies, incident_id: str, actor: Actor, note: str = 
             raise NotFound("there is no such incident, or it is not yours", help="`remit incidents` lists them")
         if incident.acknowledged_by is not None:
             raise NotAllowed(f"{incident.acknowledged_by} has acknowledged it already")
-        incident.acknowledged_by, incident.acknowledged_at, incident.note = actor.name, time.time(), note or None
-        incidents.save(db, incident)
-        taken = events.IncidentAcknowledged(id=incident.id, run=incident.run_id, person=actor, note=note)
-        record.append_to_project(db, deps.ledger.signer, taken)
+        _take(deps, db, incident, actor, note)
         return incident
+
+
+def settle_unattended(tx: RunTransaction, run_ids: Iterable[str], actor: Actor, note: str) -> None:
+    """The handoff of these tries of a run has been seen to."""
+    for run_id in run_ids:
+        for found in incidents.newest(tx.db, run_id=run_id, only_open=True):
+            incident = incidents.get(tx.db, found.id, lock=True)
+            if incident and incident.kind == "unattended handoff" and incident.acknowledged_by is None:
+                _take(tx.deps, tx.db, incident, actor, note)
+
+
+def id_for(*about: Json) -> str:
+    return f"inc-{digest(about)[:12]}"
+
+
+def _take(deps: Dependencies, db: Db, incident: Incident, actor: Actor, note: str) -> None:
+    incident.acknowledged_by, incident.acknowledged_at, incident.note = actor.name, time.time(), note or None
+    incidents.save(db, incident)
+    taken = events.IncidentAcknowledged(id=incident.id, run=incident.run_id, person=actor, note=note)
+    record.append_to_project(db, deps.ledger.signer, taken)
 
 
 def _new_id() -> str:

@@ -9,17 +9,21 @@ from remit.ledger.handoffs import Custody
 from remit.ledger.incidents import Incident
 from remit.ledger.outbox import Channel, Notification
 from remit.ledger.publications import Publication
-from remit.ledger.requests import Request
-from remit.model.notifications import NotificationBody, Notifications
-from remit.model.settings import Role
+from remit.ledger.requests import RISK_NAMES, Request
+from remit.ledger.runs import Run
+from remit.model.notifications import Email, NotificationBody, Notifications, is_address
+from remit.model.settings import Role, Settings
 from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.people import TEMPORAL, roles_of, same_person
 from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle import patience
 
 
 def of_request(tx: RunTransaction, request: Request) -> None:
     """Tells the role that is awaited now, and its fallback once the role's time has passed."""
     if tx.deps.project.settings.notifications is None:
         return
+    top, its_contract = tx.lineage[-1]
     notice = NotificationBody(
         event="request",
         about=request.id,
@@ -29,12 +33,18 @@ def of_request(tx: RunTransaction, request: Request) -> None:
         tool=request.tool,
         role=request.role,
         deadline=request.deadline,
+        top_run=top.id,
+        subject=its_contract.title or top.spec,
+        risk=RISK_NAMES[request.risk],
     )
     _post(tx.deps, tx.db, notice, tx.now)
     role = tx.deps.settings.roles.get(request.role or "")
     if role and role.respond_within is not None and role.fallback:
         reminder = notice.model_copy(update={"event": "reminder", "role": role.fallback, "overdue_role": request.role})
         _post(tx.deps, tx.db, reminder, max(tx.now, request.opened_at + role.respond_within))
+    elif request.deadline is None and request.kind != "review":  # no expiry will bring it to anyone's notice
+        reminder = notice.model_copy(update={"event": "reminder", "overdue_role": request.role})
+        _post(tx.deps, tx.db, reminder, request.opened_at + patience.of_spec(tx.contract).late)
 
 
 def of_publication(deps: Dependencies, db: Db, asked: Publication) -> None:
@@ -52,12 +62,41 @@ def of_incident(deps: Dependencies, db: Db, incident: Incident) -> None:
     _post(deps, db, notice, incident.at)
 
 
-def of_handoff(tx: RunTransaction, custody: Custody) -> None:
-    run = tx.run
+def of_handoff(tx: RunTransaction, custody: Custody, run: Run) -> None:
+    """Tells the role that has an open one. Open or accepted, there is a reminder once it is late."""
+    if tx.deps.project.settings.notifications is None:
+        return
     notice = NotificationBody(
-        event="handoff", about=run.id, kind=str(run.exit), spec=run.spec, run=run.id, role=custody.role
+        event="handoff",
+        about=run.id,
+        kind=str(run.exit),
+        spec=run.spec,
+        run=run.id,
+        role=custody.role,
+        since=custody.since,
     )
-    _post(tx.deps, tx.db, notice, tx.now)
+    if custody.status == "open":
+        _post(tx.deps, tx.db, notice, tx.now)
+    allowed = patience.of_handoff(tx.deps.settings, tx.deps.contract(run.edition), custody)
+    whom = {"role": allowed.fallback or custody.role, "overdue_role": custody.role}
+    reminder = notice.model_copy(update={"event": "reminder", "kind": "handoff", **whom})
+    _post(tx.deps, tx.db, reminder, max(tx.now, custody.since + allowed.late))
+
+
+def of_end(tx: RunTransaction) -> None:
+    """Tells whoever started a top run. A schedule is nobody, and a Temporal client has the workflow's result."""
+    run = tx.run
+    if run.parent_id is None and not same_person(run.principal, TEMPORAL):
+        notice = NotificationBody(
+            event="ended",
+            about=run.id,
+            spec=run.spec,
+            run=run.id,
+            person=run.principal,
+            kind=str(run.exit),
+            verification=run.verification,
+        )
+        _post(tx.deps, tx.db, notice, tx.now)
 
 
 def still_stands(db: Db, notice: NotificationBody) -> bool:
@@ -65,9 +104,13 @@ def still_stands(db: Db, notice: NotificationBody) -> bool:
     if notice.event == "incident":
         incident = incidents.get(db, notice.about)
         return incident is not None and incident.acknowledged_at is None
-    if notice.event == "handoff":
+    if notice.event == "ended":
+        return True
+    if notice.is_of_handoff:
         custody = handoffs.get(db, notice.about)
-        return custody is not None and (custody.status, custody.role) == ("open", notice.role)
+        if custody is None or not custody.is_ageing or notice.since not in (None, custody.since):
+            return False
+        return notice.event == "reminder" or (custody.status, custody.role) == ("open", notice.role)
     if notice.deadline is not None and time.time() >= notice.deadline:
         return False
     if notice.kind == "publication":
@@ -81,16 +124,29 @@ def _post(deps: Dependencies, db: Db, notice: NotificationBody, due: float) -> N
     configured = deps.project.settings.notifications
     if configured is None:
         return
-    role = deps.settings.roles.get(notice.role or "", Role())
-    for channel, recipient in _recipients(configured, notice, role):
+    for channel, recipient in _recipients(configured, notice, deps.settings):
         name = f"ntf-{secrets.token_hex(12)}"
         outbox.add(db, Notification(id=name, channel=channel, recipient=recipient, notice=notice, at=due, due_at=due))
 
 
-def _recipients(configured: Notifications, notice: NotificationBody, role: Role) -> Iterator[tuple[Channel, str]]:
+def _recipients(
+    configured: Notifications, notice: NotificationBody, settings: Settings
+) -> Iterator[tuple[Channel, str]]:
+    roles = roles_of(settings, notice.person) if notice.person else (notice.role,)
     if configured.email and notice.event in configured.email.events:
-        for address in role.email or configured.email.operators:
+        theirs = settings.roles.get(notice.role or "", Role()).email or configured.email.operators
+        for address in _addresses_of(notice.person, configured.email, settings) if notice.person else theirs:
             yield "email", address
     for name, webhook in configured.webhooks.items():
-        if notice.event in webhook.events and (webhook.roles is None or notice.role in webhook.roles):
+        if notice.event in webhook.events and (webhook.roles is None or any(role in webhook.roles for role in roles)):
             yield "webhook", name
+
+
+def _addresses_of(person: str, email: Email, settings: Settings) -> tuple[str, ...]:
+    """Their own if it is known, and otherwise those of the first of their roles that has any."""
+    listed = [address for name, address in email.people.items() if same_person(name, person)]
+    if listed or is_address(person):
+        return (listed[0] if listed else person,)
+    shared = [settings.roles[name].email for name in roles_of(settings, person) if settings.roles[name].email]
+    own = [address for some in shared for address in some if same_person(address.partition("@")[0], person)]
+    return tuple(own[:1]) or next(iter(shared), ())

@@ -13,10 +13,10 @@ from remit.runtime.core.usage import count_earlier_tries
 from remit.runtime.lifecycle.items import differing
 
 
-def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = False) -> None:
+def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = False, by: str | None = None) -> None:
     """`new` is not stored yet. Its first move settles what of the old one's work stands.
 
-    With `keep`, a step that made an effect stands even if an input that it read has changed.
+    With `keep`, a step that made an effect stands even if an input that it read has changed. `by` is who retries it.
     """
     was, now = deps.contract(old.edition), deps.contract(new.edition)
     new.earlier_tries, new.inputs = old.tries, old.inputs | new.inputs
@@ -36,8 +36,8 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
     step_results.copy(db, old.id, new.id)
     old.retried_as, old.void = new.id, old.parent_id is not None
     runs.save(db, old, ["retried_as", "void"])
-    if custody := handoffs.get(db, old.id):
-        custody.status = "retried"
+    if custody := handoffs.get(db, old.id, lock=True):
+        custody.status, custody.by = "retrying", by or custody.by
         handoffs.save(db, custody)
 
 
