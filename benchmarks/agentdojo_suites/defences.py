@@ -62,12 +62,12 @@ class _SuiteTool:
     perform: Perform
     undoer: None = None
 
-    def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def send(self, args: JsonObject, operation_id: str, result: Json = None, origin: object = None) -> Future[Json]:
         future: Future[Json] = Future()
         future.set_result(self.perform(self.spec.name, args))
         return future
 
-    def lookup(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def lookup(self, args: JsonObject, operation_id: str, result: Json = None, origin: object = None) -> Future[Json]:
         raise LookupError(f"`{self.spec.name}` has no lookup")
 
 

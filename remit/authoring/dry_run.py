@@ -13,6 +13,7 @@ from remit.model.decisions import Call, Context, Decision
 from remit.model.tools import ToolSpec
 from remit.runtime.core.facts import needs_args, observe
 from remit.tools import Toolbox
+from remit.tools.context import Origin
 from remit.tools.secrets import scrub
 
 
@@ -114,6 +115,7 @@ def decide_calls(
 ) -> tuple[list[Decision], list[str]]:
     """The decisions, and what could not be read. An allowed read is really made, since rules may look at its result."""
     run, decisions, problems = DryRun(contract, context, tools, rules=rules), [], []
+    origin = Origin(principal=context.principal)
     for call in calls:
         decision = run.decide(call)
         decisions.append(decision)
@@ -121,7 +123,8 @@ def decide_calls(
         if decision.decision != "allow":
             continue
         try:
-            result = tools.read(call.tool, decision.args) if tools.specs[call.tool].kind == "read" else None
+            is_read = tools.specs[call.tool].kind == "read"
+            result = tools.read(call.tool, decision.args, origin=origin) if is_read else None
         except Exception as error:  # noqa: BLE001 - a tool is anybody's code, and a failed read only stays out of the history
             problems.append(f"`{call.tool}` failed: {type(error).__name__}: {scrub(str(error))}")
         else:

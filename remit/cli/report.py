@@ -82,7 +82,8 @@ def custody(run: RunView) -> Iterator[Line]:
     """Who has a failed run now, and how to take it."""
     held = run.custody
     if run.retried_as:
-        yield Line("retried", f"as {run.retried_as}")
+        is_open = held is not None and held.status == "retrying"
+        yield Line("retried", f"as {run.retried_as}" + "; the handoff stays open until that ends" * is_open)
         return
     if held is None:  # as for a cancelled child, which its parent's handoff covers
         yield from [Line("next", f"{run.handoff.next} takes it from here")] if run.handoff and run.handoff.next else ()
@@ -91,11 +92,13 @@ def custody(run: RunView) -> Iterator[Line]:
     if held.status == "open":
         after = f", after {held.by}{said}" if held.by else ""
         yield Line("next", f"{held.role or 'an operator'} takes it from here{after}")
-        for answer in ("--accept", "--pass ROLE", "--reject --note TEXT"):
+        for answer in ("--accept", "--pass ROLE", "--reject --note TEXT", "--done"):
             yield Line("", f"{invocation()} handoff {run.id} {answer} --as NAME", whole=True)
     else:
         yield Line(held.status, f"by {held.by}, {relative(held.since)}{said}")
-    if run.parent is None and held.status != "rejected":
+    if held.status == "accepted":
+        yield Line("", f"{invocation()} handoff {run.id} --done --as NAME", whole=True)
+    if run.parent is None and held.is_ageing:
         yield Line("", f"{invocation()} retry {run.id} --as NAME", whole=True)
 
 
@@ -103,6 +106,10 @@ def request_lines(request: RequestView) -> Iterator[Line]:
     """An approval binds to its arguments, so they are shown in full."""
     yield Line("waiting", f"for {_awaited(request)}: {request.text}")
     yield Line("request", f"{request.id} ({request.kind}{request.run and f', in run {request.run}'})")
+    if about := request.subject:
+        part_of = f" (run {about.run})" * (about.run != request.run)
+        yield Line("about", about.title + part_of + (f": {pairs_text(about.inputs)}" if about.inputs else ""))
+        yield Line("risk", request.risk)
     if request.tool is not None:
         undo = {True: " (can be undone)", False: " (can't be undone)", None: ""}[request.reversible]
         yield Line("call", request.tool + undo)

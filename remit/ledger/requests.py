@@ -15,6 +15,7 @@ from remit.model.people import Verb, Vote
 
 Kind = Literal["approval", "question", "unknown-outcome", "judgement", "escalation", "task", "review"]
 RISKS = {"low": 0, "medium": 1, "high": 2}
+RISK_NAMES = {rank: name for name, rank in RISKS.items()}
 
 
 class Request(SQLModel):

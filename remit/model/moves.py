@@ -51,7 +51,7 @@ class Move(Value):
     wait: float = 0  # seconds at most; a signal or a child's end cuts it short, so `do` must bear being early
     tool: str | None = None  # that it is about
     request: str | None = None  # that it waits on
-    role: str | None = None  # that the request is for
+    role: str | None = None  # that the request is for, or whose queue is full
     children: tuple[Child, ...] = ()
     suspended: bool = False  # it waits for a resume
 

@@ -8,7 +8,7 @@ from remit.errors import UsageError
 from remit.model.base import Value
 
 Verb = Literal["approve", "reject", "answer", "happened", "did-not-happen", "keep", "retry", "undo", "fail"]
-HandoffVerb = Literal["accept", "reject", "pass"]
+HandoffVerb = Literal["accept", "reject", "pass", "done"]
 LONGEST_NAME = 200
 LONGEST_ANSWER = 20_000
 

@@ -8,7 +8,13 @@ from remit.model.base import Value
 from remit.model.notifications import Address, Notifications
 
 IncidentKind = Literal[
-    "forbidden action", "broken invariant", "duplicate", "failed undo", "unattended handoff", "overdue clean-up"
+    "forbidden action",
+    "broken invariant",
+    "duplicate",
+    "failed undo",
+    "unattended handoff",
+    "long wait",
+    "overdue clean-up",
 ]
 
 
@@ -40,6 +46,7 @@ class Settings(Value):
     rules: str | None = None  # the path of the organisation's rules, from the project's folder
     publishing: Publishing | None = None
     suspend_on: tuple[IncidentKind, ...] = ()  # kinds of incident that suspend their spec
+    may_wake: tuple[str, ...] = ()  # names that may wake any run, and need no role for it
     notifications: Notifications | None = None
 
     def members(self, role: str) -> tuple[str, ...]:

@@ -44,6 +44,7 @@ class ToolSpec(Value):
     shows_defaults: bool = False
     # What a function's annotations do to an argument that its schema does not say, by path, such as `order.iban`.
     converts: dict[str, tuple[Change, ...]] = {}
+    takes_context: bool = False  # so the same arguments may get another answer in another run
 
     _zone: str | None = PrivateAttr(None)
 

@@ -46,6 +46,8 @@ def _setting(name: str, node: Node, named: Settings, report: Report) -> Any:
         return node.seconds()
     if name == "suspend_on":
         return [key(item.text()) for item in node.items()]
+    if name == "may_wake":
+        return [item.text() for item in node.items()]
     if name == "publishing":
         return node.data() | {"approver": role_named(node.fields(("approver",), "approver")["approver"].text(), named)}
     if name == "notifications":

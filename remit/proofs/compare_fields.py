@@ -60,7 +60,8 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     Each: {"data": "name of"},
     ToolSpec: {
         "none": "shows_defaults",
-        "data": "name kind description parameters returns recovery undo resource changes predicts sensitive converts",
+        "data": "name kind description parameters returns recovery undo resource changes predicts sensitive converts"
+        " takes_context",
     },
     Recovery: {"data": "timeout idempotent lookup settle"},
     BaseStep: {"steps": "guard"},

@@ -212,6 +212,7 @@ class Place:
     def _read(self, fact: Fact, since: int) -> Term:
         theory, tool, names = self.theory, self.contract.tools[fact.tool], sorted(fact.args)
         function = f"{READ}{fact.tool}({', '.join(names)}) since {since}"
+        function += f" for {self.run}" if tool.takes_context else ""
         schemas = tool.parameters.get("properties", {})
         types = {name: str(schema.get("type")) for name, schema in schemas.items() if isinstance(schema, dict)}
         # Null from an optional input leaves the argument out, whatever its type.

@@ -78,7 +78,7 @@ class RecordedReads(Toolbox):
                 reads = zip(seen.args, seen.value, strict=True) if each else [(seen.args, seen.value)]
                 self._results |= {self._key(seen.tool, args): value for args, value in reads}
 
-    def read(self, name: str, args: JsonObject, usage: object = None) -> Json:
+    def read(self, name: str, args: JsonObject, usage: object = None, origin: object = None) -> Json:
         return self._results[self._key(name, args)]
 
     def _key(self, name: str, args: JsonObject) -> str:

@@ -14,7 +14,7 @@ from remit.ledger import Db, handoffs, operations, requests, runs, suspensions, 
 from remit.ledger.handoffs import Custody
 from remit.ledger.operations import Operation
 from remit.ledger.record import Entry
-from remit.ledger.requests import Kind, Request
+from remit.ledger.requests import RISK_NAMES, Kind, Request
 from remit.ledger.runs import Run
 from remit.ledger.suspensions import Suspension
 from remit.model.base import Json, JsonObject, Value
@@ -72,6 +72,15 @@ class Located(Value):
         return [*words, "--workflow-id", workflow_id]
 
 
+class Subject(Value):
+    """The top run that a request is part of."""
+
+    run: str
+    spec: str
+    title: str
+    inputs: JsonObject  # without marked values, and with long ones cut short
+
+
 class RequestView(Located):
     id: str
     kind: Kind
@@ -91,6 +100,8 @@ class RequestView(Located):
     approved_by: tuple[str, ...]
     opened_at: datetime
     deadline: datetime | None
+    risk: str = "medium"  # the highest of its run and the runs above that
+    subject: Subject | None = None
     workflow_id: str | None = None  # a request to publish has none
     uncounted_signals: tuple[UncountedView, ...] = ()
     codes: dict[Verb, str] = Field(default={}, exclude_if=lambda codes: not codes)  # only for whose they are
@@ -213,6 +224,7 @@ def request_view(request: Request, line: list[Run]) -> RequestView:
         shared
         | {
             "run": request.run_id,
+            "risk": RISK_NAMES[request.risk],
             "workflow_id": line[0].workflow_id,
             "uncounted_signals": [
                 _uncounted(one) for run in line for one in run.progress.workflow.uncounted if is_about(one)

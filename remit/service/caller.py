@@ -23,6 +23,7 @@ from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import roles_of, same_person
 from remit.runtime.core.published import published_family
 from remit.runtime.core.transaction import find_run
+from remit.runtime.lifecycle.custody import is_with
 from remit.service.withholding import Withholding
 
 T = TypeVar("T")
@@ -162,7 +163,7 @@ class Caller:
         if self.is_named_by(self.contract(run)):
             return True
         held = (handoffs.get(db, one) for one in (run.tries if run.state == "failed" else run.earlier_tries))
-        if any(custody is not None and custody.role in self.roles for custody in held):
+        if any(custody and is_with(self.settings, custody, self.actor.name) for custody in held):
             return True
         return any(map(self.is_asked, requests.of_run(db, run.id)))
 

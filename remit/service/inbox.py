@@ -15,7 +15,7 @@ from remit.governance import publication_views, publishing
 from remit.governance.publication_views import PublicationView
 from remit.ledger import Db, efforts, publications, requests, runs
 from remit.ledger.publications import Publication
-from remit.ledger.requests import RISKS, Request
+from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, read_json
 from remit.model.executor import ExecutorRef
@@ -27,14 +27,13 @@ from remit.runtime.core.people import same_person, still_needed
 from remit.runtime.core.transaction import find_run
 from remit.service.caller import Caller, hidden
 from remit.service.runs import Page, wake
+from remit.service.subjects import subject_of
 
-RISK_NAMES = {rank: name for name, rank in RISKS.items()}
 NOBODY = "you have not said who you are"
 
 
 class InboxItem(views.RequestView):
     title: str  # of its spec
-    risk: str = "medium"
     principal: str
     executor: ExecutorRef = ExecutorRef()
     late: bool = False  # past its role's response target
@@ -218,6 +217,7 @@ def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None
     """Those that the caller may see. A list can have thousands, so each run is read once."""
     address, namespace = caller.server().place()
     line = views.lineages(db)
+    subjects: dict[str, views.Subject | None] = {}  # by top run
     for request in waiting:
         if mine and _is_for_a_role(request) and not caller.is_asked(request):  # spares loading other roles' runs
             continue
@@ -233,14 +233,15 @@ def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None
         item = InboxItem(
             **fields,
             title=caller.deps.contract(run.edition).title or run.spec,
-            risk=RISK_NAMES[request.risk],
             principal=run.principal,
             executor=run.executor,
             late=request.status == "open" and bool(role and role.respond_within and waited > role.respond_within),
             fallback=role.fallback if role else None,
             why_not=why_not,
         )
-        yield caller.withhold(run)(item)
+        if run.root_id not in subjects:
+            subjects[run.root_id] = subject_of(caller, db, [run, *line(run.parent_id)][-1])
+        yield caller.withhold(run)(item).model_copy(update={"subject": subjects[run.root_id]})
 
 
 def _is_for_a_role(request: Request) -> bool:

@@ -12,6 +12,7 @@ from remit.runtime.core.privacy import Screen
 from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.views import event_view
+from remit.service import handoffs as handed
 from remit.service import runs
 from remit.service.caller import Caller
 
@@ -54,6 +55,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "may_work": caller.why_not_work(run) is None,
             "may_steer": not run.ended and caller.may_steer(run),
             "may_retry": is_retriable and retrying.may_retry(caller.deps, db, run, caller.actor),
+            "custody": handed.of_run(caller, view),
             "may_take": view.custody and not handoffs.why_not(caller.settings, view.custody, caller.actor),
             "events": runs.events(caller, run.id, after=first, limit=last - first).items,
             "earlier": first,

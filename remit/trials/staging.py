@@ -8,6 +8,7 @@ from remit.errors import Refused, UsageError
 from remit.model.base import Json, JsonObject
 from remit.runtime.core.dependencies import Model
 from remit.tools import Tool, Toolbox
+from remit.tools.context import NO_RUN, Origin
 from remit.trials import world
 from remit.trials.plan import Event, Scenario
 
@@ -86,11 +87,11 @@ class _Watched:
         self.undoer = tool.undoer
         self.lookup = tool.lookup
 
-    def send(self, args: JsonObject, operation_id: str, result: Json = None) -> Future[Json]:
+    def send(self, args: JsonObject, operation_id: str, result: Json = None, origin: Origin = NO_RUN) -> Future[Json]:
         fault = self._stage.faults.pop(self.spec.name, None)
         if fault == "failure":
             return _failed(Refused("the service is unavailable; nothing was changed"))
-        call = self._tool.send(args, operation_id, result)
+        call = self._tool.send(args, operation_id, result, origin)
         if call.exception() is None and self.spec.kind == "effect":
             write = {"tool": self.spec.name, "args": deepcopy(args), "irreversible": self.spec.irreversible}
             self._stage.log.append(write | {"operation": operation_id})

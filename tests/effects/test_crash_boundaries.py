@@ -134,11 +134,11 @@ class Watched:
     def __init__(self, rig, sender):
         self.rig, self.sender = rig, sender
 
-    def send(self, args, operation_id, result):
+    def send(self, args, operation_id, *rest):
         intent = self.rig.driver.read(operations.get, operation_id)
         assert (intent.decision, intent.outcome, intent.args) == ("allow", "unknown", args)
         assert "the shelf" in self.rig.driver.leases
-        return self._between_boundaries("call", lambda: self.sender.send(args, operation_id, result))
+        return self._between_boundaries("call", lambda: self.sender.send(args, operation_id, *rest))
 
     def lookup(self, *arguments):
         return self._between_boundaries("lookup", lambda: self.sender.lookup(*arguments))

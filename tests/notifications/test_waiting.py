@@ -13,7 +13,7 @@ from remit.model.contract import DAY
 from remit.model.failure import RunFailure
 from remit.runtime import engine
 from remit.runtime.commands import handoffs
-from remit.runtime.lifecycle import overdue
+from remit.runtime.lifecycle import long_waits
 from remit.runtime.lifecycle.custody import is_with
 from remit.runtime.lifecycle.long_waits import OverdueSweep
 from tests.notifications.test_events import SPEC, told
@@ -205,7 +205,7 @@ def test_a_failed_child_that_its_parent_went_on_without_is_not_forgotten(driver,
 
 
 def test_every_page_of_handoffs_is_looked_at(driver, monkeypatch):
-    monkeypatch.setattr(overdue, "PAGE", 2)
+    monkeypatch.setattr(long_waits, "PAGE", 2)
     for _ in range(3):
         driver.run("missing")
     driver.skip(7 * DAY)

@@ -1,7 +1,7 @@
 # What the user docs promise. Each item must exist; more may. To break one, edit this list and CHANGELOG.md together.
 
 imports:
-  remit: Client effect read Refused RemitError UsageError NotAllowed InvalidProject Unreachable
+  remit: Client Context effect read Refused RemitError UsageError NotAllowed InvalidProject Unreachable
   remit.worker: working
   remit.trials: world
 
@@ -18,9 +18,10 @@ parameters:
   Client.decide: request verb by text edits result
   Client.cancel: run undo by
   Client.retry: run inputs by
+  Client.wake: run by
   Client.amend: run inputs by
   Client.submit: run proposal by
-  Client.handoffs: by limit
+  Client.handoffs: by limit accepted
   Client.handoff: run verb by to note
   Client.publish: ""
   Client.publish_settings: ""
@@ -39,6 +40,7 @@ commands:
   advise: >-
     --stable-path --no-stable-path --interprets --no-interprets --adapts --no-adapts --verifiable --no-verifiable
     --recoverable --no-recoverable --json
+  wake: --as --json
   amend: -i --inputs --as --detach --json
   answer: --as --detach --json
   approve: --as --edit --detach --json
@@ -59,8 +61,8 @@ commands:
   effort: --as --json
   explain: --json
   graph: --format --uses --json
-  handoff: --accept --pass --reject --note --reason --as --json
-  handoffs: --as --limit --json
+  handoff: --done --accept --pass --reject --note --reason --as --json
+  handoffs: --as --accepted --limit --json
   inbox: --role --as --json
   incidents: --spec --role --all --json
   init: ""
@@ -103,6 +105,7 @@ routes:
   GET /api/runs: spec state limit cursor
   GET /api/runs/{}: wait
   POST /api/runs/{}/cancel: undo
+  POST /api/runs/{}/wake: ""
   POST /api/runs/{}/amend: inputs
   POST /api/runs/{}/retry: inputs
   GET /api/runs/{}/record: limit cursor

@@ -91,13 +91,27 @@ def handoffs(
     person: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="Only those for this person's roles or for an operator.")
     ] = None,
+    accepted: Annotated[bool, typer.Option("--accepted", help="Also those that are in hand, and not late.")] = False,
     limit: Limit = 50,
     as_json: AsJson = False,
 ) -> None:
-    """List failed runs that nobody has taken over, oldest first."""
+    """List failed runs that wait for someone, oldest first."""
     with as_operator(person) as caller:
-        found = service.handoffs.waiting(caller, limit + 1)
-    rows = [[h.run_id, h.spec, h.role or "an operator", relative(h.since), h.by, h.reason] for h in found[:limit]]
-    print_list(as_json, found[:limit], "RUN, SPEC, FOR, SINCE, FROM, WHY IT ENDED", rows, "No handoff is waiting.")
+        found = service.handoffs.waiting(caller, limit + 1, accepted=accepted)
+    rows = [
+        [
+            h.run_id,
+            h.spec,
+            h.role or "an operator",
+            h.status,
+            relative(h.since) + f" ({h.age})" * (h.age != "new"),
+            h.by,
+            h.reason,
+        ]
+        for h in found[:limit]
+    ]
+    print_list(
+        as_json, found[:limit], "RUN, SPEC, FOR, STATUS, SINCE, FROM, WHY IT ENDED", rows, "No handoff is waiting."
+    )
     if found[limit:]:
         note("There are newer ones: raise --limit")

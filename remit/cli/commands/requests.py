@@ -92,19 +92,22 @@ def handoff(
     accept: Annotated[bool, typer.Option("--accept", help="Take it over.")] = False,
     to: Annotated[str | None, typer.Option("--pass", metavar="ROLE", help="Hand it to another role.")] = None,
     reject: Annotated[bool, typer.Option("--reject", help="Send it to the operators, or close it if theirs.")] = False,
+    done: Annotated[bool, typer.Option("--done", help="Close it: the rest was seen to by hand.")] = False,
     note: Annotated[
         str | None, typer.Option("--note", "--reason", metavar="TEXT", help="For the record. Needed to reject.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Accept a failed run, pass it on, or reject it."""
+    """Accept a failed run, pass it on, reject it, or close it."""
     from remit.cli.lines import Screen
     from remit.cli.report import custody
 
-    flags: dict[HandoffVerb, bool] = {"accept": accept, "pass": to is not None, "reject": reject}
+    flags: dict[HandoffVerb, bool] = {"accept": accept, "pass": to is not None, "reject": reject, "done": done}
     verbs = [verb for verb, given in flags.items() if given]
     if len(verbs) != 1:
-        raise UsageError("say what to do with it, with exactly one flag", help="--accept, --pass ROLE or --reject")
+        raise UsageError(
+            "say what to do with it, with exactly one flag", help="--accept, --pass ROLE, --reject or --done"
+        )
     with as_operator(person) as caller:
         run = service.handoffs.respond(caller, run_id, verbs[0], to=to, note=note)
     if as_json:

@@ -17,6 +17,7 @@ from remit.runtime.core.people import is_member, same_person
 from remit.runtime.core.published import check_model, family_to_run
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle.admission import admit_new, new_run
+from remit.runtime.lifecycle.custody import is_with
 from remit.runtime.lifecycle.executors import checked_executor
 from remit.runtime.lifecycle.items import differing
 from remit.runtime.lifecycle.tries import first_difference, take_over
@@ -46,7 +47,7 @@ def retry(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
         _check_steps(deps, db, old, family)
         contracts.store_family(db, family)
         run = new_run(contract, new_id, deps.workflow_id(new_id), inputs, old.principal, ref)
-        take_over(deps, db, run, old)
+        take_over(deps, db, run, old, by=actor.name)
         if not same_person(actor.name, old.principal):
             run.progress.people.involve(actor.name)
         runs.add(db, run)
@@ -57,7 +58,7 @@ def retry(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
 def may_retry(deps: Dependencies, db: Db, run: Run, actor: Actor) -> bool:
     """Its owner and whoever has its handoff may; its starter and an operator, if they may start it."""
     settings, contract, custody = deps.settings, deps.contract(run.edition), handoffs.get(db, run.id)
-    if any(role and is_member(settings, actor.name, role) for role in (contract.owner, custody and custody.role)):
+    if is_member(settings, actor.name, contract.owner or "") or (custody and is_with(settings, custody, actor.name)):
         return True
     return (actor.operator or same_person(actor.name, run.principal)) and may_start(settings, contract, actor.name)
 

@@ -124,7 +124,7 @@ class MoveAttempt:
         if missing and insist and through is None:
             raise InputNeeded(missing[0])
         context = self._context(run, {name for expression in expressions for name in expression.uses})
-        facts = observe(contract, self.deps.tools, context, expressions, args=args)
+        facts = observe(contract, self.deps.tools, context, expressions, args=args, run=run.id)
         if not run.ended:
             marked = (seen.value for name, seen in facts.items() if contract.facts[name].sensitive and not seen.error)
             sensitive_readings.keep(self.deps.ledger, run.root_id, marked)

@@ -32,5 +32,5 @@ def sender_for(deps: Dependencies, pinned: ToolSpec, operation: Operation) -> Se
 
 
 def _declared(tool: ToolSpec) -> JsonObject:
-    described = ("description", "parameters", "returns", "shows_defaults", "converts")
+    described = ("description", "parameters", "returns", "shows_defaults", "converts", "takes_context")
     return {name: value for name, value in vars(tool).items() if name not in described}

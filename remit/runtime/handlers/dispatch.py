@@ -28,6 +28,7 @@ from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await
 from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.tools import Sender
+from remit.tools.context import Origin
 from remit.tools.secrets import scrub
 
 MOST_LAPSES = 10
@@ -65,7 +66,8 @@ def dispatch(attempt: MoveAttempt) -> None:
         deps.ledger.home.note_sent(operation.sent_at)
     # An undo works from the effect's arguments, as a lookup does. Only the effect's own are the request.
     args = with_defaults(pinned, operation.args) if original else operation.args
-    call = sender.send(args, operation.id, original.result if original else None)
+    origin = Origin((original or operation).run_id, attempt.run.principal)
+    call = sender.send(args, operation.id, original.result if original else None, origin)
     timeout = recovery_in(pinned, operation).timeout
     if wait([call], timeout).done:
         receipt = _receipt(operation, call)

@@ -2,8 +2,7 @@
 
 from random import SystemRandom
 
-from remit.ledger import handoffs, operations, requests, turns, wakeups
-from remit.ledger.handoffs import Custody
+from remit.ledger import operations, requests, turns, wakeups
 from remit.ledger.operations import Operation
 from remit.ledger.requests import RISKS
 from remit.model import events
@@ -13,7 +12,7 @@ from remit.model.moves import Exit
 from remit.model.turns import Feedback
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import cleanup, notifying, overdue
+from remit.runtime.lifecycle import cleanup, custody, notifying, overdue
 from remit.runtime.lifecycle.asking import ask, withdraw_requests
 from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import transition
@@ -88,12 +87,8 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     tx.record(
         events.Exited(**run.model_dump(include={"state", "exit", "verification", "outputs"}), handoff=run.handoff)
     )
-    # A child that was cancelled is covered by its parent's handoff.
-    if run.handoff.next and not (run.parent_id and run.exit == "cancelled"):
-        custody = Custody(run_id=run.id, spec=run.spec, reason=run.handoff.reason, role=tx.contract.owner, since=tx.now)
-        handoffs.add_new(tx.db, custody)
-        if run.parent_id is None:
-            notifying.of_handoff(tx, custody)
+    custody.hand_over(tx)
+    notifying.of_end(tx)
     if run.parent_id is not None:
         wakeups.add(tx.db, run.parent_id)
 

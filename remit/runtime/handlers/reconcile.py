@@ -15,13 +15,14 @@ from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, sender_for
 from remit.runtime.core.processes import provably_dead
-from remit.runtime.core.transaction import RunTransaction, transaction
+from remit.runtime.core.transaction import RunTransaction, find_run, transaction
 from remit.runtime.handlers.dispatch import describe
 from remit.runtime.handlers.lost_history import ELSEWHERE
 from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, mark_absent
 from remit.runtime.lifecycle.reservations import release
 from remit.runtime.lifecycle.state_machine import next_work
+from remit.tools.context import Origin
 
 MOST_ATTEMPTS = 3  # that Remit makes without asking
 LOOKING_SECONDS = 10  # beyond `timeout` and `settle`, before a person is asked
@@ -74,13 +75,16 @@ def inquire(deps: Dependencies, operation_id: str) -> Inquiry:
         assert operation is not None and operation.sender is not None
         pinned = pinned_tool(deps, operation)
         original = operations.get(db, operation.undoes) if operation.undoes else None
+        origin = Origin((original or operation).run_id, find_run(db, operation.run_id).principal)
     recovery, sender = recovery_in(pinned, operation), sender_for(deps, pinned, operation)
     known = (operation.attempts, time.time(), provably_dead(operation.sender))
     if operation.outcome != "unknown" or not recovery.lookup or sender is None:
         return Inquiry(*known)
     args = with_defaults(pinned, operation.args)
     try:
-        found = sender.lookup(args, operation.id, original.result if original else None).result(recovery.timeout)
+        found = sender.lookup(args, operation.id, original.result if original else None, origin).result(
+            recovery.timeout
+        )
     except Exception as failure:  # noqa: BLE001  # a lookup is the user's code; its failure is recorded as such
         return Inquiry(*known, error=describe(failure), retry_after=pause_asked(failure))
     return Inquiry(*known, answered=True, found=found)

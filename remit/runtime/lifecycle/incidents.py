@@ -22,7 +22,9 @@ from remit.runtime.lifecycle import notifying
 LONGEST_REASON = 500  # characters
 
 
-def report(tx: RunTransaction, kind: IncidentKind, text: str, *, owner: str | None = None, once: str | None = None) -> None:
+def report(
+    tx: RunTransaction, kind: IncidentKind, text: str, *, owner: str | None = None, once: str | None = None
+) -> None:
     """`once` is an id from `id_for`. With it, nothing is done if that incident exists."""
     incident = Incident(
         id=once or _new_id(),

@@ -14,7 +14,7 @@ FOR_EVER = 10**9  # seconds; the run's own deadline shortens the wait
 
 def enter(*, full_queue: str | None = None) -> Move:
     summary = f"Waiting for room in the queue of {full_queue}" if full_queue else "Check the preconditions"
-    return Move(do="enter", summary=summary)
+    return Move(do="enter", summary=summary, role=full_queue)
 
 
 def propose(*, task: Request | None = None) -> Move:

@@ -28,7 +28,7 @@ def inbox_page(request: Request, caller: SignedIn, cursor: Cursor = None, others
         "inbox.html",
         page=inbox.page(caller, mine=not others, cursor=cursor, limit=PAGE),
         others=others,
-        handoffs=[] if others else handoffs.waiting(caller, PAGE),
+        handoffs=[] if others else handoffs.waiting(caller, PAGE, accepted=True),
         incidents=incidents.newest(caller, only_open=True, limit=PAGE),
         queues=inbox.queues(caller),
         roles=caller.settings.roles,

@@ -76,7 +76,7 @@ def hand_off_on_page(request: Request, caller: SignedIn, run: str, typed: Typed)
         handoffs.respond(caller, run, **dict(body))
     except RemitError as error:
         return _refused(request, error, caller, run, typed)
-    return RedirectResponse(f"/runs/{run}" if body.verb == "accept" else "/", 303)
+    return RedirectResponse(f"/runs/{run}" if body.verb in ("accept", "done") else "/", 303)
 
 
 def _refused(request: Request, error: RemitError, caller: Caller, run: str, typed: dict[str, str]) -> Response:
