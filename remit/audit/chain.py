@@ -13,7 +13,7 @@ from remit.ledger.record import E, Entry, Head, Recorded
 from remit.ledger.run_ids import top_of
 from remit.model.base import Json
 from remit.model.contract import Contract
-from remit.model.events import Event
+from remit.model.events import Admitted, ChildrenCreated, Event, Migrated
 from remit.model.typed_text import QUOTES
 
 
@@ -64,10 +64,28 @@ class Chain:
     def malformed(self) -> list[tuple[int, str]]:
         return [(entry.number, why.problem) for entry, why in self._parsed if isinstance(why, MalformedEntry)]
 
+    @cached_property
+    def migrations(self) -> list[Recorded[Migrated]]:
+        return self.of(Migrated)
+
+    @cached_property
+    def last_naming(self) -> dict[str, int]:
+        """By child: the entry as of which it was started."""
+        naming = ((number, event) for number, _, event in self.of(Event))
+        return {
+            child: at for at, event in naming if isinstance(event, ChildrenCreated | Migrated) for child in event.runs
+        }
+
+    def edition_at(self, number: int) -> str | None:
+        """Of the run's own contract, once that entry was made."""
+        first = self._parsed[0][1] if self._parsed else None
+        moved = [one.event.edition for one in self.migrations if one.number <= number]
+        return moved[-1] if moved else first.edition if isinstance(first, Admitted) else None
+
     @property
     def editions(self) -> set[str]:
-        """Of its own contract, and of those of its ancestors and the organisation's rules that had a say."""
-        own = {body["edition"] for body in self.bodies("admitted")}
+        """Of its own contracts, and of those of its ancestors and the organisation's rules that had a say."""
+        own = {body["edition"] for body in self.bodies("admitted", "migration")}
         own |= {body["rules"] for body in self.bodies("admitted") if body.get("rules")}
         return own | {ground["edition"] for body in self.bodies("decision") for ground in body["grounds"]}
 

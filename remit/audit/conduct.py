@@ -8,10 +8,11 @@ from typing import NamedTuple
 from remit.audit.chain import Chain
 from remit.audit.findings import Audit, Finding
 from remit.audit.integrity import Editions
+from remit.audit.versions import check_migration, line_at
 from remit.gate import REVISION, Ground, decide_on
 from remit.gate.arguments import as_read
 from remit.gate.decision import INVALID
-from remit.ledger.runs import CHILD_MARK
+from remit.ledger.run_ids import top_of
 from remit.model import events
 from remit.model.base import Json, digest
 from remit.model.decisions import Call, Decision, Proposal
@@ -96,6 +97,10 @@ class _Conduct:
                 self.admitted = event
                 if self.editions(event.edition) is None:
                     yield f"its contract {event.edition[:12]} was changed or deleted"
+            case events.Migrated():
+                self.yeses.clear()
+                self.allowed, self.editor = {}, None
+                yield from check_migration(self.tree, self.chain, number, event, self.editions)
             case events.Requested(kind="approval", operation_id=str(operation)):
                 self.asked[event.id] = operation
             case events.PersonDecided(verb="approve") if event.request in self.asked:
@@ -110,7 +115,7 @@ class _Conduct:
             case events.Proposed():
                 self.proposal = None if self.chain.resolved[number].gone else event.proposal
             case events.Kept():
-                yield from self._kept(event)
+                yield from self._kept(number, event)
             case events.UndoBegan():
                 yield from self._undo(event)
             case events.Intent():
@@ -141,8 +146,8 @@ class _Conduct:
         self.revision = max(self.revision, named)
 
     def _recompute(self, number: int, decided: events.Decided) -> Iterator[str]:
-        recorded, firsts = decided.grounds, self._line()
-        line = [first.edition if first else None for first in firsts]
+        recorded, top = decided.grounds, self._top_admission()
+        line = line_at(self.tree, self.chain.run_id, number)
         contracts = [self.editions(ground.edition) for ground in recorded]
         strays = any(own not in (None, ground.edition) for own, ground in zip(line, recorded, strict=False))
         rules = contracts[len(line) :]
@@ -150,7 +155,7 @@ class _Conduct:
             yield "it was not decided under the contracts of the run and its ancestors"
         if None in contracts[1 : len(line)]:
             yield "the contract of one of its ancestors was changed or deleted"
-        if firsts[-1] and firsts[-1].rules not in (None, *(ground.edition for ground in recorded[len(line) :])):
+        if top and top.rules not in (None, *(ground.edition for ground in recorded[len(line) :])):
             yield "it was not decided under the organisation's rules that its top run began under"
         if None in rules:
             yield "the organisation's rules that it was decided under were changed or deleted"
@@ -165,12 +170,11 @@ class _Conduct:
         elif difference:
             yield difference
 
-    def _line(self) -> list[events.Admitted | None]:
-        """The admissions of the run and each ancestor, nearest first, where their records are at hand."""
-        places = self.chain.run_id.split(CHILD_MARK)
-        above = (self.tree.get(CHILD_MARK.join(places[:depth])) for depth in range(len(places) - 1, 0, -1))
-        firsts = [self.admitted, *(chain.events[0].event if chain else None for chain in above)]
-        return [first if isinstance(first, events.Admitted) else None for first in firsts]
+    def _top_admission(self) -> events.Admitted | None:
+        """Where its record is at hand."""
+        top = self.tree.get(top_of(self.chain.run_id))
+        first = top.events[0].event if top else None
+        return first if isinstance(first, events.Admitted) else None
 
     def _authority(self, number: int, decided: events.Decided) -> Iterator[str]:
         operation, gate, votes = decided.operation, decided.gate, decided.votes
@@ -200,12 +204,12 @@ class _Conduct:
         if doer is not None and undo.undoes not in self.calls(doer).sent:
             yield f"it undoes an effect that run {doer.run_id} never sent"
 
-    def _kept(self, kept: events.Kept) -> Iterator[str]:
+    def _kept(self, number: int, kept: events.Kept) -> Iterator[str]:
         if kept.of_run not in (self.chain.run_id, *self.admitted.earlier_tries):
             yield f"it keeps an effect of run {kept.of_run}, which is no try of its own"
         if (doer := self.tree.get(kept.of_run)) is None:
             return
-        calls, contract = self.calls(doer), self.editions(self.admitted.edition)
+        calls, contract = self.calls(doer), self.editions(self.chain.edition_at(number) or "")
         if calls.sent.get(kept.operation) != kept.tool or kept.operation not in calls.committed:
             yield f"it keeps an effect that run {doer.run_id} never made"
         elif contract and isinstance(self.proposal, Call) and kept.operation in calls.args:

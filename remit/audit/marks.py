@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 
 from remit.audit.chain import Chain, Seen, typed_answer, values_of_tree
 from remit.audit.echoes import Echoes, leaves
@@ -171,7 +172,11 @@ def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[C
     readings = [value for top in tops for value in sensitive_readings.of_tree(db, top)]
     # The organisation's rules may have read a marked fact, and only the record says which of them had a say.
     ruling = (edition for chain in chains for edition in chain.editions) if readings else ()
-    editions = list({*(run.edition for run in members), *ruling})
+    own = {
+        run.id: [*(body["before"]["edition"] for body in chain.bodies("migration")), run.edition]
+        for run, chain in zip(members, chains, strict=True)
+    }
+    editions = list({*(edition for had in own.values() for edition in had), *ruling})
     family = {}
     for edition in editions:
         family[edition] = contracts.get(db, edition)
@@ -182,12 +187,17 @@ def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[C
     for run, chain in zip(members, chains, strict=True) if marks.declared else ():
         marks.collect(chain.bodies())
         marks.collect(turn.proposal.model_dump(mode="json") for turn in turns.after(db, run.id, 0))
-        for inputs in (run.inputs, *(body["inputs"] for body in chain.bodies("admitted", "amend"))):
-            marks.collect_inputs(family[run.edition], inputs)
+        given = (body["inputs"] for body in chain.bodies("admitted", "amend", "migration"))
+        for edition, inputs in product(own[run.id], (run.inputs, *given)):
+            marks.collect_inputs(family[edition], inputs)
         marks.collect_outputs(family[run.edition], run.outputs or {})
         # An approval's digest has no salt, so a guess at the arguments could be tested against it.
         for digest in filter(None, (body["digest"] for body in chain.bodies("request"))):
             marks.hide_exactly(digest)
     for run in members if marks.declared else ():
-        marks.collect_answers(family[run.edition], requests.of_run(db, run.id))
+        for edition in own[run.id]:
+            declared = {one.name for one in family[edition].inputs}
+            marks.collect_answers(
+                family[edition], (one for one in requests.of_run(db, run.id) if one.input in declared)
+            )
     return marks, chains

@@ -66,10 +66,10 @@ def check_tables(
             continue
         admitted = chain.of(events.Admitted)
         contract = editions(admitted[0].event.edition if admitted else run.edition)
-        if contract is None:
+        if contract is None or any(editions(one.event.edition) is None for one in chain.migrations):
             continue  # reported with the entry that names it
         try:
-            story = _Story(chain, contract, undone)
+            story = _Story(chain, contract, undone, editions)
         except (LookupError, TypeError, AttributeError, UsageError) as error:
             audit.find(run_id, None, f"its entries don't fit together, so its rows can't be checked ({error!r:.100})")
             continue
@@ -77,6 +77,8 @@ def check_tables(
             audit.find(run_id, number, f"the run's `{name}` disagrees with the record")
         if admitted and admitted[0].event.rules != run.progress.rules:
             audit.find(run_id, admitted[0].number, "the run's `rules` disagree with the record")
+        if run.progress.versions != [one.event.before.version for one in chain.migrations]:
+            audit.find(run_id, story.run.entries.get("version"), "the run's earlier versions disagree with the record")
         if run.handoff and run.handoff.goals != run.progress.goals.states:
             audit.find(run_id, story.run.entries.get("handoff"), "the run's `goals` disagree with the record")
         _compare(audit, run_id, "operation", story.operations, {row.id: row for row in rows.operations})
@@ -105,8 +107,8 @@ def _undone(tree: Mapping[str, Chain | None]) -> set[str]:
 class _Story:
     """Follows a record through, to the rows that it should have left."""
 
-    def __init__(self, chain: Chain, contract: Contract, undone: set[str]) -> None:
-        self.contract = contract
+    def __init__(self, chain: Chain, contract: Contract, undone: set[str], editions: Editions) -> None:
+        self.contract, self.editions = contract, editions
         parent, root = chain.run_id.rpartition(CHILD_MARK)[0] or None, chain.run_id.partition(CHILD_MARK)[0]
         self.place = {"root_id": root}
         self.run = Expected(len(chain.entries) or None, {"parent_id": parent, **self.place})
@@ -135,6 +137,10 @@ class _Story:
                 self._in_state(number, event.state)
             case events.Amended():
                 self.run.set(number, inputs=event.inputs)
+            case events.Migrated():
+                self.contract = self.editions(event.edition) or self.contract
+                moved = {"version", "edition", "executor", "inputs"}
+                self.run.set(number, **event.model_dump(mode="json", include=moved, warnings=False))
             case events.Exited():
                 self.run.set(number, ended=True, **event.as_json())
             case events.PersonDecided() if name := self.requests[event.request].values["input"]:

@@ -19,6 +19,8 @@ LONGEST_FACT = 200
 def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
     yield from heading(run, link)
     yield Line("started", f"by {run.principal}, {relative(run.started_at)}; version {run.version[:12]}")
+    if run.migrated_from:
+        yield Line("migrated", f"from version {', then '.join(version[:12] for version in run.migrated_from)}")
     yield Line("workflow", run.workflow_id, whole=True)
     if run.temporal_address:
         yield Line("address", run.temporal_address, whole=True)

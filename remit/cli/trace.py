@@ -40,6 +40,8 @@ class Trace:
             for entry in runs.entries(self._caller, run_id, after=run.read, redact=False):
                 event, run.read = entry.event(), entry.number
                 match event:
+                    case events.Admitted() | events.Migrated():
+                        run.contract = self._caller.deps.contract(event.edition)
                     case events.Exited():
                         del self._open[run_id]
                     case events.UndoBegan():
@@ -67,6 +69,10 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
             yield Line("skipped" if event.skipped else "step", f"{event.position}. {event.text}")
         case events.Voided():
             yield from (Line("void", f"{at}. {run.contract.steps[at - 1].text}") for at in event.positions)
+        case events.Migrated() if not is_child:
+            yield Line(
+                "migrated", f"by {event.person.name}, from version {event.before.version[:12]} to {event.version[:12]}"
+            )
         case events.Kept():
             yield Line("stands", f"{event.tool}, from run {event.of_run}, so it is not made again")
         case events.LeftOut():

@@ -13,11 +13,12 @@ from remit.model.base import Json, JsonObject
 from remit.model.decisions import Proposal
 from remit.model.people import HandoffVerb, Verb
 from remit.runtime.views import RunSummary, RunView
-from remit.service import handoffs, inbox, incidents, proposals, retries, runs, specs, suspensions
+from remit.service import handoffs, inbox, incidents, migrations, proposals, retries, runs, specs, suspensions
 from remit.service.caller import Caller
 from remit.service.handoffs import HandoffView
 from remit.service.inbox import InboxItem
 from remit.service.incidents import IncidentView
+from remit.service.migrations import MigrationView
 from remit.service.runs import WakeView
 from remit.service.specs import PublicationView
 from remit.service.suspensions import SuspensionView
@@ -111,6 +112,16 @@ class Client:
     async def retry(self, run: str, inputs: Mapping[str, Json] | None = None, *, by: str | None = None) -> str:
         """Goes on with a failed run, with any `inputs` corrected. Returns the id of the run to follow."""
         return await retries.retry(self._as(by), run, inputs)
+
+    async def migrate(
+        self, run: str | None = None, *, spec: str | None = None, by: str | None = None
+    ) -> list[MigrationView]:
+        """Moves a waiting run to the version in force, or raises. With `spec`, each of its runs says how it went."""
+        if run is not None and spec is None:
+            return [await migrations.migrate(self._as(by), run)]
+        if spec is None or run is not None:
+            raise UsageError("say which runs to migrate", help="give either a run's id or `spec`")
+        return await migrations.migrate_all(self._as(by), spec)
 
     async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: str | None = None) -> int:
         """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""

@@ -7,9 +7,11 @@ and refuse unknown keys. Every keyword that they don't check themselves is left 
 import json
 import re
 from collections.abc import Callable
+from copy import deepcopy
 from datetime import tzinfo
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from typing import Any, NamedTuple
 
 from remit.expressions.values import EXACT, ISO_DAY, WIDEST, is_wide
@@ -28,6 +30,7 @@ CHECKED_HERE = NOTES | {"type", "properties", "required", "additionalProperties"
 NUMERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,15})(?:\.[0-9]{1,30})?\Z")
 _MAY_FILL = re.compile(r'"(default|\$ref)"')
 _RESPELT = re.compile('"format": "({})"'.format("|".join(name for name, one in FORMATS.items() if one.wanted)))
+UNKNOWN = "is not known"
 TYPES = {"string": str, "boolean": bool, "null": type(None), "array": list, "object": dict}
 WORDS = {"string": "text", "boolean": "true or false", "array": "a list", "object": "an object"}
 WORDS |= {"number": "a number", "integer": "a whole number"}
@@ -80,6 +83,19 @@ def with_defaults(tool: ToolSpec, args: JsonObject) -> JsonObject:
 def without_formats(tool: ToolSpec, args: Json) -> JsonObject:
     """Checked against all the rest of the schema."""
     return dict(_narrowed(_shaped(_plan_of(tool).as_spelt, args)))
+
+
+def without_unknown(tool: ToolSpec, args: JsonObject) -> JsonObject:
+    """Without the keys, at any depth, that its schema would refuse as unknown."""
+    known: JsonObject = deepcopy(args)
+    while True:
+        try:
+            _plan_of(tool).as_spelt(known, True)
+        except Mismatch as mismatch:
+            if mismatch.complaint.startswith(UNKNOWN):
+                del reduce(getitem, mismatch.path[:-1], known)[mismatch.path[-1]]  # type: ignore[arg-type]
+                continue
+        return known
 
 
 def as_written(tool: ToolSpec, proposed: JsonObject, args: JsonObject) -> JsonObject:
@@ -227,7 +243,7 @@ class Builder:
             shaper = next((shaper for search, shaper in patterns if search(name)), others)
             if shaper is None:
                 close = get_close_matches(name[:100], shapers, n=1)
-                raise Mismatch("is not known" + (f"; did you mean `{close[0]}`?" if close else ""))
+                raise Mismatch(UNKNOWN + (f"; did you mean `{close[0]}`?" if close else ""))
             return shaper
 
         def shape(value: Json, loose: bool) -> Json:
@@ -333,10 +349,3 @@ def _first_of(shapers: list[Shaper]) -> Shaper:
         raise nearest if nearest.path else Mismatch(", or ".join(dict.fromkeys(one.complaint for one in mismatches)))
 
     return shape
-
-
-def read_alike(tool: ToolSpec, pinned: ToolSpec, args: JsonObject) -> bool:
-    """A schema can be spelt anew, by its service or by a later Remit, and still mean the same for this call."""
-    if tool.parameters == pinned.parameters:
-        return True
-    return json.dumps(as_read(tool, args), sort_keys=True) == json.dumps(with_defaults(pinned, args), sort_keys=True)

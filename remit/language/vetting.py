@@ -108,20 +108,20 @@ def _restrictions(contract: Contract, tool: str, when: tuple[Expr, ...]) -> list
 
 
 def _unstaffed(contract: Contract, bound: Contract, settings: Settings) -> Iterator[Diagnostic]:
-    for line, duty, approvers in _duties(contract, bound):
+    for line, duty, approvers in duties(contract, bound):
         if lack := too_few(approvers, settings):
             help = "add members under `roles:` in remit.yaml, or name people whom you have"
             message = f"nobody could {duty}: {lack}"
             yield Diagnostic(code="too-few-members", file=contract.file, line=line, message=message, help=help)
 
 
-def _duties(contract: Contract, bound: Contract) -> Iterator[tuple[int, str, list[Approver]]]:
+def duties(contract: Contract, bound: Contract | None = None) -> Iterator[tuple[int, str, list[Approver]]]:
     """Each line that may wait for people, what for, and for whom. `bound` has the organisation's rules too."""
     if contract.owner:
         yield _line_of("owner", contract), "take what goes to the owner", [Approver(role=contract.owner)]
     for rule in contract.rules:
         for tool in rule.tools if rule.approver else ():
-            together = [rule, *_restrictions(bound, tool, rule.when)]
+            together = [rule, *_restrictions(bound or contract, tool, rule.when)]
             yield rule.line, "give this approval", [each.approver for each in together if each.approver]
     for goal in contract.goals:
         if goal.judge:

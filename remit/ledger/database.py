@@ -37,6 +37,10 @@ class LedgerNotReady(RemitError):
     """It was to be opened as found, and would have had to be made or upgraded."""
 
 
+class NoLedger(LedgerNotReady):
+    """Its file does not exist."""
+
+
 class _OpenConnections(threading.local):
     def __init__(self) -> None:
         self.all: list[Db] = []
@@ -80,7 +84,7 @@ class Ledger:
         if self._sqlite and not Path(self.engine.url.database or "").exists():
             self.home.refuse_a_new_ledger(self.place)
             if as_found:
-                raise LedgerNotReady(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
+                raise NoLedger(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
         if not as_found:
             make_state_dir(state_dir)
             for file in (Path(self.engine.url.database or ""), *self.home.files) if self._sqlite else ():

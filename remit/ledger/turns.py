@@ -1,6 +1,6 @@
 """An executor's proposals in order, each with what it was told. Those not yet taken are the run's queue."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sqlalchemy import bindparam, func, select
 from sqlmodel import Field, SQLModel
@@ -50,6 +50,12 @@ def enqueue(db: Db, run_id: str, proposals: Sequence[Proposal], key: str | None 
 def latest_with_key(db: Db, run_id: str, key: str) -> Turn | None:
     found = rows.first(db, _c.run_id == run_id, _c.key == key, order=[_c.number.desc()])
     return found.turn() if found else None
+
+
+def rekey(db: Db, run_id: str, key_of: Callable[[Proposal], str]) -> None:
+    for found in rows.where(db, _c.run_id == run_id, _c.key.is_not(None)):
+        found.key = key_of(found.proposal)
+        rows.save(db, found, ["key"])
 
 
 def tell(db: Db, run_id: str, number: int, feedback: Feedback) -> None:

@@ -71,6 +71,24 @@ class Amended(Event, kind="amend", public="person inputs"):
     inputs: JsonObject
 
 
+class Pinned(Value):
+    version: str
+    edition: str
+
+
+class Migrated(Event, kind="migration", public="person before version holds"):
+    id: str  # the same in each run of the tree
+    person: Actor
+    before: Pinned
+    version: str
+    edition: str
+    executor: ExecutorRef
+    inputs: JsonObject
+    runs: list[str]  # its children that had no record yet, and begin theirs under the new version
+    facts: Facts
+    holds: dict[str, bool]  # the conditions that are new
+
+
 class Cancelled(Event, kind="cancel", public="person undo"):
     person: Actor
     undo: bool

@@ -107,6 +107,10 @@ class Checks(Part):
         self.ended = [index for index in self.ended if index not in preconditions]
         self.assumed = [index for index in self.assumed if index not in assumptions]
 
+    def renumber(self, preconditions: Mapping[int, int], assumptions: Mapping[int, int]) -> None:
+        for name, to in (*((name, preconditions) for name in ("held", "ended", "spent")), ("assumed", assumptions)):
+            setattr(self, name, [to[index] for index in getattr(self, name) if index in to])
+
     def take_revision(self, revision: int, *, recheck: bool) -> None:
         self.revision = revision
         if recheck:
@@ -387,6 +391,28 @@ class Progress(Part):
     workflow: Workflow = Workflow()
     people: People = People()
     rules: str | None = None  # of a top run: the edition of the organisation's rules that it began under
+    versions: list[str] = []  # that it was migrated from, oldest first
+
+    def migrate(
+        self,
+        version: str,
+        *,
+        preconditions: Mapping[int, int],
+        assumptions: Mapping[int, int],
+        closed: list[int],
+        takes_one_step: bool,
+    ) -> None:
+        """From that version. The mappings say where its conditions are now, and `closed` where those goals are."""
+        self.versions = [*self.versions, version]
+        self.checks.renumber(preconditions, assumptions)
+        self.goals = Goals(closed=closed, provisional=self.goals.provisional)
+        if asked := self.failures.asked_about:
+            index = None if asked.precondition is None else preconditions.get(asked.precondition)
+            self.failures.ask_about(asked.model_copy(update={"precondition": index}))
+        if takes_one_step and (until := self.place.assigned_until):  # the steps that it has not begun may be others now
+            present = self.place.position + 1
+            is_begun = self.place.step_states.get(present) == "running"
+            self.place.assign(min(until, present) if is_begun else None, self.place.assigned_after)
 
     def begin_under(self, rules: str | None) -> None:
         self.rules = rules

@@ -70,8 +70,8 @@ def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | Non
         for chain in chains:
             for admitted in chain.of(Admitted)[:1]:
                 old = deps.contract(admitted.event.edition)
-                entries += at_entry(chain, old, current.get(old.name, old))
-                verifications += at_verification(chain, old, current.get(old.name, old))
+                entries += at_entry(chain, deps.contract, current.get(old.name, old))
+                verifications += at_verification(chain, deps.contract, current.get(old.name, old))
             for entry, history in _proposals(chain):
                 replayed = _replay_decision(deps, chain, entry, history, current, rules, usage)
                 differs = replayed.changed or replayed.now == "unknown"

@@ -1,7 +1,7 @@
 """Whether a past run would have started under a changed spec, and met its goals, as far as its record can say."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from remit.model.base import JsonObject, Value
 from remit.model.conditions import Condition
 from remit.model.contract import Contract, Goal
 from remit.model.decisions import Context
-from remit.model.events import Admitted, Amended, EntryChecked, GoalsVerified, PersonDecided, Requested
+from remit.model.events import Admitted, Amended, EntryChecked, GoalsVerified, Migrated, PersonDecided, Requested
 from remit.model.turns import GoalState
 from remit.reports.replay_grounds import recorded_facts, with_default_inputs
 from remit.runtime.core.attempt import expressions_of
@@ -67,12 +67,12 @@ class Doubts(NamedTuple):
         return Rechecked(run=run, entry=entry, was=was, now=self.outcome, because=tuple(self.unmet), missing=missing)
 
 
-def at_entry(chain: Chain, old: Contract, new: Contract) -> Iterator[Rechecked]:
+def at_entry(chain: Chain, stored: Callable[[str], Contract], new: Contract) -> Iterator[Rechecked]:
     """On the check that let the run start, or else on its last."""
     checks = chain.of(EntryChecked)
     passed = [check for check in checks if check.event.state == "ready"]
     for number, at, event in passed[:1] or checks[-1:]:
-        admitted = chain.of(Admitted)[0]
+        admitted, old = chain.of(Admitted)[0], stored(chain.edition_at(number) or "")
         if chain.resolved[number].gone or chain.resolved[admitted.number].gone:
             yield Rechecked(run=chain.run_id, entry=number, was=_met(bool(passed)), now="unknown", missing=ERASED)
             continue
@@ -82,13 +82,14 @@ def at_entry(chain: Chain, old: Contract, new: Contract) -> Iterator[Rechecked]:
         yield _tested(past, new, _on_entry(new)).rechecked(chain.run_id, number, was)
 
 
-def at_verification(chain: Chain, old: Contract, new: Contract) -> Iterator[Rechecked]:
+def at_verification(chain: Chain, stored: Callable[[str], Contract], new: Contract) -> Iterator[Rechecked]:
     """On the run's last verification."""
     for number, _, event in chain.of(GoalsVerified)[-1:]:
         if chain.resolved[number].gone:
             was = _met(event.result in ("verified", "provisional"))
             yield Rechecked(run=chain.run_id, entry=number, was=was, now="unknown", missing=ERASED)
             continue
+        old = stored(chain.edition_at(number) or "")
         past = Ground(old, event.facts, event.context)
         before, after = (_goals(past, event.goals, contract) for contract in (old, new))
         yield after.rechecked(chain.run_id, number, before.outcome)
@@ -107,7 +108,7 @@ def _inputs_at(chain: Chain, contract: Contract, number: int) -> JsonObject:
     inputs: JsonObject = {}
     asked: dict[str, str] = {}
     for _, _, event in (entry for entry in chain.events if entry.number < number):
-        if isinstance(event, Admitted | Amended):
+        if isinstance(event, Admitted | Amended | Migrated):
             inputs = event.inputs
         elif isinstance(event, Requested) and event.input:
             asked[event.id] = event.input

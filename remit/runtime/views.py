@@ -132,6 +132,7 @@ class RunSummary(Located):
     parent: str | None
     retry_of: str | None = None  # the failed run that it goes on from
     retried_as: str | None = None
+    migrated_from: tuple[str, ...] = ()  # the versions that it had before, oldest first
     void: bool = False  # its parent has run the step again without it
     workflow_id: str
     started_at: datetime
@@ -167,6 +168,7 @@ def summary_of(run: Run) -> RunSummary:
         **run.model_dump(include=set(RunSummary.model_fields)),
         parent=run.parent_id,
         retry_of=next(iter(run.earlier_tries), None),
+        migrated_from=tuple(run.progress.versions),
         started_at=moment(run.created_at),
         ended_at=moment(run.moved_at) if run.ended else None,
     )

@@ -110,7 +110,8 @@ def typed_edits(caller: Caller, request_id: str, texts: Mapping[str, str]) -> Js
     request, run = _request(caller, request_id)
     if request.kind != "approval" or request.tool is None:
         raise UsageError("only an approval of a call can be edited")
-    tool = caller.contract(run).tools[request.tool]
+    if (tool := caller.contract(run).tools.get(request.tool)) is None:
+        return {}  # its run has been migrated since, so the decision is refused anyway
     return {name: typed_value(tool, request.args, name, text) for name, text in texts.items()}
 
 

@@ -13,7 +13,7 @@ from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.views import event_view
 from remit.service import handoffs as handed
-from remit.service import runs
+from remit.service import migrations, runs
 from remit.service.caller import Caller
 
 TRACE = 150  # entries on one page
@@ -62,6 +62,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "length": run.head.length,
             "temporal": caller.server().link(run.workflow_id),
         }
+    shown["newer_version"] = migrations.newer_version(caller, run)
     return shown | {"goals": brief(attempt).goals if attempt else view.goals, "checked": attempt is not None}
 
 

@@ -120,14 +120,18 @@ class Toolbox:
 
         `pinned` is the contract's. Converting the result again changes nothing. Raises InvalidArguments.
         """
-        from remit.gate.arguments import normalise, read_alike  # importing a tools module should stay quick
+        from remit.gate.arguments import normalise, without_unknown  # importing a tools module should stay quick
+        from remit.gate.changed_schemas import in_zone_of, misreading
 
         tool = self.loaded.get(pinned.name)
         if not isinstance(tool, ConvertingTool):
             return normalise(pinned, args)
-        if tool.spec.parameters != pinned.parameters and not read_alike(tool.spec, pinned, normalise(pinned, args)):
-            return normalise(pinned, args)  # this is another tool now, and the call will not be sent to it
-        return tool.convert(pinned, args)
+        if tool.spec.parameters == pinned.parameters:
+            return tool.convert(pinned, args)
+        given = normalise(pinned, args)
+        if misreading(tool.spec, pinned, given):
+            return given  # this is another tool now, and the call will not be sent to it
+        return normalise(pinned, without_unknown(pinned, tool.convert(in_zone_of(tool.spec, pinned), given)))
 
     def prepare(self, pinned: ToolSpec | None, call: Call) -> Prepared:
         """`convert`, for a call that is about to be decided."""

@@ -255,20 +255,20 @@ def test_a_ledger_outage_does_not_turn_a_known_outcome_into_an_unknown_one(drive
 
 def test_a_worker_whose_tool_differs_from_the_contract_escalates_before_it_sends(driver):
     run = driver.start()
-    driver.shop.change("tools.py", "settle=0.2", "settle=0.3")
+    driver.shop.change("tools.py", "undo=void_refund", "undo=None")
     driver.reopen()
 
     run = driver.advance(run)
 
     assert (run.waiting[0].text[:12], driver.shop.log, driver.leases) == ("Tool changed", [], [])
-    driver.shop.change("tools.py", "settle=0.3", "settle=0.20")
+    driver.shop.change("tools.py", "undo=None", "undo=(void_refund)")
     driver.reopen()
     assert driver.decide(run, "retry").state == "completed"
 
 
 @pytest.mark.parametrize(
     ("new", "state"),
-    [('reason: str | None = "goodwill"', "completed"), ('reason: str = "goodwill", twice: bool = True', "escalated")],
+    [('reason: str | None = "goodwill"', "completed"), ('twice: bool, reason: str = "goodwill"', "escalated")],
 )
 def test_a_tool_whose_schema_has_changed_is_sent_a_call_only_if_that_still_means_the_same(driver, new, state):
     run = driver.start()

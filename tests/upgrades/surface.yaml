@@ -17,6 +17,7 @@ parameters:
   Client.inbox: by
   Client.decide: request verb by text edits result
   Client.cancel: run undo by
+  Client.migrate: run spec by
   Client.retry: run inputs by
   Client.wake: run by
   Client.amend: run inputs by
@@ -49,8 +50,9 @@ commands:
   audit key: --replace --as --json
   audit verify: --public-key --json
   cancel: --undo --as --detach --json
+  migrate: --spec --as --detach --json
   retry: -i --inputs --as --detach --json
-  check: --json
+  check: --open-runs --json
   decide: --script -i --inputs --now --as --json
   demo: --dir
   diff: --against --format --fail-if-wider --json
@@ -106,6 +108,8 @@ routes:
   GET /api/runs/{}: wait
   POST /api/runs/{}/cancel: undo
   POST /api/runs/{}/wake: ""
+  POST /api/runs/{}/migrate: ""
+  POST /api/specs/{}/migrate: ""
   POST /api/runs/{}/amend: inputs
   POST /api/runs/{}/retry: inputs
   GET /api/runs/{}/record: limit cursor

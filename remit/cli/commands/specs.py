@@ -1,7 +1,7 @@
 """`init`, `demo`, `check`, `explain` and `test`."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
 from pathlib import Path
@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from remit import service
+from remit.cli.open_runs import lines as open_run_lines
 from remit.cli.options import FOLDER, RUN, WRITE, AsJson, Spec, Specs, open_project
-from remit.cli.output import counted, print_json, print_result, say
+from remit.cli.output import counted, note, print_json, print_result, say
 from remit.errors import InvalidProject, UsageError
 from remit.model.text import one_line
 
 if TYPE_CHECKING:
     from remit.authoring.scenarios import Suite
+    from remit.project import Project
+    from remit.reports.stranding import OpenRuns
 
 app = typer.Typer()
 
@@ -49,22 +53,45 @@ def demo(
 
 
 @app.command(rich_help_panel=WRITE)
-def check(specs: Specs = None, as_json: AsJson = False) -> None:
+def check(
+    specs: Specs = None,
+    open_runs: Annotated[
+        bool, typer.Option("--open-runs", help="Also say which open runs these files would strand.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Compile specs and prove that their parts fit."""
     from remit.project import Project
 
+    surveyed = None
     try:
         with closing(Project(Project.root_of(FOLDER.get()))) as project:
             contracts, diagnostics = project.check(specs or ())
+            surveyed = _survey(project, specs or ()) if open_runs else None
     except InvalidProject as error:
         contracts, diagnostics = [], list(error.diagnostics)
     errors = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
     compiled = [{"name": c.name, "version": c.version, "file": c.file} for c in contracts]
     found = f"{counted(errors, 'error')}, {counted(len(diagnostics) - errors, 'warning')}"
     summary = f"{counted(len(contracts), 'spec')} compiled, {found}"
-    print_result(as_json, {"specs": compiled, "diagnostics": diagnostics}, *diagnostics, summary)
+    result = {"specs": compiled, "diagnostics": diagnostics} | ({"open_runs": surveyed} if open_runs else {})
+    print_result(as_json, result, *diagnostics, summary, *(open_run_lines(surveyed) if surveyed else ()))
     if errors:
         raise typer.Exit(InvalidProject.exit_code)
+    if surveyed and surveyed.stranded:
+        raise typer.Exit(1)
+
+
+def _survey(project: "Project", specs: Sequence[str]) -> "OpenRuns | None":
+    """A spec that no longer compiles does not stop it: that is just what a removed tool brings."""
+    try:
+        found = service.open_runs.check(project, specs)
+    except InvalidProject:
+        note("Open runs were not checked, since remit.yaml or the tools can't be loaded.")
+        return None
+    if found is None:
+        note("There is no ledger here, and so no open run. REMIT_DATABASE_URL names a deployment's.")
+    return found
 
 
 @app.command(rich_help_panel=WRITE)

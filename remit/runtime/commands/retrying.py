@@ -34,7 +34,7 @@ def retry(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
         if made := _check(deps, db, old, actor, given):
             return made
     family = family_to_run(deps, old.spec)
-    contract, ref = family[0], _executor(deps, old, family[0])
+    contract, ref = family[0], executor_under(deps, old, family[0])
     check_model(deps, contract, ref)
     executor = checked_executor(deps, ref, family)
     declared = {one.name for one in contract.inputs}
@@ -96,7 +96,7 @@ def _check(deps: Dependencies, db: Db, old: Run, actor: Actor, given: JsonObject
     return None
 
 
-def _executor(deps: Dependencies, old: Run, contract: Contract) -> ExecutorRef:
+def executor_under(deps: Dependencies, old: Run, contract: Contract) -> ExecutorRef:
     """One that was chosen for the run stays; the spec's own follows the spec."""
     stated = deps.contract(old.edition).executor
     return contract.executor if contract.executor and stated in (None, old.executor) else old.executor

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from remit.ledger import Db, meters
+from remit.ledger import Db, meters, runs
 from remit.ledger.runs import Run
 from remit.model.base import digest
 from remit.runtime.core import organisation
@@ -47,6 +47,17 @@ def charge(tx: RunTransaction, name: Spent, amount: float) -> None:
 def count_proposal(tx: RunTransaction) -> None:
     tx.progress.spending.count_proposal()
     charge(tx, "proposals", 1)
+
+
+def count_those_below(tx: RunTransaction) -> None:
+    """Towards the run's stated budgets, which the version that they ran under may not have had."""
+    names: list[Spent] = [name for name in get_args(Spent) if name in tx.contract.budgets.stated]
+    tree = runs.tree(tx.db, tx.run) if names and tx.progress.place.has_children else []
+    below = [one.progress.spending for one in tree if one.id.startswith(tx.run.id + runs.CHILD_MARK)]
+    for name in names:
+        meter, spent = _meter(tx.run, name), sum(Decimal(str(getattr(one, name))) for one in below)
+        if (lacking := spent - meters.used(tx.db, meter, None)) > 0:
+            meters.charge(tx.db, tx.run.id, {meter: lacking}, tx.now)
 
 
 def expiry(tx: RunTransaction, name: Expiry) -> float:

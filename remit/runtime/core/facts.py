@@ -16,6 +16,7 @@ from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Each, Expr, Fact, Facts, Observation
 from remit.model.contract import Contract, values_in
 from remit.model.decisions import Context
+from remit.runtime.core.changed_tools import why_unfit
 from remit.tools import Toolbox
 from remit.tools.context import Origin
 from remit.tools.secrets import scrub
@@ -148,9 +149,12 @@ def _arguments(contract: Contract, fact: Fact, tools: Toolbox, scope: Scope) -> 
         if isinstance(value, Failure):
             raise Unreadable(f"its argument `{name}` is unknown: {value.reason}")
     try:
-        return tools.convert(contract.tools[fact.tool], args)
+        converted = tools.convert(contract.tools[fact.tool], args)
     except InvalidArguments as error:
         raise Unreadable(f"`{fact.tool}` can't be called: {error}") from None
+    if tools.get(fact.tool) and (reason := why_unfit(tools, contract.tools[fact.tool], "fact", converted)):
+        raise Unreadable(f"`{fact.tool}` has changed since the run's contract was made: {reason}")
+    return converted
 
 
 def _call(tools: Toolbox, tool: str, args: JsonObject, usage: Usage, origin: Origin) -> Json:

@@ -18,7 +18,7 @@ from remit.model.progress import Backoff
 from remit.runtime.core import authority, budgets
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, sender_for
+from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, sender_for, why_not_sent
 from remit.runtime.core.processes import this_process
 from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.lost_history import may_have_gone, presume_sent
@@ -117,7 +117,8 @@ def _claim(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sende
     if sender is None:
         if operation.outcome == "unknown":
             return _after_attempt(tx, operation)
-        reason = f"this worker's `{operation.tool}` is missing, or differs from the one in the run's contract"
+        why = why_not_sent(tx.deps, operation)
+        reason = f"this worker's `{operation.tool}` can't take the call as the one in the run's contract did: {why}"
         return apply_failure_policy(tx, RunFailure.escalate("tool changed", reason))
     if not _allow_stands(tx, operation):
         return _lapse(tx, operation)

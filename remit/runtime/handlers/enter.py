@@ -40,7 +40,7 @@ def enter(attempt: MoveAttempt) -> None:
             or conditions.unmet_precondition(snapshot, progress)
             or conditions.note_assumptions(snapshot, progress, last_chance=False)
             or conditions.broken_invariant([snapshot])
-            or _set_deadline(tx, snapshot)
+            or set_deadline(tx, snapshot)
         )
         if failure is None:
             progress.checks.enter()
@@ -98,7 +98,7 @@ def _closed(tx: RunTransaction) -> RunFailure | None:
     return suspended.failure_for(tx, str(suspension)) if suspension else None
 
 
-def _set_deadline(tx: RunTransaction, snapshot: FactSnapshot) -> RunFailure | None:
+def set_deadline(tx: RunTransaction, snapshot: FactSnapshot) -> RunFailure | None:
     budgets, checks = tx.contract.budgets, tx.progress.checks
     if tx.cleaning is not None:
         return None

@@ -18,6 +18,7 @@ from remit.model.steps import ForEach, Parallel, Work
 from remit.model.tools import ToolSpec
 from remit.runtime.core import organisation
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
+from remit.runtime.core.changed_tools import as_leased
 from remit.runtime.core.facts import reached
 from remit.runtime.handlers.leasing import lease_or_wait, shown, wanted_by
 from remit.runtime.lifecycle import conditions, staleness
@@ -61,13 +62,14 @@ def read_grounds(
         leased.append([*reach, *(premises if premises and _has_to_lease(attempt, parent, above) else [])])
         reach += premises
     leased += reaches[len(leased) :]
-    named = evaluate(tool.resource, {"args": args}, ZoneInfo(contract.timezone)) if tool.resource else None
+    tool, leased_args = as_leased(deps.tools, tool, args)
+    named = evaluate(tool.resource, {"args": leased_args}, ZoneInfo(contract.timezone)) if tool.resource else None
     if isinstance(named, Failure):
         return Grounds(read(), unleased=f"its resource can't be named: {named.reason}")
     resource = None if named is None else str(named)
 
     def needed_for(snapshots: list[FactSnapshot]) -> dict[str, Mode]:
-        return wanted_by(tool, args, resource, list(zip(snapshots, leased, strict=True)), attempt.deps.project)
+        return wanted_by(tool, leased_args, resource, list(zip(snapshots, leased, strict=True)), attempt.deps.project)
 
     # Where a fact's arguments come from another fact, only a reading shows what to lease, and then it is read again.
     wanted = needed_for([attempt.read_facts([], through=line) for line in lines])

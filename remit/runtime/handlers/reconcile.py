@@ -13,7 +13,7 @@ from remit.model.moves import Move, Receipt
 from remit.model.tools import Recovery
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, sender_for
+from remit.runtime.core.pinning import pinned_tool, recovery_here, sender_for
 from remit.runtime.core.processes import provably_dead
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction
 from remit.runtime.handlers.dispatch import describe
@@ -41,6 +41,7 @@ class Inquiry:
     found: Json = None
     error: str | None = None
     retry_after: float | None = None
+    settle: float | None = None  # of the lookup that answered
 
 
 def reconcile(attempt: MoveAttempt) -> None:
@@ -76,7 +77,7 @@ def inquire(deps: Dependencies, operation_id: str) -> Inquiry:
         pinned = pinned_tool(deps, operation)
         original = operations.get(db, operation.undoes) if operation.undoes else None
         origin = Origin((original or operation).run_id, find_run(db, operation.run_id).principal)
-    recovery, sender = recovery_in(pinned, operation), sender_for(deps, pinned, operation)
+    recovery, sender = recovery_here(deps, operation), sender_for(deps, pinned, operation, "lookup")
     known = (operation.attempts, time.time(), provably_dead(operation.sender))
     if operation.outcome != "unknown" or not recovery.lookup or sender is None:
         return Inquiry(*known)
@@ -87,7 +88,7 @@ def inquire(deps: Dependencies, operation_id: str) -> Inquiry:
         )
     except Exception as failure:  # noqa: BLE001  # a lookup is the user's code; its failure is recorded as such
         return Inquiry(*known, error=describe(failure), retry_after=pause_asked(failure))
-    return Inquiry(*known, answered=True, found=found)
+    return Inquiry(*known, answered=True, found=found, settle=recovery.settle)
 
 
 def learn(tx: RunTransaction, operation_id: str, inquiry: Inquiry) -> Operation:
@@ -106,7 +107,7 @@ def learn(tx: RunTransaction, operation_id: str, inquiry: Inquiry) -> Operation:
         operations.save(tx.db, operation, ["lookup_error"])
         tx.record(events.LookupFailed(operation=operation.id, error=inquiry.error))
     # "Absent" counts only if the lookup began `settle` seconds after the last moment that a request could have left.
-    settle, ended = recovery_of(tx, operation).settle, operation.ended_at
+    settle, ended = inquiry.settle, operation.ended_at
     quiet = settle is not None and ended is not None and inquiry.asked_at >= ended + settle
     if inquiry.answered and quiet and not operation.shadowed:
         mark_absent(tx, operation, "lookup")
@@ -115,7 +116,7 @@ def learn(tx: RunTransaction, operation_id: str, inquiry: Inquiry) -> Operation:
 
 def _while_unknown(attempt: MoveAttempt, tx: RunTransaction, operation: Operation) -> Move:
     assert operation.sent_at is not None
-    recovery = recovery_of(tx, operation)
+    recovery = recovery_here(tx.deps, operation)
     if attempt.move.request is not None or operation.sender == ELSEWHERE:
         return await_person(tx, operation)
     look_again = moves.reconcile(operation.tool).after(LOOK_EVERY)

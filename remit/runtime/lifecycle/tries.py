@@ -24,8 +24,8 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
     new.inputs = {given.name: new.inputs[given.name] for given in now.inputs if given.name in new.inputs}
     new.progress.go_on_from(
         old.progress,
-        preconditions=_same(was.preconditions, now.preconditions),
-        assumptions=_same(was.assumptions, now.assumptions),
+        preconditions=places_in(was.preconditions, now.preconditions),
+        assumptions=places_in(was.assumptions, now.assumptions),
     )
     new.progress.redo.take_over(keep=keep, follows=not old.void and (old.round <= 1 or old.progress.redo.follows))
     if not now.tolerates_failed_steps or (old.handoff is not None and old.handoff.cause == "verification failure"):
@@ -86,7 +86,7 @@ def _outline(step: Step) -> object:
     )
 
 
-def _same(old: Sequence[Condition], new: Sequence[Condition]) -> dict[int, int]:
+def places_in(old: Sequence[Condition], new: Sequence[Condition]) -> dict[int, int]:
     """Where each condition is in the new version, if it is there."""
     meanings = [condition.expressions for condition in new]
     return {at: meanings.index(one.expressions) for at, one in enumerate(old) if one.expressions in meanings}

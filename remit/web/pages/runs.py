@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 from remit.analysis.graph_svg import svg
 from remit.errors import RemitError
 from remit.model.moves import State
-from remit.service import handoffs, retries, runs
+from remit.service import handoffs, migrations, retries, runs
 from remit.service.caller import Caller
 from remit.service.run_overview import run_overview
 from remit.web.forms import Typed, changed, input_fields
@@ -67,6 +67,15 @@ async def retry_on_page(request: Request, caller: SignedIn, run: str, typed: Typ
         return RedirectResponse(f"/runs/{await retries.retry(caller, run, inputs)}", 303)
     except RemitError as error:
         return await asyncio.to_thread(_refused, request, error, caller, run, typed)
+
+
+@router.post("/runs/{run}/migrate")
+async def migrate_on_page(request: Request, caller: SignedIn, run: str, typed: Typed) -> Response:
+    try:
+        await migrations.migrate(caller, run)
+    except RemitError as error:
+        return await asyncio.to_thread(_refused, request, error, caller, run, typed)
+    return RedirectResponse(f"/runs/{run}", 303)
 
 
 @router.post("/runs/{run}/handoff")
