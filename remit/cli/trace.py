@@ -40,6 +40,8 @@ class Trace:
             for entry in runs.entries(self._caller, run_id, after=run.read, redact=False):
                 event, run.read = entry.event(), entry.number
                 match event:
+                    case events.Admitted() | events.Migrated():
+                        run.contract = self._caller.deps.contract(event.edition)
                     case events.Exited():
                         del self._open[run_id]
                     case events.UndoBegan():
@@ -75,6 +77,10 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
             yield from [Line("given up", why) for why in event.given_up] or [Line("cleaned up")]
         case events.Voided():
             yield from (Line("void", _step(run.contract, at)) for at in event.positions)
+        case events.Migrated() if not is_child:
+            yield Line(
+                "migrated", f"by {event.person.name}, from version {event.before.version[:12]} to {event.version[:12]}"
+            )
         case events.Kept():
             yield Line("stands", f"{event.tool}, from run {event.of_run}, so it is not made again")
         case events.LeftOut():

@@ -17,6 +17,7 @@ from remit.runtime.core.people import is_member, same_person
 from remit.runtime.core.published import check_model, family_to_run
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle.admission import admit_new, new_run
+from remit.runtime.lifecycle.custody import is_with
 from remit.runtime.lifecycle.executors import checked_executor
 from remit.runtime.lifecycle.items import differing
 from remit.runtime.lifecycle.tries import first_difference, take_over
@@ -33,7 +34,7 @@ def retry(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
         if made := _check(deps, db, old, actor, given):
             return made
     family = family_to_run(deps, old.spec)
-    contract, ref = family[0], _executor(deps, old, family[0])
+    contract, ref = family[0], executor_under(deps, old, family[0])
     check_model(deps, contract, ref)
     executor = checked_executor(deps, ref, family)
     declared = {one.name for one in contract.inputs}
@@ -46,7 +47,7 @@ def retry(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
         _check_steps(deps, db, old, family)
         contracts.store_family(db, family)
         run = new_run(contract, new_id, deps.workflow_id(new_id), inputs, old.principal, ref)
-        take_over(deps, db, run, old)
+        take_over(deps, db, run, old, by=actor.name)
         if not same_person(actor.name, old.principal):
             run.progress.people.involve(actor.name)
         runs.add(db, run)
@@ -57,7 +58,7 @@ def retry(deps: Dependencies, run_id: str, actor: Actor, given: Mapping[str, Jso
 def may_retry(deps: Dependencies, db: Db, run: Run, actor: Actor) -> bool:
     """Its owner and whoever has its handoff may; its starter and an operator, if they may start it."""
     settings, contract, custody = deps.settings, deps.contract(run.edition), handoffs.get(db, run.id)
-    if any(role and is_member(settings, actor.name, role) for role in (contract.owner, custody and custody.role)):
+    if is_member(settings, actor.name, contract.owner or "") or (custody and is_with(settings, custody, actor.name)):
         return True
     return (actor.operator or same_person(actor.name, run.principal)) and may_start(settings, contract, actor.name)
 
@@ -95,7 +96,7 @@ def _check(deps: Dependencies, db: Db, old: Run, actor: Actor, given: JsonObject
     return None
 
 
-def _executor(deps: Dependencies, old: Run, contract: Contract) -> ExecutorRef:
+def executor_under(deps: Dependencies, old: Run, contract: Contract) -> ExecutorRef:
     """One that was chosen for the run stays; the spec's own follows the spec."""
     stated = deps.contract(old.edition).executor
     return contract.executor if contract.executor and stated in (None, old.executor) else old.executor
