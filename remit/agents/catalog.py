@@ -5,11 +5,13 @@ from typing import TypeVar
 
 from mcp.types import Tool, ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.json_schema import SkipJsonSchema
 
 from remit.errors import UsageError
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
 from remit.model.people import LONGEST_ANSWER
+from remit.model.results import parameters_for
 from remit.model.tools import ToolSpec
 from remit.service.agent_run import AgentRun
 from remit.tools.results import as_json
@@ -52,6 +54,9 @@ class Finish(Control):
 
     text: str = Field(default="", max_length=LONGEST_ANSWER, description="What you did, or why you give up.")
     give_up: bool = Field(default=False, description="True if the work can't be done within the contract.")
+    # Their schemas come from the contracts, and the run checks them.
+    results: SkipJsonSchema[Json] = None
+    sources: SkipJsonSchema[Json] = None
 
 
 C = TypeVar("C", bound=Control)
@@ -63,15 +68,21 @@ class AgentCatalog:
 
     def __init__(self, run: AgentRun) -> None:
         self._tools, taken = run.tools()
+        self._results = run.results()
         self.names = {control: _unused(control, taken) for control in CONTROLS}
         self.instructions = INSTRUCTIONS.format_map(self.names)
 
     def tools(self) -> list[Tool]:
         controls = [
-            Tool(name=self.names[name], description=control.__doc__, input_schema=control.model_json_schema())
+            Tool(name=self.names[name], description=control.__doc__, input_schema=self._takes(control))
             for name, control in CONTROLS.items()
         ]
         return [*map(_described, self._tools), *controls]
+
+    def _takes(self, control: type[Control]) -> JsonObject:
+        schema = control.model_json_schema()
+        schema["properties"] |= parameters_for(self._results, all_due=False) if control is Finish else {}
+        return schema
 
     def read(self, name: str, args: JsonObject) -> Proposal | Status:
         """Any other name is a call, even one that is not offered: the gate denies it, on the record."""
@@ -82,7 +93,9 @@ class AgentCatalog:
         if name == self.names["finish"]:
             finish = _checked(Finish, name, args)
             text = as_json(finish.text)
-            return Abstain(text=text or "The agent gave no reason.") if finish.give_up else Done(text=text)
+            if finish.give_up:
+                return Abstain(text=text or "The agent gave no reason.")
+            return Done(text=text, results=_recordable(finish.results or {}), sources=_recordable(finish.sources))
         return Call(tool=as_json(name[:LONGEST_NAME]), args=_recordable(args))
 
 
@@ -104,7 +117,7 @@ def _checked(control: type[C], name: str, args: JsonObject) -> C:
         raise UsageError(f"`{'.'.join(map(str, first['loc']))}` of `{name}`: {first['msg']}") from None
 
 
-def _recordable(args: JsonObject) -> Json:
+def _recordable(args: Json) -> Json:
     """Arguments that can't be recorded as they are become text, which no tool accepts. None is repaired."""
     try:
         if as_json(args) == args:

@@ -1,8 +1,8 @@
 """Plays a spec's scenarios against the real gate and verifier, with no server and no tool."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC
 from pathlib import Path
 
@@ -17,10 +17,12 @@ from remit.language.words import key
 from remit.model.conditions import Expr, Sentence
 from remit.model.contract import Contract
 from remit.model.decisions import Decision
+from remit.model.executor import STEPS_EXECUTOR
 from remit.project import Project
 from remit.project.files import find_specs, is_stray, shown
 from remit.tools import Toolbox
 from remit.verifier import goal_expressions, verify
+from remit.verifier.claims import ClaimFlow, agents_results
 
 SUFFIXES = (".test.yaml", ".test.yml")
 
@@ -55,12 +57,20 @@ def run_suites(project: Project, names: Sequence[str] = ()) -> list[Suite]:
             raise UsageError(f"{contract.file} has no scenarios", help=f"write {spec.stem}{SUFFIXES[0]} beside it")
         whole = with_readings_of(contract, rules)
         scenarios = [s for file in files for s in read_scenarios(file, shown(file, project.root), whole, report)]
-        planned.append((contract, scenarios))
+        planned.append((contract, _with_claims(project, contract, scenarios)))
     if report.failed:
         raise InvalidProject(in_order(report.diagnostics))
     if not planned:
         raise UsageError("no spec has scenarios", help=f"write NAME{SUFFIXES[0]} beside NAME.spec")
     return [_suite(contract, scenarios, project.tools, rules) for contract, scenarios in planned]
+
+
+def _with_claims(project: Project, contract: Contract, scenarios: list[Scenario]) -> list[Scenario]:
+    """A result that an agent may give is taken to be an agent's."""
+    below = {one.edition: one for one in project.family(project.root / contract.file)}
+    executor = contract.executor or STEPS_EXECUTOR
+    claims = ClaimFlow(below.__getitem__).within(contract, executor, agents_results(contract, executor))
+    return [replace(one, context=one.context.model_copy(update={"claims": tuple(claims)})) for one in scenarios]
 
 
 def scenario_files(spec: Path) -> list[Path]:
@@ -120,10 +130,12 @@ class Play:
             partial = isinstance(before, dict) and isinstance(value, dict) and value
             self.run.set_fact(name, before | value if partial else value)  # type: ignore[operator]
 
-    def _need(self, expressions: Iterable[Expr], place: Place) -> None:
+    def _need(self, expressions: Collection[Expr], place: Place) -> None:
         """A forgotten fact would be unknown, and so would make a denial pass for the wrong reason."""
         if missing := sorted({name for expr in expressions for name in expr.facts} - self.run.facts.keys()):
             raise Unexpected(place, f"give {', '.join(f'`{name}`' for name in missing)} under `facts` or `unreadable`")
+        if missing := sorted({name for expr in expressions for name in expr.results}.difference(self.scenario.results)):
+            raise Unexpected(place, f"give `{missing[0]}` under `results`, with no value if it was never given")
 
     def _enter(self) -> None:
         scope, found = Scope(self.contract, self.run.facts, self.run.context), None

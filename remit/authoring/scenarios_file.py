@@ -12,6 +12,7 @@ from remit.expressions import Failure
 from remit.expressions.errors import Misfit
 from remit.expressions.values import instant, moment
 from remit.gate import parse_inputs
+from remit.gate.results import parse_results
 from remit.language.mistakes import Mistake, Place, Report, one_of, quote
 from remit.language.strict_yaml import Node, read_yaml, typed_value
 from remit.language.words import count, key, number
@@ -23,7 +24,7 @@ from remit.model.turns import Judgement, ModelUse
 from remit.project.files import read_text
 
 LARGEST_FILE = 2 * 1024 * 1024
-SHARED_KEYS = ("inputs", "facts", "now", "as")
+SHARED_KEYS = ("inputs", "results", "facts", "now", "as")
 EXPECTATIONS = ("ready", "unmet", "calls", "verdict")
 SCENARIO_KEYS = ("name", *SHARED_KEYS, "unreadable", "used", "steps", *EXPECTATIONS, "afterwards", "judged", "outputs")
 CALL_KEYS = ("call", "args", "expect", "because", "approvers", "approved", "result", "facts")
@@ -50,6 +51,7 @@ class Scenario:
     name: str
     place: Place
     context: Context
+    results: Collection[str]  # those that it speaks of, given or not
     facts: list[GivenFacts]  # the file's, then its own
     ready: bool
     unmet: Sentence | None
@@ -99,6 +101,7 @@ def _scenario(node: Node, shared: dict[str, Node], contract: Contract) -> Scenar
         name=own["name"].text(),
         place=node.place,
         context=_context(own, shared, contract, nothing),
+        results={name for keys in (shared, own) for name in keys.get("results", nothing).entries()},
         facts=[*(_facts(keys.get("facts", nothing), contract) for keys in (shared, own)), unreadable],
         ready=ready,
         unmet=conditions[_which(own["unmet"].text(), own["unmet"], conditions)] if "unmet" in own else None,
@@ -124,6 +127,7 @@ def _context(own: dict[str, Node], shared: dict[str, Node], contract: Contract, 
         raise keys["now"].wrong("a time", "write it like 2026-03-31T14:00") from None
     return Context(
         inputs=inputs,
+        results=_results(own, shared, contract, nothing),
         now=now,
         principal=keys["as"].text() if "as" in keys else "",
         steps={count(step): value.data(typed_value) for step, value in own.get("steps", nothing).entries().items()},
@@ -132,6 +136,21 @@ def _context(own: dict[str, Node], shared: dict[str, Node], contract: Contract, 
             for words, used in own.get("used", nothing).entries().items()
         },
     )
+
+
+def _results(own: dict[str, Node], shared: dict[str, Node], contract: Contract, nothing: Node) -> JsonObject:
+    """One with no value was never given, unless it may be left out."""
+    declared = {one.name: one for one in contract.results}
+    results: JsonObject = {}
+    for name, node in (
+        shared.get("results", nothing).fields(declared) | own.get("results", nothing).fields(declared)
+    ).items():
+        if node.value is not None or declared[name].presence != "required":
+            try:
+                results |= parse_results(contract, [declared[name]], {name: node.data()})
+            except UsageError as error:
+                raise Mistake("bad-result", error.message, error.help or "", node.place) from None
+    return results
 
 
 def _facts(node: Node, contract: Contract) -> GivenFacts:

@@ -8,9 +8,10 @@ from concurrent.futures import Future
 
 from remit.cli.inputs import edit_texts, parse_result
 from remit.cli.lines import Line, Screen
-from remit.cli.report import request_lines
+from remit.cli.report import request_lines, useful_verbs
 from remit.client.backend import Backend
 from remit.errors import NotAllowed, UsageError
+from remit.language.inputs import spell_type
 from remit.model.people import Verb
 from remit.model.text import one_line
 from remit.runtime.views import RequestView
@@ -42,7 +43,7 @@ class Prompter:
         return False
 
     async def _choose(self, request: RequestView) -> str | None:
-        choices: list[str] = list(request.verbs)
+        choices: list[str] = list(useful_verbs(request))
         if request.kind == "approval":
             choices.insert(1, "edit")
         while typed := (await self._ask(f"{', '.join(choices).capitalize()}, or Enter for later?")).casefold():
@@ -53,11 +54,14 @@ class Prompter:
     async def _decide(self, request: RequestView, choice: str) -> None:
         verb: Verb = next((verb for verb in request.verbs if verb == choice), "approve")
         pairs, text, result = [], None, None
+        results: dict[str, str] = {}
         if choice == "edit":
             while pair := await self._ask("NAME=VALUE, or Enter when that is all:"):
                 pairs.append(pair)
             if not pairs:
                 raise UsageError("nothing was edited")
+        elif choice == "answer" and request.asks:
+            results = {one.name: await self._ask(f"{one.name} ({spell_type(one.type)}):") for one in request.asks}
         elif choice == "answer":
             text = await self._ask("Your answer:")
         elif choice == "reject":
@@ -65,10 +69,19 @@ class Prompter:
         elif choice == "happened":
             result = parse_result(await self._ask("Its result as JSON, which an undo may need (optional):") or None)
         edits = inbox.typed_edits(self._backend.operator("cli"), request.id, edit_texts(pairs))
-        members = self._backend.deps.settings.members(request.role or "")
-        person = await self._ask("Who are you?" + (f" ({request.role}: {', '.join(members[:10])})" if members else ""))
+        roles = request.awaited or [request.role or ""]
+        members = list(dict.fromkeys(name for role in roles for name in self._backend.deps.settings.members(role)))
+        person = await self._ask(
+            "Who are you?" + (f" ({' or '.join(roles)}: {', '.join(members[:10])})" if members else "")
+        )
         await inbox.decide(
-            self._backend.operator("cli", person), request.id, verb, text=text, edits=edits, result=result
+            self._backend.operator("cli", person),
+            request.id,
+            verb,
+            text=text,
+            edits=edits,
+            result=result,
+            results=results,
         )
 
     async def _ask(self, question: str) -> str:

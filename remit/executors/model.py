@@ -47,7 +47,7 @@ class ModelExecutor:
         from remit.executors.transcript import executor_messages
 
         provider = self._working_provider()
-        offer = Offer(briefing.tools)
+        offer = Offer(briefing.tools, briefing.giving)
         messages = executor_messages(
             briefing, offer, cache_point=provider.needs_cache_points, bridge=provider.needs_bridge
         )

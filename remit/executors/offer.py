@@ -9,20 +9,22 @@ from remit.executors.failure import UnusableReply
 from remit.executors.parameters import UNFIT_IN_TOOL, Aliases, Parameters
 from remit.executors.prompt import CONTROLS
 from remit.executors.replies import check_no_written_call
-from remit.model.base import Json, read_json
+from remit.model.base import Json, JsonObject, read_json
+from remit.model.contract import Result
 from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
+from remit.model.results import parameters_for
 from remit.model.tools import ToolSpec
 from remit.model.turns import ModelUse
 from remit.tools.results import as_json
 
 _CONTROL_OF = {"ask": "ask", "abstain": "abstain", "done": "finish"}  # by the proposal's kind
-_TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
 
 
 class Offer:
     """Providers accept only short, plain names, so a tool or an argument may be offered under another."""
 
-    def __init__(self, tools: Sequence[ToolSpec]) -> None:
+    def __init__(self, tools: Sequence[ToolSpec], giving: Sequence[Result] = ()) -> None:
+        self._giving = giving
         self._tools = tools
         self._aliases = Aliases((tool.name for tool in tools), UNFIT_IN_TOOL)
         self._parameters = {tool.name: Parameters(tool.parameters) for tool in tools}
@@ -34,11 +36,18 @@ class Offer:
             (self._aliases.of[tool.name], _description(tool), self._parameters[tool.name].schema)
             for tool in self._tools
         ]
-        offered += [(self.controls[control], description, _TEXT) for control, description in CONTROLS.items()]
+        offered += [
+            (self.controls[control], description, self._takes(control)) for control, description in CONTROLS.items()
+        ]
         return [
             ToolDefinition(name=name, description=description, parameters_json_schema=schema, strict=False)
             for name, description, schema in offered
         ]
+
+    def _takes(self, control: str) -> JsonObject:
+        more = parameters_for(self._giving, all_due=True) if control == "finish" else {}
+        properties = {"text": {"type": "string"}, **more}
+        return {"type": "object", "properties": properties, "required": ["text", "results"] if more else ["text"]}
 
     def proposals(self, response: ModelResponse, use: ModelUse) -> tuple[Proposal, ...]:
         """Of a whole reply. Raises UnusableReply where it would be wrong to take it for "done"."""
@@ -61,12 +70,13 @@ class Offer:
             return Call(tool=as_json(tool[:200]), args=args)
         if isinstance(args, str):
             raise UnusableReply(f"called {tool} with broken arguments", use)
-        return Done(text=_text(args))
+        named = args if isinstance(args, dict) else {}
+        return Done(text=_text(args), results=named.get("results", {}), sources=named.get("sources"))
 
     def as_called(self, proposal: Proposal) -> tuple[str, Json]:
         """The name and arguments that would have proposed it."""
         if not isinstance(proposal, Call):
-            return self.controls[_CONTROL_OF[proposal.kind]], {"text": proposal.text}
+            return self.controls[_CONTROL_OF[proposal.kind]], proposal.model_dump(exclude={"kind"})
         if proposal.tool not in self._parameters:
             return self._aliases.fit(proposal.tool), proposal.args
         return self._aliases.of[proposal.tool], self._parameters[proposal.tool].as_offered(proposal.args)

@@ -10,6 +10,7 @@ from remit.model.decisions import Abstain, Ask, Call, Done, Proposal
 MAX_BYTES = 20_000_000
 FORMS = 'each line is one of {"call": "tool", "args": {...}}, {"ask": "..."}, {"abstain": "..."} and {"done": "..."}'
 SAYINGS: dict[str, type[Ask | Abstain | Done]] = {"ask": Ask, "abstain": Abstain, "done": Done}
+EXTRAS = (("call", "args"), ("done", "results"), ("done", "sources"))
 
 
 def read_script(path: Path | str) -> tuple[Proposal, ...]:
@@ -43,8 +44,10 @@ def _proposal(line: str) -> Proposal:
         raise ValueError("a line needs exactly one of `call`, `ask`, `abstain` and `done`")
     kind, text = kinds[0], entry[kinds[0]]
     for key in entry:
-        if key != kind and (kind, key) != ("call", "args"):
+        if key != kind and (kind, key) not in EXTRAS:
             raise ValueError(f"`{key}` does not belong with `{kind}`")
     if not isinstance(text, str) or UNFIT_TEXT.search(text):
         raise ValueError(f"`{kind}` must be text")
+    if kind == "done":
+        return Done(text=text, results=entry.get("results", {}), sources=entry.get("sources"))
     return Call(tool=text, args=entry.get("args", {})) if kind == "call" else SAYINGS[kind](text=text)

@@ -120,12 +120,13 @@ def _answer(turn: Turn) -> JsonObject:
 
 
 def _evidence(briefing: Briefing) -> JsonObject:
+    results = dict(zip(briefing.results, _share(list(briefing.results.values())), strict=True))
     return {
         "inputs": dict(zip(briefing.inputs, _share(list(briefing.inputs.values())), strict=True)),
         "facts": dict(zip(briefing.facts, _share(list(briefing.facts.values())), strict=True)),
         "unreadable_facts": briefing.unreadable,
         "latest_effects_that_stand": _share(briefing.effects),
-    }
+    } | ({"results_claimed_so_far": results} if results else {})
 
 
 def _work(briefing: Briefing) -> JsonObject:

@@ -1,6 +1,6 @@
 """Checks an expression before it is ever run, and finds out what it reaches."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from types import MappingProxyType
 
@@ -9,7 +9,23 @@ from remit.expressions.functions import FUNCTIONS, MANY, METHODS
 from remit.expressions.parser import parse
 from remit.expressions.readings import arguments
 from remit.expressions.shapes import Shape, describe, field_shape, fields_of, item_shape, shape_of
-from remit.expressions.tree import LOOPS, PRECEDENCE, Bind, Call, Has, Loop, Name, Node, Select, children, render
+from remit.expressions.tree import (
+    LOOPS,
+    PRECEDENCE,
+    Bind,
+    Call,
+    Has,
+    ListOf,
+    Literal,
+    Loop,
+    Name,
+    Node,
+    Select,
+    children,
+    constant_paths,
+    nodes_in,
+    render,
+)
 from remit.expressions.values import TYPE_NAMES
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr, Fact
@@ -39,12 +55,19 @@ def analyse(
     facts: Mapping[str, Fact],
     variables: Mapping[str, JsonObject | None],
     bound: Mapping[str, Json] = MappingProxyType({}),
+    results: JsonObject | None = None,
 ) -> Expr:
-    """`variables` maps each name in scope to its JSON Schema, or to None. `bound` holds placeholders' values."""
+    """`variables` maps each name in scope to its JSON Schema, or to None. `bound` holds placeholders' values.
+
+    With a schema for `results`, that name is the run's results, unless it is taken.
+    """
     paths = {path for path in references(source) if path[0] not in bound}
     named = {path[0] for path in paths}
     scope: dict[str, Shape] = dict.fromkeys([*variables, *bound])
     scope |= {name: shape_of(variables[name]) for name in named if name in variables}
+    given: set[str] = set()
+    if results is not None and "results" in named and "results" not in scope:
+        scope["results"], given = shape_of(results), _results_in(source)
     _check(parse(source), scope)
 
     inputs = {path[1] for path in paths if path[0] == "inputs" and len(path) > 1}
@@ -55,18 +78,45 @@ def analyse(
         for part in filter(None, (*arguments(facts[name]), facts[name].as_of)):
             inputs.update(part.inputs)
             uses.update(part.uses)
+            given.update(part.results)
     return Expr(
         source=source,
         bound=dict(bound),
         facts=tuple(sorted(named.intersection(facts))),
         inputs=tuple(sorted(inputs)),
-        uses=tuple(sorted(uses)),
+        uses=tuple(sorted(uses | {"results"} if given else uses)),
+        results=tuple(sorted(given)),
     )
+
+
+def _results_in(source: str) -> set[str]:
+    names = [path[1:2] for path in constant_paths(parse(source)) if path[0] == "results"]
+    if not all(names):
+        raise ExpressionError("`results` is read one result at a time", "write `results.NAME` or `has(results.NAME)`")
+    return {str(name) for (name,) in names}
 
 
 def references(source: str) -> set[tuple[str, ...]]:
     """Each free name with its constant field path, such as ("inputs", "order_id")."""
     return paths_in(parse(source))
+
+
+def compared_texts(expr: Expr, name: str) -> Iterator[tuple[str, str]]:
+    """Each field of `name` that is tested for equality with a constant text, and that text."""
+    for node in nodes_in(parse(expr.source)):
+        match node:
+            case Call("in", (subject, ListOf(items))):
+                pairs = [(subject, item) for item in items]
+            case Call("==" | "!=", (left, right)):
+                pairs = [(left, right), (right, left)]
+            case _:
+                continue
+        for subject, other in pairs:
+            value = (
+                expr.bound.get(other.name) if isinstance(other, Name) else isinstance(other, Literal) and other.value
+            )
+            if isinstance(subject, Select) and subject.operand == Name(name) and isinstance(value, str):
+                yield subject.field, value
 
 
 def paths_in(node: Node) -> set[tuple[str, ...]]:

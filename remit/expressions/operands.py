@@ -65,6 +65,7 @@ class Operands:
         inputs = {one.name: _schema(one.type) for one in contract.inputs}
         schemas: dict[str, Json] = {"inputs": {"properties": inputs}, "args": tool.parameters}
         schemas |= {"principal": {"type": "string"}, "history": None, "steps": None}
+        schemas["results"] = {"properties": {one.name: _schema(one.type) for one in contract.results}}
         for name in expr.facts:
             fact = contract.facts.get(name)
             returns = contract.tools[fact.tool].returns if fact and fact.tool in contract.tools else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from remit.expressions.parser import parse
 from remit.expressions.readings import arguments, overlap
-from remit.expressions.tree import Call, Has, Literal, Name, Node, Select, children
+from remit.expressions.tree import Call, Literal, Name, Node, Select, constant_paths
 from remit.model.conditions import Expr, Fact
 from remit.model.contract import CallLimit, Contract, Rule, values_in
 from remit.model.executor import ExecutorRef
@@ -32,7 +32,7 @@ class Member:
             return False
         if not self.facts.isdisjoint(expr.facts):
             return True
-        return any(path[0] == item or self._reaches(*path) for path in _paths(parse(expr.source)))
+        return any(path[0] == item or self._reaches(*path) for path in constant_paths(parse(expr.source)))
 
     def private_arguments(self, call: CallTemplate) -> set[str]:
         return {name for name, expr in call.args.items() if self.is_private(expr)}
@@ -115,8 +115,8 @@ class PrivateFlow:
         """One pass over its facts and steps. Whether a step's result became private."""
         before = dict(member.steps)
         for name, fact in member.contract.facts.items() if self.sources else ():
-            # One that is read with a call's arguments can be pointed at a private reading by the executor.
-            is_steered = any("args" in expr.uses for expr in arguments(fact)) and self._may_read(fact)
+            # The executor can point one that is read with a call's arguments, or with a result, at a private reading.
+            is_steered = any("args" in expr.uses or expr.results for expr in arguments(fact)) and self._may_read(fact)
             if name in self.sources or is_steered or any(map(member.is_private, (*arguments(fact), fact.as_of))):
                 member.facts.add(name)
         for position, step in enumerate(member.contract.steps, 1):
@@ -187,23 +187,6 @@ def _family(top: Contract, contract_at: Callable[[str], Contract]) -> list[Contr
 def _reading(fact: Fact) -> object:
     each = fact.for_each and (fact.for_each.name, parse(fact.for_each.of.source))
     return fact.tool, each, {name: parse(expr.source) for name, expr in fact.args.items()}
-
-
-def _paths(node: Node) -> Iterator[Path]:
-    """Each name with the constant fields and indexes after it. A loop's own variable is taken for any other name."""
-    path: list[object] = []
-    while True:
-        match node:
-            case Select(operand, part) | Has(operand, part):
-                node, path = operand, [part, *path]
-            case Call("[]" | "[?]", (operand, Literal(index))):
-                node, path = operand, [index, *path]
-            case Name(name):
-                yield name, *path
-                return
-            case _:
-                yield from (found for child in children(node) for found in _paths(child))
-                return
 
 
 def _comparisons(rule: Rule, subject: Node) -> Iterator[tuple[str, Node]]:

@@ -1,6 +1,6 @@
 """Evaluating a contract's expressions on a run's facts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -12,7 +12,7 @@ from remit.expressions.program import Names, program_for
 from remit.expressions.values import moment, to_json
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr, Facts
-from remit.model.contract import Contract, InputType
+from remit.model.contract import Contract, Input, InputType
 from remit.model.decisions import Context
 
 TYPED = ("date", "time", "list")  # kinds of input that may hold a time
@@ -31,7 +31,9 @@ class RunNames(Names):
         if name in self.contract.facts or name in self.facts:
             value = self._fact(name)
         elif name == "inputs":
-            value = self._inputs()
+            value = self._with_times(self.context.inputs, self.contract.inputs, "input")
+        elif name == "results":
+            value = self._with_times(self.context.results, self.contract.results, "result")
         elif name == "now":
             value = self.context.now.astimezone(UTC)
         elif name == "history":
@@ -53,15 +55,14 @@ class RunNames(Names):
             raise UnknownFact(f"the fact `{name}` is stale: it is more than {fact.fresh:g} seconds old")
         return observation.value
 
-    def _inputs(self) -> JsonObject:
-        inputs = self.context.inputs
-        for declared in self.contract.inputs:
-            if declared.type.kind in TYPED and declared.name in inputs:
+    def _with_times(self, values: JsonObject, declarations: Sequence[Input], noun: str) -> JsonObject:
+        for declared in declarations:
+            if declared.type.kind in TYPED and declared.name in values:
                 try:
-                    inputs = {**inputs, declared.name: _typed(inputs[declared.name], declared.type, self.zone)}
+                    values = {**values, declared.name: _typed(values[declared.name], declared.type, self.zone)}
                 except Misfit as cause:
-                    raise Fault(f"the input `{declared.name}` is unusable: {cause}") from None
-        return inputs
+                    raise Fault(f"the {noun} `{declared.name}` is unusable: {cause}") from None
+        return values
 
 
 def _typed(value: Json, declared: InputType, zone: tzinfo) -> Any:
@@ -121,6 +122,8 @@ class Scope:
             return program_for(expr.source)(self._names, expr.bound)
         except FAULTS as fault:
             facts = self._names.contract.facts
+            if absent := [name for name in expr.results if name not in self._names.context.results]:
+                return Failure(f"the result `{absent[0]}` has not been given")
             # Even "is null" or "has no such key" would say something of a private fact.
             if type(fault) is not UnknownFact and any(name in facts and facts[name].private for name in expr.facts):
                 return Failure(f"`{expr.source}` can't be worked out")

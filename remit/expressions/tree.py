@@ -170,3 +170,20 @@ def _operation(operator: str, args: tuple[Node, ...]) -> str:
         case "&&" | "||":
             return f"{render(args[0], level)} {operator} {render(args[1], level)}"  # associative
     return f"{render(args[0], level)} {operator} {render(args[1], level + 1)}"
+
+
+def constant_paths(node: Node) -> Iterator[tuple[object, ...]]:
+    """Each name with the constant fields and indexes after it. A loop's own variable is taken for any other name."""
+    path: list[object] = []
+    while True:
+        match node:
+            case Select(operand, part) | Has(operand, part):
+                node, path = operand, [part, *path]
+            case Call("[]" | "[?]", (operand, Literal(index))):
+                node, path = operand, [index, *path]
+            case Name(name):
+                yield name, *path
+                return
+            case _:
+                yield from (found for child in children(node) for found in constant_paths(child))
+                return

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from remit.language.mistakes import Mistake, quote, suggest
-from remit.language.words import count, form, key
+from remit.language.mistakes import Mistake, closest, quote, suggest
+from remit.language.words import COUNTS, count, form, key
 from remit.model.contract import Approver
 from remit.model.settings import Settings
 
 SEVERAL = form(r"(\S+) of (.+)")
+BETWEEN = re.compile(r",? and |, ", re.IGNORECASE)
+MOST_PEOPLE = 50
+LONGEST_NAMING = 300  # characters
 
 
 def find_role(text: str, settings: Settings) -> str | None:
@@ -16,6 +19,35 @@ def find_role(text: str, settings: Settings) -> str | None:
         return text
     spellings = {key(role): role for role in settings.roles}
     return spellings.get(key(text)) or spellings.get(key(text).removeprefix("the "))
+
+
+def find_seats(text: str, settings: Settings) -> tuple[str, ...]:
+    """A role for each person that `ROLE`, `N of ROLE` or `ROLE and ROLE` asks. Empty if it is not of those forms."""
+    if role := find_role(text, settings):
+        return (role,)
+    if len(text) > LONGEST_NAMING:
+        return ()
+    # A role's own name may have `and` in it, so the longest that is one is taken first.
+    text = re.sub(r"(?i)^both (?=.* and )", "", text)
+    for end, start in reversed([*(found.span() for found in BETWEEN.finditer(text)), (len(text), None)]):
+        if first := _seats(text[:end], settings):
+            rest = () if start is None else find_seats(text[start:], settings)
+            return (*first, *rest) if rest or start is None else ()
+    return ()
+
+
+def _seats(text: str, settings: Settings) -> tuple[str, ...]:
+    if role := find_role(text, settings):
+        return (role,)
+    several = SEVERAL.fullmatch(text)
+    if not several or not (several[1].isdigit() or several[1].casefold() in COUNTS):
+        return ()
+    is_misspelt = closest(key(several[2]).removeprefix("the "), settings.roles, 0.8) and " " not in several[2]
+    if not (role := role_named(several[2], settings) if is_misspelt else find_role(several[2], settings)):
+        return ()
+    if (people := count(several[1])) > MOST_PEOPLE:
+        raise Mistake("too-large", f"a step asks at most {MOST_PEOPLE} of a role", "ask fewer")
+    return (role,) * people
 
 
 def role_pattern(roles: Iterable[str]) -> str:

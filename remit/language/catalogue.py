@@ -51,22 +51,26 @@ class Catalogue:
             return returns
         return {"type": "array", "items": returns, "$defs": returns.get("$defs", {})}
 
-    def analyse(self, code: Code, variables: Variables, bound: JsonObject | None = None) -> Expr:
-        """`variables` are those in scope besides the facts."""
+    def analyse(
+        self, code: Code, variables: Variables, bound: JsonObject | None = None, results: JsonObject | None = None
+    ) -> Expr:
+        """`variables` are those in scope besides the facts. `results` is the schema of a spec's results."""
         names = sorted({path[0] for path in code.paths()})
         named = [name for name in names if name in self.vocabulary.facts]
         if any(name not in self.facts for name in named):
             raise Reported
         used = {name: schema for name, schema in variables.items() if name in names}
         values = {name: value for name, value in (bound or {}).items() if name in names}
-        memo = json.dumps([code.source, used, values])
+        memo = json.dumps([code.source, used, values, results])
         if memo not in self._analysed:
-            if not {*named, *used, *values}.issuperset(names):
+            if not {*named, *used, *values, "results"}.issuperset(names):
                 # Probably a misspelling, and the suggestion needs every name.
                 named, used, values = list(self.vocabulary.facts), dict(variables), bound or {}
             in_scope = {name: self.schema(name) for name in named} | used
             try:
-                self._analysed[memo] = analyse(code.source, facts=self.facts, variables=in_scope, bound=values)
+                self._analysed[memo] = analyse(
+                    code.source, facts=self.facts, variables=in_scope, bound=values, results=results or {}
+                )
             except ExpressionError as error:
                 raise Mistake("bad-expression", error.message, error.help, code.place) from None
         return self._analysed[memo]

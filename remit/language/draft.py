@@ -6,15 +6,17 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
+from remit.expressions.analysis import compared_texts
 from remit.language.bullets import Bullet
 from remit.language.catalogue import ALWAYS_IN_SCOPE, Catalogue, Variables, expressions_of
 from remit.language.document import MOST_BULLETS
-from remit.language.mistakes import Mistake, Place, Report, Reported, closest, one_of, quote
+from remit.language.mistakes import Mistake, Place, Report, Reported, closest, one_of, quote, suggest
 from remit.language.phrases import Phrase
 from remit.language.vocabulary import CallEntry, Code
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr, Fact
-from remit.model.contract import Input, InputType
+from remit.model.contract import Input, InputType, Result
+from remit.model.results import JSON_TYPES
 from remit.model.steps import CallTemplate
 from remit.model.tools import ToolSpec
 
@@ -25,7 +27,6 @@ STRING_OR_STEP = re.compile(
 )
 MOST_INPUTS = MOST_BULLETS["Inputs"]  # with those that are used without being declared
 STEP_FIELDS = ("inputs", "exit", "outputs", "result")
-JSON_TYPES = {"number": "number", "integer": "integer", "boolean": "boolean", "list": "array"}
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,13 @@ def meaning_of(phrase: Phrase[T]) -> T:
     return phrase.meaning
 
 
+def _schema(declared: Input | None) -> JsonObject:
+    kind = declared.type.kind if declared else "text"
+    if kind in ("date", "time") or (declared and declared.presence == "optional"):
+        return {}
+    return {"type": JSON_TYPES.get(kind, "string")}
+
+
 class Draft:
     def __init__(self, catalogue: Catalogue, report: Report, step_count: int) -> None:
         self.catalogue = catalogue
@@ -52,6 +60,8 @@ class Draft:
         self.at_end = Setting(step_count)
         self.broken_preconditions = False
         self.inputs: dict[str, Input] = {}
+        self.results: dict[str, Result] = {}
+        self.broken_results = False
         self.facts: dict[str, Fact] = {}
         self.tools: dict[str, ToolSpec] = {}
 
@@ -83,8 +93,9 @@ class Draft:
             self._refuse_misspelt_inputs(named)
         if ("inputs",) in paths:
             named = sorted({*named, *self.inputs})
-        inputs = {"type": "object", "properties": {name: self._input_schema(name) for name in named}}
-        expr = self.catalogue.analyse(code, {**ALWAYS_IN_SCOPE, "inputs": inputs, **setting.variables}, bound)
+        inputs = {"type": "object", "properties": {name: _schema(self.inputs.get(name)) for name in named}}
+        results = self._results_schema(code) if any(path[0] == "results" for path in paths) else None
+        expr = self.catalogue.analyse(code, {**ALWAYS_IN_SCOPE, "inputs": inputs, **setting.variables}, bound, results)
         self.include(expr, setting)
         return expr
 
@@ -103,6 +114,7 @@ class Draft:
                 raise Mistake("misplaced-name", message, "use a fact that is read with `inputs` here")
         for part in reached:
             self._check_steps(part, setting)
+            self._check_results(part)
             for name in part.inputs:
                 if name not in self.inputs:
                     self.add_input(Input(text=f"{name}: text", name=name, type=InputType(kind="text")))
@@ -110,12 +122,21 @@ class Draft:
         for fact in facts.values():
             self.use_tool(fact.tool)
 
-    def _input_schema(self, name: str) -> JsonObject:
-        declared = self.inputs.get(name)
-        kind = declared.type.kind if declared else "text"
-        if kind in ("date", "time") or (declared and declared.presence == "optional"):
-            return {}
-        return {"type": JSON_TYPES.get(kind, "string")}
+    def _results_schema(self, code: Code) -> JsonObject:
+        """One that is not declared is left to `_check_results`, which also sees those that a fact reads."""
+        named: JsonObject = {path[1]: {} for path in code.paths() if path[0] == "results" and len(path) > 1}
+        return {"type": "object", "properties": named | {name: _schema(one) for name, one in self.results.items()}}
+
+    def _check_results(self, expr: Expr) -> None:
+        for name in expr.results:
+            if name not in self.results and self.broken_results:
+                raise Reported
+            if name not in self.results:
+                help = suggest(name, self.results, f"add `- {name}: TYPE` under `Results:`")
+                raise Mistake("unknown-result", f"there is no result {quote(name)}", help)
+        for name, value in compared_texts(expr, "results") if expr.results else ():
+            if (choices := self.results[name].type.choices) and value not in choices:
+                raise Mistake("bad-result", f"the result `{name}` can never be {quote(value)}", one_of(value, choices))
 
     def _refuse_misspelt_inputs(self, names: Iterable[str]) -> None:
         declared = [name for name, given in self.inputs.items() if given.line]

@@ -28,7 +28,7 @@ def declare_inputs(draft: Draft, bullets: Iterable[Bullet], text: str) -> None:
     spellings = {name.casefold(): name for name in sorted(used, reverse=True)}
     for bullet in bullets:
         with draft.report.at(bullet.place):
-            declared = _input(bullet)
+            declared = read_declaration(bullet, bullet.words)
             name = declared.name if declared.name in used else spellings.get(declared.name.casefold(), declared.name)
             if name in draft.inputs:
                 message = f"the input `{name}` is already declared on line {draft.inputs[name].line}"
@@ -36,16 +36,17 @@ def declare_inputs(draft: Draft, bullets: Iterable[Bullet], text: str) -> None:
             draft.add_input(declared.model_copy(update={"name": name}))
 
 
-def _input(bullet: Bullet) -> Input:
-    match = INPUT.fullmatch(bullet.words)
+def read_declaration(bullet: Bullet, words: str, noun: str = "input") -> Input:
+    match = INPUT.fullmatch(words)
     if not match or not re.fullmatch(NAME, name := bullet.plain(match[1])):
         help = "write `name: TYPE`, with a name of letters, digits and underscores, like `order_id: text`"
-        raise Mistake("bad-input", f"{quote(bullet.plain(bullet.words))} is not an input", help)
+        article = "an" if noun == "input" else "a"
+        raise Mistake(f"bad-{noun}", f"{quote(bullet.plain(bullet.words))} is not {article} {noun}", help)
     kind = _type(bullet.plain(match[2]))
     presence: Literal["required", "optional", "default", "asked"] = (
         "optional" if match[3] else "asked" if match[4] else "default" if match[5] else "required"
     )
-    default = _value(bullet.plain(match[5]), kind) if match[5] else None
+    default = read_value(bullet.plain(match[5]), kind) if match[5] else None
     return Input(text=bullet.text, line=bullet.place.line, name=name, type=kind, presence=presence, default=default)
 
 
@@ -73,10 +74,10 @@ def _items(text: str, *, of_numbers: bool = False) -> list[str]:
         raise Mistake("bad-input", f"{quote(text)} can be read in two ways", str(error)) from None
 
 
-def _value(text: str, wanted: InputType) -> Json:
+def read_value(text: str, wanted: InputType) -> Json:
     if wanted.item:
         items = _items(text.removeprefix("[").removesuffix("]"), of_numbers=wanted.of_numbers)
-        return [_value(item, wanted.item) for item in items]
+        return [read_value(item, wanted.item) for item in items]
     text = unquoted(text)
     if wanted.kind == "text":
         return text

@@ -1,4 +1,4 @@
-"""The task of an `Ask` step. It is only shown to one person, so it can't hold a rule, a count or a deadline."""
+"""The task of an `Ask` step. It is only shown to people, so it can't hold a rule, a count or a deadline."""
 
 import re
 from collections.abc import Collection
@@ -48,7 +48,7 @@ THRESHOLD = re.compile(
 
 
 def refuse_more_in_task(step: AskRole, roles: Collection[str], wording: Wording) -> None:
-    others = [role for role in roles if role != step.role]
+    others = [role for role in roles if role not in step.seats]
     for index, sentence in enumerate(SENTENCE_BREAK.split(step.task.casefold())):
         said = REPORTED.sub("", sentence) if index == 0 else sentence
         clauses = [OPENING_WORDS.sub("", clause.strip()) for clause in CLAUSE_BREAK.split(said)]
@@ -57,7 +57,7 @@ def refuse_more_in_task(step: AskRole, roles: Collection[str], wording: Wording)
             further += [clauses[0], sentence.strip()]
         _refuse_count_or_time(step, [said.strip(), *said.split(", ")[1:], *clauses])
         if _names_another(said, further, others, step.role):
-            raise sign_off(step.text, roles, "only its first role would be asked")
+            raise sign_off(step.text, roles, "only the roles before `to` would be asked")
         if any(map(WAITING.match, further)):
             raise bad_step(step.text, "wait")
         for clause in further:
@@ -68,9 +68,7 @@ def refuse_more_in_task(step: AskRole, roles: Collection[str], wording: Wording)
 def _refuse_count_or_time(step: AskRole, clauses: list[str]) -> None:
     for clause in clauses:
         if found := COUNTED.search(clause):
-            help = (
-                f"a step asks one person; under `Permissions:`, write `- Must ask N of {step.role} before they ACTION`"
-            )
+            help = f"say how many before the task: `Ask N of {step.role} to TASK`"
             raise _only_shown(step, found[0], "a number of approvers", help)
         if found := DEADLINE.search(clause):
             help = "under `Limits:`, write `- Finish within DURATION`; or, in remit.yaml, give the role a "

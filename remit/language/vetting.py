@@ -11,7 +11,7 @@ from remit.language.stored_text import unenforced
 from remit.language.threats import Threat, threat_to
 from remit.language.words import key
 from remit.model.conditions import Expr, Fact
-from remit.model.contract import Approver, Contract, Rule
+from remit.model.contract import Approver, Contract, Rule, approvers_for
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
 from remit.model.steps import AskRole
@@ -128,7 +128,7 @@ def _duties(contract: Contract, bound: Contract) -> Iterator[tuple[int, str, lis
             yield goal.line, "judge this goal", [Approver(role=goal.judge)]
     for step in contract.steps:
         if isinstance(step, AskRole):
-            yield step.line, "do this step", [Approver(role=step.role)]
+            yield step.line, "do this step", list(approvers_for(step.seats))
     for failure in contract.failure:
         if failure.response.last.role:
             yield failure.line, "take this escalation", [Approver(role=failure.response.last.role)]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import Index, func, select, tuple_
+from sqlalchemy import Index, Text, cast, func, select, tuple_
 from sqlmodel import Field, SQLModel
 
 from remit.ledger import operations
@@ -10,7 +10,7 @@ from remit.ledger.rows import Db, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Facts
-from remit.model.contract import Approver
+from remit.model.contract import Approver, Result
 from remit.model.people import Verb, Vote
 
 Kind = Literal["approval", "question", "unknown-outcome", "judgement", "escalation", "task", "review"]
@@ -34,7 +34,7 @@ class Request(SQLModel):
     input: str | None = None  # that the answer fills in
     operation_id: str | None = Field(default=None, index=True)
     tool: str | None = None
-    args: Json = json_field(default=None)
+    args: Json = json_field(default=None)  # of the call; for a task, the declaration of each result that it gives
     reversible: bool | None = None
     digest: str | None = None
     because: tuple[str, ...] = json_field(tuple[str, ...], default=())
@@ -47,7 +47,17 @@ class Request(SQLModel):
     verb: Verb | None = text_field(default=None)
     decided_by: str | None = None
     answer: str | None = None
-    edited_args: JsonObject | None = json_field(default=None)
+    edited_args: JsonObject | None = json_field(default=None)  # for a task, the results that were given
+
+    @property
+    def asks(self) -> tuple[Result, ...]:
+        """Only while it is open, since an erasure may take them later."""
+        is_asking = self.kind == "task" and self.status == "open"
+        return tuple(map(Result.model_validate, self.args or ())) if is_asking else ()
+
+    @property
+    def is_shared_task(self) -> bool:
+        return self.kind == "task" and bool(self.approvers)
 
 
 rows = Rows(Request, "remit_requests", Index("ix_remit_requests_inbox", "status", "risk", "opened_at"))
@@ -92,4 +102,7 @@ def inbox(db: Db, limit: int | None = None, after: Request | None = None) -> lis
 
 
 def count_open(db: Db, role: str) -> int:
-    return db.scalar(select(func.count()).where(_OPEN, _AWAITED, _c.role == role)) or 0
+    """A task for several roles counts for each, until it is done."""
+    shared = select(_c.approvers).where(_OPEN, _c.kind == "task", _c.role != role, cast(_c.approvers, Text) != "[]")
+    besides = sum(any(one.role == role for one in approvers) for approvers in db.scalars(shared))
+    return besides + (db.scalar(select(func.count()).where(_OPEN, _AWAITED, _c.role == role)) or 0)

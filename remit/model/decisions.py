@@ -30,6 +30,8 @@ class Abstain(Value):
 class Done(Value):
     kind: Literal["done"] = "done"
     text: str = ""
+    results: Json = Field(default={}, exclude_if=not_)  # by name; as proposed, so possibly not even an object
+    sources: Json = Field(default=None, exclude_if=not_)  # reads: for all the results, or under each one's name
 
 
 Proposal = Annotated[Call | Ask | Abstain | Done, Field(discriminator="kind")]
@@ -43,6 +45,8 @@ class Context(Value):
     principal: str = ""
     history: tuple[JsonObject, ...] = ()  # tool, args, result
     steps: dict[int, Json] = {}  # by position, from 1
+    results: JsonObject = Field(default={}, exclude_if=not_)  # those that have been given
+    claims: tuple[str, ...] = Field(default=(), exclude_if=not_)  # what rests on an agent's result, such as `inputs.x`
     usage: dict[int, Decimal] = {}  # by index in contract.limits: how much is used, this call aside
     closing: bool = False  # Remit's own call for a `finally` goal, which needs no `May`
     # The arguments that conversion changed, as they were proposed; or why the tool's annotations refuse them.

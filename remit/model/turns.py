@@ -1,10 +1,12 @@
 """The conversation between Remit and an executor."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
 
 from remit.model.base import Json, JsonObject, Value
+from remit.model.contract import Result
 from remit.model.decisions import Proposal
 from remit.model.tools import ToolSpec
 
@@ -42,6 +44,8 @@ class Briefing(Value):
     unreadable: tuple[str, ...] = ()  # facts
     goals: tuple[GoalState, ...]
     steps: tuple[str, ...] = ()  # those that are the executor's to do now
+    giving: tuple[Result, ...] = Field(default=(), exclude_if=not_)  # what its "done" must hand over
+    results: JsonObject = Field(default={}, exclude_if=not_)  # of earlier steps
     pending: tuple[str, ...] = ()
     left: dict[str, float | None] = {}  # budget or limit sentence -> what remains of it, if that is known
     tools: tuple[ToolSpec, ...]

@@ -10,7 +10,9 @@ from remit.errors import NotAllowed
 from remit.ledger import Db, meta, operations, requests, runs, turns
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
+from remit.model.contract import Result
 from remit.model.decisions import Call, Done, Proposal
+from remit.model.steps import Work
 from remit.model.tools import ToolSpec
 from remit.model.turns import Turn
 from remit.runtime.commands import steering
@@ -45,6 +47,16 @@ class AgentRun:
         offers = (offered_tools(member.contract, self._flow.private_reads(member)) for member in family)
         offered = {tool.name: tool for offer in offers for tool in offer}
         return list(offered.values()), {name for member in family for name in member.contract.tools}
+
+    def results(self) -> list[Result]:
+        """Those that it may have to give, here or in any run below."""
+        family = (member.contract for member in self._flow.members if member.executor.submitter == "agent")
+        return [
+            result
+            for contract in family
+            for result in contract.results
+            if any(isinstance(contract.steps[at - 1], Work) for at in contract.givers(result.name))
+        ]
 
     async def status(self, *, wait: float = 0, run_id: str = "") -> JsonObject:
         began = time.monotonic()

@@ -72,6 +72,7 @@ async def decide(
     text: str | None = None,
     edits: Mapping[str, Json] | None = None,
     result: Json = None,
+    results: Mapping[str, Json] | None = None,
 ) -> PublicationView | str:
     """Returns the publication, or the id of the request's run."""
     if is_to_publish(request_id):
@@ -79,7 +80,9 @@ async def decide(
 
     def write() -> str:
         caller.deps.current.refresh()
-        choice = deciding.Choice(verb=verb, text=text, edits=dict(edits or {}), result=result)
+        choice = deciding.Choice(
+            verb=verb, text=text, edits=dict(edits or {}), result=result, results=dict(results or {})
+        )
         with _deciding(is_open=_request(caller, request_id)[0].status == "open"):
             return deciding.decide(caller.deps, request_id, caller.actor, choice).run_id
 
@@ -226,7 +229,7 @@ def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None
         if mine not in (None, why_not is None) or not caller.may_see(db, run):
             continue
         role, waited = caller.settings.roles.get(request.role or ""), time.time() - request.opened_at
-        view = views.request_view(request, [run, *line(run.parent_id)])
+        view = views.request_view(db, request, [run, *line(run.parent_id)])
         fields = vars(view) | {"temporal_address": address, "temporal_namespace": namespace}
         if why_not is None:
             fields["codes"] = decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct)

@@ -10,6 +10,9 @@ from remit.model.contract import Contract, Goal
 from remit.model.decisions import Context
 from remit.model.moves import Verification
 from remit.model.turns import GoalState, Judgement
+from remit.verifier.claims import rests_on
+
+CLAIMED = "it rests on an agent's result"
 
 
 class Verdict(Value):
@@ -28,7 +31,7 @@ def verify(
 ) -> Verdict:
     scope = Scope(contract, facts, context)
     goals = tuple(
-        _checked(goal, scope, facts) if goal.condition else _judged(goal, judgements.get(index))
+        _state(contract, goal, scope, facts, context, judgements.get(index))
         for index, goal in enumerate(contract.goals)
     )
     statuses = {goal.status for goal in goals}
@@ -45,6 +48,19 @@ def verify(
     if faults:
         return Verdict(result="escalated", goals=goals, faults=faults)
     return Verdict(result="provisional" if "provisional" in statuses else "verified", goals=goals, outputs=outputs)
+
+
+def _state(
+    contract: Contract, goal: Goal, scope: Scope, facts: Facts, context: Context, judgement: Judgement | None
+) -> GoalState:
+    if goal.condition is None:
+        return _judged(goal, judgement)
+    state = _checked(goal, scope, facts)
+    if state.status != "met" or not any(rests_on(contract, one, context.claims) for one in goal.condition.expressions):
+        return state
+    # A person may accept it or turn it down, but their word does not verify an agent's.
+    state = _judged(goal, judgement) if judgement else state
+    return state if state.status == "unmet" else state.model_copy(update={"status": "provisional", "reason": CLAIMED})
 
 
 def _checked(goal: Goal, scope: Scope, facts: Facts) -> GoalState:

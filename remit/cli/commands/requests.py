@@ -1,6 +1,6 @@
 """`approve`, `reject`, `answer`, `resolve` and `handoff`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -47,13 +47,23 @@ def reject(
 @app.command(rich_help_panel=RUN)
 def answer(
     request: RequestId,
-    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    words: Annotated[
+        list[str], typer.Argument(metavar="TEXT", help="The answer or the result. For several results: NAME=VALUE ...")
+    ],
     person: Person,
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
     """Answer a question, or finish a task."""
-    _decide(request, "answer", person, text=text, detach=detach, as_json=as_json)
+    results: dict[str, str] = {}
+    for name, equals, value in (word.partition("=") for word in words if words[1:]):
+        if not equals:
+            raise UsageError("an answer is one argument", help="put it in quotes; give several results as NAME=VALUE")
+        if name in results:
+            raise UsageError(f"the result `{name}` is given twice", help="give it once")
+        results[name] = value
+    text = None if results else words[0]
+    _decide(request, "answer", person, text=text, results=results, detach=detach, as_json=as_json)
 
 
 @app.command(rich_help_panel=RUN)
@@ -121,6 +131,7 @@ def _decide(
     text: str | None,
     edits: Sequence[str] = (),
     result: str | None = None,
+    results: Mapping[str, str] | None = None,
     detach: bool,
     as_json: bool,
 ) -> None:
@@ -134,7 +145,9 @@ def _decide(
 
     async def decide(caller: "Caller") -> str:
         edited, receipt = service.inbox.typed_edits(caller, request, texts), parse_result(result)
-        run_id = await service.inbox.decide(caller, request, verb, text=text, edits=edited, result=receipt)
+        run_id = await service.inbox.decide(
+            caller, request, verb, text=text, edits=edited, result=receipt, results=results
+        )
         return service.runs.root_id(caller, str(run_id))  # the whole process is followed, not only the child that asked
 
     act_and_follow(person, decide, as_json=as_json, detach=detach)

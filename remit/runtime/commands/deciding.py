@@ -1,10 +1,12 @@
 """Writing a person's decision to the ledger. Only a door that knows the person calls this."""
 
+import json
 import time
 from collections.abc import Mapping
 
 from remit.errors import NotAllowed, NotFound, UsageError
 from remit.gate import InvalidArguments, parse_inputs
+from remit.gate.results import named_in, parse_results
 from remit.ledger import Db, operations, requests, turns, wakeups
 from remit.ledger.requests import Request
 from remit.ledger.runs import Run
@@ -16,10 +18,10 @@ from remit.model.people import Actor, Verb, Vote, check_text
 from remit.model.settings import Settings
 from remit.runtime.commands.prechecks import why_denied
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import roles_of, same_person, still_needed
+from remit.runtime.core.people import roles_awaited, roles_of, same_person, still_needed, still_standing
 from remit.runtime.core.processes import still_running
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction_in
-from remit.runtime.lifecycle import notifying
+from remit.runtime.lifecycle import handing_over, notifying
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.outcomes import apply_receipt, mark_absent
 
@@ -31,6 +33,7 @@ class Choice(Value):
     text: str | None = None  # the answer, or a reason
     edits: JsonObject = {}  # of an approval's arguments
     result: Json = None  # with `happened`: the receipt, which an undo may need
+    results: JsonObject = {}  # that a task gives, by name. Without them, they are read from `text`.
 
 
 def command_of(verb: str) -> str:
@@ -105,10 +108,43 @@ def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: f
             return f"{actor.name} amended the run or proposed its calls, and can't approve them"
         awaited = sorted({seat.role or run.principal for seat in needed}) or [request.role or "an operator"]
         return f"it needs {' or '.join(awaited)}"
+    if request.is_shared_task:
+        return _why_no_seat(settings, request, vote)
     if request.role is not None:
         return None if request.role in vote.roles else f"{actor.name} is not in {request.role}"
     own = vote.requester and request.kind in ("question", "task")
     return None if actor.operator or own else "it needs an operator"
+
+
+def _why_no_seat(settings: Settings, request: Request, vote: Vote) -> str | None:
+    votes = _standing_votes(settings, request)
+    if any(same_person(vote.person, earlier.person) for earlier in votes):
+        return f"{vote.person} has done it already, and nobody counts twice"
+    awaited = roles_awaited(request.approvers, votes)
+    return f"it needs {' or '.join(awaited)}" if set(awaited).isdisjoint(vote.roles) else None
+
+
+def _standing_votes(settings: Settings, request: Request) -> tuple[Vote, ...]:
+    return tuple(vote for vote in request.votes if still_standing(settings, request.approvers, vote))
+
+
+def _results(tx: RunTransaction, request: Request, choice: Choice) -> JsonObject:
+    """What the person gives. Where several must agree, `approve` agrees to what was given before."""
+    if choice.results and (not request.asks or choice.verb == "reject"):
+        raise UsageError("`results` go only with the answer to a task that gives some")
+    if not request.asks or choice.verb == "reject":
+        return {}
+    votes = _standing_votes(tx.deps.settings, request)
+    earlier = request.edited_args or {} if votes else {}
+    named = choice.results or (named_in(choice.text or "", request.asks) if choice.verb == "answer" else earlier)
+    given = parse_results(tx.contract, request.asks, named)
+    for name in (name for name in earlier if earlier[name] != given[name]):
+        raise UsageError(
+            f"{votes[0].person} gave `{name}` as {json.dumps(earlier[name], ensure_ascii=False)[:200]}, "
+            "and all who are asked must give the same",
+            help="give that too, or reject the task",
+        )
+    return given
 
 
 def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, at: float, denial: str | None) -> None:
@@ -132,8 +168,23 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
     if request.input is not None:
         given = parse_inputs(tx.contract, {request.input: choice.text}, partial=True)
         tx.run.inputs = tx.run.inputs | {request.input: given[request.input]}
+    results = _results(tx, request, choice)
+    is_executors = request.id == tx.progress.turns.task
+    done = Done(text=choice.text or "", results=results)
+    if is_executors and results:
+        handing_over.handed_over(tx, done)  # so that one without its sources is refused now
 
-    tx.record(events.PersonDecided(request=request.id, person=actor, verb=choice.verb, text=choice.text, edited=edited))
+    said = {"verb": choice.verb, "text": choice.text, "edited": edited, "results": results}
+    tx.record(events.PersonDecided.model_validate({"request": request.id, "person": actor, **said}))
+    if results:
+        request.edited_args = results
+    if request.is_shared_task and choice.verb != "reject":
+        # Unlike an approval, a task is open to whoever started the run.
+        vote = _vote(settings, tx.run, request, actor, at).model_copy(update={"requester": False})
+        request.votes = (*_standing_votes(settings, request), vote)
+        if still_needed(request.approvers, request.votes):
+            requests.save(tx.db, request)
+            return
     if request.kind == "approval" and choice.verb == "approve":
         vote = _vote(settings, tx.run, request, actor, at)
         # Those who approved the call as it was have not approved it as edited.
@@ -148,8 +199,8 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
     request.verb, request.decided_by, request.answer = choice.verb, actor.name, choice.text
     close(tx, request, "decided", at=at)
     wakeups.add(tx.db, tx.run.id)
-    if request.id == tx.progress.turns.task:
-        turns.enqueue(tx.db, tx.run.id, [Done(text=choice.text or "")])
+    if is_executors:
+        turns.enqueue(tx.db, tx.run.id, [done])
     elif request.kind == "unknown-outcome":
         _settle(tx, request, actor, choice)
 

@@ -96,7 +96,7 @@ def _body(signal: Signal) -> JsonObject:
 def _read_coded(deps: Dependencies, db: Db, run_id: str, claim: _Claim, body: JsonObject) -> None:
     code = body.pop("code", None)
     request_id = decision_codes.request_named_by(code.strip()) if isinstance(code, str) else None
-    if request_id is None or body.keys() - {"text", "result"}:
+    if request_id is None or body.keys() - {"text", "result", "results"}:
         raise UsageError(SHAPE)
     claim.request = _request(db, run_id, request_id)
     claim.holder = decision_codes.read(deps, db, code.strip(), claim.request)
@@ -166,6 +166,10 @@ def _decide(signalled: RunTransaction, claim: _Claim, sent_at: float) -> str | N
     except NotAllowed as error:
         return error.message
     except UsageError as error:
+        if choice.verb in request.verbs and request.asks and not choice.edits:
+            return (
+                f"it gives no valid {' and '.join(f'`{one.name}`' for one in request.asks)}, or not the same as others"
+            )
         if choice.verb in request.verbs and (choice.edits or request.input):
             return "its edits are not valid" if choice.edits else f"its text is not a valid `{request.input}`"
         return error.message

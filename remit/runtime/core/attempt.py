@@ -14,7 +14,7 @@ from remit.model.conditions import Condition, Expr, Facts
 from remit.model.contract import Contract
 from remit.model.decisions import Context
 from remit.model.moves import Move
-from remit.runtime.core import history
+from remit.runtime.core import history, results
 from remit.runtime.core.cleaning import owner_in
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.facts import observe, reached
@@ -140,10 +140,17 @@ class MoveAttempt:
         cleanup = run.progress.cleanup  # which is for the values that the work used, whatever an amend has said since
         inputs = run.inputs | cleanup.inputs if cleanup.is_running and cleanup.inputs else run.inputs
         context = Context(inputs=inputs, now=datetime.now(UTC), principal=run.principal)
-        if uses.isdisjoint({"history", "steps"}):
+        if run is self.run and self._claims:
+            context = context.model_copy(update={"claims": self._claims})
+        if uses.isdisjoint({"history", "steps", "results"}):
             return context
         with self.deps.ledger.reading() as db:
             calls = history.of_run(db, run) if "history" in uses else ()
             steps = step_results.of_run(db, run.id) if "steps" in uses else {}
+            given = results.values_of(db, run) if "results" in uses else {}
         steps = self.deps.contract(run.edition).outline.numbered(steps, list)
-        return context.model_copy(update={"history": calls, "steps": steps})
+        return context.model_copy(update={"history": calls, "steps": steps, "results": given})
+
+    @cached_property
+    def _claims(self) -> tuple[str, ...]:
+        return tuple(sorted(results.claims_of(self.deps, [(self.run, self.contract), *self.ancestors])))

@@ -61,5 +61,15 @@ def still_needed(approvers: Sequence[Approver], votes: Sequence[Vote]) -> list[A
     return [approver for index, approver in enumerate(seats) if index not in seated]
 
 
+def roles_awaited(approvers: Sequence[Approver], votes: Sequence[Vote]) -> list[str]:
+    """Those of which one more person would fill a seat, if need be by moving someone who holds two roles."""
+    empty = len(still_needed(approvers, votes))
+
+    def helps(role: str) -> bool:
+        return len(still_needed(approvers, [*votes, Vote(person="", roles=(role,), at=0)])) < empty
+
+    return [approver.role for approver in approvers if approver.role and helps(approver.role)]
+
+
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().casefold()

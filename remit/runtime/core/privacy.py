@@ -25,7 +25,7 @@ Part = Literal["inputs", "outputs", "calls"]
 
 WITHHELD = "(private)"
 # A view is read by the names of its fields. These hold a tool's or a user's own values, whose keys mean nothing here.
-DATA = ("args", "result", "inputs", "outputs", "facts", "evidence")
+DATA = ("args", "result", "inputs", "outputs", "facts", "evidence", "results", "agreed")
 ANSWERED = ("result", "error", "lookup_error", "resource")  # of a call: each can repeat its arguments
 PROSE = ("reason", "text", "obstacle", "why", "questions")
 # Remit's sentences name the tool or the spec first, and quote its data only after one of these.

@@ -8,10 +8,11 @@ from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.tools import ToolSpec
 from remit.model.turns import Briefing
-from remit.runtime.core import budgets
+from remit.runtime.core import budgets, results
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.privacy import executors_screen
 from remit.runtime.core.usage import limits_left
+from remit.runtime.lifecycle import handing_over
 from remit.verifier import goal_expressions, verify
 
 # The window moves in jumps, so that most prompts begin as the one before did and a provider's cache can serve them.
@@ -28,7 +29,8 @@ def offered_tools(contract: Contract, private_reads: Collection[str] = ()) -> tu
 def brief(attempt: MoveAttempt) -> Briefing:
     contract, progress, run = attempt.contract, attempt.progress, attempt.run
     screen = executors_screen(attempt.deps, [run, *(above for above, _ in attempt.ancestors)])
-    public = Expr(source="", facts=tuple(name for name in contract.facts if name not in screen.member.facts))
+    shown = tuple(name for name in contract.facts if name not in screen.member.facts)
+    public = Expr(source="", facts=shown, uses=("results",) if contract.results else ())
     snapshot = attempt.read_facts([public, *goal_expressions(contract)], insist=False)
     goals = verify(contract, snapshot.facts, snapshot.context, progress.goals.judgements).goals
     facts = {name: seen for name, seen in snapshot.facts.items() if name in public.facts}
@@ -56,6 +58,8 @@ def brief(attempt: MoveAttempt) -> Briefing:
             steps=tuple(
                 step.text for step in contract.steps[progress.place.position : progress.place.assigned_until or 0]
             ),
+            giving=handing_over.due(contract, progress.place),
+            results=results.values_of(db, run) if contract.results else {},
             pending=tuple(map(screen.answer, progress.turns.answers)),
             left={name: None if name in unknown else amount for name, amount in amounts.items()},
             tools=offered_tools(contract, screen.reads),

@@ -8,9 +8,10 @@ from remit.model.moves import Move
 from remit.model.turns import Feedback, GoalState, Judgement
 from remit.runtime.core import budgets
 from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.people import roles_awaited
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.verify import reject
-from remit.runtime.lifecycle import incidents, redoing, suspended
+from remit.runtime.lifecycle import handing_over, incidents, redoing, suspended
 from remit.runtime.lifecycle.asking import approval_digest, awaiting, close
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail, try_again, undo_then_fail
 from remit.runtime.lifecycle.proposals import close_proposal, open_proposal
@@ -75,13 +76,17 @@ def _question(tx: RunTransaction, request: Request) -> Move:
 
 def _task(tx: RunTransaction, request: Request) -> Move:
     position = tx.progress.place.position + 1
+    label = tx.contract.outline.label(position)
     if request.status == "expired":
-        reason = f"nobody in {request.role} finished step {position} in time"
+        awaited = " or ".join(roles_awaited(request.approvers, request.votes)) or request.role
+        reason = f"nobody{' else' * bool(request.votes)} in {awaited} finished step {label} in time"
         return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
     if request.verb == "reject":
-        reason = f"{request.decided_by} declined step {position}" + (f": {request.answer}" if request.answer else "")
+        reason = f"{request.decided_by} declined step {label}" + (f": {request.answer}" if request.answer else "")
         return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason))
     _remember(tx, request)
+    if tx.contract.steps[position - 1].gives:
+        handing_over.keep(tx, position, handing_over.answered(request))
     end_step(tx, "done", own_result("complete", request.answer))
     return next_work(tx)
 

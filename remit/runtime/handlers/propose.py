@@ -1,8 +1,9 @@
 """Getting the next proposal from the executor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
+from remit.errors import UsageError
 from remit.executors.failure import MOST_UNUSABLE, ModelFailure, UnusableReply
 from remit.expressions import Failure
 from remit.gate import arguments_from
@@ -12,13 +13,14 @@ from remit.model.decisions import Abstain, Ask, Call, Done
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.model.progress import Backoff
+from remit.model.results import Given
 from remit.model.steps import CallTemplate
 from remit.model.turns import Feedback, ModelUse, Turn
 from remit.runtime.core import budgets
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.briefing import brief
-from remit.runtime.lifecycle import moves
+from remit.runtime.lifecycle import handing_over, moves
 from remit.runtime.lifecycle.asking import ask, withdraw_requests
 from remit.runtime.lifecycle.executors import executor_of
 from remit.runtime.lifecycle.failures import apply_failure_policy
@@ -121,6 +123,8 @@ def _next_turn(tx: RunTransaction) -> Move:
     if isinstance(turn, Turn) and isinstance(turn.proposal, Done):
         return _take_done(tx, turn, turn.proposal)
     if turn == "exhausted":
+        if owed := handing_over.due(tx.contract, tx.progress.place):
+            return _take_silence(tx, owed[0].name)
         complete_assigned_steps(tx)
         return next_work(tx)
     if reason := tx.progress.idling.stalled(tx.contract.budgets.idle_proposals):
@@ -155,14 +159,50 @@ def _take_done(tx: RunTransaction, turn: Turn, done: Done) -> Move:
     progress = tx.progress
     progress.turns.take(turn.number, done.text)
     tx.record(events.Proposed(by=tx.run.executor, proposal=done))
+    try:
+        given = handing_over.handed_over(tx, done)
+    except UsageError as error:
+        return _refuse_results(tx, turn, error)
     if progress.turns.task is not None:
         withdraw_requests(tx, "the executor said that it was done")
-    complete_assigned_steps(tx)
+    _complete(tx, given)
     if progress.place.position < len(tx.contract.steps):
         turns.tell(tx.db, tx.run.id, turn.number, Feedback(status="ok", message="Remit takes the next steps."))
     else:
         progress.turns.await_verdict(turn.number)
     return next_work(tx)
+
+
+def _complete(tx: RunTransaction, given: Mapping[int, Given]) -> None:
+    for position, results in given.items():
+        handing_over.keep(tx, position, results)
+        tx.progress.idling.note_evidence(["results", position])
+    if given:
+        tx.progress.place.assign(max(given))
+    complete_assigned_steps(tx)
+
+
+def _refuse_results(tx: RunTransaction, turn: Turn, error: UsageError) -> Move:
+    """It counts as a proposal, so that an executor which never gets it right is stopped."""
+    why = "; ".join(filter(None, [error.message, error.help]))
+    tx.record(events.ResultsRefused(why=why))
+    turns.tell(tx.db, tx.run.id, turn.number, Feedback(status="denied", message=f"Not done: {why}."))
+    tx.progress.idling.note_proposal(turn.proposal.model_dump_json())
+    if reason := tx.progress.idling.stalled(tx.contract.budgets.idle_proposals):
+        return apply_failure_policy(tx, RunFailure(cause="no progress", reason=f"{reason}; at the last, {why}"))
+    if failure := _out_of_proposals(tx):
+        return apply_failure_policy(tx, failure)
+    budgets.count_proposal(tx)
+    return next_work(tx)
+
+
+def _take_silence(tx: RunTransaction, owed: str) -> Move:
+    """A script has run out at a step that gives a result."""
+    last = turns.get(tx.db, tx.run.id, tx.progress.turns.last)
+    told = last.feedback if last and isinstance(last.proposal, Done) else None
+    why = f". {told.message}" if told and told.status == "denied" else ""
+    reason = f"the script ended without giving the result `{owed}`{why}"
+    return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason))
 
 
 def _out_of_proposals(tx: RunTransaction) -> RunFailure | None:
@@ -176,6 +216,7 @@ def _wait_for_submission(tx: RunTransaction) -> Move:
     task = requests.get(tx.db, progress.turns.task) if progress.turns.task else None
     if task is None or task.status != "open":
         text = f"{contract.title or contract.name}: waiting for {tx.run.executor.label} to do the work"
-        task = ask(tx, "task", text, role=contract.owner, within=None)
+        wanted = handing_over.asking_for(handing_over.due(contract, progress.place))
+        task = ask(tx, "task", text, role=contract.owner, within=None, args=wanted)
         progress.turns.work_under(task.id)
     return moves.propose(task=task)

@@ -73,7 +73,8 @@ def _conclude(tx: RunTransaction, snapshot: FactSnapshot, verdict: Verdict) -> M
 
     accepted = contract.budgets.accept_provisional
     for index, state in others.items():
-        if state.status == "unjudged" or (state.status == "provisional" and not accepted):
+        has_been_accepted = accepted or (contract.goals[index].condition is not None and state.judged_by is not None)
+        if state.status == "unjudged" or (state.status == "provisional" and not has_been_accepted):
             return _have_judged(tx, snapshot, index, state)
     if progress.goals.provisional and not accepted:
         return _have_judged(tx, snapshot, None, None)
@@ -119,14 +120,16 @@ def _have_judged(tx: RunTransaction, snapshot: FactSnapshot, index: int | None, 
     model = tx.deps.settings.judge or tx.run.executor.model
     if state is not None and state.status == "unjudged" and role is None and model and not spending_reached(tx):
         return moves.judge(model)
-    steps = ", ".join(str(position) for position in progress.goals.provisional)
+    steps = ", ".join(map(contract.outline.label, progress.goals.provisional))
+    question = f"Is this so? {state.text}" if state else f"The result of step {steps} is only provisional. Accept it?"
+    is_claimed = index is not None and contract.goals[index].condition is not None
     request = ask(
         tx,
         "judgement",
-        f"Is this so? {state.text}" if state else f"Only a model has judged the result of step {steps}. Accept it?",
+        question + " It holds if the agent's result is right." * is_claimed,
         role=role or contract.owner,
         within=budgets.expiry(tx, "approval_seconds"),
-        claim=(state and state.reason) or progress.turns.account,
+        claim=(state.reason if state and not is_claimed else None) or progress.turns.account,
         facts=snapshot.public_facts,
     )
     return awaiting(tx, request)

@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from remit.errors import RemitError
 from remit.service import handoffs, inbox, incidents, runs
 from remit.service.caller import Caller
-from remit.web.forms import Typed, argument_fields, changed, json_or_text
+from remit.web.forms import Typed, argument_fields, changed, filled, input_fields, json_or_text
 from remit.web.inputs import Cursor, Decide
 from remit.web.logins import SignedIn
 from remit.web.problems import form_again
@@ -52,6 +52,7 @@ async def decide_on_page(request: Request, caller: SignedIn, request_id: str, ty
             text=typed.get("text") or None,
             edits=await asyncio.to_thread(inbox.typed_edits, caller, request_id, changed(shown["fields"], typed)),
             result=json_or_text(typed.get("result") or "null"),
+            results={} if typed.get("verb") == "reject" else filled(shown["result_fields"], typed),
         )
         decided = await inbox.decide(caller, request_id, **dict(body))
     except RemitError as error:
@@ -66,4 +67,7 @@ def _gather(caller: Caller, request_id: str) -> tuple[str, dict[str, Any]]:
     shown = inbox.context(caller, request_id)
     tool, args = shown.get("tool"), shown["item"].args
     fields = argument_fields(tool, args) if tool and isinstance(args, dict) else []
-    return "new_version.html" if "publication" in shown else "request.html", shown | {"fields": fields}
+    return "new_version.html" if "publication" in shown else "request.html", shown | {
+        "fields": fields,
+        "result_fields": input_fields(shown["item"].asks, shown["item"].agreed),
+    }

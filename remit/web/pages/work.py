@@ -11,7 +11,7 @@ from remit.model.base import JsonObject
 from remit.service import proposals, runs
 from remit.service.caller import Caller
 from remit.service.inbox import typed_value
-from remit.web.forms import Typed, argument_fields, changed
+from remit.web.forms import Typed, argument_fields, changed, filled, input_fields
 from remit.web.inputs import Propose
 from remit.web.logins import SignedIn
 from remit.web.problems import form_again
@@ -42,7 +42,9 @@ async def propose_on_page(request: Request, caller: SignedIn, run: str, typed: T
 
 def _proposal(caller: Caller, run_id: str, typed: dict[str, str]) -> JsonObject:
     if "tool" not in typed:
-        return {"kind": typed.get("kind"), "text": typed.get("text", "")}
+        said: JsonObject = {"kind": typed.get("kind"), "text": typed.get("text", "")}
+        results = filled(input_fields(runs.contract(caller, run_id).results, {}), typed)
+        return said | {"results": results} if said["kind"] == "done" else said
     tool = runs.contract(caller, run_id).tools.get(typed["tool"])
     if tool is None:
         raise UsageError("the contract has no such tool")
@@ -59,4 +61,5 @@ def _gather(caller: Caller, run_id: str) -> dict[str, Any]:
         known = {name: value for name, value in run.inputs.items() if name in tool.parameters.get("properties", {})}
         rules = [rule for rule in contract.rules if tool.name in rule.tools]
         tools.append((tool, argument_fields(tool, known), rules))
-    return {"briefing": briefing, "run": run, "contract": contract, "tools": tools, "length": length}
+    shown = {"briefing": briefing, "run": run, "contract": contract, "tools": tools, "length": length}
+    return shown | {"result_fields": input_fields(briefing.giving, {})}
