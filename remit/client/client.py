@@ -13,11 +13,13 @@ from remit.model.base import Json, JsonObject
 from remit.model.decisions import Proposal
 from remit.model.people import HandoffVerb, Verb
 from remit.runtime.views import RunSummary, RunView
-from remit.service import handoffs, inbox, incidents, proposals, retries, runs, specs, suspensions
+from remit.service import handoffs, inbox, incidents, migrations, proposals, retries, runs, specs, suspensions
 from remit.service.caller import Caller
 from remit.service.handoffs import HandoffView
 from remit.service.inbox import InboxItem
 from remit.service.incidents import IncidentView
+from remit.service.migrations import MigrationView
+from remit.service.runs import WakeView
 from remit.service.specs import PublicationView
 from remit.service.suspensions import SuspensionView
 from remit.service.watch import watch
@@ -103,9 +105,23 @@ class Client:
     async def amend(self, run: str, inputs: Mapping[str, Json], *, by: str | None = None) -> None:
         await runs.amend(self._as(by), run, inputs)
 
+    async def wake(self, run: str, *, by: str | None = None) -> WakeView:
+        """Has a waiting run, and the waiting runs below it, read their facts now."""
+        return await runs.hint(self._as(by), run)
+
     async def retry(self, run: str, inputs: Mapping[str, Json] | None = None, *, by: str | None = None) -> str:
         """Goes on with a failed run, with any `inputs` corrected. Returns the id of the run to follow."""
         return await retries.retry(self._as(by), run, inputs)
+
+    async def migrate(
+        self, run: str | None = None, *, spec: str | None = None, by: str | None = None
+    ) -> list[MigrationView]:
+        """Moves a waiting run to the version in force, or raises. With `spec`, each of its runs says how it went."""
+        if run is not None and spec is None:
+            return [await migrations.migrate(self._as(by), run)]
+        if spec is None or run is not None:
+            raise UsageError("say which runs to migrate", help="give either a run's id or `spec`")
+        return await migrations.migrate_all(self._as(by), spec)
 
     async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: str | None = None) -> int:
         """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""
@@ -116,14 +132,14 @@ class Client:
             raise UsageError(f"that is not a proposal: {error.errors()[0]['msg']}", help=help) from None
         return await proposals.submit(self._as(by), run, proposed)
 
-    async def handoffs(self, *, limit: int = 50, by: str | None = None) -> list[HandoffView]:
-        """Failed runs that nobody has taken over, oldest first. With `by`, those for their roles or for an operator."""
-        return await to_thread(handoffs.waiting, self._as(by), _checked(limit))
+    async def handoffs(self, *, limit: int = 50, by: str | None = None, accepted: bool = False) -> list[HandoffView]:
+        """Failed runs that wait for someone, oldest first. With `by`, those for their roles or for an operator."""
+        return await to_thread(handoffs.waiting, self._as(by), _checked(limit), accepted=accepted)
 
     async def handoff(
         self, run: str, verb: HandoffVerb, *, by: str, to: str | None = None, note: str | None = None
     ) -> RunView:
-        """Accept a failed run, pass it `to` a role, or reject it with a `note`."""
+        """Accept a failed run, pass it `to` a role, reject it with a `note`, or say that it is `done`."""
         return await to_thread(handoffs.respond, self._as(by), run, verb, to=to, note=note)
 
     async def publish(self, spec: str | Path, *, by: str | None = None) -> PublicationView:

@@ -12,7 +12,8 @@ from remit.runtime.core.privacy import Screen
 from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.views import event_view
-from remit.service import runs
+from remit.service import handoffs as handed
+from remit.service import migrations, runs
 from remit.service.caller import Caller
 
 TRACE = 150  # entries on one page
@@ -54,12 +55,14 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "may_work": caller.why_not_work(run) is None,
             "may_steer": not run.ended and caller.may_steer(run),
             "may_retry": is_retriable and retrying.may_retry(caller.deps, db, run, caller.actor),
+            "custody": handed.of_run(caller, view),
             "may_take": view.custody and not handoffs.why_not(caller.settings, view.custody, caller.actor),
             "events": runs.events(caller, run.id, after=first, limit=last - first).items,
             "earlier": first,
             "length": run.head.length,
             "temporal": caller.server().link(run.workflow_id),
         }
+    shown["newer_version"] = migrations.newer_version(caller, run)
     return shown | {"goals": brief(attempt).goals if attempt else view.goals, "checked": attempt is not None}
 
 

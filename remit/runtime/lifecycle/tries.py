@@ -14,18 +14,18 @@ from remit.runtime.lifecycle import cleanup
 from remit.runtime.lifecycle.items import differing
 
 
-def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = False) -> None:
+def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = False, by: str | None = None) -> None:
     """`new` is not stored yet. Its first move settles what of the old one's work stands.
 
-    With `keep`, a step that made an effect stands even if an input that it read has changed.
+    With `keep`, a step that made an effect stands even if an input that it read has changed. `by` is who retries it.
     """
     was, now = deps.contract(old.edition), deps.contract(new.edition)
     new.earlier_tries, new.inputs = old.tries, old.inputs | new.inputs
     new.inputs = {given.name: new.inputs[given.name] for given in now.inputs if given.name in new.inputs}
     new.progress.go_on_from(
         old.progress,
-        preconditions=_same(was.preconditions, now.preconditions),
-        assumptions=_same(was.assumptions, now.assumptions),
+        preconditions=places_in(was.preconditions, now.preconditions),
+        assumptions=places_in(was.assumptions, now.assumptions),
     )
     new.progress.redo.take_over(keep=keep, follows=not old.void and (old.round <= 1 or old.progress.redo.follows))
     if not now.tolerates_failed_steps or (old.handoff is not None and old.handoff.cause == "verification failure"):
@@ -40,8 +40,8 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
     step_results.copy(db, old.id, new.id)
     old.retried_as, old.void = new.id, old.parent_id is not None
     runs.save(db, old, ["retried_as", "void"])
-    if custody := handoffs.get(db, old.id):
-        custody.status = "retried"
+    if custody := handoffs.get(db, old.id, lock=True):
+        custody.status, custody.by = "retrying", by or custody.by
         handoffs.save(db, custody)
 
 
@@ -86,7 +86,7 @@ def _outline(step: Step) -> object:
     )
 
 
-def _same(old: Sequence[Condition], new: Sequence[Condition]) -> dict[int, int]:
+def places_in(old: Sequence[Condition], new: Sequence[Condition]) -> dict[int, int]:
     """Where each condition is in the new version, if it is there."""
     meanings = [condition.expressions for condition in new]
     return {at: meanings.index(one.expressions) for at, one in enumerate(old) if one.expressions in meanings}

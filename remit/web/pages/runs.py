@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 from remit.analysis.graph_svg import svg
 from remit.errors import RemitError
 from remit.model.moves import State
-from remit.service import handoffs, retries, runs
+from remit.service import handoffs, migrations, retries, runs
 from remit.service.caller import Caller
 from remit.service.run_overview import run_overview
 from remit.web.forms import Typed, changed, input_fields
@@ -69,6 +69,15 @@ async def retry_on_page(request: Request, caller: SignedIn, run: str, typed: Typ
         return await asyncio.to_thread(_refused, request, error, caller, run, typed)
 
 
+@router.post("/runs/{run}/migrate")
+async def migrate_on_page(request: Request, caller: SignedIn, run: str, typed: Typed) -> Response:
+    try:
+        await migrations.migrate(caller, run)
+    except RemitError as error:
+        return await asyncio.to_thread(_refused, request, error, caller, run, typed)
+    return RedirectResponse(f"/runs/{run}", 303)
+
+
 @router.post("/runs/{run}/handoff")
 def hand_off_on_page(request: Request, caller: SignedIn, run: str, typed: Typed) -> Response:
     try:
@@ -76,7 +85,7 @@ def hand_off_on_page(request: Request, caller: SignedIn, run: str, typed: Typed)
         handoffs.respond(caller, run, **dict(body))
     except RemitError as error:
         return _refused(request, error, caller, run, typed)
-    return RedirectResponse(f"/runs/{run}" if body.verb == "accept" else "/", 303)
+    return RedirectResponse(f"/runs/{run}" if body.verb in ("accept", "done") else "/", 303)
 
 
 def _refused(request: Request, error: RemitError, caller: Caller, run: str, typed: dict[str, str]) -> Response:
