@@ -7,6 +7,7 @@ from remit.errors import NotAllowed, UsageError
 from remit.ledger import requests, turns
 from remit.model.decisions import Call, Done
 from remit.runtime.commands import steering
+from remit.runtime.commands.migrating import Migration
 from tests.support import model_server
 from tests.support.audited import everything, findings, rewrite
 from tests.support.driver import person
@@ -266,6 +267,15 @@ def test_a_result_that_repeats_a_sensitive_value_is_erased_with_it(driver, cases
     erase(driver.deps, run.id, person("olga"))
     assert "a1@example.com" not in everything(driver) + driver.show(run.id).model_dump_json()
     assert is_sound(driver)
+
+
+def test_a_migration_keeps_what_was_given_and_asks_afresh_for_a_result_that_has_changed(driver, cases):
+    cases.write()
+    run = cases.run(driver, cases.look, cases.advice)
+    driver.shop.change("specs/case.spec", "remedy: one of keep, refund", "remedy: one of keep, swap")
+    Migration(driver.reopen(), "case", person("olga")).move(run.id)
+    run = driver.decide(driver.advance(run.id), "answer", text="swap")
+    assert (run.exit, values(run)) == ("complete", {"advice": "refund", "remedy": "swap"})
 
 
 def test_the_audit_finds_a_source_that_was_never_read(driver, cases):
