@@ -20,7 +20,7 @@ from remit.proofs import Difference, compare
 NEW = Difference(authority="wider", goals="same", changes=("Wider: the spec is new.",))
 REMOVED = Difference(authority="narrower", goals="same", changes=("Narrower: the spec is gone.",))
 OUTCOMES = {"deny": "denied", "escalate": "put to a person", "allow": "allowed"}
-CIRCUMSTANCES = ("inputs", "facts", "old_facts", "used", "now", "principal", "history", "steps")
+CIRCUMSTANCES = ("inputs", "facts", "old_facts", "used", "now", "principal", "history", "steps", "results")
 
 
 def difference(old: Sequence[Contract], new: Sequence[Contract]) -> Difference:
@@ -68,6 +68,7 @@ def _decide(contract: Contract, example: JsonObject, values: JsonObject) -> Deci
         principal=example.get("principal", ""),
         history=[entry if isinstance(entry, dict) else {} for entry in example.get("history", ())],
         steps={int(key): value for key, value in example.get("steps", {}).items() if key.isdecimal()},
+        results=example.get("results", {}),
         closing=example.get("closing", False),
         usage={index: Decimal(repr(used.get(limit.text, 0))) for index, limit in enumerate(contract.limits)},
     )
@@ -98,7 +99,7 @@ def _roles(contract: Contract) -> list[str | None]:
         *contract.started_by,
         *(rule.approver.role for rule in contract.rules if rule.approver),
         *(goal.judge for goal in contract.goals),
-        *(step.role for step in contract.steps if isinstance(step, AskRole)),
+        *(role for step in contract.steps if isinstance(step, AskRole) for role in step.seats),
         *(rule.response.last.role for rule in contract.failure),
     ]
 

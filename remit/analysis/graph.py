@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from remit.model.contract import Contract
+from remit.model.contract import Contract, approvers_for
 from remit.model.steps import AskRole, Callee, ForEach, Repeat, Step, Wait, Work, callees_of
 
 Shape = Literal["end", "work", "spec", "person", "wait"]
@@ -78,7 +78,7 @@ def _boxes(contract: Contract, position: int, step: Step, contracts: Mapping[str
             Box("work", title, tuple(f"Calls {tool}" for tool in tools), _marks(contract, tools, _rules_in(contracts))),
         )
     if isinstance(step, AskRole):
-        return (Box("person", title, (f"A task for {step.role}",)),)
+        return (Box("person", title, ("A task for " + " and ".join(one.label for one in approvers_for(step.seats)),)),)
     if isinstance(step, Wait):
         return (Box("wait", title),)
     callees = callees_of(step)

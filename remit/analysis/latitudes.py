@@ -98,7 +98,7 @@ def _communication(contract: Contract) -> Measure:
     """No tool declares that it sends a message, so an effect that can't be taken back is taken to be able to."""
     outward = [tool.name for tool in contract.effects if tool.irreversible]
     roles = {rule.approver.role or "the requester" for rule in contract.rules if rule.approver}
-    roles |= {step.role for step in contract.steps if step.kind == "ask"}
+    roles |= {role for step in contract.steps if step.kind == "ask" for role in step.seats}
     why = ["It can put a question to a person, through Remit."]
     why += [f"Remit asks: {', '.join(sorted(roles))}."] if roles else []
     why += [f"What can't be taken back, and so may reach others: {', '.join(outward)}."] if outward else []

@@ -124,6 +124,8 @@ class _Conduct:
                     yield f"{event.tool} was sent without an allow"
             case events.ReceiptTaken() if event.operation not in self.sent:
                 yield f"{event.tool} has a receipt, and no intent before it"
+            case events.ResultsGiven() if not self.chain.resolved[number].gone:
+                yield from self._sources(event)
             case events.ChildrenCreated():
                 yield from (f"its child {run} was deleted" for run in event.runs if run not in self.tree)
             case events.Gathered():
@@ -218,6 +220,15 @@ class _Conduct:
             proposed, made = (digest(as_read(tool, args)) for args in (given, calls.args[kept.operation]))
             if self.proposal.tool != kept.tool or (proposed != made and not kept.chosen):
                 yield "it keeps an effect that is not the call which was proposed"
+
+    def _sources(self, given: events.ResultsGiven) -> Iterator[str]:
+        calls, contract = self.calls(self.chain), self.editions(self.admitted.edition)
+        for name in (one.name for one in (contract.results if contract else ()) if one.sourced):
+            if given.results.get(name) is not None and not given.sources.get(name):
+                yield f"the result `{name}` has no sources"
+        for operation in {one for sources in given.sources.values() for one in sources}:
+            if operation not in self.sent or operation not in calls.committed:
+                yield f"the source {operation} is no read that the run had made"
 
     def _gathered(self, gathered: events.Gathered) -> Iterator[str]:
         for run_id, (_, head) in gathered.runs.items():

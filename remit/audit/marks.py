@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
+from typing import Literal
 
 from remit.audit.chain import Chain, Seen, typed_answer, values_of_tree
 from remit.audit.echoes import Echoes, leaves
@@ -37,6 +38,7 @@ class Marks(Rewriter):
         for contract in family.values():
             self._names |= {*contract.tools, *contract.facts}
             self._names |= {given.name for given in contract.inputs} | {output.name for output in contract.outputs}
+            self._names |= {result.name for result in contract.results}
             for tool in contract.tools.values():
                 self._arguments[tool.name] |= set(tool.sensitive)
                 self._names |= set(tool.parameters.get("properties", ()))
@@ -62,6 +64,17 @@ class Marks(Rewriter):
         """Those that the spec passes to a marked argument count even if the run never got that far."""
         for name in self._inputs[contract.name] | self._bound_for_marks(contract):
             self.add(inputs.get(name))
+
+    def collect_results(self, contract: Contract, bodies: Iterable[Json]) -> None:
+        """Likewise, with the answer in which a person typed them."""
+        marked = self._bound_for_marks(contract, "results")
+        for body in bodies:
+            results = body.get("proposal", body).get("results")
+            for name, value in results.items() if isinstance(results, dict) else ():
+                if name in marked or self.datum(value) is not value:
+                    self.add(value)
+                    if body.get("text"):
+                        self.hide_exactly(body["text"])
 
     def collect_outputs(self, contract: Contract, outputs: JsonObject) -> None:
         for name in self._outputs[contract.name]:
@@ -136,14 +149,14 @@ class Marks(Rewriter):
     def _echoes(self, leaf: str | float) -> bool:
         return leaf not in self._names and leaf != ERASED and self._known.found_in(leaf)
 
-    def _bound_for_marks(self, contract: Contract) -> set[str]:
+    def _bound_for_marks(self, contract: Contract, part: Literal["inputs", "results"] = "inputs") -> set[str]:
         passed = [
             call.args[name] for call in _calls(contract) for name in self._arguments[call.tool] & call.args.keys()
         ]
         for callee in contract.callees:
             wanted = self._bound_for_marks(self._by_edition[callee.edition])
             passed += [callee.inputs[name] for name in wanted & callee.inputs.keys()]
-        return {name for expr in passed if not expr.facts for name in expr.inputs}
+        return {name for expr in passed if not expr.facts for name in getattr(expr, part)}
 
     def _follow(self, contract: Contract) -> None:
         """Marks what the contract works out from a sensitive fact, which need not look like it any more."""
@@ -190,6 +203,7 @@ def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[C
         given = (body["inputs"] for body in chain.bodies("admitted", "amend", "migration"))
         for edition, inputs in product(own[run.id], (run.inputs, *given)):
             marks.collect_inputs(family[edition], inputs)
+        marks.collect_results(family[run.edition], chain.bodies("proposal", "person", "results"))
         marks.collect_outputs(family[run.edition], run.outputs or {})
         # An approval's digest has no salt, so a guess at the arguments could be tested against it.
         for digest in filter(None, (body["digest"] for body in chain.bodies("request"))):

@@ -7,6 +7,8 @@ from remit.cli.options import invocation
 from remit.cli.output import relative
 from remit.model.conditions import Observation
 from remit.model.handoff import Effect, Handoff
+from remit.model.people import Verb
+from remit.runtime.core.result_views import ResultView
 from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, StepView, UncountedView
 from remit.service.tokens import RunToken
 
@@ -14,6 +16,7 @@ DECISIONS = {"allow": "allowed", "deny": "denied", "escalate": "held"}
 MOST_EFFECTS = 20
 MOST_REQUESTS = 5
 LONGEST_FACT = 200
+LONGEST_SOURCE = 1000
 
 
 def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
@@ -36,6 +39,9 @@ def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
         yield Line()
         for action in run.actions:
             yield from _action(action)
+    if run.results and not any(request.run == run.id for request in run.waiting[:MOST_REQUESTS]):
+        yield Line()
+        yield from _results(run.results)
     on_requests = {signal for request in run.waiting[:MOST_REQUESTS] for signal in request.uncounted_signals}
     if others := [signal for signal in run.uncounted_signals if signal not in on_requests]:
         yield Line()
@@ -118,8 +124,12 @@ def request_lines(request: RequestView) -> Iterator[Line]:
         yield from (Line("", f"  {name} = {value_text(value, most=None)}") for name, value in request.args.items())
     yield from labelled("because", request.because)
     yield from labelled("facts", (_fact(name, seen) for name, seen in request.facts.items()))
+    yield from _results(request.results)
+    yield from labelled("to give", (one.text for one in request.asks))
     if request.approved_by:
-        yield Line("so far", f"approved by {', '.join(request.approved_by)}")
+        agreed = f", giving {pairs_text(request.agreed)}" if request.agreed else ""
+        did = "done" if request.kind == "task" else "approved"
+        yield Line("so far", f"{did} by {', '.join(request.approved_by)}{agreed}")
     yield from _uncounted(request.uncounted_signals)
     if request.claim:
         yield claim(request.claim)
@@ -132,13 +142,30 @@ def request_with_commands(request: RequestView) -> Iterator[Line]:
         if verb in ("approve", "reject"):
             return f"{invocation()} {verb} {request.id} --as NAME"
         if verb == "answer":
-            return f"{invocation()} answer {request.id} TEXT --as NAME"
+            values = " ".join(f"{one.name}=VALUE" if request.asks[1:] else "VALUE" for one in request.asks)
+            return f"{invocation()} answer {request.id} {values or 'TEXT'} --as NAME"
         return f"{invocation()} resolve {request.id} --{verb} --as NAME"
 
     yield from request_lines(request)
-    yield from (line._replace(whole=True) for line in labelled("next", map(command, request.verbs)))
+    yield from (line._replace(whole=True) for line in labelled("next", map(command, useful_verbs(request))))
     signals = (text for verb in request.codes for text in (f"{verb}:", f"  {request.signal_command(verb)}"))
     yield from (line._replace(whole=True) for line in labelled("by signal", signals))
+
+
+def useful_verbs(request: RequestView) -> list[Verb]:
+    """There is nothing to approve until someone has given the results."""
+    return [verb for verb in request.verbs if verb != "approve" or request.agreed or not request.asks]
+
+
+def _results(results: Sequence[ResultView]) -> Iterator[Line]:
+    for result in results:
+        whose = f"a claim by {', '.join(result.by)}, not evidence"
+        yield Line("result", f"{result.name} = {value_text(result.value, most=2000)} ({whose})")
+        for source in result.sources:
+            answer = value_text(source.result, most=LONGEST_SOURCE)
+            yield Line("source", f"{call_text(source.tool, source.args)} gave {answer} (read {relative(source.at)})")
+        if result.more_sources:
+            yield Line("", f"and {result.more_sources:,} earlier sources, which the record has")
 
 
 def agent_token(made: RunToken) -> Iterator[Line]:
@@ -158,7 +185,7 @@ def _uncounted(signals: Sequence[UncountedView]) -> list[Line]:
 
 def _awaited(request: RequestView) -> str:
     if request.role:
-        return request.role
+        return " and ".join(request.awaited) or request.role
     if request.approvers:
         return "the requester"
     return "the requester or an operator" if request.kind in ("question", "task") else "an operator"

@@ -94,6 +94,10 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
             yield Line(PAST.get(event.verb, "resolved"), ": ".join(words))
         case events.Proposed(proposal=Done() | Abstain() as said):
             yield claim(f"{said.kind}: {said.text}" if said.text else said.kind)
+        case events.ResultsGiven():
+            yield Line("result", f"{pairs_text(event.results)} (a claim by {', '.join(event.by)})")
+        case events.ResultsRefused():
+            yield Line("not done", event.why)
         case events.FailureMet() if event.cause not in TOLD_TROUBLES:
             yield Line("trouble", f"{event.cause}: {event.reason}")
         case events.SignalRefused():

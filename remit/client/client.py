@@ -94,9 +94,12 @@ class Client:
         text: str | None = None,
         edits: Mapping[str, Json] | None = None,
         result: Json = None,
+        results: Mapping[str, Json] | None = None,
     ) -> str:
         """Approve, reject, answer or resolve a request. Returns the id of its run, or of its publication."""
-        decided = await inbox.decide(self._as(by), request, verb, text=text, edits=edits, result=result)
+        decided = await inbox.decide(
+            self._as(by), request, verb, text=text, edits=edits, result=result, results=results
+        )
         return decided if isinstance(decided, str) else decided.id
 
     async def cancel(self, run: str, *, undo: bool = False, by: str | None = None) -> None:

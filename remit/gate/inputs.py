@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
 from difflib import get_close_matches
 from zoneinfo import ZoneInfo
@@ -29,43 +29,51 @@ WANTED = {
 
 def parse_inputs(contract: Contract, given: Mapping[str, Json], *, partial: bool = False) -> JsonObject:
     """With `partial`, only the given inputs are wanted: none is missing and no default is filled in."""
-    declared = {one.name: one for one in contract.inputs}
-    problems = [_unknown(name, declared) for name in given if name not in declared]
-    inputs: JsonObject = {}
+    inputs, problems = parse_values(contract, contract.inputs, given, "input", partial=partial)
+    if problems:
+        takes = "; ".join(summary_of(one) for one in contract.inputs) or "no inputs"
+        raise UsageError("; ".join(problems[:20]), help=f"{contract.name} takes {takes}")
+    return inputs
+
+
+def parse_values(
+    contract: Contract, wanted: Sequence[Input], given: Mapping[str, Json], noun: str, *, partial: bool = False
+) -> tuple[JsonObject, list[str]]:
+    """The values, and what is wrong with them."""
+    declared = {one.name: one for one in wanted}
+    problems = [_unknown(name, declared, noun) for name in given if name not in declared]
+    values: JsonObject = {}
     for name, one in declared.items():
         if partial and name not in given:
             continue
         value = given.get(name)
         blank = value is None or (value == "" and (one.type.kind != "text" or one.presence in ("required", "asked")))
         if problem := flaw(value, largest=WIDEST):
-            problems.append(f"the input `{name}` holds {problem}")
+            problems.append(f"the {noun} `{name}` holds {problem}")
         elif blank and one.presence == "required":
-            problems.append(f"the input `{name}` is {'empty' if name in given else 'missing'}")
+            problems.append(f"the {noun} `{name}` is {'empty' if name in given else 'missing'}")
         elif blank and one.presence == "optional":
-            inputs[name] = None
+            values[name] = None
         elif not (blank and one.presence == "asked"):
             value = one.default if blank else value
             try:
-                inputs[name] = _typed(value, one.type, ZoneInfo(contract.timezone))
+                values[name] = _typed(value, one.type, ZoneInfo(contract.timezone))
             except Ambiguous as error:
-                problems.append(f"the input `{name}` can be read in two ways: {error}")
+                problems.append(f"the {noun} `{name}` can be read in two ways: {error}")
             except (ValueError, Misfit, OverflowError, RecursionError):
-                problems.append(f"the input `{name}` must be {_wanted(one.type)}, not {json.dumps(value)[:80]}")
-    if not problems and (problem := flaw(inputs)):
-        problems.append(f"the inputs hold {problem}")
-    if problems:
-        takes = "; ".join(_summary(one) for one in contract.inputs) or "no inputs"
-        raise UsageError("; ".join(problems[:20]), help=f"{contract.name} takes {takes}")
-    return inputs
+                problems.append(f"the {noun} `{name}` must be {_wanted(one.type)}, not {json.dumps(value)[:80]}")
+    if not problems and (problem := flaw(values)):
+        problems.append(f"the {noun}s hold {problem}")
+    return values, problems
 
 
-def _unknown(name: str, declared: Mapping[str, Input]) -> str:
+def _unknown(name: str, declared: Mapping[str, Input], noun: str) -> str:
     shown = str(recordable(name))[:80]
     close = get_close_matches(shown, declared, n=1)
-    return f"there is no input `{shown}`" + (f" (did you mean `{close[0]}`?)" if close else "")
+    return f"there is no {noun} `{shown}`" + (f" (did you mean `{close[0]}`?)" if close else "")
 
 
-def _summary(one: Input) -> str:
+def summary_of(one: Input) -> str:
     kind = one.type.kind if one.type.kind in WANTED else _wanted(one.type)
     return f"{one.name}: {kind}" + ("" if one.presence == "required" else " (may be left out)")
 

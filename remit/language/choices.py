@@ -45,7 +45,7 @@ def step_before(steps: Sequence[Step], bullet: Bullet) -> Step | None:
 
 
 def is_advice(step: Step | None) -> bool:
-    return isinstance(step, Work) and step.calls is None and step.guard is None
+    return isinstance(step, Work) and step.calls is None and step.guard is None and not step.gives
 
 
 def check_order(before: Step | None, step: Step) -> None:

@@ -15,6 +15,7 @@ from remit.language.lost_rules import find_lost_rules
 from remit.language.mistakes import Place, Report, in_order, quote
 from remit.language.permissions import permission
 from remit.language.prose import check_prose
+from remit.language.results import check_results, declare_results
 from remit.language.steps import read_steps
 from remit.language.version import version_of
 from remit.language.wording import Wording
@@ -35,6 +36,8 @@ def compile_spec(text: str, *, name: str, file: str, catalogue: Catalogue, resol
         children = Children(draft, name, resolve)
         contract = _contract(draft, document, children, text, file)
         if not report.failed:
+            check_results(contract, draft)
+        if not report.failed:
             _warn_of_unpermitted_steps(contract, report)
             contract = contract.model_copy(update={"version": version_of(contract)})
             return Compiled(contract, tuple(in_order(report.diagnostics)), children.below, children.height + 1)
@@ -46,6 +49,7 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
     _check_outline(document, file, report)
     find_lost_rules(draft, document)
     declare_inputs(draft, lists["Inputs"], text)
+    declare_results(draft, lists["Results"])
     preconditions = draft.each(lists[PRECONDITIONS], at_entry)
     draft.broken_preconditions |= len(preconditions) < len(lists[PRECONDITIONS])
     assumptions = draft.each(lists["Assume"], at_entry)
@@ -85,6 +89,7 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
         **front_matter,
         inputs=(*declared, *undeclared),
         outputs=tuple(outputs),
+        results=tuple(draft.results.values()),
         preconditions=tuple(preconditions),
         assumptions=tuple(assumptions),
         goals=tuple(goals),
@@ -154,7 +159,7 @@ def _require_calls(draft: Draft, steps: Iterable[Step], file: str) -> None:
         earlier for earlier in draft.report.diagnostics if (earlier.file, earlier.code) != (file, "unresolved-step")
     ]
     for step in steps:
-        if isinstance(step, Work) and step.calls is None:
+        if isinstance(step, Work) and step.calls is None and not step.gives:
             text = step.text.rstrip(".")
             message = f"the `steps` executor has no call for {quote(text)}"
             help = draft.vocabulary.steps.help(text, "steps")

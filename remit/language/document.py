@@ -25,7 +25,7 @@ DEEPEST_LEVEL = 20  # a list in a list is two levels
 
 PRECONDITIONS, GOALS, STEPS = SECTIONS = ("Where We Are", "Where We Need to Be", "How We Get There")
 CLEANUP = "Whatever happens"
-LABELS = ("Inputs", "Outputs", "Permissions", "Always", "Assume", "Limits", "Failure", CLEANUP)
+LABELS = ("Inputs", "Outputs", "Results", "Permissions", "Always", "Assume", "Limits", "Failure", CLEANUP)
 HEADINGS = {key(name): name for name in (*SECTIONS, *LABELS)}
 EVERY_HEADING = ", ".join(map(quote, HEADINGS.values()))
 PLAIN_NAMES = {"preconditions": PRECONDITIONS, "goals": GOALS, "steps": STEPS}

@@ -10,7 +10,7 @@ from remit.language.threats import threat_to
 from remit.language.words import spell_duration, spell_number
 from remit.model.base import Value
 from remit.model.conditions import Condition, Expr, Fact, Sentence
-from remit.model.contract import Budgets, CallLimit, Contract, Goal, Input, Rule
+from remit.model.contract import Budgets, CallLimit, Contract, Goal, Input, Result, Rule, approvers_for
 from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
 from remit.model.steps import AskRole, Callee, ForEach, Parallel, Repeat, Run, Step, Wait
 from remit.model.tools import ToolSpec
@@ -50,6 +50,7 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
         "Assume": [(c, f"taken as true by proofs, checked at entry: {_condition(c)}") for c in contract.assumptions],
         GOALS: [(goal, _goal(goal, contract)) for goal in contract.goals],
         "Outputs": [(out, f"computed at verification: {_expr(out.value)}") for out in contract.outputs],
+        "Results": [(result, _result(result, contract)) for result in contract.results],
         STEPS: [(s, (f"only if {_condition(s.guard)}: " if s.guard else "") + _step(s)) for s in contract.steps],
         "Permissions": [(rule, _rule(rule, contract)) for rule in contract.rules] + [_unsaid("Any other call", "deny")],
         "Always": [(c, f"{_condition(c)}; {_protection(c, contract, below)}") for c in contract.invariants],
@@ -128,9 +129,20 @@ def _input(given: Input) -> str:
     return f"{spell_type(given.type)}, {presence}" + ("" if given.line else " (used, but not declared)")
 
 
+def _result(result: Result, contract: Contract) -> str:
+    givers = (
+        f"step {contract.outline.label(at)} ({'people' if contract.steps[at - 1].kind == 'ask' else 'the executor'})"
+        for at in contract.givers(result.name)
+    )
+    sources = ", with the reads that support it" * result.sourced
+    return f"{_input(result)}{sources}; a claim, handed over at {' or '.join(givers)}"
+
+
 def _goal(goal: Goal, contract: Contract) -> str:
     if goal.condition:
         became = f"verified on facts read afresh: {_condition(goal.condition)}"
+        if any(expr.results for expr in goal.condition.expressions):
+            became += "; only provisional where an agent gave the result"
         if goal.closing:
             became += (
                 f"; once the other goals are verified, Remit itself calls {_call(goal.closing.tool, goal.closing.args)}"
@@ -161,7 +173,8 @@ def _step(step: Step) -> str:
         case Wait():
             return f"Remit waits until {_condition(step.until)}, at most {spell_duration(step.at_most)}"
         case AskRole():
-            return f"Remit gives {step.role} a task, and waits: {step.task}"
+            asked = " and ".join(one.label for one in approvers_for(step.seats))
+            return f"Remit gives {asked} a task, and waits: {step.task}"
     if step.calls is None:
         return "guidance for a model or a person; not enforced, and the `steps` executor can't do it"
     calls = ", then ".join(_call(call.tool, call.args) for call in step.calls)

@@ -2,7 +2,7 @@
 
 import re
 
-from remit.language.approvers import find_role
+from remit.language.approvers import find_seats
 from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.conditions import JUDGED, guarded, inline_code, is_condition, logic_of, splits
 from remit.language.connectives import is_understood, operands
@@ -130,7 +130,7 @@ def _is_step(vocabulary: Vocabulary, bullet: Bullet, words: str) -> bool:
     if parts := guarded(vocabulary, bullet, words):
         words = parts[1] if is_condition(vocabulary, bullet, parts[0]) else words
     if ask := ASK.fullmatch(words):
-        return any(find_role(bullet.plain(who), vocabulary.settings) for who, _ in splits(ask[1], " to "))
+        return any(find_seats(bullet.plain(who), vocabulary.settings) for who, _ in splits(ask[1], " to "))
     return bullet.plain(words) in vocabulary.steps or bool(WAIT.fullmatch(words))
 
 
@@ -145,7 +145,7 @@ def _is_rule(vocabulary: Vocabulary, bullet: Bullet, words: str, under: str | No
         return True
     if under in OPENINGS and (OPENINGS[under].fullmatch(words) or is_limit(words)):
         return True
-    if under == "Inputs" and DECLARATION.fullmatch(words):
+    if under in ("Inputs", "Results") and DECLARATION.fullmatch(words):
         return True
     if whatever := WHATEVER.fullmatch(words):
         under, words = CLEANUP, whatever[1]

@@ -107,5 +107,5 @@ def sign_off(text: str, roles: Collection[str], why: str) -> Mistake:
     if not named:
         help += ", with a role from `roles:` in remit.yaml"
     if re.search(rf"\b(?:{COUNT}|both|all) of\b", text.casefold()):
-        help += ". A step asks one person; for more, write `Must ask N of ROLE before they ACTION` under `Permissions:`"
+        help += ". For several people at once, write `Ask 2 of ROLE to TASK` or `Ask ROLE and ROLE to TASK`"
     return Mistake("unenforced-sign-off", f"{quote(text)} reads as a sign-off, but {why}", help)

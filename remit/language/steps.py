@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from remit.language.approvers import find_role, role_named
+from remit.language.approvers import find_seats, role_named
 from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.children import Children
 from remit.language.choices import check_order, is_advice, opening_of, refuse_second_branch, step_before
@@ -12,6 +12,7 @@ from remit.language.conditions import clause, is_condition, splits
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
 from remit.language.near_steps import SHAPES, bad_step, refuse_near_step
+from remit.language.results import giving, split_giving
 from remit.language.timers import refuse_moment, timer
 from remit.language.vocabulary import Code, claim_name
 from remit.language.wording import LEAD_IN
@@ -88,7 +89,8 @@ class _StepReader:
         if not heads_others and not words:
             help = "indent its steps below it, or put one on the same line after a comma"
             raise Mistake("bad-step", f"{quote(bullet.text)} has no steps under it", help)
-        step = Block(**self.common) if heads_others else self.action(words)
+        words, names = split_giving(draft, bullet, words)
+        step = giving(draft, Block(**self.common) if heads_others else self.action(words), names)
         if is_advice(step) and is_advice(before) and before and not before.otherwise:
             return step.model_copy(update={"otherwise": False})  # both are the executor's to weigh
         return step
@@ -151,8 +153,8 @@ class _StepReader:
         settings, text = self.draft.settings, self.bullet.plain(match[0])
         ways = [(self.bullet.plain(who), self.bullet.shown(task)) for who, task in splits(match[1], " to ")]
         for who, task in ways:
-            if role := find_role(who, settings):
-                return AskRole(**self.common, role=role, task=task)
+            if seats := find_seats(who, settings):
+                return AskRole(**self.common, role=seats[0], also=seats[1:], task=task)
         if ways and text not in self.draft.vocabulary.steps:
             who = ways[0][0]
             # `Ask the customer to ...` is guidance, but `Ask legl to ...` is a misspelt role.

@@ -11,7 +11,7 @@ from remit.model.steps import AskRole, Callee, Work
 from remit.model.tools import ToolSpec
 
 NOT_MEANING = ("name", "version", "file", "title", "text")
-EXPR_FIELDS = ("source", "bound", "facts", "inputs", "uses")  # the last three follow from the first
+EXPR_FIELDS = ("source", "bound", "facts", "inputs", "uses", "results")  # the last four follow from the first
 ORDER_FREE = ("started_by", "inputs", "outputs", "assumptions", "goals", "rules", "invariants", "limits", "failure")
 
 
@@ -22,6 +22,8 @@ def version_of(contract: Contract) -> str:
     ordered = any(rule.precondition is not None for rule in contract.failure)
     for name in ORDER_FREE if ordered else (*ORDER_FREE, "preconditions"):
         meaning[name] = _unordered(meaning[name])
+    if contract.results:
+        meaning["results"] = _unordered(meaning["results"])
     return digest(meaning)
 
 

@@ -21,7 +21,9 @@ LARGEST_ENTRY = 1_000_000_000  # characters, once put together
 
 # How a field is treated follows from its name. Any other text might quote users' data, and is treated as data.
 DATA = frozenset({"value", "result", "item", "body"})
-NAMED_DATA = frozenset({"args", "inputs", "edited", "edited_args", "outputs", "evidence", "steps", "written"})
+NAMED_DATA = frozenset(
+    {"args", "inputs", "results", "edited", "edited_args", "outputs", "evidence", "steps", "written"}
+)
 OWN_WORDS = frozenset(
     {"id", "operation", "operation_id", "undoes", "request", "run", "runs", "of_run", "parent_id", "execution"}
     | {"earlier_tries", "retried_as", "changed"}

@@ -14,7 +14,8 @@ class Expr(Value):
     bound: JsonObject = {}
     facts: tuple[str, ...] = ()  # named directly; each may need others
     inputs: tuple[str, ...] = ()  # named directly or through its facts
-    uses: tuple[str, ...] = ()  # which of now, principal, steps, args and history, directly or through its facts
+    uses: tuple[str, ...] = ()  # which of now, principal, steps, results, args and history, likewise
+    results: tuple[str, ...] = ()  # named directly or through its facts
 
 
 class Sentence(Value):

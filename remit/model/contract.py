@@ -1,6 +1,6 @@
 """A compiled spec: everything that a run is held to."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache, cached_property
 from typing import Literal, NamedTuple, get_args, get_origin
@@ -37,6 +37,12 @@ class Input(Sentence):
     default: Json = None
 
 
+class Result(Input):
+    """What a step hands over. One that is `sourced` comes with the reads that support it."""
+
+    sourced: bool = False
+
+
 class Output(Sentence):
     name: str
     value: Expr
@@ -60,6 +66,11 @@ class Approver(Value):
     def label(self) -> str:
         who = self.role or "the requester"
         return who if self.count == 1 else f"{self.count} of {who}"
+
+
+def approvers_for(seats: Sequence[str]) -> tuple[Approver, ...]:
+    """`seats` has a role for each person."""
+    return tuple(Approver(role=role, count=seats.count(role)) for role in dict.fromkeys(seats))
 
 
 class Rule(Sentence):
@@ -140,6 +151,7 @@ class Contract(Value):
 
     inputs: tuple[Input, ...] = ()
     outputs: tuple[Output, ...] = ()
+    results: tuple[Result, ...] = ()
     preconditions: tuple[Condition, ...] = ()
     assumptions: tuple[Condition, ...] = ()
     goals: tuple[Goal, ...] = ()
@@ -183,7 +195,7 @@ class Contract(Value):
         return (
             {rule.approver.role for rule in self.rules if rule.approver}
             | {goal.judge for goal in self.goals}
-            | {step.role for step in self.steps if step.kind == "ask"}
+            | {role for step in self.steps if step.kind == "ask" for role in step.seats}
         )
 
     @property
@@ -199,6 +211,10 @@ class Contract(Value):
         """Those that it may make itself."""
         tools = (self.tools[name] for name in dict.fromkeys([*self.permitted, *self.closing_tools]))
         return [tool for tool in tools if tool.kind == "effect"]
+
+    def givers(self, result: str) -> list[int]:
+        """The positions of the steps that give it."""
+        return [position for position, step in enumerate(self.steps, 1) if result in step.gives]
 
     def family(self, contracts: Mapping[str, "Contract"]) -> list["Contract"]:
         """It and each spec below it that `contracts` has by name, once, nearest first."""

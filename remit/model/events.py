@@ -15,6 +15,7 @@ from remit.model.executor import ExecutorRef
 from remit.model.handoff import Handoff
 from remit.model.moves import Exit, Receipt, State, Verification
 from remit.model.people import Actor, Vote
+from remit.model.results import Given
 from remit.model.turns import GoalState, ModelUse
 
 ChainName = Literal["run", "project"]
@@ -146,6 +147,7 @@ class RecordedGround(Value):
 class SignOff(Value):
     position: int
     role: str | None
+    also: tuple[str, ...] = _if_any(())  # the role of each further person that it needs
 
 
 class Decided(Event, kind="decision", public="operation decision obstacle gate.tool gate.args gate.because"):
@@ -247,6 +249,7 @@ class PersonDecided(Event, kind="person", public="request person verb text"):
     verb: str
     text: str | None
     edited: JsonObject | None
+    results: JsonObject = _if_any({})
 
 
 class DecisionRefused(Event, kind="refused-decision", public="request person verb why"):
@@ -283,6 +286,14 @@ class StepBegan(Event, kind="step", public="position label text skipped"):
     text: str
     skipped: bool
     facts: Facts
+
+
+class ResultsGiven(Event, Given, kind="results", public="position results by by_agent"):
+    position: int
+
+
+class ResultsRefused(Event, kind="refused-results", public="why"):
+    why: str
 
 
 class Voided(Event, kind="void", public="positions changed keeps_effects"):

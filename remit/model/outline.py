@@ -69,6 +69,14 @@ class Outline:
         """The choice that is made when this step runs out."""
         return self._fallbacks.get(position, ())
 
+    def excludes(self, one: int, other: int) -> bool:
+        """Whether they are in different branches of one choice, so that no run takes both."""
+
+        def line(position: int | None) -> list[int]:
+            return [position, *line(self.enclosing(position))] if position else []
+
+        return any(a != b and b in self.choice(a) for a in line(one) for b in line(other))
+
     def finishes_before(self, position: int) -> list[int]:
         """The `Finish` steps that would pass over it."""
         return [at for at in self._finishes if at < position <= self.work]

@@ -27,6 +27,7 @@ class BaseStep(Sentence):
     otherwise: bool = False  # an alternative to the step before it at its depth, or what follows if that runs out
     depth: int = 0  # how many `Block`s it is under
     cleanup: bool = False  # under `Whatever happens:`; these come last
+    gives: tuple[str, ...] = ()  # results; only the executor's step or a task has any
 
     @property
     def is_conditional(self) -> bool:
@@ -96,6 +97,11 @@ class AskRole(BaseStep):
     kind: Literal["ask"] = "ask"
     role: str
     task: str
+    also: tuple[str, ...] = ()  # the role of each further person that it needs
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return self.role, *self.also
 
 
 Step = Annotated[

@@ -18,7 +18,7 @@ FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n.*?^(?:---|\.\.\.)[ \t]*$", re.DOTAL
 YAML_COMMENT = re.compile(r"#.*")
 LABEL = re.compile(
     r"[\s#>*_]*(?:[0-9][0-9.):]* *)?(?:where we are|where we need to be|how we get there"
-    r"|inputs|outputs|permissions|limits|failure|always|assume)[\s#*_:]*",
+    r"|inputs|outputs|results|permissions|limits|failure|always|assume)[\s#*_:]*",
     re.IGNORECASE,
 )
 MARGIN = re.compile(r"[\s>#]*")
@@ -77,6 +77,7 @@ def _sentences(contract: Contract) -> list[Sentence]:
     return [
         *(*contract.inputs, *contract.outputs, *contract.preconditions, *contract.assumptions, *contract.invariants),
         *(*contract.goals, *contract.steps, *contract.rules, *contract.limits, *contract.failure),
+        *contract.results,
         *contract.budgets.stated.values(),
     ]
 

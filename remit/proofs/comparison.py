@@ -17,6 +17,7 @@ from remit.proofs import (
     compare_fields,
     compare_guidance,
     compare_responses,
+    compare_results,
     compare_rules,
     compare_sequels,
     compare_steps,
@@ -64,6 +65,7 @@ def _of_one(
         *compare_declarations.findings(old, new, family),
         *compare_data.findings(before, after, is_child=is_child),
         *compare_steps.findings(before, after),
+        *compare_results.findings(old, new),
         *compare_guidance.findings(old, new),
         *compare_fields.findings(old, new),
     ]

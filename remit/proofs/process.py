@@ -208,7 +208,7 @@ class Walk:
 
     def _is_for_the_verifier(self, goal: Goal, condition: Condition) -> bool:
         """Whether something that promises nothing could be what establishes the goal."""
-        if goal.closing or any({"steps", "history"} & set(expr.uses) for expr in condition.expressions):
+        if goal.closing or any({"steps", "history", "results"} & set(expr.uses) for expr in condition.expressions):
             return True
         facts = reached(self.contract, condition.expressions)
         open_ended = (step for step in self.contract.steps if isinstance(step, Work | ForEach))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 import z3
 
@@ -10,7 +11,7 @@ from remit.expressions.readings import arguments, overlap
 from remit.expressions.tree import Call, Loop
 from remit.expressions.values import TYPE_NAMES
 from remit.model.conditions import Condition, Expr, Fact
-from remit.model.contract import Contract
+from remit.model.contract import Contract, Result
 from remit.model.steps import Callee
 from remit.proofs import kinds, values
 from remit.proofs.theory import Reading, Theory, Wish, opaque
@@ -168,6 +169,8 @@ class Place:
             return self.inputs if name == "inputs" else self.state.now
         if name == "principal":
             return self._of_kind(theory.json("principal"), V.is_Text)  # a child has its parent's
+        if name == "results":
+            return theory.map_of({one.name: self._result(one) for one in self.contract.results})
         if name in ("history", "steps"):
             # They grow as the run goes on.
             grown = theory.json(f"{name} {self.run}", self.state.now)
@@ -195,6 +198,15 @@ class Place:
                 values.field(after, key) == values.field(before, key),
             )
         )
+
+    def _result(self, declared: Result) -> Term:
+        """Absent until some moment, and then a value of its type, which stays unless a later step gives another."""
+        name = f"result {declared.name} {declared.type!r} {declared.presence} {self.run}"
+        pairs = combinations(self.contract.givers(declared.name), 2)
+        stays = all(self.contract.outline.excludes(*pair) for pair in pairs)
+        value = kinds.free_input(self.theory, declared, name, *([] if stays else [self.state.now]))
+        given = self._of_kind(self.theory.unknown(f"giving of {name}"), V.is_Time)
+        return z3.If(V.instant(self.state.now) >= V.instant(given), value, FAIL)
 
     def _of_kind(self, term: Term, kind: z3.FuncDeclRef) -> Term:
         self.theory.law(kind(term))

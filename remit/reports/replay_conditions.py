@@ -144,6 +144,8 @@ def _tested(past: Ground, contract: Contract, conditions: Sequence[Condition]) -
         unrecorded = {"steps", "history"} & {name for expr in expressions for name in expr.uses} - was_used
         missing = [f"its `{name}`" for name in sorted(unrecorded) if not getattr(context, name)]
         missing += [f"the input `{name}`" for expr in expressions for name in expr.inputs if name not in context.inputs]
+        known = {one.name for one in past.contract.results} if "results" in was_used else context.results.keys()
+        missing += [f"the result `{name}`" for expr in expressions for name in expr.results if name not in known]
         holds = scope.holds(condition)
         if not isinstance(holds, bool):  # an answer that was reached without a fact stands, whatever the fact was
             missing += [f"the fact `{fact.name}`" for fact in reached(contract, expressions) if fact.name in lacking]

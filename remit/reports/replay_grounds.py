@@ -99,6 +99,8 @@ def reground(
     missing = [f"the input `{name}`" for expr in needed for name in expr.inputs if name not in inputs]
     if "steps" in unrecorded and not context.steps:
         missing.append("the results of `steps`")
+    was_given = context.results.keys() if "results" in unrecorded else {one.name for one in past.contract.results}
+    missing += [f"the result `{name}`" for expr in needed for name in expr.results if name not in was_given]
     if "history" in unrecorded and history is None:
         missing.append(f"the `history` of run {run_id}")
 

@@ -19,7 +19,7 @@ from remit.ledger.runs import Run
 from remit.ledger.suspensions import Suspension
 from remit.model.base import Json, JsonObject, Value
 from remit.model.conditions import Facts
-from remit.model.contract import Approver, Contract
+from remit.model.contract import Approver, Contract, Result
 from remit.model.events import KINDS, Event
 from remit.model.executor import ExecutorRef
 from remit.model.handoff import Handoff
@@ -28,6 +28,8 @@ from remit.model.people import Verb
 from remit.model.progress import Uncounted
 from remit.model.turns import GoalState
 from remit.runtime.commands.deciding import command_of
+from remit.runtime.core.people import roles_awaited
+from remit.runtime.core.result_views import ResultView, results_before, results_of
 from remit.runtime.core.transaction import find_run
 from remit.runtime.handlers.interruptions import bound_by_deadline
 
@@ -98,6 +100,10 @@ class RequestView(Located):
     facts: Facts
     approvers: tuple[Approver, ...]
     approved_by: tuple[str, ...]
+    awaited: tuple[str, ...] = ()  # the roles that a task for several people still needs
+    asks: tuple[Result, ...] = ()  # what a task gives
+    agreed: JsonObject = {}  # the values of those, once someone has given them
+    results: tuple[ResultView, ...] = ()  # of earlier steps, while it is open
     opened_at: datetime
     deadline: datetime | None
     risk: str = "medium"  # the highest of its run and the runs above that
@@ -148,6 +154,7 @@ class RunView(RunSummary):
     steps: tuple[StepView, ...]
     goals: tuple[GoalState, ...]
     outputs: JsonObject | None
+    results: tuple[ResultView, ...] = ()
     used: dict[str, float | None]  # `dollars` is None where any part of the cost is unknown
     tokens_estimated: bool = False
     handoff: Handoff | None
@@ -182,7 +189,7 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         actions=tuple(_action(found) for found in operations.of_run(db, run.id) if found.kind != "undo"),
         needs_person=needs_person(db, run),
         suspended=next(map(str, _suspensions_awaited(db, run)), None),
-        waiting=tuple(request_view(request, line(request.run_id)) for request in requests.open_below(db, run)),
+        waiting=tuple(request_view(db, request, line(request.run_id)) for request in requests.open_below(db, run)),
         doing=run.move.summary if run.move else None,
         steps=tuple(
             StepView(
@@ -195,6 +202,7 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         ),
         goals=progress.goals.states,
         outputs=run.outputs,
+        results=results_of(db, run) if contract.results else (),
         used={"proposals": spent.proposals, "tokens": spent.tokens, "dollars": spent.cost},
         tokens_estimated=spent.tokens_estimated,
         handoff=run.handoff and _as_it_stands(db, run.handoff),
@@ -214,7 +222,7 @@ def lineages(db: Db) -> Callable[[str | None], list[Run]]:
     return line
 
 
-def request_view(request: Request, line: list[Run]) -> RequestView:
+def request_view(db: Db, request: Request, line: list[Run]) -> RequestView:
     """`line` is its run and the runs above that, since a signal to any of them may have been meant for it."""
 
     def is_about(signal: Uncounted) -> bool:
@@ -222,11 +230,16 @@ def request_view(request: Request, line: list[Run]) -> RequestView:
         return signal.request == request.id or (signal.stray and was_open)
 
     shared = {name: getattr(request, name) for name in RequestView.model_fields.keys() & Request.model_fields.keys()}
+    if request.kind == "task":
+        awaited = roles_awaited(request.approvers, request.votes)
+        shared |= {"args": None, "asks": request.asks, "awaited": awaited, "role": next(iter(awaited), request.role)}
+        shared["agreed"] = request.edited_args if isinstance(request.edited_args, dict) else {}  # it may be erased
     return RequestView.model_validate(
         shared
         | {
             "run": request.run_id,
             "risk": RISK_NAMES[request.risk],
+            "results": results_before(db, line[0]) if request.status == "open" else (),
             "workflow_id": line[0].workflow_id,
             "uncounted_signals": [
                 _uncounted(one) for run in line for one in run.progress.workflow.uncounted if is_about(one)

@@ -79,6 +79,10 @@ def changed(fields: list[Field], typed: Mapping[str, str]) -> dict[str, str]:
     return {one.name: typed[one.key] for one in fields if typed.get(one.key) not in (None, visible(one.value))}
 
 
+def filled(fields: list[Field], typed: Mapping[str, str]) -> dict[str, str]:
+    return {one.name: typed[one.key] for one in fields if one.key in typed}
+
+
 def json_or_text(text: str) -> Json:
     """For a receipt, which may be anything."""
     try:

@@ -74,6 +74,7 @@ class Decide(RequestBody):
     text: str | None = Field(default=None, max_length=LONGEST_ANSWER, description="The answer, or a reason.")
     edits: JsonObject = Field(default={}, description="With `approve`: arguments to change. The call is gated again.")
     result: Json = Field(default=None, description="With `happened`: the receipt, which an undo may need.")
+    results: JsonObject = Field(default={}, description="With `answer`: what the task gives, by name.")
 
 
 class Propose(RequestBody):

@@ -115,3 +115,13 @@ def test_a_mistake_in_the_settings_is_named(notifying, old, new, said):
     with pytest.raises(InvalidProject) as caught:
         assert Project.find(notifying.root).settings
     assert any(said in f"{found.message} {found.help}" for found in caught.value.diagnostics)
+
+
+def test_each_role_of_a_task_is_told_at_once_and_reminded_only_while_it_is_awaited(driver, deliver, mailbox, hook):
+    driver.shop.change(SPEC, "1. Pay", "1. Ask finance and support to sign off.\n1. Pay")
+    run = driver.run()
+    deliver()
+    driver.decide(run, "approve", "ana")
+    driver.skip(3601)
+    deliver()
+    assert sorted(told(hook)) == [("request", "task", "finance"), ("request", "task", "support")]

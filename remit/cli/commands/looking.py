@@ -76,7 +76,8 @@ def inbox(
 
     with as_operator(person) as caller:
         found = service.inbox.page(caller, limit=None).items
-    found = [request for request in found if role is None or (request.role or "").casefold() == role.casefold()]
+    if role is not None:
+        found = [one for one in found if role.casefold() in map(str.casefold, (one.role or "", *one.awaited))]
     if as_json:
         print_json(found)
         return

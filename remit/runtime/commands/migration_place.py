@@ -15,7 +15,7 @@ from remit.runtime.lifecycle.asking import ask, awaiting, close
 from remit.runtime.lifecycle.proposals import close_proposal, identity, open_proposal
 from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import next_work
-from remit.runtime.lifecycle.tries import places_in
+from remit.runtime.lifecycle.tries import places_in, results_at
 
 WHY = "the run was migrated to another version"
 
@@ -56,6 +56,9 @@ def carry_over(tx: RunTransaction, old: Contract) -> str | None:
 
 def _still_applies(tx: RunTransaction, request: Request, old: Contract) -> bool:
     new, progress = tx.contract, tx.progress
+    present = range(progress.place.position + 1, (progress.place.assigned_until or progress.place.position + 1) + 1)
+    if request.kind == "task" and any(results_at(old, at) != results_at(new, at) for at in present):
+        return False
     if request.id == progress.turns.task:
         return old.owner == new.owner
     if request.kind == "task":

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from remit.ledger.runs import Run
-from remit.model.contract import Approver
+from remit.model.contract import Approver, approvers_for
 from remit.model.events import Decided, SignOff
 from remit.model.settings import Role
 from remit.runtime.core.transaction import RunTransaction
@@ -13,8 +13,9 @@ def approvers_needed(
     approvers: Sequence[Approver], ahead_of: SignOff | None, starter_unknown: bool
 ) -> tuple[Approver, ...]:
     """`ahead_of` is a sign-off that the call may be getting ahead of."""
-    if ahead_of and ahead_of.role and all(approver.role != ahead_of.role for approver in approvers):
-        approvers = [*approvers, Approver(role=ahead_of.role)]
+    for signer in approvers_for([ahead_of.role, *ahead_of.also] if ahead_of and ahead_of.role else ()):
+        if (more := signer.count - sum(one.count for one in approvers if one.role == signer.role)) > 0:
+            approvers = [*approvers, Approver(role=signer.role, count=more)]
     return _with_one_more(approvers) if starter_unknown else tuple(approvers)
 
 

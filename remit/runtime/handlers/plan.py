@@ -26,7 +26,6 @@ from remit.model.steps import (
     choosing,
     expressions_in,
 )
-from remit.runtime.core import budgets
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.facts import contradiction, reached
 from remit.runtime.core.pinning import pinned_tool
@@ -34,9 +33,10 @@ from remit.runtime.core.transaction import RunTransaction, transaction_in
 from remit.runtime.handlers.finish import end
 from remit.runtime.lifecycle import choices, conditions, moves, staleness, waiting
 from remit.runtime.lifecycle.admission import record_admission
-from remit.runtime.lifecycle.asking import ask, awaiting
+from remit.runtime.lifecycle.asking import awaiting
 from remit.runtime.lifecycle.children import create_children, step_result, stop_descendants, this_round
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail
+from remit.runtime.lifecycle.handing_over import ask_task
 from remit.runtime.lifecycle.items import StepFailed, truth, wanted_by
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.runtime.lifecycle.steps import assign_steps, end_step, own_result
@@ -92,9 +92,7 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
         assign_steps(tx, position)
         return next_work(tx)
     if isinstance(step, AskRole):
-        within = budgets.expiry(tx, "question_seconds")
-        verbs = ("answer", "approve", "reject")
-        return awaiting(tx, ask(tx, "task", step.text, role=step.role, within=within, verbs=verbs))
+        return awaiting(tx, ask_task(tx, step))
     if isinstance(step, Wait):
         return _wait(tx, step, snapshot)
     if isinstance(step, Timer):

@@ -26,7 +26,7 @@ class Checkpoint:
     position: int
     text: str
     is_certain: bool  # otherwise a step behind it is guidance, which may mean any tool
-    role: str | None  # who signs off
+    seats: tuple[str, ...]  # the role of each person who signs off
     own_calls: tuple[CallTemplate, ...]  # of the tool, in the steps that the agent has now
 
     @property
@@ -35,7 +35,7 @@ class Checkpoint:
 
     @property
     def sign_off(self) -> SignOff:
-        return SignOff(position=self.position, role=self.role)
+        return SignOff(position=self.position, role=next(iter(self.seats), None), also=self.seats[1:])
 
     @property
     def denial(self) -> RunFailure:
@@ -66,13 +66,13 @@ def next_checkpoint(attempt: MoveAttempt, tool: str) -> Checkpoint | None:
     guided = [place for place, step in enumerate(later) if isinstance(step, Work) and step.calls is None]
     if tool not in named and not guided:
         return None
-    roles = (step.role for step in later[: max(guided, default=0)] if isinstance(step, AskRole))
+    seats = (step.seats for step in later[: max(guided, default=0)] if isinstance(step, AskRole))
     own = (
         call
         for call in _calls(contract.steps[progress.place.position : progress.place.assigned_until])
         if call.tool == tool
     )
-    return Checkpoint(index + 1, later[0].text, tool in named, next(roles, None), tuple(own))
+    return Checkpoint(index + 1, later[0].text, tool in named, next(seats, ()), tuple(own))
 
 
 def is_due(

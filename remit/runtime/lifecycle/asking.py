@@ -46,7 +46,7 @@ def ask(
         role=role,
         opened_at=tx.now,
         deadline=None if within is None else tx.now + within,
-        text=text + _shortage(tx, details.get("approvers", ())),
+        text=text + _shortage(tx, details.get("approvers", ()) if kind == "approval" else ()),
         **{"verbs": VERBS[kind], "risk": max(RISKS[contract.risk] for _, contract in tx.lineage), **details},
     )
     requests.add(tx.db, request)

@@ -56,7 +56,7 @@ class Change:
 
     def decides(self, position: int, void: Set[int]) -> bool:
         """Whether it bears on the step's being taken, on which children it has, or on the rules for their calls."""
-        return self.chooses(position, void) or self.reaches_rules(position)
+        return self.chooses(position, void) or self.reaches_rules(position, void)
 
     def chooses(self, position: int, void: Set[int]) -> bool:
         return self._alters(choosing(self.contract.steps[position - 1]), void) or self.reroutes(position, void)
@@ -70,8 +70,9 @@ class Change:
             if at in void
         )
 
-    def reaches_rules(self, position: int) -> bool:
-        return self.reaches(expr for tool in self.effects_of(position) for expr in in_play(self.contract, tool.name))
+    def reaches_rules(self, position: int, void: Set[int] = frozenset()) -> bool:
+        rules = [expr for tool in self.effects_of(position) for expr in in_play(self.contract, tool.name)]
+        return self.reaches(rules) or any(self._results_of(void).intersection(expr.results) for expr in rules)
 
     def below(self, callee: Callee, void: Set[int]) -> "Change":
         contract = self.deps.contract(callee.edition)
@@ -106,6 +107,9 @@ class Change:
             isinstance(step, Timer) and min(void, default=position) < position
         ):
             return True
+        is_shown_results = isinstance(step, AskRole) or (isinstance(step, Work) and not self.executor.follows_steps)
+        if is_shown_results and self._results_of(at for at in void if at < position):
+            return True
         return self.decides(position, void) or any(self.below(callee, void).is_read for callee in callees_of(step))
 
     def _bears_on_calls(self, calls: Iterable[CallTemplate], void: Set[int]) -> bool:
@@ -113,7 +117,12 @@ class Change:
             self._alters(call.args.values(), void) or self.reaches(in_play(self.contract, call.tool)) for call in calls
         )
 
+    def _results_of(self, positions: Iterable[int]) -> set[str]:
+        return {name for at in positions for step in self.contract.steps[at - 1 : at] for name in step.gives}
+
     def _reads_any(self, expr: Expr, void: Set[int]) -> bool:
+        if expr.results and not self._results_of(void).isdisjoint(expr.results):
+            return True
         if not void or "steps" not in expr.uses:
             return bool(void) and "history" in expr.uses
         named = {

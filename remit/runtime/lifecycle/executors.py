@@ -16,6 +16,7 @@ from remit.model.turns import Feedback, Turn
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle import handing_over
 from remit.runtime.lifecycle.proposals import drop_if_premature
 
 Need = Literal["ask model", "await submission", "exhausted"]
@@ -64,6 +65,11 @@ class Executor:
 class StepsExecutor(Executor):
     def check(self) -> None:
         for step in self.contract.steps:
+            if isinstance(step, Work) and step.gives:
+                raise UsageError(
+                    f"{self.contract.file}:{step.line}: the `steps` executor can't give the result `{step.gives[0]}`",
+                    help="choose another executor with --executor",
+                )
             if isinstance(step, Work) and step.calls is None:
                 raise UsageError(
                     f"{self.contract.file}:{step.line}: the `steps` executor has no call for `{step.text}`",
@@ -125,8 +131,9 @@ class ScriptExecutor(Executor):
         )
         script = [turn.proposal for turn in turns.after(tx.db, tx.run.id, 0) if turn.batch == 1]
         ends = [0, *(number for number, proposal in enumerate(script, 1) if isinstance(proposal, Done))]
+        start = max(ends[min(stretches, len(ends) - 1)], handing_over.played(tx, script))
         tx.progress.turns.take(turns.count(tx.db, tx.run.id))
-        turns.enqueue(tx.db, tx.run.id, script[ends[min(stretches, len(ends) - 1)] :])
+        turns.enqueue(tx.db, tx.run.id, script[start:])
 
 
 def _runs_on(step: Step, state: str) -> bool:

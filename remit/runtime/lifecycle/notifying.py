@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from remit.ledger import Db, handoffs, incidents, outbox, publications, requests
 from remit.ledger.handoffs import Custody
@@ -14,15 +14,23 @@ from remit.ledger.runs import Run
 from remit.model.notifications import Email, NotificationBody, Notifications, is_address
 from remit.model.settings import Role, Settings
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import TEMPORAL, roles_of, same_person
+from remit.runtime.core.people import TEMPORAL, roles_awaited, roles_of, same_person
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import patience
 
 
 def of_request(tx: RunTransaction, request: Request) -> None:
     """Tells the role that is awaited now, and its fallback once the role's time has passed."""
-    if tx.deps.project.settings.notifications is None:
-        return
+    if tx.deps.project.settings.notifications is not None:
+        for role in _awaited(request):
+            _to_role(tx, request, role)
+
+
+def _awaited(request: Request) -> Sequence[str | None]:
+    return roles_awaited(request.approvers, request.votes) if request.is_shared_task else [request.role]
+
+
+def _to_role(tx: RunTransaction, request: Request, asked: str | None) -> None:
     top, its_contract = tx.lineage[-1]
     notice = NotificationBody(
         event="request",
@@ -31,19 +39,19 @@ def of_request(tx: RunTransaction, request: Request) -> None:
         spec=request.spec,
         run=request.run_id,
         tool=request.tool,
-        role=request.role,
+        role=asked,
         deadline=request.deadline,
         top_run=top.id,
         subject=its_contract.title or top.spec,
         risk=RISK_NAMES[request.risk],
     )
     _post(tx.deps, tx.db, notice, tx.now)
-    role = tx.deps.settings.roles.get(request.role or "")
+    role = tx.deps.settings.roles.get(asked or "")
     if role and role.respond_within is not None and role.fallback:
-        reminder = notice.model_copy(update={"event": "reminder", "role": role.fallback, "overdue_role": request.role})
+        reminder = notice.model_copy(update={"event": "reminder", "role": role.fallback, "overdue_role": asked})
         _post(tx.deps, tx.db, reminder, max(tx.now, request.opened_at + role.respond_within))
     elif request.deadline is None and request.kind != "review":  # no expiry will bring it to anyone's notice
-        reminder = notice.model_copy(update={"event": "reminder", "overdue_role": request.role})
+        reminder = notice.model_copy(update={"event": "reminder", "overdue_role": asked})
         _post(tx.deps, tx.db, reminder, request.opened_at + patience.of_spec(tx.contract).late)
 
 
@@ -117,7 +125,9 @@ def still_stands(db: Db, notice: NotificationBody) -> bool:
         publication = publications.get(db, notice.about)
         return publication is not None and publication.state == "waiting"
     request = requests.get(db, notice.about)
-    return request is not None and (request.status, request.role) == ("open", notice.overdue_role or notice.role)
+    return (
+        request is not None and request.status == "open" and (notice.overdue_role or notice.role) in _awaited(request)
+    )
 
 
 def _post(deps: Dependencies, db: Db, notice: NotificationBody, due: float) -> None:

@@ -34,7 +34,9 @@ def last_step(tx: RunTransaction) -> int:
 
 
 def assign_steps(tx: RunTransaction, until: int) -> None:
+    """No further than a step that gives a result, since the next may read it."""
     place = tx.progress.place
+    until = next((at + 1 for at in range(place.position, until) if tx.contract.steps[at].gives), until)
     place.assign(until, tx.progress.turns.serial)
     if not tx.follows_steps:  # which takes one at a time
         place.mark_running(until - place.position)

@@ -59,11 +59,21 @@ def first_difference(run: Run, old: Contract, new: Contract) -> int | None:
         made = place.call if position == place.position + 1 else place.parked.get(position, (0,))[0]
         if _calls(old.steps[position - 1])[:made] != _calls(new.steps[position - 1])[:made]:
             return position
+        if is_finished and results_at(old, position) != results_at(new, position):
+            return position
     return None
 
 
 def _calls(step: Step) -> tuple[CallTemplate, ...]:
     return step.calls or () if isinstance(step, Work) else ()
+
+
+def results_at(contract: Contract, position: int) -> object:
+    """What a step gives, as far as a value that was given must fit it."""
+    names = [name for step in contract.steps[position - 1 : position] for name in step.gives]
+    return {
+        one.name: (one.type, one.presence, one.default, one.sourced) for one in contract.results if one.name in names
+    }
 
 
 def _whole(step: Step) -> object:
@@ -82,7 +92,7 @@ def _outline(step: Step) -> object:
         guard,
         tools,
         [callee.spec for callee in callees_of(step)],
-        getattr(step, "role", None),
+        getattr(step, "seats", None),
     )
 
 
