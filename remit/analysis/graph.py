@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from remit.expressions.readings import exit_is_read
-from remit.model.contract import Contract
+from remit.model.contract import Contract, approvers_for
 from remit.model.steps import AskRole, Block, Callee, Finish, ForEach, Repeat, Step, Timer, Wait, Work, callees_of
 
 Shape = Literal["end", "work", "spec", "person", "wait", "choice"]
@@ -158,7 +158,7 @@ def _boxes(contract: Contract, position: int, contracts: Mapping[str, Contract])
             Box("work", title, tuple(f"Calls {tool}" for tool in tools), _marks(contract, tools, _rules_in(contracts))),
         )
     if isinstance(step, AskRole):
-        return (Box("person", title, (f"A task for {step.role}",)),)
+        return (Box("person", title, ("A task for " + " and ".join(one.label for one in approvers_for(step.seats)),)),)
     if isinstance(step, Wait | Timer):
         return (Box("wait", title),)
     if isinstance(step, Block | Finish):
