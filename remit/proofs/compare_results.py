@@ -55,4 +55,5 @@ def _people(old: Contract, new: Contract) -> Iterator[Finding]:
         if Counter(before.seats) - Counter(after.seats):
             yield Finding("wider", f"the step {quoted(after)} no longer needs all the people that it did")
         elif Counter(after.seats) - Counter(before.seats):
-            yield Finding("unknown" if after.gives else "narrower", f"the step {quoted(after)} needs more people")
+            text, position = f"the step {quoted(after)} needs more people", new.steps.index(after) + 1
+            yield Finding("unknown" if after.gives else "narrower", text, delays=True, position=position)

@@ -88,6 +88,7 @@ NEEDS_APPROVAL = {
     "a longer timer after an effect": ("8 hours", "9 hours", "stands for longer", top(TAKE, "Wait 8 hours", "Write")),
     "a longer timer before a clean-up": ("8 hours", "9 hours", "put off a clean-up", CLEANS),
     "a sign-off before a clean-up": ("2. Wait", f"2. {ASK}\n3. Wait", "put off a clean-up", CLEANS),
+    "more people before a clean-up": ("Ask ", "Ask 2 of ", "put off a clean-up", top(TAKE, ASK, cleanup=["Write"])),
     "a sign-off in a clean-up": ("- Write", f"- {ASK}\n- Write", "put off a clean-up", CLEANS),
     "a child's sign-off below a clean-up": (
         f"1. {TAKE}",
