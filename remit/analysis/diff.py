@@ -41,9 +41,9 @@ def difference(old: Sequence[Contract], new: Sequence[Contract]) -> Difference:
     return found.model_copy(update={"examples": confirmed, "changes": changes})
 
 
-def of_rules(old: Contract | None, new: Contract | None) -> Difference:
-    """Of the organisation's rules. None stands for a project that has none."""
-    return difference([old or no_rules(new.name if new else "")], [new or no_rules(old.name if old else "")])
+def of_rules(old: Contract | None, new: Contract | None, bound: Sequence[Contract] = ()) -> Difference:
+    """Of the organisation's rules. None stands for a project that has none. `bound` has its specs."""
+    return difference([old or no_rules(new.name if new else "")], [new or no_rules(old.name if old else ""), *bound])
 
 
 def decisions_on(example: JsonObject, old: Contract, new: Contract) -> tuple[Decision, Decision]:

@@ -7,6 +7,7 @@ from remit.language.words import spell_duration
 from remit.model.base import Value
 from remit.model.conditions import Sentence
 from remit.model.contract import Approver, Contract
+from remit.model.steps import Work
 from remit.model.tools import ToolSpec
 
 S = TypeVar("S", bound=Sentence)
@@ -40,6 +41,9 @@ def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract], org
     rules = [rule for rule in contract.rules if tool.name in rule.tools]
     closing = [goal for goal in contract.goals if goal.closing and goal.closing.tool == tool.name]
     actors = [f"the executor ({contract.executor or 'steps, unless a run names another'})"] if rules else []
+    calls = (call for step in contract.steps if step.cleanup and isinstance(step, Work) for call in step.calls or ())
+    if any(call.tool == tool.name for call in calls):
+        actors.append("Remit itself at every exit, whatever the preconditions and even under a suspension")
     limits = list(contract.limits)
     if organisation is not None:
         rules += [_named(rule, organisation) for rule in organisation.rules if tool.name in rule.tools]

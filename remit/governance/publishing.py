@@ -176,9 +176,14 @@ def _put_forward(deps: Dependencies, family: Sequence[Contract], actor: Actor) -
         with deps.ledger.reading() as db:
             active = publications.active(db, subject)
             old = deps.family(active.edition) if active else []
+            in_force = publications.in_state(db, "active") if contract.is_rules else []
+            bound = [
+                one for found in in_force if found.spec not in (RULES, SETTINGS) for one in deps.family(found.edition)
+            ]
         if active and (active.edition, active.prompt) == (contract.edition, prompt_of(family)):
             return active
-        needs_approval, changes = assess(old, family, active.prompt if active else None)  # too slow to hold a lock for
+        # This is too slow to hold a lock for.
+        needs_approval, changes = assess(old, family, active.prompt if active else None, bound)
         with deps.ledger.writing() as db:
             authority.lock_publishing(db)
             if publications.active(db, subject) != active:

@@ -14,13 +14,18 @@ def prompt_of(family: Sequence[Contract]) -> str | None:
     return PROMPT_DIGEST if judged or any(member.executor and member.executor.model for member in family) else None
 
 
-def assess(old: Sequence[Contract], new: Sequence[Contract], old_prompt: str | None) -> tuple[bool, tuple[str, ...]]:
-    """Whether `new` needs approval, and its changes, the gravest first. Each is a contract and those below it."""
+def assess(
+    old: Sequence[Contract], new: Sequence[Contract], old_prompt: str | None, bound: Sequence[Contract] = ()
+) -> tuple[bool, tuple[str, ...]]:
+    """Whether `new` needs approval, and its changes, the gravest first. Each is a contract and those below it.
+
+    With the organisation's rules, `bound` has the specs in force.
+    """
     if not old and new[0].is_rules:
         old = [no_rules(new[0].name)]
     if not old:
         return True, ("Wider: no version of it is active.",)
-    before, after = ({member.name: member for member in family[1:]} for family in (old, new))
+    before, after = ({member.name: member for member in family[1:]} for family in (old, [*new, *bound]))
     found = compare(old[0], new[0], before, after)
     if prompt_of(new) in (None, old_prompt):
         return found.widens, found.changes

@@ -1,7 +1,7 @@
 """`remit diff`: how authority and goals changed."""
 
 from collections.abc import Collection
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -77,13 +77,18 @@ def _between(old: str, new: str) -> dict[str, "Difference"]:
         before, after = (projects[root] for root in roots)
         if before.names_rules(old) or after.names_rules(new):
             # Either may be a copy under another name, which is no change to `rules:`.
-            now = [after.as_rules(new)]
+            now = [after.as_rules(new), *_bound(after)]
             was = [before.as_rules(old).model_copy(update={"file": now[0].file})]
             of_rules = {}
         else:
             was, now = before.family(old), after.family(new)
-            of_rules = {} if before is after else _of_rules(before, after, after.rules())
-        return {now[0].name: with_roles(difference(was, now), now, before.settings, after.settings), **of_rules}
+            of_rules = {} if before is after else _of_rules(before, after, after.rules(), _bound(after))
+        return {
+            now[0].name: with_roles(
+                difference(was, now), now[:1] if now[0].is_rules else now, before.settings, after.settings
+            ),
+            **of_rules,
+        }
 
 
 def _since(project: "Project", ref: str, names: list[str]) -> dict[str, "Difference"]:
@@ -97,22 +102,23 @@ def _since(project: "Project", ref: str, names: list[str]) -> dict[str, "Differe
     with closing(project):
         families = {name: project.family(name) for name in project.spec_names() if name in wanted or not wanted}
         rules = project.rules()
+        bound = _bound(project) if rules else []
     found = dict.fromkeys(families, NEW)
     with exported(project.root, ref) as root:
         if (root / CONFIGURATION).is_file():
             with closing(Project(root)) as old:
                 for name in (name for name in old.spec_names() if name in wanted or not wanted):
                     found[name] = _changed(old, project, families[name]) if name in families else REMOVED
-                found |= _of_rules(old, project, rules, wanted)
+                found |= _of_rules(old, project, rules, bound, wanted)
         elif rules:
-            found[rules.name] = of_rules(None, rules)
+            found[rules.name] = of_rules(None, rules, bound)
     if missing := [name for name in wanted if name not in found]:
         raise NotFound(f"there is no spec `{missing[0]}`, now or at `{ref}`")
     return {name: each for name, each in sorted(found.items()) if wanted or each.changes}
 
 
 def _of_rules(
-    old: "Project", new: "Project", rules: "Contract | None", wanted: Collection[str] = ()
+    old: "Project", new: "Project", rules: "Contract | None", bound: list["Contract"], wanted: Collection[str] = ()
 ) -> dict[str, "Difference"]:
     """They bind every spec, so a change to them is listed whichever specs are asked about."""
     from remit.analysis.diff import of_rules, with_roles
@@ -120,10 +126,19 @@ def _of_rules(
     if (file := new.rules_file or old.rules_file) is None:
         return {}
     try:
-        found = with_roles(of_rules(old.rules(), rules), [rules] if rules else [], old.settings, new.settings)
+        found = with_roles(of_rules(old.rules(), rules, bound), [rules] if rules else [], old.settings, new.settings)
     except InvalidProject as error:
         found = _uncompiled(error)
     return {Path(file).stem: found} if found.changes or Path(file).stem in wanted else {}
+
+
+def _bound(project: "Project") -> list["Contract"]:
+    """The specs that the rules bind."""
+    found = []
+    for name in project.spec_names():
+        with suppress(InvalidProject):  # no run of it can start, and `check` says why
+            found.append(project.contract(name))
+    return found
 
 
 def _uncompiled(error: InvalidProject) -> "Difference":

@@ -15,7 +15,7 @@ from remit.model.conditions import Sentence
 from remit.model.contract import values_in
 from remit.model.decisions import Call
 from remit.model.executor import ExecutorRef
-from remit.model.steps import Parallel
+from remit.model.steps import Parallel, Timer
 from remit.model.turns import Turn
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.facts import needs_args
@@ -60,7 +60,10 @@ class Screen:
         }
         self._cuts_prose = "calls" not in shown
         self.limits = {limit.text for limit in flow.limits} if self._calls else set()
-        self.hides_deadline = "calls" not in shown and member.is_private(member.contract.budgets.finish_by)
+        times = [step.time for step in member.contract.steps if isinstance(step, Timer)]
+        self._hides_timers = "calls" not in shown and any(map(member.is_private, times))
+        is_private = "calls" not in shown and member.is_private(member.contract.budgets.finish_by)
+        self.hides_deadline = is_private or self._hides_timers  # a timer puts the deadline off by its own length
 
     @cached_property
     def reads(self) -> set[str]:
@@ -128,6 +131,8 @@ class Screen:
         for key, names in self._names.items():
             if isinstance(values := part.get(key), dict):
                 shown[key] = _without(values, names)
+        if self._hides_timers and "ends_at" in part:
+            shown["ends_at"] = None
         hidden, tool = self.member.facts, part.get("tool")
         if isinstance(tool, str) and (tool in self._calls or tool in self._all_reads):
             shown |= self._call(part, self._calls.get(tool, set()))
