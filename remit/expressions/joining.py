@@ -1,11 +1,13 @@
 """Making one expression of several, each of which has its own placeholders."""
 
 from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from remit.expressions.analysis import paths_in
 from remit.expressions.parser import parse
-from remit.expressions.tree import Bind, Call, Has, ListOf, Loop, MapOf, Name, Node, Select, nodes_in
+from remit.expressions.tree import Bind, Loop, Name, Node, nodes_in, with_children
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
 
@@ -41,23 +43,8 @@ def _names(tree: Node) -> set[str]:
 
 def _renamed(node: Node, names: Mapping[str, str]) -> Node:
     """A loop's variable of the same name is renamed too, so it hides just what it did."""
-
-    def part(inner: Node) -> Node:
-        return _renamed(inner, names)
-
-    match node:
-        case Name(name):
-            return Name(names.get(name, name))
-        case Select(operand, field) | Has(operand, field):
-            return type(node)(part(operand), field)
-        case Call(function, args, method):
-            return Call(function, tuple(map(part, args)), method)
-        case ListOf(items):
-            return ListOf(tuple(map(part, items)))
-        case MapOf(entries):
-            return MapOf(tuple((part(key), part(value)) for key, value in entries))
-        case Loop(kind, over, variable, body):
-            return Loop(kind, part(over), names.get(variable, variable), part(body))
-        case Bind(variable, value, body):
-            return Bind(names.get(variable, variable), part(value), part(body))
-    return node
+    if isinstance(node, Name):
+        return Name(names.get(node.name, node.name))
+    if isinstance(node, Loop | Bind):
+        node = replace(node, variable=names.get(node.variable, node.variable))
+    return with_children(node, partial(_renamed, names=names))

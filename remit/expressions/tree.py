@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -120,6 +120,23 @@ def children(node: Node) -> Iterator[Node]:
                 yield from entry
         case Loop(_, first, _, body) | Bind(_, first, body):
             yield from (first, body)
+
+
+def with_children(node: Node, change: Callable[[Node], Node]) -> Node:
+    match node:
+        case Select(operand, field) | Has(operand, field):
+            return type(node)(change(operand), field)
+        case Call(function, args, method):
+            return Call(function, tuple(map(change, args)), method)
+        case ListOf(items):
+            return ListOf(tuple(map(change, items)))
+        case MapOf(entries):
+            return MapOf(tuple((change(key), change(value)) for key, value in entries))
+        case Loop(kind, over, variable, body):
+            return Loop(kind, change(over), variable, change(body))
+        case Bind(variable, value, body):
+            return Bind(variable, change(value), change(body))
+    return node
 
 
 def render(node: Node, tightness: int = 0) -> str:

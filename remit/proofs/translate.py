@@ -7,7 +7,21 @@ import z3
 
 from remit.expressions.errors import Fault, TooMuchWork
 from remit.expressions.program import Names, program_for
-from remit.expressions.tree import Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, nodes_in, render
+from remit.expressions.tree import (
+    Bind,
+    Call,
+    Has,
+    ListOf,
+    Literal,
+    Loop,
+    MapOf,
+    Name,
+    Node,
+    Select,
+    nodes_in,
+    render,
+    with_children,
+)
 from remit.proofs import kinds, loops, operators, values
 from remit.proofs.theory import Application, Theory, opaque
 from remit.proofs.values import FAIL, READ, Term, V
@@ -152,16 +166,8 @@ def _abstract_parts(node: Node, variables: Mapping[str, str], holes: list[Node])
     match node:
         case Name(name):
             return Name(variables[name])
-        case Select(operand, name) | Has(operand, name):
-            return type(node)(part(operand), name)
-        case Call(function, args, method):
-            return Call(function, tuple(map(part, args)), method)
-        case ListOf(items):
-            return ListOf(tuple(map(part, items)))
-        case MapOf(entries):
-            return MapOf(tuple((part(key), part(value)) for key, value in entries))
         case Loop(_, first, variable, body) | Bind(variable, first, body):
             fresh = max(variables.values(), key=len, default="") + "v"
             outer, inner = part(first), _abstract(body, {**variables, variable: fresh}, holes)
             return Loop(node.kind, outer, fresh, inner) if isinstance(node, Loop) else Bind(fresh, outer, inner)
-    return node
+    return with_children(node, part)
