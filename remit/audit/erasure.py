@@ -104,4 +104,5 @@ def _cleaned(marks: Marks, column: str, value: Json) -> Json:
     if column == "progress":
         value = value | {"idling": {}, "turns": value["turns"] | {"pending": None}}
         value |= {"redo": value["redo"] | {"amended": {}}} if "redo" in value else {}
+        value |= {"cleanup": value["cleanup"] | {"inputs": None}} if "cleanup" in value else {}
     return marks.field(column, value)

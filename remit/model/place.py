@@ -162,6 +162,7 @@ class Redo(Part):
     facts: dict[int, list[str]] = {}  # by position, with 0 for the whole run: what work before it may change again
     kept: list[int] = []  # positions whose earlier calls a person has said to take as made, whatever their arguments
     taken_back: list[str] = []  # operations that a clean-up may have reversed, and so no longer count as made
+    taken_back_above: list[str] = []  # by the clean-up of a run above, until their steps are made void
     follows: bool = False  # a child's own tries account for all that its item has had done
 
     @property
@@ -192,6 +193,16 @@ class Redo(Part):
 
     def note_taken_back(self, operations: Iterable[str]) -> None:
         self.taken_back = list(dict.fromkeys([*self.taken_back, *operations]))
+        self.taken_back_above = []
+
+    def hand_down(self, operations: Set[str], child: "Redo") -> None:
+        self.taken_back = [one for one in self.taken_back if one not in operations]
+        child.taken_back_above = sorted({*child.taken_back_above, *operations})
+
+    def let_stand(self, position: int) -> None:
+        """A person would not have its calls made again, even those that a clean-up took back."""
+        self.keep_calls(position)
+        self.taken_back = [one for one in self.taken_back if one not in self.earlier.get(position, ())]
 
     def account_for(self, operation: str) -> None:
         self.earlier = {at: [one for one in found if one != operation] for at, found in self.earlier.items()}

@@ -131,3 +131,25 @@ def test_an_agent_is_given_only_the_branch_that_was_taken(bank, driver):
     bank.spec("top", "If `inputs.amount < 50`:\n   1. Grant.", "Otherwise:\n   1. Pay.\n   2. Tell.")
     run = driver.run(spec="top", inputs={}, executor="human")
     assert [state == "running" for state in states(run)] == [False, False, False, True, True]
+
+
+def retried(bank, driver):
+    """After a failure that undoes the grant, which may have changed what the later steps read."""
+    bank.set("refused", "tell Dec")
+    failed = driver.run(spec="top", inputs={})
+    bank.set("refused")
+    return driver.retry(failed.id).exit, [line for line in bank.log if line.split()[0] not in ("grant", "revoke")]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        (f"If {NOT_PAID}, pay.", "Otherwise, say hello.", "Tell."),
+        (f"If {NOT_PAID}:\n   1. Pay.\n   2. Tell.",),
+        (f"If {NOT_PAID}:\n   1. Pay.\n   2. Tell.\n   3. Finish.", "Say hello."),
+        ("If `'pay A 100' in log`, finish.", "Pay.", "Tell."),
+    ],
+)
+def test_a_retry_keeps_to_the_way_that_has_had_an_effect(steps, bank, driver):
+    bank.spec("top", "Grant.", *steps, Failure=["Tool failure: undo."])
+    assert retried(bank, driver) == ("complete", ["pay A 100", "tell Dec"])

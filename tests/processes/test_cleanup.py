@@ -2,6 +2,9 @@
 
 import pytest
 
+from remit.audit import verify_ledger
+from remit.errors import NotAllowed
+from remit.ledger import wakeups
 from tests.processes.test_suspended_runs import resume, suspend
 from tests.processes.test_timers import asleep
 
@@ -191,3 +194,103 @@ def test_it_can_ask_how_far_the_run_came(bank, driver):
     run = driver.run(spec="top", inputs={})
     driver.cancel(run.id)
     assert (driver.advance(run.id).exit, bank.log) == ("cancelled", ["tell Dec"])
+
+
+def test_a_wake_is_taken_while_it_fails(bank, driver):
+    bank.set("refused", "unlock A")
+    bank.spec("top", "Lock.", cleanup=["Unlock."])
+    run = driver.start(spec="top", inputs={})
+    asleep(driver, run)
+    driver.cancel(run)
+    asleep(driver, run)
+    with driver.deps.ledger.reading() as db:
+        assert not wakeups.pending(db, run)
+
+
+def test_a_forbidden_call_is_one_incident_however_often_it_is_tried(bank, driver):
+    bank.spec("top", "Lock.", cleanup=["Unlock."], rules=["May not call `unlock` when `size(barred) == 0`."])
+    run = driver.start(spec="top", inputs={})
+    for _ in range(3):
+        driver.skip(asleep(driver, run))
+    assert driver.incidents == ["forbidden action"]
+
+
+def test_an_amend_that_is_taken_back_takes_the_lock_again(locked, bank, driver):
+    locked(HOLD, "Pay.")
+    run = driver.run(spec="top", inputs={})
+    for account in "BA":
+        driver.amend(run.id, account=account)
+        asked = driver.advance(run.id)
+    assert (asked.waiting[0].text[:19], bank.log) == ("Approve lock again?", BOTH)
+
+
+@pytest.mark.parametrize(("verb", "locks"), [("approve", ["lock A"]), ("reject", [])])
+def test_keeping_other_work_does_not_keep_a_lock_that_was_released(verb, locks, bank, driver):
+    bank.spec("one", "Lock.", "Tell.", HOLD, cleanup=["Unlock."])
+    bank.spec("top", "Run [One](one.spec).")
+    run = driver.run(spec="top", inputs={})
+    driver.amend(run.id, memo="Jan")
+    asked = driver.decide(driver.decide(driver.advance(run.id), "keep"), verb)
+    asked = asked if locks else driver.decide(asked, "keep")
+    assert (asked.waiting[0].kind, bank.log) == ("task", ["lock A", "tell Dec", "unlock A", *locks])
+
+
+def test_a_child_takes_its_lock_again_and_keeps_the_rest_of_its_work(bank, driver):
+    bank.set("refused", "tell Dec")
+    bank.spec("one", "Lock.", "If `!('pay A 100' in log)`, pay.", "Otherwise, grant.")
+    bank.spec("top", "Run [One](one.spec).", "Tell.", cleanup=["Unlock."])
+    stopped = driver.run(spec="top", inputs={})
+    bank.set("refused")
+    assert driver.decide(driver.decide(stopped, "retry"), "approve").exit == "complete"
+    assert bank.log == ["lock A", "pay A 100", "unlock A", "lock A", "tell Dec", "unlock A"]
+
+
+def test_an_earlier_trys_closing_call_is_no_work_to_clean_up_after(locked, bank, driver):
+    goals = "The payer is told hello\n- `!('tell hello' in log) || size(due) > 0`"
+    locked(goal=goals, Failure=["Verification failure: fail."])
+    failed = driver.run(spec="top", inputs={})
+    bank.set("due", "A")
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", [*BOTH, "tell hello"])
+
+
+def test_a_run_that_goes_on_does_not_complete_with_its_clean_up_given_up(bank, driver):
+    bank.set("refused", "unlock A")
+    bank.spec("top", "Lock.", HOLD, cleanup=["Unlock."])
+    run = driver.run(spec="top", inputs={})
+    driver.decide(run, "reject", "lea", to="gate")
+    asked = driver.decide(driver.decide(until_overdue(driver, run.id), "fail"), "retry")
+    assert (driver.decide(asked, "answer", "lea").handoff.cause, bank.log) == ("failed clean-up", ["lock A"])
+
+
+def test_a_retry_finishes_it_for_the_value_before_an_amend(bank, driver):
+    bank.set("refused", "unlock A")
+    bank.spec("top", "Lock.", SLEEP, cleanup=["Unlock."])
+    run = sleeping(driver)
+    driver.amend(run, account="B")
+    failed = driver.decide(until_overdue(driver, run), "fail")
+    bank.set("refused")
+    assert (driver.retry(failed.id).needs_person, bank.log) == (True, BOTH)
+
+
+def test_it_can_be_approved_after_a_cancel_which_then_takes_effect(locked, bank, driver):
+    locked(rules=["Must ask finance before they call `unlock`."])
+    run = driver.run(spec="top", inputs={})
+    driver.cancel(run.id)
+    assert (driver.decide(driver.advance(run.id), "approve").exit, bank.log) == ("cancelled", BOTH)
+
+
+def test_an_amend_while_it_runs_is_checked_on_the_new_value(bank, driver):
+    bank.spec("top", "Lock.", given=["`inputs.account != 'C'`"], cleanup=["Unlock.", HOLD])
+    run = driver.run(spec="top", inputs={})
+    with pytest.raises(NotAllowed, match="does not hold"):
+        driver.amend(run.id, account="C")
+
+
+def test_a_retry_goes_on_from_the_children_of_one_that_was_given_up(bank, driver):
+    bank.set("refused", "tell Dec")
+    bank.spec("free", "Unlock.", "Tell.")
+    bank.spec("top", "Lock.", cleanup=["Run [Free](free.spec)."])
+    failed = driver.decide(until_overdue(driver, driver.start(spec="top", inputs={})), "fail")
+    bank.set("refused")
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", [*BOTH, "tell Dec"])
+    assert not verify_ledger(driver.deps.ledger).findings

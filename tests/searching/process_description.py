@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 HOUR, DAY = 3600, 86400
 ROLES = {"finance": ("ana", "bo", "cy", "di", "ed"), "risk": ("rita", "rob"), "desk": ("lea",), "clerks": ("sam",)}
-IDEMPOTENT = ("mail",)
+IDEMPOTENT = ("mail", "unlock")
 TOOLS = ("pay", "mail", "grant", "book")
+PACE = 30  # seconds between the tries of a paced retry
 
 
 class Input(NamedTuple):
@@ -67,12 +68,15 @@ class Call(NamedTuple):
 
 @dataclass(frozen=True)
 class Step:
-    kind: str  # "calls", "ask", "wait", "run", "each", "parallel" or "repeat"
+    kind: str  # "calls", "ask", "wait", "run", "each", "parallel", "repeat", "block", "timer" or "finish"
     name: str
     guard: Condition = ALWAYS
     calls: tuple = ()
     children: tuple = ()
-    number: int = 1  # items at a time, or rounds
+    number: int | Input = 1  # items at a time, rounds, or minutes
+    otherwise: bool = False
+    depth: int = 0  # under a block
+    cleanup: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,10 @@ class Spec:
     @property
     def goal(self):
         return Condition("clear", f"spoilt {self.name}")
+
+
+def changes_of(tool):
+    return "held" if tool in ("lock", "unlock") else "made"
 
 
 def filled(values, inputs):

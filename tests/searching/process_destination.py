@@ -13,6 +13,7 @@ class Arrival(NamedTuple):
     args: dict
     undoes: str | None
     landed: bool
+    refused: bool = False
 
 
 class Destination:
@@ -26,7 +27,8 @@ class Destination:
     def take(self, operation, tool, args, *, undoes=None, idempotent=False):
         known = idempotent and self.receipt(operation)
         fault = self.faults.pop(0) if self.faults and not known else None
-        self.log.append(Arrival(operation, tool, args, undoes, landed=not known and fault in (None, "fail after")))
+        landed = not known and fault in (None, "fail after")
+        self.log.append(Arrival(operation, tool, args, undoes, landed, refused=fault == "refuse"))
         if fault == "refuse":
             raise Declined("not today")
         if fault:

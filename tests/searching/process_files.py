@@ -23,7 +23,7 @@ def write_project(folder, top):
     vocabulary = {
         "tools": [{"python": "tests.searching.process_tools"}],
         "roles": ROLES,
-        "facts": {"flags": {"read": "read_flags"}, "made": {"read": "read_made"}},
+        "facts": {"flags": {"read": "read_flags"}, "made": {"read": "read_made"}, "held": {"read": "read_held"}},
         "steps": steps,
         "conditions": conditions,
     }
@@ -40,7 +40,7 @@ def spec_text(spec):
     limits += [f"At most {spec.proposals} proposals"] if spec.proposals else []
     limits += [f"Finish within {spec.seconds} seconds"] if spec.seconds else []
     limits += [f"Approvals expire after {spec.approval_days} days"] if spec.approval_days else []
-    steps = ["Do the work"] if spec.scripted else map(_step, spec.steps)
+    steps = ["1. Do the work."] if spec.scripted else _numbered(step for step in spec.steps if not step.cleanup)
     parts = [
         "\n".join(["---", *front, "---"]) if front else "",
         f"# {spec.name}",
@@ -50,12 +50,20 @@ def spec_text(spec):
         "## Where We Need to Be",
         _bullets("", [f"`{_cel(spec.goal)}`", *(["It is closed"] if spec.closing else [])]),
         "## How We Get There",
-        "\n".join(f"{number}. {step}." for number, step in enumerate(steps, 1)),
+        "\n".join(steps),
+        _bullets("Whatever happens:\n", [_step(step) for step in spec.steps if step.cleanup]),
         _bullets("Permissions:\n", list(map(_rule, spec.rules))),
         _bullets("Limits:\n", limits),
         _bullets("Failure:\n", [f"{cause}: {response}" for cause, response in spec.failure.items()]),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _numbered(steps):
+    numbers = []
+    for step in steps:
+        numbers[step.depth :] = [sum(numbers[step.depth : step.depth + 1]) + 1]
+        yield f"{'    ' * step.depth}{numbers[-1]}. {_step(step)}"
 
 
 def _bullets(label, lines):
@@ -82,6 +90,8 @@ def _cel(condition, of="inputs"):
         "memo": f"{of}.memo == {value}",
         "flagged": f"{of}.account in flags",
         "clear": f"!({value} in flags)",
+        "unmade": f"!made.exists(one, one.site == {value})",
+        "held": "held",
         "after": f"size(history) >= {value}",
         "same account": f"history.exists(one, one.tool == {value} && one.args.account == args.account)",
     }[condition.kind]
@@ -101,7 +111,21 @@ def _link(child, *more):
 
 
 def _step(step):
+    opening = ["otherwise"] * step.otherwise + ([] if step.guard == ALWAYS else [f"if `{_cel(step.guard)}`"])
+    text = ", ".join(opening) + ":" if step.kind == "block" else ", ".join([*opening, _action(step)]) + "."
+    return text[0].upper() + text[1:]
+
+
+def _action(step):
     match step.kind:
+        case "finish":
+            text = "Finish"
+        case "timer":
+            text = (
+                f"Wait `{_value(step.number)}` minutes"
+                if isinstance(step.number, Input)
+                else f"Wait {step.number} minutes"
+            )
         case "calls":
             text = f"Do {step.name}"
         case "ask":
@@ -120,4 +144,4 @@ def _step(step):
             same = " && one.account == inputs.account" if last.args["account"] == Input("account") else ""
             until = f"size(made.filter(one, one.site == '{last.site}'{same})) >= {step.number}"
             text = f"Repeat {_link(*step.children)} until `{until}`, at most 3 times"
-    return text if step.guard == ALWAYS else f"If `{_cel(step.guard)}`, {text[0].lower()}{text[1:]}"
+    return text[0].lower() + text[1:]

@@ -35,15 +35,16 @@ RESPONSES = {
     "Unmet precondition": ["skip", "escalate"],
     "Suspended": ["stop"],
 }
-MOST_CALLS, MOST_SPECS = 5, 4
+MOST_SPECS = 4
 
 
-def two_versions(random):
+def two_versions(random, kind):
     """A process, and the same one after a change."""
     while True:
-        generator = Generator(random)
+        generator = kind(random)
         first = generator.spec(depth=0)
-        if 2 <= sum(len(spec.calls) for spec in first.family) <= MOST_CALLS and 2 <= len(first.family) <= MOST_SPECS:
+        calls = sum(len(spec.calls) for spec in first.family)
+        if 2 <= calls <= kind.most_calls and kind.fewest_specs <= len(first.family) <= MOST_SPECS:
             return first, generator.changed(first)
 
 
@@ -52,6 +53,8 @@ def some_inputs(random, spec):
 
 
 class Generator:
+    most_calls, fewest_specs = 5, 2
+
     def __init__(self, random):
         self.random, self.numbers = random, count(1)
         self.tools = random.sample(TOOLS, random.choice([1, 2, 2, 3]))

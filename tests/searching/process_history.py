@@ -13,7 +13,8 @@ from remit.runtime.lifecycle.admission import create_run, draft_run, put_in_forc
 from remit.service import suspensions
 from remit.service.caller import Caller
 from tests.searching.process_destination import DESTINATION
-from tests.searching.process_reference import Ending, Reference, Shown, require
+from tests.searching.process_promises import require
+from tests.searching.process_reference import Ending, Reference, Shown
 from tests.searching.process_stage import Crash
 
 REFUSALS = (NotAllowed, UsageError)
@@ -90,12 +91,19 @@ class History:
             self.due[run] = self.stage.clock + after.move.wait
             self.due |= {child.run: 0 for child in after.move.children if child.run not in self.driver.results}
             if before and before.move.do == "enter":
-                self.reference.began.setdefault(run, self.stage.clock)
+                self._note_entry(run, after.state)
+
+    def _note_entry(self, run, state):
+        self.reference.began.setdefault(run, self.stage.clock)
+        self.reference.first_began.setdefault(self.read(find_run, run).spec, self.stage.clock)
+        if state == "ready":
+            self.reference.entered.add(run)
 
     def _note_arrivals(self, run):
         for arrival in DESTINATION.log[self._arrivals :]:
             self._arrivals += 1
             self.tell("no effect" if not arrival.landed else "undo" if arrival.undoes else "effect", *arrival[:4])
+            self.counts["clean-up call"] += arrival.landed and arrival.tool == "unlock"
             self.reference.arrived(arrival, run, self.stage.clock)
 
     def _note_ending(self, run_id):
@@ -123,6 +131,9 @@ class History:
                 self._seen[one.id] = shown
                 self.tell("request", one.run_id, one.kind, one.text, one.args or "", one.verbs)
                 self.reference.show(shown)
+        for request in self.inbox:
+            if request.id not in found and self.read(requests.get, request.id).status in ("open", "expired"):
+                self.reference.lapsed(request)
         self.inbox = [self._seen[name] for name in found]
 
     def awaited_role(self, request):

@@ -8,13 +8,15 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from remit.errors import NotAllowed
+from tests.searching.process_cleanup import owed
 from tests.searching.process_description import DAY, HOUR, ROLES
 from tests.searching.process_destination import DESTINATION
 from tests.searching.process_generator import VALUES, some_inputs
 from tests.searching.process_history import History
-from tests.searching.process_reference import require
+from tests.searching.process_promises import require
 
 MOST_TURNS = 1500  # of running out
+MOST_UNAIDED = 400
 WRONG_INPUTS = [{"amount": "plenty"}, {"colour": "red"}]
 
 
@@ -211,11 +213,31 @@ class Processes(RuleBasedStateMachine):
             else:
                 break
 
+    def leave_alone(self):
+        """A cancelled run cleans up with nobody's help, suspended or not, or else says what it waits for."""
+        history = self.history
+        if history.reference.suspensions and history.top not in history.reference.stopped:
+            history.cancel(history.top, undo=self.random.random() < 0.5)
+        for _ in range(MOST_UNAIDED):
+            if (
+                history.top not in history.reference.stopped
+                or history.inbox
+                or not owed(history.reference, history.top)
+            ):
+                return
+            if ready := history.ready():
+                history.move(self.random.choice(ready))
+            else:
+                history.pass_time(min(history.due.values()) - self.stage.clock)
+        require(False, "a clean-up needs nobody's help", history.reference.suspensions)
+
     def run_out(self):
         """Nothing more goes wrong, and people help: every run must now come to an end."""
         history, pause, escalations, retries = self.history, 2, 0, 0
         self.random, self.stage.crash, DESTINATION.faults = Random(self.luck), None, []
         history.story.append("running out")
+        if history.is_open and owed(history.reference, history.top):
+            self.leave_alone()
         for scope in list(history.reference.suspensions):
             history.resume(scope)
         if history.is_open or history.has_failed:

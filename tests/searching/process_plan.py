@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tests.searching.process_description import Call, Spec, Step, filled
+from tests.searching.process_routes import Route, routes
 
 
 class Level(NamedTuple):
@@ -14,6 +15,7 @@ class Level(NamedTuple):
     step: Step
     place: tuple  # the step's index, and then the call's
     branch: int = 0  # which of the step's children the chain goes on to
+    route: Route = Route()
 
 
 class Task(NamedTuple):
@@ -40,11 +42,19 @@ class Task(NamedTuple):
 
     @property
     def rounds(self):
-        return max(level.step.number if level.step.kind == "repeat" else 1 for level in self.chain)
+        return max(min(level.step.number, 3) if level.step.kind == "repeat" else 1 for level in self.chain)
 
     @property
     def is_repeated(self):
         return any(level.step.kind == "repeat" for level in self.chain)
+
+    @property
+    def cleaning(self):
+        """The depth of the run whose clean-up it is, if it is."""
+        return next((depth for depth, level in enumerate(self.chain) if level.step.cleanup), None)
+
+    def is_under(self, level):
+        return any((one.spec.name, one.item) == (level.spec.name, level.item) for one in self.chain)
 
     def parts_before(self, other):
         """The depth at which its chain leaves the other's, if it comes first there."""
@@ -58,11 +68,10 @@ class Task(NamedTuple):
 
 def tasks_of(spec, inputs, above=(), item=None):
     """Leaves out the steps that the inputs rule out. Those that depend on the world stay in."""
-    for index, step in enumerate(spec.steps):
-        if not step.guard.holds(inputs):
-            continue
-        level = Level(spec, inputs, item, step, (index, 0))
-        if step.kind in ("ask", "wait"):
+    for index, route in routes(spec.steps, inputs).items():
+        step = spec.steps[index]
+        level = Level(spec, inputs, item, step, (index, 0), route=route)
+        if step.kind in ("ask", "wait", "timer"):
             yield Task((*above, level))
         for number, call in enumerate(step.calls):
             yield Task((*above, level._replace(place=(index, number))), call)

@@ -4,21 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tests.searching import process_branches, process_cleanup
 from tests.searching.process_description import DAY, IDEMPOTENT, ROLES
 from tests.searching.process_plan import Task, tasks_of
+from tests.searching.process_promises import require
 
 ALLOW_SECONDS = 30
+NEVER = 99  # a depth
 RESEND_SECONDS = 400  # three attempts, each of which may use the first allow for two minutes
 EXITS = ("complete", "partial", "abstain", "timeout", "budget", "conflict", "cancelled", "failure")
-
-
-class Broken(AssertionError):
-    """A promise was not kept."""
-
-
-def require(kept, promise, detail=""):
-    if not kept:
-        raise Broken(f"{promise}: {detail}")
 
 
 class Shown(NamedTuple):
@@ -67,7 +61,10 @@ class Effect:
     task: Task
     amends: int  # that came before it
     again: bool  # a person approved it on being shown one that stood
+    at: float
     undone: bool = False
+    overruled: bool = False  # that person said to do its step again
+    taken_back: int = NEVER  # the depth of the highest run whose clean-up may have reversed it
     accepted: bool = False  # by a person who was shown that it is for an old value
 
 
@@ -80,20 +77,37 @@ class Reference:
     amends: int = 0
     worlds: list = field(default_factory=lambda: [(0, frozenset())])  # when the flags changed, and to what
     began: dict = field(default_factory=dict)
+    first_began: dict = field(default_factory=dict)  # by spec
+    entered: set = field(default_factory=set)
     stopped: set = field(default_factory=set)  # runs that were cancelled or have ended
+    gone: set = field(default_factory=set)  # those that have ended
+    gave_up: set = field(default_factory=set)  # runs in which a step of a clean-up was given up
+    refusals: dict = field(default_factory=dict)  # when each call was last refused, since a person last acted
     suspensions: set = field(default_factory=set)
     resumes: list = field(default_factory=list)
     shown: list = field(default_factory=list)
     signed: list = field(default_factory=list)
     votes: list = field(default_factory=list)
     edits: list = field(default_factory=list)
+    sent: list = field(default_factory=list)
     effects: list = field(default_factory=list)
     kept: set = field(default_factory=set)  # the children whose work a person has kept, by spec and item
     lenient: set = field(default_factory=set)
+    twice: set = field(default_factory=set)
     undo_asked: bool = False
 
     def __post_init__(self):
+        self.cleanups = []  # for every value that the inputs have had, the latest first
+        self._plan()
+
+    def _plan(self):
         self.tasks = list(tasks_of(self.top, self.inputs))
+        self.cleanups[:0] = (task for task in self.tasks if task.cleaning is not None)
+        self.refusals.clear()
+
+    def is_listed_twice(self, level):
+        """Or ever was, so that the log can't tell its runs apart."""
+        return level.item is not None and (level.item in self.twice or self.inputs["accounts"].count(level.item) > 1)
 
     @property
     def standing(self):
@@ -104,15 +118,18 @@ class Reference:
     def amended(self, person, inputs):
         wrong = [one for one in self.top.preconditions if one.kind == "up to" and not one.holds(inputs)]
         require(not wrong or inputs["amount"] == self.inputs["amount"], "a wrong amend is refused", wrong)
-        self.inputs, self.tasks = inputs, list(tasks_of(self.top, inputs))
+        self.twice |= {item for item, times in Counter(self.inputs.get("accounts", ())).items() if times > 1}
+        self.inputs = inputs
+        self._plan()
         self.amends += 1
         self.steerers.add(person)
-        self.votes.clear()
+        self.votes = [vote for vote in self.votes if self._cleanup_for(vote.args)]
 
     def retried(self, person, top):
         if top != self.top:  # a child that has completed stands, with the failures that its version passed over
             self.lenient |= {one.name for one in self.top.family[1:] if one.failure.get("Failed step") == "continue"}
-        self.top, self.tasks = top, list(tasks_of(top, self.inputs))
+        self.top = top
+        self._plan()
         self.steerers.add(person)
 
     def cancelled(self, run, undo):
@@ -124,6 +141,9 @@ class Reference:
         self.resumes.append((scope, at))
 
     def decided(self, request, person, verb, edits, at):
+        self.refusals.clear()
+        if request.text.startswith(process_cleanup.OVERDUE) and verb == "fail":
+            self.gave_up.add(request.run)
         if request.kind == "approval" and verb == "approve":
             require(person not in {self.starter, *self.steerers}, "nobody approves their own work", person)
             args = request.args | edits
@@ -135,7 +155,10 @@ class Reference:
         elif "keep" in request.verbs and verb in ("keep", "retry"):
             named = [effect for effect in self.standing if effect.operation in request.text]
             for effect in self.standing if len(named) == 10 else named:
-                effect.accepted = True
+                effect.accepted, effect.overruled = True, effect.overruled or verb == "retry"
+            if verb == "keep" and request.text.startswith("Approval refused"):  # they would not have it made again
+                for effect in self.standing:
+                    effect.taken_back = NEVER
             if verb == "keep":
                 self.kept |= {(level.spec.name, level.item) for one in self.standing for level in one.task.chain[1:]}
         self.undo_asked |= verb == "undo"
@@ -150,14 +173,25 @@ class Reference:
 
     def show(self, request):
         self.shown.append(request)
+        if request.kind == "escalation":
+            process_cleanup.check_asked(self, request, self._spec(request.spec))
         if request.kind == "approval" and (task := self._task_for(request.args)):
             stated = [level.spec.approval_days for level in task.chain[:-1] if level.spec.approval_days]
             days = min([task.own.spec.approval_days or 7, *stated])
             require(round(request.lasts / DAY) == days, "only a stated expiry binds a child", request)
 
+    def lapsed(self, request):
+        if request.text.startswith(process_cleanup.OVERDUE):  # after a refusal or no answer, it waits only so long
+            self.gave_up.add(request.run)
+
+    def _spec(self, name):
+        return next(spec for spec in self.top.family if spec.name == name)
+
     def ended(self, ending):
-        spec = next(spec for spec in self.top.family if spec.name == ending.spec)
+        spec = self._spec(ending.spec)
         self.stopped.add(ending.run)
+        self.gone.add(ending.run)
+        process_cleanup.check_ended(self, ending.run, spec)
         require(ending.exit in EXITS, "every run ends in a named state", ending)
         require(ending.exit in ("complete", "abstain") or ending.next, "a failure names a next step", ending)
         stops = any("Suspended" in member.failure for member in self.top.family)
@@ -177,7 +211,7 @@ class Reference:
         return any(request.kind == "unknown-outcome" and request.args == effect.args for request in self.shown)
 
     def _check_complete(self):
-        due = [task for task in self.tasks if self._is_due(task, 0)]
+        due = [task for task in self.tasks if task.cleaning is None and self._is_due(task, 0)]
         for task in due:
             require(self._is_done(task), "a run completes only when its steps are done", task.slot)
         made = Counter(effect.task.slot for effect in self.standing)
@@ -186,7 +220,7 @@ class Reference:
         self._check_old_values()
 
     def _check_old_values(self):
-        for effect in self.standing:
+        for effect in (one for one in self.standing if one.task.cleaning is None):
             # As the call was written then: a later version may give it other arguments.
             same = (task._replace(call=effect.task.call) for task in self.tasks if task.slot == effect.task.slot)
             current = any(task.basis == effect.task.basis for task in same)
@@ -201,14 +235,17 @@ class Reference:
             return
         operation, tool, args = arrival.operation, arrival.tool, arrival.args
         line = [run.rsplit("~", up)[0] for up in range(run.count("~"), -1, -1)]
-        require(self.stopped.isdisjoint(line), "a run that was cancelled or has ended sends nothing", args)
-        task = self._task_for(args)
+        task = self._task_for(args, run)
         require(task and task.call.tool == tool, "a call is one that the steps make for these inputs", args)
+        is_work = task.cleaning is None
+        stopped = self.stopped if is_work else self.gone
+        require(stopped.isdisjoint(line), "a run that was cancelled or has ended sends nothing", args)
         edited = args != task.args
         require(not edited or (run, args) in self.edits, "a call is for the present inputs", (args, task.args))
-        scopes = {"everything", f"tool {tool}", *(f"spec {level.spec.name}" for level in task.chain)}
+        scopes = {"everything", f"tool {tool}", *(f"spec {level.spec.name}" for level in task.chain if is_work)}
         require(scopes.isdisjoint(self.suspensions), "nothing is sent under a suspension", args)
-        self._check_runs(task, line, operation, at)
+        if is_work:
+            self._check_runs(task, line, operation, at)
         if any(effect.operation == operation for effect in self.effects):
             require(tool in IDEMPOTENT, "an operation that has landed is not sent again", args)
             return
@@ -220,26 +257,46 @@ class Reference:
             if (vote.request.run, vote.args) == (run, args) and vote.at > since and vote.used_for in (None, operation)
         ]
         self._check_allowed(task, tool, args, edited, votes, at)
-        self._check_order(task)
-        self._check_old_values()
         again = self._is_shown_again(task, votes)
-        self._check_once(task, again)
+        if is_work:
+            process_branches.check_route(self, task, at)
+            process_branches.check_pace(self, task, run, at)
+            self._check_order(task, at)
+            self._check_old_values()
+            self._check_once(task, again)
+        else:
+            process_cleanup.check_once(self, task)
+        if arrival.refused and operation not in self.sent:
+            self.refusals[run, task.slot] = at
+        self.sent.append(operation)
         for vote in votes:
             vote.used_for = operation
         if arrival.landed:
-            self.effects.append(Effect(operation, tool, args, run, task, self.amends, again))
+            self.effects.append(Effect(operation, tool, args, run, task, self.amends, again, at))
+            if not is_work:
+                process_cleanup.note_made(self, task)
 
     def _undo_arrived(self, arrival):
         [effect] = [effect for effect in self.effects if effect.operation == arrival.undoes]
         specs = [*self.top.family, *(level.spec for level in effect.task.chain)]
-        by_spec = any("undo" in spec.failure.values() for spec in specs)
+        require(effect.task.cleaning is None, "a clean-up is never undone", effect.args)
+        by_spec = any(way.endswith("undo") for spec in specs for way in spec.failure.values())
         require(self.undo_asked or by_spec, "nothing is undone unasked", effect.args)
         scopes = {"everything", f"tool {effect.tool}", "spec top"}
         require(scopes.isdisjoint(self.suspensions), "nothing is undone under a suspension", effect.args)
         require(not (arrival.landed and effect.undone), "an effect is undone once", effect.args)
         effect.undone |= arrival.landed
 
-    def _task_for(self, args):
+    def _cleanup_for(self, args, run=None):
+        """If a person has edited it, the one that they were shown."""
+        shown = [one.args for one in self.shown if (run, args) in self.edits and one.run == run and one.args]
+        found = [task for task in self.cleanups if task.call.site == args["site"]]
+        same = (task for one in [*reversed(shown), args] for task in found if task.args == one)
+        return next(same, next(iter(found), None))
+
+    def _task_for(self, args, run=None):
+        if cleanup := self._cleanup_for(args, run):
+            return cleanup
         found = (task for task in self.tasks if task.call and task.call.site == args["site"])
         return next((task for task in found if task.own.item in (None, args["account"])), None)
 
@@ -251,7 +308,7 @@ class Reference:
             in_time = spec.seconds is None or at <= self.began.get(run, at) + spec.seconds
             require(in_time, "a deadline binds every run below", spec.name)
             made = [one for one in self.effects if f"{one.run}~".startswith(f"{run}~") and one.operation != operation]
-            made = [one for one in made if one.task.call != spec.closing]
+            made = [one for one in made if one.task.call != spec.closing and one.task.cleaning is None]
             within = spec.proposals is None or task.call == spec.closing or len(made) < spec.proposals
             require(within, "proposals are counted over the tree", spec.name)
 
@@ -273,14 +330,9 @@ class Reference:
         level = task.chain[depth]
         if depth == 0:
             return self.effects
-        if level.item is not None and self.inputs["accounts"].count(level.item) > 1:
+        if self.is_listed_twice(level) or (task.cleaning is not None and task.cleaning < depth):
             return []
-        return [
-            effect
-            for effect in self.standing
-            if effect.amends == self.amends
-            and any((one.spec.name, one.item) == (level.spec.name, level.item) for one in effect.task.chain)
-        ]
+        return [effect for effect in self.standing if effect.amends == self.amends and effect.task.is_under(level)]
 
     def _matching(self, task, depth, verb, tool, args, flags):
         history = [effect for effect in self._below(task, depth) if not effect.undone]
@@ -288,7 +340,7 @@ class Reference:
         return [rule for rule in rules if rule.when.holds(args, flags, history)]
 
     def _unmet(self, task, flags):
-        for level in task.chain:
+        for level in task.chain[0 if task.cleaning is None else task.cleaning + 1 :]:
             for condition in level.spec.preconditions:
                 if not condition.holds(level.inputs, flags):
                     return f"{level.spec.name} needs {condition}"
@@ -317,17 +369,29 @@ class Reference:
                     return f"{level.spec.name} says {rule}, and {sorted(people)} approved"
         return None
 
-    def _check_order(self, task):
-        for earlier in self.tasks:
-            if (depth := earlier.parts_before(task)) is not None and self._is_due(earlier, depth):
-                require(self._is_done(earlier), "nothing starts ahead of an earlier step", (task.slot, earlier.slot))
+    def _check_order(self, task, at):
+        for earlier in (one for one in self.tasks if one.cleaning is None):
+            depth = earlier.parts_before(task)
+            if depth is None or not self._is_due(earlier, depth, task.chain[depth].route.needs):
+                continue
+            require(self._is_done(earlier), "nothing starts ahead of an earlier step", (task.slot, earlier.slot))
+            if earlier.own.step.kind == "timer":
+                process_branches.check_timer(self, earlier, at)
+            elif earlier.call and task.call != self.top.closing:
+                holds = any(one.task.slot == earlier.slot and one.taken_back > depth for one in self.standing)
+                require(holds, "what a clean-up took back is done again first", (task.slot, earlier.slot))
 
-    def _is_due(self, task, depth):
-        """Whether the run at this depth of its chain can't get past its step without it."""
+    def _is_due(self, task, depth, known=frozenset()):
+        """Whether the run at this depth of its chain can't get past its step without it, on the `known` route."""
         ever = set().union(*(flags for _, flags in self.worlds))
         chain = task.chain[depth:]
-        if any(not level.step.guard.holds(level.inputs, ever) for level in chain):
-            return False
+        for level in chain:
+            for index, way in level.route.needs - (known if level is chain[0] else frozenset()):
+                guard = level.spec.steps[index].guard
+                if way is not True or guard.kind != "clear" or not guard.holds({}, ever):
+                    return False
+            if self._has_rival(level):
+                return False
         if any(level.spec.failure.get("Failed step") == "continue" for level in chain if not level.step.calls):
             return False
         for level in chain[1:]:
@@ -339,11 +403,22 @@ class Reference:
         repeated = any(level.step.kind == "repeat" for level in chain)
         return not task.own.spec.scripted and not (repeated and task.call != task.own.spec.calls[-1])
 
+    def _has_rival(self, level):
+        """Whether another branch has had an effect, which a person has not set aside."""
+        others = (one for effect in self.standing if not effect.overruled for one in effect.task.chain)
+        taken = [
+            dict(one.route.branches) for one in others if (one.spec.name, one.item) == (level.spec.name, level.item)
+        ]
+        return any(other.get(first, mine) != mine for other in taken for first, mine in level.route.branches)
+
     def _is_done(self, task):
         if task.call:
             return any(effect.task.slot == task.slot for effect in self.standing)
+        if task.own.step.kind == "timer":
+            return True  # its time is judged apart
         if task.own.step.kind == "wait":
-            return any("ready" in flags for _, flags in self.worlds)
+            falls_back = any(step.otherwise for step in task.own.spec.steps[task.own.place[0] + 1 :][:1])
+            return falls_back or any("ready" in flags for _, flags in self.worlds)
         name = task.own.step.name
         return any(
             name in request.text.rstrip(".").split() and request.inputs == task.own.inputs for request in self.signed

@@ -2,7 +2,7 @@
 
 from remit import Refused, effect, read
 from tests.searching import process_destination
-from tests.searching.process_description import IDEMPOTENT
+from tests.searching.process_description import IDEMPOTENT, changes_of
 
 
 def _send(operation_id, tool, args, **options):
@@ -22,7 +22,7 @@ def _effect(name, **declared):
         return _send(operation_id, name, args, idempotent=name in IDEMPOTENT)
 
     tool.__name__ = name
-    return effect(idempotent=name in IDEMPOTENT, changes=["made"], timeout=5, **declared)(tool)
+    return effect(idempotent=name in IDEMPOTENT, changes=[changes_of(name)], timeout=5, **declared)(tool)
 
 
 @effect(idempotent=True, timeout=5)
@@ -38,11 +38,19 @@ pay = _effect("pay")
 mail = _effect("mail")
 grant = _effect("grant", lookup=_find, settle=1, undo=revoke)
 book = _effect("book", undo=unbook)
+lock = _effect("lock", lookup=_find, settle=1)
+unlock = _effect("unlock", undo=unbook)  # which is never to be used
 
 
 @read
 def read_flags() -> list[str]:
     return sorted(process_destination.DESTINATION.flags)
+
+
+@read
+def read_held() -> bool:
+    locks = [one.tool for one in process_destination.DESTINATION.standing() if changes_of(one.tool) == "held"]
+    return locks[-1:] == ["lock"]
 
 
 @read

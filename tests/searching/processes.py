@@ -15,12 +15,14 @@ from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.searching.process_files import spec_text
-from tests.searching.process_generator import two_versions
+from tests.searching.process_forms import FormsGenerator
+from tests.searching.process_generator import Generator, two_versions
 from tests.searching.process_machine import Processes
 from tests.searching.process_stage import Stage
 
 HISTORIES_PER_PROJECT = 10  # past ten, Hypothesis spends most of its examples on near copies of earlier ones
 STEPS = 20
+FORMS = "-forms"  # ends the name of a project with choices, timers and clean-up
 MEMORY = Path("/dev/shm")
 
 
@@ -35,7 +37,7 @@ def open_stage():
 
 def search(stage, project, counts, *, histories=HISTORIES_PER_PROJECT, shrink=False):
     """Raises at the first history of this project that breaks a promise. The project's name is its seed."""
-    stage.load(project, two_versions(Random(project)))
+    stage.load(project, two_versions(Random(project), FormsGenerator if project.endswith(FORMS) else Generator))
     options = settings(
         max_examples=histories,
         stateful_step_count=STEPS,
@@ -78,8 +80,9 @@ def main():
         gc.freeze()
         gc.set_threshold(20_000)
         while counts["histories"] < options.histories and counts["failures"] < options.most_failures:
+            number, has_forms = divmod(counts["projects"], 2)
             counts["projects"] += 1
-            project = options.project or f"{options.seed}-{counts['projects']}"
+            project = options.project or f"{options.seed}-{number + 1}{FORMS * has_forms}"
             try:
                 search(stage, project, counts, shrink=options.shrink)
             except Exception as error:  # noqa: BLE001  # it is reported, and the search goes on

@@ -9,10 +9,11 @@ import pytest
 
 from tests.searching.process_description import Call, Condition, Input, Rule, Spec, Step
 from tests.searching.process_destination import Arrival
-from tests.searching.process_reference import Broken, Reference
-from tests.searching.processes import HISTORIES_PER_PROJECT, open_stage, search
+from tests.searching.process_promises import Broken
+from tests.searching.process_reference import Reference
+from tests.searching.processes import FORMS, HISTORIES_PER_PROJECT, open_stage, search
 
-PROJECTS = 8
+PROJECTS = [*(f"quick-{number}" for number in range(4)), *(f"quick-{number}{FORMS}" for number in range(3))]
 INPUTS = {"account": "A", "amount": 10, "memo": "rent"}
 PAY = Call("site1", "pay", {name: Input(name) for name in INPUTS})
 
@@ -20,12 +21,12 @@ PAY = Call("site1", "pay", {name: Input(name) for name in INPUTS})
 def test_no_history_breaks_a_promise():
     counts = Counter()
     with open_stage() as stage:
-        for number in range(PROJECTS):
-            search(stage, f"quick-{number}", counts)
+        for project in PROJECTS:
+            search(stage, project, counts)
 
-    assert counts["histories"] == PROJECTS * HISTORIES_PER_PROJECT
+    assert counts["histories"] == len(PROJECTS) * HISTORIES_PER_PROJECT
     wanted = ["effect", "exit complete", "approval: approve", "amend", "cancel", "retry", "suspend", "publish", "crash"]
-    assert [kind for kind in wanted if not counts[kind]] == []
+    assert [kind for kind in [*wanted, "clean-up call"] if not counts[kind]] == []
 
 
 def test_the_reference_and_the_destination_load_nothing_of_remit():

@@ -6,6 +6,7 @@ from remit.expressions import Failure
 from remit.gate import Ground, arguments_from, decide_on, in_play, with_defaults
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
+from remit.model.cleanup import CleanUp
 from remit.model.decisions import Call
 from remit.model.steps import Work
 from remit.runtime.core import organisation
@@ -26,7 +27,10 @@ def why_not_amend(deps: Dependencies, run: Run, inputs: JsonObject) -> str | Non
     change = change_of(deps, run, differing(run.inputs, inputs))
     if not change.inputs:
         return None
-    amended = run.model_copy(update={"inputs": inputs})
+    # A clean-up that is running would have the old values read.
+    amended = run.model_copy(
+        update={"inputs": inputs, "progress": run.progress.model_copy(update={"cleanup": CleanUp()})}
+    )
     try:
         return (
             _unmet(deps, amended, change) or _pending_call(deps, amended, change) or certain_failure(deps, run, inputs)

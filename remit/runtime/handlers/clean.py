@@ -18,6 +18,8 @@ def clean(attempt: MoveAttempt) -> None:
 def _begin(tx: RunTransaction) -> Move:
     if cleanup.is_owed(tx):
         return cleanup.begin(tx)
+    if tx.progress.cleanup.given_up:
+        return _given_up(tx)
     tx.progress.place.pass_cleanup(len(tx.contract.steps))
     return moves.verify()
 
@@ -32,9 +34,9 @@ def _end(tx: RunTransaction) -> Move:
         return escalate(tx, escalation, escalation.response.role if escalation.response else None)
     if failures.ending is not None:
         return next_work(tx) if failures.undoing else moves.finish()
-    if state.given_up:
-        failure = RunFailure(
-            cause="failed clean-up", reason="its work is not finished", response=Response(action="fail")
-        )
-        return apply_failure_policy(tx, failure)
-    return next_work(tx)
+    return _given_up(tx) if state.given_up else next_work(tx)
+
+
+def _given_up(tx: RunTransaction) -> Move:
+    failure = RunFailure(cause="failed clean-up", reason="its work is not finished", response=Response(action="fail"))
+    return apply_failure_policy(tx, failure)

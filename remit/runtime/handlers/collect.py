@@ -111,7 +111,7 @@ def _escalation(tx: RunTransaction, request: Request) -> Move:
             redoing.settle(tx, keep=request.verb == "keep")
             return next_work(tx)
         if request.verb == "keep":
-            tx.progress.redo.keep_calls(tx.progress.place.position + 1)
+            tx.progress.redo.let_stand(tx.progress.place.position + 1)
         if failure.cause == "verification failure":
             tx.progress.redo.redo_tolerated()
             redoing.settle(tx)

@@ -50,6 +50,8 @@ def enter(attempt: MoveAttempt) -> None:
         if failure:
             tx.set_next_move(apply_failure_policy(tx, failure))
             return
+        if progress.cleanup.changes:  # as after an amend that was taken back
+            redoing.settle(tx)
         if not contract.outline.work and not progress.spending.proposals:
             assign_steps(tx, 0)
         tx.set_next_move(next_work(tx))

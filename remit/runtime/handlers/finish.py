@@ -52,7 +52,6 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     run, progress = tx.run, tx.progress
     release_reservations(tx)
     overdue.recover(tx)
-    progress.cleanup.forget_inputs()
     if failure is not None and progress.cleanup.given_up:
         reason = f"{failure.reason}; its clean-up was given up: {'; '.join(progress.cleanup.given_up)}"
         failure = failure.model_copy(update={"reason": reason, "response": None})

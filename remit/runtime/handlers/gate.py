@@ -74,14 +74,11 @@ def gate(attempt: MoveAttempt) -> None:
 
 def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> bool:
     """A step that is done again does not send what stands from the last time. If so, the next move is chosen."""
-    owner = attempt.cleaning
-    if not (attempt.progress.redo.earlier or owner is not None) or attempt.progress.sending.in_doubt:
+    is_cleaning = attempt.progress.cleanup.is_running
+    if not (attempt.progress.redo.earlier or is_cleaning) or attempt.progress.sending.in_doubt:
         return False
     with attempt.deps.ledger.glancing() as db:
-        if owner is None:
-            same = taken_as_made(db, attempt.run, tool, args)
-        else:
-            same = cleaned_already(db, attempt.ancestors[owner - 1][0] if owner else attempt.run, tool, args)
+        same = (cleaned_already if is_cleaning else taken_as_made)(db, attempt.run, tool, args)
     if same is not None:
         with attempt.transaction() as tx:
             release_reservations(tx)

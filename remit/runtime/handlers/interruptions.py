@@ -18,9 +18,9 @@ from remit.runtime.lifecycle.state_machine import next_work
 
 def interrupt(attempt: MoveAttempt) -> bool:
     run, progress, move = attempt.run, attempt.progress, attempt.move
-    # An effect under way, and children, are seen to their end. Those moves look for a cancel themselves.
     if attempt.cleaning is not None:
-        return False
+        return _set_cancel_aside(attempt)
+    # An effect under way, and children, are seen to their end. Those moves look for a cancel themselves.
     if move.do in ("check", "gather") or (progress.sending.in_doubt and move.request is None):
         return False
     if progress.workflow.reset and not progress.sending.in_doubt and move.do != "finish":
@@ -50,6 +50,18 @@ def bound_by_deadline(progress: Progress, move: Move) -> bool:
     return progress.checks.deadline is not None and not (
         exempt or progress.failures.ending or progress.sending.in_doubt or progress.place.halted
     )
+
+
+def _set_cancel_aside(attempt: MoveAttempt) -> bool:
+    """Until the clean-up has ended, since nobody can decide a request of a run that is being cancelled."""
+    if not attempt.run.cancel or attempt.move.do == "dispatch":
+        return False
+    with attempt.transaction() as tx:
+        if tx.progress.cleanup.is_running:
+            tx.progress.cleanup.put_off_cancel(tx.run.cancel)
+        tx.run.cancel = None
+        tx.set_next_move(attempt.move.after(0), tx.progress.backoff)
+    return True
 
 
 def _cancel(tx: RunTransaction) -> Move:

@@ -33,9 +33,11 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
         # A round may have completed while its step was being stopped.
         earlier = [one for one in earlier[-1:] if not one.void and (position in place.uncounted or not one.succeeded)]
         place.begin_repeat()
-    paired, new = pair(step, wanted, [one for one in earlier if _can_go_on(tx, one)]), []
+    since = (tx.progress.cleanup.is_running and tx.progress.cleanup.began) or 0  # not from an earlier clean-up
+    paired, new = pair(step, wanted, [one for one in earlier if one.created_at >= since]), []
     for item, ((contract, inputs), old) in enumerate(zip(wanted, paired, strict=True), 1):
-        if old is not None and _stands(tx, old, inputs):
+        taken_back = _taken_back(tx, old) if old else set()
+        if old is not None and not taken_back and _stands(tx, old, inputs):
             old.round, old.item, old.void = number, item, False
             runs.save(tx.db, old, ["round", "item", "void"])
             continue
@@ -50,6 +52,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
             child.inputs = inputs if how else inputs | _acted_on(tx, old, inputs)
             take_over(tx.deps, tx.db, child, old, keep=how == "keep")
             child.progress.redo.note_facts(0, tx.progress.redo.facts.get(position, ()))
+            tx.progress.redo.hand_down(taken_back, child.progress.redo)
         new.append(child)
         executor.prepare(tx.db, child.id)
     followed = {old.id for old in paired if old}
@@ -60,11 +63,10 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
     tx.record(events.ChildrenCreated(position=position, round=number, runs=[child.id for child in new]))
 
 
-def _can_go_on(tx: RunTransaction, child: Run) -> bool:
-    """Each clean-up is a new one, and what a clean-up may have reversed starts again from nothing."""
-    taken_back = tx.progress.redo.taken_back
-    is_reversed = taken_back and any(one.id in taken_back for one in operations.standing_below(tx.db, child))
-    return not (tx.progress.cleanup.is_running or is_reversed)
+def _taken_back(tx: RunTransaction, child: Run) -> set[str]:
+    """Its effects that a clean-up above it may have reversed."""
+    ids = set(tx.progress.redo.taken_back)
+    return ids and ids & {one.id for one in operations.standing_below(tx.db, child)}
 
 
 def _executor_for(tx: RunTransaction, contract: Contract) -> ExecutorRef:

@@ -7,7 +7,7 @@ from remit.ledger import runs
 from remit.model import events
 from remit.model.conditions import Expr, Facts
 from remit.model.contract import Contract
-from remit.model.steps import callees_of
+from remit.model.steps import Block, Finish, callees_of
 from remit.runtime.core.attempt import expressions_of
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.steps import empty_result, end_step
@@ -52,16 +52,33 @@ def has_fallback(contract: Contract, position: int, scope: Scope) -> bool:
     return next((outcome for outcome in outcomes if outcome is not False), None) is True
 
 
-def reopen(tx: RunTransaction, void: Set[int], must_stand: Callable[[int], bool]) -> set[int]:
-    """Adds to the void steps those that were passed over on their account, and takes back the choices that may go."""
+def reopen(
+    tx: RunTransaction, void: Set[int], rechosen: Set[int], has_effects: Callable[[int], bool], *, keep: bool
+) -> set[int]:
+    """Adds to the void steps those that were passed over on their account, and takes back the choices that may go.
+
+    A way that has had an effect stands, unless a person has had the choice made for new values.
+    """
     place, outline, found = tx.progress.place, tx.contract.outline, set(void)
-    for position, state in sorted(place.step_states.items()):
-        if state == "skipped" and position <= outline.work and not found.isdisjoint(outline.deciders(position)):
+    for position, state in sorted(place.step_states_to(outline.work).items()):
+        if state == "skipped" and not found.isdisjoint(outline.deciders(position)):
             found.add(position)
+        if position in found - rechosen and any(map(has_effects, _let_through(tx, position))):
+            found.remove(position)
     for first, taken in list(place.chosen.items()):
-        if taken in found and not must_stand(taken):
+        if taken in found and ((taken in rechosen and not keep) or not any(map(has_effects, outline.extent(taken)))):
             place.choose(first, None)
     return found
+
+
+def _let_through(tx: RunTransaction, position: int) -> Sequence[int]:
+    """The steps under a `Block` that was taken, or after a `Finish` that was not."""
+    steps, outline, state = tx.contract.steps, tx.contract.outline, tx.progress.place.step_states[position]
+    extent = outline.extent(position)
+    if state == "done" and isinstance(steps[position - 1], Block):
+        return extent
+    is_passed = state == "skipped" and any(isinstance(steps[at - 1], Finish) for at in extent)
+    return range(extent.stop, outline.work + 1) if is_passed else ()
 
 
 def _is_ruled_out(tx: RunTransaction) -> bool:

@@ -77,6 +77,7 @@ def end(tx: RunTransaction) -> None:
     changes = _changes(tx, (one for one in _effects_since(tx, state.began) if one.outcome != "undone"))
     progress.place.end_cleanup(state.left, tx.contract.outline.work)
     state.end(tx.now, sorted({*changes, *state.changes}))
+    tx.run.cancel = state.take_cancel(tx.run.cancel)
     if changes:
         progress.checks.note_changes(sorted({*changes, *(progress.checks.unchecked or ())}))
     tx.record(events.CleanUpEnded(given_up=state.given_up))
@@ -100,7 +101,9 @@ def is_cleanup(tx: RunTransaction, run: Run, effect: Operation) -> bool:
 
 def _has_worked_since(tx: RunTransaction, at: float) -> bool:
     """A closing call comes after the clean-up on purpose."""
-    made = (one for one in _effects_since(tx, at) if (one.run_id, one.step, one.turn) != (tx.run.id, 0, None))
+    made = (
+        one for one in _effects_since(tx, at) if one.run_id not in tx.run.tries or (one.step, one.turn) != (0, None)
+    )
     return any(not is_cleanup(tx, tx.run, one) for one in made)
 
 

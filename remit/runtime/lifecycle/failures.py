@@ -37,7 +37,8 @@ def apply_failure_policy(
         progress.turns.pending.feedback = feedback or Feedback(status="dropped", message=failure.cause)
     response = failure.response or response_to(tx.contract.failure, failure.cause, failure.precondition)
     tx.record(events.FailureMet(cause=failure.cause, reason=failure.reason, response=response.action))
-    if failure.cause in ("forbidden action", "broken invariant", "failed undo"):
+    is_new = progress.cleanup.failing_since is None  # a clean-up meets the same failure at every try
+    if is_new and failure.cause in ("forbidden action", "broken invariant", "failed undo"):
         incidents.report(tx, failure.cause, failure.reason)
     tool = tool or pending_tool(tx)
     if response.action == "wait" and tx.cleaning is None:
@@ -149,7 +150,9 @@ def try_again(tx: RunTransaction, failure: RunFailure, *, same_call: bool | None
         open_proposal(tx, pending.proposal, turn=pending.turn).edited_by = pending.edited_by
     else:
         close_proposal(tx)
-    if progress.cleanup.changes and not progress.cleanup.is_running and progress.failures.ending is None:
+    if progress.cleanup.changes and not (
+        progress.cleanup.is_running or progress.failures.ending or progress.redo.is_due
+    ):
         redoing.settle(tx)
     if failure.cause == "verification failure":
         progress.goals.void_judgements()

@@ -1,6 +1,6 @@
 """A clean-up that is failing: how often it is tried again, and when people are told."""
 
-from remit.ledger import requests
+from remit.ledger import requests, wakeups
 from remit.ledger.requests import Request
 from remit.model.failure import Response, RunFailure, response_to
 from remit.runtime.core.transaction import RunTransaction
@@ -14,6 +14,7 @@ PAUSE = (1, 30, 900)  # seconds: at first, for the first hour, and at most
 def keep_trying(tx: RunTransaction, failure: RunFailure) -> float | None:
     """The pause before the next try. None if a person has said to give up."""
     state, retry = tx.progress.cleanup, _retry_for(tx, failure)
+    wakeups.clear(tx.db, tx.run.id)  # one that is left would cut every pause short
     asked = requests.get(tx.db, state.request) if state.request else None
     if asked is not None and asked.status != "open":
         state.recover()

@@ -47,10 +47,12 @@ def settle(tx: RunTransaction, *, keep: bool = False) -> None:
     undone = {position for position in steps if first_undone is not None and position >= first_undone}
     tolerated = _tolerated(tx, standing) if progress.redo.redoes_tolerated else set()
     spared = _spared(tx, standing) if keep else set()
+    rechosen = _rechosen(change, set(steps) - spared)
     void = change.voids(set(steps) - spared, already=undone | tolerated)
-    if taken_back := _taken_back(tx, standing, void) - spared:
+    if taken_back := _taken_back(tx, standing, void):
+        spared -= taken_back
         void = change.voids(set(steps) - spared, already=void | taken_back)
-    void = choices.reopen(tx, void, partial(_must_stand, tx, change, void, standing, keep=keep))
+    void = choices.reopen(tx, void, rechosen, partial(_has_effects, tx, standing), keep=keep)
 
     stale = (at for at, one in enumerate(contract.preconditions) if undone or change.reaches(one.expressions))
     unseen = (at for at, one in enumerate(contract.assumptions) if change.reaches(one.expressions))
@@ -77,21 +79,20 @@ def is_cleaned_first(tx: RunTransaction) -> bool:
 def _taken_back(tx: RunTransaction, standing: Sequence[Operation], void: Set[int]) -> set[int]:
     """The steps that a clean-up may have reversed, if there is work left that could rest on them."""
     progress, work = tx.progress, tx.contract.outline.work
-    if min(void, default=work + 1) > work and progress.place.position >= work:
+    ids = set(progress.redo.taken_back_above)
+    if not ids and min(void, default=work + 1) > work and progress.place.position >= work:
         return set()
-    ids = {one.id for one in cleanup.taken_back(tx, standing)}
+    ids |= {one.id for one in cleanup.taken_back(tx, standing)}
     progress.cleanup.settle()
     progress.redo.note_taken_back(sorted(ids))
     steps = progress.place.step_states_to(work) if ids else ()
     return {at for at in steps if any(one.id in ids for one in effects_at(tx.db, tx.run, tx.contract, at))}
 
 
-def _must_stand(
-    tx: RunTransaction, change: Change, void: Set[int], standing: Sequence[Operation], taken: int, *, keep: bool
-) -> bool:
-    """A branch that has made an effect rules the others out, unless a person has had the choice made for new values."""
-    has_effects = any(_has_effects(tx, standing, position) for position in tx.contract.outline.extent(taken))
-    return has_effects and (keep or not change.at(taken, void).chooses(taken, void))
+def _rechosen(change: Change, steps: Set[int]) -> set[int]:
+    """The steps whose being taken the new inputs bear on. A person is shown their effects first."""
+    void = change.voids(steps) if change.inputs else set()
+    return {at for at in void if at <= len(change.contract.steps) and change.at(at, void).chooses(at, void)}
 
 
 def _tolerated(tx: RunTransaction, standing: Sequence[Operation]) -> set[int]:

@@ -34,7 +34,7 @@ def taken_as_made(db: Db, run: Run, tool: ToolSpec, args: JsonObject) -> Operati
     """The very same call; or, where a person has said to keep a step's own calls, its first of that tool."""
     is_kept = run.progress.place.position + 1 in run.progress.redo.kept
     made = [one for one in _made_before(db, run, tool) if one.outcome == "committed"]
-    made = [one for one in made if is_kept or one.id not in run.progress.redo.taken_back]
+    made = [one for one in made if one.id not in run.progress.redo.taken_back]
     same = [one for one in made if _is_same_call(tool, one, args)]
     return next(iter(same or [one for one in made if is_kept and one.turn is None]), None)
 
@@ -43,8 +43,8 @@ def cleaned_already(db: Db, owner: Run, tool: ToolSpec, args: JsonObject) -> Ope
     """The same call, by an earlier try at this clean-up of `owner`'s."""
     since = owner.progress.cleanup.began or 0
     made = operations.standing_below(db, owner) if owner.earlier_tries else ()
-    earlier = (one for one in made if since < (one.sent_at or 0) < owner.created_at and one.outcome == "committed")
-    return next((one for one in earlier if _is_same_call(tool, one, args)), None)
+    earlier = (one for one in made if one.run_id in owner.earlier_tries and since < (one.sent_at or 0))
+    return next((one for one in earlier if one.outcome == "committed" and _is_same_call(tool, one, args)), None)
 
 
 def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:

@@ -35,7 +35,7 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
     if new.edition != old.edition:
         count_earlier_tries(db, new, now)
     if new.progress.cleanup.inputs is not None:
-        new.progress.cleanup.arm(cleanup.inputs_for(now, old.inputs))
+        new.progress.cleanup.arm(cleanup.inputs_for(now, old.inputs | new.progress.cleanup.inputs))
     new.progress.place.forget_after(was.outline.work)
     step_results.copy(db, old.id, new.id)
     old.retried_as, old.void = new.id, old.parent_id is not None
