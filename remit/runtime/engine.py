@@ -16,7 +16,20 @@ from remit.runtime.core import codes
 from remit.runtime.core.attempt import REREAD_AFTER, InputNeeded, MoveAttempt, RetryFactRead, StaleAttempt, Throttled
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction, transaction_in
-from remit.runtime.handlers import clean, collect, dispatch, enter, finish, gate, plan, propose, reconcile, undo, verify
+from remit.runtime.handlers import (
+    clean,
+    collect,
+    dispatch,
+    enter,
+    finish,
+    gate,
+    gather,
+    plan,
+    propose,
+    reconcile,
+    undo,
+    verify,
+)
 from remit.runtime.handlers.interruptions import bound_by_deadline, interrupt
 from remit.runtime.handlers.lost_history import note_workflow_ahead
 from remit.runtime.lifecycle import cleanup, incidents, moves
@@ -36,7 +49,7 @@ MOVES: dict[Activity, Callable[[MoveAttempt], None]] = {
     "check": enter.check,
     "collect": collect.collect,
     "plan": plan.plan,
-    "gather": plan.gather,
+    "gather": gather.gather,
     "clean": clean.clean,
     "verify": verify.verify_goals,
     "judge": verify.judge,
@@ -100,7 +113,7 @@ def abandon(deps: Dependencies, run_id: str, failure: RunFailure) -> Run:
             if tx.progress.cleanup.is_running or cleanup.is_owed(tx):
                 text = f"{failure.reason}, and its clean-up is not done; `remit retry {tx.run.root_id}` goes on with it"
                 incidents.report(tx, "overdue clean-up", text)
-            plan.stop_children(tx)
+            gather.stop_children(tx)
             finish.end(tx, failure)
             tx.set_next_move(None)
         wakeups.clear(tx.db, run_id)

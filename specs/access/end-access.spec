@@ -1,6 +1,7 @@
 ---
 owner: database owners
 executor: steps
+standalone: false
 ---
 # End the access
 

@@ -15,7 +15,7 @@ parameters:
   Client.show: run
   Client.runs: spec state before limit
   Client.inbox: by
-  Client.decide: request verb by text edits result
+  Client.decide: request verb by text edits result results
   Client.cancel: run undo by
   Client.migrate: run spec by
   Client.retry: run inputs by
@@ -116,7 +116,7 @@ routes:
   GET /api/runs/{}/events: after last-event-id
   GET /api/requests: mine limit cursor
   GET /api/requests/{}: ""
-  POST /api/requests/{}/decision: verb text edits result
+  POST /api/requests/{}/decision: verb text edits result results
   GET /api/runs/{}/briefing: ""
   POST /api/runs/{}/proposals: proposal
   GET /api/runs/{}/proposals/{}: ""

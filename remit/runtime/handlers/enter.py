@@ -44,6 +44,7 @@ def enter(attempt: MoveAttempt) -> None:
         )
         if failure is None:
             progress.checks.enter()
+            progress.failures.stop_retrying("unmet precondition")
             cleanup.arm(tx)
             transition(tx, "entry_passed")
         tx.record(events.EntryChecked(facts=snapshot.facts, holds=holds, state=tx.run.state))

@@ -1,17 +1,16 @@
-"""The steps that are Remit's own: conditions, waits, people's tasks, and other specs."""
+"""Beginning a step: its condition, a wait, a person's task, or other specs."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from remit.errors import UsageError
 from remit.expressions.readings import exit_is_read, reads_step
-from remit.ledger import operations, runs, step_results
+from remit.ledger import operations, runs
 from remit.ledger.operations import Operation
-from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.conditions import Expr
 from remit.model.failure import RunFailure
-from remit.model.moves import Child, Move
+from remit.model.moves import Move
 from remit.model.steps import (
     AskRole,
     Block,
@@ -29,22 +28,17 @@ from remit.model.steps import (
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.facts import contradiction, reached
 from remit.runtime.core.pinning import pinned_tool
-from remit.runtime.core.transaction import RunTransaction, transaction_in
-from remit.runtime.handlers.finish import end
+from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.handlers import gather
 from remit.runtime.lifecycle import choices, conditions, moves, staleness, waiting
-from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.asking import awaiting
-from remit.runtime.lifecycle.children import create_children, step_result, stop_descendants, this_round
-from remit.runtime.lifecycle.failures import apply_failure_policy, fail
+from remit.runtime.lifecycle.children import create_children, step_result, this_round
+from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.handing_over import ask_task
 from remit.runtime.lifecycle.items import StepFailed, truth, wanted_by
 from remit.runtime.lifecycle.state_machine import next_work
-from remit.runtime.lifecycle.steps import assign_steps, end_step, own_result
+from remit.runtime.lifecycle.steps import assign_steps, end_step, own_result, this_step
 from remit.runtime.lifecycle.voiding import effects_at
-
-MOST_AT_ONCE = 500
-NAMED_FAILURES = 10
-GATHER_POLL = 3600  # a child's end wakes its parent; this is only a backstop
 
 
 def plan(attempt: MoveAttempt) -> None:
@@ -61,17 +55,8 @@ def plan(attempt: MoveAttempt) -> None:
         try:
             tx.set_next_move(_begin(tx, step, snapshot))
         except StepFailed as failure:
-            reason = f"{_this_step(tx)}: {failure}"
+            reason = f"{this_step(tx)}: {failure}"
             tx.set_next_move(apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason)))
-
-
-def gather(attempt: MoveAttempt) -> None:
-    with attempt.transaction_after_wait() as tx:
-        if not tx.contract.budgets.states_deadline:  # a default must not cut short the time that its children have
-            tx.progress.checks.put_off(tx.now - tx.run.moved_at)
-        if tx.is_interrupted:
-            stop_children(tx)
-        tx.set_next_move(_keep_running(tx) or (_after_halt if tx.progress.place.halted else _after_children)(tx))
 
 
 def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
@@ -108,7 +93,7 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
         create_children(tx, wanted)
     except UsageError as error:
         raise StepFailed(f"its runs can't be started: {error.message}") from error
-    return _keep_running(tx) or _after_children(tx)
+    return gather.go_on(tx)
 
 
 def _rely_on_conditions(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> RunFailure | None:
@@ -129,7 +114,7 @@ def _choose(tx: RunTransaction, snapshot: FactSnapshot) -> Move | None:
     is_taken = step.guard is None or truth(snapshot.scope, step.guard)
     if not is_taken and (made := _half_done(tx, step)):
         if not _ended_by_itself(tx, step, snapshot, made):
-            reason = f"{_this_step(tx)} is half done, and its `If` no longer holds"
+            reason = f"{this_step(tx)} is half done, and its `If` no longer holds"
             return apply_failure_policy(tx, RunFailure(cause="stale state", reason=reason))
         is_taken = True
     if is_taken:
@@ -156,10 +141,6 @@ def _choose_among(tx: RunTransaction, snapshot: FactSnapshot, choice: Sequence[i
         return next_work(tx)
     tx.progress.place.mark_running()
     return _choose(tx, snapshot) or moves.plan(tx.contract, tx.progress.place.position)
-
-
-def _this_step(tx: RunTransaction) -> str:
-    return f"step {tx.contract.outline.label(tx.progress.place.position + 1)}"
 
 
 def _half_done(tx: RunTransaction, step: Step) -> list[Operation]:
@@ -193,7 +174,7 @@ def _wait(tx: RunTransaction, step: Wait, snapshot: FactSnapshot) -> Move:
         tx.record(events.Waited(position=position, facts=snapshot.facts, ran_out=True))
         end_step(tx, "exhausted", own_result("exhausted"))
         return _choose_among(tx, snapshot, tx.contract.outline.fallbacks(position))
-    reason = f"{_this_step(tx)} waited as long as it may, and {reason}"
+    reason = f"{this_step(tx)} waited as long as it may, and {reason}"
     return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
 
 
@@ -234,80 +215,9 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
     left = progress.place.step_began + step.apart - tx.now
     if progress.place.repeats and left > 0:
         return moves.waiting(
-            moves.plan(tx.contract, position - 1), left, f"{_this_step(tx).capitalize()}: waiting to repeat"
+            moves.plan(tx.contract, position - 1), left, f"{this_step(tx).capitalize()}: waiting to repeat"
         )
     return None
-
-
-def _keep_running(tx: RunTransaction) -> Move | None:
-    step = tx.contract.steps[tx.progress.place.position]
-    at_once = min(step.at_a_time, MOST_AT_ONCE) if isinstance(step, ForEach) else MOST_AT_ONCE
-    due = runs.unfinished_children(tx.db, tx.run.id, at_once)
-    if not due:
-        return None
-    children = [Child(run=run_id, spec=spec, workflow_id=workflow_id) for run_id, spec, workflow_id in due]
-    return moves.gather(tx.contract, tx.progress.place.position, children).after(GATHER_POLL)
-
-
-def _after_children(tx: RunTransaction) -> Move:
-    progress, children = tx.progress, this_round(tx)
-    position, step = progress.place.position + 1, tx.contract.steps[progress.place.position]
-    tx.record(events.Gathered(position=position, runs={child.id: [child.exit, child.head.hash] for child in children}))
-    stands = _note_effects(tx, children)
-    if any(child.verification == "provisional" for child in children):
-        progress.goals.note_provisional(position)
-    # A round that found its `until` true before it did anything is no failure: the next test ends the step.
-    needless = isinstance(step, Repeat) and not stands and all(map(_went_stale, children))
-    if not needless and (failed := [child for child in children if not child.succeeded]):
-        named = "; ".join(_failure_of(child) for child in failed[:NAMED_FAILURES])
-        more = f"; and {len(failed) - NAMED_FAILURES} more" if len(failed) > NAMED_FAILURES else ""
-        reason = f"in {_this_step(tx)}, {len(failed)} of {len(children)} failed: {named}{more}"
-        failure = RunFailure(cause="failed step", reason=reason)
-        # A run that cleans up fails only when it has been given up.
-        return apply_failure_policy(tx, failure) if tx.cleaning is None else fail(tx, failure)
-    if isinstance(step, Repeat):
-        progress.place.count_repeat(tx.now)
-        if tx.contract.reads_steps:  # for its own `until`
-            step_results.put(tx.db, tx.run.id, position, step_result(tx, children))
-    else:
-        end_step(tx, "done", step_result(tx, children))
-    return next_work(tx)
-
-
-def _went_stale(child: Run) -> bool:
-    return child.handoff is not None and child.handoff.cause == "stale state"
-
-
-def _note_effects(tx: RunTransaction, children: list[Run]) -> bool:
-    """Has the parent's own conditions checked against what these children did. Whether any of that stands."""
-    mine = {one for child in children for one in child.tries}
-    below = operations.effects_below(tx.db, tx.run)
-    effects = [effect for effect in below if effect.outcome != "undone" and tx.run.child_above(effect.run_id) in mine]
-    if effects:
-        tools = (pinned_tool(tx.deps, effect) for effect in effects)
-        tx.progress.place.drop_guard()
-        tx.progress.checks.note_changes(sorted({name for tool in tools for name in staleness.changes_of(tool)}))
-    return any(effect.kind == "effect" for effect in effects)
-
-
-def stop_children(tx: RunTransaction) -> None:
-    if not tx.progress.place.halted:
-        tx.progress.place.halt()
-        stop_descendants(tx)
-    for run_id in runs.unstarted_children(tx.db, tx.run.id):
-        with transaction_in(tx.deps, tx.db, run_id) as child:
-            if child.run.execution is None:
-                record_admission(child)
-                end(child, RunFailure(cause="cancelled", reason="its parent stopped before it started"))
-                child.set_next_move(None)
-
-
-def _after_halt(tx: RunTransaction) -> Move:
-    """What stopped the children is dealt with before the next move."""
-    tx.progress.place.halt(False)
-    _note_effects(tx, this_round(tx))
-    tx.progress.place.restart_step()
-    return next_work(tx)
 
 
 def _own_expressions(step: Step) -> list[Expr]:
@@ -318,8 +228,3 @@ def _own_expressions(step: Step) -> list[Expr]:
 def _contradiction(snapshot: FactSnapshot, expressions: Iterable[Expr]) -> str | None:
     facts = {fact.name: snapshot.facts[fact.name] for fact in reached(snapshot.contract, expressions)}
     return contradiction(snapshot.contract, facts, snapshot.context)
-
-
-def _failure_of(child: Run) -> str:
-    inputs = ", ".join(f"{name}={value}" for name, value in child.inputs.items())[:200]
-    return f"{child.spec} ({inputs}), run {child.id}: {child.handoff.reason[:500] if child.handoff else child.exit}"

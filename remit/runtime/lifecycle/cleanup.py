@@ -43,7 +43,7 @@ def is_owed(tx: RunTransaction) -> bool:
     return state.ended is None or _has_worked_since(tx, state.ended)
 
 
-def patience(tx: RunTransaction, seconds: float) -> float:
+def longest_wait(tx: RunTransaction, seconds: float) -> float:
     """For how long it may wait for a person, with its clean-up owed: not past its deadline or its timer."""
     if not is_owed(tx):
         return seconds

@@ -179,7 +179,7 @@ def escalate(tx: RunTransaction, failure: RunFailure, role: str | None) -> Move:
         "escalation",
         f"{failure.cause.capitalize()}: {failure.reason}",
         role=role or tx.contract.owner,
-        within=cleanup.patience(tx, budgets.expiry(tx, "escalation_seconds")),
+        within=cleanup.longest_wait(tx, budgets.expiry(tx, "escalation_seconds")),
         verbs=verbs,
         claim=progress.turns.account,
     )

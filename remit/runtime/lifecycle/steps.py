@@ -75,3 +75,7 @@ def empty_result(step: Step, exit: str) -> Json:
 def own_result(exit: str, result: Json = None) -> Json:
     """`steps[N]` for a step that runs no other spec."""
     return {"inputs": {}, "exit": exit, "outputs": {}, "result": result}
+
+
+def this_step(tx: RunTransaction) -> str:
+    return f"step {tx.contract.outline.label(tx.progress.place.position + 1)}"
