@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from remit.authoring import draft_phrasing as phrasing
 from remit.authoring.draft_phrasing import Choice, bare, choice_in, cut, is_order
@@ -233,6 +233,7 @@ class _Planner:
         item = Item(requirement, choice=choice)
         if choice.otherwise and (beside := self.list_with_if(into)) is not None:
             into = beside
+            _join_cases(into)
         elif choice.otherwise:
             # There is no `If` for it to follow, so it needs a condition of its own.
             failed = f"not ({self.question})" if self.question else "the step before did not work"
@@ -296,6 +297,14 @@ class _Planner:
                     self.plan.unresolved.append(Note(part.requirement, part.requirement.text))
                 self.plan.background += part.notes
         return kept
+
+
+def _join_cases(steps: Sequence[Item]) -> None:
+    """`If A, X. If B, Y. Otherwise, Z.` on one line is one choice: as two, A would bring on Z as well."""
+    for before, item in reversed(list(pairwise(steps))):
+        if not (before.condition and item.choice and before.requirement.line == item.requirement.line):
+            return
+        item.choice = item.choice._replace(otherwise=True)
 
 
 def _sentences(requirement: Requirement) -> Iterator[str]:

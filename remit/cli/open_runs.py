@@ -26,3 +26,4 @@ def lines(found: "OpenRuns") -> Iterator[str]:
     yield f"{counted(found.checked, 'open run')} checked, {len(found.stranded):,} would be stranded"
     if found.stranded:
         yield f"  help: keep what they need until they end, or deploy and then `{invocation()} migrate --spec SPEC`"
+        yield "  A run that can't be migrated, or that needs the rules it began under, must be cancelled and retried."

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from remit.expressions import parse
 from remit.expressions.tree import Has, Name, nodes_in
@@ -14,7 +15,7 @@ from remit.language.result_wording import ConditionsWithResults, result_named
 from remit.language.words import NAME, form
 from remit.model.conditions import Expr
 from remit.model.contract import Contract, Result, values_in
-from remit.model.steps import AskRole, Step, Work, expressions_in
+from remit.model.steps import AskRole, Step, Work, callees_of, expressions_in
 
 SOURCED = re.compile(r",? with (?:its |their )?sources(?=,|$)", re.IGNORECASE)
 GIVING = form(r"(.+?)(,?) giving ((?:(?! giving ).)+)")
@@ -119,6 +120,9 @@ def check_results(contract: Contract, draft: Draft) -> None:
             draft.report.warn(Place(contract.file, step.line), "result-not-given", message, help)
         for name in _read_by(expressions_in(step)):
             givers = contract.givers(name)
+            if step.cleanup and (again := _given_again_after_use(contract, name)):
+                message = f"the clean-up would miss the work that was done for the first `{name}`"
+                error(contract.steps[again - 1].line, "bad-result", message, "have this step give another result")
             if givers and not any(at < position and not contract.outline.excludes(at, position) for at in givers):
                 help = f"read it after step {contract.outline.label(givers[0])}, on a path that takes that step"
                 error(step.line, "result-not-given", f"the result `{name}` can't have been given by this step", help)
@@ -128,6 +132,17 @@ def check_results(contract: Contract, draft: Draft) -> None:
         for name in _read_by(values_in(part)):
             message = f"this is worked out as the run starts, before the result `{name}` can be given"
             error(line, "result-not-given", message, "read it in a later step, a permission, a goal or an output")
+
+
+def _given_again_after_use(contract: Contract, name: str) -> int | None:
+    """The step that gives a result a second time, where one between the two may have acted on the first."""
+    excludes = contract.outline.excludes
+    for first, again in combinations(contract.givers(name), 2):
+        between = (at for at in range(first + 1, again) if not (excludes(first, at) or excludes(at, again)))
+        acts = (isinstance(step := contract.steps[at - 1], Work) or callees_of(step) for at in between)
+        if not excludes(first, again) and any(acts):
+            return again
+    return None
 
 
 def _untested(contract: Contract, position: int) -> list[str]:

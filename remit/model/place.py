@@ -20,7 +20,7 @@ class Place(Part):
     parked: dict[int, tuple[int, int, int]] = {}  # call, rounds and repeats of a step that was left for an earlier one
     step_began: float | None = None
     guarded: int | None = None  # the index of a step whose `If` held, until the step has had an effect
-    opened: list[int] = []  # positions of `Block`s that were just taken, until a step under them has had an effect
+    opened: list[int] = []  # positions of `Block`s whose `If` the present step still rests on
     chosen: dict[int, int] = {}  # by the position of a choice's first alternative: the one that was taken
     timers: dict[int, tuple[float, float | None]] = {}  # by position: when each began, and is due if that is known
     rounds: int = 0  # of children, in the current step
@@ -66,7 +66,7 @@ class Place(Part):
 
     def end_step(self, state: str) -> None:
         self.position += 1
-        self.step_states[self.position], self.opened = state, []
+        self.step_states[self.position] = state
         while self.is_finished(self.position + 1):  # it stands from before the run went back
             self.position += 1
         self._arrive()
@@ -164,6 +164,9 @@ class Redo(Part):
     taken_back: list[str] = []  # operations that a clean-up may have reversed, and so no longer count as made
     taken_back_above: list[str] = []  # by the clean-up of a run above, until their steps are made void
     follows: bool = False  # a child's own tries account for all that its item has had done
+    by_hand: str | None = None  # who has said that they finished the work, which is then only verified
+    left_behind_at: float = 0  # when a person last let an amend leave effects behind
+    relied_on: dict[int, dict[str, str]] = {}  # by position: digests of the results that kept effects rest on
 
     @property
     def is_due(self) -> bool:
@@ -174,8 +177,17 @@ class Redo(Part):
         bases = {name: digest(old[name]) for name in changed} | self.amended
         self.amended = {name: basis for name, basis in bases.items() if name in new and basis != digest(new[name])}
 
-    def take_over(self, *, keep: bool, follows: bool) -> None:
-        self.is_taking_over, self.keep, self.follows = True, keep, follows
+    def take_over(self, *, keep: bool, follows: bool, by_hand: str | None) -> None:
+        self.is_taking_over, self.keep, self.follows, self.by_hand = True, keep, follows, by_hand
+
+    def leave_behind(self, now: float) -> None:
+        self.left_behind_at = now
+
+    def rely_on(self, position: int, results: JsonObject) -> None:
+        self.relied_on[position] = {name: digest(value) for name, value in results.items()}
+
+    def stop_relying(self, position: int) -> None:
+        self.relied_on.pop(position, None)
 
     def redo_tolerated(self) -> None:
         self.redoes_tolerated = True
@@ -220,3 +232,4 @@ class Redo(Part):
         self.steps.pop(position, None)
         self.facts.pop(position, None)
         self.keep_calls(position, False)
+        self.stop_relying(position)

@@ -210,6 +210,8 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
 def _step(run: Run, contract: Contract, position: int, counts: Mapping[tuple[int, str], int]) -> StepView:
     step, place = contract.steps[position - 1], run.progress.place
     state = place.step_states.get(position, "pending")
+    if run.progress.redo.by_hand and state not in ("done", "skipped", "exhausted"):
+        state = "by hand"
     due = place.timers[position][1] if position in place.timers and state == "running" and not run.ended else None
     return StepView(
         position=position,

@@ -36,6 +36,8 @@ def _failures_awaited(caller: Caller, run: Run) -> list[Request]:
     found = [request for request in waiting if "retry" in request.verbs and "keep" not in request.verbs]
     if not found:
         help = f"it is waiting on {waiting[0].id}" if waiting else f"`remit wait {run.id}` follows it"
+        if waiting and waiting[0].verbs == ("undo", "fail"):
+            help = f"it can only end from here: `remit resolve {waiting[0].id} --fail`, and then retry it"
         raise NotAllowed(f"the run `{run.id}` is open, and has no failure to try again", help=help)
     for request in found:  # so that none is decided unless all can be
         if reason := caller.why_not_decide(caller.run(request.run_id), request):

@@ -31,6 +31,7 @@ def outline(drafted):
         ("- [ ] Remove their access\n- [ ] The desk is empty", "Remove their access."),
         ("1. If it is full, trim it; else resize it.", "If it is full, trim it. | Otherwise, resize it."),
         ("If it is full then trim it. If not, resize it.", "If it is full, trim it. | Otherwise, resize it."),
+        ("1. If a, trim. If b, grow. Otherwise, stop.", "If a, trim. | Otherwise, if b, grow. | Otherwise, finish."),
         ("1. If a, b or c is set, trim it.", "If a, b or c is set, trim it."),
         ("1. If a, trim.\n2. Else if b, grow.", "If a, trim. | Otherwise, if b, grow."),
         ("1. If a, trim. Then save.\n2. Look.", "If a: | >Trim. | >Save. | Look."),

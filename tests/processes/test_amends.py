@@ -333,3 +333,15 @@ def test_a_skip_is_void_though_its_step_was_once_half_done(bank, driver):
     driver.decide(driver.decide(amend(driver, skipped, amount=20), "keep"), "approve")
 
     assert bank.log == ["pay A 10", "tell Dec"]
+
+
+@pytest.mark.parametrize(("before", "after"), [(("A,B", "C"), ("A", "B,C")), (("A", "B,C"), ("A,B", "C"))])
+def test_an_item_that_moves_to_another_step_is_not_paid_again_unasked(before, after, bank, driver):
+    each = "For each who in `inputs.{}`, run [One](one.spec) with account = `who`."
+    lists = ["first: list of text", "second: list of text"]
+    bank.spec("one", "Pay.")
+    bank.spec("top", each.format("first"), each.format("second"), "Ask desk to sign off.", inputs=lists)
+    run = driver.run(spec="top", inputs={"first": before[0], "second": before[1]})
+    driver.amend(run.id, first=after[0], second=after[1])
+    asked = driver.decide(driver.advance(run.id), "retry")
+    assert ("already made this same call" in asked.waiting[0].text, len(bank.log)) == (True, 3)

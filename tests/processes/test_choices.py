@@ -153,3 +153,46 @@ def retried(bank, driver):
 def test_a_retry_keeps_to_the_way_that_has_had_an_effect(steps, bank, driver):
     bank.spec("top", "Grant.", *steps, Failure=["Tool failure: undo."])
     assert retried(bank, driver) == ("complete", ["pay A 100", "tell Dec"])
+
+
+OPEN = "`size(barred) == 0`"
+
+
+def barred_meanwhile(first, bank, driver, guard=OPEN, **more):
+    """The `If` turns false while the first step under it waits."""
+    bank.spec("ask", HOLD)
+    bank.spec("top", f"If {guard}:\n   1. {first}\n   2. Pay.", "Otherwise, grant.", **more)
+    run = driver.start(spec="top", inputs={})
+    if first.startswith("Wait"):
+        driver.go_on(run, lambda move: move.wait > 0)
+        bank.set("barred", "A")
+        bank.set("due", "A")
+        return driver.advance(run)
+    waiting = driver.advance(run)
+    bank.set("barred", "A")
+    return driver.decide(waiting, "answer", "lea")
+
+
+@pytest.mark.parametrize(
+    "first", [HOLD, "Run [Ask](ask.spec).", "Wait 2 hours.", "Wait until `size(due) > 0`, at most 1 day."]
+)
+def test_a_branch_rests_on_its_condition_through_a_wait_and_a_retry_chooses_again(first, bank, driver):
+    failed = barred_meanwhile(first, bank, driver)
+    assert (failed.exit, bank.log) == ("conflict", [])
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["grant A"])
+
+
+@pytest.mark.parametrize("first", ["Ask desk to bar the account.", "Wait until `size(barred) > 0`, at most 1 day."])
+def test_a_step_may_be_there_to_end_its_branchs_condition(first, bank, driver):
+    assert (barred_meanwhile(first, bank, driver).exit, bank.log) == ("complete", ["pay A 100"])
+
+
+@pytest.mark.parametrize("stale", ["fail", "retry", "retry 2 times, every minute", "escalate"])
+def test_an_if_that_went_stale_before_any_effect_is_decided_afresh(stale, bank, driver):
+    rules, failure = ["Must ask finance before they call `pay`."], [f"Stale state: {stale}."]
+    bank.spec("top", f"If {OPEN}, pay.", "Otherwise, grant.", rules=rules, Failure=failure)
+    asked = driver.run(spec="top", inputs={})
+    bank.set("barred", "A")
+    run = driver.decide(asked, "approve")
+    run = driver.retry(run.id) if stale == "fail" else driver.decide(run, "retry") if stale == "escalate" else run
+    assert (run.exit, bank.log) == ("complete", ["grant A"])

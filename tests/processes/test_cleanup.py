@@ -294,3 +294,41 @@ def test_a_retry_goes_on_from_the_children_of_one_that_was_given_up(bank, driver
     bank.set("refused")
     assert (driver.retry(failed.id).exit, bank.log) == ("complete", [*BOTH, "tell Dec"])
     assert not verify_ledger(driver.deps.ledger).findings
+
+
+@pytest.mark.parametrize("steps", [(SLEEP, "Tell."), ("Run [Rest](rest.spec).",)])
+def test_a_suspension_does_not_keep_a_lock_past_its_timer(steps, locked, bank, driver):
+    bank.spec("rest", SLEEP, "Tell.")
+    locked(*steps)
+    run = driver.start(spec="top", inputs={})
+    driver.go_on(run, lambda move: move.wait > 3000)
+    suspend(driver, "spec top")
+    asked = driver.advance(run)
+    assert ("its clean-up has called unlock" in asked.waiting[0].text, bank.log) == (True, BOTH)
+    resume(driver, "spec top")
+    assert driver.decide(driver.decide(asked, "retry"), "approve").exit == "complete"
+    assert bank.log == [*BOTH, "lock A", "tell Dec", "unlock A"]
+
+
+def test_an_unanswered_escalation_does_not_outlast_a_childs_timer(bank, driver):
+    bank.spec("rest", SLEEP)
+    bank.spec("top", "Lock.", "Tell.", "Run [Rest](rest.spec).", cleanup=["Unlock."])
+    run = driver.start(spec="top", inputs={})
+    (child,) = driver.go_on(run, lambda move: move.children).children
+    driver.admit(child.run)
+    asleep(driver, child.run)
+    driver.amend(run, memo="Jan")
+    assert driver.advance(run).needs_person
+    driver.skip(8 * 3600)
+    assert (driver.advance(run).exit, bank.log[-1]) == ("timeout", "unlock A")
+
+
+def test_a_lock_that_no_fact_reads_is_taken_again_too(bank, driver):
+    tools = bank.root / "tools.py"
+    tools.write_text(tools.read_text().replace('changes=["locks"]', "changes=[]"))
+    driver.reopen()
+    bank.set("refused", "pay A 100")
+    bank.spec("top", "Lock.", "Pay.", cleanup=["Unlock."], Failure=["Tool failure: fail."])
+    failed = driver.run(spec="top", inputs={})
+    assert failed.handoff.reason.endswith("its clean-up has called unlock, and does so again after any more work")
+    assert driver.retry(failed.id).waiting[0].text.startswith("Approve lock again?")

@@ -5,6 +5,8 @@ import pytest
 from remit.errors import NotAllowed
 from remit.ledger import record
 from remit.model.decisions import Done
+from remit.runtime.commands import handoffs
+from tests.support.driver import person
 from tests.support.shop_project import call
 
 EACH = "For each who in `due`, run [One](one.spec) with account = `who`."
@@ -315,3 +317,34 @@ def test_a_half_done_step_is_not_taken_for_another_with_the_same_tools(bank, dri
     driver.reopen()
     with pytest.raises(NotAllowed, match="step 1 of `top` has changed"):
         driver.retry(failed.id)
+
+
+def closed_by_hand(bank, driver, run_id, *, paid):
+    handoffs.respond(driver.deps, run_id, person("ana"), "done")
+    bank.set("refused")
+    bank.set("log", *bank.log, *paid)
+
+
+@pytest.mark.parametrize("closed", ["child", "top"])
+def test_work_that_was_finished_by_hand_is_verified_and_not_done_again(closed, bank, driver):
+    bank.set("due", "A", "B")
+    bank.set("refused", "pay B 100")
+    paid = "('pay ' + inputs.account + ' 100') in log"
+    bank.spec("one", "Pay.", given=[f"`!({paid})`"], goal=f"`{paid}`", front="owner: finance")
+    bank.spec("top", EACH, goal="`size(log) > 1`", Failure=FAILS, front="owner: finance")
+    failed = run(driver)
+    closed_by_hand(bank, driver, failed.id + "~1.2" * (closed == "child"), paid=["pay B 100"])
+    again = driver.retry(failed.id)
+    assert (again.verification, bank.log) == ("verified", ["pay A 100", "pay B 100"])
+    assert again.steps[0].state == ("done" if closed == "child" else "by hand")
+
+
+def test_a_wrong_done_by_hand_fails_and_the_next_retry_does_the_work(bank, driver):
+    bank.set("refused", "pay A 100")
+    failure = ["Verification failure: retry."]
+    bank.spec("top", "Pay.", goal="`size(log) > 0`", front="owner: finance", Failure=failure)
+    failed = run(driver)
+    closed_by_hand(bank, driver, failed.id, paid=[])
+    failed = driver.retry(failed.id)
+    assert (failed.handoff.reason[:34], bank.log) == ("ana closed it as done by hand, but", [])
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["pay A 100"])

@@ -16,6 +16,8 @@ def owed(seen, run):
     for number, effect in enumerate(seen.effects):
         if (depth and not f"{effect.run}~".startswith(f"{run}~")) or not _is_work(effect, depth):
             continue
+        if effect.task.cleaning is not None:  # a child's own clean-up, for work that is judged by itself
+            continue
         later = [one.task.args for one in seen.effects[number + 1 :]]
         missing += (task for task in _due(effect.task.chain[depth]) if task.args not in later)
     return missing

@@ -105,7 +105,7 @@ def why_not(settings: Settings, run: Run, request: Request, actor: Actor, now: f
         if vote.requester:
             return f"{actor.name} started the run, and can't approve its actions"
         if _is_involved(run, actor):
-            return f"{actor.name} amended the run or proposed its calls, and can't approve them"
+            return f"{actor.name} amended, retried or migrated the run, or proposed its calls, and can't approve them"
         awaited = sorted({seat.role or run.principal for seat in needed}) or [request.role or "an operator"]
         return f"it needs {' or '.join(awaited)}"
     if request.is_shared_task:

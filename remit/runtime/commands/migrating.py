@@ -34,7 +34,7 @@ from remit.runtime.lifecycle import conditions
 from remit.runtime.lifecycle.executors import KINDS, checked_executor
 from remit.runtime.lifecycle.items import differing
 
-WAY_OUT = "let it finish under its own version; or cancel it, and go on with `remit retry` or a new run"
+WAY_OUT = "let it finish under its own version; or cancel it, and start a new run or try `remit retry`"
 
 
 @dataclass

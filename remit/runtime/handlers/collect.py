@@ -86,7 +86,10 @@ def _task(tx: RunTransaction, request: Request) -> Move:
         return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason))
     _remember(tx, request)
     if tx.contract.steps[position - 1].gives:
-        handing_over.keep(tx, position, handing_over.answered(request))
+        given = handing_over.answered(request)
+        if contradiction := handing_over.contradiction(tx, position, given.results):
+            return apply_failure_policy(tx, RunFailure.escalate("failed step", f"step {label}: {contradiction}"))
+        handing_over.keep(tx, position, given)
     end_step(tx, "done", own_result("complete", request.answer))
     return next_work(tx)
 
@@ -108,6 +111,7 @@ def _escalation(tx: RunTransaction, request: Request) -> Move:
     assert failure is not None
     if request.verb in ("keep", "retry"):
         if failure.cause == "amended":
+            tx.progress.redo.leave_behind(tx.now)
             redoing.settle(tx, keep=request.verb == "keep")
             return next_work(tx)
         if request.verb == "keep":

@@ -64,7 +64,7 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     standing = _listed(effects, "committed")
     skipped = failure is not None and failure.response is not None and failure.response.action == "skip"
     run.handoff = Handoff(
-        reason=failure.reason if failure else "every goal is met",
+        reason=failure.reason + cleanup.made_already(tx) if failure else "every goal is met",
         cause=failure.cause if failure else None,
         goals=progress.goals.states,
         evidence={name: seen.value for name, seen in snapshot.public_facts.items() if not seen.error}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import takewhile
 
 from remit.errors import UsageError
 from remit.expressions.readings import exit_is_read, reads_step
@@ -69,9 +70,10 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     if progress.place.step_began is None and (instead := _choose(tx, snapshot)):
         return instead
     if isinstance(step, Block | Finish):
-        opened = [*progress.place.opened, position]
+        stand = takewhile(progress.place.is_finished, tx.contract.outline.extent(position)[1:])
+        has_acted = any(effects_at(tx.db, tx.run, tx.contract, at) for at in stand)
+        progress.place.open_blocks([] if has_acted else [*progress.place.opened, position])
         end_step(tx, "done", own_result("complete"))
-        progress.place.open_blocks(opened if isinstance(step, Block) and progress.place.position == position else [])
         return next_work(tx)
     if isinstance(step, Work):
         assign_steps(tx, position)

@@ -2,7 +2,7 @@
 
 from remit.ledger import turns
 from remit.model import events
-from remit.model.failure import RunFailure
+from remit.model.failure import Response, RunFailure
 from remit.model.moves import Move
 from remit.model.turns import Feedback, GoalState
 from remit.runtime.core import budgets
@@ -102,6 +102,10 @@ def reject(tx: RunTransaction, unmet: list[GoalState]) -> Move:
     tx.run.verification = "rejected"
     reason = "; ".join(_described(state) for state in unmet)
     _answer_done(tx, Feedback(status="unmet", message=f"Not done: {reason}."))
+    if person := progress.redo.by_hand:
+        reason = f"{person} closed it as done by hand, but {reason}; another retry takes its steps"
+        failure = RunFailure(cause="verification failure", reason=reason, response=Response(action="fail"))
+        return apply_failure_policy(tx, failure)
     is_open = tx.contract.permitted and not tx.contract.outline.cleanup  # which has been done by now
     if executor_of(tx).can_react(tx) and is_open and not progress.idling.warned:
         budgets.count_proposal(tx)

@@ -1,6 +1,6 @@
 """When a run's `Whatever happens:` is owed, starting and ending it, and what it may have taken back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from remit.ledger import operations, runs, step_results
 from remit.ledger.operations import Operation
@@ -11,7 +11,7 @@ from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
-from remit.model.steps import expressions_in
+from remit.model.steps import Timer, Wait, expressions_in
 from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import withdraw_requests
@@ -20,6 +20,8 @@ from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.staleness import ANY_FACT, changes_of
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.runtime.lifecycle.steps import empty_result
+
+NO_FACT = "-"  # what a tool changes that no fact reads; two such tools may change the same thing
 
 
 def expressions_of(contract: Contract) -> list[Expr]:
@@ -37,20 +39,56 @@ def arm(tx: RunTransaction) -> None:
 
 
 def is_owed(tx: RunTransaction) -> bool:
-    state = tx.progress.cleanup
-    if state.inputs is None or state.is_running or not tx.contract.outline.cleanup:
+    ended = tx.progress.cleanup.ended
+    return _is_armed(tx.run, tx.contract) and (ended is None or _has_worked_since(tx, tx.run, ended))
+
+
+def ends_timed_work(tx: RunTransaction, run: Run, contract: Contract) -> bool:
+    """Whether it is owed for an effect that is meant to last only as long as a wait."""
+    if not _is_armed(run, contract):
         return False
-    return state.ended is None or _has_worked_since(tx, state.ended)
+    steps = (step for member in tx.deps.family(run.edition) for step in member.steps if not step.cleanup)
+    has_wait = any(isinstance(step, Timer | Wait) for step in steps)
+    return has_wait and _has_worked_since(tx, run, run.progress.cleanup.ended or 0)
+
+
+def _is_armed(run: Run, contract: Contract) -> bool:
+    state = run.progress.cleanup
+    return bool(contract.outline.cleanup) and not (
+        state.inputs is None or state.is_running or run.progress.redo.by_hand
+    )
+
+
+def made_already(tx: RunTransaction) -> str:
+    """What whoever goes on with the run must be told, if anything."""
+    state = tx.progress.cleanup
+    if state.began is None or state.ended is None or tx.progress.place.position >= tx.contract.outline.work:
+        return ""
+    since = (one for one in _effects_since(tx, tx.run, state.began) if one.outcome != "undone")
+    tools = ", ".join(dict.fromkeys(one.tool for one in since if is_cleanup(tx, tx.run, one)))
+    return tools and f"; its clean-up has called {tools}, and does so again after any more work"
 
 
 def longest_wait(tx: RunTransaction, seconds: float) -> float:
-    """For how long it may wait for a person, with its clean-up owed: not past its deadline or its timer."""
+    """For how long it may wait for a person, with its clean-up owed: not past its deadline or a timer in its tree."""
     if not is_owed(tx):
         return seconds
     progress = tx.progress
     ends = [due for at, (_, due) in progress.place.timers.items() if due and not progress.place.is_finished(at)]
+    ends += _timers_below(tx)
     ends += filter(None, [progress.checks.deadline] if tx.contract.budgets.states_deadline else [])
     return min([seconds, *(end - tx.now for end in ends)])
+
+
+def _timers_below(tx: RunTransaction) -> Iterator[float]:
+    """When those of the present step's children are due, or were when an amend or a failure stopped them."""
+    place = tx.progress.place
+    children = runs.children(tx.db, tx.run, place.position + 1) if place.has_children else []
+    present = {child.id for child in children if not child.void}
+    for run in runs.tree(tx.db, tx.run) if present else ():
+        if run.retried_as is None and tx.run.child_above(run.id) in present:
+            states = run.progress.place.step_states
+            yield from (due for at, (_, due) in run.progress.place.timers.items() if due and states.get(at) != "done")
 
 
 def begin(tx: RunTransaction, escalation: RunFailure | None = None) -> Move:
@@ -59,7 +97,7 @@ def begin(tx: RunTransaction, escalation: RunFailure | None = None) -> Move:
     withdraw_requests(tx, "the run began its clean-up")
     close_proposal(tx)
     runs.cancel_below(tx.db, tx.run)
-    afresh = progress.cleanup.began is None or _has_worked_since(tx, progress.cleanup.began)
+    afresh = progress.cleanup.began is None or _has_worked_since(tx, tx.run, progress.cleanup.began)
     progress.cleanup.begin(tx.now, progress.place.model_copy(deep=True), escalation, afresh=afresh)
     if tx.contract.reads_steps:
         for position, step in enumerate(tx.contract.steps[: outline.work], 1):
@@ -74,7 +112,7 @@ def begin(tx: RunTransaction, escalation: RunFailure | None = None) -> Move:
 def end(tx: RunTransaction) -> None:
     progress, state = tx.progress, tx.progress.cleanup
     assert state.left is not None and state.began is not None
-    changes = _changes(tx, (one for one in _effects_since(tx, state.began) if one.outcome != "undone"))
+    changes = _changes(tx, (one for one in _effects_since(tx, tx.run, state.began) if one.outcome != "undone"))
     progress.place.end_cleanup(state.left, tx.contract.outline.work)
     state.end(tx.now, sorted({*changes, *state.changes}))
     tx.run.cancel = state.take_cancel(tx.run.cancel)
@@ -99,20 +137,19 @@ def is_cleanup(tx: RunTransaction, run: Run, effect: Operation) -> bool:
     return child is not None and parent is not None and child.position > tx.deps.contract(parent.edition).outline.work
 
 
-def _has_worked_since(tx: RunTransaction, at: float) -> bool:
+def _has_worked_since(tx: RunTransaction, run: Run, at: float) -> bool:
     """A closing call comes after the clean-up on purpose."""
-    made = (
-        one for one in _effects_since(tx, at) if one.run_id not in tx.run.tries or (one.step, one.turn) != (0, None)
-    )
-    return any(not is_cleanup(tx, tx.run, one) for one in made)
+    since = _effects_since(tx, run, at)
+    made = (one for one in since if one.run_id not in run.tries or (one.step, one.turn) != (0, None))
+    return any(not is_cleanup(tx, run, one) for one in made)
 
 
-def _effects_since(tx: RunTransaction, at: float) -> list[Operation]:
-    return [one for one in operations.effects_below(tx.db, tx.run) if one.kind == "effect" and (one.sent_at or 0) > at]
+def _effects_since(tx: RunTransaction, run: Run, at: float) -> list[Operation]:
+    return [one for one in operations.effects_below(tx.db, run) if one.kind == "effect" and (one.sent_at or 0) > at]
 
 
 def _changes(tx: RunTransaction, effects: Iterable[Operation]) -> set[str]:
-    return {name for effect in effects for name in changes_of(pinned_tool(tx.deps, effect))}
+    return {name for effect in effects for name in changes_of(pinned_tool(tx.deps, effect)) or [NO_FACT]}
 
 
 def _overlap(one: set[str], other: set[str]) -> bool:

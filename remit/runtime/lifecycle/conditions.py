@@ -12,6 +12,8 @@ from remit.runtime.core.facts import contradiction
 
 
 def unspent(contract: Contract, progress: Progress) -> dict[int, Condition]:
+    if progress.redo.by_hand:
+        return {}
     return {
         index: condition for index, condition in enumerate(contract.preconditions) if index not in progress.checks.spent
     }

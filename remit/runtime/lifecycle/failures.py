@@ -14,6 +14,7 @@ from remit.runtime.lifecycle.asking import ask, awaiting
 from remit.runtime.lifecycle.children import tolerate_step
 from remit.runtime.lifecycle.proposals import close_proposal, open_proposal
 from remit.runtime.lifecycle.reservations import release_reservations
+from remit.runtime.lifecycle.staleness import step_guards
 from remit.runtime.lifecycle.state_machine import next_work, pending_tool
 from remit.runtime.lifecycle.steps import assign_steps
 
@@ -94,7 +95,8 @@ def _retry(tx: RunTransaction, failure: RunFailure, response: Response) -> Move 
     is_paced = bool(response.every or response.lasting)
     if is_paced:
         tx.pause(pause)
-    if is_paced and pending is not None and pending.turn is None and not pending.closing:
+    is_stale = failure.cause == "stale state" and step_guards(tx.contract, tx.progress)
+    if is_paced and not is_stale and pending is not None and pending.turn is None and not pending.closing:
         # As an agent's call is, so that a long wait for a service does not use up the run's proposals.
         open_proposal(tx, pending.proposal).edited_by = pending.edited_by
         return next_work(tx).after(pause)
@@ -143,6 +145,8 @@ def undo_then_fail(tx: RunTransaction, failure: RunFailure) -> Move:
 def try_again(tx: RunTransaction, failure: RunFailure, *, same_call: bool | None = None) -> Move:
     progress, pending = tx.progress, tx.progress.turns.pending
     progress.idling.restart()
+    if failure.cause == "stale state" and not progress.cleanup.is_running and redoing.choose_again(tx):
+        same_call = False
     progress.place.retry_step()
     if same_call is None:
         same_call = failure.cause not in REFUSALS
@@ -177,7 +181,7 @@ def escalate(tx: RunTransaction, failure: RunFailure, role: str | None) -> Move:
     request = ask(
         tx,
         "escalation",
-        f"{failure.cause.capitalize()}: {failure.reason}",
+        f"{failure.cause.capitalize()}: {failure.reason}{cleanup.made_already(tx) if 'retry' in verbs else ''}",
         role=role or tx.contract.owner,
         within=cleanup.longest_wait(tx, budgets.expiry(tx, "escalation_seconds")),
         verbs=verbs,

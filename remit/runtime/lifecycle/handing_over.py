@@ -10,7 +10,7 @@ from remit.ledger import operations, record, requests, step_results
 from remit.ledger.operations import Operation
 from remit.ledger.requests import Request
 from remit.model import events
-from remit.model.base import Json
+from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract, Result, approvers_for
 from remit.model.decisions import Done, Proposal
 from remit.model.place import Place
@@ -49,6 +49,9 @@ def handed_over(tx: RunTransaction, done: Done) -> dict[int, Given]:
     _refuse_changes(tx, {name: value for name, value in named.items() if name in again})
     values = parse_results(contract, wanted, {name: value for name, value in named.items() if name not in again})
     sources = _sources(tx, [one.name for one in wanted if one.sourced and values[one.name] is not None], done.sources)
+    for at in positions:
+        if reason := contradiction(tx, at, values):
+            raise UsageError(reason)
     is_person = tx.run.executor.submitter == "person"
     return {
         at: Given(
@@ -85,7 +88,18 @@ def answered(request: Request) -> Given:
     return Given(results=request.edited_args or {}, by=by, by_agent=False)
 
 
+def contradiction(tx: RunTransaction, position: int, values: JsonObject) -> str | None:
+    for name, before in tx.progress.redo.relied_on.get(position, {}).items():
+        if digest(values.get(name)) != before:
+            return f"work that was kept after an amend was done for another `{name}`, which is on the run's record"
+    return None
+
+
 def keep(tx: RunTransaction, position: int, given: Given) -> None:
+    """An optional result that is left out does not take away one that an earlier step gave."""
+    stands = results.standing(tx.db, tx.run)
+    kept = {name: value for name, value in given.results.items() if value is not None or name not in stands}
+    given = given.model_copy(update={"results": kept})
     step_results.put_given(tx.db, tx.run.id, position, given)
     tx.record(events.ResultsGiven(position=position, **dict(given)))
 

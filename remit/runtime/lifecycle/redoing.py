@@ -13,6 +13,7 @@ from remit.runtime.lifecycle import choices, cleanup
 from remit.runtime.lifecycle.dependence import Change
 from remit.runtime.lifecycle.executors import executor_of
 from remit.runtime.lifecycle.repeats import spelt
+from remit.runtime.lifecycle.staleness import step_guards
 from remit.runtime.lifecycle.voiding import begun, change_of, effects_at, own_at, voided_by
 
 NAMED_EFFECTS = 10
@@ -59,6 +60,7 @@ def settle(tx: RunTransaction, *, keep: bool = False) -> None:
     progress.checks.forget(preconditions=set(stale), assumptions=set(unseen))
     if is_new_try:
         _note_unfinished(tx, standing)
+        choose_again(tx)
         progress.place.retry_step()
     for position in spared:
         _go_on_with(tx, change, position)
@@ -68,6 +70,15 @@ def settle(tx: RunTransaction, *, keep: bool = False) -> None:
     if is_new_try or progress.place.position < len(contract.steps):
         progress.place.forget_after(contract.outline.work)
     progress.redo.settle(tx.now)
+
+
+def choose_again(tx: RunTransaction) -> bool:
+    """Has the `If`s that the present step rests on decided afresh, unless it may have had an effect. Whether it did."""
+    place = tx.progress.place
+    if not step_guards(tx.contract, tx.progress) or effects_at(tx.db, tx.run, tx.contract, place.position + 1):
+        return False
+    place.plan_again()
+    return True
 
 
 def is_cleaned_first(tx: RunTransaction) -> bool:
@@ -127,10 +138,24 @@ def _go_back(tx: RunTransaction, change: Change, void: Set[int], standing: Seque
             progress.redo.start_afresh(position, "keep" if keep else "redo")
             progress.redo.note_facts(position, change.at(position, void).facts)
     redoes_work = any(isinstance(steps[at - 1], Work) and progress.place.is_finished(at) for at in proper)
+    _note_relied_on(tx, proper, standing, keep=keep)
     step_results.delete(tx.db, tx.run.id, proper)
     progress.place.go_back(proper)
     if redoes_work or progress.redo.is_taking_over:
         executor_of(tx).start_again(tx)
+
+
+def _note_relied_on(tx: RunTransaction, void: Set[int], standing: Sequence[Operation], *, keep: bool) -> None:
+    """A result that is given again must not contradict the work that was kept for it."""
+    if not keep:
+        for position in void if tx.progress.redo.amended else ():
+            tx.progress.redo.stop_relying(position)
+        return
+    nothing, steps = change_of(tx.deps, tx.run, ()), tx.progress.place.step_states_to(tx.contract.outline.work)
+    for position, given in step_results.given(tx.db, tx.run.id).items():
+        readers = nothing.voids(steps, already={position}) - {position} if position in void else ()
+        if any(_has_effects(tx, standing, at) for at in readers):
+            tx.progress.redo.rely_on(position, given.results)
 
 
 def _go_on_with(tx: RunTransaction, change: Change, position: int) -> None:

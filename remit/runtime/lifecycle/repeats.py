@@ -68,6 +68,8 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
         same += (one for one in _same_below(tx, tx.run, tool, args) if by_agent or one.turn is not None)
     for child, parent in later:
         same += (one for one in _same_below(tx, parent, tool, args) if _is_of_earlier_round(tx, one, child, parent))
+    if (at := line[-1].progress.redo.left_behind_at) and not _is_in_repeat(tx):  # its item may be another step's now
+        same += (one for one in _same_below(tx, line[-1], tool, args) if one.created_at < at)
     if same:
         return same[0]
     return max(reversed(replaced), key=lambda one: sum(pair in args.items() for pair in one.args.items()), default=None)
@@ -89,6 +91,11 @@ def spelt(effect: Operation) -> str:
 
 def _same_below(tx: RunTransaction, run: Run, tool: ToolSpec, args: JsonObject) -> Iterator[Operation]:
     return filter(None, (operations.get(tx.db, id) for id in history.same_effects(tx.db, run, tool, args)))
+
+
+def _is_in_repeat(tx: RunTransaction) -> bool:
+    steps = (contract.steps[child.position - 1] for (child, _), (_, contract) in pairwise(tx.lineage))
+    return any(isinstance(step, Repeat) for step in steps)
 
 
 def _is_of_earlier_round(tx: RunTransaction, effect: Operation, child: Run, parent: Run) -> bool:

@@ -86,6 +86,8 @@ def next_work(tx: RunTransaction) -> Move:
 
 def _next_step(tx: RunTransaction) -> Move:
     place = tx.progress.place
+    if tx.progress.redo.by_hand:
+        return moves.verify()
     while True:  # until it has passed all the steps that are ruled out, or need no call
         before = place.position, place.assigned_until
         choices.pass_over(tx)

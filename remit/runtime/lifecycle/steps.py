@@ -6,6 +6,7 @@ from remit.ledger import step_results
 from remit.model.base import Json
 from remit.model.steps import ForEach, Parallel, Step, Work
 from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle import guards
 
 
 def executor_has_work(tx: RunTransaction) -> bool:
@@ -59,8 +60,10 @@ def call_made(tx: RunTransaction, result: Json) -> None:
 
 
 def end_step(tx: RunTransaction, state: str, value: Json) -> None:
-    position = tx.progress.place.position + 1
-    tx.progress.place.end_step(state)
+    place, position = tx.progress.place, tx.progress.place.position + 1
+    opened = guards.after(tx, tx.contract.steps[position - 1], state)
+    place.end_step(state)
+    place.open_blocks([at for at in opened if place.position + 1 in tx.contract.outline.extent(at)])
     tx.progress.failures.stop_retrying("failed step", "stale state", "conflict")
     if position <= tx.contract.outline.work:
         tx.progress.redo.end_step(position)

@@ -5,7 +5,7 @@ from remit.ledger.suspensions import Suspension
 from remit.model.failure import Response, RunFailure, response_to
 from remit.model.moves import Move
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import moves
+from remit.runtime.lifecycle import cleanup, moves
 from remit.runtime.lifecycle.state_machine import transition
 
 POLL = 300  # seconds; a resume wakes the run, so this is only a backstop
@@ -25,6 +25,10 @@ def failure_for(tx: RunTransaction, reason: str) -> RunFailure:
     own, *above = (response_to(contract.failure, "suspended") for _, contract in tx.lineage)
     if own.action == "wait" and any(response.action != "wait" for response in above):
         own = Response(action="fail")
+    if own.action == "wait" and tx.cleaning is None and not suspensions.covering(tx.db, []):
+        # Waiting for the resume would keep open what a clean-up is there to end on time.
+        is_own, *is_above = (cleanup.ends_timed_work(tx, run, contract) for run, contract in tx.lineage)
+        own = Response(action="fail") if any(is_above) else Response(action="stop") if is_own else own
     if own.action != "wait" and tx.progress.failures.undoing:
         own = Response(action="escalate")
     return RunFailure(cause="suspended", reason=reason, response=own)

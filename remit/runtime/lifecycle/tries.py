@@ -27,8 +27,12 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
         preconditions=places_in(was.preconditions, now.preconditions),
         assumptions=places_in(was.assumptions, now.assumptions),
     )
-    new.progress.redo.take_over(keep=keep, follows=not old.void and (old.round <= 1 or old.progress.redo.follows))
-    if not now.tolerates_failed_steps or (old.handoff is not None and old.handoff.cause == "verification failure"):
+    custody = handoffs.get(db, old.id, lock=True)
+    was_unmet = old.handoff is not None and old.handoff.cause == "verification failure"
+    by_hand = custody.by if custody and custody.status == "done" else None if was_unmet else old.progress.redo.by_hand
+    follows = not old.void and (old.round <= 1 or old.progress.redo.follows)
+    new.progress.redo.take_over(keep=keep, follows=follows, by_hand=by_hand)
+    if not now.tolerates_failed_steps or was_unmet:
         new.progress.redo.redo_tolerated()
     new.progress.redo.note_amended(old.inputs, new.inputs, differing(old.inputs, new.inputs) & old.inputs.keys())
     new.progress.people.involve(*old.progress.people.involved)
@@ -40,7 +44,7 @@ def take_over(deps: Dependencies, db: Db, new: Run, old: Run, *, keep: bool = Fa
     step_results.copy(db, old.id, new.id)
     old.retried_as, old.void = new.id, old.parent_id is not None
     runs.save(db, old, ["retried_as", "void"])
-    if custody := handoffs.get(db, old.id, lock=True):
+    if custody:
         custody.status, custody.by = "retrying", by or custody.by
         handoffs.save(db, custody)
 

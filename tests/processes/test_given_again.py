@@ -1,0 +1,34 @@
+"""A result that is given a second time."""
+
+import pytest
+
+from remit.errors import InvalidProject
+
+CHOOSE = "Ask desk to choose, giving how."
+HOW = ["how: one of big, small"]
+
+
+def test_it_cannot_contradict_the_work_that_was_kept(bank, driver):
+    bank.spec("top", CHOOSE, "If the how is big, pay.", "Otherwise, grant.", "Ask desk to sign off.", Results=HOW)
+    run = driver.decide(driver.run(spec="top", inputs={}), "answer", "lea", text="big")
+    driver.amend(run.id, memo="Jan")
+    stopped = driver.decide(driver.decide(driver.advance(run.id), "keep"), "answer", "lea", text="small")
+    assert "was done for another `how`" in stopped.waiting[0].text
+    agreed = driver.decide(driver.decide(stopped, "retry"), "answer", "lea", text="big")
+    assert (driver.decide(agreed, "answer", "lea").exit, bank.log) == ("complete", ["pay A 100"])
+
+
+def test_an_optional_one_that_is_left_out_keeps_the_first(bank, driver):
+    bank.spec("top", CHOOSE, CHOOSE, goal="The how is big", Results=[f"{HOW[0]}, optional"])
+    run = driver.decide(driver.run(spec="top", inputs={}), "answer", "lea", text="big")
+    assert driver.decide(run, "approve", "lea").exit == "complete"
+
+
+def test_a_clean_up_cannot_read_one_that_work_was_done_for(bank, driver):
+    cleanup = ["If `has(results.how)`, unlock."]
+    bank.spec("top", CHOOSE, CHOOSE, "Lock.", cleanup=cleanup, Results=HOW)
+    bank.spec("other", CHOOSE, "Lock.", CHOOSE, cleanup=cleanup, Results=HOW)
+    driver.start(spec="top", inputs={})
+    with pytest.raises(InvalidProject) as refused:
+        driver.start(spec="other", inputs={})
+    assert [one.code for one in refused.value.diagnostics if one.severity == "error"] == ["bad-result"]
