@@ -158,6 +158,7 @@ class Redo(Part):
     redoes_tolerated: bool = False  # steps that failed and were passed over are tried again
     settled_at: float = 0
     earlier: dict[int, list[str]] = {}  # by position: operations from the last time, until a call is found to be one
+    replaced: dict[int, list[str]] = {}  # by position: those of them in whose place another call has been made
     steps: dict[int, Literal["redo", "keep"]] = {}  # by position: what becomes of the work of a step that starts afresh
     facts: dict[int, list[str]] = {}  # by position, with 0 for the whole run: what work before it may change again
     kept: list[int] = []  # positions whose earlier calls a person has said to take as made, whatever their arguments
@@ -216,6 +217,9 @@ class Redo(Part):
         self.keep_calls(position)
         self.taken_back = [one for one in self.taken_back if one not in self.earlier.get(position, ())]
 
+    def note_replaced(self, position: int, operation: str) -> None:
+        self.replaced[position] = [*self.replaced.get(position, ()), operation]
+
     def account_for(self, operation: str) -> None:
         self.earlier = {at: [one for one in found if one != operation] for at, found in self.earlier.items()}
 
@@ -229,6 +233,7 @@ class Redo(Part):
 
     def end_step(self, position: int) -> None:
         self.earlier.pop(position, None)
+        self.replaced.pop(position, None)
         self.steps.pop(position, None)
         self.facts.pop(position, None)
         self.keep_calls(position, False)

@@ -345,3 +345,13 @@ def test_an_item_that_moves_to_another_step_is_not_paid_again_unasked(before, af
     driver.amend(run.id, first=after[0], second=after[1])
     asked = driver.decide(driver.advance(run.id), "retry")
     assert ("already made this same call" in asked.waiting[0].text, len(bank.log)) == (True, 3)
+
+
+def test_a_call_that_was_replaced_is_not_kept_as_the_steps_next_one(bank, driver):
+    bank.spec("top", "Pay B and pay.", rules=["Must ask finance before they call `pay` when `args.amount == 7`."])
+    run = driver.run(spec="top", inputs={})
+    driver.amend(run.id, amount=60)
+    driver.decide(driver.decide(driver.advance(run.id), "retry"), "approve")
+    driver.amend(run.id, account="C")
+    done = driver.decide(driver.decide(driver.advance(run.id), "keep"), "approve")
+    assert (done.exit, bank.log) == ("complete", ["pay B 100", "pay B 60", "pay C 7"])

@@ -116,6 +116,13 @@ def test_an_amend_that_changes_the_choice_goes_to_a_person(verb, log, branch, ba
     assert (driver.decide(run, "answer", "lea").exit, bank.log) == ("complete", log)
 
 
+@pytest.mark.parametrize("branch", [", pay and tell.", ":\n   1. Pay.\n   2. Tell."])
+def test_a_kept_otherwise_goes_no_further_once_the_inputs_choose_another_branch(branch, bank, driver):
+    rules = ["Must ask finance before they call `tell`."]
+    bank.spec("top", "If `inputs.amount < 50`, grant.", f"Otherwise{branch}", rules=rules)
+    assert (driver.decide(amended(driver, amount=5), "keep").exit, bank.log) == ("complete", ["pay A 100"])
+
+
 def test_an_amend_of_a_later_branch_leaves_the_choice_alone(bank, driver):
     bank.spec("top", "If `inputs.amount > 50`, say hello.", "Otherwise, if `inputs.memo == 'Jan'`, grant.", HOLD)
     run = amended(driver, memo="Jan")

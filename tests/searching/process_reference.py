@@ -98,11 +98,13 @@ class Reference:
 
     def __post_init__(self):
         self.cleanups = []  # for every value that the inputs have had, the latest first
+        self.had = [self.inputs]
         self._plan()
 
     def _plan(self):
         self.tasks = list(tasks_of(self.top, self.inputs))
-        self.cleanups[:0] = (task for task in self.tasks if task.cleaning is not None)
+        every = (task for inputs in self.had for task in tasks_of(self.top, inputs))
+        self.cleanups[:0] = (task for task in every if task.cleaning is not None)
         self.refusals.clear()
 
     def is_listed_twice(self, level):
@@ -119,7 +121,7 @@ class Reference:
         wrong = [one for one in self.top.preconditions if one.kind == "up to" and not one.holds(inputs)]
         require(not wrong or inputs["amount"] == self.inputs["amount"], "a wrong amend is refused", wrong)
         self.twice |= {item for item, times in Counter(self.inputs.get("accounts", ())).items() if times > 1}
-        self.inputs = inputs
+        self.inputs, self.had = inputs, [inputs, *self.had]
         self._plan()
         self.amends += 1
         self.steerers.add(person)
@@ -194,7 +196,10 @@ class Reference:
         process_cleanup.check_ended(self, ending.run, spec)
         require(ending.exit in EXITS, "every run ends in a named state", ending)
         require(ending.exit in ("complete", "abstain") or ending.next, "a failure names a next step", ending)
-        stops = any("Suspended" in member.failure for member in self.top.family)
+        family = self.top.family
+        steps = [step for member in family for step in member.steps]
+        is_timed = any(step.cleanup for step in steps) and any(step.kind in ("timer", "wait") for step in steps)
+        stops = is_timed or any("Suspended" in member.failure for member in family)
         require(ending.cause != "suspended" or stops, "a suspended run waits", ending)
         if ending.exit == "complete":
             require(spec.goal.holds({}, self.worlds[-1][1]), "a run completes only if its goals hold", ending)
@@ -289,7 +294,8 @@ class Reference:
 
     def _cleanup_for(self, args, run=None):
         """If a person has edited it, the one that they were shown."""
-        shown = [one.args for one in self.shown if (run, args) in self.edits and one.run == run and one.args]
+        asked = (one for one in self.shown if one.kind == "approval" and one.run == run and one.args != args)
+        shown = [one.args for one in asked] if (run, args) in self.edits else []
         found = [task for task in self.cleanups if task.call.site == args["site"]]
         same = (task for one in [*reversed(shown), args] for task in found if task.args == one)
         return next(same, next(iter(found), None))

@@ -113,8 +113,9 @@ def _choose(tx: RunTransaction, snapshot: FactSnapshot) -> Move | None:
     step, choice = tx.contract.steps[position - 1], outline.choice(position)
     if reason := _contradiction(snapshot, expressions_of([step.guard])):
         return apply_failure_policy(tx, RunFailure(cause="conflict", reason=reason))
-    is_taken = step.guard is None or truth(snapshot.scope, step.guard)
-    if not is_taken and (made := _half_done(tx, step)):
+    is_outranked = choices.is_outranked(tx.contract, position, snapshot.scope)
+    is_taken = not is_outranked and (step.guard is None or truth(snapshot.scope, step.guard))
+    if not (is_taken or is_outranked) and (made := _half_done(tx, step)):
         if not _ended_by_itself(tx, step, snapshot, made):
             reason = f"{this_step(tx)} is half done, and its `If` no longer holds"
             return apply_failure_policy(tx, RunFailure(cause="stale state", reason=reason))

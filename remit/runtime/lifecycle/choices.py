@@ -10,6 +10,7 @@ from remit.model.contract import Contract
 from remit.model.steps import Block, Finish, callees_of
 from remit.runtime.core.attempt import expressions_of
 from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle.dependence import is_foreseeable
 from remit.runtime.lifecycle.steps import empty_result, end_step
 
 
@@ -43,6 +44,12 @@ def still_open(contract: Contract, position: int) -> list[int]:
 
 def guards_of(contract: Contract, positions: Sequence[int]) -> list[Expr]:
     return expressions_of(contract.steps[at - 1].guard for at in positions)
+
+
+def is_outranked(contract: Contract, position: int, scope: Scope) -> bool:
+    """Whether the inputs now choose an earlier branch, as they may when this one was kept after an amend."""
+    earlier = (contract.steps[at - 1].guard for at in contract.outline.choice(position) if at < position)
+    return any(guard and is_foreseeable(guard.expressions) and scope.holds(guard) is True for guard in earlier)
 
 
 def has_fallback(contract: Contract, position: int, scope: Scope) -> bool:

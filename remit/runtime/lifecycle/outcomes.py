@@ -106,6 +106,8 @@ def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
     if pending.closing:
         progress.goals.note_closed(pending.goal or 0)
     elif pending.turn is None:
+        if pending.repeats:
+            progress.redo.note_replaced(progress.place.position + 1, pending.repeats)
         call_made(tx, operation.result)
     else:
         is_read = operation.kind == "read"

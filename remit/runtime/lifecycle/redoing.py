@@ -164,7 +164,8 @@ def _go_on_with(tx: RunTransaction, change: Change, position: int) -> None:
     if place.is_finished(position):
         return
     tx.progress.redo.keep_calls(position)
-    if isinstance(step, Repeat) or (step and step.guard and change.reaches(step.guard.expressions)):
+    choice = [at for at in tx.contract.outline.choice(position) if at <= position] if step else []
+    if isinstance(step, Repeat) or change.reaches(choices.guards_of(tx.contract, choice)):
         tx.progress.redo.start_afresh(position, "keep")
         if position == place.position + 1:
             place.plan_again()

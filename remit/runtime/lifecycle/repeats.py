@@ -32,11 +32,12 @@ def _made_before(db: Db, run: Run, tool: ToolSpec) -> list[Operation]:
 
 def taken_as_made(db: Db, run: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
     """The very same call; or, where a person has said to keep a step's own calls, its first of that tool."""
-    is_kept = run.progress.place.position + 1 in run.progress.redo.kept
+    redo, position = run.progress.redo, run.progress.place.position + 1
     made = [one for one in _made_before(db, run, tool) if one.outcome == "committed"]
-    made = [one for one in made if one.id not in run.progress.redo.taken_back]
+    made = [one for one in made if one.id not in redo.taken_back]
     same = [one for one in made if _is_same_call(tool, one, args)]
-    return next(iter(same or [one for one in made if is_kept and one.turn is None]), None)
+    own = [one for one in made if one.turn is None and one.id not in redo.replaced.get(position, ())]
+    return next(iter(same or (own if position in redo.kept else [])), None)
 
 
 def cleaned_already(db: Db, owner: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
