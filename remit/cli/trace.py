@@ -41,7 +41,7 @@ class Trace:
                 event, run.read = entry.event(), entry.number
                 match event:
                     case events.Admitted() | events.Migrated():
-                        run.contract = self._caller.deps.contract(event.edition)
+                        run.contract = runs.contract_at(self._caller, event)
                     case events.Exited():
                         del self._open[run_id]
                     case events.UndoBegan():

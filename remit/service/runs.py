@@ -14,6 +14,7 @@ from remit.ledger.record import Entry
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.contract import Contract
+from remit.model.events import Admitted, Migrated
 from remit.model.executor import ExecutorRef
 from remit.runtime import views
 from remit.runtime.commands import steering, waking
@@ -166,6 +167,11 @@ def entries(caller: Caller, run_id: str, *, after: int = 0, redact: bool = True)
 
 def contract(caller: Caller, run_id: str) -> Contract:
     return caller.contract(caller.run(run_id))
+
+
+def contract_at(caller: Caller, entry: Admitted | Migrated) -> Contract:
+    """The one that a run had from this entry of its record on."""
+    return caller.deps.contract(entry.edition)
 
 
 def root_id(caller: Caller, run_id: str) -> str:

@@ -12,7 +12,9 @@ SPECS = Path(__file__).parents[2] / "specs"
 
 @pytest.fixture
 def folder(tmp_path):
-    return shutil.copytree(SPECS, tmp_path / "firm", ignore=shutil.ignore_patterns("data", ".remit", "git*"))
+    return shutil.copytree(
+        SPECS, tmp_path / "firm", ignore=shutil.ignore_patterns("data", ".remit", "git*", "access", "disk")
+    )
 
 
 def test_every_example_checks_clean_and_makes_no_data(folder):

@@ -61,6 +61,11 @@ def judged(driver):
     return at("judge")(driver)
 
 
+def cleaning(driver):
+    driver.shop.change("specs/refund.spec", "Permissions:", "Whatever happens:\n- Tag the order seen.\n\nPermissions:")
+    return at("clean")(driver)
+
+
 def failing(move):
     def pause(driver):
         driver.shop.respond("Tool failure: undo.")
@@ -125,6 +130,7 @@ POINTS = {
     "collect": (lambda driver: driver.run("A2", 400).id, APPROVED, ["approve"]),
     "plan": (in_process("plan"), TWICE, []),
     "gather": (in_process("gather"), TWICE, []),
+    "clean": (cleaning, [*WHOLE, "tag seen"], []),
     "verify": (at("verify"), WHOLE, []),
     "judge": (judged, WHOLE, []),
     "undo": (failing("undo"), ["refund 30", "void 30"], []),
@@ -158,6 +164,8 @@ def finish(driver, provider, point, paused):
 
     run = driver.advance(run_id)
     for verb in verbs:
+        if verb == "did-not-happen":
+            driver.lose_worker()
         run = driver.decide(run, verb)
 
     assert (driver.shop.log, driver.leases, driver.inbox) == (writes, [], [])
