@@ -1,5 +1,7 @@
 """Judges what a `Whatever happens:` did, and what it left undone. `seen` is the reference."""
 
+from itertools import takewhile
+
 from tests.searching.process_description import changes_of
 from tests.searching.process_plan import tasks_of
 from tests.searching.process_promises import require
@@ -18,7 +20,7 @@ def owed(seen, run):
             continue
         if effect.task.cleaning is not None:  # a child's own clean-up, for work that is judged by itself
             continue
-        later = [one.task.args for one in seen.effects[number + 1 :]]
+        later = [args for one in seen.effects[number + 1 :] for args in (one.task.args, one.args)]
         missing += (task for task in _due(effect.task.chain[depth]) if task.args not in later)
     return missing
 
@@ -45,12 +47,11 @@ def check_asked(seen, request, spec):
 
 def check_once(seen, task):
     """Once after the last work, and once more for each amend since, as the run then enters with other values."""
-    owner, made, amends = task.chain[task.cleaning], 0, 0
-    for effect in reversed(seen.effects):
-        if effect.task.is_under(owner) and _is_work(effect, task.cleaning):
-            amends = effect.amends
-            break
-        made += effect.task.slot == task.slot and effect.task.is_under(owner)
+    owner = task.chain[task.cleaning]
+    latest = [effect for effect in reversed(seen.effects) if effect.task.is_under(owner)]
+    made = sum(one.task.slot == task.slot for one in takewhile(lambda one: not _is_work(one, task.cleaning), latest))
+    # A child's own clean-up may come after the amend that stopped it.
+    amends = next((one.amends for one in latest if _is_work(one, task.cleaning) and one.task.cleaning is None), 0)
     is_due = made <= seen.amends - amends or seen.is_listed_twice(owner)
     require(is_due, "a clean-up call is not made twice for the same work", task.args)
 

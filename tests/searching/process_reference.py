@@ -297,6 +297,7 @@ class Reference:
         asked = (one for one in self.shown if one.kind == "approval" and one.run == run and one.args != args)
         shown = [one.args for one in asked] if (run, args) in self.edits else []
         found = [task for task in self.cleanups if task.call.site == args["site"]]
+        found.sort(key=lambda task: self._unmet(task, frozenset()) is not None)  # several values may give one call
         same = (task for one in [*reversed(shown), args] for task in found if task.args == one)
         return next(same, next(iter(found), None))
 

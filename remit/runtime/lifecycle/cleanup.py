@@ -48,8 +48,10 @@ def ends_timed_work(tx: RunTransaction, run: Run, contract: Contract) -> bool:
     if not _is_armed(run, contract):
         return False
     steps = (step for member in tx.deps.family(run.edition) for step in member.steps if not step.cleanup)
-    has_wait = any(isinstance(step, Timer | Wait) for step in steps)
-    return has_wait and _has_worked_since(tx, run, run.progress.cleanup.ended or 0)
+    if not any(isinstance(step, Timer | Wait) for step in steps):
+        return False
+    cleaned = (one.sent_at or 0 for one in _effects_since(tx, run, 0) if is_cleanup(tx, run, one))
+    return _has_worked_since(tx, run, run.progress.cleanup.ended or max(cleaned, default=0))
 
 
 def _is_armed(run: Run, contract: Contract) -> bool:
