@@ -384,7 +384,9 @@ class Reference:
             require(self._is_done(earlier), "nothing starts ahead of an earlier step", (task.slot, earlier.slot))
             if earlier.own.step.kind == "timer":
                 process_branches.check_timer(self, earlier, at)
-            elif earlier.call and task.call != self.top.closing:
+            elif (
+                earlier.call and task.call != self.top.closing and not earlier.is_repeated
+            ):  # its `until` is read again
                 holds = any(one.task.slot == earlier.slot and one.taken_back > depth for one in self.standing)
                 require(holds, "what a clean-up took back is done again first", (task.slot, earlier.slot))
 
