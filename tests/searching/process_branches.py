@@ -1,6 +1,6 @@
 """Judges a call by the choices, timers and paced retries that stand before it. `seen` is the reference."""
 
-from tests.searching.process_description import DAY, PACE, Input
+from tests.searching.process_description import DAY, PACE, PICKS, Input
 from tests.searching.process_promises import require
 
 
@@ -26,6 +26,9 @@ def _could_go(seen, level, step, way, at):
             return any(step.guard.holds({}, flags) == way for _, flags in seen.worlds)
         case "unmade", False:
             return any(effect.args["site"] == step.guard.value for effect in seen.effects)
+        case "picked", True | False:
+            picks = [pick for name, inputs, pick in seen.picks if (name, inputs) == (step.guard.value, level.inputs)]
+            return any((pick == PICKS[0]) == way for pick in picks[0 if seen.is_listed_twice(level) else -1 :])
         case "held", True:
             return any(effect.tool == "lock" for effect in seen.effects)
     return True

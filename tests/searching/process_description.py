@@ -7,6 +7,7 @@ HOUR, DAY = 3600, 86400
 ROLES = {"finance": ("ana", "bo", "cy", "di", "ed"), "risk": ("rita", "rob"), "desk": ("lea",), "clerks": ("sam",)}
 IDEMPOTENT = ("mail", "unlock")
 TOOLS = ("pay", "mail", "grant", "book")
+PICKS = ("left", "right")
 PACE = 30  # seconds between the tries of a paced retry
 
 
@@ -77,6 +78,7 @@ class Step:
     otherwise: bool = False
     depth: int = 0  # under a block
     cleanup: bool = False
+    gives: bool = False  # a result that has its name
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ class Spec:
     started_by: str | None = None
     failure: dict = field(default_factory=dict)
     closing: Call | None = None
+    company: "Spec | None" = None  # of the top: the organisation's rules and limits
 
     @property
     def family(self):

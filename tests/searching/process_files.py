@@ -2,7 +2,7 @@
 
 import json
 
-from tests.searching.process_description import ALWAYS, ROLES, Input
+from tests.searching.process_description import ALWAYS, PICKS, ROLES, Input
 
 TYPES = {"account": "text", "amount": "number", "memo": "text", "note": "text", "accounts": "list of text"}
 
@@ -27,16 +27,16 @@ def write_project(folder, top):
         "steps": steps,
         "conditions": conditions,
     }
+    if top.company:
+        (folder / "company.spec").write_text(company_text(top.company))
+        vocabulary["rules"] = "company.spec"
     (folder / "remit.yaml").write_text(json.dumps(vocabulary, indent=1))
 
 
 def spec_text(spec):
     front = [f"started_by: {spec.started_by}"] if spec.started_by else []
     front += [f"executor: script:{spec.name}.jsonl"] if spec.scripted else []
-    limits = [
-        f"At most {limit.most} {'calls of' if limit.of == 'calls' else 'amount in'} {limit.tool}"
-        for limit in spec.limits
-    ]
+    limits = list(map(_limit, spec.limits))
     limits += [f"At most {spec.proposals} proposals"] if spec.proposals else []
     limits += [f"Finish within {spec.seconds} seconds"] if spec.seconds else []
     limits += [f"Approvals expire after {spec.approval_days} days"] if spec.approval_days else []
@@ -49,6 +49,7 @@ def spec_text(spec):
         _bullets("Inputs:\n", [f"{name}: {TYPES[name]}" for name in spec.inputs]),
         "## Where We Need to Be",
         _bullets("", [f"`{_cel(spec.goal)}`", *(["It is closed"] if spec.closing else [])]),
+        _bullets("Results:\n", [f"{step.name}: one of {', '.join(PICKS)}" for step in spec.steps if step.gives]),
         "## How We Get There",
         "\n".join(steps),
         _bullets("Whatever happens:\n", [_step(step) for step in spec.steps if step.cleanup]),
@@ -57,6 +58,15 @@ def spec_text(spec):
         _bullets("Failure:\n", [f"{cause}: {response}" for cause, response in spec.failure.items()]),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def company_text(company):
+    rules, limits = list(map(_rule, company.rules)), list(map(_limit, company.limits))
+    return "\n\n".join(["# Company", _bullets("Permissions:\n", rules), _bullets("Limits:\n", limits)]) + "\n"
+
+
+def _limit(limit):
+    return f"At most {limit.most} {'calls of' if limit.of == 'calls' else 'amount in'} {limit.tool}"
 
 
 def _numbered(steps):
@@ -92,6 +102,7 @@ def _cel(condition, of="inputs"):
         "clear": f"!({value} in flags)",
         "unmade": f"!made.exists(one, one.site == {value})",
         "held": "held",
+        "picked": f"results.{condition.value} == '{PICKS[0]}'",
         "after": f"size(history) >= {value}",
         "same account": f"history.exists(one, one.tool == {value} && one.args.account == args.account)",
     }[condition.kind]
@@ -129,7 +140,7 @@ def _action(step):
         case "calls":
             text = f"Do {step.name}"
         case "ask":
-            text = f"Ask desk to sign off {step.name}"
+            text = f"Ask desk to sign off {step.name}" + f", giving {step.name}" * step.gives
         case "wait":
             text = "Wait until `'ready' in flags`, at most 1 day"
         case "run":

@@ -1,8 +1,8 @@
-"""Random processes with choices, nested steps, timers, clean-up and paced retries."""
+"""Random processes with choices, nested steps, results, timers, clean-up, paced retries and an organisation's rules."""
 
 from dataclasses import replace
 
-from tests.searching.process_description import ALWAYS, PACE, Condition, Input, Spec, Step
+from tests.searching.process_description import ALWAYS, PACE, Condition, Input, Limit, Spec, Step
 from tests.searching.process_generator import Generator
 
 ON_INPUTS = Condition("over", 50), Condition("up to", 50), Condition("memo", "rent"), Condition("account", "A")
@@ -19,7 +19,12 @@ class FormsGenerator(Generator):
         if self.chance(0.4 if depth else 0.7):
             lock = [self.using("lock", within)] if self.chance(0.8) else []
             steps = [*lock, *steps, *self.cleanup(within)]
-        return self.with_terms(replace(spec, steps=tuple(steps)))
+        spec = self.with_terms(replace(spec, steps=tuple(steps)))
+        return replace(spec, company=self.company()) if not depth and self.chance(0.25) else spec
+
+    def company(self):
+        limit = self.maybe(0.3, Limit(self.random.choice(self.tools), 2, "calls"))
+        return Spec("company", (), (), rules=(self.restriction(self.tools, True),), limits=(limit,) if limit else ())
 
     def wrapped(self, step, within):
         """The step, perhaps as a branch of a choice, and perhaps with a timer or a `Finish` after it."""
@@ -28,7 +33,11 @@ class FormsGenerator(Generator):
             fallback = self.branch(self.calls_step(within), within, self.maybe(0.2, *ON_INPUTS), otherwise=True)
             return [replace(step, guard=ALWAYS, number=number if fallback[0].guard == ALWAYS else 1), *fallback]
         steps = [step]
-        if self.chance(0.4):
+        if step.kind == "ask" and self.chance(0.3):
+            steps = [replace(step, guard=ALWAYS, gives=True)]
+            steps += self.branch(self.calls_step(within), within, Condition("picked", step.name))
+            steps += self.branch(self.calls_step(within), within, None, otherwise=True)
+        elif self.chance(0.4):
             steps = self.branch(step, within, self.guard(step))
             for guard in self.random.choice([[], [None], [None], [None], [self.guard(step), None]]):
                 steps += self.branch(self.calls_step(within), within, guard, otherwise=True)
@@ -85,4 +94,7 @@ class FormsGenerator(Generator):
     def changed(self, top):
         work, cleanup = ([step for step in top.steps if step.cleanup == kind] for kind in (False, True))
         added = [self.calls_step(())] if self.chance(0.3) else []
+        if self.chance(0.2):
+            starts = [at for at, step in enumerate(work) if not (step.depth or step.otherwise)]
+            work.insert(self.random.choice(starts), self.plain("ask"))
         return self.with_terms(replace(top, steps=(*work, *added, *cleanup)))

@@ -6,7 +6,7 @@ from remit.audit import verify_ledger
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import LedgerUnavailable, record, requests
 from remit.model.people import Actor
-from remit.runtime.commands import deciding, retrying, steering
+from remit.runtime.commands import deciding, migrating, retrying, steering
 from remit.runtime.core.transaction import find_run
 from remit.runtime.driver import Driver
 from remit.runtime.lifecycle.admission import create_run, draft_run, put_in_force
@@ -139,9 +139,9 @@ class History:
     def awaited_role(self, request):
         return self.read(requests.get, request.id).role
 
-    def decide(self, request, name, verb, edits=None):
+    def decide(self, request, name, verb, edits=None, pick=None):
         result = DESTINATION.receipt(request.operation) if verb == "happened" else None
-        choice = deciding.Choice(verb=verb, edits=edits or {}, result=result)
+        choice = deciding.Choice(verb=verb, edits=edits or {}, result=result, text=pick)
         try:
             deciding.decide(self.deps, request.id, person(name), choice)
         except REFUSALS as refusal:
@@ -149,8 +149,8 @@ class History:
             after = self.read(requests.get, request.id)
             require((after.status, after.args) == ("open", request.args), "a refusal leaves the request open", after)
             return False
-        self.tell("edit" if edits else f"{request.kind}: {verb}", request.run, name, edits or "")
-        self.reference.decided(request, name, verb, edits or {}, self.stage.now())
+        self.tell("edit" if edits else f"{request.kind}: {verb}", request.run, name, edits or pick or "")
+        self.reference.decided(request, name, verb, edits or {}, self.stage.now(), pick)
         self.look()
         return True
 
@@ -192,6 +192,20 @@ class History:
         self.heads[self.top] = head
         self.top, self.due[run.id] = run.id, 0
         self.reference.retried(name, self.stage.versions[self.version])
+
+    def migrate(self):
+        before = self.read(find_run, self.top), self.read(requests.inbox)
+        try:
+            moved = migrating.Migration(self.deps, "top", person("max")).move(self.top)
+        except REFUSALS as refusal:
+            self.tell("refused migration", refusal.message)
+            after = self.read(find_run, self.top), self.read(requests.inbox)
+            require(after == before, "a refused migration changes nothing", refusal)
+            return
+        if moved:
+            self.tell("migration", self.version)
+            self.reference.migrated(self.stage.versions[self.version])
+            self.look()
 
     def publish(self):
         self.version = 1 - self.version

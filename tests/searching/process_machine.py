@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from remit.errors import NotAllowed
 from tests.searching.process_cleanup import owed
-from tests.searching.process_description import DAY, HOUR, ROLES
+from tests.searching.process_description import DAY, HOUR, PICKS, ROLES
 from tests.searching.process_destination import DESTINATION
 from tests.searching.process_generator import VALUES, some_inputs
 from tests.searching.process_history import History
@@ -131,6 +131,12 @@ class Processes(RuleBasedStateMachine):
     def publish(self):
         self.history.publish()
 
+    @happens(is_open)
+    def migrate(self):
+        if self.history.reference.top is self.stage.versions[self.history.version]:
+            self.history.publish()
+        self.history.migrate()
+
     @happens(lambda history: history.is_open and not history.reference.suspensions)
     def suspend(self):
         family = self.stage.versions[0].family
@@ -197,7 +203,8 @@ class Processes(RuleBasedStateMachine):
         else:
             verb = "approve" if request.kind == "approval" else "answer"
         names = self.approvers(request)[: None if request.kind == "approval" else 1]
-        return any(self.history.decide(request, name, verb) for name in names)
+        pick = self.random.choice(PICKS) if request.kind == "task" and request.args else None
+        return any(self.history.decide(request, name, verb, pick=pick) for name in names)
 
     def go_on(self, moves, until=None):
         """On the way to `until`, people agree to what they are asked."""

@@ -87,6 +87,7 @@ class Reference:
     resumes: list = field(default_factory=list)
     shown: list = field(default_factory=list)
     signed: list = field(default_factory=list)
+    picks: list = field(default_factory=list)  # each result that was given: its name, the inputs then, and its value
     votes: list = field(default_factory=list)
     edits: list = field(default_factory=list)
     sent: list = field(default_factory=list)
@@ -128,11 +129,18 @@ class Reference:
         self.votes = [vote for vote in self.votes if self._cleanup_for(vote.args)]
 
     def retried(self, person, top):
+        self._move_to(top)
+        self.steerers.add(person)
+
+    def migrated(self, top):
+        self._move_to(top)
+        self.votes.clear()
+
+    def _move_to(self, top):
         if top != self.top:  # a child that has completed stands, with the failures that its version passed over
             self.lenient |= {one.name for one in self.top.family[1:] if one.failure.get("Failed step") == "continue"}
         self.top = top
         self._plan()
-        self.steerers.add(person)
 
     def cancelled(self, run, undo):
         self.stopped.add(run)
@@ -142,7 +150,7 @@ class Reference:
         self.suspensions.remove(scope)
         self.resumes.append((scope, at))
 
-    def decided(self, request, person, verb, edits, at):
+    def decided(self, request, person, verb, edits, at, pick=None):
         self.refusals.clear()
         if request.text.startswith(process_cleanup.OVERDUE) and verb == "fail":
             self.gave_up.add(request.run)
@@ -154,6 +162,7 @@ class Reference:
             self.votes.append(Vote(person, request, args, at))
         elif request.kind == "task" and verb != "reject":
             self.signed.append(request)
+            self.picks += ((result["name"], request.inputs, pick) for result in request.args or ())
         elif "keep" in request.verbs and verb in ("keep", "retry"):
             named = [effect for effect in self.standing if effect.operation in request.text]
             for effect in self.standing if len(named) == 10 else named:
@@ -343,7 +352,8 @@ class Reference:
 
     def _matching(self, task, depth, verb, tool, args, flags):
         history = [effect for effect in self._below(task, depth) if not effect.undone]
-        rules = (rule for rule in task.chain[depth].spec.rules if (rule.verb, rule.tool) == (verb, tool))
+        stated = (rule for spec in _binding(task.chain[depth].spec) for rule in spec.rules)
+        rules = (rule for rule in stated if (rule.verb, rule.tool) == (verb, tool))
         return [rule for rule in rules if rule.when.holds(args, flags, history)]
 
     def _unmet(self, task, flags):
@@ -359,7 +369,7 @@ class Reference:
                 return f"{level.spec.name} says {rules[0]}"
             calls = [args, *(effect.args for effect in self._below(task, depth) if effect.tool == tool)]
             used = {"calls": len(calls), "amount": sum(one["amount"] for one in calls)}
-            for limit in level.spec.limits:
+            for limit in (limit for spec in _binding(level.spec) for limit in spec.limits):
                 if limit.tool == tool and used[limit.of] > limit.most:
                     return f"{level.spec.name} says {limit}"
         if task.call == self.top.closing and not edited:
@@ -430,7 +440,8 @@ class Reference:
             return falls_back or any("ready" in flags for _, flags in self.worlds)
         name = task.own.step.name
         return any(
-            name in request.text.rstrip(".").split() and request.inputs == task.own.inputs for request in self.signed
+            name in request.text.replace(",", "").rstrip(".").split() and request.inputs == task.own.inputs
+            for request in self.signed
         )
 
     def _is_shown_again(self, task, votes):
@@ -446,3 +457,7 @@ class Reference:
             made = [effect for effect in made if effect.amends == self.amends]
         taken = max(sum(not effect.again for effect in made), bool(made))
         require(again or taken < room, "an effect that stands is made again only if a person is shown it", task.slot)
+
+
+def _binding(spec):
+    return [spec, spec.company] if spec.company else [spec]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-ON_THE_WORLD = ("clear", "unmade", "held")  # kinds of condition
+ON_THE_WORLD = ("clear", "unmade", "held", "picked")  # kinds of condition
 
 
 class Route(NamedTuple):

@@ -14,7 +14,7 @@ from random import Random
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.searching.process_files import spec_text
+from tests.searching.process_files import company_text, spec_text
 from tests.searching.process_forms import FormsGenerator
 from tests.searching.process_generator import Generator, two_versions
 from tests.searching.process_machine import Processes
@@ -22,7 +22,7 @@ from tests.searching.process_stage import Stage
 
 HISTORIES_PER_PROJECT = 10  # past ten, Hypothesis spends most of its examples on near copies of earlier ones
 STEPS = 20
-FORMS = "-forms"  # ends the name of a project with choices, timers and clean-up
+FORMS = "-forms"  # ends the name of a project with choices, results, timers and clean-up
 MEMORY = Path("/dev/shm")
 
 
@@ -59,7 +59,7 @@ def search(stage, project, counts, *, histories=HISTORIES_PER_PROJECT, shrink=Fa
 
 def account_of(stage):
     versions = stage.versions if "publish 1" in stage.story else stage.versions[:1]
-    lines = []
+    lines = company_text(versions[0].company).splitlines() if versions[0].company else []
     for number, top in enumerate(versions):
         for spec in (spec for spec in top.family if not number or spec not in versions[0].family):
             calls = [f"{step.name}: {call}" for step in spec.steps for call in step.calls]

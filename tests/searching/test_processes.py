@@ -26,7 +26,7 @@ def test_no_history_breaks_a_promise():
 
     assert counts["histories"] == len(PROJECTS) * HISTORIES_PER_PROJECT
     wanted = ["effect", "exit complete", "approval: approve", "amend", "cancel", "retry", "suspend", "publish", "crash"]
-    assert [kind for kind in [*wanted, "clean-up call"] if not counts[kind]] == []
+    assert [kind for kind in [*wanted, "clean-up call", "migration"] if not counts[kind]] == []
 
 
 def test_the_reference_and_the_destination_load_nothing_of_remit():
