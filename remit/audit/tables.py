@@ -121,6 +121,7 @@ class _Story:
         self.decisions: dict[str, events.Decided] = {}
         self.decider: JsonObject = {}
         self.last_votes = OneOf()
+        self.carried: dict[str, OneOf] = {}  # by operation: the votes that its last request started with
         for number, _, event in chain.events:
             self._follow_run(number, event)
             self._follow_operation(number, event)
@@ -228,8 +229,9 @@ class _Story:
             "edited_args": None,
         }
         # It starts with the votes that the call already had, or with none if they had lapsed.
-        kept = ([name for name in votes if name not in decided.lapsed_votes] for votes in self.last_votes)
-        request.values["votes"] = OneOf([[], *kept])
+        had = (*self.last_votes, *self.carried.get(decided.operation, ()))
+        kept = dict.fromkeys(tuple(name for name in votes if name not in decided.lapsed_votes) for votes in ((), *had))
+        request.values["votes"] = self.carried[decided.operation] = OneOf(map(list, kept))
 
     def _voted(self, request: Expected, number: int, vote: events.PersonDecided) -> None:
         before = [[]] if vote.edited else request.values["votes"]

@@ -192,7 +192,7 @@ class Kept(Event, kind="kept", public="operation of_run tool"):
     of_run: str
     tool: str
     args: Json  # as proposed now, and converted
-    chosen: bool  # by a person, with `keep`, and so its own arguments may be others
+    chosen: bool  # with `keep`, or as a finished part of a clean-up, and so its own arguments may be others
 
 
 class Absent(Event, kind="absent", public="operation source"):

@@ -81,8 +81,15 @@ class Witness:
                 raise Unreal
         return None
 
+    def shown(self, term: Term) -> Any:
+        """What an example rests on has been confirmed, so a part that no real value matches could be anything."""
+        try:
+            return self.value(term)
+        except (Unreal, OverflowError):
+            return {} if self.is_true(V.is_Map(term)) else None
+
     def json(self, term: Term) -> Any:
-        value = self.value(term)
+        value = self.shown(term)
         return value if value is FAILED else to_json(value)
 
     def confirms(self, reading: Reading) -> bool:

@@ -42,7 +42,7 @@ def situation(witness: Witness, place: Place, expressions: Iterable[Expr]) -> li
     """What each value that the expressions look at is, in the example."""
     paths = sorted({path for expr in expressions for path in references(expr.source) if path[0] not in expr.bound})
     deepest = [path for path in paths if not any(other != path and other[: len(path)] == path for other in paths)]
-    return list(dict.fromkeys(_describe(witness.value(place.name(path[0])), path) for path in deepest))
+    return list(dict.fromkeys(_describe(witness.shown(place.name(path[0])), path) for path in deepest))
 
 
 def _describe(value: Any, path: tuple[str, ...]) -> str:

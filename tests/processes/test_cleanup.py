@@ -5,8 +5,10 @@ import pytest
 from remit.audit import verify_ledger
 from remit.errors import NotAllowed
 from remit.ledger import wakeups
+from remit.runtime.commands import deciding
 from tests.processes.test_suspended_runs import resume, suspend
 from tests.processes.test_timers import asleep
+from tests.support.driver import person
 
 HOLD = "Ask desk to sign off."
 SLEEP = "Wait 8 hours."
@@ -332,3 +334,23 @@ def test_a_lock_that_no_fact_reads_is_taken_again_too(bank, driver):
     failed = driver.run(spec="top", inputs={})
     assert failed.handoff.reason.endswith("its clean-up has called unlock, and does so again after any more work")
     assert driver.retry(failed.id).waiting[0].text.startswith("Approve lock again?")
+
+
+def test_a_retry_does_not_repeat_a_call_of_it_that_an_approver_edited(bank, driver):
+    bank.set("refused", "tell Dec")
+    bank.spec("top", "Lock.", cleanup=["Pay and tell."], rules=["Must ask finance before they call `pay`."])
+    run = driver.run(spec="top", inputs={})
+    deciding.decide(driver.deps, run.waiting[0].id, person("ana"), deciding.Choice(verb="approve", edits={"amount": 6}))
+    failed = driver.decide(until_overdue(driver, run.id), "fail")
+    bank.set("refused")
+    assert (driver.retry(failed.id).exit, bank.log) == ("complete", ["lock A", "pay A 6", "tell Dec"])
+
+
+def test_a_vote_on_it_that_outlives_two_requests_is_borne_out_by_the_record(bank, driver):
+    bank.spec("top", "Lock.", cleanup=["Unlock."], rules=["Must ask 2 of finance before they call `unlock`."])
+    asked = driver.decide(driver.run(spec="top", inputs={}), "approve", "ana")
+    suspend(driver, "everything")
+    resume(driver, "everything")
+    asked = driver.decide(asked, "approve", "bo")
+    driver.cancel(asked.id)
+    assert (driver.decide(driver.advance(asked.id), "approve", "ana").exit, bank.log) == ("cancelled", BOTH)

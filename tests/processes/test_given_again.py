@@ -32,3 +32,13 @@ def test_a_clean_up_cannot_read_one_that_work_was_done_for(bank, driver):
     with pytest.raises(InvalidProject) as refused:
         driver.start(spec="other", inputs={})
     assert [one.code for one in refused.value.diagnostics if one.severity == "error"] == ["bad-result"]
+
+
+def test_a_kept_otherwise_goes_no_further_without_the_result_that_chose_it(bank, driver):
+    rules, failure = ["Must ask finance before they call `tell`."], ["Failed step: continue."]
+    steps = CHOOSE, "If the how is big, grant.", "Otherwise:\n   1. Pay.\n   2. Tell."
+    bank.spec("top", *steps, rules=rules, Results=HOW, Failure=failure)
+    run = driver.decide(driver.run(spec="top", inputs={}), "answer", "lea", text="small")
+    driver.amend(run.id, memo="Jan")
+    declined = driver.decide(driver.decide(driver.advance(run.id), "keep"), "reject", "lea")
+    assert (declined.waiting, bank.log) == ((), ["pay A 100"])

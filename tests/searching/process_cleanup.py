@@ -52,7 +52,8 @@ def check_once(seen, task):
     made = sum(one.task.slot == task.slot for one in takewhile(lambda one: not _is_work(one, task.cleaning), latest))
     # A child's own clean-up may come after the amend that stopped it.
     amends = next((one.amends for one in latest if _is_work(one, task.cleaning) and one.task.cleaning is None), 0)
-    is_due = made <= seen.amends - amends or seen.is_listed_twice(owner)
+    doubts = sum(request.kind == "unknown-outcome" for request in seen.shown)  # each may have been work
+    is_due = made <= seen.amends - amends + doubts or seen.is_listed_twice(owner)
     require(is_due, "a clean-up call is not made twice for the same work", task.args)
 
 

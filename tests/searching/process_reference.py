@@ -65,6 +65,7 @@ class Effect:
     undone: bool = False
     overruled: bool = False  # that person said to do its step again
     taken_back: int = NEVER  # the depth of the highest run whose clean-up may have reversed it
+    kept: bool = False  # that person said to take it as done, and so its branch too
     accepted: bool = False  # by a person who was shown that it is for an old value
 
 
@@ -99,7 +100,7 @@ class Reference:
 
     def __post_init__(self):
         self.cleanups = []  # for every value that the inputs have had, the latest first
-        self.had = [self.inputs]
+        self.had, self.versions = [self.inputs], [self.top]
         self._plan()
 
     def _plan(self):
@@ -139,7 +140,7 @@ class Reference:
     def _move_to(self, top):
         if top != self.top:  # a child that has completed stands, with the failures that its version passed over
             self.lenient |= {one.name for one in self.top.family[1:] if one.failure.get("Failed step") == "continue"}
-        self.top = top
+        self.top, self.versions = top, [*self.versions, top]
         self._plan()
 
     def cancelled(self, run, undo):
@@ -167,6 +168,7 @@ class Reference:
             named = [effect for effect in self.standing if effect.operation in request.text]
             for effect in self.standing if len(named) == 10 else named:
                 effect.accepted, effect.overruled = True, effect.overruled or verb == "retry"
+                effect.kept |= verb == "keep"
             if verb == "keep" and request.text.startswith("Approval refused"):  # they would not have it made again
                 for effect in self.standing:
                     effect.taken_back = NEVER
@@ -205,7 +207,7 @@ class Reference:
         process_cleanup.check_ended(self, ending.run, spec)
         require(ending.exit in EXITS, "every run ends in a named state", ending)
         require(ending.exit in ("complete", "abstain") or ending.next, "a failure names a next step", ending)
-        family = self.top.family
+        family = [member for top in self.versions for member in top.family]
         steps = [step for member in family for step in member.steps]
         is_timed = any(step.cleanup for step in steps) and any(step.kind in ("timer", "wait") for step in steps)
         stops = is_timed or any("Suspended" in member.failure for member in family)
@@ -424,7 +426,7 @@ class Reference:
 
     def _has_rival(self, level):
         """Whether another branch has had an effect, which a person has not set aside."""
-        others = (one for effect in self.standing if not effect.overruled for one in effect.task.chain)
+        others = (one for effect in self.standing if effect.kept or not effect.overruled for one in effect.task.chain)
         taken = [
             dict(one.route.branches) for one in others if (one.spec.name, one.item) == (level.spec.name, level.item)
         ]

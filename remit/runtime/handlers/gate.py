@@ -78,12 +78,15 @@ def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> b
     if not (attempt.progress.redo.earlier or is_cleaning) or attempt.progress.sending.in_doubt:
         return False
     with attempt.deps.ledger.glancing() as db:
-        same = (cleaned_already if is_cleaning else taken_as_made)(db, attempt.run, tool, args)
+        if is_cleaning:
+            same = cleaned_already(attempt.deps, db, attempt.run, tool, args)
+        else:
+            same = taken_as_made(db, attempt.run, tool, args)
     if same is not None:
         with attempt.transaction() as tx:
             release_reservations(tx)
             tx.progress.redo.account_for(same.id)
-            chosen = tx.progress.place.position + 1 in tx.progress.redo.kept
+            chosen = is_cleaning or tx.progress.place.position + 1 in tx.progress.redo.kept
             tx.record(events.Kept(operation=same.id, of_run=same.run_id, tool=same.tool, args=args, chosen=chosen))
             tx.set_next_move(after_outcome(tx, same))
     return same is not None

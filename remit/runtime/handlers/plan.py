@@ -50,6 +50,7 @@ def plan(attempt: MoveAttempt) -> None:
         *conditions.unseen_assumptions(contract, progress).values(),
     ]
     alternatives = choices.guards_of(contract, choices.still_open(contract, progress.place.position + 1))
+    alternatives += expressions_of(choices.settled_rivals(contract, progress.place.position + 1))
     before_children = expressions_of(watched if callees_of(step) and not step.cleanup else ())
     snapshot = attempt.read_facts([*_own_expressions(step), *alternatives, *before_children])
     with attempt.transaction_after_wait() as tx:
@@ -113,7 +114,7 @@ def _choose(tx: RunTransaction, snapshot: FactSnapshot) -> Move | None:
     step, choice = tx.contract.steps[position - 1], outline.choice(position)
     if reason := _contradiction(snapshot, expressions_of([step.guard])):
         return apply_failure_policy(tx, RunFailure(cause="conflict", reason=reason))
-    is_outranked = choices.is_outranked(tx.contract, position, snapshot.scope)
+    is_outranked = any(snapshot.scope.holds(one) is not False for one in choices.settled_rivals(tx.contract, position))
     is_taken = not is_outranked and (step.guard is None or truth(snapshot.scope, step.guard))
     if not (is_taken or is_outranked) and (made := _half_done(tx, step)):
         if not _ended_by_itself(tx, step, snapshot, made):

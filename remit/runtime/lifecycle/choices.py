@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence, Set
 from remit.expressions import Scope
 from remit.ledger import runs
 from remit.model import events
-from remit.model.conditions import Expr, Facts
+from remit.model.conditions import Condition, Expr, Facts
 from remit.model.contract import Contract
 from remit.model.steps import Block, Finish, callees_of
 from remit.runtime.core.attempt import expressions_of
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle.dependence import is_foreseeable
 from remit.runtime.lifecycle.steps import empty_result, end_step
+
+SETTLED = {"principal", "results"}
 
 
 def pass_over(tx: RunTransaction) -> None:
@@ -46,10 +47,13 @@ def guards_of(contract: Contract, positions: Sequence[int]) -> list[Expr]:
     return expressions_of(contract.steps[at - 1].guard for at in positions)
 
 
-def is_outranked(contract: Contract, position: int, scope: Scope) -> bool:
-    """Whether the inputs now choose an earlier branch, as they may when this one was kept after an amend."""
-    earlier = (contract.steps[at - 1].guard for at in contract.outline.choice(position) if at < position)
-    return any(guard and is_foreseeable(guard.expressions) and scope.holds(guard) is True for guard in earlier)
+def settled_rivals(contract: Contract, position: int) -> list[Condition]:
+    """The conditions of the earlier branches that only inputs and results decide, and so no effect can have ended.
+
+    One may have come to hold if this branch was kept after an amend.
+    """
+    guards = filter(None, (contract.steps[at - 1].guard for at in contract.outline.choice(position) if at < position))
+    return [one for one in guards if all(not expr.facts and set(expr.uses) <= SETTLED for expr in one.expressions)]
 
 
 def has_fallback(contract: Contract, position: int, scope: Scope) -> bool:

@@ -10,9 +10,10 @@ from remit.ledger import Db, operations, runs
 from remit.ledger.operations import Operation
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject, digest
-from remit.model.steps import Repeat
+from remit.model.steps import Repeat, Work
 from remit.model.tools import ToolSpec
 from remit.runtime.core import history
+from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, find_run
 
 LONGEST_CALL = 300  # characters of its arguments, in a request's text
@@ -40,12 +41,16 @@ def taken_as_made(db: Db, run: Run, tool: ToolSpec, args: JsonObject) -> Operati
     return next(iter(same or (own if position in redo.kept else [])), None)
 
 
-def cleaned_already(db: Db, owner: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
-    """The same call, by an earlier try at this clean-up of `owner`'s."""
-    since = owner.progress.cleanup.began or 0
+def cleaned_already(deps: Dependencies, db: Db, owner: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
+    """By an earlier try at this clean-up of `owner`'s: the same call, or the step's own, as an approver edited it."""
+    since, place = owner.progress.cleanup.began or 0, owner.progress.place
     made = operations.standing_below(db, owner) if owner.earlier_tries else ()
-    earlier = (one for one in made if one.run_id in owner.earlier_tries and since < (one.sent_at or 0))
-    return next((one for one in earlier if one.outcome == "committed" and _is_same_call(tool, one, args)), None)
+    earlier = [one for one in made if one.run_id in owner.earlier_tries and since < (one.sent_at or 0)]
+    earlier = [one for one in earlier if one.outcome == "committed" and one.tool == tool.name]
+    step = deps.contract(owner.edition).steps[place.position]
+    own = [one for one in earlier if one.step and deps.contract(one.edition).steps[one.step - 1].text == step.text]
+    before = sum(call.tool == tool.name for call in (step.calls or ())[: place.call]) if isinstance(step, Work) else 0
+    return next(iter([one for one in earlier if _is_same_call(tool, one, args)] or own[before:]), None)
 
 
 def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operation | None:
