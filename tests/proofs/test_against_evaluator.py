@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from remit.expressions import Scope
 from remit.model.contract import Input, InputType
 from remit.proofs.search import find_example
+from remit.proofs.theory import Theory
 from remit.proofs.translate import FAILED, evaluate
-from remit.proofs.values import FAIL
+from remit.proofs.values import FAIL, V, length
+from remit.proofs.witness import LONGEST_LIST
 from remit.proofs.world import Place
 from tests.support.contracts import NOW, condition, context, contract, fact, observed
 
@@ -182,3 +184,10 @@ def test_false_reasoning_gets_a_real_counterexample(premise, claim):
     assert second - first >= timedelta(0)
     assert holds(premise, a, b, 0, first)
     assert not holds(claim, a, b, 0, second)
+
+
+def test_an_example_can_be_shown_whatever_the_model_makes_of_a_value_that_it_does_not_rest_on():
+    theory = Theory("UTC")
+    spare = theory.json("spare")
+    found = find_example(theory, [V.is_List(spare), length(spare) > LONGEST_LIST])
+    assert found.json(spare) is None
