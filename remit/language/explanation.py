@@ -180,7 +180,7 @@ def _placed(contract: Contract, position: int) -> str:
         became += f"; if that runs out, step {' or '.join(map(outline.label, fallbacks))} follows"
         became += ", or else it fails" if contract.steps[fallbacks[-1] - 1].guard else " in place of a failure"
     if step.cleanup and not isinstance(step, Block):
-        became += "; it is tried until it succeeds, also under a suspension"
+        became += "; it is tried until it succeeds, also when its spec is suspended"
     return became
 
 

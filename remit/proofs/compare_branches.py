@@ -1,11 +1,13 @@
 """Whether a restriction may send a run down another branch, by what a denied call no longer changes or by a delay."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.executor import STEPS_EXECUTOR
 from remit.model.steps import Block, Finish, ForEach, Parallel, Repeat, Wait, Work, callees_of
+from remit.proofs.branch_ends import may_end
 from remit.proofs.difference import Finding
 from remit.proofs.family import Family
 from remit.proofs.paths import leads_to
@@ -31,6 +33,22 @@ def findings(found: Sequence[Finding], process: Sequence[Contract]) -> Iterator[
             if (goes_on or _branches(member, position)) and _reads(member, position, reach):
                 said = quoted(member.steps[position - 1])
                 yield Finding("unknown", f"{said} may go another way, since a call of `{name}` may now not be made")
+
+
+def of_guards(old: Contract, new: Contract, above: Sequence[Contract]) -> Iterator[Finding]:
+    """A branch's first effect rests on its `If`, unless a step before it may be there to make that false."""
+    if Counter(_guards_ended(new, above)) - Counter(_guards_ended(old, above)):
+        yield Finding("unknown", "a step may now keep the `If` above it from being read again before an effect")
+
+
+def _guards_ended(contract: Contract, above: Sequence[Contract]) -> Iterator[tuple[str, str]]:
+    for owner in (contract, *above):
+        for position, block in enumerate(owner.steps, 1):
+            if isinstance(block, Block) and block.guard:
+                under = [owner.steps[at - 1] for at in owner.outline.extent(position)]
+                steps = under if owner is contract else contract.steps if any(map(callees_of, under)) else ()
+                ending = (step for step in steps if may_end(owner, block.guard, contract, step))
+                yield from ((owner.name, step.kind) for step in ending)
 
 
 def _branches(contract: Contract, position: int) -> bool:

@@ -67,6 +67,7 @@ def _of_one(
         *compare_declarations.findings(old, new, family),
         *compare_data.findings(before, after, is_child=is_child),
         *compare_steps.findings(before, after),
+        *compare_branches.of_guards(old, new, above),
         *compare_results.findings(old, new),
         *compare_guidance.findings(old, new),
         *compare_fields.findings(old, new),

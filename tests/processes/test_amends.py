@@ -355,3 +355,14 @@ def test_a_call_that_was_replaced_is_not_kept_as_the_steps_next_one(bank, driver
     driver.amend(run.id, account="C")
     done = driver.decide(driver.decide(driver.advance(run.id), "keep"), "approve")
     assert (done.exit, bank.log) == ("complete", ["pay B 100", "pay B 60", "pay C 7"])
+
+
+def test_of_two_like_items_the_finished_one_stays_whatever_their_other_inputs(bank, driver):
+    bank.spec("one", "Pay and tell.", "If `size(log) > 2`, ask desk to sign off.", "Grant.")
+    each = "For each who in `inputs.accounts`, run [One](one.spec) with account = `who`, 1 at a time."
+    bank.spec("top", each, inputs=["accounts: list of text"])
+    run = driver.run(spec="top", inputs={"accounts": "A,A"})
+    for amend in ({"memo": "Jan"}, {"accounts": "A"}):
+        driver.amend(run.id, **amend)
+        run = driver.decide(driver.advance(run.id), "keep")
+    assert (run.exit, bank.log.count("grant A")) == ("complete", 1)

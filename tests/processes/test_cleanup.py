@@ -164,12 +164,28 @@ def test_an_amend_that_is_given_up_cleans_nothing_for_the_new_value(locked, bank
 
 
 def test_an_unanswered_escalation_does_not_outlast_the_timer(bank, driver):
-    bank.spec("top", "Lock.", "Tell.", SLEEP, cleanup=["Unlock."])
+    bank.spec("top", "Lock.", SLEEP, cleanup=["Unlock."])
     run = sleeping(driver)
-    driver.amend(run, memo="Jan")
-    assert driver.advance(run).needs_person
+    driver.admit(run, "reset")
+    assert (driver.advance(run).needs_person, bank.log) == (True, ["lock A"])
     driver.skip(8 * 3600)
-    assert (driver.advance(run).exit, bank.log[-1]) == ("timeout", "unlock A")
+    assert (driver.advance(run).exit, bank.log) == ("timeout", BOTH)
+
+
+@pytest.mark.parametrize("wait", [SLEEP, "Wait until `size(due) > 0`, at most 8 hours."])
+def test_an_amend_that_sends_timed_work_back_to_a_person_ends_it_first(wait, locked, bank, driver):
+    locked(HOLD, wait)
+    run = driver.decide(driver.run(spec="top", inputs={}), "answer", "lea", to="plan")
+    driver.amend(run.id, memo="Jan")
+    asked = driver.advance(run.id)
+    assert (asked.waiting[0].text.endswith("A clean-up may since have reversed it."), bank.log) == (True, BOTH)
+
+
+def test_an_amend_of_the_length_alone_keeps_the_lock(bank, driver):
+    bank.spec("top", "Lock.", "Wait `inputs.amount` hours.", cleanup=["Unlock."])
+    run = sleeping(driver)
+    driver.amend(run, amount=2)
+    assert (driver.advance(run).exit, bank.log) == ("complete", BOTH)
 
 
 @pytest.mark.parametrize("failure", [[], ["Tool failure: fail."]])
@@ -314,13 +330,13 @@ def test_a_suspension_does_not_keep_a_lock_past_its_timer(steps, locked, bank, d
 
 def test_an_unanswered_escalation_does_not_outlast_a_childs_timer(bank, driver):
     bank.spec("rest", SLEEP)
-    bank.spec("top", "Lock.", "Tell.", "Run [Rest](rest.spec).", cleanup=["Unlock."])
+    bank.spec("top", "Lock.", "Run [Rest](rest.spec).", cleanup=["Unlock."], Failure=["Failed step: escalate."])
     run = driver.start(spec="top", inputs={})
     (child,) = driver.go_on(run, lambda move: move.children).children
     driver.admit(child.run)
     asleep(driver, child.run)
-    driver.amend(run, memo="Jan")
-    assert driver.advance(run).needs_person
+    driver.cancel(child.run)
+    assert (driver.advance(run).needs_person, bank.log) == (True, ["lock A"])
     driver.skip(8 * 3600)
     assert (driver.advance(run).exit, bank.log[-1]) == ("timeout", "unlock A")
 

@@ -57,6 +57,24 @@ NEEDS_APPROVAL = {
     "a fallback for more cases": ("> 10", "> 5", "more cases", top(WAIT, f"{ELSE}if `inputs.n > 10`, {ASK}", TAKE)),
     "a wait that runs out more often": ("> 5", "> 50", "may run out", top(WAIT, ELSE + TAKE)),
     "a Repeat that runs out sooner": ("3 times", "2 times", "sooner", top(REPEAT, ELSE + TAKE)),
+    "a task after which an If is not read again": (
+        "   2. Write",
+        "   2. Ask legal to ring them\n   3. Write",
+        "being read again",
+        top(nested("If `deposit.amount > 1`:", ASK, "Write")),
+    ),
+    "a wait after which an If is not read again": (
+        "   2. Write",
+        f"   2. {WAIT}\n   3. Write",
+        "being read again",
+        top(nested("If `deposit.amount > 1`:", ASK, "Write")),
+    ),
+    "a child's task after which an If is not read again": (
+        f"1. {TAKE}",
+        f"1. Ask legal to ring them\n2. {TAKE}",
+        "being read again",
+        top(nested("If `deposit.amount > 1`:", run("child"), "Write")),
+    ),
     "a new finish": (f"1. {ASK}", f"1. {BIG}finish\n2. {ASK}", "is new", top(ASK)),
     "a finish in fewer cases": ("> 10", "> 20", "fewer cases", top(BIG + "finish", TAKE)),
     "a denied call that a choice rests on": (

@@ -20,6 +20,8 @@ def owed(seen, run):
             continue
         if effect.task.cleaning is not None:  # a child's own clean-up, for work that is judged by itself
             continue
+        if number < seen.excused and effect.amends < seen.amends:  # a retry has only the present values left
+            continue
         later = [args for one in seen.effects[number + 1 :] for args in (one.task.args, one.args)]
         missing += (task for task in _due(effect.task.chain[depth]) if task.args not in later)
     return missing

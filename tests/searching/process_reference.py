@@ -97,6 +97,7 @@ class Reference:
     lenient: set = field(default_factory=set)
     twice: set = field(default_factory=set)
     undo_asked: bool = False
+    excused: int = 0  # how many effects came before the last clean-up that a person gave up
 
     def __post_init__(self):
         self.cleanups = []  # for every value that the inputs have had, the latest first
@@ -155,6 +156,7 @@ class Reference:
         self.refusals.clear()
         if request.text.startswith(process_cleanup.OVERDUE) and verb == "fail":
             self.gave_up.add(request.run)
+            self.excused = len(self.effects)
         if request.kind == "approval" and verb == "approve":
             require(person not in {self.starter, *self.steerers}, "nobody approves their own work", person)
             args = request.args | edits

@@ -88,7 +88,7 @@ def _task(tx: RunTransaction, request: Request) -> Move:
     if tx.contract.steps[position - 1].gives:
         given = handing_over.answered(request)
         if contradiction := handing_over.contradiction(tx, position, given.results):
-            return apply_failure_policy(tx, RunFailure.escalate("failed step", f"step {label}: {contradiction}"))
+            return apply_failure_policy(tx, RunFailure.stop("failed step", f"step {label}: {contradiction}"))
         handing_over.keep(tx, position, given)
     end_step(tx, "done", own_result("complete", request.answer))
     return next_work(tx)

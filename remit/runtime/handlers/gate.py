@@ -251,6 +251,8 @@ class _Ruling:
         release_reservations(tx)
         needed, self.pending.repeats = still_needed(decision.approvers, votes), duplicate.id if duplicate else None
         stands = duplicate and self.tool and what_stands(self.tool, duplicate, decision.args)
+        if stands and duplicate and duplicate.id in tx.progress.redo.taken_back:
+            stands += " A clean-up may since have reversed it."
         question = f"Approve {decision.tool}" + (f" again? {stands}" if stands else "?")
         question += f" {self.checkpoint.question}" if self.checkpoint else ""
         request = ask(

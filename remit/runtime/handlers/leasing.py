@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from remit.expressions import Failure, Scope, references
 from remit.gate import arguments_from, with_defaults
 from remit.language.threats import changed_by
-from remit.ledger import leases
+from remit.ledger import leases, wakeups
 from remit.ledger.leases import Mode
 from remit.model.base import JsonObject, digest
 from remit.model.conditions import Expr, Fact
@@ -88,6 +88,7 @@ def wait_for_another(tx: RunTransaction, retry: Move, summary: str, reason: str)
     progress = tx.progress
     waited = progress.sending.wait_for_lease(tx.now)
     if waited < tx.deps.settings.lease_wait:
+        wakeups.clear(tx.db, tx.run.id)  # it looks again so soon that any news can wait
         pause = min(0.1 + waited / 4, LONGEST_POLL) * random.uniform(0.5, 1)
         return moves.waiting(retry, pause, summary)
     # The spec's own response could be to undo, which is what is waiting.

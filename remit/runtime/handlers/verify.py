@@ -103,7 +103,7 @@ def reject(tx: RunTransaction, unmet: list[GoalState]) -> Move:
     reason = "; ".join(_described(state) for state in unmet)
     _answer_done(tx, Feedback(status="unmet", message=f"Not done: {reason}."))
     if person := progress.redo.by_hand:
-        reason = f"{person} closed it as done by hand, but {reason}; another retry takes its steps"
+        reason = f"{person} closed it as done by hand, but {reason}; another retry takes its steps, whatever was done"
         failure = RunFailure(cause="verification failure", reason=reason, response=Response(action="fail"))
         return apply_failure_policy(tx, failure)
     is_open = tx.contract.permitted and not tx.contract.outline.cleanup  # which has been done by now

@@ -56,12 +56,11 @@ def truth(scope: Scope, condition: Condition, place: str = "") -> bool:
 
 
 def pair(step: Step, wanted: Sequence[Wanted], earlier: Sequence[Run]) -> list[Run | None]:
-    """For each that is wanted, the earlier child with the same inputs; failing that, the one for the same item."""
+    """For each that is wanted, the earlier child for the same item; or with the same inputs, or else in its place."""
     own = _from_the_item(step) if isinstance(step, ForEach) else None
-    keys: list[Callable[[int, JsonObject], Json]] = [
-        lambda _, inputs: inputs,
-        lambda item, inputs: item if own is None else [inputs.get(name) for name in own],
-    ]
+    keys: list[Callable[[int, JsonObject], Json]] = [lambda _, inputs: inputs, lambda item, _: item]
+    if own is not None:
+        keys = [lambda _, inputs: [inputs.get(name) for name in own]]
     paired: list[Run | None] = [None] * len(wanted)
     left = sorted(earlier, key=_how_far, reverse=True)  # of two like items, the one that has done more
     for void, key in product((False, True), keys):  # one that was set aside comes back only as a last resort

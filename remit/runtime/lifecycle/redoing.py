@@ -7,7 +7,7 @@ from remit.ledger import operations, runs, step_results
 from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.failure import RunFailure
-from remit.model.steps import AskRole, ForEach, Parallel, Repeat, Run, Work, callees_of, expressions_in
+from remit.model.steps import AskRole, ForEach, Parallel, Repeat, Run, Timer, Wait, Work, callees_of, expressions_in
 from remit.runtime.core.transaction import RunTransaction, find_run
 from remit.runtime.lifecycle import choices, cleanup
 from remit.runtime.lifecycle.dependence import Change
@@ -82,9 +82,12 @@ def choose_again(tx: RunTransaction) -> bool:
 
 
 def is_cleaned_first(tx: RunTransaction) -> bool:
-    """Whether the change bears on what the clean-up reads, which it must then do for the old values."""
-    change = _change(tx)
-    return change.reaches(cleanup.expressions_of(tx.contract), change.voids(begun(tx.run, tx.contract)))
+    """Whether the change bears on what the clean-up reads, or sends timed work back to steps that may take any time."""
+    change, contract = _change(tx), tx.contract
+    void = change.voids(begun(tx.run, contract))
+    goes_back = any(not isinstance(contract.steps[at - 1], Timer | Wait) for at in void if at <= contract.outline.work)
+    is_timed = goes_back and cleanup.ends_timed_work(tx, tx.run, contract)
+    return is_timed or change.reaches(cleanup.expressions_of(contract), void)
 
 
 def _taken_back(tx: RunTransaction, standing: Sequence[Operation], void: Set[int]) -> set[int]:

@@ -4,9 +4,9 @@ from itertools import takewhile
 
 from remit.ledger import step_results
 from remit.model.base import Json
-from remit.model.steps import ForEach, Parallel, Step, Work
+from remit.model.steps import ForEach, Parallel, Step, Work, callees_of
+from remit.proofs.branch_ends import may_end
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import guards
 
 
 def executor_has_work(tx: RunTransaction) -> bool:
@@ -61,7 +61,7 @@ def call_made(tx: RunTransaction, result: Json) -> None:
 
 def end_step(tx: RunTransaction, state: str, value: Json) -> None:
     place, position = tx.progress.place, tx.progress.place.position + 1
-    opened = guards.after(tx, tx.contract.steps[position - 1], state)
+    opened = [at for at in place.opened if state == "skipped" or not _may_have_ended(tx, at)]
     place.end_step(state)
     place.open_blocks([at for at in opened if place.position + 1 in tx.contract.outline.extent(at)])
     tx.progress.failures.stop_retrying("failed step", "stale state", "conflict")
@@ -69,6 +69,14 @@ def end_step(tx: RunTransaction, state: str, value: Json) -> None:
         tx.progress.redo.end_step(position)
     if tx.contract.reads_steps:
         step_results.put(tx.db, tx.run.id, position, value)
+
+
+def _may_have_ended(tx: RunTransaction, block: int) -> bool:
+    """Whether the present step, or one of its children's, may be there to make that `If` false."""
+    guard, step = tx.contract.steps[block - 1].guard, tx.contract.steps[tx.progress.place.position]
+    below = (member for callee in callees_of(step) for member in tx.deps.family(callee.edition))
+    taken = [(tx.contract, step), *((member, one) for member in below for one in member.steps)]
+    return guard is not None and any(may_end(tx.contract, guard, contract, one) for contract, one in taken)
 
 
 def empty_result(step: Step, exit: str) -> Json:
