@@ -285,3 +285,14 @@ def test_the_audit_finds_a_version_that_was_changed_off_the_record(bank, driver)
     right = put(edition)
     assert "`edition` disagrees" in verify_ledger(driver.deps.ledger).findings[0].problem
     put(right)
+
+
+def test_a_new_precondition_binds_the_children_that_are_under_way(bank, driver):
+    bank.spec("one", ASK, "Pay.")
+    bank.spec("top", ONE)
+    run = bank.run()
+    bank.spec("top", ONE, given=["`size(barred) == 0`"])
+    run = bank.migrate(run)
+    bank.set("barred", "A")
+
+    assert (driver.decide(run, "approve", "lea").state, bank.log) == ("failed", [])

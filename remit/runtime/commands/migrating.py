@@ -215,6 +215,9 @@ class Migration:
                 failure = set_deadline(tx, snapshot)
                 _refuse_if(run, failure.reason if failure else "its time would be up" * clock.is_overdue(tx.now))
             _refuse_if(run, carry_over(tx, old), "try again when it waits")
+            if run.move and run.move.do == "gather":  # its children's effects rest on those that have just held
+                added = (at for at, one in enumerate(new.preconditions) if one in plan.checked)
+                clock.rely_on(sorted({*clock.held, *added}))
 
 
 def check_is_movable(run: Run) -> None:
