@@ -296,3 +296,11 @@ def test_a_new_precondition_binds_the_children_that_are_under_way(bank, driver):
     bank.set("barred", "A")
 
     assert (driver.decide(run, "approve", "lea").state, bank.log) == ("failed", [])
+
+
+def test_a_failure_that_only_the_old_version_passed_over_is_refused(bank):
+    bank.spec("one", "Grant.", given=["`size(due) > 0`"])
+    bank.spec("top", ONE, ASK, "Pay.", Failure=["Failed step: continue."])
+    run = bank.run()
+    bank.spec("top", ONE, ASK, "Pay.")
+    refused(bank, run, "step 1 failed, and the new version would not have gone on")

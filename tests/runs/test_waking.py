@@ -70,7 +70,7 @@ def test_the_command_answers_for_an_ended_run_and_an_unknown_one(driver):
 
 
 async def test_a_token_with_no_role_wakes_a_child_and_sees_nothing(shop, monkeypatch):
-    monkeypatch.setattr(waiting, "WAIT_POLL", (3000, 3000))
+    monkeypatch.setattr(waiting, "POLL", (3000, 3000))
     shop.add("remit.yaml", "\nmay_wake: [courier]\n")
     run = await shop.start(spec="outer")
     await until(lambda: shop.entries(f"{run}~1", "step"))

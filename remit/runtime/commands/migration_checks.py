@@ -52,6 +52,9 @@ def why_steps_differ(deps: Dependencies, run: Run, old: Contract, new: Contract)
         return f"it has got as far as step {old.outline.label(position)}, which is another step now"
     if run.ended:
         return None
+    passed_over = [at for at, state in place.step_states_to(old.outline.work).items() if state == "failed"]
+    if passed_over and not new.tolerates_failed_steps:
+        return f"step {old.outline.label(passed_over[0])} failed, and the new version would not have gone on"
     has_closed = run.progress.goals.closed or (not old.steps and run.progress.spending.proposals)
     if has_closed and new.outline.work > old.outline.work:
         return f"step {new.outline.label(old.outline.work + 1)} is new, and would come before work that it has done"

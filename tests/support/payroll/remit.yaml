@@ -21,12 +21,12 @@ steps:
   Pay B and tell:
     - {call: pay, with: {account: "'B'", amount: inputs.amount}}
     - {call: tell, with: {text: inputs.memo}}
-  Pay B and pay:
-    - {call: pay, with: {account: "'B'", amount: inputs.amount}}
-    - {call: pay, with: {account: inputs.account, amount: "7"}}
   Pay and tell:
     - {call: pay, with: {account: inputs.account, amount: inputs.amount}}
     - {call: tell, with: {text: inputs.memo}}
+  Pay B and pay:
+    - {call: pay, with: {account: "'B'", amount: inputs.amount}}
+    - {call: pay, with: {account: inputs.account, amount: "7"}}
 roles:
   finance: [ana, bo]
   desk: [lea]
