@@ -304,3 +304,11 @@ def test_a_failure_that_only_the_old_version_passed_over_is_refused(bank):
     run = bank.run()
     bank.spec("top", ONE, ASK, "Pay.")
     refused(bank, run, "step 1 failed, and the new version would not have gone on")
+
+
+def test_a_child_that_its_starter_may_no_longer_start_is_refused(bank):
+    bank.spec("one", "Pay.")
+    bank.spec("top", ASK, ONE)
+    run = bank.run()
+    bank.spec("one", "Pay.", front="started_by: finance")
+    refused(bank, run, "sam may not start `one`")

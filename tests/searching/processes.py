@@ -10,8 +10,11 @@ from collections import Counter
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 from hypothesis.stateful import run_state_machine_as_test
 
 from tests.searching.process_files import company_text, spec_text
@@ -31,6 +34,9 @@ def open_stage():
     with (
         tempfile.TemporaryDirectory(dir=MEMORY if MEMORY.is_dir() else None) as folder,
         closing(Stage(Path(folder))) as stage,
+        # Hypothesis also draws numbers that it finds in whatever modules are loaded, which no seed would then repeat.
+        patch.object(providers, "_get_local_constants", Constants),
+        patch.object(providers, "CONSTANTS_CACHE", {}),
     ):
         yield stage
 

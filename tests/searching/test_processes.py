@@ -13,7 +13,7 @@ from tests.searching.process_promises import Broken
 from tests.searching.process_reference import Reference
 from tests.searching.processes import FORMS, HISTORIES_PER_PROJECT, open_stage, search
 
-PROJECTS = [*(f"quick-{number}" for number in range(4)), *(f"quick-{number}{FORMS}" for number in range(3))]
+PROJECTS = [*(f"quick-{number}" for number in range(4)), *(f"quick-{number}{FORMS}" for number in (0, 3, 6))]
 INPUTS = {"account": "A", "amount": 10, "memo": "rent"}
 PAY = Call("site1", "pay", {name: Input(name) for name in INPUTS})
 

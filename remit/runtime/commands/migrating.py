@@ -31,6 +31,7 @@ from remit.runtime.core.published import check_model, family_to_run, why_unautho
 from remit.runtime.core.transaction import find_run, transaction_in
 from remit.runtime.handlers.enter import set_deadline
 from remit.runtime.lifecycle import conditions
+from remit.runtime.lifecycle.admission import check_children
 from remit.runtime.lifecycle.executors import KINDS, checked_executor
 from remit.runtime.lifecycle.items import differing
 
@@ -119,6 +120,7 @@ class Migration:
             raise _refusal(top, f"a call of {doubted.tool} is under way, or in doubt", "try again once it is settled")
         if not self.contract.standalone:
             raise _refusal(top, f"only a parent starts `{top.spec}` now")
+        check_children(deps, top, self.contract)
         _refuse_if(top, checks.why_not_sealed(top, self._family))
         now = {member.name: member for member in self._family}
         planned: dict[str, _Planned] = {}

@@ -160,12 +160,7 @@ def admit_new(
     run.progress.people.note_start(scheduled=scheduled, starter_unknown=unknown)
     if not scheduled:
         check_starter(deps.settings, contract, run.principal)
-    for child in _sure_to_run(deps, contract):
-        if not may_run(deps.settings, child, run, contract):
-            raise NotAllowed(
-                f"{run.principal} may not start `{child.name}`, which `{contract.name}` runs",
-                help=f"its `started_by` is {' or '.join(child.started_by)}",
-            )
+    check_children(deps, run, contract)
     organisation.keep(db, rules)
     run.progress.begin_under(rules.edition if rules else None)
     if rules and run.earlier_tries:
@@ -176,6 +171,16 @@ def admit_new(
         tx.record(events.Retried(person=retried_by, of_run=run.earlier_tries[0]))
     tx.save()
     executor.prepare(db, run.id)
+
+
+def check_children(deps: Dependencies, run: Run, contract: Contract) -> None:
+    """That whoever started the top run may start each spec that it is sure to run."""
+    for child in _sure_to_run(deps, contract):
+        if not may_run(deps.settings, child, run, contract):
+            raise NotAllowed(
+                f"{run.principal} may not start `{child.name}`, which `{contract.name}` runs",
+                help=f"its `started_by` is {' or '.join(child.started_by)}",
+            )
 
 
 def _sure_to_run(deps: Dependencies, top: Contract) -> list[Contract]:
