@@ -85,6 +85,7 @@ class History:
             self._note_ending(run)
         if after is before:
             self.due[run] = 0
+            self.reference.refusals.clear()  # its worker may have died before it heard of one
         elif after.move is None:
             del self.due[run]
         else:
