@@ -278,7 +278,8 @@ class Reference:
         again = self._is_shown_again(task, votes)
         if is_work:
             process_branches.check_route(self, task, at)
-            process_branches.check_pace(self, task, run, at)
+            if operation not in self.sent:  # a resend of one whose outcome is unknown is no retry
+                process_branches.check_pace(self, task, run, at)
             self._check_order(task, at)
             self._check_old_values()
             self._check_once(task, again)
