@@ -5,10 +5,7 @@ from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.failure import RunFailure
 from remit.model.moves import Child, Move
-from remit.model.steps import (
-    ForEach,
-    Repeat,
-)
+from remit.model.steps import ForEach, Repeat
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction, transaction_in
