@@ -103,6 +103,6 @@ def _cleaned(marks: Marks, column: str, value: Json) -> Json:
         return value and ERASED
     if column == "progress":
         value = value | {"idling": {}, "turns": value["turns"] | {"pending": None}}
-        value |= {"redo": value["redo"] | {"amended": {}}} if "redo" in value else {}
+        value |= {"redo": value["redo"] | {"amended": {}, "relied_on": {}}} if "redo" in value else {}
         value |= {"cleanup": value["cleanup"] | {"inputs": None}} if "cleanup" in value else {}
     return marks.field(column, value)

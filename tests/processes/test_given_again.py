@@ -2,7 +2,11 @@
 
 import pytest
 
+from remit.audit.erasure import erase
 from remit.errors import InvalidProject
+from remit.ledger import runs
+from remit.model.base import digest
+from tests.support.driver import person
 
 CHOOSE = "Ask desk to choose, giving how."
 HOW = ["how: one of big, small"]
@@ -42,3 +46,18 @@ def test_a_kept_otherwise_goes_no_further_without_the_result_that_chose_it(bank,
     driver.amend(run.id, memo="Jan")
     declined = driver.decide(driver.decide(driver.advance(run.id), "keep"), "reject", "lea")
     assert (declined.waiting, bank.log) == ((), ["pay A 100"])
+
+
+def test_an_erasure_leaves_no_digest_of_one_that_kept_work_rests_on(bank, driver):
+    marked = "  how: {read: listed, with: {name: results.how}, sensitive: true}\n  due:"
+    (bank.root / "remit.yaml").write_text((bank.root / "remit.yaml").read_text().replace("  due:", marked))
+    bank.spec("top", CHOOSE, "If `size(how) == 0`, pay.", "Ask desk to sign off.", Results=HOW)
+    driver.reopen()
+    run = driver.decide(driver.run(spec="top", inputs={}), "answer", "lea", text="big")
+    driver.amend(run.id, memo="Jan")
+    driver.decide(driver.advance(run.id), "keep")
+    driver.cancel(run.id)
+    driver.advance(run.id)
+    assert digest("big") in driver.read(runs.get, run.id).progress.model_dump_json()
+    erase(driver.deps, run.id, person("olga"))
+    assert digest("big") not in driver.read(runs.get, run.id).progress.model_dump_json()
