@@ -1,7 +1,6 @@
 """Runs, and the tree that they form."""
 
 from collections import Counter
-from typing import Literal
 
 from sqlalchemy import ColumnElement, Index, bindparam, func, literal, select, true, tuple_
 from sqlmodel import Field
@@ -12,6 +11,7 @@ from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
 from remit.ledger.run_ids import CHILD_MARK as CHILD_MARK
 from remit.ledger.run_ids import TRY_MARK as TRY_MARK
 from remit.model.base import JsonObject
+from remit.model.cleanup import Cancel
 from remit.model.executor import ExecutorRef
 from remit.model.handoff import Handoff
 from remit.model.moves import Exit, Move, State, Verification
@@ -48,7 +48,7 @@ class Run(Columns):
     move: Move | None = json_field(Move, shared=True)
     moved_at: float
     progress: Progress = json_field(Progress, default_factory=Progress)
-    cancel: Literal["stop", "undo"] | None = text_field(default=None)  # asked for, and not yet acted on
+    cancel: Cancel = text_field(default=None)  # asked for, and not yet acted on
     head: Head = json_field(Head, default_factory=Head)
 
     ended: bool = False

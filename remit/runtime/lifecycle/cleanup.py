@@ -50,8 +50,12 @@ def ends_timed_work(tx: RunTransaction, run: Run, contract: Contract) -> bool:
     steps = (step for member in tx.deps.family(run.edition) for step in member.steps if not step.cleanup)
     if not any(isinstance(step, Timer | Wait) for step in steps):
         return False
-    cleaned = (one.sent_at or 0 for one in _effects_since(tx, run, 0) if is_cleanup(tx, run, one))
-    return _has_worked_since(tx, run, run.progress.cleanup.ended or max(cleaned, default=0))
+    return _has_worked_since(tx, run, run.progress.cleanup.ended or _last_cleaned_at(tx, run))
+
+
+def _last_cleaned_at(tx: RunTransaction, run: Run) -> float:
+    """From its effects, since an amend has a run forget when its clean-up ended."""
+    return max((one.sent_at or 0 for one in _effects_since(tx, run, 0) if is_cleanup(tx, run, one)), default=0)
 
 
 def _is_armed(run: Run, contract: Contract) -> bool:
