@@ -10,7 +10,7 @@ from typing import Any
 
 from remit import Client
 from remit.cli.session import forward_core_logs
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.embedded import EmbeddedServer
 
 

@@ -12,7 +12,7 @@ from benchmarks.chaos.checker import Ending
 from benchmarks.chaos.destination import Destination
 from benchmarks.chaos.workload import Claim, Workload
 from remit import Client, NotAllowed
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.ledger import incidents, leases, requests, runs
 from remit.ledger.requests import Request
 from remit.model.base import Json

@@ -2,7 +2,7 @@
 
 from benchmarks.live.tasks import Task
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.ledger import turns
 from remit.model.base import JsonObject
 from remit.model.decisions import Call

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.live import governed, plain
 from benchmarks.live.tasks import Task
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.executors.provider import Provider
 from remit.model.base import JsonObject
 from remit.worker import working

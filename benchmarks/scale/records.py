@@ -11,7 +11,7 @@ from statistics import median
 
 from benchmarks.bench.stage import result_of
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.ledger import meters
 from remit.worker import working
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.bench.worker import worker_process
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 
 ON_TIMERS, ON_FACTS, AT_ONCE, SECONDS = 2000, 20, 50, 60
 

@@ -11,7 +11,7 @@ from pydantic_ai.usage import RequestUsage
 
 from benchmarks.bench.stage import result_of
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.executors.model import ModelExecutor
 from remit.worker import working
 

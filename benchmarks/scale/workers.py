@@ -10,7 +10,7 @@ import psutil
 from benchmarks.bench.stage import result_of, server_of
 from benchmarks.bench.worker import worker_process
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.worker.running import SLOTS
 
 TOOL_SECONDS = 0.2

@@ -14,7 +14,7 @@ from benchmarks.bench.stage import result_of
 from benchmarks.speed.agents import SCRIPTED_MODEL, Contender, langgraph_agent, pydantic_ai_agent
 from benchmarks.speed.bare import bare
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.executors.model import ModelExecutor
 from remit.worker import working
 

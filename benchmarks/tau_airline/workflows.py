@@ -13,7 +13,7 @@ from benchmarks.tau_airline.data import Edition, Recording
 from benchmarks.tau_airline.replay import INPUTS, PROJECT, WRITES, with_gate
 from remit import Client
 from remit.cli.session import forward_core_logs
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.embedded import EmbeddedServer
 from remit.model.base import JsonObject
 from remit.worker import working

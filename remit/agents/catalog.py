@@ -1,6 +1,5 @@
 """The tools that an outside agent is shown, and what its calls of them propose."""
 
-import json
 from typing import TypeVar
 
 from mcp.types import Tool, ToolAnnotations
@@ -14,7 +13,7 @@ from remit.model.people import LONGEST_ANSWER
 from remit.model.results import parameters_for
 from remit.model.tools import ToolSpec
 from remit.service.agent_run import AgentRun
-from remit.tools.results import as_json
+from remit.tools.results import as_json, as_proposed
 
 LONGEST_NAME = 200
 LONGEST_WAIT = 45  # seconds; clients commonly give up on a call after 60
@@ -95,8 +94,8 @@ class AgentCatalog:
             text = as_json(finish.text)
             if finish.give_up:
                 return Abstain(text=text or "The agent gave no reason.")
-            return Done(text=text, results=_recordable(finish.results or {}), sources=_recordable(finish.sources))
-        return Call(tool=as_json(name[:LONGEST_NAME]), args=_recordable(args))
+            return Done(text=text, results=as_proposed(finish.results or {}), sources=as_proposed(finish.sources))
+        return Call(tool=as_json(name[:LONGEST_NAME]), args=as_proposed(args))
 
 
 def _unused(name: str, taken: set[str]) -> str:
@@ -115,13 +114,3 @@ def _checked(control: type[C], name: str, args: JsonObject) -> C:
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"`{'.'.join(map(str, first['loc']))}` of `{name}`: {first['msg']}") from None
-
-
-def _recordable(args: Json) -> Json:
-    """Arguments that can't be recorded as they are become text, which no tool accepts. None is repaired."""
-    try:
-        if as_json(args) == args:
-            return args
-    except (ValueError, RecursionError):
-        pass
-    return json.dumps(args)

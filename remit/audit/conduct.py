@@ -133,7 +133,9 @@ class _Conduct:
             case events.GoalsVerified():
                 self.verified = True
             case events.Exited(state="completed") if not self.verified:
-                yield "the run completed without a verification"
+                contract = self.editions(self.chain.edition_at(number) or "")
+                if contract is None or contract.goals or event.verification == "verified":
+                    yield "the run completed without a verification"
 
     def _note_revision(self, named: Json) -> Iterator[str]:
         """A decision that names a revision which it can't have had is held to today's rules."""
@@ -183,7 +185,11 @@ class _Conduct:
         if self.editor is not None and (self.chain.resolved[number].gone or self.editor.edited == gate.args):
             self.yeses[operation].add(self.editor.person.name)
         self.editor = None
-        self.allowed[operation] = decided.decision == "allow"
+        self.allowed[operation] = decided.decision == "allow" or decided.observed
+        if decided.observed:
+            contract = self.editions(self.admitted.edition)
+            if contract and not self.admitted.executor.observes(contract.tool(gate.tool)):
+                yield "it is marked as only observed, though its run or its tool is enforced"
         if decided.decision != "allow":
             return
         if gate.decision == "deny" or decided.obstacle is not None:

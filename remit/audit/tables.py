@@ -187,7 +187,7 @@ class _Story:
         if "args" not in operation.values:
             tool = self.contract.tools.get(gate.tool)
             name = gate.tool if gate.tool.isprintable() else ascii(gate.tool)
-            reversible = tool is not None and tool.undo is not None and not decided.cleanup
+            reversible = tool is not None and tool.undo is not None and not (decided.cleanup or decided.observed)
             kind = tool.kind if tool else "effect"
             operation.set(number, tool=name, args=gate.args, kind=kind, reversible=reversible)
         if operation.values["outcome"] != "unknown":

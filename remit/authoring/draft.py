@@ -1,5 +1,6 @@
 """From a written procedure to a draft spec and vocabulary, in files that Remit doesn't read until they are renamed."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,7 @@ from remit.errors import UsageError
 from remit.model.settings import ModelSettings
 from remit.model.turns import ModelUse
 from remit.project import Project
+from remit.project.files import DRAFT
 
 
 @dataclass(frozen=True)
@@ -38,24 +40,32 @@ class Drafted:
 def write_draft(source: Path, folder: Path, *, project: Project | None = None, model: str | None = None) -> Drafted:
     """It takes both a model and a project to bind anything; otherwise the draft is a skeleton."""
     procedure = read_procedure(source)
-    spec, vocabulary = folder / f"{procedure.name}.spec.draft", folder / f"{procedure.name}.yaml.draft"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for path in (spec, vocabulary):  # before a model is paid for
-            if path.exists() or path.is_symlink():
-                raise UsageError(f"{path} already exists", help="move it, or choose another folder with --out")
-    except OSError as error:
-        raise _unwritable(error) from None
+    spec, vocabulary = folder / f"{procedure.name}{DRAFT}", folder / f"{procedure.name}.yaml.draft"
+    _make_room([spec, vocabulary])  # before a model is paid for
     bindings, uses = _bind(procedure, project, model) if project and model else ({}, [])
     steps = drafted_steps(procedure, bindings)
-    texts = {spec: spec_text(procedure, bindings), vocabulary: vocabulary_text(list(bindings.values()), steps)}
+    write_new({spec: spec_text(procedure, bindings), vocabulary: vocabulary_text(list(bindings.values()), steps)})
+    return Drafted(procedure, bindings, uses, spec, vocabulary, steps)
+
+
+def write_new(texts: Mapping[Path, str]) -> None:
+    _make_room(texts)
     try:
         for path, text in texts.items():
             with path.open("x", encoding="utf-8", errors="replace") as file:
                 file.write(text)
     except OSError as error:
         raise _unwritable(error) from None
-    return Drafted(procedure, bindings, uses, spec, vocabulary, steps)
+
+
+def _make_room(paths: Iterable[Path]) -> None:
+    try:
+        for path in paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.exists() or path.is_symlink():
+                raise UsageError(f"{path} already exists", help="move it, or choose another folder with --out")
+    except OSError as error:
+        raise _unwritable(error) from None
 
 
 def _bind(procedure: Procedure, project: Project, model: str) -> tuple[dict[int, Binding], list[ModelUse]]:

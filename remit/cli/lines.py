@@ -35,6 +35,7 @@ COLOURS = {
         "undone",
         "unjudged",
         "scripted",
+        "observed",
         "ran out",
     ),
 }

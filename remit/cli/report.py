@@ -14,6 +14,8 @@ from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, St
 from remit.service.tokens import RunToken
 
 DECISIONS = {"allow": "allowed", "deny": "denied", "escalate": "held"}
+WOULD_BE = {"allow": "allowed", "deny": "denied", "escalate": "held for approval"}
+OBSERVED = "nothing was enforced on its agent's own tools"
 MOST_EFFECTS = 20
 MOST_REQUESTS = 5
 LONGEST_FACT = 200
@@ -58,6 +60,8 @@ def heading(run: RunSummary, link: str | None) -> Iterator[Line]:
         yield Line("inputs", pairs_text(run.inputs))
     scripted = run.executor.script is not None
     yield Line("executor", "scripted: it plays its lines whatever the answers" if scripted else run.executor)
+    if run.mode == "observe":
+        yield Line("observed", OBSERVED)
     if link:
         yield Line("temporal", link, whole=True)
 
@@ -69,7 +73,7 @@ def outcome(run: RunView) -> Iterator[Line]:
         yield Line(run.state, run.doing or "")
         yield from (Line("timer", f"ends {moment_text(step.ends_at)}") for step in run.steps if step.ends_at)
     else:
-        result = ", ".join(filter(None, [run.verification, f"exit {run.exit}"]))
+        result = ", ".join(filter(None, ["observed" * (run.mode == "observe"), run.verification, f"exit {run.exit}"]))
         yield Line(run.state, f"{result}: {run.handoff.reason}")
     if run.suspended:
         yield Line("suspended", f"{run.suspended}. It goes on after `{invocation()} resume`.")
@@ -172,7 +176,8 @@ def _results(results: Sequence[ResultView]) -> Iterator[Line]:
 
 def agent_token(made: RunToken) -> Iterator[Line]:
     yield Line()
-    yield Line("agent", f"connects by MCP to {made.url}, while `{invocation()} up` or `{invocation()} serve` runs")
+    how = "MCP" if made.url.endswith("/mcp") else "`remit.connect`"
+    yield Line("agent", f"connects by {how} to {made.url}, while `{invocation()} up` or `{invocation()} serve` runs")
     yield Line("header", f"Authorization: Bearer {made.token}", whole=True)
     yield Line("token", f"{made.id} opens this run only, until {made.expires_at:%Y-%m-%d %H:%M} UTC. It is shown once.")
 
@@ -191,6 +196,10 @@ def _awaited(request: RequestView) -> str:
     if request.approvers:
         return "the requester"
     return "the requester or an operator" if request.kind in ("question", "task") else "an operator"
+
+
+def decision_line(decision: str, call: str, *, observed: bool) -> Line:
+    return Line("observed", f"{call} (would be {WOULD_BE[decision]})") if observed else Line(DECISIONS[decision], call)
 
 
 def claim(text: str) -> Line:
@@ -216,7 +225,8 @@ def _children(step: StepView) -> str:
 def _action(action: ActionView) -> Iterator[Line]:
     after = [action.approved_by and f"approved by {', '.join(action.approved_by)}", action.outcome, action.error]
     result = "; ".join(str(part) for part in after if part)
-    yield Line(DECISIONS[action.decision], call_text(action.tool, action.args) + (f": {result}" if result else ""))
+    call = call_text(action.tool, action.args) + (f": {result}" if result else "")
+    yield decision_line(action.decision, call, observed=action.observed)
     yield from (Line("", f"  {sentence}") for sentence in action.because)
 
 

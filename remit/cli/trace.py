@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from remit.cli.lines import Line, call_text, pairs_text, value_text
-from remit.cli.report import DECISIONS, claim
+from remit.cli.report import claim, decision_line
 from remit.model import events
 from remit.model.conditions import Observation
 from remit.model.contract import Contract
@@ -110,6 +110,10 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
             yield Line("trouble", f"{event.cause}: {event.reason}")
         case events.SignalRefused():
             yield Line("not counted", f"a signal: {event.why}")
+        case events.CallsMissed():
+            yield Line("missed", f"{event.calls:,} of its agent's calls are not on the record")
+        case events.WentIdle():
+            yield Line("idle", "no call has come, so the conversation closes")
         case events.ModelFailed():
             yield Line("trouble", f"the model failed: {event.error}")
 
@@ -127,7 +131,7 @@ def _unreadable(event: events.Event, contract: Contract) -> Iterator[Line]:
 
 
 def _decision(event: events.Decided) -> Iterator[Line]:
-    yield Line(DECISIONS[event.decision], call_text(event.gate.tool, event.gate.args))
+    yield decision_line(event.decision, call_text(event.gate.tool, event.gate.args), observed=event.observed)
     if event.votes:
         yield Line("", "  gated again after the approval, on fresh facts")
     else:

@@ -59,10 +59,11 @@ def _policies(contract: Contract) -> dict[str, Policy]:
                 policies[tool].invariants.append(invariant)
                 policies[tool].predictions.update(read)
     for fact in contract.facts.values():
-        if not fact.private:
+        if not fact.private and fact.name not in contract.extra_facts:
             policies[fact.tool].expected = True
     for fact in readings.open_facts(contract):
-        policies[fact.tool].open_facts.append(fact)
+        if fact.name not in contract.extra_facts:
+            policies[fact.tool].open_facts.append(fact)
     for tool in (*(call.tool for call in contract.planned_calls), *contract.closing_tools):
         policies[tool].expected = True
     return dict(policies)

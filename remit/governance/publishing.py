@@ -14,6 +14,7 @@ from remit.model.base import digest
 from remit.model.contract import DAY, Contract
 from remit.model.people import Actor, check_text
 from remit.model.settings import Settings
+from remit.project.files import refuse_draft
 from remit.runtime.commands.deciding import Choice
 from remit.runtime.core import authority, organisation
 from remit.runtime.core.dependencies import Dependencies
@@ -26,6 +27,7 @@ SHORTEST_PREFIX = 6
 
 
 def publish(deps: Dependencies, spec: str | Path, actor: Actor) -> Publication:
+    refuse_draft(spec)
     name = spec_name(spec)
     if deps.project.settings.rules is None and _names_published_rules(deps, name):
         return _put_forward(deps, [no_rules(name)], actor)

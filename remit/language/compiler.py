@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from remit.language import conversations
 from remit.language.catalogue import Catalogue
 from remit.language.children import Children, Compiled, Resolver
 from remit.language.conditions import at_entry, goal, output
@@ -46,7 +47,7 @@ def compile_spec(text: str, *, name: str, file: str, catalogue: Catalogue, resol
 
 def _contract(draft: Draft, document: Document, children: Children, text: str, file: str) -> Contract:
     lists, report = document.lists, draft.report
-    _check_outline(document, file, report)
+    is_malformed = report.failed
     find_lost_rules(draft, document)
     declare_inputs(draft, lists["Inputs"], text)
     declare_results(draft, lists["Results"])
@@ -72,6 +73,11 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
         with report.at(Place(file, step.line)):
             steps[index] = children.pass_inputs_down(step)
     front_matter = read_front_matter(draft, document, file)
+    if front_matter.get("kind") == "conversation":
+        budgets, failure = conversations.with_defaults(budgets, failure)
+    else:
+        _require_goal(document, file, report, is_malformed=is_malformed)
+        conversations.refuse_idle_limit(budgets, file, report)
     if front_matter.get("executor") == STEPS_EXECUTOR:
         _require_calls(draft, steps, file)
     wording = Wording(draft.settings.roles, effects, unread=front_matter.get("executor") == STEPS_EXECUTOR)
@@ -105,8 +111,8 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
     )
 
 
-def _check_outline(document: Document, file: str, report: Report) -> None:
-    if not document.lists[GOALS] and not (report.failed and document.headings.keys() & set(SECTIONS)):
+def _require_goal(document: Document, file: str, report: Report, *, is_malformed: bool) -> None:
+    if not document.lists[GOALS] and not (is_malformed and document.headings.keys() & set(SECTIONS)):
         place = Place(file, document.headings.get(GOALS, 1))
         message = "this spec has no goal, so nothing could show that a run is complete"
         report.error(place, "no-goal", message, f"add at least one bullet under `## {GOALS}`")

@@ -12,7 +12,7 @@ from remit.language.threats import threat_to
 from remit.language.words import spell_duration, spell_number
 from remit.model.base import Value
 from remit.model.conditions import Condition, Expr, Fact, Sentence
-from remit.model.contract import Budgets, CallLimit, Contract, Goal, Input, Result, Rule, approvers_for
+from remit.model.contract import CallLimit, Contract, Goal, Input, Result, Rule, approvers_for
 from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
 from remit.model.steps import AskRole, Block, Callee, Finish, ForEach, Parallel, Repeat, Run, Step, Timer, Wait
 from remit.model.tools import ToolSpec
@@ -58,7 +58,7 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
         CLEANUP: steps[contract.outline.work :],
         "Permissions": [(rule, _rule(rule, contract)) for rule in contract.rules] + [_unsaid("Any other call", "deny")],
         "Always": [(c, f"{_condition(c)}; {_protection(c, contract, below)}") for c in contract.invariants],
-        "Limits": [(limit, _limit(limit)) for limit in contract.limits] + list(_budgets(contract.budgets)),
+        "Limits": [(limit, _limit(limit)) for limit in contract.limits] + list(_budgets(contract)),
         RULES: [
             _unsaid(one.text, f"{became} ({rules.file}:{one.line})")
             for rules in below.values()
@@ -81,7 +81,7 @@ def _of(rules: Contract) -> list[tuple[Sentence, str]]:
         *((given, f"{spell_type(given.type)}, of the run that calls") for given in rules.inputs if given.line),
         *((rule, _rule(rule, rules)) for rule in rules.rules),
         *((limit, _limit(limit, "in each run with those below it")) for limit in rules.limits),
-        *((one, became) for one, became in _budgets(rules.budgets) if one.line),
+        *((one, became) for one, became in _budgets(rules) if one.line),
     ]
     return sorted(said, key=lambda pair: pair[0].line)
 
@@ -111,6 +111,8 @@ def _front_matter(contract: Contract) -> Iterator[tuple[Sentence, str]]:
     yield _unsaid("owner", contract.owner or "none: an escalation goes to any operator")
     yield _unsaid("started_by", ", ".join(contract.started_by) or "anyone")
     yield _unsaid("risk", contract.risk)
+    if contract.is_conversation:
+        yield _unsaid("kind", "conversation: it may repeat itself, and needs no goal")
     if not contract.standalone:
         yield _unsaid("standalone", "false: only a parent starts it")
     if contract.expires:
@@ -271,7 +273,8 @@ def _limit(limit: CallLimit, unshared: str = "in this run") -> str:
     return ", ".join([*parts, "across all runs" if limit.shared else unshared])
 
 
-def _budgets(budgets: Budgets) -> Iterator[tuple[Sentence, str]]:
+def _budgets(contract: Contract) -> Iterator[tuple[Sentence, str]]:
+    budgets = contract.budgets
     meanings = {
         "proposals": ("Proposals", f"`limit reached` after {budgets.proposals:,} proposals"),
         "idle_proposals": ("Progress", f"`no progress` after {budgets.idle_proposals:,} proposals without any"),
@@ -282,6 +285,10 @@ def _budgets(budgets: Budgets) -> Iterator[tuple[Sentence, str]]:
         "question_seconds": ("Questions", f"questions wait {spell_duration(budgets.question_seconds)}"),
         "escalation_seconds": ("Escalations", f"escalations wait {spell_duration(budgets.escalation_seconds)}"),
     }
+    if contract.is_conversation:
+        meanings["idle_seconds"] = ("Idle", f"it closes after {spell_duration(budgets.idle_seconds)} without a call")
+        for name in {"idle_proposals", "seconds"} - budgets.stated.keys():
+            del meanings[name]
     if budgets.finish_by:
         meanings["finish_by"] = ("Deadline", f"`limit reached` at {_expr(budgets.finish_by)}")
     if budgets.accept_provisional:
@@ -303,7 +310,8 @@ def _response(response: Response, contract: Contract) -> str:
 
 def _failure(rule: FailureRule, contract: Contract) -> str:
     about = "" if rule.precondition is None else f" ({contract.preconditions[rule.precondition].text.rstrip('.')})"
-    return f"on {rule.cause}{about}: {_response(rule.response, contract)}"
+    became = _response(rule.response, contract)
+    return f"on {rule.cause}{about}: {became}" if rule.line else f"{became} (default)"
 
 
 def _default_responses(contract: Contract) -> Iterator[tuple[Sentence, str]]:
@@ -329,4 +337,5 @@ def _effect(tool: ToolSpec) -> str:
     unknown = "it is resent" if recovery.idempotent else "it is looked up" if recovery.lookup else "a person is asked"
     changes = "any fact" if tool.changes is None else ", ".join(tool.changes) or "no fact"
     undo = "irreversible" if tool.irreversible else "can be undone"
-    return f"{undo}; changes {changes}; if its outcome is unknown, {unknown}"
+    where = "; runs in the agent's process" * tool.in_agent
+    return f"{undo}; changes {changes}; if its outcome is unknown, {unknown}{where}"

@@ -17,6 +17,7 @@ from remit.model.contract import Schedule
 from remit.model.executor import FORMS, ExecutorRef
 
 RISKS = ("low", "medium", "high")
+KINDS = ("job", "conversation")
 
 
 def read_front_matter(draft: Draft, document: Document, file: str) -> dict[str, Any]:
@@ -31,6 +32,7 @@ def read_front_matter(draft: Draft, document: Document, file: str) -> dict[str, 
         "language": ("language", _language),
         "review": ("review_share", _share),
         "standalone": ("standalone", Node.flag),
+        "kind": ("kind", _kind),
     }
     fields: dict[str, Any] = {}
     with draft.report.at(Place(file, document.front_matter_line)):
@@ -63,6 +65,12 @@ def _risk(node: Node) -> str:
     return node.text().casefold()
 
 
+def _kind(node: Node) -> str:
+    if node.text().casefold() not in KINDS:
+        raise node.wrong("job or conversation", one_of(node.text(), KINDS))
+    return node.text().casefold()
+
+
 def _date(node: Node) -> date:
     try:
         return date.fromisoformat(node.text())
@@ -72,7 +80,7 @@ def _date(node: Node) -> date:
 
 def _executor(node: Node) -> ExecutorRef:
     kind, colon, rest = node.text().partition(":")
-    if not (executor := ExecutorRef(kind.casefold() + colon + rest)).is_valid:
+    if not (executor := ExecutorRef(kind.casefold() + colon + rest)).is_valid or executor.is_observed:
         raise node.wrong("an executor", one_of(node.text(), FORMS))
     return executor
 

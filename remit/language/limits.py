@@ -35,6 +35,7 @@ BUDGETS: dict[str, tuple[re.Pattern[str], Callable[[str], Any]]] = {
     "approval_seconds": (form(r"approvals expire after (.+)"), duration),
     "question_seconds": (form(r"questions expire after (.+)"), duration),
     "escalation_seconds": (form(r"escalations expire after (.+)"), duration),
+    "idle_seconds": (form(r"close when idle for (.+)"), duration),
     "accept_provisional": (form(r"(provisional results are accepted)"), bool),
 }
 CAP = form(rf"at most {N} (?:calls? (?:of|to)|{WORD} in) {WORD}((?:,| ).*)?")
@@ -51,6 +52,7 @@ EXAMPLES = (
     "Approvals expire after DURATION",
     "Questions expire after DURATION",
     "Escalations expire after DURATION",
+    "Close when idle for DURATION",
     "Provisional results are accepted",
 )
 

@@ -77,12 +77,16 @@ rows = Rows(
     "remit_operations",
     Index("ix_remit_operations_of_run", "run_id", "serial", unique=True),
     Index("ix_remit_operations_by_outcome", "outcome", "sent_at"),
+    Index("ix_remit_operations_by_turn", "run_id", "turn", "serial"),
 )
 _c = rows.c
 get, add = rows.get, rows.add
 _WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
 _EFFECTS = _WITHOUT_RESULTS.where(_c.kind != "read", _c.outcome != "refused").order_by(_c.sent_at, _c.serial)
 _OWN_EFFECTS = Prepared(_EFFECTS.where(_c.run_id == bindparam("run")))
+_OF_TURN = Prepared(
+    rows.table.select().where(_c.run_id == bindparam("run"), _c.turn == bindparam("turn")).order_by(_c.serial.desc())
+)
 
 
 def save(db: Db, operation: Operation, columns: Sequence[str] | None = None) -> None:
@@ -105,7 +109,7 @@ def of_run(db: Db, run_id: str) -> list[Operation]:
 
 
 def of_turn(db: Db, run_id: str, turn: int) -> Operation | None:
-    return rows.first(db, _c.run_id == run_id, _c.turn == turn, order=[_c.serial.desc()])
+    return next(iter(rows.fetch(db, _OF_TURN, run=run_id, turn=turn)), None)
 
 
 def made(db: Db, run: Run, *, effects_of: str | None = None, among: Collection[str] | None = None) -> list[Made]:

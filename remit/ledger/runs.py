@@ -192,7 +192,7 @@ def cancel_below(db: Db, run: Run) -> list[str]:
 
 def awaiting_resume(db: Db) -> list[str]:
     waiting = db.execute(select(_c.id, _c.move).where(_c.state == "escalated"))
-    return [run_id for run_id, move in waiting if move.suspended]
+    return [run_id for run_id, move in waiting if move.suspended or move.do == "propose"]  # a call that is aside may
 
 
 def latest_try(db: Db, run: Run) -> Run:

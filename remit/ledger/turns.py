@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Index, bindparam, func, select
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.prepared import Prepared
@@ -23,11 +23,12 @@ class StoredTurn(SQLModel):
         return Turn(number=self.number, batch=self.batch, proposal=self.proposal, feedback=self.feedback)
 
 
-rows = Rows(StoredTurn, "remit_turns")
+rows = Rows(StoredTurn, "remit_turns", Index("ix_remit_turns_by_key", "run_id", "key", "number"))
 _c = rows.c
 _OF_RUN = _c.run_id == bindparam("run")
 _COUNT = Prepared(select(func.max(_c.number)).where(_OF_RUN))
 _AFTER = Prepared(rows.table.select().where(_OF_RUN, _c.number > bindparam("after")).order_by(_c.number))
+_WITH_KEY = Prepared(rows.table.select().where(_OF_RUN, _c.key == bindparam("key")).order_by(_c.number.desc()).limit(1))
 
 
 def get(db: Db, run_id: str, number: int) -> Turn | None:
@@ -48,8 +49,7 @@ def enqueue(db: Db, run_id: str, proposals: Sequence[Proposal], key: str | None 
 
 
 def latest_with_key(db: Db, run_id: str, key: str) -> Turn | None:
-    found = rows.first(db, _c.run_id == run_id, _c.key == key, order=[_c.number.desc()])
-    return found.turn() if found else None
+    return next((found.turn() for found in rows.fetch(db, _WITH_KEY, run=run_id, key=key)), None)
 
 
 def rekey(db: Db, run_id: str, key_of: Callable[[Proposal], str]) -> None:

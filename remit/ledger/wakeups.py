@@ -21,6 +21,7 @@ _c = rows.c
 # A note that is saved up has its run's id for its own. The run passes over it, as its reading may be the older.
 _SAVED_UP = _c.id == _c.run_id
 _CLEAR = Prepared(rows.table.delete().where(_c.run_id == bindparam("run"), ~_SAVED_UP))
+_CLEAR_ONE = Prepared(rows.table.delete().where(_c.id == bindparam("id")))
 _ANY = Prepared(select(_c.id).where(_c.run_id == bindparam("run"), ~_SAVED_UP).limit(1))
 
 
@@ -31,6 +32,15 @@ def add(db: Db, *run_ids: str) -> None:
 def save_up(db: Db, run_id: str) -> None:
     """For a worker to signal once it is overdue. A run has at most one such note."""
     rows.add_new(db, Wakeup(id=run_id, run_id=run_id, at=time.time()))
+
+
+def add_for_turn(db: Db, run_id: str, turn: int) -> None:
+    """In case whoever is making that call dies. If the call is over soon, the workflow need never know of it."""
+    rows.add_new(db, Wakeup(id=f"{run_id} {turn}", run_id=run_id, at=time.time()))
+
+
+def clear_for_turn(db: Db, run_id: str, turn: int) -> None:
+    _CLEAR_ONE.run(db, {"id": f"{run_id} {turn}"})
 
 
 def saved_up(db: Db) -> set[str]:

@@ -117,6 +117,7 @@ class Budgets(Value):
     question_seconds: float = 7 * DAY
     escalation_seconds: float = 7 * DAY
     accept_provisional: bool = False
+    idle_seconds: float = DAY  # after which a conversation closes
     stated: dict[str, Sentence] = {}  # those that the spec wrote, by field name
 
     @property
@@ -148,6 +149,10 @@ class Contract(Value):
     review_share: float = 0  # of completed runs, sent to the owner afterwards
     standalone: bool = True  # False: only a parent starts it
     is_rules: bool = False  # the organisation's: it is never run, and binds every run as an ancestor does
+    kind: Literal["job", "conversation"] = "job"
+    # An observed run's contract has more tools and facts, so that a later spec can be tried on its record.
+    observes: str | None = None  # the edition that it was made from
+    extra_facts: tuple[str, ...] = ()  # no rule reads them
 
     inputs: tuple[Input, ...] = ()
     outputs: tuple[Output, ...] = ()
@@ -171,6 +176,14 @@ class Contract(Value):
     @classmethod
     def _in_its_zone(cls, tools: dict[str, ToolSpec], info: ValidationInfo) -> dict[str, ToolSpec]:
         return {name: tool.in_zone(info.data.get("timezone", "UTC")) for name, tool in tools.items()}
+
+    @property
+    def is_conversation(self) -> bool:
+        return self.kind == "conversation"
+
+    def tool(self, name: str) -> ToolSpec:
+        """Of a call that was made. An observed agent may have a tool that the project has never heard of."""
+        return self.tools.get(name) or ToolSpec(name=name, kind="effect", parameters={}, in_agent=True)
 
     @property
     def callees(self) -> list[Callee]:

@@ -150,7 +150,7 @@ class SignOff(Value):
     also: tuple[str, ...] = _if_any(())  # the role of each further person that it needs
 
 
-class Decided(Event, kind="decision", public="operation decision obstacle gate.tool gate.args gate.because"):
+class Decided(Event, kind="decision", public="operation decision observed obstacle gate.tool gate.args gate.because"):
     operation: str
     call: Call
     gate: Decision
@@ -163,6 +163,17 @@ class Decided(Event, kind="decision", public="operation decision obstacle gate.t
     ahead_of: SignOff | None = _if_any()
     lapsed_votes: list[str] = _if_any([])
     cleanup: bool = _if_any(False)  # so it is never undone
+    observed: bool = _if_any(False)  # so the call is made whatever was decided
+
+
+class CallsMissed(Event, kind="missed", public="calls"):
+    """An observed agent made calls that Remit could not record."""
+
+    calls: int
+
+
+class WentIdle(Event, kind="idle"):
+    """Nobody has called for so long that the conversation closes."""
 
 
 # Operations

@@ -5,10 +5,19 @@ from typing import Any, Literal
 
 from pydantic_core import CoreSchema, core_schema
 
-FORMS = ("steps", "human", "mcp", "script:FILE", "model:PROVIDER:NAME")
-_VALID = re.compile(r"steps|human|mcp|script:.+|model:[^:\s]+:\S+")
-_SUBMITTERS: dict[str, Literal["person", "agent"]] = {"human": "person", "mcp": "agent"}
-_LABELS = {"steps": "the spec\u2019s steps", "human": "a person", "mcp": "an outside agent", "script": "a script"}
+from remit.model.session import Mode
+from remit.model.tools import ToolSpec
+
+FORMS = ("steps", "human", "mcp", "session", "script:FILE", "model:PROVIDER:NAME")
+_VALID = re.compile(r"steps|human|mcp|session(:observed)?|script:.+|model:[^:\s]+:\S+")
+_SUBMITTERS: dict[str, Literal["person", "agent"]] = {"human": "person", "mcp": "agent", "session": "agent"}
+_LABELS = {
+    "steps": "the spec\u2019s steps",
+    "human": "a person",
+    "mcp": "an outside agent",
+    "session": "a guarded agent",
+    "script": "a script",
+}
 
 
 class ExecutorRef(str):
@@ -46,12 +55,30 @@ class ExecutorRef(str):
         return _SUBMITTERS.get(self.kind)
 
     @property
+    def is_session(self) -> bool:
+        """Whether it is an agent that makes the calls of its own tools, once they are allowed."""
+        return self.kind == "session"
+
+    @property
+    def is_observed(self) -> bool:
+        """Whether it makes those calls whatever the gate says."""
+        return self == OBSERVED_SESSION
+
+    @property
+    def mode(self) -> Mode:
+        return "observe" if self.is_observed else "enforce"
+
+    def observes(self, tool: ToolSpec) -> bool:
+        """A tool that Remit holds is always enforced."""
+        return self.is_observed and tool.in_agent
+
+    @property
     def label(self) -> str:
-        return _LABELS.get(self.kind, str(self))
+        return "an observed agent" if self.is_observed else _LABELS.get(self.kind, str(self))
 
     def for_child(self, stated: "ExecutorRef | None") -> "ExecutorRef":
-        """A script is one run's, so no child inherits it."""
-        return stated or (self if self.script is None else STEPS_EXECUTOR)
+        """A script or a session is one run's, so no child inherits it."""
+        return stated or (self if self.script is None and not self.is_session else STEPS_EXECUTOR)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: Any) -> CoreSchema:
@@ -60,3 +87,4 @@ class ExecutorRef(str):
 
 
 STEPS_EXECUTOR = ExecutorRef("steps")
+SESSION, OBSERVED_SESSION = ExecutorRef("session"), ExecutorRef("session:observed")

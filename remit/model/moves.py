@@ -54,6 +54,7 @@ class Move(Value):
     role: str | None = None  # that the request is for, or whose queue is full
     children: tuple[Child, ...] = ()
     suspended: bool = False  # it waits for a resume
+    idle: bool = False  # it waits for its agent's next call, and none is under way
 
     @property
     def awaits_person(self) -> bool:

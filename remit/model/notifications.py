@@ -1,6 +1,7 @@
 """Where notifications go, and what one says."""
 
 import re
+from operator import not_
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, model_validator
@@ -75,6 +76,7 @@ class NotificationBody(Value):
     deadline: float | None = None
     since: float | None = None  # when a handoff came to whoever has it
     verification: str | None = None  # of a run that completed
+    observed: bool = Field(default=False, exclude_if=not_)  # nothing was enforced on the run's agent
     # Of a request: its top run, that run's spec's title, and the highest risk on the way there.
     top_run: str | None = None
     subject: str | None = None

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Mapping, Set
 
 from remit.model.base import Json, Part, Value, digest
+from remit.model.calls import Aside, Backoff, PendingProposal, Sending, WaitingCall
 from remit.model.cleanup import CleanUp
+from remit.model.contract import Contract
 from remit.model.decisions import Proposal
 from remit.model.failure import RunFailure
-from remit.model.people import Vote
+from remit.model.moves import Move
 from remit.model.place import Place, Redo
-from remit.model.turns import Feedback, GoalState, Judgement, ModelUse
+from remit.model.turns import GoalState, Judgement, ModelUse
 
 REPEATS = 3  # of one cycle of proposals, after which the executor is going in circles
 LONGEST_CYCLE = 4
 REMEMBERED_EVIDENCE = 64
 REMEMBERED = 10  # answers, executions and signals
-MOST_WAITS = 10  # in a row, for one reading or one call; then it has failed
-LONGEST_WAIT = 86_400  # seconds; a service that asks for more has failed too
 
 
 class Uncounted(Value):
@@ -28,25 +28,6 @@ class Uncounted(Value):
     proved: bool  # whether its sender is known
     times: int = 1
     at: float  # the last of them
-
-
-class PendingProposal(Part):
-    """The proposal that is on its way through the gate."""
-
-    serial: int
-    proposal: Proposal
-    turn: int | None = None
-    closing: bool = False
-    goal: int | None = None  # the one that a closing call is for
-    gated: bool = False
-    edited_by: str | None = None
-    votes: tuple[Vote, ...] = ()
-    votes_digest: str | None = None  # the exact action that they are for
-    votes_expire: float = 0
-    refilled: bool = False  # a step's arguments differed from its facts at the last reading
-    repeats: str | None = None  # the operation that those who are asked were shown to stand already
-    lapses: int = 0  # allows that were never used
-    feedback: Feedback | None = None  # what the executor will hear unless the call is tried again
 
 
 class Checks(Part):
@@ -139,6 +120,9 @@ class Turns(Part):
         self.pending = PendingProposal(serial=self.next_serial(), proposal=proposal, turn=turn, closing=closing)
         return self.pending
 
+    def go_on_with(self, pending: PendingProposal | None) -> None:
+        self.pending = pending
+
     def close(self) -> PendingProposal | None:
         pending, self.pending = self.pending, None
         return pending
@@ -181,58 +165,16 @@ class Idling(Part):
     def restart(self) -> None:
         self.idle, self.recent = 0, []
 
-    def stalled(self, most_idle: int) -> str | None:
-        for length in range(1, LONGEST_CYCLE + 1):
+    def stalled(self, contract: Contract) -> str | None:
+        """A limit that the spec states is the only one. Without it a conversation has none."""
+        most_idle, is_stated = contract.budgets.idle_proposals, "idle_proposals" in contract.budgets.stated
+        if contract.is_conversation and not is_stated:
+            return None
+        for length in () if is_stated else range(1, LONGEST_CYCLE + 1):
             if self.idle and self.recent[-length * REPEATS :] == self.recent[-length:] * REPEATS:
                 what = "the same proposal" if length == 1 else f"the same {length} proposals"
                 return f"the executor made {what} {REPEATS} times over"
         return f"{self.idle} proposals in a row brought nothing new" if self.idle >= most_idle else None
-
-
-class Sending(Part):
-    """The operation that the run is on."""
-
-    operation: str | None = None  # holds a lease, an allow or an attempt
-    in_doubt: bool = False  # it may have happened
-    lease_since: float | None = None
-    checking: str | None = None  # an effect that keeps its leases until the preconditions have been read after it
-    presumed: str | None = None  # the latest operation that another copy of the ledger was taken to have sent
-    plain_receipt: tuple[str, int] | None = None  # an attempt made by a release that did not encrypt its receipts
-
-    def take(self, operation: str) -> None:
-        self.operation = operation
-
-    def leave(self) -> str | None:
-        left, self.operation, self.in_doubt, self.lease_since = self.operation, None, False, None
-        return left
-
-    def doubt(self, in_doubt: bool = True) -> None:
-        self.in_doubt = in_doubt
-
-    def presume(self, operation: str) -> None:
-        self.in_doubt, self.presumed = True, operation
-
-    def wait_for_lease(self, now: float) -> float:
-        """How long it has waited."""
-        self.lease_since = self.lease_since or now
-        return now - self.lease_since
-
-    def stop_waiting(self) -> None:
-        self.lease_since = None
-
-    def keep_leases_of(self, operation: str | None) -> None:
-        self.checking = operation
-
-
-class Backoff(Value):
-    """Of the present move. The time is kept here, since a signal or a restart cuts a move's own wait short."""
-
-    consecutive_failures: int = 0  # of reads or model calls
-    throttles: int = 0  # waits in a row that a service asked for
-    not_before: float | None = None  # when the latest of them is over
-
-    def will_wait(self, seconds: float | None) -> bool:
-        return seconds is not None and 0 <= seconds <= LONGEST_WAIT and self.throttles < MOST_WAITS
 
 
 class Spending(Part):
@@ -385,6 +327,7 @@ class Progress(Part):
     idling: Idling = Idling()
     sending: Sending = Sending()
     backoff: Backoff = Backoff()
+    aside: Aside = Aside()
     spending: Spending = Spending()
     goals: Goals = Goals()
     failures: Failures = Failures()
@@ -413,6 +356,27 @@ class Progress(Part):
             present = self.place.position + 1
             is_begun = self.place.step_states.get(present) == "running"
             self.place.assign(min(until, present) if is_begun else None, self.place.assigned_after)
+
+    def put_aside(self, move: Move, due: float | None, sender: str | None, now: float) -> None:
+        pending = self.turns.close()
+        assert pending is not None
+        held = {"pending": pending, "sending": self.sending, "backoff": self.backoff}
+        self.aside.add(WaitingCall(**held, move=move, due=due, since=now, sender=sender))
+        self.sending = Sending()
+
+    def take_up(self, call: WaitingCall, now: float) -> None:
+        self.aside.remove(call)
+        self.aside.note_activity(now)
+        self.go_back_to(call.pending, call.sending)
+
+    def go_back_to(self, pending: PendingProposal | None, sending: Sending) -> None:
+        self.turns.go_on_with(pending)
+        self.sending = sending
+
+    def sending_of(self, operation: str) -> Sending | None:
+        """None if the run has left that operation behind."""
+        held = (self.sending, *(call.sending for call in self.aside.calls))
+        return next((sending for sending in held if sending.operation == operation), None)
 
     def begin_under(self, rules: str | None) -> None:
         self.rules = rules

@@ -45,6 +45,7 @@ class ToolSpec(Value):
     # What a function's annotations do to an argument that its schema does not say, by path, such as `order.iban`.
     converts: dict[str, tuple[Change, ...]] = {}
     takes_context: bool = False  # so the same arguments may get another answer in another run
+    in_agent: bool = False  # an agent's own: its calls are made in that agent's process
 
     _zone: str | None = PrivateAttr(None)
 

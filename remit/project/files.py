@@ -10,10 +10,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from remit.errors import NotAllowed
 from remit.language.mistakes import Mistake, quote
 from remit.model.diagnostics import Diagnostic
 
 CONFIGURATION = "remit.yaml"
+DRAFT = ".spec.draft"  # such a file can be checked and replayed, but never run or published
 NOT_OURS = (CONFIGURATION, "pyvenv.cfg", "conda-meta")
 # Hidden files, such as macOS's `._a.yaml`, and what editors and merges keep beside a file.
 STRAY = re.compile(r"(\.|~\$).*|#.*#|.*(~|\.(bak|orig|rej|swp|tmp|save))|__MACOSX|Thumbs\.db|desktop\.ini", re.DOTALL)
@@ -31,6 +33,11 @@ def read_text(path: Path, most_bytes: int) -> str:
     except OSError as error:
         message = f"{path.name} can't be read: {error.strerror}"
         raise Mistake("unreadable-file", message, "check its name and permissions") from None
+
+
+def refuse_draft(name_or_path: str | Path) -> None:
+    if str(name_or_path).casefold().endswith(DRAFT):
+        raise NotAllowed(f"{name_or_path} is a draft, and has no authority", help="its first lines say how to adopt it")
 
 
 def is_stray(name: str) -> bool:

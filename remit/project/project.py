@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Self
 
 from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
 from remit.language import Catalogue, Compiled, Vocabulary, compile_spec
@@ -19,8 +20,9 @@ from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
 from remit.project.configuration import Configuration
-from remit.project.files import CONFIGURATION, clash, clash_of, find_specs, read_text, shown
-from remit.project.toolbox import check_paging, open_toolbox, unset_variables
+from remit.project.files import CONFIGURATION, DRAFT, clash, clash_of, find_specs, read_text, refuse_draft, shown
+from remit.project.observing import for_observing
+from remit.project.toolbox import check_agents_facts, check_paging, open_toolbox, unset_variables
 from remit.project.under_rules import under_rules
 from remit.proofs import prove
 from remit.state import state_dir_of
@@ -62,6 +64,9 @@ class Project:
         project = cls(cls.root_of(folder))
         _raise_errors(project._configuration.report.diagnostics)
         return project
+
+    def read_again(self) -> Self:
+        return type(self)(self.root)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -126,6 +131,7 @@ class Project:
     def family_to_run(self, name_or_path: str | Path) -> list[Contract]:
         """As `family`, but none of them may have the name of another spec of the project."""
         self.refuse_rules(name_or_path)
+        refuse_draft(name_or_path)
         family = self.family(name_or_path)
         for member in family:
             self.refuse_clash(self.root / member.file)
@@ -153,10 +159,10 @@ class Project:
     def compile_text(self, text: str, name: str) -> Contract:
         return self.family_of_text(text, name)[0]
 
-    def family_of_text(self, text: str, name: str) -> list[Contract]:
-        """As `family`, for a spec that need not be saved. Its links start from the project's folder."""
+    def family_of_text(self, text: str, name: str, path: Path | None = None) -> list[Contract]:
+        """As `family`, for a spec that need not be saved. Its links start from `path`, or the project's folder."""
         with self._lock:
-            return self._family(self._compile_text(text, name, self.root / f"{name}.spec"))
+            return self._family(self._compile_text(text, name, path or self.root / f"{name}.spec"))
 
     def vet(self, family: Sequence[Contract], settings: Settings, rules: Contract | None = None) -> None:
         """Raises the errors that stop a new run of contracts that compile, or that are stored. Loads no tool."""
@@ -222,7 +228,11 @@ class Project:
         toolbox, places = self._open_tools()
         catalogue = Catalogue(vocabulary, toolbox.specs, places)
         check_paging(toolbox, vocabulary, places, catalogue.report)
+        check_agents_facts(toolbox, vocabulary, catalogue.report)
         return catalogue
+
+    def for_observing(self, contract: Contract) -> Contract:
+        return for_observing(contract, self._catalogue, self.tools)
 
     @cached_property
     def _catalogue(self) -> Catalogue:
@@ -265,6 +275,8 @@ class Project:
         name = str(name_or_path)
         if (rules := self._rules_path) and name not in self._specs and name in (rules.stem, shown(rules, self.root)):
             return rules  # it may be gone, or outside the project
+        if name.casefold().endswith(DRAFT) and (path := self._find_file(name)):
+            return path
         if name not in self._specs and name.casefold().endswith(".spec"):
             if path := self._find_file(name):
                 return path
@@ -300,7 +312,8 @@ class Project:
                 return known
             report, compiled = Report(), None
             with report.at(Place(shown(path, self.root), 1)):
-                compiled = self._compile_text(read_text(path, LARGEST_SPEC), path.stem, path)
+                name = Path(path.stem).stem if path.name.casefold().endswith(DRAFT) else path.stem
+                compiled = self._compile_text(read_text(path, LARGEST_SPEC), name, path)
             compiled = compiled or Compiled(None, tuple(report.diagnostics))
             is_too_deep = any(found.code == "too-deep" for found in compiled.diagnostics)
             self._compiled[path, depth if is_too_deep else -1] = compiled

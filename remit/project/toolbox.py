@@ -12,6 +12,7 @@ from remit.language.vocabulary import Vocabulary
 from remit.project.files import CONFIGURATION, shown
 from remit.project.settings import validate
 from remit.tools import Toolbox, ToolError
+from remit.tools.agent import CONTEXT_HELP, AgentTool
 from remit.tools.config import ToolSource
 from remit.tools.credentials import REFERENCE
 from remit.tools.python import place_of
@@ -62,6 +63,15 @@ def _sources(entries: Sequence[Node]) -> list[ToolSource]:
     if report.failed:
         raise InvalidProject(report.diagnostics)
     return sources
+
+
+def check_agents_facts(toolbox: Toolbox, vocabulary: Vocabulary, report: Report) -> None:
+    """Remit reads a fact for itself, whether or not the agent is there."""
+    for name, fact in vocabulary.facts.items():
+        tool = fact and toolbox.loaded.get(fact.call.tool)
+        if fact and isinstance(tool, AgentTool) and tool.function.call is None:
+            message = f"the fact `{name}` is read with `{fact.call.tool}`, which needs its agent's context"
+            report.error(fact.call.place, "fact-needs-context", message, CONTEXT_HELP)
 
 
 def check_paging(toolbox: Toolbox, vocabulary: Vocabulary, places: Mapping[str, Place], report: Report) -> None:

@@ -19,6 +19,7 @@ BUDGETS = {
     "approval_seconds": "the life of an approval, in seconds,",
     "question_seconds": "the life of a question, in seconds,",
     "escalation_seconds": "the life of an escalation, in seconds,",
+    "idle_seconds": "the time that it may be idle, in seconds,",
 }
 WITH_ROOM_FOR_STEPS = ("seconds", "proposals")
 
@@ -45,7 +46,7 @@ def _front_matter(old: Contract, new: Contract) -> Iterator[Finding]:
     if old.schedule != new.schedule:
         way = "unknown" if old.schedule and new.schedule else if_so(new.schedule is not None)
         yield Finding(way, "its schedule has changed" if new.schedule else "it no longer has a schedule")
-    for name in ("owner", "executor", "timezone", "language", "risk"):
+    for name in ("owner", "executor", "timezone", "language", "kind", "risk"):
         way = "note" if name == "risk" else "unknown"
         yield from changed(f"`{name}`", getattr(old, name), getattr(new, name), way)
 
@@ -61,6 +62,8 @@ def _budgets(old: Contract, new: Contract, family: Sequence[Contract]) -> Iterat
         goes_on = name in ("approval_seconds", "question_seconds") and any(map(_goes_on_at_expiry, family))
         less: Way = "unknown" if goes_on else "narrower"
         yield from changed(words, before, after, "wider" if after > before else less)
+        if was_stated != is_stated and name == "idle_proposals":  # a stated one takes the place of the check for cycles
+            yield Finding("unknown", f"{words} is {'no longer' if was_stated else 'now'} stated")
         # Only a stated budget binds children, or stands beside `Finish by`.
         if was_stated != is_stated and (new.callees or (name == "seconds" and now.finish_by)):
             yield Finding("wider" if was_stated else less, f"{words} is {'no longer' if was_stated else 'now'} stated")

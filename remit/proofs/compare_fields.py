@@ -42,10 +42,10 @@ from remit.proofs.difference import Finding
 # nothing that a run does, or follow from other fields. Add a field here only once that module has learnt of it.
 ACCOUNTED: dict[type[Value], dict[str, str]] = {
     Contract: {
-        "none": "name version file",
+        "none": "name version file observes extra_facts",
         "guidance": "title text",
         "declarations": "language timezone owner started_by risk expires executor schedule review_share budgets"
-        " standalone",
+        " standalone kind",
         "rules": "is_rules",
         "data": "inputs outputs facts tools",
         "conditions": "preconditions assumptions invariants goals",
@@ -65,7 +65,7 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     Response: {"responses": "action role times every lasting then"},
     Budgets: {
         "declarations": "proposals tokens dollars seconds finish_by idle_proposals approval_seconds question_seconds"
-        " escalation_seconds stated",
+        " escalation_seconds idle_seconds stated",
         "conditions": "accept_provisional",
     },
     Schedule: {"declarations": "cron timezone inputs"},
@@ -78,7 +78,7 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     ToolSpec: {
         "none": "shows_defaults",
         "data": "name kind description parameters returns recovery undo resource changes predicts sensitive converts"
-        " takes_context",
+        " takes_context in_agent",
     },
     Recovery: {"data": "timeout idempotent lookup settle"},
     BaseStep: {"steps": "guard otherwise depth cleanup", "results": "gives"},

@@ -32,7 +32,7 @@ class Past:
 
 
 def ended_runs(db: Db, spec: str) -> list[Past]:
-    """Newest first, among the latest `MOST_RUNS`."""
+    """Newest first, among the latest `MOST_RUNS`. An observed run says nothing of how its spec works."""
     marks = Redactor(db).marks
     return [
         Past(
@@ -43,7 +43,7 @@ def ended_runs(db: Db, spec: str) -> list[Past]:
             marks(run.id),
         )
         for run in runs.newest(db, spec=spec, with_children=True, limit=MOST_RUNS)
-        if run.ended
+        if run.ended and not run.executor.is_observed
     ]
 
 

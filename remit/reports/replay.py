@@ -14,7 +14,7 @@ from remit.ledger.record import Recorded
 from remit.ledger.runs import CHILD_MARK, Run
 from remit.model.base import Json, JsonObject, Value
 from remit.model.contract import Approver, Contract
-from remit.model.events import Admitted, Decided, ReceiptTaken
+from remit.model.events import Admitted, Decided, Intent, ReceiptTaken
 from remit.reports.replay_conditions import Rechecked, Rechecks, at_entry, at_verification
 from remit.reports.replay_grounds import Occasion, Usage, reground
 from remit.runtime.core.dependencies import Dependencies
@@ -27,7 +27,9 @@ class Replayed(Value):
     entry: int
     tool: str
     args: Json
-    was: Ruling
+    was: Ruling  # `allow` for an observed call, since nothing stopped it
+    observed: bool = False
+    was_made: bool = False
     now: Ruling | Literal["unknown"]
     changed: bool  # in the ruling, or in who is asked
     because: tuple[str, ...] = ()
@@ -72,8 +74,9 @@ def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | Non
                 old = deps.contract(admitted.event.edition)
                 entries += at_entry(chain, deps.contract, current.get(old.name, old))
                 verifications += at_verification(chain, deps.contract, current.get(old.name, old))
+            made = {sent.event.operation for sent in chain.of(Intent)}
             for entry, history in _proposals(chain):
-                replayed = _replay_decision(deps, chain, entry, history, current, rules, usage)
+                replayed = _replay_decision(deps, chain, entry, history, made, current, rules, usage)
                 differs = replayed.changed or replayed.now == "unknown"
                 counts[replayed.now if differs else "same"] += 1
                 differences += [replayed] if differs else []
@@ -126,12 +129,15 @@ def _replay_decision(
     chain: Chain,
     entry: Recorded[Decided],
     history: tuple[JsonObject, ...],
+    made: set[str],
     current: Mapping[str, Contract],
     rules: Contract | None,
     usage: Usage,
 ) -> Replayed:
     call, was, gone = entry.event.call, entry.event.gate, chain.resolved[entry.number].gone
+    was = was.model_copy(update={"decision": "allow", "approvers": ()}) if entry.event.observed else was
     past = {"run": chain.run_id, "entry": entry.number, "tool": was.tool, "args": was.args, "was": was.decision}
+    past |= {"observed": entry.event.observed, "was_made": entry.event.operation in made}
     if gone or not is_as_proposed(entry.event):
         lost = "values that were erased" if gone else "the arguments as they were proposed"
         return Replayed(**past, now="unknown", changed=False, missing=(lost,))

@@ -10,6 +10,7 @@ from remit.ledger.figures import RunLine, Selection
 from remit.ledger.parsing import parse_event
 from remit.ledger.parts import unpack
 from remit.model import events
+from remit.model.executor import ExecutorRef
 
 # A person who decides later than this after opening a request was doing something else in between.
 LONGEST_SITTING = 30 * 60
@@ -88,7 +89,7 @@ class RunCourse:
 
 def read_courses(db: Db, selection: Selection, now: float) -> tuple[list[RunCourse], list[Effort]]:
     """The runs, oldest first, and the authoring time that was entered."""
-    courses = {line.id: RunCourse(line) for line in figures.run_lines(db, selection)}
+    courses = {line.id: RunCourse(_marked(line)) for line in figures.run_lines(db, selection)}
     for run_id, at, kind, body in figures.raw_entries(db, selection, KINDS):
         # No figure needs users' data, so what is stored beside the entry is not fetched.
         courses[run_id].see(at, parse_event("run", kind, json.loads(unpack(body, lambda _: None))))
@@ -115,6 +116,11 @@ def read_courses(db: Db, selection: Selection, now: float) -> tuple[list[RunCour
         and (selection.until is None or effort.at < selection.until)
     ]
     return list(courses.values()), authoring
+
+
+def _marked(line: RunLine) -> RunLine:
+    """An observed run has no incidents and asks nobody, so it would flatter its spec's figures."""
+    return line._replace(spec=f"{line.spec} (observed)") if ExecutorRef(line.executor).is_observed else line
 
 
 def _handling(entered: Effort | None, opened: Effort | None, decided_at: float) -> float | None:

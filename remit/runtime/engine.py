@@ -4,19 +4,21 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from remit.ledger import LedgerUnavailable, wakeups
 from remit.ledger.runs import Run
 from remit.model import events
+from remit.model.calls import Backoff
 from remit.model.failure import RunFailure
 from remit.model.moves import Activity, ActivityInput, ActivityResult, AdmitInput, Receipt
-from remit.model.progress import Backoff
 from remit.runtime.commands import signals
 from remit.runtime.core import codes
 from remit.runtime.core.attempt import REREAD_AFTER, InputNeeded, MoveAttempt, RetryFactRead, StaleAttempt, Throttled
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction, transaction_in
 from remit.runtime.handlers import (
+    agent_calls,
     clean,
     collect,
     dispatch,
@@ -91,7 +93,7 @@ def perform(deps: Dependencies, ticket: ActivityInput, execution: str) -> Activi
         if attempt is None or run.tick != ticket.tick:
             return _result(run, at_once=True)  # this move was made already; what it waited for may have come since
         try:
-            _make_move(attempt)
+            make_move(attempt)
         except StaleAttempt:
             continue
         except dispatch.Unrecorded as unrecorded:
@@ -125,8 +127,9 @@ def _read(deps: Dependencies, run_id: str) -> Run:
         return find_run(db, run_id)
 
 
-def _make_move(attempt: MoveAttempt) -> None:
-    if interrupt(attempt):
+def make_move(attempt: MoveAttempt) -> None:
+    attempt.before_commit = partial(agent_calls.before_commit, attempt)
+    if interrupt(attempt) or agent_calls.hold_back(attempt):
         return
     attempt.on_transaction, backoff = begin_work, attempt.progress.backoff
     if backoff.not_before is not None and time.time() < backoff.not_before:

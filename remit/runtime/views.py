@@ -26,6 +26,7 @@ from remit.model.handoff import Handoff
 from remit.model.moves import Exit, State, Verification
 from remit.model.people import Verb
 from remit.model.progress import Uncounted
+from remit.model.session import Mode
 from remit.model.turns import GoalState
 from remit.runtime.commands.deciding import command_of
 from remit.runtime.core.people import roles_awaited
@@ -46,6 +47,7 @@ class ActionView(Value):
     reversible: bool
     error: str | None
     at: datetime
+    observed: bool = False  # `decision` is only what the gate would have said
 
 
 class UncountedView(Value):
@@ -138,6 +140,7 @@ class RunSummary(Located):
     exit: Exit | None
     principal: str
     executor: ExecutorRef
+    mode: Mode = "enforce"  # `observe`: its agent's own tools ran whatever the gate said
     inputs: JsonObject
     parent: str | None
     retry_of: str | None = None  # the failed run that it goes on from
@@ -152,7 +155,7 @@ class RunSummary(Located):
 class RunView(RunSummary):
     actions: tuple[ActionView, ...]
     waiting: tuple[RequestView, ...]  # its own open requests, and those of the runs below it
-    needs_person: bool  # nothing more will happen until one of those is decided, or a suspension is lifted
+    needs_person: bool  # nothing more will happen until one is decided, a suspension is lifted or its agent calls
     suspended: str | None = None  # the suspension that it, or a run below it, waits on
     doing: str | None
     steps: tuple[StepView, ...]
@@ -178,6 +181,7 @@ def summary_of(run: Run) -> RunSummary:
     return RunSummary(
         **run.model_dump(include=set(RunSummary.model_fields)),
         parent=run.parent_id,
+        mode=run.executor.mode,
         retry_of=next(iter(run.earlier_tries), None),
         migrated_from=tuple(run.progress.versions),
         started_at=moment(run.created_at),
@@ -190,7 +194,7 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
     counts, line = runs.count_children(db, run), lineages(db)
     return RunView(
         **dict(summary_of(run)),
-        actions=tuple(_action(found) for found in operations.of_run(db, run.id) if found.kind != "undo"),
+        actions=tuple(_action(run, contract, one) for one in operations.of_run(db, run.id) if one.kind != "undo"),
         needs_person=needs_person(db, run),
         suspended=next(map(str, _suspensions_awaited(db, run)), None),
         waiting=tuple(request_view(db, request, line(request.run_id)) for request in requests.open_below(db, run)),
@@ -267,22 +271,33 @@ def request_view(db: Db, request: Request, line: list[Run]) -> RequestView:
 
 def needs_person(db: Db, run: Run) -> bool:
     move = run.move
-    if move is None or run.cancel or not (move.awaits_person or move.children) or wakeups.pending(db, run.id):
+    if move is None or run.cancel or not (move.awaits_person or move.children or move.idle):
         return False
+    return not wakeups.pending(db, run.id) and not has_news(db, run)
+
+
+def has_news(db: Db, run: Run) -> bool:
+    """For a run that waits for a person, its agent or its children."""
+    move = run.move
+    assert move is not None
     if move.children:
         children = (runs.get(db, child.run) for child in move.children)
-        return all(child is not None and needs_person(db, child) for child in children)
+        return not all(child is not None and needs_person(db, child) for child in children)
     now = time.time()
     if bound_by_deadline(run.progress, move) and run.progress.checks.is_overdue(now):
-        return False
+        return True
+    if move.idle:
+        return now >= run.moved_at + move.wait
     if move.suspended:
-        return any(_suspensions_awaited(db, run))
+        return not any(_suspensions_awaited(db, run))
     request = requests.get(db, move.request)
     assert request is not None
-    return request.status == "open" and (request.deadline is None or now < request.deadline)
+    return request.status != "open" or (request.deadline is not None and now >= request.deadline)
 
 
 def _suspensions_awaited(db: Db, run: Run) -> Iterator[Suspension]:
+    tools = [call.move.tool for call in run.progress.aside.calls if call.move.suspended]
+    yield from filter(None, (suspensions.covering(db, [run.spec], tool) for tool in tools))
     if run.move is None or not (run.move.suspended or (run.move.children and suspensions.in_force(db))):
         return
     for child in run.move.children:
@@ -296,7 +311,7 @@ def _uncounted(signal: Uncounted) -> UncountedView:
     return UncountedView(name=signal.name, why=signal.why, times=signal.times, at=moment(signal.at))
 
 
-def _action(operation: Operation) -> ActionView:
+def _action(run: Run, contract: Contract, operation: Operation) -> ActionView:
     under_way = operation.outcome == "unknown" and operation.error is None
     return ActionView.model_validate(
         operation.model_dump(include=set(ActionView.model_fields))
@@ -304,6 +319,7 @@ def _action(operation: Operation) -> ActionView:
             "outcome": None if under_way else operation.outcome,
             "operation": operation.id,
             "at": moment(operation.created_at),
+            "observed": run.executor.observes(contract.tool(operation.tool)) and operation.attempts > 0,
         }
     )
 

@@ -14,7 +14,7 @@ from remit.model.contract import Result
 from remit.model.decisions import Call, Done, Proposal
 from remit.model.steps import Work
 from remit.model.tools import ToolSpec
-from remit.model.turns import Turn
+from remit.model.turns import Feedback, Turn
 from remit.runtime.commands import steering
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.privacy import Screen
@@ -39,6 +39,8 @@ class AgentRun:
         self._caller, self._deps, self._top_id = caller, caller.deps, caller.agent_of
         with caller.reading() as db:
             check_is_for_agent(top := find_run(db, self._top_id))
+        if top.executor.is_session:
+            raise NotAllowed(f"the run `{top.id}` is a session's", help="its token opens /api/session")
         self._flow = caller.withholding.screen(top).flow
 
     def tools(self) -> tuple[list[ToolSpec], set[str]]:
@@ -77,7 +79,7 @@ class AgentRun:
         if earlier is None:
             await wake(self._caller, [run.id])
         await asyncio.to_thread(self._change_owed, run.id, add=[number])
-        await self._until(lambda db: _is_settled(db, run.id, number), PATIENCE)
+        await self._until(lambda db: is_settled(db, run.id, number), PATIENCE)
         return await asyncio.to_thread(self._deliver, run.id, number, repeated=earlier is not None)
 
     async def _until(self, check: Callable[[Db], bool], seconds: float) -> None:
@@ -87,7 +89,7 @@ class AgentRun:
         """Whether it has ended or waits for the agent; with `people_too`, or for anyone."""
         top = find_run(db, self._top_id)
         run = self._next(db, top)
-        if top.ended or (needs_person(db, run) and _awaits_agent(run)):
+        if top.ended or (needs_person(db, run) and _awaits_agent(run) and not run.progress.aside.awaits_person):
             return True
         return people_too and needs_person(db, run if _has_steps(run) else top)
 
@@ -198,20 +200,33 @@ def _awaits_agent(run: Run) -> bool:
     return _has_steps(run) and run.move is not None and run.move.do == "propose"
 
 
-def _is_settled(db: Db, run_id: str, number: int) -> bool:
+def is_settled(db: Db, run_id: str, number: int) -> bool:
     run, turn = find_run(db, run_id), turns.get(db, run_id, number)
-    return turn is None or turn.feedback is not None or (needs_person(db, run) and not _awaits_agent(run))
+    waiting = run.progress.aside.of_turn(number)
+    is_left_to_people = not (run.move and run.move.do == "propose") or (
+        waiting is not None and waiting.move.awaits_person
+    )
+    return turn is None or turn.feedback is not None or (needs_person(db, run) and is_left_to_people)
+
+
+def feedback_for_agent(db: Db, run_id: str, number: int, screen: Screen) -> Feedback | None:
+    """With the whole result. A call that is known to have happened is `ok`, whatever its turn was told."""
+    turn = turns.get(db, run_id, number)
+    if turn is None or not isinstance(turn.proposal, Call):
+        return turn.feedback if turn else None
+    operation = operations.of_turn(db, run_id, number)
+    if operation is not None and operation.outcome in ("committed", "undone"):
+        message = turn.feedback.message if turn.feedback and turn.feedback.status == "ok" else ""
+        turn = turn.model_copy(update={"feedback": Feedback(status="ok", message=message, result=operation.result)})
+    return screen.turn(turn).feedback
 
 
 def _answer(db: Db, run: Run, turn: Turn, screen: Screen) -> dict[str, Any]:
-    turn = screen.turn(turn)
-    if turn.feedback is None:
+    told = turn.feedback and feedback_for_agent(db, run.id, turn.number, screen)
+    if told is None:
         return {"status": "pending", "message": "Not over yet. Make the same call again later, or ask for the status."}
-    answer = turn.feedback.model_dump(mode="json", exclude_defaults=True)
-    if isinstance(turn.proposal, Call) and turn.feedback.status == "ok":
-        operation = None if turn.proposal.tool in screen.reads else operations.of_turn(db, run.id, turn.number)
-        answer["result"] = operation.result if operation else turn.feedback.result
-    return answer
+    has_result = isinstance(turn.proposal, Call) and told.status == "ok"
+    return told.model_dump(mode="json", exclude_defaults=True) | ({"result": told.result} if has_result else {})
 
 
 def _summary(db: Db, run: Run, screen: Screen) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.privacy import executors_screen
 from remit.runtime.handlers.briefing import brief
 from remit.service import runs
+from remit.service.agent_run import is_settled
 from remit.service.caller import Caller
+from remit.service.watch import wait_until
 
 
 def may_submit(caller: Caller, run_id: str) -> bool:
@@ -40,6 +42,13 @@ async def get(caller: Caller, run_id: str, number: int, timeout: float) -> Turn:
     if turn is None:
         raise NotFound(f"the run has no proposal {number}")
     return await asyncio.to_thread(_as_told, caller, run_id, turn)
+
+
+async def answered(caller: Caller, run_id: str, number: int) -> Turn:
+    """The proposal, as soon as it has its answer or waits for a person."""
+    caller.check_direct()
+    await wait_until(lambda: caller.read(lambda db: is_settled(db, run_id, number)))
+    return await get(caller, run_id, number, 0)
 
 
 def _as_told(caller: Caller, run_id: str, turn: Turn) -> Turn:

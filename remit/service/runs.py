@@ -78,9 +78,19 @@ async def start(
         if existed:
             raise IdTaken(error.message, help=error.help if caller.direct else "use another id or key") from error
         raise
+    await launch(caller, run)
+    return run.id, not existed
+
+
+def store(caller: Caller, spec: str | Path, inputs: Mapping[str, Json], executor: str, run_id: str) -> Run:
+    """Without Temporal. A worker starts its workflow, if `launch` does not."""
+    caller.check_direct()
+    return create_run(caller.deps, _draft(caller, spec, inputs, executor, run_id))
+
+
+async def launch(caller: Caller, run: Run) -> None:
     if run.execution is None and not run.ended:
         await caller.server().start(run, caller.deps.task_queue)
-    return run.id, not existed
 
 
 def start_code(caller: Caller, spec: str, inputs: Mapping[str, Json], workflow_id: str) -> StartCodeView:
@@ -226,7 +236,7 @@ def check_is_for_agent(run: Run) -> None:
     if run.executor.submitter != "agent":
         raise NotAllowed(
             f"the run `{run.id}` has the executor `{run.executor}`, so no outside agent can work on it",
-            help="start another with the executor `mcp`",
+            help="start another with the executor `mcp` or `session`",
         )
 
 

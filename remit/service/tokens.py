@@ -64,7 +64,8 @@ def for_agent(caller: Caller, run_id: str, origin: str) -> RunToken:
     secret = issue(caller.deps, run=run_id, lifetime=AGENT_LIFETIME, label=caller.actor.name)
     token = identify(caller.deps, secret)
     assert token is not None
-    return RunToken(url=f"{origin}/mcp", token=secret, id=token.id, expires_at=moment(token.expires_at))
+    url = origin + ("/api/session" if run.executor.is_session else "/mcp")
+    return RunToken(url=url, token=secret, id=token.id, expires_at=moment(token.expires_at))
 
 
 def issue(

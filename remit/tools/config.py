@@ -1,6 +1,7 @@
 """One entry of `tools:` in remit.yaml."""
 
 import os
+import re
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
@@ -12,6 +13,8 @@ from remit.model.oauth import OAuth
 from remit.tools.clear_text import may_carry_secrets
 from remit.tools.credentials import Use, in_use, oauth_uses
 from remit.tools.declarations import Declarations, Recoverable, Timeout
+
+SOURCES = ("python", "mcp", "openapi", "agent")
 
 
 def _cel(value: Any) -> Any:
@@ -127,6 +130,7 @@ class ToolSource(Value):
     python: str | None = None
     mcp: McpServer | None = None
     openapi: OpenApiService | None = None
+    agent: str | None = None  # MODULE:OBJECT
     reads: tuple[str, ...] = ()
     effects: dict[str, Annotated[RemoteEffect, BeforeValidator(lambda value: {} if value is None else value)]] = {}
     pages: dict[str, Annotated[Pages, BeforeValidator(_pages)]] = {}
@@ -136,9 +140,13 @@ class ToolSource(Value):
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
-        if [self.python, self.mcp, self.openapi].count(None) != 2:
-            raise ValueError("give exactly one of `python`, `mcp` and `openapi`")
-        if self.python is not None and (extra := sorted(self.model_fields_set - {"python", "mcp", "openapi"})):
+        if sum(getattr(self, kind) is not None for kind in SOURCES) != 1:
+            raise ValueError("give exactly one of `python`, `mcp`, `openapi` and `agent`")
+        if self.agent is not None and not re.fullmatch(r"[^:]+:\w+", self.agent):
+            raise ValueError("write `agent: MODULE:OBJECT`, like `agent: support:toolset`")
+        if self.agent is not None and (extra := sorted(self.model_fields_set & {"prefix", "pages"})):
+            raise ValueError(f"`{extra[0]}` is for MCP and OpenAPI tools; an agent's are called as they are")
+        if self.python is not None and (extra := sorted(self.model_fields_set - set(SOURCES))):
             raise ValueError(f"`{extra[0]}` is for MCP and OpenAPI tools; Python tools use @read and @effect")
         if both := sorted(set(self.reads) & set(self.effects)):
             raise ValueError(f"`{both[0]}` is under both `reads` and `effects`")

@@ -42,7 +42,7 @@ def converted(arguments: Arguments, tool: ToolSpec, proposed: Json) -> JsonObjec
 def taken_as(arguments: Arguments, tool: ToolSpec, name: str, value: Json) -> Json:
     """What one argument becomes. The value itself where that can't be said."""
     with suppress(Refused):
-        return _plain(arguments.read_one(name, value), tool.zone or UTC)
+        return as_argument(arguments.read_one(name, value), tool.zone or UTC)
     return value
 
 
@@ -75,7 +75,7 @@ class _Conversion:
     def _taken(self, args: JsonObject) -> JsonObject:
         values = self._arguments.read(with_integers(self._tool, args))
         try:
-            return dict(_plain(values, self._tool.zone or UTC))
+            return dict(as_argument(values, self._tool.zone or UTC))
         except Exception as error:  # noqa: BLE001 - any code of the user's may have run
             raise Refused(f"the converted arguments can't be written as JSON: {type(error).__name__}") from None
 
@@ -127,24 +127,24 @@ def _without_defaults(value: Json, given: Json, read: Json) -> Json:
     return value
 
 
-def _plain(value: object, zone: tzinfo) -> Json:
+def as_argument(value: object, zone: tzinfo) -> Json:
     """By the names that a call uses, and with no serializer's help: one could hide or round a value."""
     if isinstance(value, Enum):
-        return _plain(value.value, zone)
+        return as_argument(value.value, zone)
     if isinstance(value, str):
         return str.__str__(value)
     if value is None or isinstance(value, int | float | Decimal):
         return as_json(value)
     if isinstance(value, Mapping):
-        keys = (_plain(key, zone) for key in value)
+        keys = (as_argument(key, zone) for key in value)
         names = (key if isinstance(key, str) else json.dumps(key) for key in keys)
-        return {name: _plain(item, zone) for name, item in zip(names, value.values(), strict=True)}
+        return {name: as_argument(item, zone) for name, item in zip(names, value.values(), strict=True)}
     if isinstance(value, list | tuple | deque | Set | Iterator):
-        items = [_plain(item, zone) for item in value]
+        items = [as_argument(item, zone) for item in value]
         return sorted(items, key=_rank) if isinstance(value, Set) else items
     if isinstance(value, datetime):
         return spellings("date-time", value.isoformat(), zone)[0]
-    return _plain(_opened(value), zone)
+    return as_argument(_opened(value), zone)
 
 
 def _rank(item: Json) -> tuple[float, str]:

@@ -56,6 +56,11 @@ def in_thread(function: Callable[[], T]) -> Future[T]:
     return future
 
 
+async def on_thread(function: Callable[..., T], /, *args: Any) -> T:
+    """As `asyncio.to_thread`, but a call that waits for another can't be left without a thread."""
+    return await asyncio.wrap_future(in_thread(lambda: function(*args)))
+
+
 def _serve(inbox: SimpleQueue[_Job]) -> None:
     while True:
         try:

@@ -110,13 +110,16 @@ class RemoteCall:
         except Refused as error:
             raise Refused(_message(error), retry_after=error.retry_after) from None
         except ServerError as error:
-            test = self.declared and self.declared.refused_when
-            names = {"error": _message(error), "args": with_defaults(self._schema, args)}
-            refused = test and evaluate(test, names, self.zone) is True
+            refused = is_refusal(self.declared, _message(error), with_defaults(self._schema, args), self.zone)
             raise (Refused if refused else ServerError)(_message(error), retry_after=error.retry_after) from None
         except Exception as error:  # noqa: BLE001 - raised again without its secrets
             kind = TimeoutError if isinstance(error, TimeoutError) else ConnectionError
             raise kind(f"`{self.operation.name}` gave no answer: {_message(error)}") from None
+
+
+def is_refusal(declared: RemoteEffect | None, error: str, args: JsonObject, zone: tzinfo) -> bool:
+    test = declared and declared.refused_when
+    return bool(test and evaluate(test, {"error": error, "args": args}, zone) is True)
 
 
 def usage_in(name: str, *sources: str | None) -> Usage:

@@ -1,12 +1,14 @@
 """Whatever a tool returns, as JSON that RFC 8785, PostgreSQL and CEL all accept."""
 
 import dataclasses
+import json
 import math
 import re
 import reprlib
 import sqlite3
 import sys
 from collections.abc import Collection, Iterator, Mapping, Set
+from contextlib import suppress
 from decimal import Decimal
 from enum import Enum
 from itertools import islice
@@ -64,10 +66,34 @@ def as_receipt(value: object) -> Json:
         try:
             return _convert(value, 0, Room.for_a_result(), lenient=True)
         except TooLarge:
-            return _outline(value, 0, Room(*OUTLINE))
+            return outline(value)
     except Exception:  # noqa: BLE001 - any code of the user's may have run
         shown = _REPR.repr(value)
         return _text(shown) if len(shown) <= MAX_CHARACTERS else LEFT_OUT
+
+
+def outline(value: object) -> Json:
+    return _outline(value, 0, Room(*OUTLINE))
+
+
+def as_proposed(args: object) -> Json:
+    """Arguments that can't be recorded as they are become text, which no tool accepts. None is repaired."""
+    with suppress(ValueError, RecursionError):
+        if (recordable := as_json(args)) == args or _is_only_respelt(args, recordable):
+            return recordable
+    try:
+        return json.dumps(args, default=repr)
+    except (ValueError, TypeError, RecursionError):
+        return _text(_REPR.repr(args))
+
+
+def _is_only_respelt(value: object, recordable: Json) -> bool:
+    """A Python program may give a date, a tuple or a Decimal. A text or a number must come through as it is."""
+    if isinstance(value, dict):
+        return value.keys() == recordable.keys() and all(_is_only_respelt(value[key], recordable[key]) for key in value)
+    if isinstance(value, list | tuple):
+        return all(map(_is_only_respelt, value, recordable))
+    return not isinstance(value, str | int | float) or value == recordable
 
 
 def found(value: object) -> Json:

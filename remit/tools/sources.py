@@ -1,6 +1,6 @@
 """From the entries of `tools:` to a toolbox."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import UTC, tzinfo
 from itertools import pairwise
@@ -21,13 +21,14 @@ def load_tools(sources: Sequence[ToolSource], root: Path, watch: Watch | None = 
     """Import each module and ask each server for its tools. `root` is the folder of remit.yaml."""
     tools: dict[str, Tool] = {}
     offered: dict[str, Offered] = {}
-    modules = [(root / source.python).parent for source in sources if source.python]
+    modules = [(root / name).parent for source in sources if (name := source.python or source.agent)]
     hide_env_files([root, Path(), *modules] if modules else [])
     hide_used(use for source in sources if (server := source.mcp or source.openapi) for use in server.uses)
     with ExitStack() as connections:
-        for index, source in enumerate(sources):
+        # An agent's come last, since their lookups and undos may be any of the others.
+        for index, source in sorted(enumerate(sources), key=lambda entry: entry[1].agent is not None):
             try:
-                loaded, others = _load(source, root, connections, watch or Watch(), zone)
+                loaded, others = _load(source, root, connections, watch or Watch(), zone, tools)
                 for tool in loaded:
                     if tool.spec.name in offered or not _is_same(tools.setdefault(tool.spec.name, tool), tool):
                         raise _clash(tool.spec.name, *place_of(tool))
@@ -52,7 +53,7 @@ def _clash(name: str, file: str | None = None, line: int | None = None) -> ToolE
 
 
 def _load(
-    source: ToolSource, root: Path, connections: ExitStack, watch: Watch, zone: tzinfo
+    source: ToolSource, root: Path, connections: ExitStack, watch: Watch, zone: tzinfo, earlier: Mapping[str, Tool]
 ) -> tuple[list[Tool], dict[str, Offered]]:
     if source.python is not None:
         tools = tools_of(load_module(source.python, root, watch), zone)
@@ -60,6 +61,10 @@ def _load(
             raise ToolError(f"`{source.python}` has no tools", "decorate its functions with @read or @effect")
         return tools, {}
     # Imported here: each takes longer to import than a small project takes to check.
+    if source.agent is not None:
+        from remit.tools.agent import agent_tools
+
+        return agent_tools(source, root, watch, zone, earlier), {}
     if source.mcp is not None:
         from remit.tools.mcp import mcp_operations
 

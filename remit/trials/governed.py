@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from remit.errors import NotAllowed, UsageError
 from remit.executors.failure import ModelFailure
@@ -15,6 +15,7 @@ from remit.model.people import Actor
 from remit.model.settings import Settings
 from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
+from remit.project.unpublished import Unpublished
 from remit.runtime.commands import steering
 from remit.runtime.commands.deciding import Choice, decide, find_request
 from remit.runtime.core.dependencies import Dependencies
@@ -32,26 +33,29 @@ LONGEST_PAUSE = 0.05  # a move bears being made early
 LONGEST_EPISODE = 1800
 
 
-class _Unpublished(Project):
-    """A trial comes before publication, and one episode's incident must not stop the next."""
+class _TrialProject(Unpublished):
+    """One episode's incident must not stop the next."""
 
     def __init__(self, project: Project) -> None:
         super().__init__(project.root)
         self._loaded = project
+
+    def read_again(self) -> Self:
+        return type(self)(self._loaded.read_again())
 
     def rules(self) -> Contract | None:
         return self._loaded.rules()  # compiling them here would start the tools a second time
 
     @property
     def settings(self) -> Settings:
-        return super().settings.model_copy(update={"publishing": None, "suspend_on": ()})
+        return super().settings.model_copy(update={"suspend_on": ()})
 
 
 class TrialDependencies(Dependencies):
     """The project on a ledger of the trial's own, with the tools of the current episode's world."""
 
     def __init__(self, project: Project, ledger: Ledger) -> None:
-        super().__init__(_Unpublished(project), ledger)
+        super().__init__(_TrialProject(project), ledger)
         self.staged = project.tools
 
     @property

@@ -1,19 +1,13 @@
 """`/mcp`: streamable HTTP for outside agents. The token names the run, and nothing is kept between requests."""
 
-import asyncio
-
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 from starlette.types import Message, Receive, Scope, Send
 
 from remit.agents.server import server_for
 from remit.client.backend import Backend
-from remit.service import tokens
 from remit.web.inputs import check_json
-from remit.web.problems import problem
 from remit.web.settings import WebSettings
-
-HELP = "send `Authorization: Bearer TOKEN`, with the token from `remit run SPEC --executor mcp`"
 
 
 class AgentDoor:
@@ -22,13 +16,7 @@ class AgentDoor:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-        is_bearer = scheme.lower() == "bearer"
-        token = await asyncio.to_thread(tokens.identify, self._backend.deps, secret.strip()) if is_bearer else None
-        if token is None or token.run is None or not token.label:
-            challenge = {"www-authenticate": "Bearer"}
-            await problem(request, 401, "this needs a run's token", help=HELP, headers=challenge)(scope, receive, send)
-            return
+        login = request.state.login
         body = await request.body()
         check_json(body)
         unread: list[Message] = [{"type": "http.request", "body": body}]
@@ -37,7 +25,7 @@ class AgentDoor:
             return unread.pop() if unread else await receive()
 
         manager = StreamableHTTPSessionManager(
-            await server_for(self._backend.agent(token.run, token.label)),
+            await server_for(self._backend.agent(login.run, login.actor.name)),
             stateless=True,
             json_response=True,
             max_request_body_size=self._settings.web_max_body,

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from remit.client.backend import Backend
 from remit.web import api, oidc, pages
 from remit.web.agents import AgentDoor
-from remit.web.guard import RUN_TOKEN_DOORS, Guard, check_csrf, check_project
+from remit.web.guard import MCP_PATHS, Guard, check_csrf, check_project
 from remit.web.inputs import check_api_request
 from remit.web.logins import Logins
 from remit.web.problems import AsciiJson, Problem, explain_errors
@@ -53,7 +53,7 @@ def create_app(backend: Backend, settings: WebSettings | None = None, *, hosts: 
         )
     for module in _modules(pages):
         app.include_router(module.router, include_in_schema=False)
-    for path in sorted(RUN_TOKEN_DOORS):
+    for path in MCP_PATHS:
         app.router.routes.append(Route(path, AgentDoor(backend, settings), include_in_schema=False))
     app.state.nav = sorted(module.NAV for module in _modules(pages) if hasattr(module, "NAV"))
     if settings.oidc_issuer:

@@ -25,7 +25,8 @@ UNMETERED = frozenset({"/health", "/static/remit.css"})
 PUBLIC = UNMETERED | {"/sign-in", "/sign-in/oidc", "/sign-in/oidc/callback"}
 # Stopping effects widens nothing, and must not wait for a file to be mended.
 EVEN_IF_BROKEN = PUBLIC | {"/api/suspend", "/suspend", "/sign-out"}
-RUN_TOKEN_DOORS = frozenset({"/mcp", "/mcp/"})  # they check tokens themselves
+# A run's token opens these, and nothing else does.
+MCP_PATHS, SESSION_PATHS = ("/mcp", "/mcp/"), "/api/session/"
 SAFE_METHODS = ("GET", "HEAD")
 HEADERS = {
     "content-security-policy": (
@@ -76,8 +77,10 @@ class Guard:
         if self._current.is_outdated():  # each request is answered by the project's files as they are now
             with suppress(RemitError):  # `check_project` tells it, and only to those who have signed in
                 await asyncio.to_thread(self._current.refresh)
-        if path in RUN_TOKEN_DOORS:
-            return self._too_fast(request, settings.web_rate, "agent", self._logins.address(request))
+        if path in MCP_PATHS or f"{path}/".startswith(SESSION_PATHS):
+            agent = request.state.login = await asyncio.to_thread(self._logins.of_agent, request)
+            who = ("run", agent.run or "") if agent else ("agent", self._logins.address(request))
+            return self._too_fast(request, settings.web_rate, *who) or (None if agent else _ask_for_token(request))
         login = request.state.login = await asyncio.to_thread(self._logins.of, request)
         if login is None:
             slowed = self._too_fast(request, settings.web_anonymous_rate, "address", self._logins.address(request))
@@ -140,6 +143,11 @@ def _wants_page(request: Request) -> bool:
 def _is_navigation(request: Request) -> bool:
     """As against a page that is refreshing itself."""
     return request.headers.get("sec-fetch-mode", "navigate") == "navigate"
+
+
+def _ask_for_token(request: Request) -> Response:
+    help = "send `Authorization: Bearer TOKEN`, with the token from `remit run SPEC --executor mcp`, or `session`"
+    return problem(request, 401, "this needs a run's token", help=help, headers={"www-authenticate": "Bearer"})
 
 
 def _ask_to_sign_in(request: Request, *, renew: bool) -> Response:

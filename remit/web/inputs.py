@@ -46,7 +46,8 @@ class Start(RequestBody):
     inputs: JsonObject = {}
     executor: str | None = Field(
         default=None,
-        description="steps, human, mcp or model:PROVIDER:NAME. Only an owner or operator overrides a stated one.",
+        description="steps, human, mcp, session, session:observed or model:PROVIDER:NAME. "
+        "Only an owner or operator overrides a stated one.",
     )
     id: str | None = Field(default=None, description="The same id and inputs name the run that exists.")
 

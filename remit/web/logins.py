@@ -45,6 +45,7 @@ class Login:
     csrf: str | None  # None for a bearer token, which no browser sends by itself
     session: str | None = None  # its id
     confirmation: Confirmation | None = None  # where the session rests on an identity provider
+    run: str | None = None  # for an agent, who has none of its person's rights
 
 
 class Logins:
@@ -67,6 +68,14 @@ class Logins:
             return self._login(proxied, "proxy", csrf=self.derive(f"proxy {proxied}"))
         login = self.by_cookie(request)
         return None if login and login.confirmation and login.confirmation.age > LASTS else login
+
+    def of_agent(self, request: Request) -> Login | None:
+        """By a run's token. Its calls count as those of the person who got it."""
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        token = tokens.identify(self._deps, secret.strip()) if scheme.lower() == "bearer" else None
+        if token is None or token.run is None or not token.label:
+            return None
+        return Login(Actor(name=token.label, door="api"), csrf=None, run=token.run)
 
     def by_cookie(self, request: Request) -> Login | None:
         """However long ago the provider last confirmed them."""

@@ -163,8 +163,9 @@ def _headline(notice: NotificationBody) -> str:
     if notice.event == "handoff":
         return one_line(f"{notice.spec} ended ({notice.kind}) and is handed to {who}")
     if notice.event == "ended":
-        how = {"complete": f"completed ({notice.verification})", "cancelled": "was cancelled"}
-        return one_line(f"{notice.person}'s run of {notice.spec} {how.get(notice.kind, f'failed ({notice.kind})')}")
+        how = {"complete": f"completed ({notice.verification or 'with no goal'})", "cancelled": "was cancelled"}
+        run = f"{notice.person}'s {'observed ' * notice.observed}run of {notice.spec}"
+        return one_line(f"{run} {how.get(notice.kind, f'failed ({notice.kind})')}")
     if notice.is_of_handoff:
         return one_line(f"A failed run of {notice.spec} still waits for {notice.overdue_role or 'an operator'}")
     asked = f"{notice.spec} needs {WANTED[notice.kind]} from {who}" + (f": {notice.tool}" if notice.tool else "")

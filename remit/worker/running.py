@@ -4,17 +4,16 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from datetime import UTC, timedelta
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from temporalio.client import Client as TemporalClient
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
 from remit.activities import Activities
-from remit.client import Client, search_attributes
-from remit.client.backend import Backend
-from remit.client.client import backend_of
+from remit.client import search_attributes
+from remit.client.backend import Backend, backend_of
 from remit.client.schedule_starts import origin_of
 from remit.errors import RemitError
 from remit.ledger import meta
@@ -29,6 +28,9 @@ from remit.worker.health import WorkerHealth
 from remit.worker.sweeping import Sweeper, meanwhile
 from remit.workflows import SpecRun
 
+if TYPE_CHECKING:
+    from remit.sdk.client import Client
+
 T = TypeVar("T")
 SLOTS = 64  # for each kind of activity
 CACHED_WORKFLOWS = 500
@@ -38,8 +40,16 @@ LOOK_EVERY = 1  # seconds, at the project's files
 log = logging.getLogger(__name__)
 
 
-def working(client: Client, *, slots: int = SLOTS) -> AbstractAsyncContextManager[WorkerHealth]:
-    return running_worker(backend_of(client), slots=slots)
+@asynccontextmanager
+async def working(client: "Client", *, slots: int = SLOTS) -> AsyncIterator[WorkerHealth]:
+    backend = backend_of(client)
+    if not backend.needs_worker:
+        yield WorkerHealth(backend.deps.current)
+        return
+    if backend.dismiss_worker:  # Temporal lets a client have only one
+        await backend.dismiss_worker()
+    async with running_worker(backend, slots=slots) as health:
+        yield health
 
 
 @asynccontextmanager
@@ -79,7 +89,11 @@ async def running_worker(
             _polling(worker, health),
             meanwhile(Sweeper(backend).run()),
         ):
-            yield health
+            backend.has_worker = True
+            try:
+                yield health
+            finally:
+                backend.has_worker = False
 
 
 class ServerFacts:

@@ -93,7 +93,7 @@ class Sweeper:
         def look_up() -> None:
             with self._ledger.reading() as db:
                 found = operations.in_doubt(db, sent_after=self._after_send, limit=PAGE)
-                left = [each for each in found if find_run(db, each.run_id).progress.sending.operation != each.id]
+                left = [each for each in found if not find_run(db, each.run_id).progress.sending_of(each.id)]
             self._after_send = (found[-1].sent_at or 0) if len(found) == PAGE else 0
             for operation in left:
                 reconcile_abandoned(self._deps, operation)

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 from temporalio.service import RPCError
 
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.embedded import EmbeddedServer
 from tests.support.audited import PROCESS, mark_email, sql
 from tests.support.shop_project import until

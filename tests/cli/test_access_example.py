@@ -11,7 +11,7 @@ import pytest
 from benchmarks.bench.worker import worker_process
 from benchmarks.postgres import Postgres
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.ledger import operations
 from remit.worker import working
 from tests.support.shop_project import until

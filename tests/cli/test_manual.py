@@ -12,7 +12,7 @@ import typer
 from remit import Client
 from remit.cli.app import build
 from remit.cli.worker import long_lived_worker
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.project.starter import write_starter
 from tests.support.command_line import call
 

@@ -5,7 +5,7 @@ import pytest
 from temporalio.client import ScheduleSpec, ScheduleUpdate
 
 from remit import Client
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.client.schedules import Schedules
 from tests.support.shop_project import Shop, until
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from remit.audit import verify_ledger
-from remit.model.progress import MOST_WAITS
+from remit.model.calls import MOST_WAITS
 from tests.support.shop_project import call, until
 
 pytestmark = pytest.mark.postgres

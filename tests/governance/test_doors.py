@@ -7,7 +7,7 @@ from temporalio.client import WorkflowFailureError
 
 from remit import NotAllowed
 from remit.cli.worker import long_lived_worker
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.client.schedules import Schedules
 from remit.service import tokens
 from tests.support.governed import PUBLISHING, SPEC, active, cap, govern, publish, remit

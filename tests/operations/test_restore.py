@@ -10,7 +10,7 @@ import pytest
 
 from remit import Client, RemitError
 from remit.audit import verify_ledger
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.ledger import Ledger, home, runs
 from remit.worker import working
 from tests.support import command_line

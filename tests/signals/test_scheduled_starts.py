@@ -15,7 +15,7 @@ from temporalio.client import (
 )
 
 from remit.client import schedule_starts
-from remit.client.client import backend_of
+from remit.client.backend import backend_of
 from remit.client.schedule_times import is_due
 from remit.client.schedules import Schedules, offer_by_name
 from remit.project import Project

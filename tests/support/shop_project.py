@@ -88,7 +88,7 @@ class Shop:
 
     @property
     def backend(self):
-        from remit.client.client import backend_of
+        from remit.client.backend import backend_of
 
         return backend_of(self.client)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from remit import Refused
-from remit.model.progress import Backoff
+from remit.model.calls import Backoff
 from remit.tools.results import as_json, as_receipt
 from tests.support.service import Raw, document
 

@@ -1,5 +1,6 @@
 """remit draft"""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
@@ -8,25 +9,38 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from remit.cli.options import FOLDER, WRITE, AsJson, open_project
-from remit.cli.output import note, print_result
-from remit.errors import InvalidProject
+from remit import service
+from remit.cli.options import FOLDER, WRITE, AsJson, as_operator, invocation, open_project
+from remit.cli.output import counted, note, print_result
+from remit.errors import InvalidProject, UsageError
 
 if TYPE_CHECKING:
     from remit.authoring.draft import Drafted
     from remit.project import Project
+    from remit.service.drafts import RunsDraft
 
 app = typer.Typer()
 
 
 @app.command(rich_help_panel=WRITE)
 def draft(
-    procedure: Annotated[Path, typer.Argument(metavar="PROCEDURE.md", help="A written procedure.")],
+    procedure: Annotated[Path | None, typer.Argument(metavar="[PROCEDURE.md]", help="A written procedure.")] = None,
+    from_runs: Annotated[
+        str | None, typer.Option("--from-runs", metavar="SPEC", help="Permit just what this spec's runs have done.")
+    ] = None,
     model: Annotated[str | None, typer.Option(metavar="PROVIDER:NAME", help="Propose bindings to your tools.")] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the two draft files.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the draft.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Turn a written procedure into a draft spec and vocabulary."""
+    """Draft a spec from a written procedure, or from what an agent was seen to do."""
+    if from_runs is not None and procedure is None and model is None:
+        with as_operator() as caller:
+            found = service.drafts.from_runs(caller, from_runs, out or FOLDER.get())
+        print_result(as_json, found, *_summary_of_runs(found))
+        return
+    if procedure is None or from_runs is not None:
+        raise UsageError("say what to draft from", help="give a procedure, or else `--from-runs SPEC` with no model")
+
     from remit.authoring.draft import write_draft
 
     project = _project_if_any() if model else None
@@ -53,6 +67,14 @@ def _project_if_any() -> "Project | None":
             raise
     note("There is no project here, so there are no tools to bind to. The model is not asked.")
     return None
+
+
+def _summary_of_runs(found: "RunsDraft") -> Iterator[str]:
+    yield f"Wrote {found.spec}, from {counted(found.calls, 'call')} in {counted(found.runs, 'run')}:"
+    yield from (f"  {one.permission}" for one in found.tools)
+    yield from (f"Taken out, since a recorded call broke it: {sentence}" for sentence in found.removed)
+    yield from (f"It does not permit {counted(count, 'call')}, as {why}." for why, count in found.left_out.items())
+    yield f"The draft has no authority. To see what it would have stopped: {invocation()} replay {shlex.quote(found.spec)}"
 
 
 def _summary(drafted: "Drafted") -> Iterator[str]:

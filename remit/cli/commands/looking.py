@@ -56,7 +56,11 @@ def runs(
         raise UsageError(f"`{state}` is not a state", help=f"use one of {', '.join(get_args(State))}")
     with as_operator() as caller:
         page = service.runs.page(caller, spec=spec, state=state, before=before, limit=limit)
-    rows = [[r.id, r.spec, r.state, r.exit, r.verification, r.principal, relative(r.started_at)] for r in page.items]
+    marks = {"enforce": "", "observe": " (observed)"}
+    rows = [
+        [r.id, r.spec, r.state + marks[r.mode], r.exit, r.verification, r.principal, relative(r.started_at)]
+        for r in page.items
+    ]
     print_list(as_json, page.items, "RUN, SPEC, STATE, EXIT, VERIFICATION, BY, STARTED", rows, "No runs.")
     if page.next:
         note(f"There are older ones: add --before {page.items[-1].id}")

@@ -148,7 +148,7 @@ def _show_replay(found: "Replay") -> None:
 
     lines = []
     for past in found.differences[:MOST_SHOWN]:
-        place = f"was {WORDS[past.was]} in run {past.run}, entry {past.entry}"
+        place = f"was {'made, unenforced,' if past.observed else WORDS[past.was]} in run {past.run}, entry {past.entry}"
         lines.append(Line(WORDS[past.now], f"{call_text(past.tool, past.args)}: {place}"))
         lines += [Line("", reason) for reason in past.because]
         lines += [Line("", f"It needs {what}, which the record of this decision lacks.") for what in past.missing]

@@ -41,7 +41,7 @@ def run(
     pairs: Inputs = None,
     inputs_file: InputsFile = None,
     executor: Annotated[
-        str | None, typer.Option(metavar="E", help="steps, script:FILE, model:PROVIDER:NAME, human or mcp.")
+        str | None, typer.Option(metavar="E", help="steps, script:FILE, model:PROVIDER:NAME, human, mcp or session.")
     ] = None,
     run_id: NewId = None,
     person: PersonOrYou = None,

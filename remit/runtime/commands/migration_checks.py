@@ -30,6 +30,10 @@ def why_not_waiting(db: Db, run: Run, now: float) -> str | None:
     held = operations.get(db, progress.sending.operation) if progress.sending.operation else None
     if progress.sending.in_doubt or move.do in SENDING or (held and still_running(held, now)):
         return f"{f'a call of {move.tool}' if move.tool else 'an effect'} is under way, or in doubt"
+    if progress.aside.calls:
+        return "a call of its agent's is not over"
+    if run.executor.is_observed:
+        return "it is only observed"
     if move.do in ("consult", "judge"):
         return "it is asking a model just now"
     if progress.redo.is_due or run.revision != progress.checks.revision or progress.workflow.reset:

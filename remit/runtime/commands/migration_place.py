@@ -42,7 +42,7 @@ def carry_over(tx: RunTransaction, old: Contract) -> str | None:
         progress.cleanup.arm(cleanup.inputs_for(new, run.inputs | (progress.cleanup.inputs or {})))
     count_earlier_tries(tx.db, run, new)
     budgets.count_those_below(tx)
-    if run.executor.submitter:
+    if run.executor.submitter and not run.executor.is_session:
         turns.rekey(tx.db, run.id, lambda proposal: identity(new, proposal)[0])
     if not stays:  # a question or an escalation has the call proposed again when it is answered
         _propose_again(tx)

@@ -68,6 +68,8 @@ def _check(deps: Dependencies, db: Db, old: Run, actor: Actor, given: JsonObject
         raise NotAllowed(f"`{old.id}` is part of a larger run", help=f"retry `{old.root_id}`")
     if old.state != "failed":
         raise NotAllowed(f"the run `{old.id}` is {old.state}, and only a failed run can be retried")
+    if old.executor.is_observed:
+        raise NotAllowed(f"the run `{old.id}` was only observed", help="open a session with another id")
     if not may_retry(deps, db, old, actor):
         help = "its spec's owner may, and whoever has its handoff; its starter and an operator, if they may start it"
         raise NotAllowed(f"{actor.name} may not retry `{old.id}`", help=help)

@@ -78,10 +78,9 @@ def submit(deps: Dependencies, run_id: str, actor: Actor, proposal: Proposal) ->
 
     An effect that was submitted before, and is pending or has happened, is not queued again: its own turn is returned.
     """
-    if len(proposal.model_dump_json()) > LARGEST_PROPOSAL:
-        raise UsageError(f"a proposal is at most {LARGEST_PROPOSAL:,} characters")
+    check_size(proposal)
     with transaction(deps, run_id) as tx:
-        if tx.run.executor.submitter is None:
+        if tx.run.executor.submitter is None or tx.run.executor.is_session:
             raise NotAllowed(f"the run `{run_id}` has the executor `{tx.run.executor}`, and takes no proposals")
         key, is_effect = identity(tx.contract, proposal)
         earlier = turns.latest_with_key(tx.db, run_id, key)
@@ -96,6 +95,11 @@ def submit(deps: Dependencies, run_id: str, actor: Actor, proposal: Proposal) ->
         tx.record(events.Submitted(person=actor, turn=number))
         wakeups.add(tx.db, run_id)
         return number
+
+
+def check_size(proposal: Proposal) -> None:
+    if len(proposal.model_dump_json()) > LARGEST_PROPOSAL:
+        raise UsageError(f"a proposal is at most {LARGEST_PROPOSAL:,} characters")
 
 
 def stands_for_repeats(earlier: Turn, is_effect: bool) -> bool:

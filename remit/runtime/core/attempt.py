@@ -8,11 +8,13 @@ from functools import cached_property
 
 from remit.expressions import Scope
 from remit.ledger import runs, sensitive_readings, step_results, wakeups
+from remit.ledger.operations import Operation
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
+from remit.model.calls import PendingProposal
 from remit.model.conditions import Condition, Expr, Facts
 from remit.model.contract import Contract
-from remit.model.decisions import Context
+from remit.model.decisions import Call, Context
 from remit.model.moves import Move
 from remit.runtime.core import history, results
 from remit.runtime.core.cleaning import owner_in
@@ -69,11 +71,25 @@ def expressions_of(conditions: Iterable[Condition | None]) -> list[Expr]:
     return [expression for condition in conditions if condition for expression in condition.expressions]
 
 
+@dataclass
+class Agent:
+    """A session's, which is waiting for the moves that are made on its behalf."""
+
+    turn: int = 0  # of the call that it asks for
+    sender: str | None = None  # the process that would make that call
+    claimed: Operation | None = None  # once its intent is committed
+    is_allowed: bool = False  # the gate would allow it, but it has no sender
+
+    def asks_for(self, pending: PendingProposal | None) -> bool:
+        return pending is not None and pending.turn == self.turn
+
+
 class MoveAttempt:
-    def __init__(self, deps: Dependencies, run: Run) -> None:
+    def __init__(self, deps: Dependencies, run: Run, agent: Agent | None = None) -> None:
         assert run.move is not None
         self.deps = deps
         self.run = run
+        self.agent = agent
         self.number = run.tick
         self.move: Move = run.move
         self.progress = run.progress
@@ -84,6 +100,18 @@ class MoveAttempt:
                 self.ancestors = [(one, deps.contract(one.edition)) for one in runs.ancestors(db, run)]
         self.after: Run | None = None  # as the last transaction left it
         self.on_transaction: Callable[[RunTransaction], None] | None = None
+        self.before_commit: Callable[[RunTransaction], None] | None = None
+
+    @property
+    def has_sender(self) -> bool:
+        """Whether someone would make the pending call, once it is allowed."""
+        pending, agent = self.progress.turns.pending, self.agent
+        if not self.run.executor.is_session or pending is None or pending.turn is None:
+            return True
+        if agent is not None and agent.asks_for(pending) and agent.sender is not None:
+            return True
+        is_held = isinstance(pending.proposal, Call) and not self.contract.tool(pending.proposal.tool).in_agent
+        return is_held and self.progress.sending.in_doubt  # a worker resends it
 
     @property
     def cleaning(self) -> int | None:
@@ -100,6 +128,8 @@ class MoveAttempt:
             if self.on_transaction:
                 self.on_transaction(tx)
             yield tx
+            if self.before_commit:
+                self.before_commit(tx)
         self.after = tx.run
 
     @contextmanager

@@ -34,7 +34,7 @@ class CurrentProject:
         with self._lock:
             if (self._next or self.project).watch.changed():
                 time.sleep(SETTLE)
-                self._next = Project(self.project.root)
+                self._next = self.project.read_again()
             if self._next is not None:
                 self._adopt(self._next)
                 old, self.project, self._next = self.project, self._next, None

@@ -6,7 +6,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from remit.errors import CallError, pause_asked
-from remit.expressions import Failure, Scope, parse
+from remit.expressions import Failure, Scope, parse, references
 from remit.expressions.usage import Usage, usage_of, usage_of_items
 from remit.expressions.values import instant, moment
 from remit.gate import InvalidArguments, arguments_from
@@ -100,6 +100,12 @@ def reached(contract: Contract, expressions: Iterable[Expr]) -> list[Fact]:
 
 def needs_args(fact: Fact) -> bool:
     return any("args" in expr.uses for expr in _needs(fact))
+
+
+def arguments_of(facts: Iterable[Fact]) -> set[str]:
+    """Those of a call that the facts are read with."""
+    paths = (path for fact in facts for expr in _needs(fact) for path in references(expr.source))
+    return {str(path[1]) for path in paths if path[0] == "args" and len(path) > 1}
 
 
 def _needs(fact: Fact) -> list[Expr]:

@@ -19,7 +19,7 @@ from remit.tools.context import NO_RUN, Origin
 
 
 def pinned_tool(deps: Dependencies, operation: Operation) -> ToolSpec:
-    return deps.contract(operation.edition).tools[operation.tool]
+    return deps.contract(operation.edition).tool(operation.tool)
 
 
 def recovery_of(tx: RunTransaction, operation: Operation) -> Recovery:

@@ -51,7 +51,7 @@ def why_unauthorised(deps: Dependencies, db: Db, contract: Contract) -> NotAllow
     if deps.settings.publishing is None:
         return None
     active = publications.active(db, contract.name)
-    if active is None or active.edition != contract.edition:
+    if active is None or active.edition != (contract.observes or contract.edition):
         return _unpublished(contract.name)
     if active.prompt not in (None, PROMPT_DIGEST):
         return NotAllowed(

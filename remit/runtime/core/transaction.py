@@ -9,10 +9,10 @@ from functools import cached_property
 from remit.errors import NotFound
 from remit.ledger import Db, record, runs
 from remit.ledger.runs import Run
+from remit.model.calls import Backoff
 from remit.model.contract import Contract
 from remit.model.events import Event
 from remit.model.moves import Move
-from remit.model.progress import Backoff
 from remit.runtime.core.cleaning import owner_in
 from remit.runtime.core.dependencies import Dependencies
 
@@ -50,6 +50,10 @@ class RunTransaction:
         return self.run.executor.follows_steps or self.progress.cleanup.is_running
 
     @property
+    def takes_calls_at_once(self) -> bool:
+        return takes_calls_at_once(self.run, self.contract)
+
+    @property
     def is_interrupted(self) -> bool:
         """By a cancel, an amend or its deadline, which the run has yet to act on."""
         checks = self.progress.checks
@@ -59,6 +63,9 @@ class RunTransaction:
     def pause(self, seconds: float) -> None:
         """Before the next move, even if the run is woken."""
         self._backoff = Backoff(not_before=self.now + seconds)
+
+    def keep_backoff(self, backoff: Backoff) -> None:
+        self._backoff = backoff
 
     def record(self, event: Event) -> None:
         self._events.append(event)
@@ -92,6 +99,11 @@ class RunTransaction:
         )
         was_marked = any(runs.head_of(self.db, earlier).seed for earlier in self.run.earlier_tries)
         return secrets.token_hex(32) if is_marked or was_marked else ""
+
+
+def takes_calls_at_once(run: Run, contract: Contract) -> bool:
+    """Whether one call that waits lets others pass."""
+    return run.executor.is_session or (contract.is_conversation and run.executor.submitter == "agent")
 
 
 def find_run(db: Db, run_id: str, *, lock: bool = False) -> Run:

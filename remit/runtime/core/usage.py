@@ -80,7 +80,7 @@ def _earlier_calls(db: Db, tool: str, measures: Iterable[Measure]) -> dict[str, 
     """By meter and operation, the time and amount of each call that the ledger holds."""
     found: dict[str, dict[str, tuple[float, Decimal]]] = defaultdict(dict)
     calls, now = operations.counted(db, tool), time.time()
-    pinned = {edition: contracts.get(db, edition).tools[tool] for edition in {call.edition for call in calls}}
+    pinned = {edition: contracts.get(db, edition).tool(tool) for edition in {call.edition for call in calls}}
     for call in calls:
         args = call.args if isinstance(call.args, dict) else {}  # they may have been erased
         for meter, amount in _shared_amounts(pinned[call.edition], args, measures).items():

@@ -22,8 +22,10 @@ SPENT: tuple[budgets.Spent, ...] = ("proposals", "tokens", "dollars")
 
 
 def offered_tools(contract: Contract, private_reads: Collection[str] = ()) -> tuple[ToolSpec, ...]:
+    """Those that Remit holds."""
     names = {*contract.permitted} | {fact.tool for fact in contract.facts.values() if not fact.private}
-    return tuple(contract.tools[name] for name in sorted(names) if name not in private_reads)
+    tools = (contract.tools[name] for name in sorted(names) if name not in private_reads)
+    return tuple(tool for tool in tools if not tool.in_agent)
 
 
 def brief(attempt: MoveAttempt) -> Briefing:

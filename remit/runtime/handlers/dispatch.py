@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_exponential
@@ -12,9 +13,9 @@ from remit.ledger import LedgerUnavailable, leases, operations, suspensions, wak
 from remit.ledger.operations import Attempt, Operation
 from remit.model import events
 from remit.model.base import Json
+from remit.model.calls import Backoff
 from remit.model.failure import RunFailure
 from remit.model.moves import Move, Receipt
-from remit.model.progress import Backoff
 from remit.runtime.core import authority, budgets
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
@@ -22,13 +23,14 @@ from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, se
 from remit.runtime.core.processes import this_process
 from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.lost_history import may_have_gone, presume_sent
-from remit.runtime.lifecycle import moves, suspended
+from remit.runtime.lifecycle import aside, moves, suspended
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, end_attempt
 from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.tools import Sender
 from remit.tools.context import Origin
+from remit.tools.loop import in_thread
 from remit.tools.secrets import scrub
 
 MOST_LAPSES = 10
@@ -55,7 +57,7 @@ def dispatch(attempt: MoveAttempt) -> None:
         assert operation is not None
         pinned = pinned_tool(deps, operation)
         sender = sender_for(deps, pinned, operation)
-        instead = _claim(attempt, tx, operation, sender)
+        instead = claim(attempt, tx, operation, sender, this_process())
         if instead is not None:
             tx.set_next_move(instead)
             return
@@ -64,51 +66,63 @@ def dispatch(attempt: MoveAttempt) -> None:
     assert sender is not None and operation.sent_at is not None
     if operation.kind != "read":
         deps.ledger.home.note_sent(operation.sent_at)
-    # An undo works from the effect's arguments, as a lookup does. Only the effect's own are the request.
-    args = with_defaults(pinned, operation.args) if original else operation.args
-    origin = Origin((original or operation).run_id, attempt.run.principal)
-    call = sender.send(args, operation.id, original.result if original else None, origin)
-    timeout = recovery_in(pinned, operation).timeout
-    if wait([call], timeout).done:
-        receipt = _receipt(operation, call)
-    else:
-        error = f"it gave no answer within {timeout:g} s"
-        receipt = Receipt(
-            operation=operation.id, attempt=operation.attempts, outcome="unknown", error=error, ended=False
-        )
-        if operation.kind != "read":
-            threading.Thread(target=_follow_late, args=(deps, operation, call), daemon=True).start()
+    receipt = send(deps, sender, operation, attempt.run.principal, original)
     try:
         attempt.after = record_receipt(deps, attempt.run.id, attempt.number, receipt).run
     except LedgerUnavailable as failure:
         raise Unrecorded(receipt) from failure
 
 
+def send(
+    deps: Dependencies, sender: Sender, operation: Operation, principal: str, original: Operation | None = None
+) -> Receipt:
+    """`original` is the effect that it undoes."""
+    pinned = pinned_tool(deps, operation)
+    # An undo works from the effect's arguments, as a lookup does. Only the effect's own are the request.
+    args = with_defaults(pinned, operation.args) if original else operation.args
+    origin = Origin((original or operation).run_id, principal)
+    call = sender.send(args, operation.id, original.result if original else None, origin)
+    timeout = recovery_in(pinned, operation).timeout
+    if wait([call], timeout).done:
+        return _receipt(operation, call)
+    if operation.kind != "read":
+        threading.Thread(target=_follow_late, args=(deps, operation, call), daemon=True).start()
+    error = f"it gave no answer within {timeout:g} s"
+    return Receipt(operation=operation.id, attempt=operation.attempts, outcome="unknown", error=error, ended=False)
+
+
 def record_receipt(deps: Dependencies, run_id: str, tick: int, receipt: Receipt) -> RunTransaction:
-    """A receipt is always kept. It moves the run only if the run is still on the move that sent it."""
     with transaction(deps, run_id) as tx:
-        current = tx.run.tick == tick
-        backoff = Backoff(throttles=receipt.attempt - 1)
-        pause = receipt.retry_after if current and backoff.will_wait(receipt.retry_after) else None
-        end_attempt(tx, receipt)
-        operation = apply_receipt(tx, receipt, source="tool", final=pause is None)
-        if not current:
-            wakeups.add(tx.db, run_id)
-        elif pause is not None and operation.outcome is None:
-            tx.progress.sending.doubt(False)
-            if operation.kind != "undo":
-                release_reservations(tx)  # it is gated again after the wait, on the facts as they are then
-            moves.pause_for_service(tx, pause, next_work(tx))
-        elif pause is not None and operation.outcome == "unknown" and recovery_of(tx, operation).is_automatic:
-            moves.pause_for_service(tx, pause, _after_attempt(tx, operation))
-        elif receipt.retry_after is not None and operation.outcome == "unknown":
-            tx.set_next_move(await_person(tx, operation, pause=receipt.retry_after))
-        else:
-            tx.set_next_move(_after_attempt(tx, operation))
+        take_receipt(tx, receipt, current=(current := tx.run.tick == tick))
+        if current:
+            aside.put_aside_if_waiting(tx)
     return tx
 
 
-def _claim(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sender: Sender | None) -> Move | None:
+def take_receipt(tx: RunTransaction, receipt: Receipt, *, current: bool) -> None:
+    """A receipt is always kept. It moves the run only if the run is still on the call that it is for."""
+    backoff = Backoff(throttles=receipt.attempt - 1)
+    pause = receipt.retry_after if current and backoff.will_wait(receipt.retry_after) else None
+    end_attempt(tx, receipt)
+    operation = apply_receipt(tx, receipt, source="tool", final=pause is None)
+    if not current:
+        wakeups.add(tx.db, tx.run.id)
+    elif pause is not None and operation.outcome is None:
+        tx.progress.sending.doubt(False)
+        if operation.kind != "undo":
+            release_reservations(tx)  # it is gated again after the wait, on the facts as they are then
+        moves.pause_for_service(tx, pause, next_work(tx))
+    elif pause is not None and operation.outcome == "unknown" and recovery_of(tx, operation).is_automatic:
+        moves.pause_for_service(tx, pause, _after_attempt(tx, operation))
+    elif receipt.retry_after is not None and operation.outcome == "unknown":
+        tx.set_next_move(await_person(tx, operation, pause=receipt.retry_after))
+    else:
+        tx.set_next_move(_after_attempt(tx, operation))
+
+
+def claim(
+    attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sender: Sender | None, process: str
+) -> Move | None:
     """None if this attempt may go ahead, in which case its intent commits with the transaction."""
     if operation.outcome in ("committed", "refused"):
         return after_outcome(tx, operation)
@@ -124,18 +138,23 @@ def _claim(attempt: MoveAttempt, tx: RunTransaction, operation: Operation, sende
         return _lapse(tx, operation)
     if may_have_gone(attempt, tx, operation):
         return presume_sent(tx, operation)
+    operation.claimed_tick = attempt.number
+    commit_intent(tx, operation, process)
+    tx.progress.sending.doubt(operation.kind != "read")
+    return None
+
+
+def commit_intent(tx: RunTransaction, operation: Operation, process: str) -> None:
     operation.shadowed = operation.outcome == "unknown" and operation.kind != "read"
-    operation.outcome, operation.attempts, operation.claimed_tick = "unknown", operation.attempts + 1, attempt.number
-    operation.sender, operation.sent_at, operation.ended_at = this_process(), tx.now, None
+    operation.outcome, operation.attempts = "unknown", operation.attempts + 1
+    operation.sender, operation.sent_at, operation.ended_at = process, tx.now, None
     if operation.kind != "read":
         until = tx.now + recovery_of(tx, operation).timeout + SILENCE
-        operation.running += (Attempt(number=operation.attempts, sender=operation.sender, until=until),)
+        operation.running += (Attempt(number=operation.attempts, sender=process, until=until),)
     operations.save(tx.db, operation)
-    tx.progress.sending.doubt(operation.kind != "read")
     tx.record(
         events.Intent(operation=operation.id, attempt=operation.attempts, tool=operation.tool, kind=operation.kind)
     )
-    return None
 
 
 def _allow_stands(tx: RunTransaction, operation: Operation) -> bool:
@@ -213,9 +232,15 @@ def _follow_late(deps: Dependencies, operation: Operation, call: Future[Json]) -
                 operations.prolong(tx.db, operation.id, operation.attempts, tx.now + SILENCE)
         except LedgerUnavailable as error:
             log.warning("can't record that %s is still running: %s", operation.id, error)
-    Retrying(
+    keep_trying(report, operation.id).result()
+
+
+def keep_trying(record: Callable[[], object], operation_id: str) -> Future[object]:
+    """Records a receipt once the ledger is back."""
+    retrying = Retrying(
         retry=retry_if_exception_type(LedgerUnavailable),
         wait=wait_exponential(max=10),
         stop=stop_after_delay(LATE_RECEIPT_PATIENCE),
-        before_sleep=lambda _: log.warning("can't record the late receipt of %s yet", operation.id),
-    )(report)
+        before_sleep=lambda _: log.warning("can't record the late receipt of %s yet", operation_id),
+    )
+    return in_thread(lambda: retrying(record))

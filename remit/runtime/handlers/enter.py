@@ -1,5 +1,6 @@
 """The checks before a run may act, and after each of its effects."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from remit.ledger import requests, suspensions
@@ -76,8 +77,7 @@ def check(attempt: MoveAttempt) -> None:
     bound = [(attempt.run, attempt.contract), *attempt.ancestors][: attempt.cleaning]
     above = [attempt.read_facts(expressions_of(line[1].invariants), through=line) for line in bound[1:]]
     changes = progress.checks.unchecked or ()
-    ended = staleness.ended_by(snapshot, progress.checks.held, changes, attempt.deps.project.readings)
-    spent = staleness.spent_by(snapshot, ended, changes)
+    ended, spent = preconditions_ended(attempt, snapshot, changes)
     undecided = staleness.undecided(snapshot, progress.checks.held, changes)
     failure = conditions.broken_invariant([snapshot, *above]) or undecided
     with attempt.transaction() as tx:
@@ -85,6 +85,14 @@ def check(attempt: MoveAttempt) -> None:
         end_check(tx)
         tx.progress.checks.note_check(ended, spent, passed=failure is None, undecided=undecided is not None)
         tx.set_next_move(apply_failure_policy(tx, failure) if failure else next_work(tx))
+
+
+def preconditions_ended(
+    attempt: MoveAttempt, snapshot: FactSnapshot, changes: Sequence[str]
+) -> tuple[list[int], list[int]]:
+    """By the effect that was just made; and those of them that the run was meant to end."""
+    ended = staleness.ended_by(snapshot, attempt.progress.checks.held, changes, attempt.deps.project.readings)
+    return ended, staleness.spent_by(snapshot, ended, changes)
 
 
 def _closed(tx: RunTransaction) -> RunFailure | None:

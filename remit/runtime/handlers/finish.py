@@ -12,7 +12,7 @@ from remit.model.moves import Exit
 from remit.model.turns import Feedback
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import cleanup, custody, notifying, overdue
+from remit.runtime.lifecycle import aside, cleanup, custody, notifying, overdue
 from remit.runtime.lifecycle.asking import ask, withdraw_requests
 from remit.runtime.lifecycle.reservations import release_reservations
 from remit.runtime.lifecycle.state_machine import transition
@@ -50,6 +50,7 @@ def finish(attempt: MoveAttempt) -> None:
 def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot | None = None) -> None:
     """With no failure, the run is complete: only the verifier's move passes None."""
     run, progress = tx.run, tx.progress
+    aside.drop_all(tx)
     release_reservations(tx)
     overdue.recover(tx)
     if failure is not None and progress.cleanup.given_up:
@@ -63,8 +64,9 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     effects = [found for found in operations.effects_below(tx.db, run) if found.kind == "effect"]
     standing = _listed(effects, "committed")
     skipped = failure is not None and failure.response is not None and failure.response.action == "skip"
+    success = "every goal is met" if tx.contract.goals else "the conversation is closed, and had no goal to verify"
     run.handoff = Handoff(
-        reason=failure.reason + cleanup.made_already(tx) if failure else "every goal is met",
+        reason=failure.reason + cleanup.made_already(tx) if failure else success,
         cause=failure.cause if failure else None,
         goals=progress.goals.states,
         evidence={name: seen.value for name, seen in snapshot.public_facts.items() if not seen.error}

@@ -1,6 +1,7 @@
 """Putting the pending call before the gate, on fresh facts, and reserving what an allow needs."""
 
 import time
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import partial
 
@@ -9,7 +10,7 @@ from remit.gate import REVISION, Ground, decide_on, with_defaults
 from remit.ledger import leases, meters, operations, suspensions
 from remit.ledger.operations import Operation
 from remit.model import events
-from remit.model.base import JsonObject
+from remit.model.base import Json, JsonObject
 from remit.model.decisions import Call, Decision
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
@@ -17,7 +18,7 @@ from remit.model.people import Vote
 from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
 from remit.runtime.core import budgets
-from remit.runtime.core.attempt import MoveAttempt
+from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.people import still_needed, still_standing
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.core.usage import Usage, hold_meters
@@ -69,7 +70,7 @@ def gate(attempt: MoveAttempt) -> None:
         tx.progress.sending.stop_waiting()
         if checkpoint and tool and is_due(tx, checkpoint, tool, args or {}, grounds.snapshots[0]):
             checkpoint = None
-        tx.set_next_move(_Ruling(tx, tool, prepared, grounds, checkpoint, read_at).conclude(unsafe))
+        tx.set_next_move(_Ruling(tx, tool, prepared, grounds, checkpoint, read_at).conclude(attempt, unsafe))
 
 
 def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> bool:
@@ -116,7 +117,7 @@ class _Ruling:
         self.usages = [Usage(s.run, s.contract, self.call.tool, args) for s in self.snapshots if args is not None]
         self.amounts: dict[str, Decimal] = {}
 
-    def conclude(self, unsafe: str | None) -> Move:
+    def conclude(self, attempt: MoveAttempt, unsafe: str | None) -> Move:
         tx, earlier = self.tx, self.earlier
         if earlier is not None and earlier.outcome in ("committed", "refused"):
             leases.release(tx.db, self.id)
@@ -126,7 +127,8 @@ class _Ruling:
         if earlier is not None:
             meters.refund(tx.db, self.id, earlier.tool)
 
-        ruled, grounds = self._decide()
+        closing = self.pending.closing and not self.pending.edited_by
+        ruled, grounds = decided(tx, self.call, self.snapshots, self.usages, self.notes, closing=closing)
         failure = None
         if self.tool is not None and self.args is not None and not ruled.forbidden:
             failure = obstacle_to(tx, self.tool, self.args, self.snapshots, self.checkpoint, unsafe)
@@ -148,6 +150,8 @@ class _Ruling:
         approved = decision.decision == "escalate" and bool(votes) and not still_needed(approvers, votes)
         if approved:
             decision = decision.model_copy(update={"decision": "allow"})
+        if decision.decision == "allow" and not attempt.has_sender:
+            return self._withhold(attempt)
         operation = self._store(decision, tuple(vote.person for vote in votes) if approved else ())
         tx.record(
             events.Decided(
@@ -174,24 +178,22 @@ class _Ruling:
             return await_person(tx, operation)
         if decision.decision == "escalate":
             return self._ask_approval(decision, bound, votes, duplicate)
-        reason = f"{_shown(decision.tool)} was denied: {'; '.join(decision.because)}"
+        reason = f"{shown_name(decision.tool)} was denied: {'; '.join(decision.because)}"
         denial = RunFailure(cause="forbidden action" if decision.forbidden else "denied action", reason=reason)
         advice = f" You may: {' '.join(decision.instead)}" if decision.instead and not failure else ""
         told = Feedback(status="denied", message=" ".join(decision.because) + advice)
         return apply_failure_policy(tx, failure or denial, told)
 
-    def _decide(self) -> tuple[Decision, list[events.RecordedGround]]:
-        """The decision, and all that is needed to compute it again."""
-        grounds, recorded = [], []
-        for index, snapshot in enumerate(self.snapshots):
-            usage = self.usages[index].so_far(self.tx.db, self.tx.now) if self.usages else {}
-            closing = self.pending.closing and not self.pending.edited_by and index == 0
-            context = snapshot.context.model_copy(update={"usage": usage, "closing": closing, **self.notes})
-            grounds.append(Ground(snapshot.contract, snapshot.facts, context))
-            recorded.append(
-                events.RecordedGround(edition=snapshot.contract.edition, facts=snapshot.facts, context=context)
-            )
-        return decide_on(self.call, grounds), recorded
+    def _withhold(self, attempt: MoveAttempt) -> Move:
+        """An allow is only for a call that is made at once."""
+        tx, earlier = self.tx, self.earlier
+        if earlier is not None and earlier.outcome == "unknown":
+            meters.charge(tx.db, self.id, self.amounts, tx.now)
+            return await_person(tx, earlier)
+        release_reservations(tx)
+        if attempt.agent is not None and attempt.agent.asks_for(self.pending):
+            attempt.agent.is_allowed = True
+        return moves.gate(self.call.tool)
 
     def _drop_lapsed_votes(self, decision: Decision) -> list[str]:
         """A yes from before a suspension was lifted, or from someone who has left the role, is no yes."""
@@ -213,7 +215,7 @@ class _Ruling:
             step=tx.progress.place.position + 1 if tx.progress.place.position < last_step(tx) else 0,
             edition=tx.run.edition,
             kind=self.tool.kind if self.tool else "effect",
-            tool=_shown(decision.tool),
+            tool=shown_name(decision.tool),
             args=decision.args,
             reversible=self.tool is not None and self.tool.undo is not None and tx.cleaning is None,
             created_at=tx.now,
@@ -274,6 +276,25 @@ class _Ruling:
         return awaiting(tx, request)
 
 
-def _shown(tool: str) -> str:
+def decided(
+    tx: RunTransaction,
+    call: Call,
+    snapshots: Sequence[FactSnapshot],
+    usages: Sequence[Usage],
+    notes: Mapping[str, Json],
+    *,
+    closing: bool = False,
+) -> tuple[Decision, list[events.RecordedGround]]:
+    """The decision, and all that is needed to compute it again."""
+    grounds, recorded = [], []
+    for index, snapshot in enumerate(snapshots):
+        usage = usages[index].so_far(tx.db, tx.now) if usages else {}
+        context = snapshot.context.model_copy(update={"usage": usage, "closing": closing and index == 0, **notes})
+        grounds.append(Ground(snapshot.contract, snapshot.facts, context))
+        recorded.append(events.RecordedGround(edition=snapshot.contract.edition, facts=snapshot.facts, context=context))
+    return decide_on(call, grounds), recorded
+
+
+def shown_name(tool: str) -> str:
     """An executor can name any tool that it likes, in any characters."""
     return tool[:200] if tool.isprintable() else ascii(tool[:200])

@@ -10,10 +10,10 @@ from remit.ledger import operations
 from remit.ledger.leases import Mode
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
+from remit.model.calls import PendingProposal
 from remit.model.conditions import Expr
 from remit.model.contract import Contract
 from remit.model.decisions import Call
-from remit.model.progress import PendingProposal
 from remit.model.steps import ForEach, Parallel, Work
 from remit.model.tools import ToolSpec
 from remit.runtime.core import organisation

@@ -23,6 +23,8 @@ def interrupt(attempt: MoveAttempt) -> bool:
     # An effect under way, and children, are seen to their end. Those moves look for a cancel themselves.
     if move.do in ("check", "gather") or (progress.sending.in_doubt and move.request is None):
         return False
+    if progress.aside.is_busy and not move.awaits_person:
+        return False
     if progress.workflow.reset and not progress.sending.in_doubt and move.do != "finish":
         act = _reset
     elif move.do == "dispatch":
@@ -48,7 +50,11 @@ def bound_by_deadline(progress: Progress, move: Move) -> bool:
     """A person who is sorting out a failure has their own deadline, and a run that is ending has none."""
     exempt = progress.cleanup.is_running or move.do == "check" or (move.do == "collect" and progress.failures.escalated)
     return progress.checks.deadline is not None and not (
-        exempt or progress.failures.ending or progress.sending.in_doubt or progress.place.halted
+        exempt
+        or progress.failures.ending
+        or progress.sending.in_doubt
+        or progress.place.halted
+        or progress.aside.is_busy
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from remit.expressions import Failure, Scope, references
 from remit.gate import arguments_from, with_defaults
 from remit.language.threats import changed_by
-from remit.ledger import leases, wakeups
+from remit.ledger import leases, requests, wakeups
 from remit.ledger.leases import Mode
 from remit.model.base import JsonObject, digest
 from remit.model.conditions import Expr, Fact
@@ -15,11 +15,12 @@ from remit.model.decisions import Call
 from remit.model.failure import Response, RunFailure
 from remit.model.moves import Move
 from remit.model.tools import ToolSpec
+from remit.model.turns import Feedback
 from remit.project import Project
 from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.facts import reached
-from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import moves
+from remit.runtime.core.transaction import RunTransaction, takes_calls_at_once
+from remit.runtime.lifecycle import aside, moves
 from remit.runtime.lifecycle.failures import apply_failure_policy
 
 LONGEST_POLL = 5
@@ -63,9 +64,16 @@ def wanted_by(
             want([f"the history of {snapshot.run.tries[-1]}"], "exclusive" if is_read else "write")
     for fact, reader in _changed_for_others(tool, read[0][0].contract, project):
         want(_reads(reader, fact, read[0][0].scope, project), "write")
+    guards_a_fact = "exclusive" in wanted.values()
+    if takes_calls_at_once(run := read[0][0].run, contract := read[0][0].contract):
+        # Where one of its effects may rest on another, they take turns.
+        reads_history = any("history" in expr.uses for _, expressions in read for expr in expressions)
+        is_bound = reads_history or contract.preconditions or contract.invariants or not contract.is_conversation
+        want([f"the effects of {run.tries[-1]}"], "exclusive" if is_bound else "write")
+        want([_name(f"the same call of {tool.name} in {run.tries[-1]}", args)], "exclusive")
     if resource is not None:
         wanted[resource] = "exclusive"
-    elif "exclusive" in wanted.values():
+    elif guards_a_fact:
         wanted[_name(tool.name, args)] = "exclusive"  # another spec may guard this same call with another fact
     return wanted
 
@@ -79,6 +87,11 @@ def lease_or_wait(tx: RunTransaction, operation: str, wanted: dict[str, Mode], r
         return None
     if not progress.sending.in_doubt:
         leases.release(tx.db, operation)  # two that wait must not hold what the other lacks
+    doubt = requests.open_about(tx.db, holder.operation_id) if aside.is_at_agents_call(tx) else None
+    if doubt is not None and not progress.sending.in_doubt:  # an agent can't be kept waiting for that person
+        reason = f"nobody knows yet whether an earlier call of {doubt.tool} happened, and this one must come after it"
+        told = Feedback(status="denied", message=f"Not made: {reason}. A person has been asked.")
+        return apply_failure_policy(tx, RunFailure(cause="denied action", reason=reason), told)
     reason = f"`{shown(holder.resource)}` was still held by run {holder.run_id}"
     return wait_for_another(tx, retry, "Waiting for another run's lease", reason)
 

@@ -9,10 +9,10 @@ from remit.expressions import Failure
 from remit.gate import arguments_from
 from remit.ledger import requests, turns
 from remit.model import events
+from remit.model.calls import Backoff
 from remit.model.decisions import Abstain, Ask, Call, Done
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
-from remit.model.progress import Backoff
 from remit.model.results import Given
 from remit.model.steps import CallTemplate
 from remit.model.turns import Feedback, ModelUse, Turn
@@ -20,7 +20,7 @@ from remit.runtime.core import budgets
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.briefing import brief
-from remit.runtime.lifecycle import handing_over, moves
+from remit.runtime.lifecycle import aside, handing_over, moves
 from remit.runtime.lifecycle.asking import ask, withdraw_requests
 from remit.runtime.lifecycle.executors import executor_of
 from remit.runtime.lifecycle.failures import apply_failure_policy
@@ -39,7 +39,7 @@ def propose(attempt: MoveAttempt) -> None:
             tx.set_next_move(_take_call(tx, (tx.cleaning is None and _out_of_proposals(tx)) or call))
     else:
         with attempt.transaction_after_wait() as tx:
-            tx.set_next_move(_next_turn(tx))
+            tx.set_next_move(next_turn(tx))
 
 
 def consult(attempt: MoveAttempt) -> None:
@@ -51,7 +51,7 @@ def consult(attempt: MoveAttempt) -> None:
             count_use(tx, reply.use)
             drop_repeats(tx, turns.enqueue(tx.db, tx.run.id, reply.proposals), reply.proposals)
             overspent = spending_reached(tx, exceeded=True)
-            tx.set_next_move(apply_failure_policy(tx, overspent) if overspent else _next_turn(tx))
+            tx.set_next_move(apply_failure_policy(tx, overspent) if overspent else next_turn(tx))
 
 
 def with_model(attempt: MoveAttempt, request: Callable[[], T]) -> T | None:
@@ -118,7 +118,9 @@ def _take_call(tx: RunTransaction, call: Call | RunFailure) -> Move:
     return next_work(tx)
 
 
-def _next_turn(tx: RunTransaction) -> Move:
+def next_turn(tx: RunTransaction) -> Move:
+    if waiting := aside.with_news(tx):
+        return aside.take_up(tx, waiting)
     turn = executor_of(tx).next(tx)
     if isinstance(turn, Turn) and isinstance(turn.proposal, Done):
         return _take_done(tx, turn, turn.proposal)
@@ -127,7 +129,7 @@ def _next_turn(tx: RunTransaction) -> Move:
             return _take_silence(tx, owed[0].name)
         complete_assigned_steps(tx)
         return next_work(tx)
-    if reason := tx.progress.idling.stalled(tx.contract.budgets.idle_proposals):
+    if reason := tx.progress.idling.stalled(tx.contract):
         return apply_failure_policy(tx, RunFailure(cause="no progress", reason=reason))
     if isinstance(turn, Turn):
         failure = None if isinstance(turn.proposal, Abstain) else _out_of_proposals(tx)
@@ -142,6 +144,7 @@ def _take_turn(tx: RunTransaction, turn: Turn) -> Move:
     progress, proposal = tx.progress, turn.proposal
     progress.turns.take(turn.number, proposal.text if isinstance(proposal, Abstain) else "")
     budgets.count_proposal(tx)
+    progress.aside.note_activity(tx.now)
     progress.idling.note_proposal(proposal.model_dump_json())
     open_proposal(tx, proposal, turn=turn.number)
     if isinstance(proposal, Abstain):
@@ -159,6 +162,9 @@ def _take_done(tx: RunTransaction, turn: Turn, done: Done) -> Move:
     progress = tx.progress
     progress.turns.take(turn.number, done.text)
     tx.record(events.Proposed(by=tx.run.executor, proposal=done))
+    if reason := aside.why_not_done(tx):
+        turns.tell(tx.db, tx.run.id, turn.number, Feedback(status="unmet", message=f"Not done: {reason}."))
+        return next_work(tx)
     try:
         given = handing_over.handed_over(tx, done)
     except UsageError as error:
@@ -188,7 +194,7 @@ def _refuse_results(tx: RunTransaction, turn: Turn, error: UsageError) -> Move:
     tx.record(events.ResultsRefused(why=why))
     turns.tell(tx.db, tx.run.id, turn.number, Feedback(status="denied", message=f"Not done: {why}."))
     tx.progress.idling.note_proposal(turn.proposal.model_dump_json())
-    if reason := tx.progress.idling.stalled(tx.contract.budgets.idle_proposals):
+    if reason := tx.progress.idling.stalled(tx.contract):
         return apply_failure_policy(tx, RunFailure(cause="no progress", reason=f"{reason}; at the last, {why}"))
     if failure := _out_of_proposals(tx):
         return apply_failure_policy(tx, failure)
@@ -213,10 +219,30 @@ def _out_of_proposals(tx: RunTransaction) -> RunFailure | None:
 
 def _wait_for_submission(tx: RunTransaction) -> Move:
     progress, contract = tx.progress, tx.contract
+    closes_at = aside.closing_time(tx)
+    if closes_at is not None and tx.now >= closes_at:
+        return _close(tx)
+    if tx.takes_calls_at_once and (tx.run.executor.is_session or tx.run.parent_id is None):
+        return aside.await_agent(tx)  # a task would only fill its owner's inbox
     task = requests.get(tx.db, progress.turns.task) if progress.turns.task else None
     if task is None or task.status != "open":
         text = f"{contract.title or contract.name}: waiting for {tx.run.executor.label} to do the work"
         wanted = handing_over.asking_for(handing_over.due(contract, progress.place))
         task = ask(tx, "task", text, role=contract.owner, within=None, args=wanted)
         progress.turns.work_under(task.id)
-    return moves.propose(task=task)
+    move = moves.propose(task=task)
+    return move.after(min(move.wait, aside.await_agent(tx).wait))
+
+
+def _close(tx: RunTransaction) -> Move:
+    """Nobody is there to be told what is unmet, or to give a result."""
+    progress = tx.progress
+    tx.record(events.WentIdle())
+    progress.aside.note_activity(tx.now)
+    withdraw_requests(tx, "the conversation closed")
+    if owed := handing_over.due(tx.contract, progress.place):
+        reason = f"the conversation went idle without giving the result `{owed[0].name}`"
+        return apply_failure_policy(tx, RunFailure.stop("abstained", reason))
+    progress.idling.warn()
+    complete_assigned_steps(tx)
+    return next_work(tx)

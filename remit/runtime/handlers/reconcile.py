@@ -20,7 +20,7 @@ from remit.runtime.handlers.dispatch import describe
 from remit.runtime.handlers.lost_history import ELSEWHERE
 from remit.runtime.lifecycle import moves
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, mark_absent
-from remit.runtime.lifecycle.reservations import release
+from remit.runtime.lifecycle.reservations import release, sender_of
 from remit.runtime.lifecycle.state_machine import next_work
 from remit.tools.context import Origin
 
@@ -65,7 +65,7 @@ def reconcile(attempt: MoveAttempt) -> None:
 def reconcile_abandoned(deps: Dependencies, operation: Operation) -> None:
     """For an operation that its run has left behind."""
     inquiry = inquire(deps, operation.id)
-    if inquiry.answered:
+    if inquiry.answered or (inquiry.sender_dead and operation.ended_at is None):
         with transaction(deps, operation.run_id) as tx:
             learn(tx, operation.id, inquiry)
 
@@ -100,7 +100,8 @@ def learn(tx: RunTransaction, operation_id: str, inquiry: Inquiry) -> Operation:
         receipt = Receipt(operation=operation.id, attempt=inquiry.attempt, outcome="committed", result=inquiry.found)
         return apply_receipt(tx, receipt, source="lookup")
     if inquiry.sender_dead and operation.ended_at is None:
-        died = Receipt(operation=operation.id, attempt=inquiry.attempt, outcome="unknown", error="its worker died")
+        error = f"its {sender_of(tx, operation)} died"
+        died = Receipt(operation=operation.id, attempt=inquiry.attempt, outcome="unknown", error=error)
         return apply_receipt(tx, died, source="worker")
     if inquiry.error is not None and inquiry.error != operation.lookup_error:
         operation.lookup_error = inquiry.error
@@ -122,7 +123,10 @@ def _while_unknown(attempt: MoveAttempt, tx: RunTransaction, operation: Operatio
     look_again = moves.reconcile(operation.tool).after(LOOK_EVERY)
     if operation.ended_at is None and tx.now < operation.sent_at + recovery.timeout:
         return look_again  # it may simply be running still, on another worker
-    if recovery.idempotent and operation.attempts < MOST_ATTEMPTS and _may_resend(tx, operation):
+    if operation.kind == "read":
+        silence = Receipt(operation=operation.id, attempt=operation.attempts, outcome="unknown", error="no answer came")
+        return after_outcome(tx, apply_receipt(tx, silence, source="worker"))
+    if recovery.idempotent and operation.attempts < MOST_ATTEMPTS and attempt.has_sender and _may_resend(tx, operation):
         return _resend(attempt, tx, operation, recovery)
     if recovery.idempotent and tx.cleaning is not None and attempt.move.wait > LOOK_EVERY:  # it has had its pause
         return _resend(attempt, tx, operation, recovery).after(0)

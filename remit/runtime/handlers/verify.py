@@ -34,7 +34,8 @@ def verify_goals(attempt: MoveAttempt) -> None:
     )
     verdict = verify(contract, snapshot.facts, snapshot.context, progress.goals.judgements)
     with attempt.transaction() as tx:
-        tx.record(events.GoalsVerified(facts=snapshot.facts, context=snapshot.context, **dict(verdict)))
+        if contract.goals:
+            tx.record(events.GoalsVerified(facts=snapshot.facts, context=snapshot.context, **dict(verdict)))
         tx.progress.goals.note_states(verdict.goals)
         failure = conditions.conflict(snapshot) or conditions.note_assumptions(snapshot, tx.progress, last_chance=True)
         tx.set_next_move(apply_failure_policy(tx, failure) if failure else _conclude(tx, snapshot, verdict))
@@ -89,9 +90,10 @@ def _conclude(tx: RunTransaction, snapshot: FactSnapshot, verdict: Verdict) -> M
         return next_work(tx)
 
     assert verdict.result in ("verified", "provisional")
-    tx.run.verification = "provisional" if progress.goals.provisional else verdict.result
+    tx.run.verification = "provisional" if progress.goals.provisional else verdict.result if contract.goals else None
     tx.run.outputs = verdict.outputs
-    _answer_done(tx, Feedback(status="ok", message=f"The goals are met: {tx.run.verification}."))
+    said = f"The goals are met: {tx.run.verification}." if contract.goals else "The conversation is closed."
+    _answer_done(tx, Feedback(status="ok", message=said))
     end(tx, None, snapshot)
     return None
 
@@ -106,7 +108,8 @@ def reject(tx: RunTransaction, unmet: list[GoalState]) -> Move:
         reason = f"{person} closed it as done by hand, but {reason}; another retry takes its steps, whatever was done"
         failure = RunFailure(cause="verification failure", reason=reason, response=Response(action="fail"))
         return apply_failure_policy(tx, failure)
-    is_open = tx.contract.permitted and not tx.contract.outline.cleanup  # which has been done by now
+    can_act = tx.contract.permitted or tx.run.executor.is_observed
+    is_open = can_act and not tx.contract.outline.cleanup  # which has been done by now
     if executor_of(tx).can_react(tx) and is_open and not progress.idling.warned:
         budgets.count_proposal(tx)
         progress.idling.warn()

@@ -61,9 +61,15 @@ def draft_run(
             f"`{contract.name}` states the executor `{contract.executor}`, and only {who} may choose another",
             help="start it without an executor",
         )
+    if executor.is_observed:
+        family = [contract := deps.project.for_observing(contract), *family[1:]]
     checked = checked_executor(deps, executor, family)
-    run_id = run_id or f"{contract.name[:40] if RUN_ID.fullmatch(contract.name) else 'run'}-{secrets.token_hex(5)}"
+    run_id = run_id or new_run_id(contract.name)
     return Draft(new_run(contract, run_id, deps.workflow_id(run_id), inputs, principal, executor), family, checked)
+
+
+def new_run_id(spec: str) -> str:
+    return f"{spec[:40] if RUN_ID.fullmatch(spec) else 'run'}-{secrets.token_hex(5)}"
 
 
 def create_run(deps: Dependencies, draft: Draft) -> Run:

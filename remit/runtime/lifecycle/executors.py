@@ -147,6 +147,7 @@ KINDS: dict[str, type[Executor]] = {
     "script": ScriptExecutor,
     "human": Executor,
     "mcp": Executor,
+    "session": Executor,
 }
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from remit.ledger.requests import Request
+from remit.model.calls import Backoff
 from remit.model.contract import Contract
 from remit.model.moves import Activity, Child, Move
-from remit.model.progress import Backoff
 from remit.runtime.core.transaction import RunTransaction
 
 SHORTEST_PAUSE = 1  # second
@@ -22,6 +22,12 @@ def propose(*, task: Request | None = None) -> Move:
         return Move(do="propose", summary="Take the next proposal")
     summary = f"Waiting for the executor: task {task.id}"
     return Move(do="propose", summary=summary, wait=FOR_EVER, request=task.id, role=task.role)
+
+
+def await_agent(seconds: float | None, asked: Move | None, *, idle: bool) -> Move:
+    """`asked` is the move of a call that waits for a person meanwhile."""
+    wait = FOR_EVER if seconds is None else max(seconds, 0.05)
+    return Move(do="propose", summary=asked.summary if asked else "Waiting for the agent", wait=wait, idle=idle)
 
 
 def consult(executor: str) -> Move:

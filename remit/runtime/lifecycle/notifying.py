@@ -82,6 +82,7 @@ def of_handoff(tx: RunTransaction, custody: Custody, run: Run) -> None:
         run=run.id,
         role=custody.role,
         since=custody.since,
+        observed=run.executor.is_observed,
     )
     if custody.status == "open":
         _post(tx.deps, tx.db, notice, tx.now)
@@ -103,6 +104,7 @@ def of_end(tx: RunTransaction) -> None:
             person=run.principal,
             kind=str(run.exit),
             verification=run.verification,
+            observed=run.executor.is_observed,
         )
         _post(tx.deps, tx.db, notice, tx.now)
 

@@ -80,15 +80,14 @@ def mark_absent(tx: RunTransaction, operation: Operation, source: str) -> None:
     tx.record(events.Absent(operation=operation.id, attempt=operation.attempts, source=source))
     operation.outcome, operation.allowed_until, operation.shadowed = None, None, False
     operations.save(tx.db, operation)
-    if tx.progress.sending.operation != operation.id:
+    if tx.progress.sending_of(operation.id) is None:
         release(tx, operation)
     _close_question(tx, operation, source)
 
 
 def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
     """The operation is known to have happened, or never to happen."""
-    progress, pending = tx.progress, tx.progress.turns.pending
-    progress.sending.leave()
+    tx.progress.sending.leave()
     failure = f"{operation.tool} did nothing: {operation.error}"
     if operation.kind == "undo":
         if operation.outcome == "committed":
@@ -98,7 +97,18 @@ def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
     if operation.outcome != "committed":
         told = Feedback(status="failed", message=operation.error or "")
         return apply_failure_policy(tx, RunFailure(cause="tool failure", reason=failure), told)
+    take_in(tx, operation)
+    return next_work(tx)
 
+
+def told_of(operation: Operation) -> Feedback:
+    """For one that happened."""
+    return Feedback(status="ok", result=_clipped(operation.result))
+
+
+def take_in(tx: RunTransaction, operation: Operation) -> None:
+    """The pending call has happened."""
+    progress, pending = tx.progress, tx.progress.turns.pending
     assert pending is not None
     progress.failures.stop_retrying("tool failure", *REFUSALS)
     if operation.kind == "effect":
@@ -113,14 +123,13 @@ def after_outcome(tx: RunTransaction, operation: Operation) -> Move:
         is_read = operation.kind == "read"
         evidence = [operation.tool, operation.args, operation.result if is_read else None]
         progress.idling.note_evidence(json.dumps(evidence, sort_keys=True), of_read=is_read)
-    close_proposal(tx, Feedback(status="ok", result=_clipped(operation.result) if pending.turn else None))
+    close_proposal(tx, told_of(operation) if pending.turn else None)
     if operation.kind == "effect":
         if not pending.closing:
             progress.goals.void_judgements()
             progress.place.drop_guard()
         if tx.cleaning != 0 and (progress.checks.held or tx.contract.invariants or tx.run.parent_id):
             progress.checks.note_changes(changes_of(tx.contract.tools[operation.tool]))
-    return next_work(tx)
 
 
 def await_person(tx: RunTransaction, operation: Operation, *, pause: float | None = None) -> Move:
@@ -189,7 +198,7 @@ def _contradicts(tx: RunTransaction, operation: Operation, latest: bool) -> bool
     if operation.kind == "read":
         return False
     given_up = operation.outcome == "refused" or (
-        operation.outcome is None and tx.progress.sending.operation != operation.id
+        operation.outcome is None and not tx.progress.sending_of(operation.id)
     )
     return given_up or not (latest or recovery_of(tx, operation).idempotent)
 

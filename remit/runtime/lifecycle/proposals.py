@@ -6,9 +6,9 @@ from remit.gate.arguments import as_read
 from remit.ledger import turns
 from remit.model import events
 from remit.model.base import digest
+from remit.model.calls import PendingProposal
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Done, Proposal
-from remit.model.progress import PendingProposal
 from remit.model.turns import Feedback, Turn
 from remit.runtime.core.transaction import RunTransaction
 
@@ -61,9 +61,9 @@ def drop_if_premature(tx: RunTransaction, done: Turn) -> bool:
 
 
 def identity(contract: Contract, proposal: Proposal) -> tuple[str, bool]:
-    """Two spellings of one call are one call. Also, whether it is an effect."""
+    """Two spellings of one call are one call. Also, whether it is an effect that is not to be made twice."""
     if isinstance(proposal, Call) and (tool := contract.tools.get(proposal.tool)):
         args = as_read(tool, proposal.args)
         if args is not None:  # otherwise it is queued as it is, and the gate says what is wrong with it
-            return digest([tool.name, args]), tool.kind == "effect"
+            return digest([tool.name, args]), tool.kind == "effect" and not contract.is_conversation
     return digest(proposal.model_dump_json()), False

@@ -70,7 +70,7 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
         replaced += (one for old in set_aside for one in operations.standing_below(tx.db, old) if one.tool == tool.name)
     same = [one for one in replaced if _is_same_call(tool, one, args)]
     by_agent = tx.progress.turns.pending is not None and tx.progress.turns.pending.turn is not None
-    if tool.irreversible and (by_agent or tx.progress.place.has_children):
+    if tool.irreversible and not tx.contract.is_conversation and (by_agent or tx.progress.place.has_children):
         same += (one for one in _same_below(tx, tx.run, tool, args) if by_agent or one.turn is not None)
     for child, parent in later:
         same += (one for one in _same_below(tx, parent, tool, args) if _is_of_earlier_round(tx, one, child, parent))

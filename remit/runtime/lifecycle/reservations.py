@@ -7,6 +7,7 @@ from remit.ledger.operations import Operation
 from remit.ledger.requests import Request
 from remit.model.failure import response_to
 from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import ask
 
@@ -18,14 +19,9 @@ def operation_id(deps: Dependencies, run_id: str, serial: int) -> str:
 
 def release(tx: RunTransaction, operation: Operation) -> None:
     """For an operation that is not in doubt. One that happened keeps its charges, even if it is undone later."""
-    progress = tx.progress
-    is_own_effect = (operation.id, operation.kind, operation.outcome) == (
-        progress.sending.operation,
-        "effect",
-        "committed",
-    )
-    if is_own_effect and progress.checks.held:
-        progress.sending.keep_leases_of(operation.id)  # or what another run did meanwhile would pass for its own doing
+    sending = tx.progress.sending_of(operation.id)
+    if sending and (operation.kind, operation.outcome) == ("effect", "committed") and tx.progress.checks.held:
+        sending.keep_leases_of(operation.id)  # or what another run did meanwhile would pass for its own doing
     elif operation.kind != "read":
         leases.release(tx.db, operation.id)
     if operation.outcome in (None, "refused"):  # a limit that was first stated after its allow has charged it too
@@ -56,12 +52,16 @@ def release_reservations(tx: RunTransaction) -> None:
         release(tx, operation)
 
 
+def sender_of(tx: RunTransaction, operation: Operation) -> str:
+    return "agent" if pinned_tool(tx.deps, operation).in_agent and operation.kind != "undo" else "worker"
+
+
 def ask_outcome(tx: RunTransaction, operation: Operation) -> Request:
     already = requests.open_about(tx.db, operation.id)
     if already is not None:
         return already
     if operation.error is None:
-        operation.error = "its worker never reported back"
+        operation.error = f"its {sender_of(tx, operation)} never reported back"
         operations.save(tx.db, operation, ["error"])
     what = f"the undo of {operation.tool}" if operation.kind == "undo" else operation.tool
     # A person who finds nothing at the destination must know that it may yet arrive.

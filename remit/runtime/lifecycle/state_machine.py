@@ -75,7 +75,7 @@ def next_work(tx: RunTransaction) -> Move:
         transition(tx, "entry_required")
         # An effect that was never checked may have spent a precondition.
         return moves.enter() if progress.checks.unchecked is None or progress.redo.is_due else moves.check()
-    if tx.run.state == "escalated":
+    if tx.run.state == "escalated" and not progress.aside.awaits_person:
         transition(tx, "work_resumed")
     if progress.checks.unchecked is not None and not is_cleaning:
         return moves.check()

@@ -1,9 +1,10 @@
 """The Python door. It only forwards to the service, as an operator."""
 
 from asyncio import to_thread
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -12,7 +13,13 @@ from remit.errors import UsageError
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Proposal
 from remit.model.people import HandoffVerb, Verb
+from remit.model.session import Mode
+from remit.model.turns import Turn
+from remit.runtime.lifecycle.admission import new_run_id
 from remit.runtime.views import RunSummary, RunView
+from remit.sdk.doors import LedgerDoor
+from remit.sdk.own_worker import OwnWorker
+from remit.sdk.session import Session
 from remit.service import handoffs, inbox, incidents, migrations, proposals, retries, runs, specs, suspensions
 from remit.service.caller import Caller
 from remit.service.handoffs import HandoffView
@@ -28,6 +35,15 @@ LARGEST_LIMIT = 1_000_000_000
 PROPOSAL: TypeAdapter[Proposal] = TypeAdapter(Proposal, config=ConfigDict(defer_build=True))
 
 
+class TurnNumber(int):
+    """Awaiting it gives the turn, once that has its `feedback` or waits for a person."""
+
+    answer: Callable[[], Awaitable[Turn]]
+
+    def __await__(self) -> Generator[Any, None, Turn]:
+        return self.answer().__await__()
+
+
 class Client:
     """A project's runs. Temporal is reached, and the embedded server started, only when something needs it.
 
@@ -35,13 +51,32 @@ class Client:
     """
 
     def __init__(self, project: str | Path = ".") -> None:
-        self._backend = Backend(project)
+        self._use(Backend(project))
+
+    def _use(self, backend: Backend) -> None:
+        self._backend, self._worker = backend, OwnWorker(backend)
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._backend.close()
+        try:
+            await self._worker.dismiss()
+        finally:
+            self._backend.close()
+
+    def session(
+        self,
+        spec: str | Path,
+        inputs: Mapping[str, Json] | None = None,
+        *,
+        id: str | None = None,
+        by: str | None = None,
+        mode: Mode = "enforce",
+    ) -> Session:
+        """For an agent in this process. Entering it starts a run, or attaches to the one with that id."""
+        run = new_run_id(Path(spec).stem) if id is None else id
+        return Session(LedgerDoor(self._backend, self._worker.bring, (spec, inputs, run, mode), by), run, mode)
 
     async def start(
         self,
@@ -126,14 +161,16 @@ class Client:
             raise UsageError("say which runs to migrate", help="give either a run's id or `spec`")
         return await migrations.migrate_all(self._as(by), spec)
 
-    async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: str | None = None) -> int:
-        """A proposal from a `human` or `mcp` executor. Returns the number of its turn."""
+    async def submit(self, run: str, proposal: Proposal | JsonObject, *, by: str | None = None) -> "TurnNumber":
+        """A proposal from a `human` or `mcp` executor. Returns the number of its turn, which can be awaited."""
         try:
             proposed = PROPOSAL.validate_python(proposal)
         except ValidationError as error:
             help = 'write it like {"kind": "call", "tool": NAME, "args": {}} or {"kind": "done"}'
             raise UsageError(f"that is not a proposal: {error.errors()[0]['msg']}", help=help) from None
-        return await proposals.submit(self._as(by), run, proposed)
+        number = TurnNumber(await proposals.submit(self._as(by), run, proposed))
+        number.answer = partial(proposals.answered, self._as(by), run, int(number))
+        return number
 
     async def handoffs(self, *, limit: int = 50, by: str | None = None, accepted: bool = False) -> list[HandoffView]:
         """Failed runs that wait for someone, oldest first. With `by`, those for their roles or for an operator."""
@@ -205,8 +242,3 @@ def _checked(limit: int) -> int:
     if not 0 <= limit <= LARGEST_LIMIT:
         raise UsageError(f"`limit` is from 0 to {LARGEST_LIMIT:,}")
     return limit
-
-
-def backend_of(client: Client) -> Backend:
-    """For Remit's own worker, which shares the client's project."""
-    return client._backend

@@ -1,0 +1,1 @@
+"""A `guard` for each agent framework. Import the one that you use."""

@@ -1,0 +1,1 @@
+"""What a Python program uses: the `Client`, and sessions for its agent."""

@@ -1,0 +1,63 @@
+"""Making a call of the agent's own tool, in its process, and saying how that went."""
+
+from asyncio import CancelledError
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from remit.errors import Refused
+from remit.model.base import Json
+from remit.model.session import Answer, CallReport, Permit
+from remit.tools.results import as_receipt
+
+Ending = Literal["raised", "refused", "unmade"]
+LONGEST_ERROR = 5000
+
+
+class OwnCall:
+    """A framework's guard says how its tools are called, and what their errors mean."""
+
+    async def make(self, permit: Permit | None) -> Any:
+        """With no permit, or one that is `as_asked`, just as the agent would have."""
+        raise NotImplementedError
+
+    def result(self, value: Any) -> Any:
+        """What the tool returned, without the framework's wrapping."""
+        return value
+
+    def ending(self, error: BaseException) -> Ending:
+        return "refused" if isinstance(error, Refused) else "raised"
+
+    def report(self, permit: Permit, value: Any, error: BaseException | None) -> CallReport:
+        sent = {"operation": permit.operation, "attempt": permit.attempt}
+        if error is None:
+            return CallReport(**sent, outcome="returned", result=_receipt(self.result(value)))
+        ending = self.ending(error)
+        text = f"{type(error).__name__}: {error}" if ending == "raised" or not str(error) else str(error)
+        # A thread goes on when whoever waited for it is cancelled.
+        is_over = isinstance(error, Exception) and not is_timeout(error)
+        return CallReport(**sent, outcome=ending, error=as_receipt(text[:LONGEST_ERROR])[:LONGEST_ERROR], ended=is_over)
+
+
+@dataclass
+class Outcome:
+    answer: Answer
+    has_run: bool = False  # here and now, so that `value` or `error` is the tool's own
+    value: Any = None
+    error: Exception | None = None
+    note: str = ""  # for the model, if a person edited the call
+
+
+def is_deliberate(error: BaseException) -> bool:
+    """Whether a tool's "try again" is its own verdict, and not its way of passing on a fault such as a lost reply."""
+    cause = error.__cause__ or error.__context__
+    return cause is None or isinstance(cause, LookupError | Refused) or type(cause) is ValueError
+
+
+def is_timeout(error: BaseException) -> bool:
+    return isinstance(error.__context__, TimeoutError) and isinstance(error.__context__.__context__, CancelledError)
+
+
+def _receipt(value: Any) -> Json:
+    """Reading a stream would take it from the agent."""
+    return as_receipt(repr(value) if isinstance(value, Iterator | AsyncIterator) else value)
