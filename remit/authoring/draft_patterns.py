@@ -32,7 +32,8 @@ def patterns_of(calls: Sequence[SeenCall], schema: JsonObject, read_with: Mappin
     """`read_with` has, for each fact, the arguments that it is read with."""
     inputs = _common([dict(_fields("inputs", call.inputs)) for call in calls])
     facts = _common([dict(_fields("", call.facts)) for call in calls])
-    names = dict.fromkeys(name for call in calls for name in call.args)
+    given = dict.fromkeys(name for call in calls for name in call.args)
+    names = [name for name in {**schema.get("properties", {}), **given} if name in given]  # in the tool's own order
     conditions, held = [], set()
     for name in filter(_is_name, names):
         values = [call.args.get(name) for call in calls]
@@ -45,7 +46,7 @@ def patterns_of(calls: Sequence[SeenCall], schema: JsonObject, read_with: Mappin
     # As in "the order is this customer's".
     for path, values in facts.items():
         arguments = read_with[_fact_of(path)]
-        same = next((given for given, theirs in inputs.items() if _are_same(values, theirs)), None)
+        same = next((ours for ours, theirs in inputs.items() if _are_same(values, theirs)), None)
         is_echo = any(_are_same(values, [call.args.get(name) for call in calls]) for name in arguments)
         if same and arguments and not is_echo:
             conditions.append(f"{path} == {same}")

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -109,6 +109,11 @@ class Connection:
 
     async def signals_taken(self, run: RunView, within: float = SIGNAL_SECONDS) -> None:
         """Until a run that needs a person has taken its signals, of which the ledger knows nothing before then."""
+        if run.needs_person:
+            await self.tasks_done([run.workflow_id, *(request.workflow_id for request in run.waiting)], within)
+
+    async def tasks_done(self, workflow_ids: Iterable[str | None], within: float) -> None:
+        """Until none of them has a workflow task that is waiting or under way."""
 
         async def idle(workflow_id: str) -> None:
             handle = (await self.temporal()).get_workflow_handle(workflow_id)
@@ -118,11 +123,11 @@ class Connection:
             except RPCError as error:
                 log.debug("could not look for signals to %s: %s", workflow_id, error.message)
 
-        if run.needs_person:
-            waiting = dict.fromkeys([run.workflow_id, *(request.workflow_id for request in run.waiting)])
-            with suppress(TimeoutError):
-                async with asyncio.timeout(within):
-                    await asyncio.gather(*map(idle, [name for name in waiting if name][:MOST_WORKFLOWS]))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(within):
+                await asyncio.gather(
+                    *map(idle, [name for name in dict.fromkeys(workflow_ids) if name][:MOST_WORKFLOWS])
+                )
 
     async def is_polled(self, task_queue: str) -> bool:
         temporal = await self.temporal()

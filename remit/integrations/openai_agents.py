@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from agents import FunctionTool, ModelBehaviorError, RunContextWrapper, Tool
+from agents import FunctionTool, ModelBehaviorError, RunContextWrapper, RunState, Tool
 from agents.function_schema import FuncSchema, function_schema
 from agents.tool import maybe_invoke_function_tool_failure_error_function, set_function_tool_failure_error_function
 from agents.tool_context import ToolContext
@@ -20,7 +20,7 @@ from remit.model.session import CallRequest, Permit
 from remit.sdk.own_calls import Ending, OwnCall
 from remit.sdk.session import Session
 
-__all__ = ["guard"]
+__all__ = ["guard", "release"]
 
 
 def guard(tools: Iterable[Tool], session: Session, *, remit_tools: bool = True) -> list[Tool]:
@@ -41,6 +41,17 @@ def guard(tools: Iterable[Tool], session: Session, *, remit_tools: bool = True) 
         offered = FunctionTool(held.name, held.description, schema, holder.invoke, strict_json_schema=False)
         guarded.setdefault(held.name, holder.on(offered))
     return list(guarded.values())
+
+
+async def release(state: RunState[Any, Any]) -> None:
+    """Lets each interruption go on that no longer waits for Remit, whose answer the model then gets. Others stay."""
+    for item in state.get_interruptions():
+        for tool in item.agent.tools:
+            owner = getattr(getattr(tool, "on_invoke_tool", None), "__self__", None)
+            if isinstance(owner, _Guard) and tool.name == item.name and state._context is not None:
+                written = _parsed(item.arguments or "")
+                if not await owner.needs_approval(state._context, written, item.call_id or ""):
+                    state.approve(item)
 
 
 @dataclass
@@ -65,11 +76,7 @@ class _Guard:
         return waits or bool(await own if inspect.isawaitable(own) else own)
 
     async def invoke(self, context: ToolContext[Any], arguments: str) -> Any:
-        try:
-            written = read_json(arguments.encode()) if arguments.strip() else {}
-        except ValueError:
-            written = arguments
-        request, is_valid = self.request(context.tool_call_id, written)
+        request, is_valid = self.request(context.tool_call_id, _parsed(arguments))
         call = _Call(self, self.own, context, arguments, is_valid) if self.own else None
         outcome = await self.session.make(request, call)
         if self.own and outcome.error and not isinstance(outcome.error, Refused):
@@ -100,6 +107,13 @@ class _Guard:
         """Of one that was made from a function."""
         function = getattr(self.own, "__wrapped__", None)
         return _schema_of(function) if function else None
+
+
+def _parsed(arguments: str) -> Json:
+    try:
+        return read_json(arguments.encode()) if arguments.strip() else {}
+    except ValueError:
+        return arguments
 
 
 @lru_cache(maxsize=1024)

@@ -47,7 +47,7 @@ def compile_spec(text: str, *, name: str, file: str, catalogue: Catalogue, resol
 
 def _contract(draft: Draft, document: Document, children: Children, text: str, file: str) -> Contract:
     lists, report = document.lists, draft.report
-    is_malformed = report.failed
+    lacks_goal = not lists[GOALS] and not (report.failed and document.headings.keys() & set(SECTIONS))
     find_lost_rules(draft, document)
     declare_inputs(draft, lists["Inputs"], text)
     declare_results(draft, lists["Results"])
@@ -76,8 +76,11 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
     if front_matter.get("kind") == "conversation":
         budgets, failure = conversations.with_defaults(budgets, failure)
     else:
-        _require_goal(document, file, report, is_malformed=is_malformed)
         conversations.refuse_idle_limit(budgets, file, report)
+        if lacks_goal:
+            message = "this spec has no goal, so nothing could show that a run is complete"
+            help = f"add at least one bullet under `## {GOALS}`"
+            report.error(Place(file, document.headings.get(GOALS, 1)), "no-goal", message, help)
     if front_matter.get("executor") == STEPS_EXECUTOR:
         _require_calls(draft, steps, file)
     wording = Wording(draft.settings.roles, effects, unread=front_matter.get("executor") == STEPS_EXECUTOR)
@@ -109,13 +112,6 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
         tools=dict(sorted(draft.tools.items())),
         predictions=predictions,
     )
-
-
-def _require_goal(document: Document, file: str, report: Report, *, is_malformed: bool) -> None:
-    if not document.lists[GOALS] and not (is_malformed and document.headings.keys() & set(SECTIONS)):
-        place = Place(file, document.headings.get(GOALS, 1))
-        message = "this spec has no goal, so nothing could show that a run is complete"
-        report.error(place, "no-goal", message, f"add at least one bullet under `## {GOALS}`")
 
 
 def _refuse_repeated_outputs(outputs: Iterable[Output], file: str, report: Report) -> None:

@@ -23,7 +23,7 @@ from remit.model.contract import Approver, Contract, Result
 from remit.model.events import KINDS, Event
 from remit.model.executor import ExecutorRef
 from remit.model.handoff import Handoff
-from remit.model.moves import Exit, State, Verification
+from remit.model.moves import Exit, Move, State, Verification
 from remit.model.people import Verb
 from remit.model.progress import Uncounted
 from remit.model.session import Mode
@@ -287,7 +287,13 @@ def has_news(db: Db, run: Run) -> bool:
     if bound_by_deadline(run.progress, move) and run.progress.checks.is_overdue(now):
         return True
     if move.idle:
-        return now >= run.moved_at + move.wait
+        is_due = now >= run.moved_at + move.wait or run.revision != run.progress.checks.revision
+        waits = (call.move for call in run.progress.aside.calls if call.move.awaits_person)
+        return is_due or any(_is_over(db, run, wait, now) for wait in waits)
+    return _is_over(db, run, move, now)
+
+
+def _is_over(db: Db, run: Run, move: Move, now: float) -> bool:
     if move.suspended:
         return not any(_suspensions_awaited(db, run))
     request = requests.get(db, move.request)

@@ -51,7 +51,7 @@ class LedgerDoor:
     def __init__(
         self,
         backend: Backend,
-        bring_worker: Callable[[], Awaitable[None]],
+        bring_worker: Callable[[str], Awaitable[None]],
         start: tuple[str | Path, Mapping[str, Json] | None, str, Mode],
         by: str | None,
     ) -> None:
@@ -72,7 +72,7 @@ class LedgerDoor:
 
     async def launch(self) -> None:
         await sessions.launch(self._agent)
-        await self._bring_worker()
+        await self._bring_worker(self._start[2])
 
     async def call(self, request: CallRequest) -> CallReply:
         return await sessions.call(self._agent, request)

@@ -1,20 +1,26 @@
 """The worker that a client's sessions bring, where the server is the embedded one."""
 
 import asyncio
+from collections import deque
 from contextlib import suppress
 
 from remit.client.backend import Backend
+
+LATEST = 20  # sessions
+LEAVING = 3  # seconds
 
 
 class OwnWorker:
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._task: asyncio.Task[None] | None = None
+        self._latest: deque[str] = deque(maxlen=LATEST)
         self._is_up, self._is_dismissed = asyncio.Event(), asyncio.Event()
 
-    async def bring(self) -> None:
+    async def bring(self, run_id: str) -> None:
         if not self._backend.connection.is_embedded:
             return
+        self._latest.append(self._backend.deps.workflow_id(run_id))
         if self._task is None or self._task.done():
             if self._backend.has_worker:
                 return
@@ -45,3 +51,5 @@ class OwnWorker:
         async with running_worker(self._backend):
             self._is_up.set()
             await self._is_dismissed.wait()
+            # A task that is handed to a worker as it leaves is lost until it times out.
+            await self._backend.connection.tasks_done(self._latest, LEAVING)

@@ -145,7 +145,7 @@ class _Evidence:
 
 
 def _note(contract: Contract, runs: int, tools: list[DraftedTool], broken: list[Sentence]) -> Iterator[str]:
-    yield f"A draft from the calls in {runs:,} run{'s' * (runs != 1)} of {contract.name}, with no authority. To adopt it:"
+    yield f"A draft from {runs:,} run{'s' * (runs != 1)} of {contract.name}, with no authority. To adopt it:"
     yield "  1. Read each permission. It covers what was seen, which may be less than you mean, or more."
     yield '  2. An effect that can\'t be undone needs approval, until you write "without approval".'
     yield f'  3. Run "remit replay" on this file, and then save it as {contract.file}.'

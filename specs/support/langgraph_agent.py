@@ -45,6 +45,10 @@ def graph_with(tools: list, checkpointer: AsyncSqliteSaver | None = None):
     return graph.compile(checkpointer)
 
 
+async def answer(prompt: str, tools: list, shop: Shop) -> str:
+    return (await graph_with(tools).ainvoke({"messages": [prompt]}, context=shop))["messages"][-1].text
+
+
 async def reply(session: Session, prompt: str | None) -> str:
     shop = Shop()
     async with AsyncSqliteSaver.from_conn_string(str(shop.folder / "chats.db")) as saver:

@@ -19,7 +19,7 @@ from openai.types.responses import ResponseFunctionToolCall, ResponseOutputMessa
 from shop import DATA, Shop
 
 from remit import Session
-from remit.integrations.openai_agents import guard
+from remit.integrations.openai_agents import guard, release
 
 set_tracing_disabled(True)
 
@@ -60,12 +60,16 @@ class Scripted(Model):
 agent = Agent[Shop](name="Support", model=Scripted(), tools=tools)
 
 
+async def answer(prompt: str, tools: list, shop: Shop) -> str:
+    return (await Runner.run(agent.clone(tools=tools), prompt, context=shop)).final_output
+
+
 async def reply(session: Session, prompt: str | None) -> str:
     guarded, shop = agent.clone(tools=guard(tools, session)), Shop()
     saved = DATA / f"{session.run}.json"
     if prompt is None:
-        # No interruption is approved here. Going on has Remit asked again.
         state = await RunState.from_string(guarded, saved.read_text(), context_override=RunContextWrapper(shop))
+        await release(state)
         result = await Runner.run(guarded, state)
     else:
         result = await Runner.run(guarded, prompt, context=shop)

@@ -1,6 +1,6 @@
 tools:
   # The three agents have the same tools. Name the one that you use: langgraph_agent:tools, or openai_agent:tools.
-  - agent: pydantic_agent:toolset
+  - agent: pydantic_agent:tools
     reads: [get_order]
     effects:
       issue_refund:

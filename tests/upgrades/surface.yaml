@@ -1,15 +1,23 @@
 # What the user docs promise. Each item must exist; more may. To break one, edit this list and CHANGELOG.md together.
 
 imports:
-  remit: Client Context effect read Refused RemitError UsageError NotAllowed InvalidProject Unreachable
+  remit: Client Session connect Context effect read Refused RemitError UsageError NotAllowed InvalidProject Unreachable
   remit.worker: working
   remit.trials: world
+  remit.testing: client
+  remit.integrations.pydantic_ai: guard
+  remit.integrations.langchain: guard
+  remit.integrations.openai_agents: guard release
 
 parameters:
   effect: idempotent lookup undo resource changes predicts timeout settle sensitive
   read: timeout sensitive
   Client.__aenter__: ""
   Client.start: spec inputs executor id by
+  Client.session: spec inputs id by mode
+  Session.call: tool args key run
+  Session.finish: text results sources
+  connect: url token mode
   Client.wait: run
   Client.follow: run
   Client.show: run

@@ -7,7 +7,7 @@ from remit.service import tokens
 from tests.support.web import HTML, post
 
 PUBLIC = {"/health", "/static/remit.css", "/sign-in", "/sign-in/oidc", "/sign-in/oidc/callback"}
-FOR_AGENTS = {"/mcp", "/mcp/"}
+FOR_AGENTS = ("/mcp", "/api/session")
 # Anyone who is signed in may open these, and finds in them only what their roles let them see.
 FOR_ANYONE = {
     *("GET /", "GET /runs", "GET /specs", "GET /static/remit.js", "POST /sign-out"),
@@ -63,8 +63,9 @@ async def test_every_route_as_nobody_with_a_run_token_and_in_the_wrong_role(shop
 
     wrong = []
     for method, path in routes(web.app):
-        if path in FOR_AGENTS:
-            assert (await web.nobody().post(path)).status_code == 401
+        if path.startswith(FOR_AGENTS):
+            for client in (web.nobody(), *outsiders.values()):
+                assert (await client.request(method, path)).status_code == 401
             continue
         for who, client in strangers.items():
             if (status := (await send(client, method, path, places)).status_code) != 401:
@@ -87,7 +88,9 @@ async def test_every_change_by_cookie_needs_the_csrf_value_and_the_same_origin(s
     places = Places(run=run.id, request_id=run.waiting[0].id, spec="refund")
     olga, other = await web.browser("olga"), await web.browser("olga")
     right = olga.csrf
-    changes = [(method, path) for method, path in routes(web.app) if method != "GET"]
+    changes = [
+        (method, path) for method, path in routes(web.app) if method != "GET" and not path.startswith(FOR_AGENTS)
+    ]
 
     for csrf, origin in [("", None), (other.csrf, None), (right, "http://localhost:9999"), (right, "null")]:
         olga.csrf = csrf

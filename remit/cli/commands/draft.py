@@ -74,7 +74,8 @@ def _summary_of_runs(found: "RunsDraft") -> Iterator[str]:
     yield from (f"  {one.permission}" for one in found.tools)
     yield from (f"Taken out, since a recorded call broke it: {sentence}" for sentence in found.removed)
     yield from (f"It does not permit {counted(count, 'call')}, as {why}." for why, count in found.left_out.items())
-    yield f"The draft has no authority. To see what it would have stopped: {invocation()} replay {shlex.quote(found.spec)}"
+    yield "The draft has no authority. Its first lines say how to adopt it."
+    yield f"To see what it would have stopped: {invocation()} replay {shlex.quote(found.spec)}"
 
 
 def _summary(drafted: "Drafted") -> Iterator[str]:

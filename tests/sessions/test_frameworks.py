@@ -1,0 +1,452 @@
+"""What each framework's guard does beyond the examples. The frameworks are real, and their models are scripted."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+from datetime import date
+from decimal import Decimal
+from typing import Annotated
+
+import agents
+import pytest
+from agents.testing import ScriptedModel, assistant_message, function_call
+from langchain.agents import create_agent
+from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
+from langchain_core.messages import AIMessage, ToolMessage
+from langchain_core.tools import InjectedToolCallId, StructuredTool, ToolException
+from langchain_core.tools import tool as langchain_tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import InjectedState, ToolNode
+from langgraph.types import Command, interrupt
+from pydantic import AfterValidator, BaseModel
+from pydantic_ai import (
+    Agent,
+    ApprovalRequired,
+    DeferredToolRequests,
+    FunctionToolset,
+    ModelRetry,
+    RunContext,
+    ToolApproved,
+)
+from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart
+from pydantic_ai.models.function import FunctionModel
+from pydantic_ai.models.test import TestModel as EveryTool
+
+from remit import InvalidProject, UsageError
+from remit.integrations import langchain, openai_agents, pydantic_ai
+from remit.ledger import LedgerUnavailable
+from remit.project import Project
+from tests.support import desk as plain
+from tests.support.desk import world
+
+agents.set_tracing_disabled(True)
+REFUND = {"order_id": "A1", "amount": 5}
+LARGE = {"order_id": "A2", "amount": 400}
+
+
+class WithPydanticAi:
+    def tools(self, functions):
+        return FunctionToolset(functions)
+
+    async def run(self, session, tools, calls, *, stream=False):
+        """What the model was told, or None if the agent paused."""
+
+        def model(messages, _):
+            if len(messages) == 1:
+                return ModelResponse([ToolCallPart(name, args, f"call-{at}") for at, (name, args) in enumerate(calls)])
+            return ModelResponse([TextPart("done")])
+
+        async def streamed(messages, info):
+            from pydantic_ai.models.function import DeltaToolCall
+
+            for at, part in enumerate(model(messages, info).parts):
+                is_text = isinstance(part, TextPart)
+                yield (
+                    "done"
+                    if is_text
+                    else {at: DeltaToolCall(part.tool_name, json.dumps(part.args), tool_call_id=part.tool_call_id)}
+                )
+
+        self.agent = Agent(FunctionModel(model, stream_function=streamed), output_type=[str, DeferredToolRequests])
+        self.guarded = [pydantic_ai.guard(tools, session)]
+        if not stream:
+            return self.told(await self.agent.run("go", toolsets=self.guarded))
+        async with self.agent.run_stream("go", toolsets=self.guarded) as result:
+            result.output = await result.get_output()
+            return self.told(result)
+
+    async def resume(self, forced=False, **approvals):
+        results = self.last.output.build_results(approve_all=True, approvals=approvals)
+        history = self.last.all_messages()
+        return self.told(
+            await self.agent.run(toolsets=self.guarded, message_history=history, deferred_tool_results=results)
+        )
+
+    def told(self, result):
+        self.last, parts = result, [part for message in result.all_messages() for part in message.parts]
+        told = {
+            part.tool_call_id: str(part.content) for part in parts if part.part_kind in ("tool-return", "retry-prompt")
+        }
+        return [told[key] for key in sorted(told)] if isinstance(result.output, str) else None
+
+
+class WithLangGraph:
+    def tools(self, functions):
+        return [
+            StructuredTool.from_function(**{"coroutine" if asyncio.iscoroutinefunction(one) else "func": one})
+            for one in functions
+        ]
+
+    def build(self, session, tools, calls):
+        graph = StateGraph(MessagesState).add_node("tools", ToolNode(langchain.guard(tools, session)))
+        self.graph = graph.add_edge(START, "tools").compile(InMemorySaver())
+        self.config = {"configurable": {"thread_id": "1"}}
+        asked = [{"name": name, "args": args, "id": f"call-{at}"} for at, (name, args) in enumerate(calls)]
+        return {"messages": [AIMessage("", tool_calls=asked)]}
+
+    async def run(self, session, tools, calls, *, stream=False):
+        start = self.build(session, tools, calls)
+        if not stream:
+            return self.told(await self.graph.ainvoke(start, self.config))
+        return self.told([state async for state in self.graph.astream(start, self.config, stream_mode="values")][-1])
+
+    async def resume(self, forced=False):
+        return self.told(await self.graph.ainvoke(Command(resume=True) if forced else None, self.config))
+
+    def told(self, state):
+        return None if "__interrupt__" in state else [message.text for message in state["messages"][1:]]
+
+
+class WithOpenAiAgents:
+    def tools(self, functions):
+        return [agents.function_tool(function) for function in functions]
+
+    async def run(self, session, tools, calls, *, stream=False):
+        asked = [function_call(name, args, call_id=f"call-{at}") for at, (name, args) in enumerate(calls)]
+        model = ScriptedModel([asked, [assistant_message("done")]])
+        self.agent = agents.Agent(name="Support", model=model, tools=openai_agents.guard(tools, session))
+        if not stream:
+            return self.told(await agents.Runner.run(self.agent, "go"))
+        result = agents.Runner.run_streamed(self.agent, "go")
+        assert [event async for event in result.stream_events()]
+        return self.told(result)
+
+    async def resume(self, forced=False):
+        await openai_agents.release(state := self.last.to_state())
+        for item in state.get_interruptions() if forced else ():
+            state.approve(item)
+        return self.told(await agents.Runner.run(self.agent, state))
+
+    def told(self, result):
+        self.last = result
+        told = {item["call_id"]: str(item["output"]) for item in result.to_input_list() if "output" in item}
+        return None if result.interruptions else [told[key] for key in sorted(told)]
+
+
+@pytest.fixture(params=[WithPydanticAi, WithLangGraph, WithOpenAiAgents])
+def framework(request):
+    return request.param()
+
+
+@asynccontextmanager
+async def guarding(desk, monkeypatch, tools, *permissions, **options):
+    """A session of a project whose agent has these tools, in place of the desk's."""
+    monkeypatch.setattr(plain, "AGENTS", tools)
+    if permissions:
+        desk.write("remit.yaml", "tools:\n  - agent: tests.support.desk:AGENTS\nroles:\n  support: [sue]\n")
+        desk.write("chat.spec", plain.NOTHING + "\nPermissions:\n" + "".join(f"- {one}\n" for one in permissions))
+    async with desk.session(**options) as session:
+        yield session
+
+
+@pytest.fixture
+async def agent(desk, monkeypatch, framework):
+    tools = framework.tools(plain.AGENTS)
+    async with guarding(desk, monkeypatch, tools) as session:
+        yield lambda *calls, **options: framework.run(session, tools, calls, **options)
+
+
+async def approve(desk, by="ana", **options):
+    await desk.client.decide((await desk.client.inbox())[0].id, "approve", by=by, **options)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+async def test_parallel_calls_are_allowed_denied_and_made_by_remit(agent, stream):
+    denied, held = ("issue_refund", {"order_id": "A1", "amount": 5000}), ("send_email", {"to": "c1@example.com"})
+    told = await agent(("issue_refund", REFUND), denied, held, ("get_order", {"order_id": "B1"}), stream=stream)
+    assert "refund" in told[0] and json.loads(told[1])["status"] == "denied" and "sent" in told[2] and "c2" in told[3]
+    assert (world.refunds, world.emails) == ([("A1", 5)], ["c1@example.com"])
+
+
+@pytest.mark.parametrize("stream", [False, True])
+async def test_a_call_beside_one_that_pauses_is_made_once_however_often_the_agent_is_resumed(
+    agent, desk, framework, stream
+):
+    assert await agent(("issue_refund", REFUND), ("issue_refund", LARGE), stream=stream) is None
+    assert await framework.resume() is None
+    await approve(desk)
+    assert all("refund" in told for told in await framework.resume())
+    assert world.refunds == [("A1", 5), ("A2", 400)]
+
+
+async def test_the_frameworks_own_approval_is_not_remits(agent, desk, framework):
+    await agent(("issue_refund", LARGE))
+    told = await framework.resume(forced=True)
+    assert told is None or "pending" in told[0]
+    assert world.refunds == [] and len(await desk.client.inbox()) == 1
+
+
+async def test_a_rejection_reaches_the_model(agent, desk, framework):
+    await agent(("issue_refund", LARGE))
+    await desk.client.decide((await desk.client.inbox())[0].id, "reject", by="ana", text="ask for photos")
+    assert "ask for photos" in (await framework.resume())[0] and world.refunds == []
+
+
+async def test_when_remit_is_down_no_tool_runs_and_the_model_is_told(agent, monkeypatch):
+    def down(*_):
+        raise LedgerUnavailable("down")
+
+    with monkeypatch.context() as outage:
+        outage.setattr("remit.service.sessions._run", down)
+        assert "can't be reached" in (await agent(("issue_refund", REFUND)))[0] and world.refunds == []
+
+
+async def test_a_tools_error_is_the_frameworks_to_handle_and_its_outcome_is_unknown(agent, desk, framework):
+    world.faults.append(plain.fails(ConnectionError("reset")))
+    if isinstance(framework, WithOpenAiAgents):
+        assert "error occurred" in (await agent(("issue_refund", REFUND)))[0]
+    else:
+        with pytest.raises(ConnectionError):
+            await agent(("issue_refund", REFUND))
+    assert "do not make it again" in (await agent(("issue_refund", REFUND)))[0]
+    assert [request.kind for request in await desk.client.inbox()] == ["unknown-outcome"] and len(world.refunds) == 1
+
+
+async def test_the_gate_judges_what_the_frameworks_validators_make(desk, monkeypatch, framework):
+    def pay(to: Annotated[str, AfterValidator(str.lower)], amount: Decimal, day: date, memo: str = None) -> str:  # noqa: RUF013
+        """Pays."""
+        world.notes.append((to, amount, day))
+        return "paid"
+
+    tools = framework.tools([pay])
+    rules = "May call `pay`, without approval.", "May not call `pay` when `args.to == 'eve'`."
+    async with guarding(desk, monkeypatch, tools, *rules) as session:
+        calls = [("pay", {"to": to, "amount": "19.99", "day": "2030-01-02"}) for to in ("EVE", "BOB")]
+        told = await framework.run(session, tools, calls)
+    assert "denied" in told[0] and world.notes == [("bob", Decimal("19.99"), date(2030, 1, 2))]
+
+
+async def test_an_edit_that_a_validator_would_change_is_not_made(desk, monkeypatch, framework):
+    def pay(to: Annotated[str, AfterValidator(str.lower)]) -> str:
+        """Pays."""
+        world.notes.append(to)
+
+    tools = framework.tools([pay])
+    rules = "May call `pay`, with approval from support.", "May not call `pay` when `args.to == 'eve'`."
+    async with guarding(desk, monkeypatch, tools, *rules) as session:
+        await framework.run(session, tools, [("pay", {"to": "bob"})])
+        await approve(desk, "sue", edits={"to": "EVE"})
+        assert "would change the arguments" in (await framework.resume())[0] and world.notes == []
+
+
+async def test_an_observed_agent_is_told_just_what_an_unguarded_one_is(desk, monkeypatch, framework):
+    tools, calls = framework.tools(plain.AGENTS), [("issue_refund", LARGE), ("get_order", {"order_id": "A1"})]
+    async with guarding(desk, monkeypatch, tools, spec="watch", mode="observe") as session:
+        observed = await framework.run(session, tools, calls)
+        assert len((await desk.client.show("chat-1")).actions) == 2
+    world.refunds.clear()
+    for module in (pydantic_ai, langchain, openai_agents):
+        monkeypatch.setattr(module, "guard", lambda tools, _: tools)
+    assert observed == await framework.run(None, tools, calls)
+
+
+async def test_with_no_framework_a_tool_that_takes_no_context_is_called_as_remit_yaml_names_it(
+    desk, monkeypatch, framework
+):
+    async with guarding(desk, monkeypatch, framework.tools(plain.AGENTS)) as session:
+        assert (await session.call("issue_refund", REFUND, key="1")).result == {"refund": 1}
+
+
+class TestPydanticAi:
+    agent = WithPydanticAi()
+
+    @pytest.mark.parametrize(
+        ("cause", "outcome"), [(None, "refused"), (KeyError(), "refused"), (ConnectionError(), "unknown")]
+    )
+    async def test_a_retry_is_a_refusal_unless_it_passes_on_a_fault(self, desk, monkeypatch, cause, outcome):
+        def pay(to: str) -> str:
+            raise ModelRetry("try another") from cause
+
+        async with guarding(
+            desk, monkeypatch, tools := FunctionToolset([pay]), "May call `pay`, without approval."
+        ) as session:
+            assert await self.agent.run(session, tools, [("pay", {"to": "x"})]) == ["try another"]
+            assert (await desk.client.show("chat-1")).actions[0].outcome == outcome
+
+    async def test_remits_approval_does_not_answer_a_tools_own_pause(self, desk, monkeypatch):
+        def pay(ctx: RunContext, to: str) -> str:
+            if not ctx.tool_call_approved:
+                raise ApprovalRequired
+            world.notes.append(to)
+            return "paid"
+
+        async with guarding(
+            desk, monkeypatch, tools := FunctionToolset([pay]), "May call `pay`, with approval from support."
+        ) as session:
+            await self.agent.run(session, tools, [("pay", {"to": "x"})])
+            await approve(desk, "sue")
+            assert await self.agent.resume() is None and world.notes == await desk.client.inbox() == []
+            assert await self.agent.resume() == ["paid"] and world.notes == ["x"]
+
+    async def test_arguments_that_the_application_overrides_on_a_resume_are_not_what_is_made(self, desk, monkeypatch):
+        async with guarding(desk, monkeypatch, tools := FunctionToolset(plain.AGENTS)) as session:
+            await self.agent.run(session, tools, [("issue_refund", LARGE)])
+            await approve(desk)
+            await self.agent.resume(**{"call-0": ToolApproved(override_args={"order_id": "A2", "amount": 9000})})
+        assert world.refunds == [("A2", 400)]
+
+    async def test_a_tool_whose_one_parameter_is_a_model_is_judged_by_its_fields(self, desk, monkeypatch):
+        class Payment(BaseModel):
+            payment: str
+            amount: int
+
+        def pay(payment: Payment) -> int:
+            return payment.amount
+
+        async with guarding(
+            desk,
+            monkeypatch,
+            tools := FunctionToolset([pay]),
+            "May call `pay` when `args.amount < 9`, without approval.",
+        ) as session:
+            told = await self.agent.run(session, tools, [("pay", {"payment": "a", "amount": n}) for n in (8, 9)])
+        assert told[0] == "8" and "denied" in told[1]
+
+    async def test_an_agents_own_tools_are_guarded_and_a_test_models_repeated_ids_are_other_calls(
+        self, desk, monkeypatch
+    ):
+        own = Agent(EveryTool(), deps_type=list)
+
+        @own.tool
+        def pay(ctx: RunContext[list], to: str) -> str:
+            ctx.deps.append(to)
+            return "paid"
+
+        async with guarding(desk, monkeypatch, own, "May call `pay`, without approval.") as session:
+            with own.override(tools=[], toolsets=[pydantic_ai.guard(own, session)]):
+                await own.run("go", deps=(paid := []))
+            with pytest.raises(UsageError, match="can't make the call"):
+                await session.call("pay", {"to": "x"}, key="1")
+            assert len(paid) == desk.kinds().count("intent") == 1
+
+    def test_prefixed_and_filtered_toolsets_are_listed_by_the_names_that_the_model_sees(self, desk, monkeypatch):
+        monkeypatch.setattr(
+            plain, "AGENTS", FunctionToolset([plain.get_order]).filtered(lambda *_: False).prefixed("shop")
+        )
+        desk.write("remit.yaml", "tools:\n  - agent: tests.support.desk:AGENTS\n")
+        assert list(Project.find(desk.root).tools.specs) == ["shop_get_order"]
+
+
+class TestLangGraph:
+    agent = WithLangGraph()
+
+    async def test_a_graph_that_is_not_async_pauses_and_goes_on(self, desk, monkeypatch):
+        @langchain_tool
+        def pay(to: str, state: Annotated[dict, InjectedState]) -> str:
+            """Pays."""
+            return f"paid {to} after {len(state['messages'])}"
+
+        async with guarding(desk, monkeypatch, [pay], "May call `pay`, with approval from support.") as session:
+            start = self.agent.build(session, [pay], [("pay", {"to": "x", "state": {"messages": []}})])
+            assert self.agent.told(self.agent.graph.invoke(start, self.agent.config)) is None
+            assert (await desk.client.inbox())[0].args == {"to": "x"}
+            await approve(desk, "sue", edits={"to": "y"})
+            assert "paid y after 1" in self.agent.told(self.agent.graph.invoke(Command(resume=1), self.agent.config))[0]
+
+    async def test_a_command_is_given_back_when_its_node_runs_again(self, desk, monkeypatch):
+        @langchain_tool
+        def mark(call: Annotated[str, InjectedToolCallId]) -> Command:
+            """Marks."""
+            world.notes.append(call)
+            return Command(update={"messages": [ToolMessage("marked", tool_call_id=call)]})
+
+        @langchain_tool
+        def pay() -> str:
+            """Pays, once its own question is answered."""
+            return f"paid {interrupt('sure?')}"
+
+        rules = (f"May call `{name}`, without approval." for name in ("mark", "pay"))
+        async with guarding(desk, monkeypatch, [mark, pay], *rules) as session:
+            assert await self.agent.run(session, [mark, pay], [("mark", {}), ("pay", {})]) is None
+            assert sorted(await self.agent.resume(forced=True)) == ["marked", "paid True"] and len(world.notes) == 1
+
+    async def test_a_tools_own_handling_of_its_errors_stays(self, desk, monkeypatch):
+        def pay(to: str) -> str:
+            """Pays."""
+            raise ToolException("no such account")
+
+        tools = [StructuredTool.from_function(pay, handle_tool_error=True)]
+        async with guarding(desk, monkeypatch, tools, "May call `pay`, without approval.") as session:
+            assert await self.agent.run(session, tools, [("pay", {"to": "x"})]) == ["no such account"]
+            assert (await desk.client.show("chat-1")).actions[0].outcome == "refused"
+
+    async def test_create_agent_takes_the_guarded_tools_and_outside_a_graph_nothing_pauses(self, desk, monkeypatch):
+        class Model(GenericFakeChatModel):
+            def bind_tools(self, tools, **_):
+                assert sorted(tools[1].tool_call_schema.model_fields) == ["amount", "order_id"]
+                return self
+
+        replies = [AIMessage("", tool_calls=[{"name": "issue_refund", "args": REFUND, "id": "1"}]), AIMessage("done")]
+        async with guarding(desk, monkeypatch, plain.AGENTS) as session:
+            guarded = langchain.guard(plain.AGENTS, session)
+            await create_agent(Model(messages=iter(replies)), guarded).ainvoke({"messages": ["go"]})
+            assert "pending" in await guarded[1].ainvoke(LARGE) and world.refunds == [("A1", 5)]
+
+
+class TestOpenAiAgents:
+    agent = WithOpenAiAgents()
+
+    async def test_a_tools_own_need_for_approval_stays(self, desk, monkeypatch):
+        tools = [agents.function_tool(plain.issue_refund, needs_approval=True)]
+        async with guarding(desk, monkeypatch, tools, "May call `issue_refund`, without approval.") as session:
+            assert await self.agent.run(session, tools, [("issue_refund", REFUND)]) is None
+            assert await self.agent.resume() is None and "intent" not in desk.kinds() and desk.leases == []
+            assert await self.agent.resume(forced=True) and world.refunds == [("A1", 5)]
+
+    async def test_a_hosted_tool_is_refused_and_not_passed_off_as_guarded(self, desk):
+        async with desk.session() as session:
+            with pytest.raises(UsageError, match="WebSearchTool is no function"):
+                openai_agents.guard([agents.WebSearchTool()], session)
+
+
+def with_context(ctx: RunContext, order_id: str) -> dict:
+    return {}
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ("agent: tests.support.desk", "MODULE:OBJECT"),
+        ("agent: tests.support.desk:AGENT", "did you mean `AGENTS`"),
+        ("agent: tests.support.desk:world", "can't find tools in a World"),
+        ("agent: nowhere:tools", "ModuleNotFoundError"),
+        ("agent: tests.support.desk:AGENTS\n    reads: [with_contxt]", "did you mean `with_context`"),
+        ("agent: tests.support.desk:AGENTS\n    prefix: x", "called as they are"),
+        (
+            "agent: tests.support.desk:AGENTS\n    effects: {add_note: {undo: {call: with_context}}}",
+            "needs its agent's context",
+        ),
+        (
+            "agent: tests.support.desk:AGENTS\n    reads: [with_context]\n"
+            "facts:\n  x: {read: with_context, with: {order_id: args.x}}",
+            "fact-needs-context",
+        ),
+    ],
+)
+def test_a_mistake_in_the_entry_is_named_with_its_place(desk, monkeypatch, entry, said):
+    monkeypatch.setattr(plain, "AGENTS", FunctionToolset([with_context, plain.add_note]))
+    desk.write("remit.yaml", f"tools:\n  - {entry}\nroles:\n  support: [sue]\n")
+    with pytest.raises(InvalidProject, match=r"remit\.yaml:\d") as raised:
+        Project.find(desk.root).contract("watch")
+    assert said in str(raised.value)
