@@ -1,5 +1,7 @@
 tools:
   - python: tools.py
+  - agent: own_tools:TOOLS
+    reads: [look_up]
 
 roles:
   finance: [ana]

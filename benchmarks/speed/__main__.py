@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from benchmarks.bench.figures import report
 from benchmarks.bench.stage import staged
-from benchmarks.speed import gate, runs
+from benchmarks.speed import gate, runs, sessions
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description="Remit's speed beside its peers'.")
 parser.add_argument("--json", action="store_true")
@@ -18,4 +18,5 @@ if not find_spec("cedarpy"):
 figures = gate.measure()
 with staged() as root:
     figures |= asyncio.run(runs.measure(root, rounds=options.rounds, at_once=options.at_once, bursts=options.bursts))
+    figures |= asyncio.run(sessions.measure(root, rounds=options.rounds))
 report(figures, as_json=options.json)
