@@ -85,9 +85,10 @@ class _Conduct:
         self.proposal: Proposal | None = None  # the last one, unless some of it was erased
         self.allowed: dict[str, bool] = {}  # by operation, as last decided
         self.sent: set[str] = set()
+        self.tools: dict[str, str] = {}  # by operation
         self.asked: dict[str, str] = {}  # approval request -> operation
         self.yeses: defaultdict[str, set[str]] = defaultdict(set)  # by operation
-        self.editor: events.PersonDecided | None = None  # whose edit is the next proposal
+        self.edits: list[events.PersonDecided] = []  # each is one yes, to a call that is yet to be allowed
         self.verified = False
         self.revision = 1  # of the gate: the highest that a decision has named so far
 
@@ -99,7 +100,7 @@ class _Conduct:
                     yield f"its contract {event.edition[:12]} was changed or deleted"
             case events.Migrated():
                 self.yeses.clear()
-                self.allowed, self.editor = {}, None
+                self.allowed, self.edits = {}, []
                 yield from check_migration(self.tree, self.chain, number, event, self.editions)
             case events.Requested(kind="approval", operation_id=str(operation)):
                 self.asked[event.id] = operation
@@ -107,7 +108,7 @@ class _Conduct:
                 if event.edited is None:
                     self.yeses[self.asked[event.request]].add(event.person.name)
                 else:
-                    self.editor = event
+                    self.edits.append(event)
             case events.Decided():
                 yield from self._note_revision(event.revision)
                 yield from self._recompute(number, event)
@@ -182,9 +183,11 @@ class _Conduct:
 
     def _authority(self, number: int, decided: events.Decided) -> Iterator[str]:
         operation, gate, votes = decided.operation, decided.gate, decided.votes
-        if self.editor is not None and (self.chain.resolved[number].gone or self.editor.edited == gate.args):
-            self.yeses[operation].add(self.editor.person.name)
-        self.editor = None
+        self.tools[operation] = gate.tool
+        for vote in (vote for vote in votes if vote.person not in self.yeses[operation]):
+            if edit := next((edit for edit in self.edits if self._is_edit_to(edit, vote.person, number, gate)), None):
+                self.yeses[operation].add(vote.person)
+                self.edits.remove(edit)
         self.allowed[operation] = decided.decision == "allow" or decided.observed
         if decided.observed:
             contract = self.editions(self.admitted.edition)
@@ -204,6 +207,10 @@ class _Conduct:
                     yield f"it is wrong about whether {vote.person} started the run"
             if missing := still_needed(recorded_approvers(decided), votes):
                 yield f"it allows a call without the approval of {missing[0].role or 'the requester'}"
+
+    def _is_edit_to(self, edit: events.PersonDecided, person: str, number: int, gate: Decision) -> bool:
+        is_same = self.chain.resolved[number].gone or edit.edited == gate.args
+        return is_same and edit.person.name == person and self.tools.get(self.asked[edit.request]) == gate.tool
 
     def _undo(self, undo: events.UndoBegan) -> Iterator[str]:
         """Permitting an effect permits its undo."""

@@ -12,7 +12,7 @@ from remit.gate.screening import recordable
 from remit.gate.templates import arguments_from
 from remit.model.base import Json, JsonObject, digest
 from remit.model.conditions import Expr, Fact, Facts, Sentence
-from remit.model.contract import Approver, Contract, Rule
+from remit.model.contract import Approver, Contract, Rule, merged
 from remit.model.decisions import Call, Context, Decision
 from remit.model.recent import Recent, shared_start
 from remit.model.tools import ToolSpec
@@ -92,7 +92,7 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
     if asks := _matches(policy.asks, scope):
         grounds += _restricting(asks)
         approvers += [ask.rule.approver for ask in asks]
-    return _decision(tool.name, args, "escalate" if approvers else "allow", grounds, approvers=_merged(approvers))
+    return _decision(tool.name, args, "escalate" if approvers else "allow", grounds, approvers=merged(approvers))
 
 
 def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Facts, context: Context) -> Decision:
@@ -123,7 +123,7 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
         needed += [min(certain, key=lambda match: lightness(match.rule))] if certain else guarded or beyond
     if not needed:
         return decision
-    approvers = _merged([*decision.approvers, *(match.rule.approver for match in needed)])
+    approvers = merged([*decision.approvers, *(match.rule.approver for match in needed)])
     reasons = attributed(_restricting(needed))
     because = decision.because + tuple(reason.text for reason in reasons if reason.text not in decision.because)
     return decision.model_copy(update={"decision": "escalate", "approvers": approvers, "because": because})
@@ -242,12 +242,6 @@ def _cite(sentence: Sentence, remark: str | None = None) -> Reason:
 
 def _restricting(matches: list[Match]) -> list[Reason]:
     return [_cite(rule, f"taken to apply, as {doubt.reason}" if doubt else None) for rule, doubt in matches]
-
-
-def _merged(approvers: list[Approver | None]) -> tuple[Approver, ...]:
-    """One entry for each role, with the largest count that anything asked for."""
-    by_count = sorted(filter(None, approvers), key=lambda approver: (approver.role or "", approver.count))
-    return tuple({approver.role: approver for approver in by_count}.values())
 
 
 def _denial(tool: str, args: Json, reasons: list[Reason], policy: Policy, *, forbidden: bool) -> Decision:

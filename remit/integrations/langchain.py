@@ -2,16 +2,14 @@
 
 import contextvars
 import json
-import uuid
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
-from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tools import BaseTool, ToolException
 from langchain_core.tools import tool as make_tool
 from langchain_core.tools.base import ArgsSchema
@@ -21,10 +19,12 @@ from pydantic import PrivateAttr, ValidationError
 
 from remit.errors import UsageError
 from remit.integrations._calls import as_judged, check_unchanged, failure, guarded_request, is_paused, pause, with_note
+from remit.integrations._graph import Node
 from remit.model.base import Json, JsonObject
 from remit.model.session import CallRequest, Permit
 from remit.sdk.own_calls import Ending, Outcome, OwnCall, is_deliberate
 from remit.sdk.session import Session
+from remit.tools.agent_frameworks import offered_schema
 from remit.tools.loop import on_thread, submit
 
 __all__ = ["guard"]
@@ -44,7 +44,8 @@ def guard(
     guarded: dict[str, BaseTool] = {}
     for own in (one if isinstance(one, BaseTool) else make_tool(one) for one in tools):
         shown = {name: getattr(own, name) for name in BaseTool.model_fields if name not in ("args_schema", "callbacks")}
-        guarded[own.name] = _Guarded(**shown, args_schema=own.args_schema).around(own, session)
+        schema = offered_schema(own) if isinstance(offered_schema(own), dict) else own.args_schema
+        guarded[own.name] = _Guarded(**shown, args_schema=schema).around(own, session)
     for held in session.tools if remit_tools else ():
         schema = {"type": "object", "properties": {}, **held.parameters}
         offered = _Guarded(name=held.name, description=held.description, args_schema=schema)
@@ -70,20 +71,24 @@ class _Guarded(BaseTool):
 
     @property
     def tool_call_schema(self) -> ArgsSchema:
-        return self._own.tool_call_schema if self._own else super().tool_call_schema
+        return offered_schema(self._own) if self._own else super().tool_call_schema
 
     def _run(self, *args: Any, **kwargs: Any) -> Any:
         raise NotImplementedError("`run` and `arun` call the tool itself")
 
     async def arun(self, tool_input: str | dict[str, Any], *args: Any, **options: Any) -> Any:
         call = _Call(self, self._own, self._session, tool_input, args, options)
-        while call.waits(outcome := await self._session.make(call.request, call if self._own else None)):
-            pass
-        return call.output(outcome)
+        while True:
+            with call.node.calling():
+                outcome = await call.ask()
+            if is_paused(outcome):
+                await call.node.let_other_calls_end()
+            if not call.waits(outcome):
+                return call.output(outcome)
 
     def run(self, tool_input: str | dict[str, Any], *args: Any, **options: Any) -> Any:
         call = _Call(self, self._own, self._session, tool_input, args, options, contextvars.copy_context())
-        while call.waits(outcome := submit(self._session.make(call.request, call if self._own else None)).result()):
+        while call.waits(outcome := submit(call.ask()).result()):
             pass
         return call.output(outcome)
 
@@ -109,7 +114,24 @@ class _Call(OwnCall):
             args = self._judged(named)
         except Exception:  # noqa: BLE001 - the tool raises it again, if the gate allows the call as it was written
             args, self.is_invalid = written, True
-        self.request = guarded_request(self.offered.name, self._id or uuid.uuid4(), written, args)
+        self.node = Node(self.options.get("config"))
+        name = self.node.name_of_call(self._id, repr((self.offered.name, written)))
+        self.request = guarded_request(self.offered.name, name, written, args)
+        self._key = str(self.request.key)
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        return self.context is None and getattr(self.tool, "coroutine", None) is not None
+
+    async def ask(self) -> Outcome:
+        outcome = await self.session.make(self.request, self if self.tool else None)
+        if outcome.answer.status != "ok" or self.tool is None or self.session.mode == "observe":
+            return outcome
+        if not outcome.has_run and (kept := await on_thread(self.node.kept, self._key)) is not None:
+            return Outcome(outcome.answer, True, kept, note=outcome.answer.message)
+        if outcome.has_run and not self._is_as_recorded(outcome):
+            await on_thread(self.node.keep, self._key, outcome.value)
+        return outcome
 
     async def make(self, permit: Permit | None) -> Any:
         assert self.tool is not None
@@ -143,10 +165,9 @@ class _Call(OwnCall):
 
     def waits(self, outcome: Outcome) -> bool:
         """A resume decides nothing: it only has Remit asked again. Outside a graph there is nothing to pause."""
-        is_in_graph = "checkpoint_ns" in (var_child_runnable_config.get() or {}).get("configurable", {})
-        if is_paused(outcome) and is_in_graph:
+        if waits := is_paused(outcome) and self.node.can_pause:
             interrupt(pause(self.session, self.request, outcome))
-        return is_paused(outcome) and is_in_graph
+        return waits
 
     def output(self, outcome: Outcome) -> Any:
         if (message := self._handled(outcome.error) or failure(outcome)) is not None:
@@ -154,11 +175,26 @@ class _Call(OwnCall):
         value = outcome.value if outcome.has_run else outcome.answer.result
         if not outcome.has_run and isinstance(value, dict) and COMMAND in value:
             return Command(**value[COMMAND])
-        if isinstance(value, Command) or (outcome.has_run and not outcome.note):
+        if outcome.has_run and not outcome.note:
             return value
-        if isinstance(value, ToolMessage):
-            return value.model_copy(update={"content": _text(with_note(outcome, self.result(value)))})
+        if isinstance(value, Command) and isinstance(value.update, dict):
+            lists = {name: items for name, items in value.update.items() if isinstance(items, list)}
+            noted = {name: [self._noted(outcome, item) for item in items] for name, items in lists.items()}
+            return replace(value, update=value.update | noted)
+        if isinstance(value, Command | ToolMessage):
+            return self._noted(outcome, value)
         return self._message(with_note(outcome, value))
+
+    def _noted(self, outcome: Outcome, value: Any) -> Any:
+        if not isinstance(value, ToolMessage) or value.tool_call_id != self._id:
+            return value
+        return value.model_copy(update={"content": _text(with_note(outcome, self.result(value)))})
+
+    def _is_as_recorded(self, outcome: Outcome) -> bool:
+        value, recorded = outcome.value, self._message(outcome.answer.result)
+        if isinstance(value, ToolMessage) and isinstance(recorded, ToolMessage):
+            return value.artifact is None and value.content == recorded.content
+        return type(value) is type(recorded) and repr(value) == repr(recorded)
 
     def _message(self, content: Any, status: str = "success") -> Any:
         if self._id is None:
@@ -175,7 +211,7 @@ class _Call(OwnCall):
         return handler(error) if callable(handler) else str(error) or "error" if handler is True else handler or None
 
     def _offered_part(self, values: dict[str, Any]) -> JsonObject:
-        is_all = self.tool is None or isinstance(self.tool.args_schema, dict)
+        is_all = isinstance(self.offered.args_schema, dict)
         return {name: value for name, value in values.items() if is_all or name in self._schema["properties"]}
 
     def _judged(self, given: dict[str, Any]) -> Json:

@@ -44,14 +44,17 @@ def guard(tools: Iterable[Tool], session: Session, *, remit_tools: bool = True) 
 
 
 async def release(state: RunState[Any, Any]) -> None:
-    """Lets each interruption go on that no longer waits for Remit, whose answer the model then gets. Others stay."""
+    """Lets each interruption go on that no longer waits for Remit, unless you have rejected it. Others stay."""
+    context = state._context
     for item in state.get_interruptions():
-        for tool in item.agent.tools:
+        call_id = item.call_id or ""
+        if context is None or context.get_approval_status(item.name or "", call_id, existing_pending=item) is False:
+            continue
+        for tool in (tool for tool in item.agent.tools if tool.name == item.name):
             owner = getattr(getattr(tool, "on_invoke_tool", None), "__self__", None)
-            if isinstance(owner, _Guard) and tool.name == item.name and state._context is not None:
-                written = _parsed(item.arguments or "")
-                if not await owner.needs_approval(state._context, written, item.call_id or ""):
-                    state.approve(item)
+            written = _parsed(item.arguments or "")
+            if isinstance(owner, _Guard) and not await owner.needs_approval(context, written, call_id):
+                state.approve(item)
 
 
 @dataclass
@@ -128,6 +131,10 @@ class _Call(OwnCall):
     context: ToolContext[Any]
     arguments: str
     is_valid: bool
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        return inspect.iscoroutinefunction(getattr(self.tool, "__wrapped__", self.tool.on_invoke_tool))
 
     async def make(self, permit: Permit | None) -> Any:
         arguments = self.arguments

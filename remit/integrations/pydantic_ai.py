@@ -68,8 +68,11 @@ class _Guarded(WrapperToolset[Deps]):
         args, parts = call.judged(tool_args), (part for message in ctx.messages for part in message.parts)
         same_id = [part for part in parts if getattr(part, "tool_call_id", None) == ctx.tool_call_id]
         written = [part.args_as_dict() for part in same_id if isinstance(part, ToolCallPart)]
+        is_as_written = bool(written) and not (ctx.tool_call_approved and call.is_overridden(written[-1]))
         # The same id may come again in a later turn, for another call.
-        request = guarded_request(name, f"{ctx.tool_call_id} {len(written)}", written[-1] if written else args, args)
+        request = guarded_request(
+            name, f"{ctx.tool_call_id} {len(written)}", written[-1] if is_as_written else args, args
+        )
         outcome = await self.session.make(request, None if isinstance(tool, _HeldTool) else call)
         if is_paused(outcome):
             raise ApprovalRequired(metadata=pause(self.session, request, outcome))
@@ -88,6 +91,10 @@ class _Call(OwnCall):
     ctx: RunContext[Any]
     tool: ToolsetTool[Any]
 
+    @property
+    def can_be_cancelled(self) -> bool:
+        return bool(getattr(self.tool, "is_async", False))
+
     def judged(self, values: dict[str, Any]) -> Json:
         schema = self.tool.tool_def.parameters_json_schema
         args = as_judged(self.toolset.session, values, schema)
@@ -96,6 +103,17 @@ class _Call(OwnCall):
             return args
         listed, is_model = schema.get("properties", args), not isinstance(values.get(*values), dict)
         return fields if args.keys().isdisjoint(listed) or (is_model and fields.keys() == listed.keys()) else args
+
+    def is_overridden(self, written: JsonObject) -> bool:
+        """By the application, as it resumed. A value that differs at each reading, such as a new id, says nothing."""
+        try:
+            first, second = (self.judged(self._validated(written)) for _ in range(2))
+        except Exception:  # noqa: BLE001 - what the model wrote is not even valid, so these are other arguments
+            return True
+        args = self.judged(self.args)
+        if not all(isinstance(one, dict) for one in (first, second, args)):
+            return bool(first == second != args)
+        return any(first.get(name) == second.get(name) != args.get(name) for name in first | args)
 
     async def make(self, permit: Permit | None) -> Any:
         args, ctx, tool = self.args, self.ctx, self.tool

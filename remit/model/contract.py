@@ -73,6 +73,12 @@ def approvers_for(seats: Sequence[str]) -> tuple[Approver, ...]:
     return tuple(Approver(role=role, count=seats.count(role)) for role in dict.fromkeys(seats))
 
 
+def merged(approvers: Sequence[Approver | None]) -> tuple[Approver, ...]:
+    """One entry for each role, with the largest count that anything asked for."""
+    by_count = sorted(filter(None, approvers), key=lambda approver: (approver.role or "", approver.count))
+    return tuple({approver.role: approver for approver in by_count}.values())
+
+
 class Rule(Sentence):
     """Matches a call of one of `tools` for which all of `when` hold."""
 

@@ -165,16 +165,17 @@ class Idling(Part):
     def restart(self) -> None:
         self.idle, self.recent = 0, []
 
-    def stalled(self, contract: Contract) -> str | None:
-        """A limit that the spec states is the only one. Without it a conversation has none."""
+    def stalled(self, contract: Contract, waiting: int = 0) -> str | None:
+        """A stated limit is the only one, and a conversation has no other. Calls still `waiting` may yet bring news."""
+        idle = max(self.idle - waiting, 0)
         most_idle, is_stated = contract.budgets.idle_proposals, "idle_proposals" in contract.budgets.stated
         if contract.is_conversation and not is_stated:
             return None
         for length in () if is_stated else range(1, LONGEST_CYCLE + 1):
-            if self.idle and self.recent[-length * REPEATS :] == self.recent[-length:] * REPEATS:
+            if idle and not waiting and self.recent[-length * REPEATS :] == self.recent[-length:] * REPEATS:
                 what = "the same proposal" if length == 1 else f"the same {length} proposals"
                 return f"the executor made {what} {REPEATS} times over"
-        return f"{self.idle} proposals in a row brought nothing new" if self.idle >= most_idle else None
+        return f"{idle} proposals in a row brought nothing new" if idle >= most_idle else None
 
 
 class Spending(Part):

@@ -27,10 +27,10 @@ class Terms(Value):
 class CallRequest(Value):
     tool: Name
     args: Json = {}
-    key: Annotated[str, Field(min_length=1, max_length=1000)]
+    key: Annotated[str, Field(min_length=1, max_length=1000)] | None = None  # None: the call is its own key
     sender: Name | None = None  # the process that will make the call, if it is the agent's tool and one can
     ask_only: bool = False  # an allow is neither recorded nor used
-    by_guard: bool = False  # its framework may convert one call's arguments differently each time
+    by_guard: bool = False  # its key covers its arguments, which may be converted differently each time
     renews: tuple[Status, ...] = ()  # answers after which its key is a new call; never for an effect that was made
     missed: Count = 0  # calls that an observed agent has made unrecorded since its last
 

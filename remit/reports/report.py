@@ -84,7 +84,7 @@ def report(ledger: Ledger, selection: Selection) -> Report:
     return Report(
         since=datetime.fromtimestamp(selection.since, UTC) if selection.since else None,
         until=None if selection.until is None else datetime.fromtimestamp(selection.until, UTC),
-        total=_figures(courses, authoring),
+        total=_figures([one for one in courses if not ExecutorRef(one.line.executor).is_observed], authoring),
         by_spec=tuple(_figures(own, of_spec[spec], spec=spec) for spec, own in by_spec.items()),
         by_version=tuple(
             _figures(

@@ -58,7 +58,7 @@ class Position:
 
 
 def ask(deps: Dependencies, run_id: str, actor: Actor, request: CallRequest) -> Position:
-    call, agent, key = Call(tool=request.tool, args=request.args), Agent(), stored_key(request.key)
+    call, agent, key = Call(tool=request.tool, args=request.args), Agent(), stored_key(request)
     found = Position(None)  # type: ignore[arg-type]
 
     def place(tx: RunTransaction) -> bool:

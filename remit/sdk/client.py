@@ -30,6 +30,7 @@ from remit.service.runs import WakeView
 from remit.service.specs import PublicationView
 from remit.service.suspensions import SuspensionView
 from remit.service.watch import watch
+from remit.tools.results import as_proposed
 
 LARGEST_LIMIT = 1_000_000_000
 PROPOSAL: TypeAdapter[Proposal] = TypeAdapter(Proposal, config=ConfigDict(defer_build=True))
@@ -51,7 +52,7 @@ class Client:
     """
 
     def __init__(self, project: str | Path = ".") -> None:
-        self._use(Backend(project))
+        self._use(Backend(project, even_if_broken=True))  # an observed agent goes on; anything else raises on use
 
     def _use(self, backend: Backend) -> None:
         self._backend, self._worker = backend, OwnWorker(backend)
@@ -132,6 +133,7 @@ class Client:
         results: Mapping[str, Json] | None = None,
     ) -> str:
         """Approve, reject, answer or resolve a request. Returns the id of its run, or of its publication."""
+        edits = edits and {name: as_proposed(value) for name, value in edits.items()}
         decided = await inbox.decide(
             self._as(by), request, verb, text=text, edits=edits, result=result, results=results
         )

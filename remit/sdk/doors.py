@@ -24,11 +24,12 @@ T = TypeVar("T")
 Function = Callable[[JsonObject], Awaitable[object]]
 PATH = "/api/session"
 TIMEOUT = httpx.Timeout(600, connect=5)  # seconds; a tool that Remit holds may take long
+TOO_LARGE = 413
 ERRORS: dict[int, type[RemitError]] = {
     401: NotAllowed,
     403: NotAllowed,
     404: NotFound,
-    413: UsageError,
+    TOO_LARGE: UsageError,
     422: UsageError,
 }
 
@@ -100,9 +101,9 @@ class LedgerDoor:
 
 class HttpDoor:
     def __init__(self, url: str, token: str) -> None:
-        if not url.startswith(("http://", "https://")) or not may_carry_secrets(url):
+        if not str(url).startswith(("http://", "https://")) or not may_carry_secrets(url):
             raise UsageError("a token is sent only to an https address, or to an http one on this machine")
-        if not (token.isascii() and token.strip().isprintable() and token.strip()):
+        if not (isinstance(token, str) and token.isascii() and token.strip().isprintable() and token.strip()):
             raise UsageError("that is not a token", help="get one from `POST /api/runs/RUN/token`")
         self._url = url.rstrip("/").removesuffix(PATH) + PATH
         self._http = httpx.Client(headers={"authorization": f"Bearer {token.strip()}"}, timeout=TIMEOUT)
@@ -152,7 +153,8 @@ class HttpDoor:
                 return shape.validate_json(response.content)
             problem = _Problem.model_validate_json(response.content)
         except ValidationError:
-            problem = _Problem(error=f"{self._url} answered {response.status_code}, and not as Remit does")
+            why = "as the call is too large" if response.status_code == TOO_LARGE else "and not as Remit does"
+            problem = _Problem(error=f"{self._url} answered {response.status_code}, {why}")
         raise ERRORS.get(response.status_code, Unreachable)(problem.error, help=problem.help)
 
 

@@ -17,6 +17,11 @@ LONGEST_ERROR = 5000
 class OwnCall:
     """A framework's guard says how its tools are called, and what their errors mean."""
 
+    @property
+    def can_be_cancelled(self) -> bool:
+        """Not if it runs on a thread."""
+        raise NotImplementedError
+
     async def make(self, permit: Permit | None) -> Any:
         """With no permit, or one that is `as_asked`, just as the agent would have."""
         raise NotImplementedError

@@ -3,15 +3,16 @@
 import asyncio
 import inspect
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
 
-from remit.errors import IdTaken, RemitError, Unreachable, UsageError
-from remit.model.base import Json, JsonObject, digest
+from remit.errors import IdTaken, Refused, RemitError, Unreachable, UsageError
+from remit.model.base import Json, JsonObject
 from remit.model.decisions import Done
 from remit.model.session import Allowed, Answer, Busy, CallReply, CallReport, CallRequest, Mode, Permit, Terms
 from remit.model.tools import ToolSpec
@@ -100,13 +101,16 @@ class Session:
         `run` is given the arguments by name. Without it, the tool is the one that remit.yaml names.
         """
         given = {} if args is None else args
+        if run is not None and (
+            not callable(run) or inspect.isgeneratorfunction(run) or inspect.isasyncgenfunction(run)
+        ):
+            raise UsageError("`run` must be a function that makes the call and returns its result")
         function = partial(_by_name, run) if run else await self._door.function(tool)
-        chosen = (
-            {"key": key} if key is not None else {"key": digest([str(tool), as_proposed(given)]), "renews": KEYLESS}
-        )
-        outcome = await self.make(
-            request_for(tool, given, **chosen), _FunctionCall(function, given) if function else None
-        )
+        request = request_for(tool, given, key=key, renews=KEYLESS * (key is None))
+        own = _FunctionCall(function, given, is_async=inspect.iscoroutinefunction(run)) if function else None
+        outcome = await self.make(request, own)
+        if outcome.has_run and outcome.error is None and self._is_observed(tool):
+            return Answer(status="ok", result=outcome.value)
         if outcome.answer.status == "unknown" and outcome.error:
             log.warning("%s raised %r, so nobody knows whether it happened", tool, outcome.error)
         return outcome.answer.model_copy(update={"message": outcome.note}) if outcome.note else outcome.answer
@@ -141,24 +145,20 @@ class Session:
     async def make(self, request: CallRequest, own: OwnCall | None) -> Outcome:
         """`own` is None for a tool that Remit holds."""
         request = request.model_copy(update={"sender": own and this_process()})
-        making: Future[None] = Future()
-        self._making.add(making)
-        try:
+        with self._under_way():
             if self.mode == "observe":
                 await self._terms_within(OBSERVING)
             if own is not None and self._is_observed(request.tool):
                 return await self._observe(request, own)
             return await self._enforce(request, own)
-        finally:
-            self._making.remove(making)
-            making.set_result(None)
 
     async def _enforce(self, request: CallRequest, own: OwnCall | None) -> Outcome:
         last = Outcome(Answer(status="error"))
         while isinstance(reply := await self._ask(request), Permit):
             assert own is not None
-            last, report = await self._make_once(reply, own)
-            sending = self._keep(self._report(report))
+            # A tool on a thread goes on when its caller is cancelled, so it is still watched and reported.
+            making = self._make_once(reply, own)
+            last, report, sending = await (making if own.can_be_cancelled else asyncio.shield(making))
             if report.outcome == "unmade":
                 await self._within(sending, LEAVING)
                 return last
@@ -209,21 +209,33 @@ class Session:
             sent = {"operation": permit.operation, "attempt": permit.attempt}
             self._keep(self._report(CallReport(**sent, outcome="unmade", error="it was cancelled before it began")))
 
-    async def _make_once(self, permit: Permit, own: OwnCall) -> tuple[Outcome, CallReport]:
-        """The answer is what the agent itself knows, for as long as Remit has not given one."""
-        beating = asyncio.create_task(self._beat(permit))
-        value, failure = None, None
+    async def _make_once(self, permit: Permit, own: OwnCall) -> tuple[Outcome, CallReport, "Future[Answer | None]"]:
+        """And starts to send its report. The answer is what the agent itself knows, until Remit gives one."""
+        with self._under_way():
+            beating = submit(self._beat(permit))  # on another loop, in case the tool blocks this one
+            value, failure = None, None
+            try:
+                value = await own.make(permit)
+            except Exception as error:  # noqa: BLE001 - it is reported, and given back to its framework
+                failure = error
+            except BaseException as error:
+                self._keep(self._report(own.report(permit, None, error)))
+                raise
+            finally:
+                beating.cancel()
+            report = own.report(permit, value, failure)
+            outcome = Outcome(_as_known(report), True, value, failure, permit.message)
+            return outcome, report, self._keep(self._report(report))
+
+    @contextmanager
+    def _under_way(self) -> Iterator[None]:
+        making: Future[None] = Future()
+        self._making.add(making)
         try:
-            value = await own.make(permit)
-        except Exception as error:  # noqa: BLE001 - it is reported, and given back to its framework
-            failure = error
-        except BaseException as error:
-            self._keep(self._report(own.report(permit, None, error)))
-            raise
+            yield
         finally:
-            beating.cancel()
-        report = own.report(permit, value, failure)
-        return Outcome(_as_known(report), True, value, failure, permit.message), report
+            self._making.remove(making)
+            making.set_result(None)
 
     async def _observe(self, request: CallRequest, own: OwnCall) -> Outcome:
         asking: Future[CallReply | None] | None = None
@@ -298,7 +310,7 @@ class Session:
         return terms
 
     async def _terms_within(self, seconds: float, *, is_first: bool = False) -> Terms | None:
-        """For an observed session, which goes on without them. Only an id that is another run's is an error."""
+        """For an observed session, which goes on without them. Only the id of an enforced run is an error."""
         if self._terms is not None:
             return self._terms
         if self._opening is None or self._opening.done():
@@ -309,7 +321,7 @@ class Session:
             if await self._within(self._opening, seconds) is None:
                 self._complain(Unreachable("Remit does not answer"))
         except Exception as error:
-            if is_first and isinstance(error, IdTaken):
+            if is_first and self.mode == "enforce":
                 raise
             self._complain(error)
         return self._terms
@@ -374,14 +386,24 @@ def request_for(tool: str, args: Json, **more: Any) -> CallRequest:
 
 
 class _FunctionCall(OwnCall):
-    def __init__(self, function: Function, args: JsonObject) -> None:
-        self._function, self._args = function, args
+    def __init__(self, function: Function, args: JsonObject, *, is_async: bool) -> None:
+        self._function, self._args, self._is_async = function, args, is_async
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        return self._is_async
 
     async def make(self, permit: Permit | None) -> Any:
-        return await self._function(as_proposed(self._args) if permit is None else permit.args)
+        return await self._function(self._args if permit is None else permit.args)
 
 
 async def _by_name(function: Callable[..., Any], args: JsonObject) -> Any:
+    try:
+        inspect.signature(function).bind(**args)
+    except TypeError as error:
+        raise Refused(f"its function does not take these arguments: {error}") from None
+    except ValueError:  # it has no signature to read
+        pass
     is_async = inspect.iscoroutinefunction(function)
     value = function(**args) if is_async else await asyncio.to_thread(function, **args)
     return await value if inspect.isawaitable(value) else value

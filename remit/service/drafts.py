@@ -13,10 +13,11 @@ from remit.errors import UsageError
 from remit.gate.arguments import as_read
 from remit.ledger import runs
 from remit.ledger.runs import Run
-from remit.model.base import Value
+from remit.model.base import Json, Value
 from remit.model.conditions import Expr, Sentence
-from remit.model.contract import Approver, Contract
-from remit.model.events import Decided, Intent
+from remit.model.contract import Approver, Contract, merged
+from remit.model.decisions import Decision
+from remit.model.events import CallsMissed, Decided, Intent
 from remit.model.tools import ToolSpec
 from remit.project.files import DRAFT
 from remit.reports.replay import Replay, replay
@@ -31,6 +32,7 @@ class DraftedTool(Value):
     calls: int
     most_in_a_run: int
     permission: str
+    also: tuple[str, ...]  # a `Must ask` for each further role that has had to approve
     free: tuple[str, ...]  # the arguments that it holds to nothing
 
 
@@ -65,7 +67,8 @@ def from_runs(caller: Caller, spec: str, folder: Path) -> RunsDraft:
     while True:
         note = list(_note(contract, len(found), tools, broken))
         lines = {one.line for one in (*broken, *(rule for rule in contract.rules if rule.kind == "may"))}
-        text = with_permissions(contract.text, without=lines, permissions=[one.permission for one in tools], note=note)
+        permissions = [sentence for one in tools for sentence in (one.permission, *one.also)]
+        text = with_permissions(contract.text, without=lines, permissions=permissions, note=note)
         family = project.family_of_text(text, contract.name, project.root / contract.file)
         replayed = replay(caller.deps, family, limit=MOST_RUNS)
         reasons = {why for one in replayed.differences if one.now == "deny" and one.was_made for why in one.because}
@@ -91,12 +94,14 @@ class _Evidence:
         self.calls: defaultdict[str, list[SeenCall]] = defaultdict(list)
         self.left_out: Counter[str] = Counter()
         self._read_with: dict[str, set[str]] = {}
-        self._asked: dict[str, Approver] = {}  # by tool: whom the spec has asked so far
+        self._asked: defaultdict[str, list[Approver]] = defaultdict(list)  # by tool: whose approval stays
+        self._secrets: set[Json] = set()
 
     def add(self, run: Run) -> None:
         with self._caller.reading() as db:
             chain = Chain.load(db, run.id, run.head, values_of_tree(db, run.root_id))
             marks = Redactor(db).marks(run.id)
+        self.left_out["Remit missed them"] += sum(one.event.calls for one in chain.of(CallsMissed))
         made = {sent.event.operation for sent in chain.of(Intent)}
         for number, _, decided in {one.event.operation: one for one in chain.of(Decided)}.values():
             if chain.resolved[number].gone:
@@ -108,16 +113,17 @@ class _Evidence:
 
     def drafted(self, tool: ToolSpec) -> DraftedTool:
         calls = self.calls[tool.name]
-        conditions, free = patterns_of(calls, tool.parameters, self._read_with)
+        conditions, free = patterns_of(calls, tool.parameters, self._read_with, self._secrets)
         when = " when " + " and ".join(f"`{condition}`" for condition in conditions) if conditions else ""
-        approver = self._asked.get(tool.name) or (self._default_approver() if tool.irreversible else None)
-        asks = "" if approver is None else f", with approval from {approver.label}"
-        asks = ", with confirmation from the requester" if approver and approver.role is None else asks
+        asked = merged(self._asked[tool.name] or [self._default_approver()] * tool.irreversible)
+        asks = f", with approval from {asked[0].label}" if asked else ""
+        asks = ", with confirmation from the requester" if asked and asked[0].role is None else asks
         return DraftedTool(
             tool=tool.name,
             calls=len(calls),
             most_in_a_run=max(Counter(call.run for call in calls).values()),
             permission=f"May call `{tool.name}`{when}{asks}.",
+            also=tuple(f"Must ask {one.label} before they call `{tool.name}`." for one in asked[1:]),
             free=tuple(free),
         )
 
@@ -128,16 +134,28 @@ class _Evidence:
             self.left_out["remit.yaml has no such tool" if tool is None else "their arguments were not valid"] += 1
             return
         then, now = self._caller.deps.contract(ground.edition), self._project.readings
+        if any(fact.private and fact.tool == tool.spec.name for fact in now.values()):
+            self.left_out["their tool reads a private fact"] += 1
+            return
         known = (name for name, seen in ground.facts.items() if seen.error is None and name in now)
         facts = {name: ground.facts[name].value for name in known if not now[name].private}
         for name in facts.keys() - self._read_with.keys():
             self._read_with[name] = arguments_of(reached(then, [Expr(source=name, facts=(name,))]))
         inputs = {one.name: ground.context.inputs.get(one.name) for one in self._contract.inputs}
-        self.calls[tool.spec.name].append(
-            SeenCall(run.id, args, inputs, facts, frozenset({*secret, *tool.spec.sensitive}))
-        )
-        for approver in decided.gate.approvers[:1]:
-            self._asked[tool.spec.name] = approver
+        secret |= set(tool.spec.sensitive)
+        self._secrets.update(leaf for name in secret for leaf in _leaves(args.get(name)))
+        self.calls[tool.spec.name].append(SeenCall(run.id, args, inputs, facts, frozenset(secret)))
+        self._asked[tool.spec.name] += self._approvers_kept(then, decided.gate)
+
+    def _approvers_kept(self, then: Contract, ruled: Decision) -> list[Approver]:
+        """All that the spec's permissions name for the tool, unless those same permissions were met with fewer."""
+        now = [rule for rule in self._contract.rules if rule.kind == "may" and ruled.tool in rule.tools]
+        was = [rule for rule in then.rules if rule.kind == "may" and ruled.tool in rule.tools]
+        named = [rule.approver for rule in now if rule.approver]
+        is_same = [(rule.when, rule.approver) for rule in now] == [(rule.when, rule.approver) for rule in was]
+        if ruled.decision == "deny" or not is_same:
+            return named
+        return [one for one in named if any(one.role == it.role and one.count <= it.count for it in ruled.approvers)]
 
     def _default_approver(self) -> Approver:
         staffed = (name for name, role in self._caller.settings.roles.items() if role.members)
@@ -145,7 +163,7 @@ class _Evidence:
 
 
 def _note(contract: Contract, runs: int, tools: list[DraftedTool], broken: list[Sentence]) -> Iterator[str]:
-    yield f"A draft from {runs:,} run{'s' * (runs != 1)} of {contract.name}, with no authority. To adopt it:"
+    yield f"Drafted from {runs:,} run{'s' * (runs != 1)} of {contract.name}. To adopt it:"
     yield "  1. Read each permission. It covers what was seen, which may be less than you mean, or more."
     yield '  2. An effect that can\'t be undone needs approval, until you write "without approval".'
     yield f'  3. Run "remit replay" on this file, and then save it as {contract.file}.'
@@ -154,3 +172,10 @@ def _note(contract: Contract, runs: int, tools: list[DraftedTool], broken: list[
         yield f"{one.tool}: {one.calls:,} seen, at most {one.most_in_a_run:,} in one run.{free}"
     for sentence in broken:
         yield f"Taken out, since a recorded call broke it: {sentence.text}"
+
+
+def _leaves(value: Json) -> Iterator[Json]:
+    if isinstance(value, dict | list):
+        yield from (leaf for item in (value.values() if isinstance(value, dict) else value) for leaf in _leaves(item))
+    else:
+        yield value

@@ -38,6 +38,7 @@ from remit.runtime.core.published import spec_name
 from remit.runtime.core.transaction import find_run, transaction
 from remit.runtime.handlers import dispatch
 from remit.runtime.handlers.briefing import offered_tools
+from remit.runtime.lifecycle.proposals import identity
 from remit.runtime.views import needs_person
 from remit.service import runs as run_service
 from remit.service.agent_run import PATIENCE, feedback_for_agent
@@ -58,7 +59,7 @@ async def open_run(
 ) -> None:
     """Makes the run, unless it exists. An observed one is stored even while Temporal is down."""
     executor = OBSERVED_SESSION if mode == "observe" else SESSION
-    if await on_thread(_exists, caller, spec, inputs, run_id):
+    if await on_thread(_exists, caller, spec, inputs, run_id, mode):
         return
     if mode == "observe":
         await on_thread(run_service.store, caller, spec, inputs or {}, executor, run_id)
@@ -129,11 +130,11 @@ async def status(caller: Caller, turn: int = 0) -> RunStatus:
     return await on_thread(read, await wait_until(lambda: _is_still(caller), timeout=PATIENCE))
 
 
-def _exists(caller: Caller, spec: str | Path, inputs: Mapping[str, Json] | None, run_id: str) -> bool:
+def _exists(caller: Caller, spec: str | Path, inputs: Mapping[str, Json] | None, run_id: str, mode: Mode) -> bool:
     """It is attached to under its own contract, whatever has become of the spec."""
     with caller.reading() as db:
         run = runs.get(db, run_id) if run_id.isprintable() else None
-    if run is not None:
+    if run is not None and not (run.executor.is_session and run.executor.mode != mode):  # the session refuses that
         given = None if inputs is None else parse_inputs(caller.contract(run), inputs)
         is_same = given is None or given == run.inputs or digest([run.spec, given]) == run.origin
         if run.spec != spec_name(spec) or not is_same or not run.executor.is_session:
@@ -159,12 +160,15 @@ def _is_still(caller: Caller) -> bool:
 
 def _call(caller: Caller, request: CallRequest, is_late: bool) -> tuple[CallReply, Run]:
     deps, run = caller.deps, _run(caller)
-    contract = caller.contract(run)
+    contract, can_pause = caller.contract(run), request.by_guard
     with deps.current.in_use():
         tools = deps.current.refresh().tools
         filled = agent_tools.filled_in(tools, request.tool)
         if filled and isinstance(request.args, dict):
             request = request.model_copy(update={"args": {k: v for k, v in request.args.items() if k != filled}})
+        if request.key is None:
+            made = tools.prepare(contract.tools.get(request.tool), Call(tool=request.tool, args=request.args)).call
+            request = request.model_copy(update={"key": identity(contract, made)[0], "by_guard": True})
         if request.sender and run.executor.observes(contract.tool(request.tool)):
             return _observe(caller, run, request), run
         found = session.ask(deps, run.id, caller.actor, request)
@@ -189,12 +193,22 @@ def _call(caller: Caller, request: CallRequest, is_late: bool) -> tuple[CallRepl
         elif found.is_allowed:
             return Allowed(), run
     with caller.reading() as db:
-        return _answer(caller, db, found, is_late), found.run
+        answer = _answer(caller, db, found, is_late)
+        if can_pause and isinstance(answer, Answer) and _is_approved_and_in_doubt(db, found, answer):
+            answer = answer.model_copy(update={"status": "pending"})
+    return answer, found.run
+
+
+def _is_approved_and_in_doubt(db: Db, found: session.Position, answer: Answer) -> bool:
+    """Its agent has paused once, so it can again. If it went on, a call that did not happen would never be made."""
+    is_asked_about = answer.status == "unknown" and answer.request is not None and found.turn is not None
+    operation = operations.of_turn(db, found.of_run, found.turn.number) if is_asked_about and found.turn else None
+    return operation is not None and bool(operation.approved_by)
 
 
 def _observe(caller: Caller, run: Run, request: CallRequest) -> CallReply:
     assert request.sender is not None
-    key, proposed = stored_key(request.key), Call(tool=request.tool, args=request.args)
+    key, proposed = stored_key(request), Call(tool=request.tool, args=request.args)
     with caller.reading() as db:
         _, earlier = (None, None) if request.by_guard or request.renews else turn_with(db, run, key)
         if earlier is not None:

@@ -12,7 +12,7 @@ from remit.model.schema import inlined
 from remit.tools.context import Context
 from remit.tools.decorators import Function
 from remit.tools.loop import on_thread, submit
-from remit.tools.signatures import Arguments, name_of, result_of
+from remit.tools.signatures import Arguments, Schemas, name_of, result_of
 from remit.tools.toolbox import ToolError
 
 LISTING_SECONDS = 30
@@ -66,7 +66,11 @@ def _of_pydantic_ai(thing: Any) -> Iterator[AgentFunction]:
             def call(args: JsonObject) -> Awaitable[object]:
                 return schema.call(schema.validator.validate_json(json.dumps(args)), None)  # type: ignore[arg-type]
 
-            described = thing.name, thing.description or "", inlined(schema.json_schema)
+            shown = schema.json_schema
+            if schema.validator.title != "any":  # it was made from its function, and not from a schema
+                again = Tool(schema.function, takes_ctx=schema.takes_ctx, schema_generator=Schemas)
+                shown = again.function_schema.json_schema
+            described = thing.name, thing.description or "", inlined(shown)
             yield AgentFunction(*described, call=None if schema.takes_ctx else call)
         case Agent() | toolsets.CombinedToolset():
             yield from functions_of(list(thing.toolsets))
@@ -95,9 +99,22 @@ async def _listed(toolset: Any) -> list[AgentFunction]:
     return [AgentFunction(one.name, one.description or "", inlined(one.parameters_json_schema)) for one in described]
 
 
+def offered_schema(tool: Any) -> Any:
+    """Of a LangChain tool: a JSON schema or a model. One that takes a bare text is offered under a stock name."""
+    from langchain_core.tools import Tool
+
+    if isinstance(tool, Tool) and not tool.args_schema:
+        return {
+            "properties": {"__arg1": {"title": "__arg1", "type": "string"}},
+            "required": ["__arg1"],
+            "type": "object",
+        }
+    return tool.tool_call_schema
+
+
 def _of_langchain(tool: Any) -> AgentFunction:
-    shown = tool.tool_call_schema
-    schema = shown if isinstance(shown, dict) else shown.model_json_schema()
+    shown = offered_schema(tool)
+    schema = shown if isinstance(shown, dict) else shown.model_json_schema(schema_generator=Schemas)
     parameters = {key: value for key, value in inlined(schema).items() if key not in ("title", "description")}
     function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
     taken = inspect.signature(function).parameters.keys() if function else tool.get_input_schema().model_fields.keys()
@@ -121,7 +138,8 @@ def _of_openai_agents(thing: Any) -> Iterator[AgentFunction]:
             return _called(function, *positional, **named)
 
         # The strict form of its schema has lost the defaults, which the function still takes.
-        parameters = inlined(schema.params_json_schema if schema else thing.params_json_schema)
+        model = schema and schema.params_pydantic_model
+        parameters = inlined(model.model_json_schema(schema_generator=Schemas) if model else thing.params_json_schema)
         parameters = {key: value for key, value in parameters.items() if key != "title"}
         is_plain = schema and not schema.takes_context
         yield AgentFunction(thing.name, thing.description, parameters, call=call if is_plain else None)

@@ -30,7 +30,7 @@ _CHANGES = "x-changes"
 _OFFSET = re.compile(r"(?:Z|[-+]\d\d:\d\d)\Z")
 
 
-class _Schemas(GenerateJsonSchema):
+class Schemas(GenerateJsonSchema):
     def decimal_schema(self, schema: core_schema.DecimalSchema) -> JsonSchemaValue:
         """A number only, never text: conditions and limits do arithmetic on it."""
         bounds = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
@@ -38,7 +38,7 @@ class _Schemas(GenerateJsonSchema):
         return {"type": "number"} | {word: float(given[key]) for key, word in bounds.items() if key in given}
 
 
-class _Changes(_Schemas):
+class _Changes(Schemas):
     """Adds to each part of a schema what pydantic does to its value."""
 
     def generate_inner(self, schema: Any) -> JsonSchemaValue:
@@ -80,7 +80,7 @@ class Arguments:
             self._fields[self._names[name]] = (annotation, default)
         try:
             model = create_model("Arguments", __config__=ConfigDict(extra="forbid"), **self._fields)
-            self.schema = closed(inlined(model.model_json_schema(schema_generator=_Schemas)))
+            self.schema = closed(inlined(model.model_json_schema(schema_generator=Schemas)))
         except ContextInArgument:
             raise ToolError(
                 f"an argument of `{name_of(function)}` has a Context inside it, which an executor could then set",
@@ -151,7 +151,7 @@ def result_of(function: Function) -> JsonObject | None:
     annotation = inspect.signature(function).return_annotation
     try:
         adapter = TypeAdapter(_resolve(function, annotation))
-        return inlined(adapter.json_schema(mode="serialization", schema_generator=_Schemas)) or None
+        return inlined(adapter.json_schema(mode="serialization", schema_generator=Schemas)) or None
     except (PydanticUserError, ToolError, ContextInArgument):
         return None
 

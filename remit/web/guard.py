@@ -147,7 +147,13 @@ def _is_navigation(request: Request) -> bool:
 
 def _ask_for_token(request: Request) -> Response:
     help = "send `Authorization: Bearer TOKEN`, with the token from `remit run SPEC --executor mcp`, or `session`"
-    return problem(request, 401, "this needs a run's token", help=help, headers={"www-authenticate": "Bearer"})
+    return problem(
+        request,
+        401,
+        "this needs a run's token that has not expired or been revoked",
+        help=help,
+        headers={"www-authenticate": "Bearer"},
+    )
 
 
 def _ask_to_sign_in(request: Request, *, renew: bool) -> Response:

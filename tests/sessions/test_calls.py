@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from remit import NotAllowed, Refused, UsageError
-from tests.support.desk import GOAL, fails, refund, world
+from tests.support.desk import GOAL, fails, issue_refund, refund, world
 from tests.support.shop_project import until
 
 
@@ -63,6 +63,20 @@ async def test_with_no_key_an_effect_is_made_once_and_a_read_each_time(desk):
             assert (await session.call("get_order", {"order_id": "A1"})).result["refunded"] == refunded
             assert (await session.call("issue_refund", {"order_id": "A1", "amount": 10})).status == "ok"
     assert world.refunds == [("A1", 10)]
+
+
+async def test_with_no_key_each_spelling_of_a_call_is_that_call(desk):
+    async with desk.session() as session:
+        for amount in (5, 5.0, "5", "5.00"):
+            assert (await session.call("issue_refund", {"order_id": "A1", "amount": amount})).result == {"refund": 1}
+
+
+async def test_a_function_that_can_not_be_called_is_no_unknown_outcome(desk):
+    async with desk.session() as session:
+        assert (await session.call("add_note", {"text": "a"}, run=lambda other: 1)).status == "failed"
+        for run in (5, lambda text: (yield)):
+            with pytest.raises(UsageError, match="`run` must be a function"):
+                await session.call("add_note", {"text": "a"}, run=run)
 
 
 async def test_a_job_asks_a_person_before_an_irreversible_call_is_repeated(desk):
@@ -129,6 +143,15 @@ class TestApprovals:
                 assert "ana edited the call" in (await refund(session, 400)).message
         assert world.refunds == [("A1", 70)]
 
+    async def test_an_edit_passes_the_audit_though_other_calls_came_between(self, desk):
+        async with desk.session() as session:
+            asked = [await refund(session, amount, order="A2") for amount in (200, 300)]
+            for one, amount in zip(asked, (150, 250), strict=True):
+                await desk.client.decide(one.request, "approve", by="ana", edits={"amount": amount})
+            for amount in (5, 200, 300):
+                await refund(session, amount, order="A2")
+        assert [amount for _, amount in world.refunds] == [5, 150, 250]
+
     async def test_a_rejection_and_an_expiry_are_answers_and_end_nothing(self, desk):
         desk.add("chat.spec", "\nLimits:\n- Approvals expire after 1 hour.\n")
         async with desk.session() as session:
@@ -190,6 +213,17 @@ class TestAtOnce:
         async with desk.session() as session:
             answers = await asyncio.gather(*(session.call(*call, key=str(call), run=meet) for call in calls))
         assert [answer.status for answer in answers] == ["ok"] * 4
+
+    async def test_calls_that_are_under_way_are_not_a_lack_of_progress(self, desk):
+        desk.as_job()
+        together = asyncio.Barrier(8)
+
+        async def read(order_id):
+            return order_id, await asyncio.wait_for(together.wait(), 30)
+
+        async with desk.session() as session:
+            calls = (session.call("get_order", {"order_id": str(number)}, run=read) for number in range(8))
+            assert {answer.status for answer in await asyncio.gather(*calls)} == {"ok"}
 
     async def test_a_tool_may_call_another_through_the_same_session(self, desk):
         async with desk.session() as session:
@@ -335,12 +369,33 @@ class TestFaults:
     async def test_a_call_that_is_cancelled_while_its_tool_runs_is_unknown(self, desk):
         async with desk.session() as session:
             world.faults.append(asyncio.Event().wait)
-            call = asyncio.create_task(refund(session, 5))
+            args = {"order_id": "A1", "amount": 5}
+            call = asyncio.create_task(session.call("issue_refund", args, key="A1 5", run=issue_refund))
             await until(lambda: world.refunds)
             call.cancel()
             await until(lambda: "receipt" in desk.kinds())
             await desk.client.advance("1 minute")
             assert (await refund(session, 5)).status == "unknown" and len(world.refunds) == 1
+
+    async def test_a_tool_on_a_thread_is_watched_and_reported_after_its_caller_is_cancelled(self, desk, monkeypatch):
+        monkeypatch.setattr("remit.sdk.session.HEARTBEAT", 0.01)
+        began, may_end, beats = threading.Event(), threading.Event(), []
+        monkeypatch.setattr("remit.ledger.operations.prolong", lambda *_: beats.append(1))
+
+        def slow(text):
+            began.set()
+            return may_end.wait(30)
+
+        async with desk.session() as session:
+            calling = asyncio.create_task(session.call("add_note", {"text": "a"}, key="1", run=slow))
+            await until(began.is_set)
+            calling.cancel()
+            await asyncio.wait([calling])
+            beats.clear()
+            await until(lambda: len(beats) > 2)
+            may_end.set()
+            assert (await session.call("add_note", {"text": "a"}, key="1", run=slow)).result is True
+            assert desk.kinds().count("intent") == 1 and await desk.client.inbox() == []
 
     async def test_a_spec_can_have_a_refused_call_tried_again(self, desk):
         desk.add("chat.spec", "\nFailure:\n- Tool failure: retry once.\n")
@@ -365,6 +420,23 @@ class TestTheWholeRun:
             assert (await session.call("get_order", {"order_id": "A1"}, key="read")).status == "ok"
             await desk.client.resume("chat", by="sue")
             assert (await refund(session, 5)).status == "ok"
+
+    async def test_a_call_that_a_suspension_holds_sleeps_between_its_looks(self, desk):
+        async with desk.session() as session:
+            await desk.client.suspend(tool="issue_refund", by="sue")
+            assert (await refund(session, 5)).status == "pending"
+            await asyncio.wait_for(desk.client.advance("20 minutes"), 60)
+            await desk.client.resume(tool="issue_refund", by="sue")
+            assert (await refund(session, 5)).status == "ok"
+
+    async def test_after_a_retry_of_a_conversation_a_new_key_is_still_a_new_call(self, desk):
+        async with desk.session() as session:
+            await refund(session, 5, key="1")
+            await desk.client.cancel("chat-1")
+            await desk.client.wait("chat-1")
+            await desk.client.retry("chat-1", by="sam")
+            answers = [await refund(session, amount, key=key) for key, amount in (("1", 5), ("2", 5), ("3", 3))]
+        assert [answer.result["refund"] for answer in answers] == [1, 2, 3]
 
     async def test_an_escalation_holds_every_call(self, desk):
         desk.add("chat.spec", "\nFailure:\n- Denied action: escalate.\n")

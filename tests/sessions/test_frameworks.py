@@ -1,8 +1,9 @@
 """What each framework's guard does beyond the examples. The frameworks are real, and their models are scripted."""
 
 import asyncio
+import copy
 import json
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
@@ -13,8 +14,9 @@ from agents.testing import ScriptedModel, assistant_message, function_call
 from langchain.agents import create_agent
 from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
 from langchain_core.messages import AIMessage, ToolMessage
-from langchain_core.tools import InjectedToolCallId, StructuredTool, ToolException
+from langchain_core.tools import InjectedToolCallId, StructuredTool, Tool, ToolException
 from langchain_core.tools import tool as langchain_tool
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.prebuilt import InjectedState, ToolNode
@@ -223,6 +225,47 @@ async def test_a_tools_error_is_the_frameworks_to_handle_and_its_outcome_is_unkn
     assert [request.kind for request in await desk.client.inbox()] == ["unknown-outcome"] and len(world.refunds) == 1
 
 
+@pytest.mark.parametrize(("verdict", "made"), [("happened", 1), ("did-not-happen", 2)])
+async def test_an_approved_call_with_an_unknown_outcome_pauses_until_it_is_settled(
+    agent, desk, framework, verdict, made
+):
+    await agent(("issue_refund", LARGE))
+    await approve(desk)
+    paused = copy.copy(framework)
+    saved = framework.last.to_state().to_string() if isinstance(framework, WithOpenAiAgents) else None
+
+    async def restart():
+        if saved is None:
+            return await copy.copy(paused).resume()
+        await openai_agents.release(state := await agents.RunState.from_string(paused.agent, saved))
+        paused.agent.model = ScriptedModel([[assistant_message("done")]])
+        return paused.told(await agents.Runner.run(paused.agent, state))
+
+    world.faults.append(plain.fails(ConnectionError("reset")))
+    with suppress(ConnectionError):
+        await restart()
+    assert await restart() is None
+    await desk.client.decide((await desk.client.inbox())[0].id, verdict, by="sue")
+    if verdict == "did-not-happen" and await restart() is None:
+        await approve(desk)
+    assert await restart() is not None and len(world.refunds) == made
+
+
+async def test_a_decimal_is_a_number_to_the_gate_and_to_an_approver(desk, monkeypatch, framework):
+    def pay(amount: Decimal) -> str:
+        """Pays."""
+        world.notes.append(amount)
+
+    tools = framework.tools([pay])
+    async with guarding(desk, monkeypatch, tools, "May call `pay`, with approval from support.") as session:
+        assert "valid" in (await framework.run(session, tools, [("pay", {"amount": "lots"})]))[0]
+        await framework.run(session, tools, [("pay", {"amount": "400.00"})])
+        await approve(desk, "sue", edits={"amount": Decimal("99.90")})
+        await framework.resume()
+        assert Project.find(desk.root).tools.specs["pay"].parameters["properties"]["amount"] == {"type": "number"}
+    assert world.notes == [Decimal("99.9")]
+
+
 async def test_the_gate_judges_what_the_frameworks_validators_make(desk, monkeypatch, framework):
     def pay(to: Annotated[str, AfterValidator(str.lower)], amount: Decimal, day: date, memo: str = None) -> str:  # noqa: RUF013
         """Pays."""
@@ -299,12 +342,15 @@ class TestPydanticAi:
             assert await self.agent.resume() is None and world.notes == await desk.client.inbox() == []
             assert await self.agent.resume() == ["paid"] and world.notes == ["x"]
 
-    async def test_arguments_that_the_application_overrides_on_a_resume_are_not_what_is_made(self, desk, monkeypatch):
+    @pytest.mark.parametrize(("amount", "made"), [(9000, []), (40, [("A2", 40)]), (100, []), (400, [("A2", 400)])])
+    async def test_arguments_that_the_application_overrides_on_a_resume_are_another_call(
+        self, desk, monkeypatch, amount, made
+    ):
         async with guarding(desk, monkeypatch, tools := FunctionToolset(plain.AGENTS)) as session:
             await self.agent.run(session, tools, [("issue_refund", LARGE)])
             await approve(desk)
-            await self.agent.resume(**{"call-0": ToolApproved(override_args={"order_id": "A2", "amount": 9000})})
-        assert world.refunds == [("A2", 400)]
+            told = await self.agent.resume(**{"call-0": ToolApproved(override_args=LARGE | {"amount": amount})})
+        assert world.refunds == made and (told is None) == (amount == 100)
 
     async def test_a_tool_whose_one_parameter_is_a_model_is_judged_by_its_fields(self, desk, monkeypatch):
         class Payment(BaseModel):
@@ -381,6 +427,68 @@ class TestLangGraph:
             assert await self.agent.run(session, [mark, pay], [("mark", {}), ("pay", {})]) is None
             assert sorted(await self.agent.resume(forced=True)) == ["marked", "paid True"] and len(world.notes) == 1
 
+    async def test_a_node_that_runs_again_gets_the_very_result_and_an_edit_reaches_the_model(self, desk, monkeypatch):
+        @langchain_tool(response_format="content_and_artifact")
+        def mark() -> tuple:
+            """Marks."""
+            world.notes.append("mark")
+            return [{"type": "text", "text": "marked"}], {"fee": Decimal("1.10"), "day": date(2030, 1, 2)}
+
+        @langchain_tool
+        def ship(to: str, call: Annotated[str, InjectedToolCallId]) -> Command:
+            """Ships."""
+            return Command(update={"messages": [ToolMessage("shipped", tool_call_id=call)]})
+
+        rules = "May call `mark`, without approval.", "May call `ship`, with approval from support."
+        async with guarding(desk, monkeypatch, [mark, ship], *rules) as session:
+            start = self.agent.build(session, [mark, ship], [("mark", {}), ("ship", {"to": "x"})])
+            await asyncio.to_thread(self.agent.graph.invoke, start, self.agent.config)
+            await approve(desk, "sue", edits={"to": "y"})
+            marked, shipped = (await self.agent.graph.ainvoke(None, self.agent.config))["messages"][1:]
+        assert (marked.content, marked.artifact) == mark.func() and world.notes == ["mark"] * 2
+        assert json.loads(shipped.content)["result"] == "shipped" and "'y'" in json.loads(shipped.content)["note"]
+
+    async def test_a_node_that_calls_tools_with_no_id_makes_each_call_once(self, desk, monkeypatch):
+        async with guarding(desk, monkeypatch, plain.AGENTS) as session:
+            refund = langchain.guard(plain.AGENTS, session)[1]
+
+            async def node(_):
+                return {"messages": [str(await refund.ainvoke(args)) for args in (REFUND, REFUND, LARGE)]}
+
+            graph = StateGraph(MessagesState).add_node(node).add_edge(START, "node").compile(InMemorySaver())
+            config = {"configurable": {"thread_id": "1"}}
+            for start in ({"messages": []}, None):
+                assert "__interrupt__" in await graph.ainvoke(start, config)
+            await approve(desk)
+            state = await graph.ainvoke(None, config)
+            assert [message.text for message in state["messages"]] == [str({"refund": n}) for n in (1, 2, 3)]
+            await graph.ainvoke({"messages": []}, config)
+        assert world.refunds == [("A1", 5), ("A1", 5), ("A2", 400), ("A1", 5), ("A1", 5)]
+
+    async def test_a_pause_leaves_no_call_beside_it_running(self, desk, monkeypatch):
+        world.faults.append(lambda: asyncio.sleep(0.5))
+        async with guarding(desk, monkeypatch, plain.AGENTS) as session:
+            calls = [("issue_refund", LARGE), ("issue_refund", REFUND), ("issue_refund", LARGE | {"amount": 300})]
+            assert await self.agent.run(session, plain.AGENTS, calls) is None
+            assert desk.kinds().count("receipt") == 1 and len(await desk.client.inbox()) == 2
+
+    async def test_an_id_that_comes_again_in_a_later_turn_is_another_call(self, desk, monkeypatch):
+        async with guarding(desk, monkeypatch, plain.AGENTS) as session:
+            for made in (1, 2):
+                start = self.agent.build(session, plain.AGENTS, [("issue_refund", REFUND)])
+                earlier = [ToolMessage("done", tool_call_id="call-0")] * (made - 1)
+                await self.agent.graph.ainvoke({"messages": earlier + start["messages"]}, self.agent.config)
+                assert len(world.refunds) == made
+
+    async def test_a_tool_that_takes_a_bare_text_is_offered_and_called_as_before(self, desk, monkeypatch):
+        tools = [Tool(name="shout", func=str.upper, description="Shouts.")]
+        rule = "May call `shout` when `args.__arg1 != 'no'`, without approval."
+        async with guarding(desk, monkeypatch, tools, rule) as session:
+            (guarded,) = langchain.guard(tools, session)
+            assert convert_to_openai_tool(guarded)["function"]["parameters"]["required"] == ["__arg1"]
+            told = await self.agent.run(session, tools, [("shout", {"__arg1": text}) for text in ("hi", "no")])
+            assert told[0] == "HI" == await guarded.ainvoke("hi") and "denied" in told[1]
+
     async def test_a_tools_own_handling_of_its_errors_stays(self, desk, monkeypatch):
         def pay(to: str) -> str:
             """Pays."""
@@ -413,6 +521,15 @@ class TestOpenAiAgents:
             assert await self.agent.run(session, tools, [("issue_refund", REFUND)]) is None
             assert await self.agent.resume() is None and "intent" not in desk.kinds() and desk.leases == []
             assert await self.agent.resume(forced=True) and world.refunds == [("A1", 5)]
+
+    async def test_release_leaves_the_applications_own_rejection(self, desk, monkeypatch):
+        async with guarding(desk, monkeypatch, tools := self.agent.tools(plain.AGENTS)) as session:
+            await self.agent.run(session, tools, [("issue_refund", LARGE)])
+            await approve(desk)
+            state = self.agent.last.to_state()
+            state.reject(state.get_interruptions()[0])
+            await openai_agents.release(state)
+            assert self.agent.told(await agents.Runner.run(self.agent.agent, state)) and world.refunds == []
 
     async def test_a_hosted_tool_is_refused_and_not_passed_off_as_guarded(self, desk):
         async with desk.session() as session:

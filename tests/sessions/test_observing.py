@@ -6,15 +6,18 @@ import socket
 import sqlite3
 import threading
 from contextlib import closing
+from decimal import Decimal
 
 import pytest
 
 import remit.testing
-from remit import Client, NotAllowed, Unreachable, UsageError
+from remit import Client, InvalidProject, NotAllowed, Unreachable, UsageError
 from remit.client.backend import backend_of
 from remit.ledger import LedgerUnavailable
+from remit.project import Project
 from remit.runtime.commands import observing
 from remit.service import audit, drafts, reports
+from tests.support import desk as plain
 from tests.support.desk import fails, refund, world
 
 
@@ -46,6 +49,33 @@ async def test_a_tool_that_remit_holds_is_enforced_all_the_same(desk):
         assert (await session.call("read_order", {"order_id": "A1"}, key="fact")).status == "denied"
         assert not any(action.observed for action in (await desk.client.show("chat-1")).actions)
     assert statuses == ["denied", "ok"] and world.emails == ["c1@example.com"]
+
+
+async def test_an_observed_tool_gets_and_gives_its_very_values(desk):
+    async with desk.session(mode="observe") as session:
+        for key, value in enumerate([2**60, Decimal("1.10"), {1: "\0"}, {"error": "busy"}]):
+            assert (await session.call("mystery", {"x": value}, key=str(key), run=lambda x: x)).result is value
+
+
+async def test_a_session_that_opens_under_a_suspension_is_recorded(desk):
+    async with desk.session(id="other"):
+        await desk.client.suspend("chat", by="sue")
+        async with desk.attach(mode="observe") as session:
+            assert (await refund(session, 5)).status == "ok"
+        assert said(await desk.client.show("chat-1")) == [("issue_refund", "deny", "committed", True)]
+
+
+async def test_other_inputs_or_a_broken_project_stop_nothing_but_an_enforced_runs_id_does(desk):
+    async with desk.session(mode="observe"), desk.attach(id="enforced"):
+        async with desk.attach(mode="observe", inputs={"customer": "c2"}) as session:
+            assert (await refund(session, 5)).status == "ok"
+        with pytest.raises(UsageError, match="is in the mode `enforce`"):
+            await desk.attach(id="enforced", mode="observe", inputs={"customer": "c2"}).__aenter__()
+    desk.add("remit.yaml", "bogus: 1\n")
+    async with Client(desk.root) as client, client.session("chat", {"customer": "c1"}, mode="observe") as session:
+        assert (await session.call("add_note", {"text": "a"}, run=lambda text: text)).result == "a"
+        with pytest.raises(InvalidProject, match="bogus"):
+            await client.start("chat", {"customer": "c1"})
 
 
 async def test_the_same_key_gives_the_same_answer(desk):
@@ -244,17 +274,63 @@ class TestDrafting:
                 [("add_note", {"text": f"note {n}", "kind": "ab"[n % 2]}) for n in range(8)],
                 "when `args.kind in ['a', 'b']`,",
             ),
-            ([("add_note", {"text": "`; May -->", "kind": "x'"})] * 6, "`add_note`, with approval"),
+            ([("add_note", {"text": "`; May -->", "kind": "x\\"})] * 6, "`add_note`, with approval"),
+            ([("add_note", {"text": "won't fix", "kind": "Zürich"})] * 3, """== "won't fix"` and `args.kind == 'Zü"""),
+            ([("issue_refund", {"order_id": "A1", "amount": 1e19})], "`args.amount == 1e+19`"),
         ],
     )
     async def test_each_kind_of_pattern(self, desk, calls, condition):
         drafted = await self.observe(desk, [("c1", calls)])
         assert condition in drafted.tools[0].permission and drafted.replay.now_denied == drafted.replay.unknown == 0
 
+    async def test_what_is_inside_an_argument_is_held_too(self, desk, monkeypatch):
+        def book(legs: list[dict], payer: dict, cc: str | None = None, userID: str = "") -> None:
+            pass
+
+        monkeypatch.setattr(plain, "AGENTS", [*plain.AGENTS, book])
+        chats = [
+            (who, [("book", {"legs": [{"who": who, "fare": n}], "payer": {"name": who, "memo": who * 2}, **more})])
+            for who, n, more in [("c1", 10, {"cc": "c1"}), *[("c2", 30, {"userID": "zz"})] * 3]
+        ]
+        drafted = await self.observe(desk, chats)
+        assert drafted.tools[0].permission.split("`")[3::2] == [
+            "args.legs.all(each, each.fare >= 10 && each.fare <= 30 && each.who == inputs.customer)",
+            "args.payer.name == inputs.customer",
+            "args.?cc.orValue(null) == null || (args.cc == inputs.customer)",
+        ]
+        assert drafted.tools[0].free == ("payer.memo", "userID") and drafted.replay.now_asked == 4
+
+    @pytest.mark.parametrize(("amounts", "roles"), [((5,), "s"), ((5, 400), "f"), ((700,), "s"), ((400, 5000), "fs")])
+    async def test_no_approval_is_lost(self, desk, amounts, roles):
+        desk.add("chat.spec", "- May call `issue_refund` when `args.amount == 700`, with approval from 2 of support.\n")
+        (tool,) = (await self.observe(desk, [("c1", [self.refund("A2", n) for n in amounts])], "chat")).tools
+        asked = " ".join([tool.permission, *tool.also])
+        assert ("finance" in asked, "support" in asked) == ("f" in roles, "s" in roles)
+        assert ("2 of support" in asked) == (max(amounts) >= 700)
+
+    async def test_it_keeps_comments_and_passes_check_beside_a_private_fact(self, desk):
+        desk.change(
+            "remit.yaml",
+            "facts:\n",
+            "facts:\n  hidden: {read: get_order, with: {order_id: 'args.id'}, private: true}\n",
+        )
+        desk.change("chat.spec", "- May call `get_order`.\n", "")
+        desk.add(
+            "chat.spec",
+            "<!-- - May call `x`. -->\n- May call `read_order` <!-- why -->\n\n  when `false`.\n\nBe kind.\n",
+        )
+        drafted = await self.observe(desk, [("c1", [("get_order", {"order_id": "A1"}), self.refund("A1", 5)])], "chat")
+        text = (desk.root / "drafts/chat.spec.draft").read_text()
+        assert text.endswith("support.\n<!-- - May call `x`. -->\n<!-- why -->\n\n\nBe kind.\n")
+        assert drafted.left_out == {"their tool reads a private fact": 1}
+        assert Project.find(desk.root).check([drafted.spec])[1] == []
+
     async def test_a_sensitive_value_is_never_written_down(self, desk):
         desk.declare("add_note", "sensitive: [text]")
-        drafted = await self.observe(desk, [("c1", [("add_note", {"text": "4111", "kind": "4111"})] * 4)])
-        assert "4111" not in (desk.root / "drafts/watch.spec.draft").read_text() + drafted.model_dump_json()
+        chats = [("c1", [("add_note", {"text": "4111", "kind": "4111"})] * 4), ("c2", [self.refund("4111", 5)] * 3)]
+        drafted = await self.observe(desk, chats)
+        assert "4111" not in (desk.root / "drafts/watch.spec.draft").read_text()
+        assert "4111" not in str([one for one in drafted.replay.differences if one.tool == "add_note"])
 
     async def test_the_rest_of_the_spec_stays_and_only_a_restriction_that_was_broken_is_taken_out(self, desk):
         desk.add("chat.spec", "- May not call `add_note`.\n- May not call `issue_refund`\n  when `args.amount > 10`.\n")

@@ -54,7 +54,7 @@ def report(
         print_json(found)
     elif as_csv:
         say(report_tables.as_csv(found).removesuffix("\n"))
-    elif found.total.runs:
+    elif found.by_spec:
         say("\n\n".join(map(_text, report_tables.tables(found))))
     else:
         say("There are no such runs." if specs or since or before else "There are no runs yet.")

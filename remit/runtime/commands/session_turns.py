@@ -5,11 +5,13 @@ from collections.abc import Collection
 from remit.ledger import Db, operations, turns
 from remit.ledger.runs import Run
 from remit.model.base import digest
+from remit.model.session import CallRequest
 from remit.model.turns import Turn
 
 
-def stored_key(key: str) -> str:
-    return digest(["key", key])
+def stored_key(request: CallRequest) -> str:
+    assert request.key is not None
+    return digest(["key", request.key])
 
 
 def turn_with(db: Db, run: Run, key: str) -> tuple[str, Turn | None]:

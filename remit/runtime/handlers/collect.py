@@ -24,7 +24,8 @@ SHORTEST_GRANT = 60  # seconds for which a yes can be used, however soon its req
 def collect(attempt: MoveAttempt) -> None:
     with attempt.transaction_after_wait() as tx:
         if attempt.move.suspended:
-            tx.set_next_move(attempt.move if suspended.covering(tx, attempt.move.tool) else next_work(tx))
+            is_held = suspended.covering(tx, attempt.move.tool) is not None
+            tx.set_next_move(attempt.move.after(suspended.POLL) if is_held else next_work(tx))
             return
         request = requests.get(tx.db, attempt.move.request)
         assert request is not None and request.deadline is not None

@@ -102,7 +102,8 @@ def is_sampled(share: float) -> bool:
 def _offer_for_review(tx: RunTransaction) -> None:
     """The verdict changes nothing of the run, so the request has no deadline and comes last in the inbox."""
     if is_sampled(tx.contract.review_share):
-        text = "This run completed, and is in the sample for review. Was the work right?"
+        how = " It was only observed: nothing was enforced on its agent's own tools." * tx.run.executor.is_observed
+        text = f"This run completed, and is in the sample for review.{how} Was the work right?"
         ask(tx, "review", text, role=tx.contract.owner, within=None, risk=RISKS["low"])
 
 

@@ -82,7 +82,7 @@ def _stands_already(attempt: MoveAttempt, tool: ToolSpec, args: JsonObject) -> b
         if is_cleaning:
             same = cleaned_already(attempt.deps, db, attempt.run, tool, args)
         else:
-            same = taken_as_made(db, attempt.run, tool, args)
+            same = taken_as_made(attempt.deps, db, attempt.run, tool, args)
     if same is not None:
         with attempt.transaction() as tx:
             release_reservations(tx)

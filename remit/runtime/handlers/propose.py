@@ -129,7 +129,7 @@ def next_turn(tx: RunTransaction) -> Move:
             return _take_silence(tx, owed[0].name)
         complete_assigned_steps(tx)
         return next_work(tx)
-    if reason := tx.progress.idling.stalled(tx.contract):
+    if reason := tx.progress.idling.stalled(tx.contract, len(tx.progress.aside.calls)):
         return apply_failure_policy(tx, RunFailure(cause="no progress", reason=reason))
     if isinstance(turn, Turn):
         failure = None if isinstance(turn.proposal, Abstain) else _out_of_proposals(tx)

@@ -141,7 +141,8 @@ def closed_to_new_runs(db: Db, contract: Contract) -> str | None:
         return reason
     if has_expired(contract):
         return f"`{contract.name}` expired on {contract.expires}"
-    suspension = suspensions.covering(db, [contract.name])
+    # Its agent goes on anyway, and each call's record says that it would have been stopped.
+    suspension = None if contract.observes else suspensions.covering(db, [contract.name])
     return str(suspension) if suspension else None
 
 

@@ -23,18 +23,20 @@ def _is_same_call(tool: ToolSpec, effect: Operation, args: JsonObject) -> bool:
     return effect.tool == tool.name and digest(as_read(tool, effect.args)) == digest(as_read(tool, args))
 
 
-def _made_before(db: Db, run: Run, tool: ToolSpec) -> list[Operation]:
+def _made_before(deps: Dependencies, db: Db, run: Run, tool: ToolSpec) -> list[Operation]:
     """The tool's effects that stand, or may, from the last time that the run was at its present step."""
     pending, found = run.progress.turns.pending, run.progress.redo.earlier.get(run.progress.place.position + 1, ())
     by_agent = pending is not None and pending.turn is not None
+    if by_agent and run.executor.is_session and deps.contract(run.edition).is_conversation:
+        return []  # its keys say which calls are the same
     effects = (effect for id in found if (effect := operations.get(db, id)) and effect.tool == tool.name)
     return [one for one in effects if one.outcome in ("committed", "unknown") and (one.turn is not None) == by_agent]
 
 
-def taken_as_made(db: Db, run: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
+def taken_as_made(deps: Dependencies, db: Db, run: Run, tool: ToolSpec, args: JsonObject) -> Operation | None:
     """The very same call; or, where a person has said to keep a step's own calls, its first of that tool."""
     redo, position = run.progress.redo, run.progress.place.position + 1
-    made = [one for one in _made_before(db, run, tool) if one.outcome == "committed"]
+    made = [one for one in _made_before(deps, db, run, tool) if one.outcome == "committed"]
     made = [one for one in made if one.id not in redo.taken_back]
     same = [one for one in made if _is_same_call(tool, one, args)]
     own = [one for one in made if one.turn is None and one.id not in redo.replaced.get(position, ())]
@@ -64,7 +66,7 @@ def would_repeat(tx: RunTransaction, tool: ToolSpec, args: JsonObject) -> Operat
     later = [(child, parent) for child, parent in pairwise(line) if child.round > 1]
     # One that follows no earlier child may still be doing the work of one that was set aside.
     newcomers = [(child, parent) for child, parent in later if not child.progress.redo.follows]
-    replaced = _made_before(tx.db, tx.run, tool)
+    replaced = _made_before(tx.deps, tx.db, tx.run, tool)
     for child, parent in newcomers:
         set_aside = runs.children(tx.db, parent, child.position, void=True)
         replaced += (one for old in set_aside for one in operations.standing_below(tx.db, old) if one.tool == tool.name)

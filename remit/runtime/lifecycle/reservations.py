@@ -66,6 +66,8 @@ def ask_outcome(tx: RunTransaction, operation: Operation) -> Request:
     what = f"the undo of {operation.tool}" if operation.kind == "undo" else operation.tool
     # A person who finds nothing at the destination must know that it may yet arrive.
     caution = "" if operation.ended_at else " The call may still be running, and a no counts only once it has ended."
+    if tx.run.executor.is_session and operation.kind != "undo":
+        caution += " After a no, it is made only if its agent asks for it again."
     return ask(
         tx,
         "unknown-outcome",
