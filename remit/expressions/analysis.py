@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 from remit.expressions.errors import ExpressionError
 from remit.expressions.functions import FUNCTIONS, MANY, METHODS
-from remit.expressions.parser import parse
+from remit.expressions.parser import check_numbers, parse
 from remit.expressions.readings import arguments
 from remit.expressions.shapes import Shape, describe, field_shape, fields_of, item_shape, shape_of
 from remit.expressions.tree import (
@@ -69,6 +69,7 @@ def analyse(
     if results is not None and "results" in named and "results" not in scope:
         scope["results"], given = shape_of(results), _results_in(source)
     _check(parse(source), scope)
+    check_numbers(source)
 
     inputs = {path[1] for path in paths if path[0] == "inputs" and len(path) > 1}
     if ("inputs",) in paths:

@@ -3,14 +3,16 @@
 import base64
 import json
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
 from functools import cmp_to_key, partial
 from typing import Any
 
 from remit.expressions import library, text
+from remit.expressions.arithmetic import exact, kept, rounded, total
 from remit.expressions.budget import CHARACTERS_PER_STEP, ITEM_BYTES, TIME_STEPS, Budget, size_of
 from remit.expressions.errors import Misfit
 from remit.expressions.matching import Index
@@ -32,7 +34,7 @@ from remit.expressions.values import (
 )
 
 MANY = 100
-ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)  # room for any double
+DECIMAL = re.compile(r"-?[0-9]{1,100}(\.[0-9]{1,100})?")
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,8 @@ def _size(value: Any) -> int:
     return len(_of((str, list, dict, bytes), value))
 
 
-def _sum(items: Any) -> float:
-    return math.fsum(double(item) for item in _of(list, items))
+def _sum(items: Any) -> float | Fraction:
+    return kept(total(map(exact, _of(list, items))))
 
 
 def in_order(budget: Budget, items: list[Any], keys: list[Any]) -> list[Any]:
@@ -96,11 +98,10 @@ def _extreme(position: int, budget: Budget, *values: Any) -> Any:
     return in_order(budget, items, items)[position]
 
 
-def _round(value: Any, digits: Any = 0) -> float:
-    """As on paper: by the number's shortest decimal form, halves away from zero."""
+def _round(value: Any, digits: Any = 0) -> float | Fraction:
     if abs(whole(digits)) > 300:
         raise Misfit("it needs at most 300 digits")
-    return finite(float(ROUNDING.quantize(Decimal(repr(double(value))), Decimal(1).scaleb(-whole(digits)))))
+    return rounded(value, whole(digits))
 
 
 def _int(budget: Budget, value: Any) -> int:
@@ -114,7 +115,11 @@ def _uint(budget: Budget, value: Any) -> int:
 
 
 def _double(budget: Budget, value: Any) -> Any:
-    return value if type(value) in NUMBERS else finite(library.call(budget, "double", value))
+    if type(value) in NUMBERS:
+        return value
+    number = finite(library.call(budget, "double", value))
+    # The digits of an amount that a double can't hold.
+    return kept(Fraction(value)) if type(value) is str and DECIMAL.fullmatch(value) else number
 
 
 def _string(budget: Budget, value: Any) -> Any:
@@ -125,7 +130,11 @@ def _string(budget: Budget, value: Any) -> Any:
             return value.decode()
         except UnicodeError:
             raise Misfit("the bytes are not UTF-8 text") from None
-    return json.dumps(to_json(value)) if isinstance(value, int | float) else library.call(budget, "string", value)
+    return (
+        json.dumps(to_json(value))
+        if isinstance(value, int | float | Fraction)
+        else library.call(budget, "string", value)
+    )
 
 
 def _bytes(value: Any) -> bytes:
@@ -208,7 +217,12 @@ def _standard(name: str, count: int = 1) -> Function:
     return Function(lambda budget, *values: library.call(budget, name, *values), count, count, budgeted=True)
 
 
-DOUBLE_MATH = ("abs", "ceil", "floor", "round", "trunc", "sign", "sqrt", "isNaN", "isInf", "isFinite")
+def _exactly(apply: Callable[[Any], Any]) -> Function:
+    return _quick(lambda value: kept(apply(exact(value))))
+
+
+EXACT_MATH: dict[str, Callable[[Any], Any]] = {"abs": abs, "ceil": math.ceil, "floor": math.floor, "trunc": math.trunc}
+DOUBLE_MATH = ("sign", "sqrt", "isNaN", "isInf", "isFinite")
 BIT_MATH = ("bitAnd", "bitOr", "bitXor", "bitShiftLeft", "bitShiftRight")
 TIME_PARTS: dict[str, Callable[[datetime], int]] = {
     "getFullYear": lambda time: time.year,
@@ -246,6 +260,8 @@ FUNCTIONS: dict[str, Function] = {
     "matches": Function(text.matches, 2, 2, budgeted=True),
     **{name: _standard(name) for name in ("bool", "duration", "strings.quote", "math.bitNot", "base64.decode")},
     "base64.encode": Function(lambda value: base64.b64encode(_of(bytes, value)).decode()),
+    **{f"math.{name}": _exactly(apply) for name, apply in EXACT_MATH.items()},
+    "math.round": _quick(rounded),
     **{f"math.{name}": Function(partial(_on_doubles, f"math.{name}"), budgeted=True) for name in DOUBLE_MATH},
     **{f"math.{name}": _standard(f"math.{name}", 2) for name in BIT_MATH},
     "lists.range": Function(_range, budgeted=True),

@@ -4,14 +4,15 @@
 only for the calls that came since the last decision.
 """
 
-import math
 from collections.abc import Callable, Hashable, Iterable
+from fractions import Fraction
 from functools import partial
 from itertools import chain as joined
 from itertools import islice
 from typing import Any
 
 from remit.expressions.analysis import paths_in
+from remit.expressions.arithmetic import Exact, exact, kept, total
 from remit.expressions.budget import ITEM_BYTES, Budget
 from remit.expressions.errors import Fault, Misfit, TooMuchWork
 from remit.expressions.loops import Keyed, Local, Program, gather, quantify
@@ -20,7 +21,6 @@ from remit.expressions.nesting import Around, Binder, chain, innermost_loop, mem
 from remit.expressions.provenance import Source, Sources
 from remit.expressions.segments import SMALLEST, Segment, segments_of
 from remit.expressions.tree import Call, Loop, Name, Node
-from remit.expressions.values import double
 
 HISTORY = "history"
 LONG = 2 * SMALLEST  # calls, from which it pays
@@ -185,13 +185,12 @@ def _as_list(over: InSegments, budget: Budget, local: Local) -> list[Any]:
     return items
 
 
-def _sum(over: InSegments, budget: Budget, local: Local) -> float:
-    def numbers(items: list[Any]) -> list[float]:
+def _sum(over: InSegments, budget: Budget, local: Local) -> float | Fraction:
+    def subtotal(items: list[Any]) -> Exact:
         budget.spend(2 * len(items))
-        return list(map(double, items))
+        return total(map(exact, items))
 
-    each = [segment.once("numbers", budget, partial(numbers, segment.items)) for segment in over(budget, local)]
-    return math.fsum(joined.from_iterable(each))
+    return kept(total(segment.once("sum", budget, partial(subtotal, segment.items)) for segment in over(budget, local)))
 
 
 def _holds(item_of: Program, over: InSegments, budget: Budget, local: Local) -> bool:

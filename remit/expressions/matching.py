@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from copy import copy
 from datetime import datetime
+from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
 from remit.expressions.budget import ITEM_BYTES, TIME_STEPS, Budget
@@ -85,6 +86,8 @@ class Index:
                 words.add(path)
             return time or value
         if kind in NUMBERS:
+            if kind is Fraction and value.denominator > 1:
+                return f"{value.numerator:x}/{value.denominator:x}"
             if kind is float and not value.is_integer():
                 return value.hex()
             if EXACT < abs(value) <= WIDEST:  # it may equal its digits

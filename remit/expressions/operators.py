@@ -1,19 +1,18 @@
 """CEL's strict operators, over one kind of number. Each takes the project's zone, for text that stands for a time."""
 
-import math
 import operator
 from collections.abc import Callable
 from datetime import datetime, timedelta, tzinfo
+from fractions import Fraction
 from typing import Any
 
+from remit.expressions.arithmetic import comparable, divide, exact, kept, remainder
 from remit.expressions.errors import Misfit
 from remit.expressions.values import (
     NUMBERS,
     Day,
     Maybe,
     Numeral,
-    double,
-    finite,
     instant,
     is_wide,
     moment,
@@ -40,7 +39,7 @@ def equal(left: Any, right: Any, zone: tzinfo) -> bool:
             return left.present == right.present and equal(left.value, right.value, zone)
         return bool(left == right)
     if kind in NUMBERS and type(right) in NUMBERS:
-        return bool(left == right)
+        return bool(comparable(left) == comparable(right) if Fraction in (kind, type(right)) else left == right)
     if kind is Numeral:
         return equal(left.text, right, zone) or equal(left.value, right, zone)
     if type(right) is Numeral:
@@ -66,6 +65,8 @@ def _ordering(compare: Callable[[Any, Any], bool]) -> Binary:
     def apply(left: Any, right: Any, zone: tzinfo) -> bool:
         kind = type(left)
         if kind in NUMBERS and type(right) in NUMBERS:
+            if kind is Fraction or type(right) is Fraction:
+                return compare(comparable(left), comparable(right))
             return compare(left, right)
         if _are_wide(left, right):
             return compare(int(left), int(right))
@@ -92,7 +93,7 @@ def member(item: Any, among: Any, zone: tzinfo) -> bool:
 
 def add(left: Any, right: Any, zone: tzinfo) -> Any:
     if type(left) in NUMBERS and type(right) in NUMBERS:
-        return finite(double(left) + double(right))
+        return kept(exact(left) + exact(right))
     if type(left) is type(right) and type(left) in (str, list, bytes):
         return left + right
     if type(left) is timedelta and isinstance(right, datetime | timedelta):
@@ -106,18 +107,12 @@ def add(left: Any, right: Any, zone: tzinfo) -> Any:
 
 def subtract(left: Any, right: Any, zone: tzinfo) -> Any:
     if type(left) in NUMBERS and type(right) in NUMBERS:
-        return finite(double(left) - double(right))
+        return kept(exact(left) - exact(right))
     if type(right) is timedelta and isinstance(left, datetime | timedelta):
         return add(left, -right, zone)
     if _are_times(left, right):
         return moment(left, zone) - moment(right, zone)
     raise unsuited(left, right)
-
-
-def _divisor(value: Any) -> float:
-    if double(value) == 0:
-        raise Misfit("it divides by zero")
-    return double(value)
 
 
 def index(container: Any, key: Any, zone: tzinfo) -> Any:
@@ -153,9 +148,9 @@ BINARY: dict[str, Binary] = {
     "in": member,
     "+": add,
     "-": subtract,
-    "*": lambda left, right, zone: finite(double(left) * double(right)),
-    "/": lambda left, right, zone: finite(double(left) / _divisor(right)),
-    "%": lambda left, right, zone: math.fmod(double(left), _divisor(right)),
+    "*": lambda left, right, zone: kept(exact(left) * exact(right)),
+    "/": lambda left, right, zone: divide(left, right),
+    "%": lambda left, right, zone: remainder(left, right),
     "[]": index,
     "[?]": optional_index,
 }

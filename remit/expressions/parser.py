@@ -9,6 +9,7 @@ from typing import Any
 from remit.expressions.errors import ExpressionError
 from remit.expressions.tree import LOOPS, Bind, Call, Has, ListOf, Literal, Loop, MapOf, Name, Node, Select, render
 from remit.expressions.values import EXACT, UNFIT_TEXT
+from remit.model.numbers import FEWER_DIGITS, Inexact, exact_float
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 32  # the parser's own
@@ -22,6 +23,10 @@ HABITS = {
     r"\$\d|\d,\d{3}": "write a number with digits only, such as 1000.50",
 }
 
+_TEXT_OR_DECIMAL = re.compile(
+    r"""(?s:("{3}|'{3}|"|')(?:\\.|[^\\])*?(?:\1|\Z))|//.*|[A-Za-z_]\w*|0[xX]\w*"""
+    r"|(?P<number>\d*\.\d+(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+)|\d+"
+)
 _lock = threading.Lock()
 
 
@@ -39,6 +44,15 @@ def parse(source: str) -> Node:
     except RuntimeError as error:
         raise _syntax_error(source, str(error)) from None
     return _convert(expression_in(serialised))
+
+
+def check_numbers(source: str) -> None:
+    """Apart from `parse`, since a stored contract must open whatever it holds."""
+    for found in _TEXT_OR_DECIMAL.finditer(source):
+        try:
+            exact_float(found["number"] or "0")
+        except Inexact as error:
+            raise ExpressionError(str(error), FEWER_DIGITS) from None
 
 
 def canonical(source: str) -> str:

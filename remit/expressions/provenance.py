@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from remit.expressions.budget import CHARACTERS_PER_STEP, ITEM_BYTES, Budget
-from remit.expressions.values import NUMBERS, Maybe, to_json
+from remit.expressions.values import Maybe, to_json
 
 # A token runs on through letters and digits, and through any of these marks when a letter or digit follows.
 # A comma joins only digits.
@@ -52,7 +52,7 @@ class Source:
         return _tagged(leaf) in self._leaves
 
     def mentions(self, leaf: Any) -> bool:
-        if type(leaf) in NUMBERS:
+        if type(leaf) in (int, float):  # no text holds a fraction
             return _digits(repr(leaf)) in self._numbers
         # Spaces or punctuation alone occur in any text.
         if type(leaf) is not str or not WORD.search(leaf):

@@ -9,7 +9,7 @@ from remit.expressions.errors import ExpressionError, Failure, Fault, Misfit, To
 from remit.expressions.faults import not_boolean
 from remit.expressions.parser import parse
 from remit.expressions.program import Names, program_for
-from remit.expressions.values import moment, to_json
+from remit.expressions.values import Unwritable, moment, to_json
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Condition, Expr, Facts
 from remit.model.contract import Contract, Input, InputType
@@ -84,9 +84,9 @@ class Scope:
         names = self._names
         return Scope(names.contract, names.facts, names.context, **{**self._variables, **variables})
 
-    def evaluate(self, expr: Expr) -> Json | Failure:
-        """As JSON: a timestamp is ISO 8601 text, and a duration is seconds."""
-        return _as_json(self._run(expr))
+    def evaluate(self, expr: Expr, *, nearest: bool = False) -> Json | Failure:
+        """As JSON: a timestamp is ISO 8601 text, and a duration is seconds. See `to_json` for `nearest`."""
+        return _as_json(self._run(expr), nearest=nearest)
 
     def fact(self, name: str) -> Json | Failure:
         try:
@@ -144,8 +144,10 @@ def _failure(fault: Exception) -> Failure:
     return Failure("a value is nested too deeply" if isinstance(fault, RecursionError) else str(fault))
 
 
-def _as_json(value: Any) -> Json | Failure:
+def _as_json(value: Any, *, nearest: bool = False) -> Json | Failure:
     try:
-        return value if type(value) is Failure else to_json(value)
+        return value if type(value) is Failure else to_json(value, nearest=nearest)
+    except Unwritable as error:
+        return Failure(str(error))
     except (Misfit, RecursionError):
         return Failure("the result can't be written as JSON")

@@ -5,14 +5,16 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from fractions import Fraction
 from typing import Any
 
 from remit.expressions.errors import Misfit
 from remit.model.base import Json
+from remit.model.numbers import TOO_MANY_DIGITS
 
 EXACT = 2**53 - 1  # up to here, a double holds every whole number
 WIDEST = 2**256  # of the integers past that, which are kept as their digits
-NUMBERS = (int, float)  # to be tested with `type(x) in`, since a bool is an int
+NUMBERS = (int, float, Fraction)  # to be tested with `type(x) in`, since a bool is an int
 UNFIT_TEXT = re.compile("[\x00\ud800-\udfff]")
 MANY_DIGITS = re.compile(r"-?[1-9][0-9]{15,77}\Z")
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d\Z")
@@ -52,6 +54,7 @@ KIND_NAMES: dict[type, str] = {
     bool: "boolean",
     int: "number",
     float: "number",
+    Fraction: "number",
     str: "text",
     bytes: "bytes",
     list: "list",
@@ -87,9 +90,9 @@ def unsuited(*values: Any) -> Misfit:
 
 
 def double(value: Any) -> float:
-    """A number, ready for arithmetic."""
-    if type(value) is float:
-        return value
+    """A number, for what is not exact anyway."""
+    if type(value) in (float, Fraction):
+        return float(value)
     if type(value) is not int:
         raise Misfit(f"it needs a number, not {kind_of(value)}")
     if abs(value) > EXACT:
@@ -135,16 +138,21 @@ def instant(value: datetime) -> datetime:
     return datetime.combine(value.date(), value.timetz()).astimezone(UTC)
 
 
-def to_json(value: Any) -> Json:
+class Unwritable(Misfit):
+    """A number that only arithmetic can hold."""
+
+
+def to_json(value: Any, *, nearest: bool = False) -> Json:
+    """With `nearest`, a number that can't be written exactly gives the closest that can."""
     match value:
         case None | bool() | str() | int():
             return value
         case float():
             return int(value) if finite(value).is_integer() and abs(value) <= EXACT else value
         case list():
-            return [to_json(item) for item in value]
+            return [to_json(item, nearest=nearest) for item in value]
         case dict():
-            return {str(to_json(key)): to_json(item) for key, item in value.items()}
+            return {str(to_json(key)): to_json(item, nearest=nearest) for key, item in value.items()}
         case Day():
             return value.date().isoformat()
         case datetime():
@@ -154,7 +162,11 @@ def to_json(value: Any) -> Json:
         case bytes():
             return base64.b64encode(value).decode()
         case Maybe():
-            return to_json(value.value)
+            return to_json(value.value, nearest=nearest)
+        case Fraction() if nearest:
+            return to_json(float(value))
+        case Fraction():
+            raise Unwritable(f"a number {TOO_MANY_DIGITS}; round it, as in `round(x, 2)`")
         case Kind():
             return value.name
     raise unsuited(value)

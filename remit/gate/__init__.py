@@ -8,7 +8,7 @@ from remit.gate.policy import in_play
 from remit.gate.templates import arguments_from
 
 # Written into each decision. Raise it in any release that rules differently on the same call and grounds.
-REVISION = 3
+REVISION = 4
 
 __all__ = [
     "REVISION",

@@ -19,6 +19,7 @@ from remit.gate.memo import per_object
 from remit.gate.screening import flaw
 from remit.model.base import Json, JsonObject
 from remit.model.formats import FORMATS, spellings
+from remit.model.numbers import TOO_MANY_DIGITS, Inexact, exact_float
 from remit.model.schema import ALTERNATIVES, Document, flattened
 from remit.model.tools import ToolSpec
 
@@ -324,7 +325,10 @@ def _typed(kinds: list[str] | None, containers: dict[type, Shaper]) -> Shaper:
                 return int(value)
             raise Mismatch("is too large for a number to keep exact" if takes_any else complaint)
         if kind is str and loose and NUMERAL.match(value) and abs(float(value)) <= EXACT:
-            value, kind = float(value), float
+            try:
+                value, kind = exact_float(value), float
+            except Inexact:
+                raise Mismatch(TOO_MANY_DIGITS) from None
         if kind is int or kind is float:
             if takes_whole and value == int(value) and abs(value) <= EXACT:
                 return int(value)

@@ -39,8 +39,8 @@ class CallScope(Scope):
         written = self._context.written
         return args | {name: self._args.get(name) for name in args if name in written and args[name] == written[name]}
 
-    def evaluate(self, expr: Expr) -> Json | Failure:
-        return super().evaluate(self._readings(expr)[0] if "args" in expr.uses else expr)
+    def evaluate(self, expr: Expr, *, nearest: bool = False) -> Json | Failure:
+        return super().evaluate(self._readings(expr)[0] if "args" in expr.uses else expr, nearest=nearest)
 
     def test(self, expr: Expr) -> bool | Failure:
         certain, *possible = self._readings(expr)

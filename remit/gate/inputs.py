@@ -13,6 +13,7 @@ from remit.expressions.values import EXACT, ISO_DAY, NUMBERS, WIDEST, instant, i
 from remit.gate.screening import flaw, recordable
 from remit.model.base import Json, JsonObject, read_json
 from remit.model.contract import Contract, Input, InputType
+from remit.model.numbers import Inexact, exact_float
 from remit.model.typed_text import Ambiguous, check_amount, check_numbers, split_list
 
 NUMBER = re.compile(r"[-+]?\$?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]+|(?=\.))(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3})?\Z")
@@ -58,6 +59,8 @@ def parse_values(
             value = one.default if blank else value
             try:
                 values[name] = _typed(value, one.type, ZoneInfo(contract.timezone))
+            except Inexact as error:
+                problems.append(f"in the {noun} `{name}`, {error}")
             except Ambiguous as error:
                 problems.append(f"the {noun} `{name}` can be read in two ways: {error}")
             except (ValueError, Misfit, OverflowError, RecursionError):
@@ -98,7 +101,7 @@ def _typed(value: Json, declared: InputType, zone: ZoneInfo) -> Json:
             return str(value)
         case "number" | "integer", str() if NUMBER.match(value):
             check_amount(value)
-            return _typed(float(value.replace("$", "").replace(",", "")), declared, zone)
+            return _typed(exact_float(value.replace("$", "").replace(",", "")), declared, zone)
         case "number" | "integer", _ if type(value) in NUMBERS and abs(value) <= EXACT:
             if declared.kind == "number" or value == int(value):
                 return to_json(value)

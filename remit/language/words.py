@@ -5,6 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 from remit.language.mistakes import Mistake, quote
+from remit.model.numbers import FEWER_DIGITS, Inexact, exact_float
 from remit.model.typed_text import Ambiguous, check_amount
 
 LARGEST_NUMBER = 2**53 - 1  # the largest that JSON carries exactly
@@ -74,7 +75,10 @@ def number(text: str) -> int | float:
     value = Decimal(re.sub(r"[^-0-9.]", "", text))
     if abs(value) > LARGEST_NUMBER:
         raise Mistake("bad-number", f"{quote(text)} is too large", f"the largest number is {LARGEST_NUMBER:,}")
-    return int(value) if value == int(value) else float(value)
+    try:
+        return int(value) if value == int(value) else exact_float(str(value))
+    except Inexact as error:
+        raise Mistake("bad-number", str(error), FEWER_DIGITS) from None
 
 
 def count(text: str, least: int = 1) -> int:

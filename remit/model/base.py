@@ -1,11 +1,14 @@
 """What all values have in common: immutability and a canonical digest."""
 
 import hashlib
+import json
 from typing import Any, TypeAlias
 
 import jiter
 import rfc8785
 from pydantic import BaseModel, ConfigDict
+
+from remit.model.numbers import exact_float
 
 # What json.loads returns. Not pydantic's JsonValue, which would copy every large result on each validation.
 Json: TypeAlias = Any
@@ -17,8 +20,9 @@ class Value(BaseModel):
 
 
 def read_json(data: bytes) -> Json:
-    """Raises ValueError. With a key given twice, one reader could see one value while the other is used."""
-    return jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
+    """Raises ValueError, also for a number that would be rounded, and for a key that is given twice."""
+    jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
+    return json.loads(data, parse_float=exact_float)
 
 
 def digest(value: Json) -> str:

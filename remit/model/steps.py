@@ -1,11 +1,18 @@
 """The numbered steps of a contract."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from remit.model.base import Value
 from remit.model.conditions import Condition, Each, Expr, Sentence
+
+SIGNS_OFF = re.compile(
+    r"(?:^|\b(?:and|then|or) |, )(?:please |also )?(?:approve|(?:counter|co)?-?sign(?! (?:\w+ ){0,3}(?:in|out|up)\b)"
+    r"|authori[sz]e|okay|ok|agree|consent|endorse|ratify|(?:give|grant)\b.{0,30}\b(?:approval|sign-?off|consent|go-ahead))\b",
+    re.IGNORECASE,
+)
 
 
 class CallTemplate(Value):
@@ -102,6 +109,11 @@ class AskRole(BaseStep):
     @property
     def seats(self) -> tuple[str, ...]:
         return self.role, *self.also
+
+    @property
+    def is_sign_off(self) -> bool:
+        """It is answered with a yes or a no."""
+        return not self.gives and SIGNS_OFF.search(self.task) is not None
 
 
 Step = Annotated[

@@ -17,7 +17,7 @@ def may_end(owner: Contract, guard: Condition, contract: Contract, step: Step) -
     if contract is owner and any(name in expr.results for expr in guard.expressions for name in step.gives):
         return True
     if isinstance(step, AskRole):
-        return not (step.gives or DECIDES.search(step.task))
+        return not (step.gives or step.is_sign_off or DECIDES.search(step.task))
     if isinstance(step, Timer | Wait | Repeat) and any("now" in expr.uses for expr in guard.expressions):
         return True
     awaited = [step.until] if isinstance(step, Wait | Repeat) else []

@@ -5,6 +5,7 @@ from typing import Any
 
 import z3
 
+from remit.expressions.values import NUMBERS
 from remit.proofs import loops, values
 from remit.proofs.theory import TextTest, Theory, Wish, opaque
 from remit.proofs.values import DAY, FAIL, FALSE, TRUE, Formula, Term, V, both, cases, either
@@ -27,7 +28,7 @@ def apply(theory: Theory, function: str, args: list[Term], rest: Term) -> Term |
             return COMPARISONS[function](a, b, rest)
         case "+" | "-", [a, b]:
             _as_times(theory, a, b)
-            _rounds(theory, V.number(a) + V.number(b) if function == "+" else V.number(a) - V.number(b), a, b)
+            theory.law(values.is_finite(a), values.is_finite(b))
             return (values.add if function == "+" else values.subtract)(a, b, _slip(theory, function, a, b), rest)
         case "*" | "/", [a, b]:
             return _scale(theory, function, a, b, rest)
@@ -114,27 +115,17 @@ def _slip(theory: Theory, operator: str, a: Term, b: Term) -> Any:
     return slip
 
 
-def _rounds(theory: Theory, exact: Any, a: Term, b: Term) -> None:
-    """Arithmetic is on doubles: all that is known of a result is that it is the exact one, rounded."""
-    result = values.rounded(exact)
-    theory.law(values.rounds_closely(exact), values.is_finite(a), values.is_finite(b))
-    theory.compared.state(lambda number: values.never_rounds_past(exact, number))
-    for number in (a, b, theory.constant(0)):
-        theory.compared.include(number)
-    theory.wish(Wish.ORDINARY, a, lambda: result == exact)
-
-
 def _scale(theory: Theory, operator: str, a: Term, b: Term, rest: Term) -> Term:
     """Only a product with a constant is modelled."""
     if operator == "*" and a.get_id() in theory.literals:
         a, b = b, a
     factor = theory.literal_of(b)
-    if type(factor) not in (int, float) or not 0 < abs(factor) < values.EXACT:
+    if type(factor) not in NUMBERS or not 0 < abs(factor) < values.EXACT:
         theory.law(z3.Or(rest == FAIL, V.is_Num(rest)))
         return z3.If(both(V.is_Num, a, b), rest, FAIL)
     exact = V.number(a) * values.real(factor) if operator == "*" else V.number(a) / values.real(factor)
-    _rounds(theory, exact, a, b)
-    return z3.If(V.is_Num(a), values.double(exact), FAIL)
+    theory.law(values.is_finite(a))
+    return z3.If(V.is_Num(a), values.computed(exact), FAIL)
 
 
 def _member(theory: Theory, a: Term, among: Term, rest: Term) -> Term:

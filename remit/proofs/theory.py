@@ -298,7 +298,7 @@ class Theory:
                 return NULL
             case bool():
                 return TRUE if value else FALSE
-            case int() | float() if isinstance(value, float) or abs(value) <= EXACT:
+            case int() | float() | Fraction() if not isinstance(value, int) or abs(value) <= EXACT:
                 return V.Num(values.real(value))
             case str():
                 return self._text(value)

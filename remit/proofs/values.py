@@ -42,18 +42,17 @@ item = z3.Function("item", V, z3.IntSort(), V)  # of a list; or of a map, one of
 length = z3.Function("length", V, z3.IntSort())  # of a list, a map or text
 only_json = z3.Function("only_json", V, z3.BoolSort())  # of a list or a map
 parsed = z3.Function("parsed", Words, V)  # text as a timestamp
-rounded = z3.Function("rounded", z3.RealSort(), z3.RealSort())  # to the nearest double
 
 EXACT = 2**53
 LARGEST = int(sys.float_info.max)
-OVERFLOW = 2**1024 - 2**970  # from here up, a result rounds to infinity
 DAY = 86_400
 FIRST_INSTANT, LAST_INSTANT = -62_135_596_800, 253_402_300_800  # the years 1 to 9999
 LONGEST_SPAN = 10**12
 
 
 def real(number: float | Fraction) -> Any:
-    return z3.RealVal(str(Fraction(number)))
+    """A double stands for the decimal that it is written as."""
+    return z3.RealVal(str(Fraction(str(number))))
 
 
 def within(number: Any, bound: Any) -> Formula:
@@ -186,27 +185,13 @@ at_most = _ordering(lambda x, y: x <= y)
 
 
 @template
-def double(exact: Any) -> Term:
-    return z3.If(z3.And(exact > -OVERFLOW, exact < OVERFLOW), V.Num(rounded(exact)), FAIL)
+def computed(exact: Any) -> Term:
+    return z3.If(within(exact, LARGEST), V.Num(exact), FAIL)
 
 
 @template
 def is_finite(a: Term) -> Formula:
     return z3.Implies(V.is_Num(a), within(V.number(a), LARGEST))
-
-
-@template
-def rounds_closely(exact: Any) -> Formula:
-    error = z3.If(exact < 0, -exact, exact) / EXACT + real(2.0**-64)
-    return within(rounded(exact) - exact, error)
-
-
-@template
-def never_rounds_past(exact: Any, a: Term) -> Formula:
-    """Every number is a double, and rounding never crosses a double."""
-    below, above = exact <= V.number(a), exact >= V.number(a)
-    stays = z3.And(z3.Implies(below, rounded(exact) <= V.number(a)), z3.Implies(above, rounded(exact) >= V.number(a)))
-    return z3.Implies(V.is_Num(a), stays)
 
 
 def _moved(a: Term, seconds: Any, slip: Any, rest: Term) -> Term:
@@ -225,7 +210,7 @@ def _span(seconds: Any, rest: Term) -> Term:
 @template
 def add(a: Term, b: Term, slip: Any, rest: Term) -> Term:
     return cases(
-        (both(V.is_Num, a, b), double(V.number(a) + V.number(b))),
+        (both(V.is_Num, a, b), computed(V.number(a) + V.number(b))),
         (both(V.is_Text, a, b), z3.If(V.is_Text(rest), rest, FAIL)),
         (both(V.is_Span, a, b), _span(V.seconds(a) + V.seconds(b), rest)),
         (z3.And(V.is_Time(a), V.is_Span(b)), _moved(a, V.seconds(b), slip, rest)),
@@ -239,7 +224,7 @@ def add(a: Term, b: Term, slip: Any, rest: Term) -> Term:
 def subtract(a: Term, b: Term, slip: Any, rest: Term) -> Term:
     by_calendar = z3.If(both(V.whole_day, moment(a), moment(b)), slip, 0)
     return cases(
-        (both(V.is_Num, a, b), double(V.number(a) - V.number(b))),
+        (both(V.is_Num, a, b), computed(V.number(a) - V.number(b))),
         (both(V.is_Span, a, b), _span(V.seconds(a) - V.seconds(b), rest)),
         (z3.And(V.is_Time(a), V.is_Span(b)), _moved(a, -V.seconds(b), slip, rest)),
         (are_times(a, b), _on_times(a, b, lambda x, y: V.Span(x - y + by_calendar))),

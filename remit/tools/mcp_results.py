@@ -7,6 +7,7 @@ from mcp import types
 
 from remit.expressions.usage import Usage
 from remit.model.base import Json, JsonObject
+from remit.model.numbers import float_or_digits
 from remit.tools.answers import Answer, ServerError
 from remit.tools.remote_call import Attempt
 
@@ -70,7 +71,7 @@ def _parse(block: types.ContentBlock, usage: Usage) -> Json:
         return block.model_dump(mode="json", exclude_none=True)
     text = block.text
     try:
-        value = json.loads(text)
+        value = json.loads(text, parse_float=float_or_digits)
     except (ValueError, RecursionError):
         return text
     is_json = value is None or isinstance(value, dict | list) or ("json" in usage and _SCALAR.fullmatch(text))

@@ -9,6 +9,7 @@ import httpx
 
 from remit.errors import Refused
 from remit.model.base import Json, JsonObject
+from remit.model.numbers import float_or_digits
 from remit.model.schema import COMPOSED
 from remit.tools.answers import Answer, ServerError, retry_after
 from remit.tools.openapi_endpoint import Endpoint, Response
@@ -45,7 +46,7 @@ def receipt_from(endpoint: Endpoint, response: httpx.Response, text: str) -> Ans
     start = text.lstrip()[:1]
     if is_json(_media_type(response)) or start == "{":
         with suppress(ValueError, RecursionError):
-            return Answer(json.loads(text), _headers(response))
+            return Answer(json.loads(text, parse_float=float_or_digits), _headers(response))
     # A plain word such as OK is a receipt. JSON that is cut off could have held a failure, and a page is no answer.
     if start == "{" or (start in ("[", "<") and not _media_type(response).endswith("xml") and _lists_json(expected)):
         raise _unlisted(response, "which is not the JSON that was expected")
@@ -95,7 +96,7 @@ def _value(endpoint: Endpoint, expected: Response, response: httpx.Response, tex
     if is_text and (expected.schema.get("type") not in ("array", "object") or _media_type(response) != "text/plain"):
         return text
     try:
-        value = json.loads(text)
+        value = json.loads(text, parse_float=float_or_digits)
     except (ValueError, RecursionError):
         raise _unlisted(response, "which is not the JSON that its document lists") from None
     if not _resembles(value, expected.schema):

@@ -39,7 +39,7 @@ def verify(
         return Verdict(result="rejected", goals=goals)
     if statuses & {"unknown", "unjudged"}:
         return Verdict(result="escalated", goals=goals)
-    outputs = {output.name: scope.evaluate(output.value) for output in contract.outputs}
+    outputs = {output.name: scope.evaluate(output.value, nearest=True) for output in contract.outputs}
     faults = tuple(
         f"the output `{name}` could not be computed: {value.reason}"
         for name, value in outputs.items()

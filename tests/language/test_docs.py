@@ -56,8 +56,10 @@ def test_the_retries_mean_what_they_say(project):
 
 def test_every_limit_in_the_table_compiles(project):
     sentences = [re.match(r"(`+)(.*?) ?\1(?!`)", row[0])[2] for row in rows("| Sentence | Default |")]
-    contract = project.compile_text(GOAL + "Limits:\n" + "".join(f"- {text}\n" for text in sentences), "limits")
-    assert len(contract.budgets.stated) + len(contract.limits) == len(sentences) == 12
+    contract = project.compile_text(
+        "---\nkind: conversation\n---\n" + GOAL + "Limits:\n" + "".join(f"- {text}\n" for text in sentences), "limits"
+    )
+    assert len(contract.budgets.stated) + len(contract.limits) == len(sentences) == 13
 
 
 def test_each_step_that_is_nearly_remits_own_is_refused(project):

@@ -16,6 +16,8 @@ from remit.model.decisions import Call, Done
 from remit.model.moves import Receipt
 from remit.model.people import Actor, Verb, Vote, check_text
 from remit.model.settings import Settings
+from remit.model.steps import AskRole
+from remit.runtime.commands.answers import verb_of_answer
 from remit.runtime.commands.prechecks import why_denied
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import roles_awaited, roles_of, same_person, still_needed, still_standing
@@ -149,6 +151,8 @@ def _results(tx: RunTransaction, request: Request, choice: Choice) -> JsonObject
 
 def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, at: float, denial: str | None) -> None:
     settings = tx.deps.settings
+    if choice.verb == "answer" and request.status == "open" and (step := _step_asking(tx, request)):
+        choice = choice.model_copy(update={"verb": verb_of_answer(tx.contract, step, choice.text or "")})
     if request.status == "open" and choice.verb not in request.verbs:
         ways = [f"remit {verb}" if verb in COMMANDS else f"remit resolve --{verb}" for verb in request.verbs]
         raise UsageError(f"`{choice.verb}` does not fit this {request.kind}", help=f"use {' or '.join(ways)}")
@@ -203,6 +207,13 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
         turns.enqueue(tx.db, tx.run.id, [done])
     elif request.kind == "unknown-outcome":
         _settle(tx, request, actor, choice)
+
+
+def _step_asking(tx: RunTransaction, request: Request) -> AskRole | None:
+    if request.kind != "task" or request.id == tx.progress.turns.task:
+        return None
+    asking = (step for step in tx.contract.steps if isinstance(step, AskRole) and step.text == request.text)
+    return next(asking, None)
 
 
 def _vote(settings: Settings, run: Run, request: Request, actor: Actor, now: float) -> Vote:

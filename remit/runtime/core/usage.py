@@ -65,7 +65,7 @@ def count_earlier_tries(db: Db, run: Run, contract: Contract, tool: str | None =
 def limits_left(db: Db, run: Run, contract: Contract) -> dict[str, float]:
     """Those with `for each` have no one figure, and are left out."""
     limits = (limit for limit in contract.limits if limit.for_each is None)
-    return {limit.text: limit.at_most - float(_used(db, run, limit)) for limit in limits}
+    return {limit.text: float(Decimal(repr(limit.at_most)) - _used(db, run, limit)) for limit in limits}
 
 
 def _used(db: Db, run: Run, limit: CallLimit) -> Decimal:

@@ -76,7 +76,7 @@ def ask_task(tx: RunTransaction, step: AskRole) -> Request:
         step.text,
         role=step.role,
         within=budgets.expiry(tx, "question_seconds"),
-        verbs=("answer", "approve", "reject"),
+        verbs=("approve", "reject") if step.is_sign_off else ("answer", "approve", "reject"),
         approvers=approvers_for(step.seats) if step.also else (),
         args=asking_for(declared(tx.contract, step.gives)),
     )

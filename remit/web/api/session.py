@@ -33,7 +33,7 @@ async def ask_to_call(agent: Agent, body: CallRequest) -> CallReply:
     """On a `permit`, make the call and send its receipt. On `busy`, ask again. Safe to repeat with the same `key`."""
     if not (body.sender or "").isprintable():
         body = body.model_copy(update={"sender": ascii(body.sender)})
-    return await sessions.call(agent, body.model_copy(update={"key": as_json(body.key)}))
+    return await sessions.call(agent, body.model_copy(update={"key": body.key and as_json(body.key)}))
 
 
 @router.post("/receipts")

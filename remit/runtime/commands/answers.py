@@ -1,0 +1,27 @@
+"""What a typed answer to an `Ask` step means. A no must never pass for a job done."""
+
+import re
+
+from remit.errors import UsageError
+from remit.model.contract import Contract
+from remit.model.people import Verb
+from remit.model.steps import AskRole
+
+YES = re.compile(
+    r"y|yes|ok|okay|approved?|agreed?|authori[sz]ed|confirmed|(?:counter)?signed(?: off)?|done|fine|go ahead",
+    re.IGNORECASE,
+)
+NO = r"(?:n|no|nope|reject(?:ed)?|refused?|declined?|den(?:y|ied)|not (?:approved|ok|okay|done|yet))"
+EITHER = "use `remit approve` for a yes or `remit reject` for a no; each takes a `--reason`"
+
+
+def verb_of_answer(contract: Contract, step: AskRole, text: str) -> Verb:
+    words = " ".join(text.split()).rstrip(".!")
+    if step.is_sign_off:
+        if not (YES.fullmatch(words) or re.fullmatch(NO, words, re.IGNORECASE)):
+            raise UsageError("a sign-off is a yes or a no, and that answer is neither", help=EITHER)
+        return "approve" if YES.fullmatch(words) else "reject"
+    # Where the spec reads what was answered, a no is its own to act on.
+    if not (step.gives or contract.reads_steps) and re.match(rf"{NO}(?:$|[,.;:!]| -)", words, re.IGNORECASE):
+        raise UsageError("an answer marks this task as done, and that one reads as a no", help=EITHER)
+    return "answer"
