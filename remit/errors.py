@@ -71,3 +71,7 @@ class Unreachable(RemitError):
     """Temporal, the database, a tool's server or a model's provider does not answer."""
 
     exit_code = 5
+
+
+class BadSignature(RemitError):
+    """Of a webhook."""

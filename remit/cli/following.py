@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any, TextIO
@@ -25,6 +25,7 @@ from remit.runtime.views import RequestView, RunView
 from remit.service import runs, tokens
 from remit.service.caller import Caller
 from remit.service.watch import wait_until, watch
+from remit.worker.health import Followed
 from remit.worker.running import running_worker
 from remit.worker.sweeping import Sweeper
 
@@ -91,7 +92,7 @@ def serve_run(person: str | None, start: Callable[[Caller], Awaitable[str]], out
                 note(f"Serving the run {started} over MCP. `{invocation()} inbox` lists what needs a person.")
                 await serve_stdio(server, incoming, outgoing)
 
-            interrupted = await _with_worker(backend, runs.get(caller, started), serve)
+            interrupted = await with_worker(backend, [runs.get(caller, started)], serve)
             run = runs.get(caller, started)
         if not run.exit:
             note(f"The run stays open. The same command with `--id {started}` carries on with it.")
@@ -108,14 +109,18 @@ def exit_code(run: RunView) -> int:
     return {"completed": 0, "failed": 1}.get(run.state, WAITING)
 
 
-async def _with_worker(backend: Backend, run: RunView, work: Callable[[], Coroutine[Any, Any, None]]) -> int | None:
+async def with_worker(
+    backend: Backend, followed: Sequence[Followed], work: Callable[[], Coroutine[Any, Any, None]]
+) -> int | None:
     """Does the work, with a worker if the server is the embedded one. Returns a signal's exit code, if one came."""
-    await Sweeper(backend).check_run(run.id)  # its workflow may have been terminated
+    if len(followed) == 1:  # its workflow may have been terminated; of many, the worker's sweep finds that out
+        await Sweeper(backend).check_run(followed[0].id)
     with stop_signals() as stop:
         async with AsyncExitStack() as stack:
             watches = []
             if backend.connection.is_embedded:
-                watches.append(watch_moves(backend, run, await stack.enter_async_context(running_worker(backend))))
+                health = await stack.enter_async_context(running_worker(backend))
+                watches.append(watch_moves(backend, followed, health))
             await first_of(work(), watch_server(backend), stop, *watches)
     return stop.result() if stop.done() else None
 
@@ -137,7 +142,7 @@ class Follower:
     async def follow(self) -> tuple[RunView, int | None]:
         """The run as it is left and, if a signal cut this short, the exit code for that."""
         run = self._read()
-        interrupted = None if run.exit else await _with_worker(self._backend, run, self._attend)
+        interrupted = None if run.exit else await with_worker(self._backend, [run], self._attend)
         run = self._read()
         await self._tell()
         return run, None if run.exit else interrupted

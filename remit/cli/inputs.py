@@ -43,17 +43,21 @@ def parse_result(text: str | None) -> Any:
         raise UsageError(f"the result is not JSON: {error}", help="""write it like '{"id": 17}'""") from None
 
 
-def _read(file: Path) -> dict[str, Any]:
+def text_of(file: Path, to_save: str = "save it as UTF-8") -> str:
     try:
         with file.open("rb") as stream:  # it may be a pipe, which has no size
             data = stream.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
-            raise UsageError(f"{file} is larger than {MAX_BYTES:,} bytes", help="let a fact read large data instead")
-        text = data.decode("utf-8-sig")
+            raise UsageError(f"{file} is larger than {MAX_BYTES:,} bytes", help="split it, or let a fact read the data")
+        return data.decode("utf-8-sig")
     except OSError as error:
         raise UsageError(f"can't read the inputs in {file}: {error.strerror}", help="check the path") from None
     except UnicodeDecodeError:
-        raise UsageError(f"{file} is not UTF-8 text", help="save it as UTF-8") from None
+        raise UsageError(f"{file} is not UTF-8 text", help=to_save) from None
+
+
+def _read(file: Path) -> dict[str, Any]:
+    text = text_of(file)
     inputs = _json(text, file) if file.suffix.lower() == ".json" else _yaml(text, file)
     if not isinstance(inputs, dict | None):
         raise UsageError(f"{file} does not give inputs by name", help=FORM)

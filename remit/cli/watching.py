@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 import time
+from collections.abc import Sequence
 
 from temporalio.service import RPCError
 
@@ -11,8 +12,7 @@ from remit.client.backend import Backend
 from remit.embedded import EmbeddedServer
 from remit.embedded.server import ROOM
 from remit.errors import Unreachable
-from remit.runtime.views import RunSummary
-from remit.worker.health import WorkerHealth
+from remit.worker.health import Followed, WorkerHealth
 
 LOOK_EVERY = 1  # seconds
 LONGEST_OUTAGE = 30
@@ -32,12 +32,13 @@ async def watch_embedded(backend: Backend) -> None:
     raise Unreachable("the embedded Temporal server has stopped", help=f"no run is lost; see {server.log}")
 
 
-async def watch_moves(backend: Backend, run: RunSummary, health: WorkerHealth) -> None:
-    """Raises once this process's worker, or the embedded server, has for some time been unable to move the run."""
+async def watch_moves(backend: Backend, followed: Sequence[Followed], health: WorkerHealth) -> None:
+    """Raises once this process's worker, or the embedded server, has for some time been unable to move a run."""
     server = EmbeddedServer(backend.deps.project.state_dir)
     while True:
         await asyncio.sleep(LOOK_EVERY)
-        health.check_stalls(run, LONGEST_STALL)
+        for run in followed:
+            health.check_stalls(run, LONGEST_STALL)
         # Trying to write costs more than asking, so it is kept for a run that stands still on a disk that looks full.
         if health.is_idle(LONGEST_STALL) and shutil.disk_usage(server.state_dir).free < ROOM:
             server.check_room()

@@ -54,6 +54,10 @@ class Backend:
     def agent(self, run_id: str, person: str, door: str = "mcp") -> Caller:
         return Caller(self.deps, lambda: self.connection, person, door, agent_of=run_id)
 
+    def trigger(self) -> Caller:
+        """Nobody, until a signature has been checked."""
+        return Caller(self.deps, lambda: self.connection, "trigger", "webhook")
+
     def close(self) -> None:
         self.project.close()
         if "deps" in vars(self):

@@ -2,6 +2,7 @@
 
 import contextvars
 import json
+import uuid
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -114,23 +115,38 @@ class _Call(OwnCall):
             args = self._judged(named)
         except Exception:  # noqa: BLE001 - the tool raises it again, if the gate allows the call as it was written
             args, self.is_invalid = written, True
-        self.node = Node(self.options.get("config"))
-        name = self.node.name_of_call(self._id, repr((self.offered.name, written)))
-        self.request = guarded_request(self.offered.name, name, written, args)
-        self._key = str(self.request.key)
+        self._written, self._args = written, args
+        self.node = Node(self.options.get("config"), self._id, repr((self.offered.name, written)))
 
     @property
     def can_be_cancelled(self) -> bool:
         return self.context is None and getattr(self.tool, "coroutine", None) is not None
 
     async def ask(self) -> Outcome:
+        if self.session.mode == "observe" and self.tool is not None:
+            self.request = guarded_request(self.offered.name, self._id or uuid.uuid4(), self._written, self._args)
+            return await self.session.make(self.request, self)
+        self.request = guarded_request(
+            self.offered.name, await on_thread(self.node.name_of_call), self._written, self._args
+        )
+        if self.node.goes_by_place:  # a node that runs again must read what it read, or it would make other calls
+            self.request = self.request.model_copy(update={"renews": ("failed",)})
         outcome = await self.session.make(self.request, self if self.tool else None)
-        if outcome.answer.status != "ok" or self.tool is None or self.session.mode == "observe":
+        return await on_thread(self._settled, str(self.request.key), outcome)
+
+    def _settled(self, key: str, outcome: Outcome) -> Outcome:
+        if is_paused(outcome):
+            self.node.note_pause()
+        if outcome.answer.status in ("failed", "pending"):
+            self.node.give_up_place()
+        if outcome.answer.status != "ok" or self.tool is None:
             return outcome
-        if not outcome.has_run and (kept := await on_thread(self.node.kept, self._key)) is not None:
-            return Outcome(outcome.answer, True, kept, note=outcome.answer.message)
+        if not outcome.has_run and (kept := self.node.kept(key)) is not None:
+            then, value = kept
+            value = _with_replies(value, then, lambda reply: reply.model_copy(update={"tool_call_id": self._id}))
+            return Outcome(outcome.answer, True, value, note=outcome.answer.message)
         if outcome.has_run and not self._is_as_recorded(outcome):
-            await on_thread(self.node.keep, self._key, outcome.value)
+            self.node.keep(key, [self._id, outcome.value])
         return outcome
 
     async def make(self, permit: Permit | None) -> Any:
@@ -177,18 +193,13 @@ class _Call(OwnCall):
             return Command(**value[COMMAND])
         if outcome.has_run and not outcome.note:
             return value
-        if isinstance(value, Command) and isinstance(value.update, dict):
-            lists = {name: items for name, items in value.update.items() if isinstance(items, list)}
-            noted = {name: [self._noted(outcome, item) for item in items] for name, items in lists.items()}
-            return replace(value, update=value.update | noted)
-        if isinstance(value, Command | ToolMessage):
-            return self._noted(outcome, value)
-        return self._message(with_note(outcome, value))
+        if not isinstance(value, Command | ToolMessage):
+            return self._message(with_note(outcome, value))
 
-    def _noted(self, outcome: Outcome, value: Any) -> Any:
-        if not isinstance(value, ToolMessage) or value.tool_call_id != self._id:
-            return value
-        return value.model_copy(update={"content": _text(with_note(outcome, self.result(value)))})
+        def noted(reply: ToolMessage) -> ToolMessage:
+            return reply.model_copy(update={"content": _text(with_note(outcome, self.result(reply)))})
+
+        return _with_replies(value, self._id, noted)
 
     def _is_as_recorded(self, outcome: Outcome) -> bool:
         value, recorded = outcome.value, self._message(outcome.answer.result)
@@ -218,6 +229,15 @@ class _Call(OwnCall):
         parsed = self.tool._parse_input(dict(given), self._id) if self.tool else given
         assert isinstance(parsed, dict)
         return as_judged(self.session, self._offered_part(parsed), self._schema)
+
+
+def _with_replies(value: Any, call_id: str | None, change: Callable[[ToolMessage], ToolMessage]) -> Any:
+    """A tool's result, with a change to each message in it that answers that call."""
+    if isinstance(value, Command) and isinstance(value.update, dict):
+        lists = {name: items for name, items in value.update.items() if isinstance(items, list)}
+        changed = {name: [_with_replies(item, call_id, change) for item in items] for name, items in lists.items()}
+        return replace(value, update=value.update | changed)
+    return change(value) if isinstance(value, ToolMessage) and value.tool_call_id == call_id else value
 
 
 def _text(content: Any) -> str:

@@ -204,6 +204,10 @@ def tree(db: Db, run: Run) -> list[Run]:
     return rows.where(db, in_tree(run, _c.id, _c.root_id))
 
 
+def ids_beginning(db: Db, prefix: str) -> list[str]:
+    return list(db.scalars(select(_c.id).where(_c.id.startswith(prefix, autoescape=True), _c.parent_id.is_(None))))
+
+
 def live_after(db: Db, run_id: str, limit: int) -> list[Run]:
     return rows.where(db, _c.ended == False, _c.id > run_id, order=[_c.id], limit=limit)  # noqa: E712  # as above
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import jiter
@@ -19,10 +20,10 @@ class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
-def read_json(data: bytes) -> Json:
+def read_json(data: bytes, number: Callable[[str], Json] = exact_float) -> Json:
     """Raises ValueError, also for a number that would be rounded, and for a key that is given twice."""
     jiter.from_json(data, allow_inf_nan=False, catch_duplicate_keys=True)
-    return json.loads(data, parse_float=exact_float)
+    return json.loads(data, parse_float=number)
 
 
 def digest(value: Json) -> str:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from remit.model.base import Value
 from remit.model.notifications import Address, Notifications
+from remit.model.triggers import Trigger
 
 IncidentKind = Literal[
     "forbidden action",
@@ -48,6 +49,7 @@ class Settings(Value):
     suspend_on: tuple[IncidentKind, ...] = ()  # kinds of incident that suspend their spec
     may_wake: tuple[str, ...] = ()  # names that may wake any run, and need no role for it
     notifications: Notifications | None = None
+    triggers: dict[str, Trigger] = {}
 
     def members(self, role: str) -> tuple[str, ...]:
         return self.roles[role].members if role in self.roles else ()

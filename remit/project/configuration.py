@@ -31,8 +31,9 @@ class Configuration:
         settings = read_settings(self._settings, self._sections["roles"], self.report)
         self.vocabulary = read_vocabulary(self._sections, settings, self.report)
 
-    def place_of(self, setting: str) -> Place:
-        return self._settings[setting].place
+    def place_of(self, setting: str, entry: str | None = None) -> Place:
+        node = self._settings[setting]
+        return (node if entry is None else node.entries()[entry]).place
 
     def _read_files(self, root: Path) -> None:
         self.watch.add_file(root / CONFIGURATION)

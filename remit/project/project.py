@@ -23,6 +23,7 @@ from remit.project.configuration import Configuration
 from remit.project.files import CONFIGURATION, DRAFT, clash, clash_of, find_specs, read_text, refuse_draft, shown
 from remit.project.observing import for_observing
 from remit.project.toolbox import check_agents_facts, check_paging, open_toolbox, unset_variables
+from remit.project.triggers import misfits
 from remit.project.under_rules import under_rules
 from remit.proofs import prove
 from remit.state import state_dir_of
@@ -178,7 +179,7 @@ class Project:
         except InvalidProject as error:
             return [], in_order([*diagnostics, *error.diagnostics])
         usable = not diagnostics
-        paths = self._paths_to_check(list(names), diagnostics)
+        paths = self._paths_to_check(names := list(names), diagnostics)
         paths += [self._rules_path] if self._rules_path and not any(map(self._is_rules, paths)) else []
         rules = self._compile(self._rules_path).contract if self._rules_path else None
         contracts, proved = [], set()
@@ -193,7 +194,24 @@ class Project:
                         proved.add(contract.file)
                         diagnostics += clash_of(self.root / contract.file, self._specs, self.root)
                         diagnostics += prove(contract, family, self._catalogue.facts)
+        if usable and not names:
+            diagnostics += self._check_triggers()
         return contracts, in_order(diagnostics)
+
+    def _check_triggers(self) -> list[Diagnostic]:
+        report = Report()
+        for name, trigger in self.settings.triggers.items():
+            place = self._configuration.place_of("triggers", name)
+            try:
+                contract = self._compile(self._locate(trigger.spec)).contract if trigger.spec else None
+            except NotFound as error:
+                report.error(place, "unknown-spec", error.message, error.help or "")
+            except InvalidProject:  # it has been reported with the specs
+                continue
+            else:
+                for mistake in misfits(name, trigger, contract, self.settings) if contract else ():
+                    report.error(place, mistake.code, mistake.message, mistake.help)
+        return report.diagnostics
 
     def _vet(self, family: Sequence[Contract], settings: Settings, rules: Contract | None) -> list[Diagnostic]:
         loaded = self._tools[0] if self._tools else None

@@ -12,6 +12,7 @@ from remit.language.strict_yaml import Node
 from remit.language.words import key
 from remit.model.notifications import Notifications, Webhook
 from remit.model.settings import ModelSettings, Role, Settings
+from remit.project.triggers import read_triggers
 
 M = TypeVar("M", bound=BaseModel)
 LONGEST_TIMEOUT = 12 * 3600  # well within the day that Temporal gives an activity
@@ -52,6 +53,8 @@ def _setting(name: str, node: Node, named: Settings, report: Report) -> Any:
         return node.data() | {"approver": role_named(node.fields(("approver",), "approver")["approver"].text(), named)}
     if name == "notifications":
         return _notifications(node, named)
+    if name == "triggers":
+        return read_triggers(node, report)
     if name == "models":
         return _models(node, report)
     if name == "judge" and ":" not in node.text():

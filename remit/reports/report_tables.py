@@ -1,15 +1,13 @@
 """A report as tables for people, and as CSV."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from remit.reports.report import Cohort, Figures, Report
+from remit.sheets import writing
 
 NONE = "-"
 UNITS = ((172_800, 86_400, "d"), (5_400, 3_600, "h"), (90, 60, "min"), (1, 1, "s"))  # from, seconds in it, name
-FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 class Table(NamedTuple):
@@ -117,17 +115,7 @@ def as_csv(report: Report) -> str:
         ),
     ]
     names = ["group", *Figures.model_fields, "first", "last", "people_seconds_per_completed_so_far"]
-    out = io.StringIO()
-    writer = csv.DictWriter(out, names, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
-    return out.getvalue()
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet runs a cell that starts like a formula."""
-    risky = isinstance(value, str) and (value.lstrip().startswith(FORMULA_STARTS) or value[:1].isspace())
-    return f"'{value}" if risky else value
+    return writing.as_csv([names, *([row.get(name, "") for name in names] for row in rows)])
 
 
 def _labelled(report: Report) -> Iterator[tuple[int, str, Figures]]:

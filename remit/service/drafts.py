@@ -41,7 +41,7 @@ class RunsDraft(Value):
     runs: int
     calls: int
     tools: tuple[DraftedTool, ...]
-    removed: tuple[str, ...]  # the prohibitions and limits that a recorded call broke
+    removed: tuple[str, ...]  # the prohibitions and limits that would have denied a recorded call
     left_out: dict[str, int]  # calls that it does not permit, by why
     replay: Replay
 
@@ -148,14 +148,12 @@ class _Evidence:
         self._asked[tool.spec.name] += self._approvers_kept(then, decided.gate)
 
     def _approvers_kept(self, then: Contract, ruled: Decision) -> list[Approver]:
-        """All that the spec's permissions name for the tool, unless those same permissions were met with fewer."""
+        """All that the spec's permissions name for the tool, unless those same permissions asked nobody."""
         now = [rule for rule in self._contract.rules if rule.kind == "may" and ruled.tool in rule.tools]
         was = [rule for rule in then.rules if rule.kind == "may" and ruled.tool in rule.tools]
         named = [rule.approver for rule in now if rule.approver]
         is_same = [(rule.when, rule.approver) for rule in now] == [(rule.when, rule.approver) for rule in was]
-        if ruled.decision == "deny" or not is_same:
-            return named
-        return [one for one in named if any(one.role == it.role and one.count <= it.count for it in ruled.approvers)]
+        return [] if is_same and ruled.decision == "allow" else named
 
     def _default_approver(self) -> Approver:
         staffed = (name for name, role in self._caller.settings.roles.items() if role.members)
@@ -171,7 +169,7 @@ def _note(contract: Contract, runs: int, tools: list[DraftedTool], broken: list[
         free = f" Nothing limits {', '.join(one.free)}." if one.free else ""
         yield f"{one.tool}: {one.calls:,} seen, at most {one.most_in_a_run:,} in one run.{free}"
     for sentence in broken:
-        yield f"Taken out, since a recorded call broke it: {sentence.text}"
+        yield f"Taken out, since it would have denied a recorded call: {sentence.text}"
 
 
 def _leaves(value: Json) -> Iterator[Json]:

@@ -16,7 +16,8 @@ from starlette.routing import Route
 from remit.client.backend import Backend
 from remit.web import api, oidc, pages
 from remit.web.agents import AgentDoor
-from remit.web.guard import MCP_PATHS, Guard, check_csrf, check_project
+from remit.web.guard import HOOK_PATHS, MCP_PATHS, Guard, check_csrf, check_project
+from remit.web.hooks import receive_hook
 from remit.web.inputs import check_api_request
 from remit.web.logins import Logins
 from remit.web.problems import AsciiJson, Problem, explain_errors
@@ -55,6 +56,7 @@ def create_app(backend: Backend, settings: WebSettings | None = None, *, hosts: 
         app.include_router(module.router, include_in_schema=False)
     for path in MCP_PATHS:
         app.router.routes.append(Route(path, AgentDoor(backend, settings), include_in_schema=False))
+    app.router.routes.append(Route(f"{HOOK_PATHS}{{name}}", receive_hook, methods=["POST"], include_in_schema=False))
     app.state.nav = sorted(module.NAV for module in _modules(pages) if hasattr(module, "NAV"))
     if settings.oidc_issuer:
         oidc.install(app, settings, logins)

@@ -27,6 +27,7 @@ PUBLIC = UNMETERED | {"/sign-in", "/sign-in/oidc", "/sign-in/oidc/callback"}
 EVEN_IF_BROKEN = PUBLIC | {"/api/suspend", "/suspend", "/sign-out"}
 # A run's token opens these, and nothing else does.
 MCP_PATHS, SESSION_PATHS = ("/mcp", "/mcp/"), "/api/session/"
+HOOK_PATHS = "/hooks/"  # each checks its own signature
 SAFE_METHODS = ("GET", "HEAD")
 HEADERS = {
     "content-security-policy": (
@@ -77,6 +78,8 @@ class Guard:
         if self._current.is_outdated():  # each request is answered by the project's files as they are now
             with suppress(RemitError):  # `check_project` tells it, and only to those who have signed in
                 await asyncio.to_thread(self._current.refresh)
+        if path.startswith(HOOK_PATHS):
+            return self._too_fast(request, settings.web_rate, "hook", self._logins.address(request))
         if path in MCP_PATHS or f"{path}/".startswith(SESSION_PATHS):
             agent = request.state.login = await asyncio.to_thread(self._logins.of_agent, request)
             who = ("run", agent.run or "") if agent else ("agent", self._logins.address(request))

@@ -14,6 +14,7 @@ from starlette.responses import JSONResponse, Response
 
 from remit.errors import (
     AlreadyClosed,
+    BadSignature,
     IdTaken,
     InvalidProject,
     NotAllowed,
@@ -26,7 +27,14 @@ from remit.web.rendering import render
 
 log = logging.getLogger(__name__)
 CONFLICTS = (IdTaken, AlreadyClosed, InvalidProject)
-STATUSES = ((CONFLICTS, 409), (NotFound, 404), (UsageError, 422), (NotAllowed, 403), (Unreachable, 503))
+STATUSES = (
+    (BadSignature, 401),
+    (CONFLICTS, 409),
+    (NotFound, 404),
+    (UsageError, 422),
+    (NotAllowed, 403),
+    (Unreachable, 503),
+)
 
 
 class Problem(BaseModel):

@@ -11,7 +11,7 @@ from temporalio.exceptions import ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
 from remit.errors import InvalidProject, RemitError, Unreachable
-from remit.ledger.runs import CHILD_MARK
+from remit.ledger.runs import CHILD_MARK, Run
 from remit.runtime.core.current_project import CurrentProject
 from remit.runtime.views import RunSummary
 
@@ -28,6 +28,9 @@ class Stall(NamedTuple):
     why: RemitError
 
 
+Followed = Run | RunSummary
+
+
 class WorkerHealth(Interceptor):
     def __init__(self, current: CurrentProject) -> None:
         self._current = current
@@ -42,7 +45,7 @@ class WorkerHealth(Interceptor):
     def intercept_activity(self, next: ActivityInboundInterceptor) -> ActivityInboundInterceptor:
         return _Guarded(next, self)
 
-    def check_stalls(self, run: RunSummary, seconds: float) -> None:
+    def check_stalls(self, run: Followed, seconds: float) -> None:
         """Raises the reason, if a move of the run or of one below it has been failing for that long."""
         for workflow, stall in self._stalls.items():
             is_its_own = workflow == run.workflow_id or workflow.startswith(run.id + CHILD_MARK)

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from datetime import date
 from decimal import Decimal
 from typing import Annotated
+from uuid import uuid4
 
 import agents
 import pytest
@@ -464,6 +465,40 @@ class TestLangGraph:
             assert [message.text for message in state["messages"]] == [str({"refund": n}) for n in (1, 2, 3)]
             await graph.ainvoke({"messages": []}, config)
         assert world.refunds == [("A1", 5), ("A1", 5), ("A2", 400), ("A1", 5), ("A1", 5)]
+
+    @pytest.mark.parametrize("way", ["new ids", "new state", "retry", "read", "subgraph"])
+    async def test_a_node_of_ones_own_makes_each_call_once_however_it_runs_again(self, desk, monkeypatch, way):
+        refusals = [ToolException("busy")] * (way == "retry")
+
+        async def issue_refund(order_id: str, amount: float) -> dict:
+            """Gives money back."""
+            if refusals:
+                raise refusals.pop()
+            return await plain.issue_refund(order_id, amount)
+
+        async with guarding(desk, monkeypatch, plain.AGENTS) as session:
+            read, refund = langchain.guard([plain.get_order, issue_refund], session, remit_tools=False)
+
+            async def node(_):
+                paid = (await read.ainvoke({"order_id": "A1"}))["refunded"] if way == "read" else 0
+                for args in (REFUND | {"amount": 5 + paid}, LARGE):
+                    call = {"type": "tool_call", "name": "issue_refund", "args": args, "id": uuid4().hex}
+                    await refund.with_retry(wait_exponential_jitter=False).ainvoke(call if way == "new ids" else args)
+
+            graph = StateGraph(MessagesState).add_node(node).add_edge(START, "node")
+            if way == "subgraph":
+                inner = graph.compile(checkpointer=False)
+                graph = StateGraph(MessagesState).add_node("outer", inner).add_edge(START, "outer")
+            graph, config = graph.compile(InMemorySaver()), {"configurable": {"thread_id": "1"}}
+            assert "__interrupt__" in await graph.ainvoke({"messages": []}, config)
+            assert len(await desk.client.inbox()) == 1
+            await approve(desk)
+            if way == "new state":
+                await graph.aupdate_state(config, {"messages": ["a note"]}, as_node=START)
+            assert "__interrupt__" not in await graph.ainvoke(None, config)
+            assert world.refunds == [("A1", 5), ("A2", 400)]
+            await graph.ainvoke({"messages": []}, config)
+            assert len(world.refunds) == 3
 
     async def test_a_pause_leaves_no_call_beside_it_running(self, desk, monkeypatch):
         world.faults.append(lambda: asyncio.sleep(0.5))

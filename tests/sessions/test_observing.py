@@ -300,7 +300,7 @@ class TestDrafting:
         ]
         assert drafted.tools[0].free == ("payer.memo", "userID") and drafted.replay.now_asked == 4
 
-    @pytest.mark.parametrize(("amounts", "roles"), [((5,), "s"), ((5, 400), "f"), ((700,), "s"), ((400, 5000), "fs")])
+    @pytest.mark.parametrize(("amounts", "roles"), [((5,), "s"), ((5, 700), "fs"), ((5000,), "fs")])
     async def test_no_approval_is_lost(self, desk, amounts, roles):
         desk.add("chat.spec", "- May call `issue_refund` when `args.amount == 700`, with approval from 2 of support.\n")
         (tool,) = (await self.observe(desk, [("c1", [self.refund("A2", n) for n in amounts])], "chat")).tools

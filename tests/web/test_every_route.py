@@ -24,6 +24,7 @@ BODIES = {
     "/api/runs/{run}/handoff": {"verb": "accept"},
     "/api/requests/{request_id}/decision": {"verb": "approve"},
 }
+SIGNED = "/hooks/{name}"  # test_triggers.py holds it to its signatures
 FORM = {"verb": "approve", "kind": "done", "value:amount": "5", "value:order_id": "A1"}
 
 
@@ -35,7 +36,7 @@ class Places(dict):
 def routes(app):
     found = [(method, route.path) for route in iter_route_contexts(app.routes) for method in route.methods or ["GET"]]
     assert len(found) > 30
-    closed = [(method, path) for method, path in found if path not in PUBLIC]
+    closed = [(method, path) for method, path in found if path not in PUBLIC and path != SIGNED]
     return sorted(closed, key=lambda route: route[1] == "/sign-out")
 
 

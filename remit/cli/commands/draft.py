@@ -72,7 +72,7 @@ def _project_if_any() -> "Project | None":
 def _summary_of_runs(found: "RunsDraft") -> Iterator[str]:
     yield f"Wrote {found.spec}, from {counted(found.calls, 'call')} in {counted(found.runs, 'run')}:"
     yield from (f"  {sentence}" for one in found.tools for sentence in (one.permission, *one.also))
-    yield from (f"Taken out, since a recorded call broke it: {sentence}" for sentence in found.removed)
+    yield from (f"Taken out, since it would have denied a recorded call: {sentence}" for sentence in found.removed)
     yield from (f"It does not permit {counted(count, 'call')}, as {why}." for why, count in found.left_out.items())
     yield "The draft has no authority. Its first lines say how to adopt it."
     yield f"To see what it would have stopped: {invocation()} replay {shlex.quote(found.spec)}"

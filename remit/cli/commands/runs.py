@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -23,6 +24,7 @@ from remit.cli.options import (
     invocation,
 )
 from remit.cli.output import note, print_result, reserve_stdout
+from remit.errors import UsageError
 
 if TYPE_CHECKING:
     from remit.client.backend import Backend
@@ -43,15 +45,23 @@ def run(
     executor: Annotated[
         str | None, typer.Option(metavar="E", help="steps, script:FILE, model:PROVIDER:NAME, human, mcp or session.")
     ] = None,
+    each: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Start one run for each row.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="With --each, save the outcomes.")] = None,
     run_id: NewId = None,
     person: PersonOrYou = None,
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
     """Start a run, and follow it until it ends or needs a person."""
+    from remit.cli.each import Each
     from remit.cli.following import act_and_follow
 
-    start = _starter(spec, gather_inputs(pairs, inputs_file), executor, run_id)
+    inputs = gather_inputs(pairs, inputs_file)
+    if each:
+        raise typer.Exit(Each(spec, each, inputs, run_id, executor, person, save, detach, as_json).run())
+    if save:
+        raise UsageError("`--save` goes only with `--each`", help="for one run, use `--json`")
+    start = _starter(spec, inputs, executor, run_id)
     act_and_follow(person, start, as_json=as_json, detach=detach, retell=True, with_token=True)
 
 

@@ -1,0 +1,1 @@
+"""CSV files, as spreadsheets save and open them."""
