@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from rich.console import Console
@@ -27,7 +28,7 @@ from remit.sheets.writing import as_csv
 
 LOOK_EVERY = 0.5  # seconds
 MOST_MOVING = 50  # runs; more would only wait for the worker and for each other's leases
-LONGEST_REASON = 100
+LONGEST_REASON = 160
 AGAIN = "the same command starts only the rows that are missing"
 
 
@@ -61,7 +62,7 @@ class Each:
         if batch.unused:
             note(f"Not used, as they name no input: {', '.join(batch.unused)[:400]}.")
         note(f"Batch {batch.id}: {counted(len(batch.rows), 'row')}, {len(batch.missing):,} to start.")
-        for line in batch.missing[:1]:  # whatever refuses every row does so here, before any has started
+        for line in sorted(batch.missing)[:1]:  # whatever refuses every row does so here, before any has started
             await batches.start_row(caller, batch, line)
         try:
             interrupted = await self._attend(backend, caller, batch)
@@ -80,14 +81,14 @@ class Each:
     async def _attend(self, backend: Backend, caller: Caller, batch: Batch) -> int | None:
         if not self.detach:
             return await with_worker(backend, [one.run for one in batch.rows.values()], lambda: _follow(caller, batch))
-        for line in batch.missing[1:]:
+        for line in sorted(batch.missing)[1:]:
             await batches.start_row(caller, batch, line)
         return None
 
 
 async def _follow(caller: Caller, batch: Batch) -> None:
     """A run that waits for a timer makes room for the next, and is still followed."""
-    unstarted, total = batch.missing[:0:-1], len(batch.rows)
+    unstarted, total = sorted(batch.missing)[:0:-1], len(batch.rows)
     open_lines, told = set(batch.rows) - set(unstarted), 0
     columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
     is_live = sys.stderr.isatty()
@@ -112,9 +113,13 @@ def _outcome(row: RowOutcome) -> str:
     return row.verification or "complete" if row.state == "completed" else f"failed ({row.exit})"
 
 
+def _started(row: RowOutcome) -> str:
+    return "earlier" if row.is_earlier else "now"
+
+
 def _told(rows: list[RowOutcome], total: int) -> Iterator[str]:
-    shown = [(row.line, row.run, _outcome(row), row.reason[:LONGEST_REASON]) for row in rows]
-    yield from table([("line", "run", "outcome", "why"), *shown])
+    shown = [(row.line, row.run, _started(row), _outcome(row), shorten(row.reason, LONGEST_REASON)) for row in rows]
+    yield from table([("line", "run", "started", "outcome", "why"), *shown])
     counts = Counter(_outcome(row).split()[0] for row in rows) + Counter({"not started": total - len(rows)})
     yield f"\n{counted(total, 'row')}: {', '.join(f'{count:,} {word}' for word, count in counts.most_common())}."
     if len(rows) < total or any(row.exit is None for row in rows):
@@ -124,8 +129,8 @@ def _told(rows: list[RowOutcome], total: int) -> Iterator[str]:
 def _saved(rows: list[RowOutcome]) -> Iterator[list[object]]:
     inputs = list(dict.fromkeys(name for row in rows for name in row.inputs))
     outputs = list(dict.fromkeys(name for row in rows for name in row.outputs or ()))
-    yield ["line", *inputs, "run", "outcome", "why", *outputs]
+    yield ["line", *inputs, "run", "started", "outcome", "why", *outputs]
     for row in rows:
         given, made = map(row.inputs.get, inputs), map((row.outputs or {}).get, outputs)
-        cells = [row.line, *given, row.run, _outcome(row), row.reason, *made]
+        cells = [row.line, *given, row.run, _started(row), _outcome(row), row.reason, *made]
         yield [json.dumps(one, ensure_ascii=False) if isinstance(one, dict | list | bool) else one for one in cells]

@@ -113,14 +113,13 @@ class Node:
             return self._calls.first_run
 
     def _find_first_run(self) -> str:
-        tasks = self._settings["checkpoint_ns"]
-        if self._saver():
-            if paused := self.kept(self._whereabouts()):
-                self.keep(f"task {tasks}", paused)
-                self.keep(self._whereabouts(), None)  # for one task only: the next is new work
-            return str(paused or self.kept(f"task {tasks}") or tasks)
-        # With no checkpoints of its own, a subgraph has new tasks each time that its parent's node runs.
-        return f"{tasks.partition('|')[0]} {self._whereabouts()} {self._metadata.get('langgraph_step')}"
+        task = self._settings["checkpoint_ns"]
+        if above := task.rpartition("|")[0]:  # a subgraph with no checkpoints has new tasks each time that it runs
+            task = f"{above} {self._whereabouts()} {self._metadata.get('langgraph_step')}"
+        if paused := self.kept(self._whereabouts()):
+            self.keep(f"task {task}", paused)
+            self.keep(self._whereabouts(), None)  # for one task only: the next is new work
+        return str(paused or self.kept(f"task {task}") or task)
 
     def _whereabouts(self) -> str:
         return f"node {TASK_ID.sub('', self._settings['checkpoint_ns'])} {self._metadata.get('langgraph_path')}"

@@ -10,7 +10,7 @@ from remit.model.conditions import Condition, Each, Expr, Sentence
 
 SIGNS_OFF = re.compile(
     r"(?:^|\b(?:and|then|or) |, )(?:please |also )?(?:approve|(?:counter|co)?-?sign(?! (?:\w+ ){0,3}(?:in|out|up)\b)"
-    r"|authori[sz]e|okay|ok|agree|consent|endorse|ratify|(?:give|grant)\b.{0,30}\b(?:approval|sign-?off|consent|go-ahead))\b",
+    r"|authori[sz]e|okay|ok|agree|consent|endorse|ratify|(?:give|grant|do|provide)\b.{0,30}\b(?:approval|sign-?off|consent|go-ahead))\b",
     re.IGNORECASE,
 )
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from remit.errors import UsageError
-from remit.ledger import Db, operations, runs
+from remit.ledger import Db, handoffs, operations, runs
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.moves import Exit, State, Verification
@@ -28,7 +28,7 @@ ROW_MARK = r"-[0-9a-f]{16}"
 class Batch(NamedTuple):
     id: str
     rows: dict[int, Draft]  # by line
-    missing: list[int]  # the lines that have no run yet
+    missing: set[int]  # the lines that have no run yet
     unused: list[str]  # headings
 
 
@@ -38,6 +38,7 @@ class RowOutcome(Value):
     state: State
     exit: Exit | None
     verification: Verification | None
+    is_earlier: bool  # an earlier command started it
     is_still: bool  # it has ended, or waits for a person
     is_moving: bool = Field(exclude=True)  # it waits for nothing
     reason: str  # why it failed, or what it is doing
@@ -51,29 +52,30 @@ def plan(
     """Checks every row, and stores nothing."""
     caller.check_direct()
     family = family_to_run(caller.deps, spec)
-    id = id or _default_id(family[0].name, file)
+    id = id or (name[:LONGEST_ID] if RUN_ID.fullmatch(name := family[0].name) else f"rows-{digest(name)[:8]}")
     if len(id) > LONGEST_ID or not RUN_ID.fullmatch(id):
         raise UsageError(
             f"`{id[:80]}` can't be the id of a batch", help=f"use up to {LONGEST_ID} letters, digits and . _ : -"
         )
     sheet, rows, seen = read_sheet(text, file, family[0], fixed), {}, Counter[str]()
     for line, inputs in sheet.rows.items():
-        # An optional input that the spec gains later must not make this another row.
-        seen[values := digest({name: it for name, it in inputs.items() if it is not None})] += 1
+        # An input that the spec gains later must not make this another row.
+        seen[values := digest({name: it for name, it in inputs.items() if it is not None and name in sheet.given})] += 1
         run_id, name = f"{id}-{digest([family[0].name, values, seen[values]])[:16]}", caller.actor.name
         rows[line] = draft_run(
             caller.deps, family, inputs, principal=name, operator=True, executor=executor, run_id=run_id
         )
     with caller.reading() as db:
         started = {one for one in runs.ids_beginning(db, id) if re.fullmatch(re.escape(id) + ROW_MARK, one)}
-        missing = [line for line, draft in rows.items() if draft.run.id not in started]
+        missing = {line for line, draft in rows.items() if draft.run.id not in started}
         lost = sorted(started - {draft.run.id for draft in rows.values()}) if missing else []
-        for run_id in (one for one in lost if not _did_nothing(db, runs.latest_try(db, find_run(db, one)))):
+        for run_id in (one for one in lost if not _is_written_off(db, runs.latest_try(db, find_run(db, one)))):
             raise UsageError(
-                f"{file}:{missing[0]}: this row is new, and no row is that of the run {run_id} any more, "
+                f"{file}:{min(missing)}: this row is new, and no row is that of the run {run_id} any more, "
                 "so it may be that row changed; nothing was started",
-                help="put the row back as it was, and correct its run with `remit amend`; "
-                "or, for work that is new, give a file of only those rows another `--id`",
+                help="if this file is other work, give it an `--id` of its own. Otherwise put the row back, and "
+                "correct its run with `remit amend` or `remit retry`; or, if that failed with no effect, close it "
+                f"with `remit handoff {run_id} --done`",
             )
     return Batch(id, rows, missing, sheet.unused)
 
@@ -87,24 +89,21 @@ def outcomes(caller: Caller, batch: Batch, lines: Iterable[int]) -> list[RowOutc
     """Of those that have a run."""
     with caller.reading() as db:
         found = ((line, runs.get(db, batch.rows[line].run.id)) for line in lines)
-        return [_outcome(db, line, runs.latest_try(db, run)) for line, run in found if run]
+        return [_outcome(db, line, runs.latest_try(db, run), line not in batch.missing) for line, run in found if run]
 
 
-def _outcome(db: Db, line: int, run: Run) -> RowOutcome:
+def _outcome(db: Db, line: int, run: Run, is_earlier: bool) -> RowOutcome:
     is_still = run.ended or needs_person(db, run)
     reason = run.move.summary if run.move else run.handoff.reason if run.handoff and not run.succeeded else ""
     is_moving = not is_still and run.move is not None and not (run.move.wait or run.move.children)
     shown = run.model_dump(include={"state", "exit", "verification", "inputs", "outputs"})
-    return RowOutcome(line=line, run=run.id, is_still=is_still, is_moving=is_moving, reason=reason, **shown)
+    return RowOutcome(
+        line=line, run=run.id, is_earlier=is_earlier, is_still=is_still, is_moving=is_moving, reason=reason, **shown
+    )
 
 
-def _default_id(spec: str, file: str) -> str:
-    stem = re.split(r"[/\\]", file)[-1].rpartition(".")[0] or file
-    plain = re.sub(r"[^A-Za-z0-9._]+", "-", f"{spec}-{stem}").strip("-._")
-    is_whole = plain == f"{spec}-{stem}" and len(plain) <= LONGEST_ID
-    return plain if is_whole else f"{plain[: LONGEST_ID - 7] or 'rows'}-{digest([spec, stem])[:6]}"
-
-
-def _did_nothing(db: Db, run: Run) -> bool:
-    effects = operations.effects_below(db, run)
-    return run.state == "failed" and not any(effect.outcome in ("committed", "unknown") for effect in effects)
+def _is_written_off(db: Db, run: Run) -> bool:
+    """It did nothing, and nobody is waiting to retry it."""
+    did = any(effect.outcome in ("committed", "unknown") for effect in operations.effects_below(db, run))
+    custody = handoffs.get(db, run.id)
+    return run.state == "failed" and not did and (custody is None or custody.status == "done")

@@ -7,12 +7,13 @@ from datetime import datetime
 from decimal import Decimal
 from itertools import product
 
-from remit.model.typed_text import CURRENCY, Ambiguous
+from remit.model.typed_text import Ambiguous
 
 Readings = dict[str, str]  # by convention: the value as an input is typed
 
 POINT, COMMA, DAY_FIRST, MONTH_FIRST = "point", "comma", "day first", "month first"
-SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#{2,})")
+SPREADSHEET_ERROR = re.compile(r"#(?:N/?[ABDV]|[¡¿]?[^\Wa-z\d][^\sa-z]{1,20}[!?]|#{2,})")  # in any language
+CURRENCY = r"(?:(?:R|US|A|C)?[$€£¥₹₩₪₺₽₫฿]|USD|EUR|GBP|CHF|kr\.?|zł|Kč)"
 SHORTENED = re.compile(r"-?\d(?:[.,]\d+)?E\+\d\d")
 _AMOUNT = re.compile(rf"([-+\u2212]?)(?:{CURRENCY}\s?)?(-?)([\d.,'\u2019\s]+?)\s?{CURRENCY}?")
 _NUMBERS = {

@@ -3,22 +3,30 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from decimal import Decimal
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from remit.errors import UsageError
 from remit.gate.inputs import parse_inputs, parse_values
 from remit.model.base import Json, JsonObject
 from remit.model.contract import Contract, Input
-from remit.model.typed_text import CURRENCY, Ambiguous, check_amount
+from remit.model.typed_text import Ambiguous
 from remit.sheets import cells
 from remit.sheets.table import Row, Table, heading_key, read_table
 
 MOST_PROBLEMS = 20
-TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|sum:?", re.IGNORECASE)
+IS_TOTAL = "this row looks like a total; remove it"
+TOTAL = re.compile(
+    r"\b(?:grand |sub-?|sous-|zwischen)?(?:tota+l[es]?|sum(?:me|ma|a)?|som(?:me|ma|a)|gesamt\w*|razem|合計|合计)\b:?",
+    re.IGNORECASE,
+)
+DOTTED_DAY = re.compile(r"\d\d?\.\d\d?\.\d{4}")
 
 
 class Sheet(NamedTuple):
     rows: dict[int, JsonObject]  # by line
+    given: set[str]  # the inputs that have a column, or are the same for all
     unused: list[str]  # the headings that name no input
 
 
@@ -35,7 +43,8 @@ def read_sheet(text: str, file: str, contract: Contract, fixed: Mapping[str, Jso
         raise UsageError(problems[0], help=rest)
     if not rows:
         raise UsageError(f"{file} has no rows below its header, on line {table.header.line}")
-    return Sheet(rows, [heading for at, heading in enumerate(table.header.cells) if heading and at not in columns])
+    unused = [heading for at, heading in enumerate(table.header.cells) if heading and at not in columns]
+    return Sheet(rows, {*fixed, *(one.name for one in columns.values())}, unused)
 
 
 def _columns(header: Row, file: str, contract: Contract, fixed: Mapping[str, Json]) -> dict[int, Input]:
@@ -66,6 +75,11 @@ class _Reader:
         self._readings = {at: dict(self._read_column(at, one)) for at, one in columns.items()}
         self._conventions = {at: cells.convention_of(found.values()) for at, found in self._readings.items()}
         self._currencies: dict[int, str] = {}
+        # Where a comma marks decimals, spreadsheets mostly part cells with something else.
+        readings = (found for column in self._readings.values() for found in column.items())
+        is_foreign = any(DOTTED_DAY.match(text) or found.keys() == {cells.COMMA} for text, found in readings)
+        self._is_english = table.separator == "," and not is_foreign
+        self._above: list[JsonObject] = []
 
     def inputs(self, row: Row) -> JsonObject:
         header, given = self._table.header.cells, dict(self._fixed)
@@ -80,7 +94,20 @@ class _Reader:
             except Ambiguous as error:
                 found = [f"`{_cell(row, at)[:80]}` can't be relied on: {error}"]
             self.problems += [f"{row.line}: column {at + 1} ({header[at][:80]}): {problem}" for problem in found]
-        return parse_inputs(self._contract, given) if len(self.problems) == before else {}
+        inputs = parse_inputs(self._contract, given) if len(self.problems) == before else {}
+        if any(map(TOTAL.search, row.cells)) and self._adds_up(inputs):
+            self.problems.append(f"{row.line}: {IS_TOTAL}")
+        else:
+            self._above.append(inputs)
+        return inputs
+
+    def _adds_up(self, inputs: JsonObject) -> bool:
+        """Whether one of its numbers is the sum of those just above it."""
+        for name in (one.name for one in self._columns.values() if type(inputs.get(one.name)) in (int, float)):
+            above = (Decimal(str(row.get(name) or 0)) for row in reversed(self._above))
+            if Decimal(str(inputs[name])) in islice(accumulate(above), int(len(self._above) > 1), None):
+                return True
+        return False
 
     def _flaw(self, row: Row) -> str | None:
         header = self._table.header.cells
@@ -93,7 +120,7 @@ class _Reader:
         if all(heading_key(_cell(row, at)) == heading_key(header[at]) for at in self._columns):
             return "this row repeats the header; remove it"
         if TOTAL.fullmatch(next(filter(None, row.cells))):
-            return "this row looks like a total; remove it"
+            return IS_TOTAL
         return None
 
     def _read_column(self, at: int, one: Input) -> Iterator[tuple[str, cells.Readings]]:
@@ -115,12 +142,9 @@ class _Reader:
         if one.type.kind in ("date", "time"):
             value = cells.chosen(readings, convention)
             return value.removesuffix("T00:00:00") if one.type.kind == "date" else value
-        if (sign := re.search(CURRENCY, text)) and self._currencies.setdefault(at, sign[0]) != sign[0]:
+        if (sign := re.search(cells.CURRENCY, text)) and self._currencies.setdefault(at, sign[0]) != sign[0]:
             raise Ambiguous(f"an earlier row is in {self._currencies[at]}")
-        # Where a comma marks decimals, spreadsheets part cells with something else.
-        is_plain = self._table.separator == "," and all(cells.POINT in it for it in self._readings[at].values() if it)
-        if convention is None and is_plain:
-            check_amount(text)
+        if convention is None and self._is_english and not (sign and re.search(r"\.\d{3}", text)):
             convention = cells.POINT
         return cells.chosen(readings, convention)
 

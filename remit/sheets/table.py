@@ -56,7 +56,7 @@ def _rows(text: str, file: str, separator: str, *, strict: bool, after: int = 0)
     try:
         for cells in reader:
             if line > after:
-                yield Row(line, [cell.strip().replace("\r\n", "\n") for cell in cells])
+                yield Row(line, [cell.strip().replace("\r\n", "\n").replace("\u00a0", " ") for cell in cells])
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         if strict:

@@ -38,7 +38,7 @@ def read(root):
         'Invoice ID,AMOUNT,Due,\r\n007,"$1,250.50",3/31/2027,\r\n,,,\r\n"Lee, Ann","$1,200",4/1/2027,\r\n\r\n',
         "sep=;\nAmount;;\n\ndue;invoiceId;Amount\n31.03.2027;007;1.250,50 €\n01.04.2027;Lee, Ann;1.200 €\n",
         '"March" list\ninvoice-id\tamount\tdue\tnote\n 007 \t1\u00a0250,5\t31/03/2027\t"a\nb"\n'
-        "Lee, Ann\t1200\t01/04/2027",
+        "Lee,\u00a0Ann\t1200\t01/04/2027",
         HEAD + '007, 1250.50, "March 31, 2027"\r"Lee, Ann","1,200",01-Apr-2027\r',
         HEAD + '007,"1250,5",2027/03/31 00:00:00\n"Lee, Ann",1.200,2027-4-1',
     ],
@@ -57,7 +57,12 @@ def test_every_way_of_saving_it_gives_the_same_rows(read, text):
         (HEAD + "A,1,31/03/27", "year has two digits"),
         (HEAD + "A,1,2027-03-31 14:00", "must be a date"),
         ("invoice_id;amount\nA;1.234", "may be 1.234 or 1234"),
-        (HEAD + "A,$1.250,", "for thousands"),
+        (HEAD + "A,$1.250,", "may be 1.25 or 1250"),
+        (HEAD + "A,1.250 €,", "may be 1.25 or 1250"),
+        (HEAD + "A,1.250,31.03.2027", "may be 1.25 or 1250"),
+        (HEAD + "X,7,\nA,10.10,\nB,20.20,\nAcme Total,30.30,", "in.csv:5: this row looks like a total"),
+        (HEAD + "A,1,\nSumme,1,", "looks like a total"),
+        (HEAD + "#BEZUG!,1,", "spreadsheet's error"),
         (HEAD + "A,$1,\nB,€1,", "an earlier row is in \\$"),
         (HEAD + "A,0.12345678901234567891,", "more digits"),
         (HEAD + "1.23E+11,1,", "shortened"),
@@ -78,6 +83,11 @@ def test_every_way_of_saving_it_gives_the_same_rows(read, text):
 def test_what_can_not_be_relied_on_is_named(read, text, said):
     with pytest.raises(UsageError, match=said):
         read(text)
+
+
+def test_a_name_with_total_in_it_and_a_number_with_a_hash_are_values(read):
+    rows = read(HEAD + '#12,CHF 10,\n#AB-1,CHF 20,\nTotal Energies,"CHF 1\'000.00",')
+    assert [row["amount"] for row in rows] == [10, 20, 1000]
 
 
 def test_an_input_can_be_the_same_for_all_rows(read):
@@ -113,9 +123,15 @@ def test_a_bad_row_starts_nothing(root, each):
 
 def test_running_it_again_starts_only_what_is_missing(root, each):
     assert each("A,1,\nB,2,", "--detach").code == 0
+    spec = root / "pay.spec"
+    spec.write_text(spec.read_text().replace("- amount: number", "- amount: number\n- unit: text, default EUR"))
     again = each("C,3,\nB,2.00,\nA,1,", "--json")
     assert [(row["line"], row["verification"]) for row in again.json["runs"]] == [(n, "verified") for n in (2, 3, 4)]
-    assert "1 to start" in again.err and paid(root) == {"A": [1], "B": [2], "C": [3]}
+    assert [row["is_earlier"] for row in again.json["runs"]] == [False, True, True] and paid(root) == {
+        "A": [1],
+        "B": [2],
+        "C": [3],
+    }
     edited = each("A,1,\nB,20,\nC,3,")
     assert edited.code == 2 and "may be that row changed" in edited.err and paid(root)["B"] == [2]
 
@@ -130,4 +146,6 @@ def test_the_outcomes_are_saved_as_text_and_a_row_that_did_nothing_can_be_correc
         ("B", "failed ", ""),
         ("C", "waiting", ""),
     ]
+    assert each("=1+1,5,\nB,2,\nC,20000,").code == 2
+    assert command_line.call(root, "handoff", rows[1]["run"], "--done", "--as", "ana").code == 0
     assert each("=1+1,5,\nB,2,\nC,20000,").code == 4 and paid(root) == {"=1+1": [5], "B": [2]}

@@ -12,7 +12,7 @@ from tests.support.desk import Desk
     ("task", "is_sign_off"),
     [
         *((task, True) for task in ("countersign", "sign off", "sign the contract", "review and approve the draft")),
-        *((task, True) for task in ("Authorize it", "give their approval", "read it, then co-sign", "agree")),
+        *((task, True) for task in ("Authorize it", "give their approval", "read it, then co-sign", "do the sign-off")),
         *((task, False) for task in ("sign the visitor in", "file the approved forms", "send it to be signed")),
     ],
 )
@@ -30,6 +30,9 @@ def test_which_tasks_are_sign_offs(task, is_sign_off):
         ("finance to countersign", "true", "Yes, if clause 4 goes", None),
         ("finance to countersign", "true", "", None),
         ("finance to collect the laptop", "true", "No, it is lost", None),
+        ("finance to confirm the payment", "true", "I don't approve", None),
+        ("finance to confirm the payment", "true", "Not confirmed", None),
+        ("finance to collect the laptop", "true", "Nothing was missing", "complete"),
         ("finance to collect the laptop", "true", "No problems", "complete"),
         ("finance to see if they replied", "steps[1].result == 'No'", "No", "complete"),
     ],

@@ -6,6 +6,7 @@ import json
 from contextlib import asynccontextmanager, suppress
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from typing import Annotated
 from uuid import uuid4
 
@@ -499,6 +500,25 @@ class TestLangGraph:
             assert world.refunds == [("A1", 5), ("A2", 400)]
             await graph.ainvoke({"messages": []}, config)
             assert len(world.refunds) == 3
+
+    async def test_a_subgraph_with_no_checkpoints_does_not_repeat_its_call_when_its_parent_pauses(
+        self, desk, monkeypatch
+    ):
+        async with guarding(desk, monkeypatch, plain.AGENTS) as session:
+            refund = langchain.guard(plain.AGENTS, session)[1]
+
+            def graph_of(first, args, checkpointer):
+                async def node(state):
+                    await first(state)
+                    await refund.ainvoke(args)
+
+                return StateGraph(MessagesState).add_node(node).add_edge(START, "node").compile(checkpointer)
+
+            graph = graph_of(graph_of(partial(asyncio.sleep, 0), REFUND, False).ainvoke, LARGE, InMemorySaver())
+            await graph.ainvoke({"messages": []}, config := {"configurable": {"thread_id": "1"}})
+            await approve(desk)
+            await graph.ainvoke(None, config)
+        assert world.refunds == [("A1", 5), ("A2", 400)]
 
     async def test_a_pause_leaves_no_call_beside_it_running(self, desk, monkeypatch):
         world.faults.append(lambda: asyncio.sleep(0.5))

@@ -3,7 +3,8 @@
 import re
 
 from remit.errors import UsageError
-from remit.model.contract import Contract
+from remit.model.conditions import Expr
+from remit.model.contract import Contract, values_in
 from remit.model.people import Verb
 from remit.model.steps import AskRole
 
@@ -12,6 +13,11 @@ YES = re.compile(
     re.IGNORECASE,
 )
 NO = r"(?:n|no|nope|reject(?:ed)?|refused?|declined?|den(?:y|ied)|not (?:approved|ok|okay|done|yet))"
+BEGINS_AS_NO = re.compile(
+    rf"(?:{NO}|nein|non|stop)(?:$|[,.;:!]| -)|\U0001f44e"
+    r"|(?:(?:i|we|please) )?(?:not|never|do not|don.t|can.?t|cannot|won.t)\b",
+    re.IGNORECASE,
+)
 EITHER = "use `remit approve` for a yes or `remit reject` for a no; each takes a `--reason`"
 
 
@@ -21,7 +27,11 @@ def verb_of_answer(contract: Contract, step: AskRole, text: str) -> Verb:
         if not (YES.fullmatch(words) or re.fullmatch(NO, words, re.IGNORECASE)):
             raise UsageError("a sign-off is a yes or a no, and that answer is neither", help=EITHER)
         return "approve" if YES.fullmatch(words) else "reject"
-    # Where the spec reads what was answered, a no is its own to act on.
-    if not (step.gives or contract.reads_steps) and re.match(rf"{NO}(?:$|[,.;:!]| -)", words, re.IGNORECASE):
+    # Where the spec acts on what was answered, a no is its own to act on.
+    is_acted_on = step.gives or any(
+        isinstance(part, Expr) and "steps" in part.uses
+        for part in values_in((contract.steps, contract.goals, contract.rules))
+    )
+    if not is_acted_on and BEGINS_AS_NO.match(words):
         raise UsageError("an answer marks this task as done, and that one reads as a no", help=EITHER)
     return "answer"

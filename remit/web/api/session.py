@@ -13,6 +13,19 @@ from remit.tools.results import as_json, as_proposed, as_receipt
 router = APIRouter(prefix="/session", tags=["session"])
 
 
+# FastAPI warns of a body whose model is built on first use.
+class CallBody(CallRequest, defer_build=False):
+    pass
+
+
+class ReceiptBody(CallReport, defer_build=False):
+    pass
+
+
+class FinishBody(Done, defer_build=False):
+    pass
+
+
 async def agent_of(request: Request) -> Caller:
     login = request.state.login
     caller: Caller = request.app.state.backend.agent(login.run, login.actor.name, "api")
@@ -29,7 +42,7 @@ def open_session(agent: Agent) -> Terms:
 
 
 @router.post("/calls")
-async def ask_to_call(agent: Agent, body: CallRequest) -> CallReply:
+async def ask_to_call(agent: Agent, body: CallBody) -> CallReply:
     """On a `permit`, make the call and send its receipt. On `busy`, ask again. Safe to repeat with the same `key`."""
     if not (body.sender or "").isprintable():
         body = body.model_copy(update={"sender": ascii(body.sender)})
@@ -37,7 +50,7 @@ async def ask_to_call(agent: Agent, body: CallRequest) -> CallReply:
 
 
 @router.post("/receipts")
-async def report_call(agent: Agent, body: CallReport) -> Answer | None:
+async def report_call(agent: Agent, body: ReceiptBody) -> Answer | None:
     """Null unless this settles the call: then ask about its key again. Safe to repeat."""
     return await sessions.report(
         agent, body.model_copy(update=as_receipt({"result": body.result, "error": body.error}))
@@ -45,7 +58,7 @@ async def report_call(agent: Agent, body: CallReport) -> Answer | None:
 
 
 @router.post("/finish")
-async def finish_session(agent: Agent, body: Done) -> RunStatus | None:
+async def finish_session(agent: Agent, body: FinishBody) -> RunStatus | None:
     """Has the goals verified. Null while a call is under way: then send it again."""
     done = Done(text=as_json(body.text), results=as_proposed(body.results), sources=as_proposed(body.sources))
     return await sessions.finish(agent, done)
