@@ -12,7 +12,7 @@ from remit.expressions.errors import Misfit, TooMuchWork
 from remit.expressions.values import EXACT, double
 
 LARGEST = int(sys.float_info.max)
-MOST_BITS = 4000  # of a denominator, so that no step is much slower than another
+MOST_BITS = 4000  # so that no step is much slower than another
 Exact = int | Fraction
 
 
@@ -33,9 +33,9 @@ def _as_written(number: float) -> Fraction:
 def kept(result: Exact) -> float | Fraction:
     if type(result) is int and abs(result) <= EXACT:
         return float(result)
-    if not -LARGEST <= result <= LARGEST:
-        raise Misfit("the result is too large")
     _check_size(result)
+    if not -LARGEST <= result <= LARGEST:
+        return Fraction(result)
     nearest = float(result)
     return nearest if _as_written(nearest) == result else Fraction(result)
 
@@ -76,5 +76,5 @@ def _divisor(value: Any) -> Exact:
 
 
 def _check_size(number: Exact) -> None:
-    if number.denominator.bit_length() > MOST_BITS:
+    if max(number.numerator.bit_length(), number.denominator.bit_length()) > MOST_BITS:
         raise TooMuchWork("a number in it needs over 1,200 digits")

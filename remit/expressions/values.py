@@ -3,6 +3,7 @@
 import base64
 import math
 import re
+import sys
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from fractions import Fraction
@@ -91,8 +92,10 @@ def unsuited(*values: Any) -> Misfit:
 
 def double(value: Any) -> float:
     """A number, for what is not exact anyway."""
-    if type(value) in (float, Fraction):
-        return float(value)
+    if type(value) is float:
+        return value
+    if type(value) is Fraction:
+        return finite(math.inf if abs(value) > sys.float_info.max else float(value))
     if type(value) is not int:
         raise Misfit(f"it needs a number, not {kind_of(value)}")
     if abs(value) > EXACT:
@@ -164,7 +167,7 @@ def to_json(value: Any, *, nearest: bool = False) -> Json:
         case Maybe():
             return to_json(value.value, nearest=nearest)
         case Fraction() if nearest:
-            return to_json(float(value))
+            return to_json(double(value))
         case Fraction():
             raise Unwritable(f"a number {TOO_MANY_DIGITS}; round it, as in `round(x, 2)`")
         case Kind():

@@ -28,7 +28,6 @@ def apply(theory: Theory, function: str, args: list[Term], rest: Term) -> Term |
             return COMPARISONS[function](a, b, rest)
         case "+" | "-", [a, b]:
             _as_times(theory, a, b)
-            theory.law(values.is_finite(a), values.is_finite(b))
             return (values.add if function == "+" else values.subtract)(a, b, _slip(theory, function, a, b), rest)
         case "*" | "/", [a, b]:
             return _scale(theory, function, a, b, rest)
@@ -124,8 +123,7 @@ def _scale(theory: Theory, operator: str, a: Term, b: Term, rest: Term) -> Term:
         theory.law(z3.Or(rest == FAIL, V.is_Num(rest)))
         return z3.If(both(V.is_Num, a, b), rest, FAIL)
     exact = V.number(a) * values.real(factor) if operator == "*" else V.number(a) / values.real(factor)
-    theory.law(values.is_finite(a))
-    return z3.If(V.is_Num(a), values.computed(exact), FAIL)
+    return z3.If(V.is_Num(a), V.Num(exact), FAIL)
 
 
 def _member(theory: Theory, a: Term, among: Term, rest: Term) -> Term:

@@ -184,16 +184,6 @@ less = _ordering(lambda x, y: x < y)
 at_most = _ordering(lambda x, y: x <= y)
 
 
-@template
-def computed(exact: Any) -> Term:
-    return z3.If(within(exact, LARGEST), V.Num(exact), FAIL)
-
-
-@template
-def is_finite(a: Term) -> Formula:
-    return z3.Implies(V.is_Num(a), within(V.number(a), LARGEST))
-
-
 def _moved(a: Term, seconds: Any, slip: Any, rest: Term) -> Term:
     """A date moves by calendar days, so a clock change can put it off by `slip`."""
     stays_day = z3.And(V.whole_day(a), z3.IsInt(seconds / DAY))
@@ -210,7 +200,7 @@ def _span(seconds: Any, rest: Term) -> Term:
 @template
 def add(a: Term, b: Term, slip: Any, rest: Term) -> Term:
     return cases(
-        (both(V.is_Num, a, b), computed(V.number(a) + V.number(b))),
+        (both(V.is_Num, a, b), V.Num(V.number(a) + V.number(b))),
         (both(V.is_Text, a, b), z3.If(V.is_Text(rest), rest, FAIL)),
         (both(V.is_Span, a, b), _span(V.seconds(a) + V.seconds(b), rest)),
         (z3.And(V.is_Time(a), V.is_Span(b)), _moved(a, V.seconds(b), slip, rest)),
@@ -224,7 +214,7 @@ def add(a: Term, b: Term, slip: Any, rest: Term) -> Term:
 def subtract(a: Term, b: Term, slip: Any, rest: Term) -> Term:
     by_calendar = z3.If(both(V.whole_day, moment(a), moment(b)), slip, 0)
     return cases(
-        (both(V.is_Num, a, b), computed(V.number(a) - V.number(b))),
+        (both(V.is_Num, a, b), V.Num(V.number(a) - V.number(b))),
         (both(V.is_Span, a, b), _span(V.seconds(a) - V.seconds(b), rest)),
         (z3.And(V.is_Time(a), V.is_Span(b)), _moved(a, -V.seconds(b), slip, rest)),
         (are_times(a, b), _on_times(a, b, lambda x, y: V.Span(x - y + by_calendar))),

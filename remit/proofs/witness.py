@@ -159,5 +159,6 @@ class Witness:
 def _same(real: Any, modelled: Any) -> bool:
     if isinstance(real, list | dict) and type(real) is type(modelled):
         return bool(to_json(real) == to_json(modelled))
-    real = float(real) if isinstance(real, Fraction) else real  # as a model's numbers are read
+    if isinstance(real, Fraction) and abs(real) <= values.LARGEST:
+        real = float(real)  # as a model's numbers are read
     return isinstance(real, bool) == isinstance(modelled, bool) and bool(real == modelled)

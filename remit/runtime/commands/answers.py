@@ -21,8 +21,9 @@ BEGINS_AS_NO = re.compile(
 EITHER = "use `remit approve` for a yes or `remit reject` for a no; each takes a `--reason`"
 
 
-def verb_of_answer(contract: Contract, step: AskRole, text: str) -> Verb:
-    words = " ".join(text.split()).rstrip(".!")
+def verb_of_answer(contract: Contract, step: AskRole, text: str | None) -> Verb:
+    """With no text at all, an answer only says that the step is done."""
+    words = " ".join(("done" if text is None else text).split()).rstrip(".!")
     if step.is_sign_off:
         if not (YES.fullmatch(words) or re.fullmatch(NO, words, re.IGNORECASE)):
             raise UsageError("a sign-off is a yes or a no, and that answer is neither", help=EITHER)

@@ -152,7 +152,7 @@ def _results(tx: RunTransaction, request: Request, choice: Choice) -> JsonObject
 def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, at: float, denial: str | None) -> None:
     settings = tx.deps.settings
     if choice.verb == "answer" and request.status == "open" and (step := _step_asking(tx, request)):
-        choice = choice.model_copy(update={"verb": verb_of_answer(tx.contract, step, choice.text or "")})
+        choice = choice.model_copy(update={"verb": verb_of_answer(tx.contract, step, choice.text)})
     if request.status == "open" and choice.verb not in request.verbs:
         ways = [f"remit {verb}" if verb in COMMANDS else f"remit resolve --{verb}" for verb in request.verbs]
         raise UsageError(f"`{choice.verb}` does not fit this {request.kind}", help=f"use {' or '.join(ways)}")
