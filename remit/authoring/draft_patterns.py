@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from remit.language.words import NAME
 from remit.model.base import Json, JsonObject
 from remit.model.schema import parts_of
 
 DEEPEST = 3  # fields within a fact or an argument
 MOST_CHOICES = 6
 CALLS_FOR_EACH_CHOICE = 3  # with fewer, a text is not taken to come from a short list
-NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 RESERVED = frozenset(("in", "null", "true", "false"))
 ID = re.compile(r"(?i:(.*_)?(id|ids|uuid|key|number|no|code|ref))|.*[a-z](Id|ID)s?")
 PLAIN = re.compile(r"(?=.{1,60}\Z)[\w@./+&'-]+( [\w@./+&'-]+){0,2}")
@@ -182,4 +182,4 @@ def _fact_of(path: str) -> str:
 
 
 def _is_name(key: str) -> bool:
-    return NAME.fullmatch(key) is not None and key not in RESERVED
+    return re.fullmatch(NAME, key) is not None and key not in RESERVED

@@ -20,6 +20,7 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.checkpoint.base import BaseCheckpointSaver, empty_checkpoint
 
 from remit.model.base import digest
+from remit.sdk.own_calls import under_way
 
 MOST_NODES = 1000  # whose calls are remembered
 TASK_ID = re.compile(r":[^|]*")
@@ -37,7 +38,7 @@ class _Calls:
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
-_nodes: OrderedDict[int, _Calls] = OrderedDict()
+_nodes: OrderedDict[int, _Calls] = OrderedDict()  # not a `Recent`, which forgets a node that is merely slow
 _lock = threading.Lock()
 _is_in_call = ContextVar("is_in_call", default=False)
 
@@ -77,14 +78,12 @@ class Node:
 
     @contextmanager
     def calling(self) -> Iterator[None]:
-        over, entered = Future[None](), _is_in_call.set(True)
-        self._calls.under_way.add(over)
+        entered = _is_in_call.set(True)
         try:
-            yield
+            with under_way(self._calls.under_way):
+                yield
         finally:
             _is_in_call.reset(entered)
-            self._calls.under_way.remove(over)
-            over.set_result(None)
 
     async def let_other_calls_end(self) -> None:
         """Before a pause, after which they would run on unseen, and perhaps be killed."""

@@ -45,7 +45,7 @@ def guard(
     guarded: dict[str, BaseTool] = {}
     for own in (one if isinstance(one, BaseTool) else make_tool(one) for one in tools):
         shown = {name: getattr(own, name) for name in BaseTool.model_fields if name not in ("args_schema", "callbacks")}
-        schema = offered_schema(own) if isinstance(offered_schema(own), dict) else own.args_schema
+        schema = as_offered if isinstance(as_offered := offered_schema(own), dict) else own.args_schema
         guarded[own.name] = _Guarded(**shown, args_schema=schema).around(own, session)
     for held in session.tools if remit_tools else ():
         schema = {"type": "object", "properties": {}, **held.parameters}

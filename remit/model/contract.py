@@ -256,7 +256,7 @@ class Contract(Value):
     @cached_property
     def reads_steps(self) -> bool:
         """Whether any expression uses `steps[N]`."""
-        return any(isinstance(part, Expr) and "steps" in part.uses for part in values_in(self))
+        return uses_steps(self)
 
     @cached_property
     def edition(self) -> str:
@@ -346,3 +346,7 @@ def values_in(part: object) -> Iterator[Value]:
         part = tuple(value for _, value in part)
     for inner in part.values() if isinstance(part, dict) else part if isinstance(part, tuple) else ():
         yield from values_in(inner)
+
+
+def uses_steps(part: object) -> bool:
+    return any(isinstance(one, Expr) and "steps" in one.uses for one in values_in(part))

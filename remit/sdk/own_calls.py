@@ -1,13 +1,17 @@
 """Making a call of the agent's own tool, in its process, and saying how that went."""
 
-from asyncio import CancelledError
-from collections.abc import AsyncIterator, Iterator
+import asyncio
+import inspect
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from remit.errors import Refused
-from remit.model.base import Json
+from remit.model.base import Json, JsonObject
 from remit.model.session import Answer, CallReport, Permit
+from remit.sdk.doors import Function
 from remit.tools.results import as_receipt
 
 Ending = Literal["raised", "refused", "unmade"]
@@ -53,6 +57,47 @@ class Outcome:
     note: str = ""  # for the model, if a person edited the call
 
 
+class FunctionCall(OwnCall):
+    def __init__(self, function: Function, args: JsonObject, *, is_async: bool) -> None:
+        self._function, self._args, self._is_async = function, args, is_async
+
+    @property
+    def can_be_cancelled(self) -> bool:
+        return self._is_async
+
+    async def make(self, permit: Permit | None) -> Any:
+        return await self._function(self._args if permit is None else permit.args)
+
+
+async def by_name(function: Callable[..., Any], args: JsonObject) -> Any:
+    try:
+        inspect.signature(function).bind(**args)
+    except TypeError as error:
+        raise Refused(f"its function does not take these arguments: {error}") from None
+    except ValueError:  # it has no signature to read
+        pass
+    is_async = inspect.iscoroutinefunction(function)
+    value = function(**args) if is_async else await asyncio.to_thread(function, **args)
+    return await value if inspect.isawaitable(value) else value
+
+
+def as_known(report: CallReport) -> Answer:
+    if report.outcome == "returned":
+        return Answer(status="ok", result=report.result)
+    return Answer(status="unknown" if report.outcome == "raised" else "failed", message=report.error or "")
+
+
+@contextmanager
+def under_way(calls: set[Future[None]]) -> Iterator[None]:
+    """Meanwhile `calls` holds a future, for others to wait on."""
+    calls.add(over := Future[None]())
+    try:
+        yield
+    finally:
+        calls.remove(over)
+        over.set_result(None)
+
+
 def is_deliberate(error: BaseException) -> bool:
     """Whether a tool's "try again" is its own verdict, and not its way of passing on a fault such as a lost reply."""
     cause = error.__cause__ or error.__context__
@@ -60,7 +105,9 @@ def is_deliberate(error: BaseException) -> bool:
 
 
 def is_timeout(error: BaseException) -> bool:
-    return isinstance(error.__context__, TimeoutError) and isinstance(error.__context__.__context__, CancelledError)
+    return isinstance(error.__context__, TimeoutError) and isinstance(
+        error.__context__.__context__, asyncio.CancelledError
+    )
 
 
 def _receipt(value: Any) -> Json:

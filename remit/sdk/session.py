@@ -3,22 +3,21 @@
 import asyncio
 import inspect
 import logging
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
 
-from remit.errors import IdTaken, Refused, RemitError, Unreachable, UsageError
+from remit.errors import IdTaken, RemitError, Unreachable, UsageError
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Done
 from remit.model.session import Allowed, Answer, Busy, CallReply, CallReport, CallRequest, Mode, Permit, Terms
 from remit.model.tools import ToolSpec
 from remit.runtime.core.processes import this_process
-from remit.sdk.doors import Door, Function, HttpDoor
-from remit.sdk.own_calls import Outcome, OwnCall
+from remit.sdk.doors import Door, HttpDoor
+from remit.sdk.own_calls import FunctionCall, Outcome, OwnCall, as_known, by_name, under_way
 from remit.tools.loop import on_thread, submit
 from remit.tools.results import as_proposed, as_receipt
 
@@ -105,9 +104,9 @@ class Session:
             not callable(run) or inspect.isgeneratorfunction(run) or inspect.isasyncgenfunction(run)
         ):
             raise UsageError("`run` must be a function that makes the call and returns its result")
-        function = partial(_by_name, run) if run else await self._door.function(tool)
+        function = partial(by_name, run) if run else await self._door.function(tool)
         request = request_for(tool, given, key=key, renews=KEYLESS * (key is None))
-        own = _FunctionCall(function, given, is_async=inspect.iscoroutinefunction(run)) if function else None
+        own = FunctionCall(function, given, is_async=inspect.iscoroutinefunction(run)) if function else None
         outcome = await self.make(request, own)
         if outcome.has_run and outcome.error is None and self._is_observed(tool):
             return Answer(status="ok", result=outcome.value)
@@ -145,7 +144,7 @@ class Session:
     async def make(self, request: CallRequest, own: OwnCall | None) -> Outcome:
         """`own` is None for a tool that Remit holds."""
         request = request.model_copy(update={"sender": own and this_process()})
-        with self._under_way():
+        with under_way(self._making):
             if self.mode == "observe":
                 await self._terms_within(OBSERVING)
             if own is not None and self._is_observed(request.tool):
@@ -211,7 +210,7 @@ class Session:
 
     async def _make_once(self, permit: Permit, own: OwnCall) -> tuple[Outcome, CallReport, "Future[Answer | None]"]:
         """And starts to send its report. The answer is what the agent itself knows, until Remit gives one."""
-        with self._under_way():
+        with under_way(self._making):
             beating = submit(self._beat(permit))  # on another loop, in case the tool blocks this one
             value, failure = None, None
             try:
@@ -224,18 +223,8 @@ class Session:
             finally:
                 beating.cancel()
             report = own.report(permit, value, failure)
-            outcome = Outcome(_as_known(report), True, value, failure, permit.message)
+            outcome = Outcome(as_known(report), True, value, failure, permit.message)
             return outcome, report, self._keep(self._report(report))
-
-    @contextmanager
-    def _under_way(self) -> Iterator[None]:
-        making: Future[None] = Future()
-        self._making.add(making)
-        try:
-            yield
-        finally:
-            self._making.remove(making)
-            making.set_result(None)
 
     async def _observe(self, request: CallRequest, own: OwnCall) -> Outcome:
         asking: Future[CallReply | None] | None = None
@@ -259,7 +248,7 @@ class Session:
             sending = self._keep(self._report_after(asking, report)) if asking else None
         answer = await self._briefly(sending) if sending else None
         assert failure is None or isinstance(failure, Exception)
-        return Outcome(answer or _as_known(report), True, value, failure)
+        return Outcome(answer or as_known(report), True, value, failure)
 
     async def _announce(self, request: CallRequest) -> CallReply | None:
         missed, self._missed = self._missed, 0
@@ -287,7 +276,7 @@ class Session:
                 if isinstance(error, UsageError):
                     break
             await asyncio.sleep(pause)
-        return _as_known(report)
+        return as_known(report)
 
     async def _beat(self, permit: Permit) -> None:
         """So that nobody can say that it did not happen while it is still running."""
@@ -383,33 +372,3 @@ def request_for(tool: str, args: Json, **more: Any) -> CallRequest:
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"`{first['loc'][0]}` of the call: {first['msg']}") from None
-
-
-class _FunctionCall(OwnCall):
-    def __init__(self, function: Function, args: JsonObject, *, is_async: bool) -> None:
-        self._function, self._args, self._is_async = function, args, is_async
-
-    @property
-    def can_be_cancelled(self) -> bool:
-        return self._is_async
-
-    async def make(self, permit: Permit | None) -> Any:
-        return await self._function(self._args if permit is None else permit.args)
-
-
-async def _by_name(function: Callable[..., Any], args: JsonObject) -> Any:
-    try:
-        inspect.signature(function).bind(**args)
-    except TypeError as error:
-        raise Refused(f"its function does not take these arguments: {error}") from None
-    except ValueError:  # it has no signature to read
-        pass
-    is_async = inspect.iscoroutinefunction(function)
-    value = function(**args) if is_async else await asyncio.to_thread(function, **args)
-    return await value if inspect.isawaitable(value) else value
-
-
-def _as_known(report: CallReport) -> Answer:
-    if report.outcome == "returned":
-        return Answer(status="ok", result=report.result)
-    return Answer(status="unknown" if report.outcome == "raised" else "failed", message=report.error or "")

@@ -115,7 +115,7 @@ def offered_schema(tool: Any) -> Any:
 def _of_langchain(tool: Any) -> AgentFunction:
     shown = offered_schema(tool)
     schema = shown if isinstance(shown, dict) else shown.model_json_schema(schema_generator=Schemas)
-    parameters = {key: value for key, value in inlined(schema).items() if key not in ("title", "description")}
+    parameters = {key: value for key, value in inlined(schema).items() if key != "description"}
     function = getattr(tool, "func", None) or getattr(tool, "coroutine", None)
     taken = inspect.signature(function).parameters.keys() if function else tool.get_input_schema().model_fields.keys()
     needs_context = not isinstance(shown, dict) and taken - parameters.get("properties", {}).keys()
@@ -140,7 +140,6 @@ def _of_openai_agents(thing: Any) -> Iterator[AgentFunction]:
         # The strict form of its schema has lost the defaults, which the function still takes.
         model = schema and schema.params_pydantic_model
         parameters = inlined(model.model_json_schema(schema_generator=Schemas) if model else thing.params_json_schema)
-        parameters = {key: value for key, value in parameters.items() if key != "title"}
         is_plain = schema and not schema.takes_context
         yield AgentFunction(thing.name, thing.description, parameters, call=call if is_plain else None)
 

@@ -53,11 +53,12 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Start a run, and follow it until it ends or needs a person."""
-    from remit.cli.each import Each
     from remit.cli.following import act_and_follow
 
     inputs = gather_inputs(pairs, inputs_file)
     if each:
+        from remit.cli.each import Each
+
         raise typer.Exit(Each(spec, each, inputs, run_id, executor, person, save, detach, as_json).run())
     if save:
         raise UsageError("`--save` goes only with `--each`", help="for one run, use `--json`")

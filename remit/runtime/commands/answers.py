@@ -3,8 +3,7 @@
 import re
 
 from remit.errors import UsageError
-from remit.model.conditions import Expr
-from remit.model.contract import Contract, values_in
+from remit.model.contract import Contract, uses_steps
 from remit.model.people import Verb
 from remit.model.steps import AskRole
 
@@ -29,10 +28,7 @@ def verb_of_answer(contract: Contract, step: AskRole, text: str | None) -> Verb:
             raise UsageError("a sign-off is a yes or a no, and that answer is neither", help=EITHER)
         return "approve" if YES.fullmatch(words) else "reject"
     # Where the spec acts on what was answered, a no is its own to act on.
-    is_acted_on = step.gives or any(
-        isinstance(part, Expr) and "steps" in part.uses
-        for part in values_in((contract.steps, contract.goals, contract.rules))
-    )
+    is_acted_on = step.gives or uses_steps((contract.steps, contract.goals, contract.rules))
     if not is_acted_on and BEGINS_AS_NO.match(words):
         raise UsageError("an answer marks this task as done, and that one reads as a no", help=EITHER)
     return "answer"
