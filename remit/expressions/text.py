@@ -15,7 +15,7 @@ LONGEST_CLAUSE = 1_400  # characters that one `%f` can give
 PATTERN_PART = re.compile(
     r"\{(\d{1,4})(?:,(\d{0,4}))?\}"  # a repeat
     r"|\\Q.*?(?:\\E|\Z)|\\[pP](?:\{\^?\w*\}|.)|\\."  # an escape
-    r"|\[\^?\]?(?:\\.|[^\]\\])*+\]?|.",  # a class, or a character
+    r"|\[\^?\]?(?>(?:\\.|[^\]\\])*)\]?|.",  # a class, or a character
     re.DOTALL,
 )
 UNICODE_CLASS = 10_000  # steps to compile one, such as `\pL`

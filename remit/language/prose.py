@@ -19,7 +19,7 @@ from remit.model.steps import AskRole, Step, Work
 TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}>")
 INLINE_TAG = form(r"</?(?:a|b|i|u|em|strong|span|code|mark|font|small|sup|sub)\b[^<>]{0,200}>")
 BREAK = re.compile(rf"""(?<=[.!?])["')\]]?\s|\||{TAG.pattern}|\n(?![a-z])""")
-DECORATION = re.compile(r"(?:\[[!^]?\w{0,20}\]|\(?\w{1,3}\)|[0-9]{1,3}\.(?![0-9])|o |[^\w$€£¥])*+")
+DECORATION = re.compile(r"(?>(?:\[[!^]?\w{0,20}\]|\(?\w{1,3}\)|[0-9]{1,3}\.(?![0-9])|o |[^\w$€£¥])*)")
 SETTING = form(
     r"""(?:^|[{,] ?|--- ?)[^\w]{0,8}(started[ _-]?by|executor|owner|risk|expires|schedule|cron|review|language)"""
     r"""["']? ?[:=|] ?["'\[]?([^"'\]|,}]{0,200})"""

@@ -7,9 +7,10 @@ from itertools import pairwise
 CURRENCY = "[$€£¥]"
 QUOTES = {'"': '"', "'": "'", "\u201c": "\u201d", "\u2018": "\u2019"}
 
-_QUOTED = "|".join(f"{left}(?:[^{left}{right}]|{right}{right})*+{right}" for left, right in QUOTES.items())
+# Atomic groups, since Python before 3.11.5 matches a possessive one wrongly.
+_QUOTED = "|".join(f"{left}(?>(?:[^{left}{right}]|{right}{right})*){right}" for left, right in QUOTES.items())
 _TEXT_ITEM = re.compile(rf"\s*+(?:({_QUOTED})\s*+|([^,]*+))(?:,|\Z)")
-_NUMBER_ITEM = re.compile(rf"\s*+(?:({_QUOTED})\s*+|((?:[^,]|(?<=\d),(?=\d))*+))(?:,|\Z)")
+_NUMBER_ITEM = re.compile(rf"\s*+(?:({_QUOTED})\s*+|((?>(?:[^,]|(?<=\d),(?=\d))*)))(?:,|\Z)")
 _OPEN_QUOTE = re.compile("|".join(rf"(?<!\w){left}[^{left}{right}]*+\Z" for left, right in QUOTES.items()))
 _AMOUNT = re.compile(rf"[-+]?{CURRENCY}")
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(?:,\d{3}(?!\d)|\.\d{3},\d)")
