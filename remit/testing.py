@@ -17,6 +17,7 @@ from remit.language.words import duration
 from remit.ledger import Ledger, runs, wakeups
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
+from remit.model.durations import seconds_from
 from remit.model.failure import RunFailure
 from remit.project.unpublished import Unpublished
 from remit.runtime import engine
@@ -48,10 +49,11 @@ class TestClient(Client):
     async def advance(self, by: str | timedelta) -> None:
         """Moves this process's clock on, as by `"2 days"`. Whatever falls due meanwhile happens, in order."""
         try:
-            seconds = by.total_seconds() if isinstance(by, timedelta) else duration(str(by))
+            calendar = self._test_backend.deps.project.settings.calendar
+            length = by.total_seconds() if isinstance(by, timedelta) else duration(str(by), calendar)
         except Mistake as mistake:
             raise UsageError(mistake.message, help=mistake.help) from None
-        if seconds < 0:
+        if (seconds := seconds_from(length, time.time())) < 0:
             raise UsageError("the clock only moves forward")
         await on_thread(self._test_backend.server.advance, seconds)
 

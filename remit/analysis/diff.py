@@ -13,7 +13,6 @@ from remit.model.conditions import Observation
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Context, Decision
 from remit.model.settings import Settings
-from remit.model.steps import AskRole
 from remit.model.tools import ToolSpec
 from remit.proofs import Difference, compare
 
@@ -81,27 +80,20 @@ def _decide(contract: Contract, example: JsonObject, values: JsonObject) -> Deci
 
 
 def with_roles(found: Difference, family: Sequence[Contract], old: Settings, new: Settings) -> Difference:
-    """Adds who has joined a role that the specs name, which no contract holds."""
+    """Adds what no contract holds: who has joined a role that the specs name, and which triggers start the first."""
     changes = []
-    named = {role for contract in family for role in _roles(contract) if role}
+    named = {role for contract in family for role in contract.roles_named}
     for role in sorted(named & old.roles.keys() & new.roles.keys()):
         was, now = old.roles[role], new.roles[role]
         if joined := sorted(set(now.members) - set(was.members)):
             changes.append(f"Wider: the role `{role}` now includes {', '.join(joined)}.")
         if now.fallback not in (None, was.fallback):
             changes.append(f"Wider: `{now.fallback}` may now decide in place of `{role}`.")
+    for name, trigger in new.triggers_of(family[0].name).items() if family else ():
+        if trigger != old.triggers.get(name):
+            how = "has changed" if name in old.triggers else "is new"
+            changes.append(f"Wider: the trigger `{name}`, which starts it, {how}.")
     return found.model_copy(update={"authority": "wider", "changes": (*changes, *found.changes)}) if changes else found
-
-
-def _roles(contract: Contract) -> list[str | None]:
-    return [
-        contract.owner,
-        *contract.started_by,
-        *(rule.approver.role for rule in contract.rules if rule.approver),
-        *(goal.judge for goal in contract.goals),
-        *(role for step in contract.steps if isinstance(step, AskRole) for role in step.seats),
-        *(rule.response.last.role for rule in contract.failure),
-    ]
 
 
 def as_text(name: str, found: Difference) -> str:

@@ -183,7 +183,7 @@ def _child(title: str, callee: Callee, parent: Contract, contracts: Mapping[str,
         seen.add(key)
         child = contracts[name]
         marks += _marks(child, [*child.permitted, *child.closing_tools], above) + _judges(child)
-        ruling = [ancestor for ancestor in (child, *above) if any(rule.approver for rule in ancestor.rules)]
+        ruling = [ancestor for ancestor in (child, *above) if ancestor.approvals]
         pending += [(below.spec, ruling) for below in child.callees]
     below = sorted({name for name, _ in seen} - {callee.spec})
     notes = (f"Spec: {callee.spec}", *([f"Which runs: {', '.join(below)}"] if below else []))
@@ -193,9 +193,9 @@ def _child(title: str, callee: Callee, parent: Contract, contracts: Mapping[str,
 def _marks(contract: Contract, tools: Iterable[str], above: Sequence[Contract] = ()) -> tuple[Mark, ...]:
     marks = []
     for tool in tools:
-        for rule in (rule for ruler in (contract, *above) for rule in ruler.rules):
-            if rule.approver and tool in rule.tools:
-                marks.append(Mark("approval", f"{rule.approver.label}, for {tool}"))
+        for sentence, approver in (pair for ruler in (contract, *above) for pair in ruler.approvals):
+            if tool in sentence.tools:
+                marks.append(Mark("approval", f"{approver.label}, for {tool}"))
         if tool in contract.tools and contract.tools[tool].irreversible:
             marks.append(Mark("irreversible", tool))
     return _unique(marks)

@@ -97,7 +97,7 @@ def _state(contract: Contract) -> Measure:
 def _communication(contract: Contract) -> Measure:
     """No tool declares that it sends a message, so an effect that can't be taken back is taken to be able to."""
     outward = [tool.name for tool in contract.effects if tool.irreversible]
-    roles = {rule.approver.role or "the requester" for rule in contract.rules if rule.approver}
+    roles = {approver.role or "the requester" for _, approver in contract.approvals}
     roles |= {role for step in contract.steps if step.kind == "ask" for role in step.seats}
     why = ["It can put a question to a person, through Remit."]
     why += [f"Remit asks: {', '.join(sorted(roles))}."] if roles else []
@@ -120,6 +120,7 @@ def _time(contract: Contract) -> Measure:
     budgets = contract.budgets
     why = [budgets.stated[name].text for name in ("seconds", "finish_by") if name in budgets.stated]
     why = why or [f"A run ends within {spell_duration(budgets.seconds)}, by default."]
+    why += [budgets.stated["due_within"].text] if budgets.due_within else []
     why += [f"It starts by itself, at `{contract.schedule.cron}`."] if contract.schedule else []
     why += [f"No run starts after {contract.expires}." if contract.expires else "Its authority never expires."]
     return "bounded" if contract.expires else "open", why

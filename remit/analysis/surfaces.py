@@ -6,7 +6,7 @@ from typing import TypeVar
 from remit.language.words import spell_duration
 from remit.model.base import Value
 from remit.model.conditions import Sentence
-from remit.model.contract import Approver, Contract
+from remit.model.contract import Approver, CallLimit, Contract, Rule
 from remit.model.steps import Work
 from remit.model.tools import ToolSpec
 
@@ -54,6 +54,7 @@ def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract], org
         *(one.text for one in (*contract.preconditions, *contract.invariants)),
         *(limit.text for limit in limits if limit.tool == tool.name),
     ]
+    asking: list[Rule | CallLimit] = [*rules, *(limit for limit in limits if limit.tool == tool.name)]
     if contract is not family[0]:
         conditions.append("The restrictions and approvals of each spec above it.")
     arguments = ", ".join(tool.parameters.get("properties", ())) or "no argument"
@@ -64,7 +65,7 @@ def _surface(contract: Contract, tool: ToolSpec, family: Sequence[Contract], org
         object=f"`{tool.resource}`" if tool.resource else f"undeclared; it takes {arguments}",
         operation=tool.name,
         precondition=tuple(conditions),
-        approval=tuple(f"{_who(rule.approver)}: {rule.text}" for rule in rules if rule.approver) or ("none",),
+        approval=tuple(f"{_who(rule.approver)}: {rule.text}" for rule in asking if rule.approver) or ("none",),
         reversibility="irreversible" if tool.irreversible else "can be undone, by a new effect",
         atomicity="one call, in no transaction with others; "
         + ("its object is" if tool.resource else "the facts that decide it are")

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
+from remit.audit.batches import Batches
 from remit.audit.chain import Chain
 from remit.audit.findings import Audit, Finding
 from remit.audit.integrity import Editions
@@ -16,7 +17,8 @@ from remit.ledger.run_ids import top_of
 from remit.model import events
 from remit.model.base import Json, digest
 from remit.model.decisions import Call, Decision, Proposal
-from remit.runtime.core.people import same_person, still_needed
+from remit.runtime.core.people import is_among, same_person
+from remit.runtime.core.seats import still_needed
 from remit.runtime.handlers.extra_approvers import recorded_approvers
 
 RULING = ("tool", "args", "decision", "forbidden", "approvers")  # the wording of reasons may change between releases
@@ -24,9 +26,9 @@ RULING = ("tool", "args", "decision", "forbidden", "approvers")  # the wording o
 
 def check_tree(audit: Audit, present: Mapping[str, Chain | None], editions: Editions) -> None:
     """`present` has each run that is there, with its chain if that is intact."""
-    calls = cache(_calls_of)
+    calls, batches = cache(_calls_of), cache(partial(Batches, present))
     for chain in filter(None, present.values()):
-        conduct = _Conduct(audit, chain, present, editions, calls)
+        conduct = _Conduct(audit, chain, present, editions, calls, batches)
         for number, _, event in chain.events:
             try:
                 problems = list(conduct.check(number, event))
@@ -80,7 +82,9 @@ class _Conduct:
         tree: Mapping[str, Chain | None],
         editions: Editions,
         calls: Callable[[Chain], _Calls],
+        batches: Callable[[], Batches],
     ) -> None:
+        self.batches = batches
         self.audit, self.chain, self.tree, self.editions, self.calls = audit, chain, tree, editions, calls
         self.proposal: Proposal | None = None  # the last one, unless some of it was erased
         self.allowed: dict[str, bool] = {}  # by operation, as last decided
@@ -184,6 +188,10 @@ class _Conduct:
     def _authority(self, number: int, decided: events.Decided) -> Iterator[str]:
         operation, gate, votes = decided.operation, decided.gate, decided.votes
         self.tools[operation] = gate.tool
+        if decided.batch:
+            own = None if self.chain.resolved[number].gone else self.editions(decided.grounds[0].edition)
+            yield from self.batches().problems(self.chain.run_id, decided, own.tools[gate.tool] if own else None)
+            self.yeses[operation].update(decided.batch.votes)
         for vote in (vote for vote in votes if vote.person not in self.yeses[operation]):
             if edit := next((edit for edit in self.edits if self._is_edit_to(edit, vote.person, number, gate)), None):
                 self.yeses[operation].add(vote.person)
@@ -205,6 +213,8 @@ class _Conduct:
                     yield f"it counts {vote.person} twice"
                 elif vote.requester != same_person(vote.person, self.admitted.principal):
                     yield f"it is wrong about whether {vote.person} started the run"
+                elif is_among(self.admitted.principal, vote.stands_in_for):
+                    yield f"it counts {vote.person} in the place of whoever started the run"
             if missing := still_needed(recorded_approvers(decided), votes):
                 yield f"it allows a call without the approval of {missing[0].role or 'the requester'}"
 

@@ -102,7 +102,7 @@ def _cleaned(marks: Marks, column: str, value: Json) -> Json:
     if column in FINGERPRINTS:
         return value and ERASED
     if column == "progress":
-        value = value | {"idling": {}, "turns": value["turns"] | {"pending": None}}
+        value = value | {"idling": {}, "batch": {}, "turns": value["turns"] | {"pending": None}}
         value |= {"redo": value["redo"] | {"amended": {}, "relied_on": {}}} if "redo" in value else {}
         value |= {"cleanup": value["cleanup"] | {"inputs": None}} if "cleanup" in value else {}
     return marks.field(column, value)

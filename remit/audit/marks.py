@@ -199,6 +199,7 @@ def marks_of(db: Db, root_id: str, instead: str = ERASED) -> tuple[Marks, list[C
         marks.add(value)
     for run, chain in zip(members, chains, strict=True) if marks.declared else ():
         marks.collect(chain.bodies())
+        marks.collect(body["args"] for body in chain.bodies("batch"))
         marks.collect(turn.proposal.model_dump(mode="json") for turn in turns.after(db, run.id, 0))
         given = (body["inputs"] for body in chain.bodies("admitted", "amend", "migration"))
         for edition, inputs in product(own[run.id], (run.inputs, *given)):

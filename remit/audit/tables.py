@@ -204,8 +204,15 @@ class _Story:
                 request = self.requests[event.id] = Expected(number, start | self.place | event.as_json())
                 if about := self.operations.get(event.operation_id or ""):
                     request.values |= {name: about.values[name] for name in ("tool", "args") if name in about.values}
-                if event.kind == "approval":
+                if event.kind == "approval" and event.operation_id is None:
+                    request.values |= {"tool": None, "votes": OneOf([[]])}
+                elif event.kind == "approval":
                     self._approval(request, self.decisions[event.operation_id or ""])
+            case events.BatchListed():
+                self.requests[event.request].set(number, args=event.args)
+            case events.Reassigned():
+                request, seats = self.requests[event.request], event.as_json()["approvers"]
+                request.set(number, approvers=seats, **{} if seats else {"role": event.role})
             case events.PersonDecided():
                 request = self.requests[event.request]
                 self.decider = {"verb": event.verb, "decided_by": event.person.name, "answer": event.text}
@@ -229,11 +236,16 @@ class _Story:
             "edited_args": None,
         }
         # It starts with the votes that the call already had, or with none if they had lapsed.
-        had = (*self.last_votes, *self.carried.get(decided.operation, ()))
+        had = (
+            *self.last_votes,
+            *self.carried.get(decided.operation, ()),
+            *([decided.batch.votes] if decided.batch else []),
+        )
         kept = dict.fromkeys(tuple(name for name in votes if name not in decided.lapsed_votes) for votes in ((), *had))
         request.values["votes"] = self.carried[decided.operation] = OneOf(map(list, kept))
 
     def _voted(self, request: Expected, number: int, vote: events.PersonDecided) -> None:
         before = [[]] if vote.edited else request.values["votes"]
+        before = [[name for name in votes if name not in vote.lapsed_votes] for votes in before]
         self.last_votes = OneOf([*votes, vote.person.name] for votes in before if vote.person.name not in votes)
         request.set(number, edited_args=vote.edited, votes=self.last_votes)

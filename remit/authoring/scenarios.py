@@ -18,6 +18,7 @@ from remit.model.conditions import Expr, Sentence
 from remit.model.contract import Contract
 from remit.model.decisions import Decision
 from remit.model.executor import STEPS_EXECUTOR
+from remit.model.people import folded
 from remit.project import Project
 from remit.project.files import find_specs, is_stray, shown
 from remit.tools import Toolbox
@@ -189,4 +190,8 @@ def _complaint(expected: ExpectedCall, decision: Decision) -> str | None:
     )
     if expected.approvers is not None and sorted(expected.approvers) != asked:
         return f"expected to ask {', '.join(expected.approvers)}, but asked {', '.join(asked)}"
+    named = {folded(name) for one in decision.approvers for name in one.people or ()}
+    if expected.people is not None and set(map(folded, expected.people)) != named:
+        wanted, got = (", ".join(names) or "nobody" for names in (expected.people, sorted(named)))
+        return f"expected the facts to name {wanted}, but they named {got}"
     return None

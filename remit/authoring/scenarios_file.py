@@ -27,7 +27,7 @@ LARGEST_FILE = 2 * 1024 * 1024
 SHARED_KEYS = ("inputs", "results", "facts", "now", "as")
 EXPECTATIONS = ("ready", "unmet", "calls", "verdict")
 SCENARIO_KEYS = ("name", *SHARED_KEYS, "unreadable", "used", "steps", *EXPECTATIONS, "afterwards", "judged", "outputs")
-CALL_KEYS = ("call", "args", "expect", "because", "approvers", "approved", "result", "facts")
+CALL_KEYS = ("call", "args", "expect", "because", "approvers", "people", "approved", "result", "facts")
 DECISIONS = ("allow", "deny", "escalate")
 VERDICTS = ("verified", "provisional", "rejected", "escalated")
 
@@ -42,6 +42,7 @@ class ExpectedCall:
     decision: str
     because: list[str]
     approvers: list[str] | None
+    people: list[str] | None  # whom the facts name
     approved: bool
     result: Json
 
@@ -160,7 +161,7 @@ def _facts(node: Node, contract: Contract) -> GivenFacts:
 def _call(node: Node, contract: Contract) -> ExpectedCall:
     keys, nothing = node.fields(CALL_KEYS, "call", "expect"), Node(None, node.place)
     decision = _choice(keys["expect"], DECISIONS)
-    for name in ("approved", "approvers"):
+    for name in ("approved", "approvers", "people"):
         if name in keys and decision != "escalate":
             raise Mistake("bad-value", f"`{name}` belongs with `expect: escalate`", "remove it", keys[name].place)
     args = {name: value.data(typed_value) for name, value in keys.get("args", nothing).entries().items()}
@@ -171,6 +172,7 @@ def _call(node: Node, contract: Contract) -> ExpectedCall:
         decision=decision,
         because=[item.text() for item in keys.get("because", nothing).items()],
         approvers=[item.text() for item in keys["approvers"].items()] if "approvers" in keys else None,
+        people=[item.text() for item in keys["people"].items()] if "people" in keys else None,
         approved="approved" in keys and keys["approved"].flag(),
         result=keys.get("result", nothing).data(typed_value),
     )

@@ -61,9 +61,9 @@ def invocation() -> str:
 
 def seconds_of(text: str, option: str = "") -> float:
     from remit.language.mistakes import Mistake
-    from remit.language.words import duration
+    from remit.language.words import seconds_in
 
     try:
-        return duration(text)
+        return seconds_in(text)
     except Mistake as mistake:
         raise UsageError(f"{option}{mistake.message}", help=mistake.help) from None

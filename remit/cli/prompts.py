@@ -44,7 +44,7 @@ class Prompter:
 
     async def _choose(self, request: RequestView) -> str | None:
         choices: list[str] = list(useful_verbs(request))
-        if request.kind == "approval":
+        if request.kind == "approval" and request.tool:
             choices.insert(1, "edit")
         while typed := (await self._ask(f"{', '.join(choices).capitalize()}, or Enter for later?")).casefold():
             if len(meant := [choice for choice in choices if choice.startswith(typed.replace(" ", "-"))]) == 1:
@@ -70,7 +70,8 @@ class Prompter:
             result = parse_result(await self._ask("Its result as JSON, which an undo may need (optional):") or None)
         edits = inbox.typed_edits(self._backend.operator("cli"), request.id, edit_texts(pairs))
         roles = request.awaited or [request.role or ""]
-        members = list(dict.fromkeys(name for role in roles for name in self._backend.deps.settings.members(role)))
+        members = [name for role in roles for name in self._backend.deps.settings.members(role)]
+        members = list(dict.fromkeys([*members, *(name for seat in request.approvers for name in seat.people or ())]))
         person = await self._ask(
             "Who are you?" + (f" ({' or '.join(roles)}: {', '.join(members[:10])})" if members else "")
         )

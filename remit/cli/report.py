@@ -6,6 +6,7 @@ from itertools import groupby
 from remit.cli.lines import Line, call_text, labelled, moment_text, pairs_text, step_text, value_text
 from remit.cli.options import invocation
 from remit.cli.output import relative
+from remit.model.base import JsonObject
 from remit.model.conditions import Observation
 from remit.model.handoff import Effect, Handoff
 from remit.model.people import Verb
@@ -75,6 +76,8 @@ def outcome(run: RunView) -> Iterator[Line]:
     else:
         result = ", ".join(filter(None, ["observed" * (run.mode == "observe"), run.verification, f"exit {run.exit}"]))
         yield Line(run.state, f"{result}: {run.handoff.reason}")
+    if run.due_at and (run.late or not run.exit):
+        yield Line("late" if run.late else "due", "it was due " * run.late + moment_text(run.due_at))
     if run.suspended:
         yield Line("suspended", f"{run.suspended}. It goes on after `{invocation()} resume`.")
     for goal in run.goals:
@@ -128,7 +131,14 @@ def request_lines(request: RequestView) -> Iterator[Line]:
         undo = {True: " (can be undone)", False: " (can't be undone)", None: ""}[request.reversible]
         yield Line("call", request.tool + undo)
         yield from (Line("", f"  {name} = {value_text(value, most=None)}") for name, value in request.args.items())
-    yield from labelled("because", request.because)
+    for item in request.items:
+        calls = [f"{call.tool}({_in_full(call.args)})" for call in item.calls]
+        yield from labelled(
+            f"item {item.number}", [*calls, *[f"struck out by {item.struck_by}"] * bool(item.struck_by)]
+        )
+    listed = (reason for item in request.items for call in item.calls for reason in call.because)
+    yield from labelled("because", request.because or dict.fromkeys(listed))
+    yield from labelled("who", (f"{seat.role}: {', '.join(seat.people)}" for seat in request.approvers if seat.people))
     yield from labelled("facts", (_fact(name, seen) for name, seen in request.facts.items()))
     yield from _results(request.results)
     yield from labelled("to give", (one.text for one in request.asks))
@@ -143,6 +153,10 @@ def request_lines(request: RequestView) -> Iterator[Line]:
         yield Line("expires", relative(request.deadline))
 
 
+def _in_full(args: JsonObject) -> str:
+    return ", ".join(f"{name} = {value_text(value, most=None)}" for name, value in args.items())
+
+
 def request_with_commands(request: RequestView) -> Iterator[Line]:
     def command(verb: str) -> str:
         if verb in ("approve", "reject"):
@@ -153,7 +167,8 @@ def request_with_commands(request: RequestView) -> Iterator[Line]:
         return f"{invocation()} resolve {request.id} --{verb} --as NAME"
 
     yield from request_lines(request)
-    yield from (line._replace(whole=True) for line in labelled("next", map(command, useful_verbs(request))))
+    commands = [*map(command, useful_verbs(request)), *[f"{command('approve')} --strike NUMBER"] * bool(request.items)]
+    yield from (line._replace(whole=True) for line in labelled("next", commands))
     signals = (text for verb in request.codes for text in (f"{verb}:", f"  {request.signal_command(verb)}"))
     yield from (line._replace(whole=True) for line in labelled("by signal", signals))
 

@@ -84,7 +84,9 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
         case events.Kept():
             yield Line("stands", f"{event.tool}, from run {event.of_run}, so it is not made again")
         case events.LeftOut():
-            yield Line("left out", f"{len(event.items):,} by the filter: {event.reason}")
+            yield Line(
+                "left out", f"{len(event.items):,}{' by the filter' * ('item' in event.items[0])}: {event.reason}"
+            )
         case events.ChildrenCreated() if len(event.runs) > MOST_CHILDREN_TOLD:
             yield Line("started", f"{len(event.runs):,} runs")
         case events.Decided():
@@ -97,6 +99,7 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
             yield Line("undoing", event.tool)
         case events.PersonDecided():
             words = [f"by {event.person.name}", *([] if event.verb in PAST else [event.verb])]
+            words += [f"in place of {', '.join(event.stands_in_for)}"] if event.stands_in_for else []
             words += [value_text(event.text)] if event.text else []
             words += [f"edited to {pairs_text(event.edited)}"] if event.edited else []
             yield Line(PAST.get(event.verb, "resolved"), ": ".join(words))

@@ -11,9 +11,10 @@ from remit.expressions.parser import parse
 from remit.expressions.program import Names, program_for
 from remit.expressions.values import Unwritable, moment, to_json
 from remit.model.base import Json, JsonObject
-from remit.model.conditions import Condition, Expr, Facts
+from remit.model.conditions import Condition, Expr, Facts, Observation
 from remit.model.contract import Contract, Input, InputType
 from remit.model.decisions import Context
+from remit.model.durations import BusinessTime, Duration, seconds_from
 
 TYPED = ("date", "time", "list")  # kinds of input that may hold a time
 FAULTS = (Fault, TooMuchWork, ExpressionError, RecursionError)
@@ -51,9 +52,14 @@ class RunNames(Names):
             raise UnknownFact(f"the fact `{name}` has not been read")
         if observation.error is not None:
             raise UnknownFact(f"the fact `{name}` could not be read")  # the tool's own message may quote private data
-        if fact and fact.fresh is not None and (self.context.now - observation.at).total_seconds() > fact.fresh:
-            raise UnknownFact(f"the fact `{name}` is stale: it is more than {fact.fresh:g} seconds old")
+        if fact and fact.fresh is not None and self._is_stale(observation, fact.fresh):
+            is_business = isinstance(fact.fresh, BusinessTime)
+            age = "older than its `fresh` allows" if is_business else f"more than {fact.fresh:g} seconds old"
+            raise UnknownFact(f"the fact `{name}` is stale: it is {age}")
         return observation.value
+
+    def _is_stale(self, observation: Observation, fresh: Duration) -> bool:
+        return (self.context.now - observation.at).total_seconds() > seconds_from(fresh, observation.at.timestamp())
 
     def _with_times(self, values: JsonObject, declarations: Sequence[Input], noun: str) -> JsonObject:
         for declared in declarations:

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from remit.expressions import Failure, Scope
 from remit.gate.arguments import InvalidArguments, as_read, normalise, with_defaults
 from remit.gate.call_scope import CallScope
-from remit.gate.limits import ZERO, excess
+from remit.gate.limits import ZERO, excess, is_countable
+from remit.gate.naming import with_people
 from remit.gate.policy import Policy, lightness, policy_for
 from remit.gate.screening import recordable
 from remit.gate.templates import arguments_from
@@ -80,7 +81,7 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
 
     permissions = _matches(policy.permissions, scope)
     grounds, approvers = _authority(policy, permissions, tool, read, scope, closing=context.closing)
-    breaches = _breaches(policy, read, scope, context)
+    breaches, overruns = _breaches(policy, read, scope, context)
     if not grounds:
         doubts = [
             Reason(f"{rule.text} (taken not to apply, as {doubt.reason})") for rule, doubt in permissions if doubt
@@ -92,7 +93,10 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
     if asks := _matches(policy.asks, scope):
         grounds += _restricting(asks)
         approvers += [ask.rule.approver for ask in asks]
-    return _decision(tool.name, args, "escalate" if approvers else "allow", grounds, approvers=merged(approvers))
+    grounds += [reason for reason, _ in overruns]
+    approvers += [approver for _, approver in overruns]
+    seats, unknown = _named(approvers, contract, scope)
+    return _decision(tool.name, args, "escalate" if seats else "allow", grounds + unknown, approvers=merged(seats))
 
 
 def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Facts, context: Context) -> Decision:
@@ -109,8 +113,11 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
         return [Reason(f"{text} (in {source})", line) for text, line in reasons]
 
     prohibitions = _restricting(_matches(policy.prohibitions, scope))
-    if reasons := prohibitions or _breaches(policy, read, scope, context, shows_sums=not ancestor.is_rules):
-        return _decision(tool.name, args, "deny", attributed(reasons), forbidden=bool(prohibitions))
+    if prohibitions:
+        return _decision(tool.name, args, "deny", attributed(prohibitions), forbidden=True)
+    breaches, overruns = _breaches(policy, read, scope, context, shows_sums=not ancestor.is_rules)
+    if breaches:
+        return _decision(tool.name, args, "deny", attributed(breaches))
 
     # A child needs no permission from above. So here one that needs approval restricts, and doubt makes it match.
     permissions = _matches(policy.permissions, scope)
@@ -121,12 +128,22 @@ def restrict(ancestor: Contract, decision: Decision, tool: ToolSpec, facts: Fact
         guarded = [match for match in permissions if match.rule.approver]
         certain = [match for match in guarded if match.doubt is None]
         needed += [min(certain, key=lambda match: lightness(match.rule))] if certain else guarded or beyond
-    if not needed:
+    if not (needed or overruns):
         return decision
-    approvers = merged([*decision.approvers, *(match.rule.approver for match in needed)])
-    reasons = attributed(_restricting(needed))
+    asked = [*(match.rule.approver for match in needed), *(approver for _, approver in overruns)]
+    seats, unknown = _named(asked, ancestor, scope)
+    approvers = merged([*decision.approvers, *seats])
+    reasons = attributed([*_restricting(needed), *(reason for reason, _ in overruns), *unknown])
     because = decision.because + tuple(reason.text for reason in reasons if reason.text not in decision.because)
     return decision.model_copy(update={"decision": "escalate", "approvers": approvers, "because": because})
+
+
+def _named(
+    approvers: Sequence[Approver | None], contract: Contract, scope: Scope
+) -> tuple[list[Approver], list[Reason]]:
+    """With the people that the facts name, and why any of those are unknown."""
+    found = [with_people(approver, contract, scope) for approver in merged(approvers)] if approvers else []
+    return [seat for seat, _ in found], [Reason(why) for _, why in found if why]
 
 
 def _scope(contract: Contract, facts: Facts, context: Context, tool: ToolSpec, args: JsonObject) -> CallScope:
@@ -201,14 +218,20 @@ def _reads_the_same(fact: Fact, tool: ToolSpec, args: JsonObject, scope: CallSco
 
 def _breaches(
     policy: Policy, args: JsonObject, scope: Scope, context: Context, *, shows_sums: bool = True
-) -> list[Reason]:
-    """The limits and invariants that the call would break. A sum over any spec's calls may hold private amounts."""
-    reasons = []
+) -> tuple[list[Reason], list[tuple[Reason, Approver]]]:
+    """The limits and invariants that the call would break; and apart from them, the limits that someone may lift.
+
+    A sum over any spec's calls may hold private amounts.
+    """
+    reasons, overruns = [], []
     for position, limit in policy.limits:
         if why := excess(limit, args, context.usage.get(position, ZERO), shows_sums=shows_sums):
-            reasons.append(_cite(limit, why))
+            if limit.approver and is_countable(limit, args):
+                overruns.append((_cite(limit, why), limit.approver))
+            else:
+                reasons.append(_cite(limit, why))
     if not policy.invariants:
-        return reasons
+        return reasons, overruns
     predicted = predict(policy.predictions, scope)
     afterwards = scope.with_(**predicted)
     for invariant in policy.invariants:
@@ -218,7 +241,7 @@ def _breaches(
             reasons.append(_cite(invariant, "this call would break it"))
         elif outcome is not True:
             reasons.append(_cite(invariant, f"this call might break it, as {outcome.reason}"))
-    return reasons
+    return reasons, overruns
 
 
 def predict(predictions: Mapping[str, Expr], scope: Scope) -> dict[str, Json | Failure]:

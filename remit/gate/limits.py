@@ -42,13 +42,16 @@ def measured(measure: Measure, args: JsonObject) -> tuple[str, Decimal]:
     return key, min(amount, LARGEST) if not amount.is_nan() and amount > 0 else ZERO
 
 
+def is_countable(limit: CallLimit, args: JsonObject) -> bool:
+    """A negative amount would buy back room under the cap."""
+    return limit.argument is None or (type(args.get(limit.argument)) in NUMBERS and args[limit.argument] >= 0)
+
+
 def excess(limit: CallLimit, args: JsonObject, used: Decimal, *, shows_sums: bool = True) -> str | None:
     """Why the call would break the limit, if it would."""
-    value = 1 if limit.argument is None else args.get(limit.argument, -1)
-    # A negative amount would buy back room under the cap.
-    if not (type(value) in NUMBERS and value >= 0):
+    if not is_countable(limit, args):
         return f"`{limit.argument}` must be a number, and not negative"
-    amount = Decimal(repr(value))
+    amount = ONE if limit.argument is None else Decimal(repr(args[limit.argument]))
     if used + amount > Decimal(repr(limit.at_most)):
         if limit.argument is not None and not shows_sums:
             return "this call would go past it"

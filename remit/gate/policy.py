@@ -19,6 +19,7 @@ class Policy:
     limits: list[tuple[int, CallLimit]] = field(default_factory=list)
     invariants: list[Condition] = field(default_factory=list)  # those that read a fact that it predicts
     predictions: dict[str, Expr] = field(default_factory=dict)  # those that an invariant reads
+    people: dict[str, Expr] = field(default_factory=dict)  # who may be asked, of those that come from facts
     open_facts: list[Fact] = field(default_factory=list)  # read by it, and no secret from the executor
     expected: bool = False  # the contract has a use for it, so trying it is no incident
 
@@ -38,6 +39,7 @@ def in_play(contract: Contract, tool: str) -> tuple[Expr, ...]:
         *(expr for rule in (*policy.prohibitions, *policy.permissions, *policy.asks) for expr in rule.when),
         *(expr for invariant in policy.invariants for expr in invariant.expressions),
         *policy.predictions.values(),
+        *policy.people.values(),
         *(expr for fact in policy.open_facts for expr in readings.arguments(fact)),
     )
 
@@ -52,6 +54,10 @@ def _policies(contract: Contract) -> dict[str, Policy]:
             policy.expected |= rule.kind == "may"
     for position, limit in enumerate(contract.limits):
         policies[limit.tool].limits.append((position, limit))
+    for sentence, approver in contract.approvals:
+        if approver.role is not None and approver.role in contract.people:
+            for tool in sentence.tools:
+                policies[tool].people[approver.role] = contract.people[approver.role]
     for tool, predictions in contract.predictions.items():
         for invariant in contract.invariants:
             read = {name: predictions[name] for e in invariant.expressions for name in e.facts if name in predictions}

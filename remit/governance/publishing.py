@@ -11,7 +11,8 @@ from remit.ledger import Db, contracts, publications, record
 from remit.ledger.publications import RULES, SETTINGS, Publication, State
 from remit.model import events
 from remit.model.base import digest
-from remit.model.contract import DAY, Contract
+from remit.model.contract import Contract
+from remit.model.durations import DAY
 from remit.model.people import Actor, check_text
 from remit.model.settings import Settings
 from remit.project.files import refuse_draft

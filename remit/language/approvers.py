@@ -14,11 +14,17 @@ MOST_PEOPLE = 50
 LONGEST_NAMING = 300  # characters
 
 
+def spelling(name: str) -> str:
+    """The same for every way in which a sentence can name one of `people:`."""
+    return key(name).removeprefix("the ")
+
+
 def find_role(text: str, settings: Settings) -> str | None:
+    """Under `roles:` or `people:`."""
     if text in settings.roles:
         return text
-    spellings = {key(role): role for role in settings.roles}
-    return spellings.get(key(text)) or spellings.get(key(text).removeprefix("the "))
+    spellings = {spelling(name): name for name in settings.people} | {key(role): role for role in settings.roles}
+    return spellings.get(key(text)) or spellings.get(spelling(text))
 
 
 def find_seats(text: str, settings: Settings) -> tuple[str, ...]:
@@ -43,7 +49,7 @@ def _seats(text: str, settings: Settings) -> tuple[str, ...]:
     if not several or not (several[1].isdigit() or several[1].casefold() in COUNTS):
         return ()
     is_misspelt = closest(key(several[2]).removeprefix("the "), settings.roles, 0.8) and " " not in several[2]
-    if not (role := role_named(several[2], settings) if is_misspelt else find_role(several[2], settings)):
+    if not (role := asked_for(several[2], settings) if is_misspelt else find_role(several[2], settings)):
         return ()
     if (people := count(several[1])) > MOST_PEOPLE:
         raise Mistake("too-large", f"a step asks at most {MOST_PEOPLE} of a role", "ask fewer")
@@ -57,16 +63,25 @@ def role_pattern(roles: Iterable[str]) -> str:
     return "(?:" + ("|".join(after_asking if name == "it" else name for name in spellings) or "(?!)") + ")s?"
 
 
-def role_named(text: str, settings: Settings) -> str:
+def asked_for(text: str, settings: Settings) -> str:
+    """A role, or one of `people:`."""
     if role := find_role(text, settings):
         return role
-    help = suggest(text, settings.roles, "add it under `roles:` in remit.yaml")
+    help = suggest(text, settings.askable, "add it under `roles:` in remit.yaml")
     raise Mistake("unknown-role", f"there is no role {quote(text)}", help)
+
+
+def role_named(text: str, settings: Settings) -> str:
+    """One whose members are known outside any run."""
+    if (role := asked_for(text, settings)) in settings.people:
+        message = f"only a run's facts say who is {quote(role)}, and this is needed outside any run"
+        raise Mistake("needs-role", message, "name a role from `roles:`; to limit who starts a run, test `principal`")
+    return role
 
 
 def approver(text: str, settings: Settings) -> Approver:
     """From `ROLE` or `N of ROLE`."""
     several = None if find_role(text, settings) else SEVERAL.fullmatch(text)
     if not several or not (several[1][0].isdigit() or find_role(several[2], settings)):
-        return Approver(role=role_named(text, settings))
-    return Approver(count=count(several[1]), role=role_named(several[2], settings))
+        return Approver(role=asked_for(text, settings))
+    return Approver(count=count(several[1]), role=asked_for(several[2], settings))

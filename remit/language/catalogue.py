@@ -220,6 +220,10 @@ class Catalogue:
                 with report.at(action.place):
                     tools = [self.tool(name, place) for name, place in action.meaning.tools.items()]
                     check(action, [action.meaning.when], rule_variables(tools))
+        for code in vocabulary.people.values():
+            assert code.place is not None
+            with report.at(code.place):
+                self.analyse(code, {**ALWAYS_IN_SCOPE, "args": None, "history": None})
         for step in vocabulary.steps.phrases.values():
             check(step, [code for call in step.meaning or () for code in call.args.values()], {})
         return report

@@ -23,6 +23,7 @@ from remit.language.wording import Wording
 from remit.language.words import LONGEST_DURATION
 from remit.model.conditions import Expr
 from remit.model.contract import Budgets, Contract, Output
+from remit.model.durations import room_for, scaled
 from remit.model.executor import STEPS_EXECUTOR
 from remit.model.failure import FailureRule
 from remit.model.steps import AskRole, Repeat, Step, Wait, Work, callees_of
@@ -83,7 +84,7 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
             report.error(Place(file, document.headings.get(GOALS, 1)), "no-goal", message, help)
     if front_matter.get("executor") == STEPS_EXECUTOR:
         _require_calls(draft, steps, file)
-    wording = Wording(draft.settings.roles, effects, unread=front_matter.get("executor") == STEPS_EXECUTOR)
+    wording = Wording(draft.settings.askable, effects, unread=front_matter.get("executor") == STEPS_EXECUTOR)
     check_prose(document, steps, wording, draft.settings, report)
 
     declared = [given for given in draft.inputs.values() if given.line]
@@ -108,6 +109,7 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
         limits=tuple(limits),
         budgets=_with_room_for(steps, failure, budgets, children.below),
         failure=tuple(failure),
+        people=dict(sorted(draft.people.items())),
         facts=draft.catalogue.reach(draft.facts),
         tools=dict(sorted(draft.tools.items())),
         predictions=predictions,
@@ -141,15 +143,16 @@ def _with_room_for(
     steps: Sequence[Step], failure: Sequence[FailureRule], budgets: Budgets, below: Mapping[str, Contract]
 ) -> Budgets:
     """An unstated budget never ends a run for doing just what its steps say. A timer makes its room as it starts."""
-    seconds, proposals = budgets.seconds, budgets.proposals
-    seconds += sum(rule.response.lasting or rule.response.times * (rule.response.every or 0) for rule in failure)
+    seconds, proposals = room_for(budgets.seconds) + room_for(budgets.due_within or 0), budgets.proposals
+    retries = (rule.response for rule in failure)
+    seconds += sum(room_for(one.lasting or scaled(one.every or 0, one.times)) for one in retries)
     for step in steps:
-        longest = max((below[callee.spec].budgets.seconds for callee in callees_of(step)), default=0)
-        seconds += step.times * (longest + step.apart) if isinstance(step, Repeat) else longest
+        longest = max((room_for(below[callee.spec].budgets.seconds) for callee in callees_of(step)), default=0)
+        seconds += step.times * (longest + room_for(step.apart)) if isinstance(step, Repeat) else longest
         if isinstance(step, Wait):
-            seconds += step.at_most
+            seconds += room_for(step.at_most)
         elif isinstance(step, AskRole):
-            seconds += budgets.question_seconds
+            seconds += room_for(budgets.question_seconds)
         elif isinstance(step, Work):
             proposals += len(step.calls or ())
     roomy = {"seconds": float(min(seconds, LONGEST_DURATION)), "proposals": proposals}

@@ -7,12 +7,13 @@ from itertools import islice
 
 from remit.expressions.joining import side_by_side
 from remit.expressions.tree import Call, Node, render
-from remit.language.approvers import role_named
+from remit.language.approvers import asked_for
 from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.connectives import NOT, Joined, Logic, LogicReader, Not, Operand, is_understood, operands, walk
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.logic_mistakes import refuse_unclear
 from remit.language.mistakes import Mistake, quote
+from remit.language.people import use_people
 from remit.language.phrases import JOINT
 from remit.language.vocabulary import BUILT_IN_NAMES, Code, Vocabulary
 from remit.language.words import NAME, form, key
@@ -202,7 +203,8 @@ def at_entry(draft: Draft, bullet: Bullet) -> Condition:
 def goal(draft: Draft, bullet: Bullet) -> Goal:
     if judged := JUDGED.fullmatch(bullet.words):
         judge = bullet.plain(judged[2])
-        role = None if key(judge) in ("a model", "model") else role_named(judge, draft.settings)
+        role = None if key(judge) in ("a model", "model") else asked_for(judge, draft.settings)
+        use_people(draft, role, draft.at_end)
         return Goal(text=bullet.text, line=bullet.place.line, judge=role)
     checked = condition(draft, bullet, draft.at_end)
     return Goal(text=bullet.text, line=bullet.place.line, condition=checked, closing=_closing(draft, bullet))

@@ -62,6 +62,7 @@ class Draft:
         self.inputs: dict[str, Input] = {}
         self.results: dict[str, Result] = {}
         self.broken_results = False
+        self.people: dict[str, Expr] = {}
         self.facts: dict[str, Fact] = {}
         self.tools: dict[str, ToolSpec] = {}
 

@@ -12,10 +12,12 @@ from remit.language.threats import threat_to
 from remit.language.words import spell_duration, spell_number
 from remit.model.base import Value
 from remit.model.conditions import Condition, Expr, Fact, Sentence
-from remit.model.contract import CallLimit, Contract, Goal, Input, Result, Rule, approvers_for
+from remit.model.contract import CallLimit, Contract, Goal, Input, Result, Rule, approvers_for, values_in
+from remit.model.durations import BusinessTime, scaled
 from remit.model.failure import DEFAULT_ACTIONS, FailureRule, Response
 from remit.model.steps import AskRole, Block, Callee, Finish, ForEach, Parallel, Repeat, Run, Step, Timer, Wait
 from remit.model.tools import ToolSpec
+from remit.model.triggers import Trigger, principal_of
 
 RULES = "The organisation's rules"
 RESPONSES = {
@@ -37,10 +39,12 @@ class Row(Value):
     became: str
 
 
-def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
+def explain(
+    contract: Contract, family: Iterable[Contract] = (), triggers: Mapping[str, Trigger] | None = None
+) -> list[Row]:
     """With `family`, the contracts below it, an invariant's row covers their effects too.
 
-    The organisation's rules, if they are among those, get a section.
+    The organisation's rules, if they are among those, get a section. `triggers` are those that start it.
     """
     below = {other.name: other for other in family}
     if contract.is_rules:
@@ -48,6 +52,7 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
     steps: list[tuple[Sentence, str]] = [(step, _placed(contract, at)) for at, step in enumerate(contract.steps, 1)]
     said: dict[str, list[tuple[Sentence, str]]] = {
         "Front matter": list(_front_matter(contract)),
+        "Triggers": [_unsaid(name, _trigger(name, one)) for name, one in (triggers or {}).items()],
         "Inputs": [(given, _input(given)) for given in contract.inputs],
         PRECONDITIONS: [(c, f"checked at entry: {_condition(c)}") for c in contract.preconditions],
         "Assume": [(c, f"taken as true by proofs, checked at entry: {_condition(c)}") for c in contract.assumptions],
@@ -58,7 +63,7 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
         CLEANUP: steps[contract.outline.work :],
         "Permissions": [(rule, _rule(rule, contract)) for rule in contract.rules] + [_unsaid("Any other call", "deny")],
         "Always": [(c, f"{_condition(c)}; {_protection(c, contract, below)}") for c in contract.invariants],
-        "Limits": [(limit, _limit(limit)) for limit in contract.limits] + list(_budgets(contract)),
+        "Limits": [(limit, _limit(limit, contract.timezone)) for limit in contract.limits] + list(_budgets(contract)),
         RULES: [
             _unsaid(one.text, f"{became} ({rules.file}:{one.line})")
             for rules in below.values()
@@ -66,6 +71,7 @@ def explain(contract: Contract, family: Iterable[Contract] = ()) -> list[Row]:
             for one, became in _of(rules)
         ],
         "Failure": [(rule, _failure(rule, contract)) for rule in contract.failure] + list(_default_responses(contract)),
+        "People": [_unsaid(role, _people(expr, contract)) for role, expr in contract.people.items()],
         "Facts": [_unsaid(name, _fact(fact)) for name, fact in contract.facts.items()],
         "Effects": [_unsaid(name, _effect(tool)) for name, tool in contract.family_effects(below).items()],
     }
@@ -80,7 +86,7 @@ def _of(rules: Contract) -> list[tuple[Sentence, str]]:
     said: list[tuple[Sentence, str]] = [
         *((given, f"{spell_type(given.type)}, of the run that calls") for given in rules.inputs if given.line),
         *((rule, _rule(rule, rules)) for rule in rules.rules),
-        *((limit, _limit(limit, "in each run with those below it")) for limit in rules.limits),
+        *((limit, _limit(limit, rules.timezone, "in each run with those below it")) for limit in rules.limits),
         *((one, became) for one, became in _budgets(rules) if one.line),
     ]
     return sorted(said, key=lambda pair: pair[0].line)
@@ -121,8 +127,18 @@ def _front_matter(contract: Contract) -> Iterator[tuple[Sentence, str]]:
         yield _unsaid("executor", contract.executor)
     if schedule := contract.schedule:
         yield _unsaid("schedule", f"`{schedule.cron}` in {schedule.timezone or contract.timezone}")
+    if business := next((one for one in values_in(contract) if isinstance(one, BusinessTime)), None):
+        yield _unsaid("calendar", f"business time is {business.calendar}")
     if contract.review_share:
         yield _unsaid("review", f"{contract.review_share * 100:g}% of completed runs go to the owner afterwards")
+
+
+def _trigger(name: str, trigger: Trigger) -> str:
+    when = f" where `{trigger.when}`" if trigger.when else ""
+    given = "".join(f", with {one} = `{source}`" for one, source in trigger.inputs.items())
+    return (
+        f"each event at /hooks/{name} that is signed ({trigger.scheme}){when} starts it, as {principal_of(name)}{given}"
+    )
 
 
 def _input(given: Input) -> str:
@@ -190,7 +206,7 @@ def _timer(step: Timer) -> str:
     if step.unit is None:
         return f"until {_expr(step.time)}"
     if isinstance(amount := parse(step.time.source), Literal) and isinstance(amount.value, int | float):
-        return spell_duration(amount.value * step.unit)
+        return spell_duration(scaled(step.unit, amount.value))
     return f"{_expr(step.time)} {spell_duration(step.unit).removeprefix('1 ')}s"
 
 
@@ -209,7 +225,8 @@ def _step(step: Step) -> str:
         case ForEach():
             where = f" where {_condition(step.where)}" if step.where else ""
             items = f"for each {step.each.name} in {_expr(step.each.of)}{where}"
-            return f"{items}, Remit runs {_callee(step.callee)}, {step.at_a_time} at a time"
+            together = "; first, one request for each role lists the calls that need it" * step.together
+            return f"{items}, Remit runs {_callee(step.callee)}, {step.at_a_time} at a time{together}"
         case Repeat():
             apart = f", {spell_duration(step.apart)} apart" if step.apart else ""
             return (
@@ -265,10 +282,14 @@ def _protection(invariant: Condition, contract: Contract, below: Mapping[str, Co
     return "; ".join(findings) or "no permitted effect changes it; a breach from outside is only detected"
 
 
-def _limit(limit: CallLimit, unshared: str = "in this run") -> str:
+def _limit(limit: CallLimit, timezone: str, unshared: str = "in this run") -> str:
     counted = f"the sum of {limit.argument} in {limit.tool}" if limit.argument else f"the calls of {limit.tool}"
-    parts = [f"deny a call that takes {counted} past {spell_number(limit.at_most)}"]
-    parts += [f"in any {spell_duration(limit.window)}"] if limit.window else []
+    outcome = f"require approval from {limit.approver.label} for" if limit.approver else "deny"
+    parts = [f"{outcome} a call that takes {counted} past {spell_number(limit.at_most)}"]
+    if isinstance(limit.window, str):
+        parts.append(f"since the {limit.window} began in {timezone}" + ", on Monday" * (limit.window == "week"))
+    elif limit.window:
+        parts.append(f"in any {spell_duration(limit.window)}")
     parts += [f"for each {limit.for_each}"] if limit.for_each else []
     return ", ".join([*parts, "across all runs" if limit.shared else unshared])
 
@@ -291,6 +312,12 @@ def _budgets(contract: Contract) -> Iterator[tuple[Sentence, str]]:
             del meanings[name]
     if budgets.finish_by:
         meanings["finish_by"] = ("Deadline", f"`limit reached` at {_expr(budgets.finish_by)}")
+    if budgets.due_within:
+        told = contract.owner or "any operator"
+        meanings["due_within"] = ("Due", f"late after {spell_duration(budgets.due_within)}: it goes on; {told} is told")
+    if budgets.remind_every:
+        every = spell_duration(budgets.remind_every)
+        meanings["remind_every"] = ("Reminders", f"whoever an open request waits for is told again every {every}")
     if budgets.accept_provisional:
         meanings["accept_provisional"] = ("Provisional results", "a run may complete on a model's judgement")
     for name, (subject, became) in meanings.items():
@@ -320,6 +347,11 @@ def _default_responses(contract: Contract) -> Iterator[tuple[Sentence, str]]:
         if cause not in stated and (cause in DEFAULT_ACTIONS or cause == ANY_OTHER):
             response = Response(action=DEFAULT_ACTIONS.get(cause, "stop"))
             yield _unsaid(cause.capitalize(), f"{_response(response, contract)} (default)")
+
+
+def _people(expr: Expr, contract: Contract) -> str:
+    fallback = f"if that is nobody, or only who started the run, escalate to {contract.owner or 'any operator'}"
+    return f"whoever {_expr(expr)} names; {fallback}"
 
 
 def _fact(fact: Fact) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
-from remit.language.approvers import role_named
+from remit.language.approvers import asked_for
 from remit.language.bullets import Bullet
 from remit.language.conditions import splits
 from remit.language.draft import Draft, meaning_of
 from remit.language.mistakes import Mistake, Reported, quote, suggest
+from remit.language.people import use_in_response
 from remit.language.responses import ANY_OTHER, CAUSES, actions_for, built_in_response, unknown_response, with_role
 from remit.language.vocabulary import CauseEntry, Vocabulary
 from remit.language.words import key
@@ -25,6 +26,7 @@ def read_failure(draft: Draft, bullets: Iterable[Bullet], preconditions: Sequenc
     for bullet in bullets:
         with draft.report.at(bullet.place):
             rule = _rule(draft, bullet, preconditions)
+            use_in_response(draft, rule)
             earlier = rules.setdefault((rule.cause, rule.precondition), (rule, bullet))[0]
             if earlier.response != rule.response:
                 message = f"line {earlier.line} already gives another response to `{rule.cause}`"
@@ -65,8 +67,8 @@ def _cause(vocabulary: Vocabulary, text: str) -> CauseEntry:
 
 
 def _response(draft: Draft, text: str) -> Response:
-    if response := built_in_response(text):
-        return with_role(response, lambda role: role_named(role, draft.settings))
+    if response := built_in_response(text, draft.settings.calendar):
+        return with_role(response, lambda role: asked_for(role, draft.settings))
     if found := draft.vocabulary.responses.find(text):
         return meaning_of(found[0])
     raise unknown_response(text, (phrase.text for phrase in draft.vocabulary.responses.phrases.values()))

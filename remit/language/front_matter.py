@@ -26,7 +26,7 @@ def read_front_matter(draft: Draft, document: Document, file: str) -> dict[str, 
         "owner": ("owner", lambda node: role_named(node.text(), draft.settings)),
         "started_by": ("started_by", lambda node: _roles(draft, node)),
         "risk": ("risk", _risk),
-        "expires": ("expires", _date),
+        "expires": ("expires", a_date),
         "executor": ("executor", _executor),
         "schedule": ("schedule", lambda node: _schedule(draft, node)),
         "language": ("language", _language),
@@ -71,7 +71,7 @@ def _kind(node: Node) -> str:
     return node.text().casefold()
 
 
-def _date(node: Node) -> date:
+def a_date(node: Node) -> date:
     try:
         return date.fromisoformat(node.text())
     except ValueError:

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, get_args
 
+from remit.language.approvers import approver
 from remit.language.bullets import CODE, Bullet
 from remit.language.draft import Draft
 from remit.language.mistakes import Mistake, closest, one_of, quote
+from remit.language.people import use_approver
+from remit.language.responses import SHORTEST_PAUSE
 from remit.language.vocabulary import Code
-from remit.language.words import COUNTS, NUMBER, count, duration, form, number
+from remit.language.words import COUNTS, NUMBER, count, duration, form, key, number
 from remit.model.base import JsonObject
+from remit.model.calendar import Calendar, Period
 from remit.model.conditions import Sentence
 from remit.model.contract import Budgets, CallLimit
+from remit.model.durations import Window, nominal
 from remit.model.tools import ToolSpec
 
 N = rf"({NUMBER}|{'|'.join(COUNTS)})"
@@ -25,7 +30,7 @@ def _amount(text: str) -> float:
     return float(value)
 
 
-BUDGETS: dict[str, tuple[re.Pattern[str], Callable[[str], Any]]] = {
+BUDGETS: dict[str, tuple[re.Pattern[str], Callable[..., Any]]] = {
     "proposals": (form(rf"at most {N} proposals?"), count),
     "idle_proposals": (form(rf"at most {N} proposals? without progress"), count),
     "tokens": (form(rf"at most {N} tokens?"), count),
@@ -36,10 +41,16 @@ BUDGETS: dict[str, tuple[re.Pattern[str], Callable[[str], Any]]] = {
     "question_seconds": (form(r"questions expire after (.+)"), duration),
     "escalation_seconds": (form(r"escalations expire after (.+)"), duration),
     "idle_seconds": (form(r"close when idle for (.+)"), duration),
+    "due_within": (form(r"due within (.+)"), duration),
+    "remind_every": (form(r"remind every (.+)"), duration),
     "accept_provisional": (form(r"(provisional results are accepted)"), bool),
 }
 CAP = form(rf"at most {N} (?:calls? (?:of|to)|{WORD} in) {WORD}((?:,| ).*)?")
-QUALIFIER = form(rf",? ?(?:per (.+?)(?=,| for each | across |$)|for each {WORD}|(across all runs))")
+QUALIFIER = form(
+    rf",? ?(?:per (?P<window>.+?)(?=,| for each | across | unless |$)|for each (?P<for_each>{CODE}|[\w.-]+)"
+    r"|(?P<shared>across all runs)|unless approved by (?P<approver>.+?)(?=,? (?:per|for each|across all) |$))"
+)
+QUALIFIERS = ("per DURATION", "per calendar month", "for each ARGUMENT", "across all runs", "unless approved by ROLE")
 EXAMPLES = (
     "At most N proposals",
     "At most N proposals without progress",
@@ -53,6 +64,8 @@ EXAMPLES = (
     "Questions expire after DURATION",
     "Escalations expire after DURATION",
     "Close when idle for DURATION",
+    "Due within DURATION",
+    "Remind every DURATION",
     "Provisional results are accepted",
 )
 
@@ -81,7 +94,10 @@ def read_limits(draft: Draft, bullets: Iterable[Bullet]) -> tuple[Budgets, list[
 def _budget(draft: Draft, bullet: Bullet) -> tuple[str, Any] | None:
     for name, (pattern, read) in BUDGETS.items():
         if match := pattern.fullmatch(bullet.words):
-            value = read(bullet.plain(match[1]))
+            text = bullet.plain(match[1])
+            value = read(text, draft.settings.calendar) if read is duration else read(text)
+            if name == "remind_every" and nominal(value) < SHORTEST_PAUSE:
+                raise Mistake("bad-duration", f"a reminder every {text} is too often", "wait at least a second")
             return name, draft.expr(value, draft.at_entry) if isinstance(value, Code) else value
     return None
 
@@ -95,31 +111,47 @@ def _cap(draft: Draft, bullet: Bullet) -> CallLimit:
         raise Mistake("bad-limit", f"{quote(text)} is not a limit", help)
     tool = draft.use_tool(_spelling(bullet.plain(match[3]), draft.catalogue.tools))
     argument = _argument(tool, bullet.plain(match[2]), summed=True) if match[2] else None
-    return CallLimit(
+    limit = CallLimit(
         text=bullet.text,
         line=bullet.place.line,
         tool=tool.name,
         at_most=_amount(match[1]) if argument else count(match[1], least=0),
         argument=argument,
-        **_qualifiers(bullet, tool, match[4] or ""),
+        **_qualifiers(draft, bullet, tool, match[4] or ""),
     )
+    use_approver(draft, limit.approver.role if limit.approver else None, limit.tools)
+    return limit
 
 
-def _qualifiers(bullet: Bullet, tool: ToolSpec, words: str) -> dict[str, Any]:
+def _qualifiers(draft: Draft, bullet: Bullet, tool: ToolSpec, words: str) -> dict[str, Any]:
+    readers: dict[str, Callable[[str], Any]] = {
+        "window": lambda text: _window(text, draft.settings.calendar),
+        "for_each": lambda text: _argument(tool, text, summed=False),
+        "shared": bool,
+        "approver": lambda text: approver(text, draft.settings),
+    }
     found: dict[str, Any] = {}
     while words:
         match = QUALIFIER.match(words)
-        name = match and ("window" if match[1] else "for_each" if match[2] else "shared")
-        if not match or not name or name in found:
+        if not match or not (name := match.lastgroup) or name in found:
             text = bullet.plain(words.lstrip(", "))
-            help = one_of(text, ("per DURATION", "for each ARGUMENT", "across all runs"))
-            raise Mistake("bad-limit", f"{quote(text)} can't follow this limit", "give it only once" if match else help)
-        if match[1]:
-            found[name] = duration(bullet.plain(match[1]))
-        else:
-            found[name] = _argument(tool, bullet.plain(match[2]), summed=False) if match[2] else True
+            help = "give it only once" if match else one_of(text, QUALIFIERS)
+            raise Mistake("bad-limit", f"{quote(text)} can't follow this limit", help)
+        found[name] = readers[name](bullet.plain(match[name]))
         words = words[match.end() :]
     return found
+
+
+def _window(text: str, calendar: Calendar) -> Window:
+    periods: dict[str, Period] = {f"calendar {period}": period for period in get_args(Period)}
+    if key(text) in periods:
+        return periods[key(text)]
+    if key(text) in ("month", "quarter", "year"):
+        help = f"write `per calendar {key(text)}`; or, for a window that slides, a number of days"
+        raise Mistake("bad-duration", f"{quote(text)} can be read in two ways", help)
+    if "calendar" in key(text):
+        raise Mistake("bad-duration", f"{quote(text)} is not a part of the calendar", one_of(text, periods))
+    return duration(text, calendar)
 
 
 def _spelling(name: str, known: Iterable[str]) -> str:

@@ -14,7 +14,7 @@ from remit.language.limits import is_limit
 from remit.language.mistakes import Mistake, Place, quote
 from remit.language.permissions import MAY, MAY_NOT, MUST_ASK, is_action, split_action
 from remit.language.prose import TAG
-from remit.language.responses import built_in_response
+from remit.language.responses import is_built_in
 from remit.language.steps import ASK, WAIT, is_own_step
 from remit.language.vocabulary import Vocabulary
 from remit.language.words import NAME, form, key, without_stop
@@ -121,7 +121,7 @@ def _is_directive(vocabulary: Vocabulary, bullet: Bullet, words: str) -> bool:
     if (may := MAY.fullmatch(words)) and is_action(vocabulary, bullet, split_action(vocabulary, bullet, may[1])[0]):
         return True
     return key(words) == "provisional results are accepted" or any(
-        is_cause(vocabulary, cause) and (response in vocabulary.responses or built_in_response(response))
+        is_cause(vocabulary, cause) and (response in vocabulary.responses or is_built_in(response))
         for cause, response in splits(bullet.plain(words), ": ?")
     )
 

@@ -9,6 +9,7 @@ from remit.language.conditions import check, is_condition, logic_of, splits
 from remit.language.connectives import operands
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
+from remit.language.people import use_approver
 from remit.language.vocabulary import ActionEntry, Vocabulary
 from remit.language.words import form
 from remit.model.base import JsonObject
@@ -26,6 +27,7 @@ ENDINGS = ("with approval from ROLE", "with confirmation from the requester", "w
 def permission(draft: Draft, bullet: Bullet) -> list[Rule]:
     def rule(kind: Literal["may", "may not", "must ask"], by: Approver | None = None) -> Rule:
         tools = tuple(action.tools)
+        use_approver(draft, by.role if by else None, tools)
         return Rule(text=bullet.text, line=bullet.place.line, kind=kind, tools=tools, when=when, approver=by)
 
     if match := MAY_NOT.fullmatch(bullet.words):

@@ -58,13 +58,13 @@ def check_prose(
 def _mistakes(document: Document, steps: Sequence[Step], wording: Wording, settings: Settings) -> Iterator[Mistake]:
     for note in document.notes:
         try:
-            refuse_near_step(note.text, settings.roles)
+            refuse_near_step(note.text, settings.askable)
         except Mistake as mistake:
             yield Mistake(mistake.code, mistake.message, mistake.help, note.place)
     asks = {step.line: step for step in steps if isinstance(step, AskRole)}
     for place in (bullet.place for bullet in document.lists.get(STEPS, ()) if bullet.place.line in asks):
         try:
-            refuse_more_in_task(asks[place.line], settings.roles, wording)
+            refuse_more_in_task(asks[place.line], settings.askable, wording)
         except Mistake as mistake:
             yield Mistake(mistake.code, mistake.message, mistake.help, place)
     has_cleanup = any(bullet.cleanup for bullet in document.lists.get(STEPS, ()))

@@ -5,6 +5,8 @@ from typing import cast, get_args
 
 from remit.language.mistakes import Mistake, one_of, quote
 from remit.language.words import count, duration, form, key
+from remit.model.calendar import Calendar
+from remit.model.durations import nominal
 from remit.model.failure import Action, Cause, Response
 
 ANY_OTHER = "any other failure"
@@ -29,14 +31,18 @@ CAN_CONTINUE = (
 )
 
 
-def built_in_response(text: str) -> Response | None:
+def is_built_in(text: str) -> bool:
+    return built_in_response(text, Calendar()) is not None
+
+
+def built_in_response(text: str, calendar: Calendar) -> Response | None:
     """Its role is as typed, not yet checked."""
     if key(text) in ACTIONS:
         return Response(action=cast(Action, key(text)))
     if match := ESCALATE.fullmatch(text):
         return Response(action="escalate", role=match[1])
     if match := RETRY.fullmatch(text):
-        return _retry(match[1] or match[2], match[3] or match[4], match[5], match[6])
+        return _retry(match[1] or match[2], match[3] or match[4], match[5], match[6], calendar)
     return None
 
 
@@ -45,21 +51,21 @@ def with_role(response: Response, known: Callable[[str], str]) -> Response:
     return response.model_copy(update={"role": response.role and known(response.role), "then": then})
 
 
-def _retry(times: str | None, every: str | None, lasting: str | None, then: str | None) -> Response:
+def _retry(times: str | None, every: str | None, lasting: str | None, then: str | None, calendar: Calendar) -> Response:
     if (times and lasting) or (every and not (times or lasting)):
         help = "write `retry 3 times, every 30 seconds`, or `retry every 30 seconds for 4 hours`"
         raise Mistake("bad-failure-rule", "a retry says either how many times or for how long", help)
-    after = built_in_response(then) if then and not key(then).startswith("retry") else None
+    after = built_in_response(then, calendar) if then and not key(then).startswith("retry") else None
     if then and (after is None or after.action == "skip"):
         known = [*(action for action in ACTIONS if action not in ("retry", "skip")), "escalate to ROLE"]
         raise Mistake("unknown-response", f"{quote(then)} can't follow a retry", one_of(then, known))
-    if every and duration(every) < SHORTEST_PAUSE:
+    if every and nominal(duration(every, calendar)) < SHORTEST_PAUSE:
         raise Mistake("bad-duration", f"a retry every {every} is too often", "wait at least a second between tries")
     return Response(
         action="retry",
         times=count(times or "once"),
-        every=duration(every) if every else None,
-        lasting=duration(lasting) if lasting else None,
+        every=duration(every, calendar) if every else None,
+        lasting=duration(lasting, calendar) if lasting else None,
         then=after,
     )
 

@@ -20,7 +20,15 @@ from remit.model.contract import Contract, Rule, values_in
 
 CODE = "misplaced-in-rules"
 LISTS = ("Permissions", "Limits", "Inputs")
-BUDGETS = ("proposals", "tokens", "dollars", "approval_seconds", "question_seconds", "escalation_seconds")
+BUDGETS = (
+    "proposals",
+    "tokens",
+    "dollars",
+    "approval_seconds",
+    "question_seconds",
+    "escalation_seconds",
+    "remind_every",
+)
 MOVE_IT = "move it to the specs that it is meant for"
 
 
@@ -51,7 +59,7 @@ def _contract(draft: Draft, document: Document, name: str, file: str, text: str)
     declare_inputs(draft, document.lists["Inputs"], text)
     rules = [rule for rules in draft.each(document.lists["Permissions"], _restriction) for rule in rules]
     budgets, limits = read_limits(draft, document.lists["Limits"])
-    check_prose(document, [], Wording(draft.settings.roles, (), unread=False), draft.settings, draft.report)
+    check_prose(document, [], Wording(draft.settings.askable, (), unread=False), draft.settings, draft.report)
     predictions = predictions_of(draft, draft.catalogue.predictions)
     return Contract(
         name=name,
@@ -65,6 +73,7 @@ def _contract(draft: Draft, document: Document, name: str, file: str, text: str)
         rules=tuple(rules),
         limits=tuple(limits),
         budgets=budgets,
+        people=dict(sorted(draft.people.items())),
         facts=draft.catalogue.reach(draft.facts),
         tools=dict(sorted(draft.tools.items())),
         predictions=predictions,

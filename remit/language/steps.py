@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from remit.language.approvers import find_seats, role_named
+from remit.language.approvers import asked_for, find_seats, spelling
 from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.children import Children
 from remit.language.choices import check_order, is_advice, opening_of, refuse_second_branch, step_before
@@ -12,6 +12,7 @@ from remit.language.conditions import clause, is_condition, splits
 from remit.language.draft import Draft, Setting, meaning_of
 from remit.language.mistakes import Mistake, closest, quote
 from remit.language.near_steps import SHAPES, bad_step, refuse_near_step
+from remit.language.people import use_people
 from remit.language.results import giving, split_giving
 from remit.language.timers import refuse_moment, timer
 from remit.language.vocabulary import Code, claim_name
@@ -24,11 +25,13 @@ ARGUMENT = rf"({NAME}|{CODE}) ?= ?({CODE})"
 AND = r"(?:,? and |, ?)"
 PAIR = rf"(?:{NAME}|{CODE}) ?= ?{CODE}"
 CALLEE = rf"{LINK}(?:,? with {PAIR}(?:{AND}{PAIR})*)?"
+TOGETHER = r",? (?:and )?(?:all )?approved together"
 
 RUN = form(rf"run ({CALLEE})")
 PARALLEL = form(rf"in parallel[,:]? run ({CALLEE}(?:{AND}(?:run )?{CALLEE})+)")
 FOR_EACH = form(
-    rf"for each ({NAME}|{CODE}) in ({CODE}|{NAME})(?:,? where (.+?))?,? run ({CALLEE})(?:,? (\S+) at a time)?"
+    rf"for each ({NAME}|{CODE}) in ({CODE}|{NAME})(?:,? where (.+?))?,? run ({CALLEE})"
+    rf"(?P<first>{TOGETHER})?(?:,? (?P<at_a_time>\S+) at a time)?(?P<last>{TOGETHER})?"
 )
 REPEAT = form(rf"repeat ({CALLEE}),? until (.+?),? at most (?:(\S+) times?|(once|twice))(?:,? (.+) apart)?")
 WAIT = form(r"wait until (.+),? at most (.+)")
@@ -131,8 +134,14 @@ class _StepReader:
         claim_name(each.name, draft.vocabulary.facts)
         inside = Setting(self.setting.steps_done, {each.name: draft.catalogue.item_schema(each.of)})
         where = clause(draft, bullet, match[3], inside) if match[3] else None
-        step = ForEach(**self.common, each=each, where=where, callee=self.callee(match[4], inside))
-        return step.model_copy(update={"at_a_time": count(bullet.plain(match[5]))}) if match[5] else step
+        callee, together = self.callee(match[4], inside), bool(match["first"] or match["last"])
+        family = self.children.below[callee.spec].family(self.children.below) if together else []
+        if together and not any(one.planned_calls or one.closing_tools for one in family):
+            message = f"no step of `{callee.spec}` says which calls it makes, so none could be listed in advance"
+            raise Mistake("bad-step", message, "use phrases from `steps:` there, or remove `approved together`")
+        step = ForEach(**self.common, each=each, where=where, callee=callee, together=together)
+        at_a_time = match["at_a_time"]
+        return step.model_copy(update={"at_a_time": count(bullet.plain(at_a_time))}) if at_a_time else step
 
     def repeat(self, match: re.Match[str]) -> Step:
         return Repeat(
@@ -141,27 +150,33 @@ class _StepReader:
             # It is tested after each round, so it can see that round's result.
             until=clause(self.draft, self.bullet, match[2], Setting(self.number)),
             times=count(self.bullet.plain(match[3] or match[4])),
-            apart=duration(self.bullet.plain(match[5])) if match[5] else 0,
+            apart=duration(self.bullet.plain(match[5]), self.draft.settings.calendar) if match[5] else 0,
         )
 
     def wait(self, match: re.Match[str]) -> Step:
         until = clause(self.draft, self.bullet, re.sub(r",?(?: for)?$", "", match[1]), self.setting)
         refuse_moment(self.draft, until.check)
-        return Wait(**self.common, until=until, at_most=duration(self.bullet.plain(match[2])))
+        return Wait(
+            **self.common, until=until, at_most=duration(self.bullet.plain(match[2]), self.draft.settings.calendar)
+        )
 
     def ask(self, match: re.Match[str]) -> Step | None:
         settings, text = self.draft.settings, self.bullet.plain(match[0])
         ways = [(self.bullet.plain(who), self.bullet.shown(task)) for who, task in splits(match[1], " to ")]
         for who, task in ways:
             if seats := find_seats(who, settings):
+                for role in seats:
+                    use_people(self.draft, role, self.setting)
                 return AskRole(**self.common, role=seats[0], also=seats[1:], task=task)
         if ways and text not in self.draft.vocabulary.steps:
             who = ways[0][0]
             # `Ask the customer to ...` is guidance, but `Ask legl to ...` is a misspelt role.
+            if closest(spelling(who), map(spelling, settings.people), 0.8):
+                asked_for(who, settings)
             if " " in who:
-                refuse_near_step(text, settings.roles)
-            if " " not in who or closest(key(who).removeprefix("the "), settings.roles, 0.8):
-                role_named(who, settings)
+                refuse_near_step(text, settings.askable)
+            if " " not in who or closest(spelling(who), settings.roles, 0.8):
+                asked_for(who, settings)
         return None
 
     def work(self, words: str) -> Step:
@@ -179,7 +194,7 @@ class _StepReader:
         if names_spec or MEANT_AS_OWN.fullmatch(words) or re.search(r"\w\.spec\b", text):
             opening = re.sub(rf"(?i)^(?:{LEAD_IN},? )+", "", text)
             raise bad_step(text, closest(opening.split(" ")[0], SHAPES) or "run")
-        refuse_near_step(bullet.shown(words), draft.settings.roles)
+        refuse_near_step(bullet.shown(words), draft.settings.askable)
         self.refuse_unlinked_spec(words)
         self.refuse_lost_guard(words)
         if nearest := draft.vocabulary.steps.nearest(text, 0.9):

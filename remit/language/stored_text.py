@@ -29,12 +29,12 @@ def _unenforced(contract: Contract, settings: Settings) -> list[Diagnostic]:
     for step in contract.steps:
         if isinstance(step, Work) and step.calls is None:
             with report.at(Place(contract.file, step.line)):
-                refuse_near_step(step.text, settings.roles)
+                refuse_near_step(step.text, settings.askable)
     with report.at(Place(contract.file, 1)):
         document = read_document(contract.text, contract.file, report)
         _check_whole(contract, document, report)
         effects = [tool.name for tool in contract.effects]
-        wording = Wording(settings.roles, effects, unread=contract.executor == STEPS_EXECUTOR)
+        wording = Wording(settings.askable, effects, unread=contract.executor == STEPS_EXECUTOR)
         check_prose(document, contract.steps, wording, settings, report)
     return report.diagnostics
 

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import yaml
 
 from remit.language.mistakes import Mistake, Place, Report, one_of, quote
-from remit.language.words import NUMBER, duration, number
+from remit.language.words import NUMBER, duration, number, seconds_in
 from remit.model.base import Json
+from remit.model.calendar import Calendar
+from remit.model.durations import Duration
 
+T = TypeVar("T")
 NULLS = ("", "~", "null", "Null", "NULL")
 # Where YAML needs a real space, and text copied from a web page has a no-break one.
 PASTED_SPACE = re.compile(r"""^[-\u00a0 ]+(?:[^:"'\n]*:\u00a0+)?|^[^:"'\n]*:\u00a0+""", re.MULTILINE)
@@ -99,9 +102,15 @@ class Node(NamedTuple):
         return word in ("true", "yes", "on")
 
     def seconds(self) -> float:
+        return self._length(seconds_in)
+
+    def duration(self, calendar: Calendar) -> Duration:
+        return self._length(lambda text: duration(text, calendar))
+
+    def _length(self, read: Callable[[str], T]) -> T:
         text = self.text()
         try:
-            return duration(f"{text} seconds" if re.fullmatch(NUMBER, text) else text)
+            return read(f"{text} seconds" if re.fullmatch(NUMBER, text) else text)
         except Mistake as mistake:
             mistake.place = self.place
             raise

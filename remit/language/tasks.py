@@ -71,7 +71,8 @@ def _refuse_count_or_time(step: AskRole, clauses: list[str]) -> None:
             help = f"say how many before the task: `Ask N of {step.role} to TASK`"
             raise _only_shown(step, found[0], "a number of approvers", help)
         if found := DEADLINE.search(clause):
-            help = "under `Limits:`, write `- Finish within DURATION`; or, in remit.yaml, give the role a "
+            help = "under `Limits:`, write `- Due within DURATION` or `- Finish within DURATION`; "
+            help += "or, in remit.yaml, give the role a "
             raise _only_shown(step, found[0], "a deadline", help + "`respond_within` and a `fallback`")
         if THRESHOLD.match(clause):
             raise _only_shown(step, clause, "a condition for asking", f"write `If CONDITION, ask {step.role} to TASK`")

@@ -11,7 +11,7 @@ from remit.language.stored_text import unenforced
 from remit.language.threats import Threat, threat_to
 from remit.language.words import key
 from remit.model.conditions import Expr, Fact
-from remit.model.contract import Approver, Contract, Rule, approvers_for
+from remit.model.contract import Approver, CallLimit, Contract, Rule, approvers_for
 from remit.model.diagnostics import Diagnostic
 from remit.model.settings import Settings
 from remit.model.steps import AskRole
@@ -35,13 +35,17 @@ def vet(
     known = {**facts, **{name: fact for contract in family for name, fact in contract.facts.items()}}
     found: list[Diagnostic] = []
     for contract in family:
-        bound = contract.model_copy(update={"rules": contract.rules + rules.rules}) if rules else contract
+        bound = _with_rules(contract, rules) if rules else contract
         found += _unstaffed(contract, bound, settings)
         found += unenforced(contract, settings)
         found += _unguarded(contract, by_name, known, rules)
         found += dead_rules(contract, loaded, {name: role.members for name, role in settings.roles.items()})
     found += misused_private_facts(family, known)
     return in_order(found)
+
+
+def _with_rules(contract: Contract, rules: Contract) -> Contract:
+    return contract.model_copy(update={"rules": contract.rules + rules.rules, "people": rules.people | contract.people})
 
 
 def _unguarded(
@@ -116,13 +120,22 @@ def _unstaffed(contract: Contract, bound: Contract, settings: Settings) -> Itera
 
 
 def duties(contract: Contract, bound: Contract | None = None) -> Iterator[tuple[int, str, list[Approver]]]:
-    """Each line that may wait for people, what for, and for whom. `bound` has the organisation's rules too."""
+    """Each line that may wait for a role, what for, and for whom. `bound` has the organisation's rules too."""
+    for line, duty, seats in _duties(contract, bound):
+        yield line, duty, [seat for seat in seats if seat.role not in (bound or contract).people]
+
+
+def _duties(contract: Contract, bound: Contract | None) -> Iterator[tuple[int, str, list[Approver]]]:
     if contract.owner:
         yield _line_of("owner", contract), "take what goes to the owner", [Approver(role=contract.owner)]
     for rule in contract.rules:
         for tool in rule.tools if rule.approver else ():
             together = [rule, *_restrictions(bound or contract, tool, rule.when)]
             yield rule.line, "give this approval", [each.approver for each in together if each.approver]
+    for limit in contract.limits:
+        if limit.approver:
+            needed: list[Rule | CallLimit] = [limit, *_restrictions(bound or contract, limit.tool, ())]
+            yield limit.line, "give this approval", [each.approver for each in needed if each.approver]
     for goal in contract.goals:
         if goal.judge:
             yield goal.line, "judge this goal", [Approver(role=goal.judge)]
@@ -136,19 +149,23 @@ def duties(contract: Contract, bound: Contract | None = None) -> Iterator[tuple[
 
 def too_few(approvers: Sequence[Approver], settings: Settings, barred: Sequence[str] = ()) -> str | None:
     """Which roles have fewer people than are needed, if any do. Nobody counts twice."""
-    needed = {each.role: each.count for each in sorted(approvers, key=lambda each: each.count) if each.role}
-    for roles in [*([role] for role in needed), list(needed)]:
-        people = {key(person) for role in roles for person in _deciders(role, settings)} - set(map(key, barred))
-        if len(people) < (count := sum(needed[role] for role in roles)):
+    by_count = sorted(approvers, key=lambda seat: seat.count)
+    needed = list({(seat.role, seat.people): seat for seat in by_count if seat.role}.values())
+    for seats in [*([seat] for seat in needed), needed]:
+        people = {key(person) for seat in seats for person in _deciders(seat, settings)} - set(map(key, barred))
+        if len(people) < (count := sum(seat.count for seat in seats)):
             wanted = "1 person" if count == 1 else f"{count} different people"
-            return f"it takes {wanted}, and {_listed(roles)} {'have' if roles[1:] else 'has'} {len(people) or 'none'}"
+            roles = _listed([seat.role or "" for seat in seats])
+            return f"it takes {wanted}, and {roles} {'have' if seats[1:] else 'has'} {len(people) or 'none'}"
     return None
 
 
-def _deciders(name: str, settings: Settings) -> tuple[str, ...]:
-    role = settings.roles.get(name)
+def _deciders(seat: Approver, settings: Settings) -> tuple[str, ...]:
+    if seat.people is not None:
+        return seat.people
+    role = settings.roles.get(seat.role or "")
     fallback = role.fallback if role and role.respond_within is not None else None
-    return settings.members(name) + (settings.members(fallback) if fallback else ())
+    return settings.members(seat.role or "") + (settings.members(fallback) if fallback else ())
 
 
 def _line_of(setting: str, contract: Contract) -> int:

@@ -1,4 +1,4 @@
-"""The team's words: the facts, conditions, actions, steps, causes and responses of remit.yaml."""
+"""The team's words: the facts, conditions, actions, steps, causes, responses and people of remit.yaml."""
 
 import re
 from collections.abc import Callable, Container, Mapping
@@ -6,19 +6,20 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from remit.expressions import ExpressionError, references
-from remit.language.approvers import approver, role_named
+from remit.language.approvers import approver, asked_for
 from remit.language.mistakes import Mistake, Place, Report, one_of, quote
 from remit.language.phrases import Phrase, Phrasebook
-from remit.language.responses import CAUSES, built_in_response, unknown_response, with_role
+from remit.language.responses import CAUSES, built_in_response, is_built_in, unknown_response, with_role
 from remit.language.strict_yaml import Node
 from remit.language.words import NAME, key, straighten_code, tidy, without_stop
 from remit.model.contract import Approver
+from remit.model.durations import Duration
 from remit.model.failure import Response
 from remit.model.settings import Settings
 
 T = TypeVar("T")
 
-SECTIONS = ("facts", "conditions", "actions", "steps", "causes", "responses")
+SECTIONS = ("facts", "conditions", "actions", "steps", "causes", "responses", "people")
 BUILT_IN_NAMES = ("inputs", "now", "principal", "steps", "args", "history")
 CEL_WORDS = re.compile(
     "true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var"
@@ -51,7 +52,7 @@ class CallEntry:
 class FactEntry:
     call: CallEntry
     for_each: tuple[str, Code] | None
-    fresh: float | None
+    fresh: Duration | None
     as_of: Code | None
     agrees: Code | None
     private: bool
@@ -87,6 +88,7 @@ class Vocabulary:
     steps: Phrasebook[tuple[CallEntry, ...]] = field(default_factory=Phrasebook)
     causes: Phrasebook[CauseEntry] = field(default_factory=Phrasebook)
     responses: Phrasebook[Response] = field(default_factory=Phrasebook)
+    people: dict[str, Code] = field(default_factory=dict)
     input_names: set[str] = field(default_factory=set)  # every `inputs.NAME` that its expressions use
 
 
@@ -108,13 +110,16 @@ def read_vocabulary(sections: Mapping[str, Mapping[str, Node]], settings: Settin
         with report.at(node.place):
             claim_name(name, ())
             vocabulary.facts[name] = reader.fact(node)
+    for name, node in sections["people"].items():
+        with report.at(node.place):
+            vocabulary.people[name] = reader.people(node)
     reader.fill(vocabulary.conditions, sections["conditions"], reader.condition)
     reader.fill(vocabulary.actions, sections["actions"], reader.action)
     reader.fill(vocabulary.steps, sections["steps"], reader.step)
     reader.fill(vocabulary.causes, sections["causes"], reader.cause)
     reader.fill(vocabulary.responses, sections["responses"], reader.response)
     taken: list[Phrase[Any]] = [phrase for phrase in vocabulary.causes.phrases.values() if key(phrase.text) in CAUSES]
-    taken += [phrase for phrase in vocabulary.responses.phrases.values() if built_in_response(phrase.text)]
+    taken += [phrase for phrase in vocabulary.responses.phrases.values() if is_built_in(phrase.text)]
     for phrase in taken:
         message = f"{quote(phrase.text)} already has a meaning in Remit"
         report.error(phrase.place, "shadowed-name", message, "choose other words")
@@ -143,6 +148,11 @@ class _Reader:
         self.vocabulary.input_names.update(path[1] for path in code.paths() if path[0] == "inputs" and len(path) > 1)
         return code
 
+    def people(self, node: Node) -> Code:
+        if isinstance(node.value, dict) or node.value is None:
+            raise node.wrong("CEL for a name, or for a list of names", "write it like `employee.manager`")
+        return self.argument(node)
+
     def argument(self, node: Node) -> Code:
         """A YAML list or mapping whose leaves are CEL becomes one expression."""
         if isinstance(node.value, list):
@@ -162,7 +172,7 @@ class _Reader:
         return FactEntry(
             call=self.call(fields, "read"),
             for_each=self.each(fields["for_each"]) if "for_each" in fields else None,
-            fresh=fields["fresh"].seconds() if "fresh" in fields else None,
+            fresh=fields["fresh"].duration(self.vocabulary.settings.calendar) if "fresh" in fields else None,
             as_of=self.code(fields["as_of"]) if "as_of" in fields else None,
             agrees=self.code(fields["agrees"]) if "agrees" in fields else None,
             private="private" in fields and fields["private"].flag(),
@@ -215,7 +225,7 @@ class _Reader:
         return CauseEntry(key(node.text()))
 
     def response(self, node: Node) -> Response:
-        response = built_in_response(without_stop(tidy(node.text())))
+        response = built_in_response(without_stop(tidy(node.text())), self.vocabulary.settings.calendar)
         if response is None:
             raise unknown_response(node.text(), ())
-        return with_role(response, lambda role: role_named(role, self.vocabulary.settings))
+        return with_role(response, lambda role: asked_for(role, self.vocabulary.settings))

@@ -5,6 +5,8 @@ import unicodedata
 from decimal import Decimal
 
 from remit.language.mistakes import Mistake, quote
+from remit.model.calendar import Calendar
+from remit.model.durations import BusinessTime, Duration, nominal, room_for
 from remit.model.numbers import FEWER_DIGITS, Inexact, exact_float
 from remit.model.typed_text import Ambiguous, check_amount
 
@@ -23,6 +25,10 @@ UNIT_SPELLINGS = {
     **{"hr": 3_600, "hrs": 3_600, "min": 60, "mins": 60, "sec": 1, "secs": 1, "ms": 0.001},
 }
 DURATION_PART = re.compile(rf"(?:({NUMBER}) ?|({'|'.join(COUNTS)}) )?([a-z]+)(?:,? and |,? |(?=[0-9])|$)")
+
+BUSINESS = r"(?:business|working)"
+BUSINESS_UNIT = re.compile(rf"(?<![a-z]){BUSINESS}[ -](?=[a-z])")
+DURATION_HELP = "use seconds, minutes, hours, days or weeks, as in `2 days`; for a month write `30 days`"
 
 INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 TYPOGRAPHY = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e\u2010\u2011", "'''\"\"\"--", INVISIBLE)
@@ -88,26 +94,59 @@ def count(text: str, least: int = 1) -> int:
     return value
 
 
-def duration(text: str) -> float:
-    """Seconds, from `2 days`, `an hour`, `day`, `30s` or `1 hour 30 minutes`."""
-    words, at, seconds = tidy(text).casefold(), 0, 0.0
+def seconds_in(text: str) -> float:
+    """From `2 days`, `an hour`, `day`, `30s` or `1 hour 30 minutes`."""
+    if BUSINESS_UNIT.search(text.casefold()):
+        raise Mistake("bad-duration", f"{quote(text)} depends on the calendar, and this can't", DURATION_HELP)
+    return _in_range(text, sum((amount * unit for amount, unit in _parts(text, tidy(text).casefold())), 0.0))
+
+
+def duration(text: str, calendar: Calendar) -> Duration:
+    """As `seconds_in`, or from `3 business days` or `4 business hours`."""
+    words, marked = BUSINESS_UNIT.subn("", tidy(text).casefold())
+    if not marked:
+        return seconds_in(text)
+    parts = _parts(text, words)
+    if marked < len(parts) or any(unit > UNITS["day"] for _, unit in parts):
+        help = "count business days, hours or minutes, and say so in each part: `1 business day 4 business hours`"
+        raise Mistake("bad-duration", f"{quote(text)} can be read in two ways", help)
+    days = sum(amount for amount, unit in parts if unit == UNITS["day"])
+    seconds = sum(amount * unit for amount, unit in parts if unit != UNITS["day"])
+    found = BusinessTime(days=days, seconds=seconds, calendar=calendar)
+    _in_range(text, nominal(found) and room_for(found))
+    return found
+
+
+def _parts(text: str, words: str) -> list[tuple[float, float]]:
+    """Each amount, with the seconds in its unit."""
+    at, parts = 0, []
     while at < len(words):
         part = DURATION_PART.match(words, at)
         if not part or part[3] not in UNIT_SPELLINGS or not (part[1] or part[2] or words in UNITS):
-            raise Mistake(
-                "bad-duration",
-                f"{quote(text)} is not a duration",
-                "use seconds, minutes, hours, days or weeks, as in `2 days`; for a month write `30 days`",
-            )
-        seconds += (number(part[1]) if part[1] else COUNTS.get(part[2], 1)) * UNIT_SPELLINGS[part[3]]
+            raise Mistake("bad-duration", f"{quote(text)} is not a duration", DURATION_HELP)
+        parts.append((number(part[1]) if part[1] else COUNTS.get(part[2], 1), UNIT_SPELLINGS[part[3]]))
         at = part.end()
+    if any(amount < 0 for amount, _ in parts):
+        _in_range(text, 0)
+    return parts
+
+
+def _in_range(text: str, seconds: float) -> float:
     if not 0 < seconds <= LONGEST_DURATION:
         raise Mistake("bad-duration", f"{quote(text)} is out of range", "use more than zero and at most 100 years")
     return seconds
 
 
-def spell_duration(seconds: float) -> str:
-    unit = next((unit for unit in ("day", "hour", "minute") if seconds % UNITS[unit] == 0), "second")
+def spell_duration(length: Duration) -> str:
+    if not isinstance(length, BusinessTime):
+        return _spelt(length, ("day", "hour", "minute"))
+    parts = [_spelt(length.days * UNITS["day"], (), "day")] if length.days else []
+    parts += [_spelt(length.seconds, ("hour", "minute"))] if length.seconds else []
+    return " ".join(part.replace(" ", " business ") for part in parts)
+
+
+def _spelt(seconds: float, units: tuple[str, ...], otherwise: str = "second") -> str:
+    unit = next((unit for unit in units if seconds % UNITS[unit] == 0), otherwise)
     amount = seconds / UNITS[unit]
     return f"{spell_number(amount)} {unit}{'' if amount == 1 else 's'}"
 

@@ -30,6 +30,7 @@ OWN_WORDS = frozenset(
     | {"kind", "decision", "outcome", "status", "state", "step_states", "exit", "verification", "cause", "response"}
     | {"spec", "edition", "version", "executor", "model", "input", "verb", "verbs", "at", "now", "digests"}
     | {"principal", "person", "votes", "by", "judged_by", "source", "role", "approvers", "involved", "next"}
+    | {"people", "stands_in_for", "batch"}
 )
 
 # `value` is a datum. `part` is an object and `items` a stretch of a list, and both may hold further references.

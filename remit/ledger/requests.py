@@ -9,6 +9,7 @@ from remit.ledger import operations
 from remit.ledger.rows import Db, Rows, json_field, text_field
 from remit.ledger.runs import Run, in_tree
 from remit.model.base import Json, JsonObject
+from remit.model.batch import BatchItem
 from remit.model.conditions import Facts
 from remit.model.contract import Approver, Result
 from remit.model.people import Verb, Vote
@@ -35,7 +36,8 @@ class Request(SQLModel):
     input: str | None = None  # that the answer fills in
     operation_id: str | None = Field(default=None, index=True)
     tool: str | None = None
-    args: Json = json_field(default=None)  # of the call; for a task, the declaration of each result that it gives
+    # Of the call. For a task, the declaration of each result that it gives; for a batch, each item's calls.
+    args: Json = json_field(default=None)
     reversible: bool | None = None
     digest: str | None = None
     because: tuple[str, ...] = json_field(tuple[str, ...], default=())
@@ -59,6 +61,31 @@ class Request(SQLModel):
     @property
     def is_shared_task(self) -> bool:
         return self.kind == "task" and bool(self.approvers)
+
+    @property
+    def is_batch(self) -> bool:
+        return self.kind == "approval" and self.operation_id is None
+
+    @property
+    def is_for_named_people(self) -> bool:
+        """Whom the run's facts name, for as long as it is open. Those of a batch come from its items' facts."""
+        return self.status == "open" and not self.is_batch and any(seat.people is not None for seat in self.approvers)
+
+    @property
+    def seats(self) -> tuple[Approver, ...]:
+        return self.approvers or ((Approver(role=self.role),) if self.role else ())
+
+    @property
+    def struck(self) -> dict[int, str]:
+        """By item's number: who struck it out."""
+        return {number: vote.person for vote in reversed(self.votes) for number in vote.struck}
+
+    @property
+    def items(self) -> tuple[BatchItem, ...]:
+        """Of a batch. One that was erased has no calls."""
+        listed, struck = self.args.items() if self.is_batch and isinstance(self.args, dict) else (), self.struck
+        found = sorted((int(number), calls if isinstance(calls, list) else ()) for number, calls in listed)
+        return tuple(BatchItem(number=number, calls=calls, struck_by=struck.get(number)) for number, calls in found)
 
 
 rows = Rows(Request, "remit_requests", Index("ix_remit_requests_inbox", "status", "risk", "opened_at"))

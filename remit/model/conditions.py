@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from remit.model.base import Json, JsonObject, Value
+from remit.model.durations import Duration
 
 
 class Expr(Value):
@@ -50,7 +51,7 @@ class Fact(Value):
     tool: str
     args: dict[str, Expr] = {}
     for_each: Each | None = None
-    fresh: float | None = None  # seconds after which an observation is stale
+    fresh: Duration | None = None  # after which an observation is stale
     as_of: Expr | None = None  # the source's own time for the value, where it serves old data
     agrees: Expr | None = None  # false when this source contradicts another
     private: bool = False  # never shown to an executor

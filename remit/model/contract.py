@@ -5,17 +5,16 @@ from datetime import date
 from functools import cache, cached_property
 from typing import Literal, NamedTuple, get_args, get_origin
 
-from pydantic import ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.conditions import Condition, Expr, Fact, Sentence
+from remit.model.durations import DAY, Duration, Window
 from remit.model.executor import ExecutorRef
 from remit.model.failure import FailureRule, Response, response_to
 from remit.model.outline import Outline
 from remit.model.steps import BaseStep, Callee, CallTemplate, ForEach, Repeat, Step, Work, callees_of
 from remit.model.tools import Recovery, ToolSpec
-
-DAY = 86_400.0
 
 
 class InputType(Value):
@@ -61,6 +60,8 @@ class Approver(Value):
 
     role: str | None
     count: int = 1
+    # In a decision or a request, where `role` is one of the contract's `people`: whom the facts named.
+    people: tuple[str, ...] | None = Field(default=None, exclude_if=lambda people: people is None)
 
     @property
     def label(self) -> str:
@@ -74,9 +75,9 @@ def approvers_for(seats: Sequence[str]) -> tuple[Approver, ...]:
 
 
 def merged(approvers: Sequence[Approver | None]) -> tuple[Approver, ...]:
-    """One entry for each role, with the largest count that anything asked for."""
-    by_count = sorted(filter(None, approvers), key=lambda approver: (approver.role or "", approver.count))
-    return tuple({approver.role: approver for approver in by_count}.values())
+    """One entry for each role, with the largest count. A parent's facts may name other people than its child's."""
+    by_count = sorted(filter(None, approvers), key=lambda one: (one.role or "", one.people or (), one.count))
+    return tuple({(one.role, one.people): one for one in by_count}.values())
 
 
 class Rule(Sentence):
@@ -101,13 +102,18 @@ class CallLimit(Sentence):
     tool: str
     at_most: float
     argument: str | None = None
-    window: float | None = None  # seconds, sliding
+    window: Window | None = None
     for_each: str | None = None
     shared: bool = False  # across all runs
+    approver: Approver | None = None  # who may let a call go past it
 
     @property
     def measure(self) -> Measure:
         return Measure(self.argument, self.for_each)
+
+    @property
+    def tools(self) -> tuple[str]:
+        return (self.tool,)
 
 
 class Budgets(Value):
@@ -116,14 +122,16 @@ class Budgets(Value):
     proposals: int = 100
     tokens: int = 1_000_000
     dollars: float = 10
-    seconds: float = 30 * DAY
+    seconds: Duration = 30 * DAY
     finish_by: Expr | None = None
     idle_proposals: int = 5
-    approval_seconds: float = 7 * DAY  # judgements too
-    question_seconds: float = 7 * DAY
-    escalation_seconds: float = 7 * DAY
+    approval_seconds: Duration = 7 * DAY  # judgements too
+    question_seconds: Duration = 7 * DAY
+    escalation_seconds: Duration = 7 * DAY
     accept_provisional: bool = False
-    idle_seconds: float = DAY  # after which a conversation closes
+    idle_seconds: Duration = DAY  # after which a conversation closes
+    due_within: Duration | None = None  # after which the run is late, and goes on
+    remind_every: Duration | None = None
     stated: dict[str, Sentence] = {}  # those that the spec wrote, by field name
 
     @property
@@ -173,6 +181,7 @@ class Contract(Value):
     budgets: Budgets = Budgets()
     failure: tuple[FailureRule, ...] = ()
 
+    people: dict[str, Expr] = {}  # for the roles that it takes from facts: a name, or a list of names
     facts: dict[str, Fact] = {}  # only those that the spec reaches, each after those that it needs
     tools: dict[str, ToolSpec] = {}  # every tool that a rule, limit, step, goal or fact names
     # tool -> fact -> its value afterwards, for the facts of this contract and each effect that it or a child may use
@@ -209,13 +218,24 @@ class Contract(Value):
         return [call for step in self.steps if isinstance(step, Work) for call in step.calls or ()]
 
     @property
+    def approvals(self) -> list[tuple[Rule | CallLimit, Approver]]:
+        """Each sentence that may put a call to someone, and to whom."""
+        sentences: list[Rule | CallLimit] = [*self.rules, *self.limits]
+        return [(sentence, sentence.approver) for sentence in sentences if sentence.approver]
+
+    @property
     def roles_asked(self) -> set[str | None]:
         """To approve, to judge or to do a task."""
         return (
-            {rule.approver.role for rule in self.rules if rule.approver}
+            {approver.role for _, approver in self.approvals}
             | {goal.judge for goal in self.goals}
             | {role for step in self.steps if step.kind == "ask" for role in step.seats}
         )
+
+    @property
+    def roles_named(self) -> set[str]:
+        escalated_to = (rule.response.last.role for rule in self.failure)
+        return set(filter(None, [self.owner, *self.started_by, *self.roles_asked, *escalated_to]))
 
     @property
     def tolerates_failed_steps(self) -> bool:

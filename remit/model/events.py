@@ -10,6 +10,7 @@ from pydantic import Field
 
 from remit.model.base import Json, JsonObject, Value
 from remit.model.conditions import Facts
+from remit.model.contract import Approver
 from remit.model.decisions import Call, Context, Decision, Proposal
 from remit.model.executor import ExecutorRef
 from remit.model.handoff import Handoff
@@ -148,6 +149,14 @@ class SignOff(Value):
     position: int
     role: str | None
     also: tuple[str, ...] = _if_any(())  # the role of each further person that it needs
+    people: dict[str, tuple[str, ...]] = _if_any({})  # for those of the roles that come from facts
+
+
+class FromBatch(Value):
+    """The approval that a run above got for this call, before this run began."""
+
+    requests: tuple[str, ...]
+    votes: tuple[str, ...]  # who gave it
 
 
 class Decided(Event, kind="decision", public="operation decision observed obstacle gate.tool gate.args gate.because"):
@@ -162,6 +171,7 @@ class Decided(Event, kind="decision", public="operation decision observed obstac
     starter_unknown: bool = _if_any(False)
     ahead_of: SignOff | None = _if_any()
     lapsed_votes: list[str] = _if_any([])
+    batch: FromBatch | None = _if_any()
     cleanup: bool = _if_any(False)  # so it is never undone
     observed: bool = _if_any(False)  # so the call is made whatever was decided
 
@@ -252,15 +262,36 @@ class Requested(Event, kind="request", public="id kind role text deadline"):
     verbs: tuple[str, ...]
     input: str | None
     operation_id: str | None
+    approvers: tuple[Approver, ...] = _if_any(())
 
 
-class PersonDecided(Event, kind="person", public="request person verb text"):
+class BatchListed(Event, kind="batch", public="request"):
+    request: str
+    args: Json  # by item's number, its calls
+
+
+class Reassigned(Event, kind="reassigned", public="request role"):
+    """The facts name other people than they did."""
+
+    request: str
+    role: str | None
+    approvers: tuple[Approver, ...]
+
+
+class Reminded(Event, kind="reminder", public="request"):
+    request: str
+
+
+class PersonDecided(Event, kind="person", public="request person verb text struck stands_in_for"):
     request: str
     person: Actor
     verb: str
     text: str | None
     edited: JsonObject | None
     results: JsonObject = _if_any({})
+    struck: tuple[int, ...] = _if_any(())  # items of a batch
+    stands_in_for: tuple[str, ...] = _if_any(())
+    lapsed_votes: list[str] = _if_any([])  # of those who had approved, and no longer count
 
 
 class DecisionRefused(Event, kind="refused-decision", public="request person verb why"):
@@ -343,7 +374,7 @@ class Repeated(Event, kind="repeated"):
 class LeftOut(Event, kind="left-out", public="position reason"):
     position: int
     reason: str
-    items: list[JsonObject]  # number, item
+    items: list[JsonObject]  # number, and item or inputs
 
 
 class ChildrenCreated(Event, kind="children", public="position runs"):
@@ -370,6 +401,10 @@ class IncidentReported(Event, kind="incident", public="id kind text"):
     id: str
     kind: str
     text: str
+
+
+class WentLate(Event, kind="late"):
+    """Its due date has passed."""
 
 
 class GoalsVerified(Event, kind="verification", public="result goals"):
@@ -440,6 +475,19 @@ class TokenIssued(Event, kind="token-issued", chain="project"):
     person: str | None
     label: str
     expires_at: float
+
+
+class Delegated(Event, kind="delegated", chain="project"):
+    person: Actor
+    away: str
+    to: str
+    until: float
+
+
+class DelegationEnded(Event, kind="delegation-ended", chain="project"):
+    person: Actor
+    away: str
+    to: str
 
 
 class Suspended(Event, kind="suspended", chain="project"):

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from remit.model.base import Value
 from remit.model.conditions import Sentence
+from remit.model.durations import Duration
 from remit.model.moves import Exit
 
 Cause = Literal[
@@ -28,7 +29,7 @@ Cause = Literal[
 # Besides the causes that a spec can name, those that are Remit's own business.
 OwnCause = Literal[
     "abstained", "executor failure", "tool changed", "reset", "failed undo", "unverifiable", "abandoned", "fault",
-    "lost authority", "amended", "failed clean-up",
+    "lost authority", "amended", "failed clean-up", "nobody to ask",
 ]  # fmt: skip
 Action = Literal[
     "continue", "fail", "undo", "stop", "escalate", "request clarification", "retry", "skip", "suspend",
@@ -54,8 +55,8 @@ class Response(Value):
     role: str | None = None  # of `escalate`
     # Of `retry`. With `lasting`, it tries for that long, however many times that is.
     times: int = 1
-    every: float | None = None
-    lasting: float | None = None
+    every: Duration | None = None
+    lasting: Duration | None = None
     then: "Response | None" = None  # when the tries are used up; by default, the cause's own default
 
     @property

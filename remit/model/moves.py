@@ -1,8 +1,9 @@
 """What the workflow and its activities say to each other. Small, and free of users' data."""
 
+from operator import not_
 from typing import Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from remit.model.base import Json, Value, read_json
 
@@ -54,6 +55,7 @@ class Move(Value):
     role: str | None = None  # that the request is for, or whose queue is full
     children: tuple[Child, ...] = ()
     suspended: bool = False  # it waits for a resume
+    reads_people: bool = Field(default=False, exclude_if=not_)  # its request is for whom the facts name
     idle: bool = False  # it waits for its agent's next call, and none is under way
 
     @property

@@ -72,6 +72,7 @@ class NotificationBody(Value):
     tool: str | None = None
     role: str | None = None  # who is told; None: the operators, unless it is for a `person`
     person: str | None = None  # who started the run that has ended
+    people: tuple[str, ...] = Field(default=(), exclude_if=not_)  # told by name: whom a fact names, and stand-ins
     overdue_role: str | None = None  # of a reminder: who has not answered
     deadline: float | None = None
     since: float | None = None  # when a handoff came to whoever has it

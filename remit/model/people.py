@@ -1,8 +1,10 @@
 """People, and what they can say."""
 
+import unicodedata
+from operator import not_
 from typing import Literal
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from remit.errors import UsageError
 from remit.model.base import Value
@@ -34,10 +36,22 @@ class Vote(Value):
     roles: tuple[str, ...]
     requester: bool = False
     at: float
+    involved: bool = Field(default=False, exclude_if=not_)  # they steered the run
+    stands_in_for: dict[str, tuple[str, ...]] = Field(default={}, exclude_if=not_)  # who is away, with their roles
+    struck: tuple[int, ...] = Field(default=(), exclude_if=not_)  # the items of a batch that it is not for
+
+
+def folded(name: str) -> str:
+    """Case and spacing don't make a second person."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def is_name(text: str) -> bool:
+    return bool(text.strip()) and text.isprintable() and len(text) <= LONGEST_NAME
 
 
 def check_name(name: str) -> None:
-    if not name.strip() or not name.isprintable() or len(name) > LONGEST_NAME:
+    if not is_name(name):
         raise UsageError(f"{name[:LONGEST_NAME]!r} can't be a person's name", help="give it as it is under `roles:`")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Set
 
 from remit.model.base import Json, Part, Value, digest
+from remit.model.batch import Batch
 from remit.model.calls import Aside, Backoff, PendingProposal, Sending, WaitingCall
 from remit.model.cleanup import CleanUp
 from remit.model.contract import Contract
@@ -96,6 +97,31 @@ class Checks(Part):
         self.revision = revision
         if recheck:
             self.entered, self.deadline = False, None  # which the new inputs may move
+
+
+class Alarms(Part):
+    """Times at which people are told something, and the run goes on."""
+
+    since: float | None = None  # what its due date counts from
+    due: float | None = None
+    late: bool = False
+    reminders: dict[str, float] = {}  # by open request: when the next is due
+
+    @property
+    def next(self) -> float | None:
+        return min(filter(None, [None if self.late else self.due, *self.reminders.values()]), default=None)
+
+    def is_past_due(self, now: float) -> bool:
+        return self.due is not None and now >= self.due
+
+    def set_due(self, since: float, due: float | None) -> None:
+        self.since, self.due, self.late = since, due, self.late and due == self.due
+
+    def mark_late(self) -> None:
+        self.late = True
+
+    def remind(self, request: str, at: float | None) -> None:
+        self.reminders = {one: due for one, due in {**self.reminders, request: at}.items() if due}
 
 
 class Turns(Part):
@@ -254,8 +280,8 @@ class Failures(Part):
         self.retries[cause] = self.retries.get(cause, 0) + 1
 
     def retry_from(self, cause: str, now: float) -> float:
-        """For how long it has been retrying."""
-        return now - self.retrying_since.setdefault(cause, now)
+        """Since when it has been retrying."""
+        return self.retrying_since.setdefault(cause, now)
 
     def stop_retrying(self, *causes: str) -> None:
         self.retrying_since = {cause: at for cause, at in self.retrying_since.items() if cause not in causes}
@@ -321,7 +347,9 @@ class Progress(Part):
     """Each part is changed only by its own methods."""
 
     checks: Checks = Checks()
+    alarms: Alarms = Alarms()
     place: Place = Place()
+    batch: Batch = Batch()
     redo: Redo = Redo()
     cleanup: CleanUp = CleanUp()
     turns: Turns = Turns()
@@ -349,6 +377,7 @@ class Progress(Part):
         """From that version. The mappings say where its conditions are now, and `closed` where those goals are."""
         self.versions = [*self.versions, version]
         self.checks.renumber(preconditions, assumptions)
+        self.batch.forget()
         self.goals = Goals(closed=closed, provisional=self.goals.provisional)
         if asked := self.failures.asked_about:
             index = None if asked.precondition is None else preconditions.get(asked.precondition)
@@ -402,5 +431,6 @@ class Progress(Part):
         self.place, self.redo = (old.cleanup.left or old.place).model_copy(deep=True), old.redo.model_copy(deep=True)
         self.place.has_children, self.cleanup = old.place.has_children, old.cleanup.for_next_try()
         self.place.reopen()
+        self.alarms, self.batch = Alarms(since=old.alarms.since), Batch(struck=old.batch.struck)
         self.turns = Turns(serial=old.turns.serial, answers=old.turns.answers)
         self.goals = Goals(provisional=old.goals.provisional)

@@ -1,10 +1,13 @@
 """The parts of remit.yaml that configure a deployment rather than a contract."""
 
+from pathlib import PurePath
 from typing import Literal
 
 from pydantic import Field
 
 from remit.model.base import Value
+from remit.model.calendar import Calendar
+from remit.model.durations import Duration, ends
 from remit.model.notifications import Address, Notifications
 from remit.model.triggers import Trigger
 
@@ -16,15 +19,19 @@ IncidentKind = Literal[
     "unattended handoff",
     "long wait",
     "overdue clean-up",
+    "late run",
 ]
 
 
 class Role(Value):
     members: tuple[str, ...] = ()
-    respond_within: float | None = None  # seconds, after which `fallback` may decide too
+    respond_within: Duration | None = None  # after which `fallback` may decide too
     fallback: str | None = None
     queue_limit: int | None = None  # open requests, past which new runs wait
     email: tuple[Address, ...] = ()
+
+    def is_late(self, asked_at: float, now: float) -> bool:
+        return self.respond_within is not None and now > ends(self.respond_within, asked_at)
 
 
 class Publishing(Value):
@@ -39,7 +46,9 @@ class ModelSettings(Value):
 
 class Settings(Value):
     roles: dict[str, Role] = {}
+    people: tuple[str, ...] = ()  # asked as roles are, but each run's facts say who they are
     timezone: str = "UTC"
+    calendar: Calendar = Calendar()
     trust_signals: bool = False
     judge: str | None = None  # PROVIDER:NAME, for goals judged by a model
     models: dict[str, ModelSettings] = {}  # by PROVIDER:NAME
@@ -50,6 +59,15 @@ class Settings(Value):
     may_wake: tuple[str, ...] = ()  # names that may wake any run, and need no role for it
     notifications: Notifications | None = None
     triggers: dict[str, Trigger] = {}
+
+    @property
+    def askable(self) -> list[str]:
+        return [*self.roles, *self.people]
+
+    def triggers_of(self, spec: str) -> dict[str, Trigger]:
+        """Those that start it."""
+        starting = ((name, one, PurePath(one.spec or "").name) for name, one in self.triggers.items())
+        return {name: one for name, one, named in starting if named.removesuffix(".spec") == spec}
 
     def members(self, role: str) -> tuple[str, ...]:
         return self.roles[role].members if role in self.roles else ()

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from remit.model.base import Value
 from remit.model.conditions import Condition, Each, Expr, Sentence
+from remit.model.durations import Duration
 
 SIGNS_OFF = re.compile(
     r"(?:^|\b(?:and|then|or) |, )(?:please |also )?(?:approve|(?:counter|co)?-?sign(?! (?:\w+ ){0,3}(?:in|out|up)\b)"
@@ -76,6 +77,7 @@ class ForEach(BaseStep):
     where: Condition | None = None
     callee: Callee
     at_a_time: int = 10
+    together: bool = False  # its items' calls are approved before any starts
 
 
 class Repeat(BaseStep):
@@ -83,21 +85,21 @@ class Repeat(BaseStep):
     callee: Callee
     until: Condition
     times: int
-    apart: float = 0
+    apart: Duration = 0
 
 
 class Wait(BaseStep):
     kind: Literal["wait"] = "wait"
     until: Condition
-    at_most: float
+    at_most: Duration
 
 
 class Timer(BaseStep):
-    """Waits for `time` times `unit` seconds or, with no unit, until the moment that `time` gives."""
+    """Waits for `time` times `unit` or, with no unit, until the moment that `time` gives."""
 
     kind: Literal["timer"] = "timer"
     time: Expr
-    unit: float | None = None
+    unit: Duration | None = None
 
 
 class AskRole(BaseStep):

@@ -28,7 +28,7 @@ class Configuration:
         self._read_files(root)
         for name, node in (added or {}).items():
             self._take(name, node, root / CONFIGURATION)
-        settings = read_settings(self._settings, self._sections["roles"], self.report)
+        settings = read_settings(self._settings, self._sections["roles"], self._sections["people"], self.report)
         self.vocabulary = read_vocabulary(self._sections, settings, self.report)
 
     def place_of(self, setting: str, entry: str | None = None) -> Place:

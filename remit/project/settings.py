@@ -5,29 +5,25 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from remit.language.approvers import role_named
+from remit.language.approvers import asked_for, role_named, spelling
 from remit.language.front_matter import timezone
 from remit.language.mistakes import Mistake, Report, Reported, one_of, quote
 from remit.language.strict_yaml import Node
 from remit.language.words import key
 from remit.model.notifications import Notifications, Webhook
 from remit.model.settings import ModelSettings, Role, Settings
+from remit.project.calendar import read_calendar
 from remit.project.triggers import read_triggers
 
 M = TypeVar("M", bound=BaseModel)
 LONGEST_TIMEOUT = 12 * 3600  # well within the day that Temporal gives an activity
 
 
-def read_settings(nodes: Mapping[str, Node], roles: Mapping[str, Node], report: Report) -> Settings:
-    named = Settings(roles=dict.fromkeys(roles, Role()))
-    values: dict[str, Any] = {"roles": dict(named.roles)}
-    spellings: dict[str, str] = {}
-    for name, node in roles.items():
-        with report.at(node.place):
-            if spellings.setdefault(key(name), name) != name:
-                message = f"{quote(name)} and {quote(spellings[key(name)])} are the same role in a spec"
-                raise Mistake("repeated-key", message, "keep one of the two")
-            values["roles"][name] = _role(node, named, report)
+def read_settings(
+    nodes: Mapping[str, Node], roles: Mapping[str, Node], people: Mapping[str, Node], report: Report
+) -> Settings:
+    named = Settings(roles=dict.fromkeys(roles, Role()), people=tuple(people))
+    values: dict[str, Any] = {"roles": dict(named.roles), "people": named.people}
     for name, node in nodes.items():
         with report.at(node.place):
             if node.value is not None or name == "rules":
@@ -35,7 +31,21 @@ def read_settings(nodes: Mapping[str, Node], roles: Mapping[str, Node], report: 
                 values[name] = getattr(
                     validate(Settings, {name: _setting(name, node, named, report)}, whole, report), name
                 )
-    return Settings(**values)
+    calendar = values.get("calendar", named.calendar).model_copy(update={"timezone": values.get("timezone", "UTC")})
+    named = named.model_copy(update={"calendar": calendar})
+    spellings: dict[str, str] = {}
+    for name, node in roles.items():
+        with report.at(node.place):
+            if spellings.setdefault(key(name), name) != name:
+                message = f"{quote(name)} and {quote(spellings[key(name)])} are the same role in a spec"
+                raise Mistake("repeated-key", message, "keep one of the two")
+            values["roles"][name] = _role(node, named, report)
+    spellings = {spelling(name): name for name in roles}
+    for name, node in people.items():
+        if name in roles or spellings.setdefault(spelling(name), name) != name:
+            message = f"a spec could not tell {quote(name)} from the role or person {quote(spellings[spelling(name)])}"
+            report.error(node.place, "repeated-key", message, "rename one of the two")
+    return Settings(**values | {"calendar": calendar})
 
 
 def _setting(name: str, node: Node, named: Settings, report: Report) -> Any:
@@ -43,6 +53,8 @@ def _setting(name: str, node: Node, named: Settings, report: Report) -> Any:
         return timezone(node)
     if name == "rules" and not (isinstance(node.value, str) and node.value.casefold().endswith(".spec")):
         raise node.wrong("the path of one `.spec` file", "write it like `rules: company.spec`")
+    if name == "calendar":
+        return read_calendar(node)
     if name == "lease_wait":
         return node.seconds()
     if name == "suspend_on":
@@ -90,7 +102,7 @@ def _notifications(node: Node, named: Settings) -> Any:
     if webhooks and isinstance(webhooks.value, dict):
         for name, webhook in webhooks.value.items():
             if roles := webhook.fields(Webhook.model_fields).get("roles"):
-                values["webhooks"][name]["roles"] = [role_named(role.text(), named) for role in roles.items()]
+                values["webhooks"][name]["roles"] = [asked_for(role.text(), named) for role in roles.items()]
     return values
 
 
@@ -102,7 +114,7 @@ def _role(node: Node, named: Settings, report: Report) -> Role:
         if isinstance(fields[name].value, str) and "," in fields[name].text():
             raise fields[name].wrong("a list", "put brackets around several, like `[ana, ben]`")
     if "respond_within" in fields:
-        values["respond_within"] = fields["respond_within"].seconds()
+        values["respond_within"] = fields["respond_within"].duration(named.calendar)
     if "fallback" in fields:
         values["fallback"] = role_named(fields["fallback"].text(), named)
     role = validate(Role, values, node, report)

@@ -47,7 +47,11 @@ def _ban_on(call: CallTemplate, contract: Contract, rules: Contract) -> Sentence
 
     bans: list[Sentence] = [
         *(one for one in rules.rules if one.kind == "may not" and call.tool in one.tools and all(map(holds, one.when))),
-        *(one for one in rules.limits if (one.tool, one.argument, one.at_most) == (call.tool, None, 0)),
+        *(
+            one
+            for one in rules.limits
+            if (one.tool, one.argument, one.at_most, one.approver) == (call.tool, None, 0, None)
+        ),
     ]
     return next(iter(bans), None)
 
@@ -79,7 +83,8 @@ def _inputs(contract: Contract, rules: Contract) -> Iterator[Diagnostic]:
 
 
 def _inputs_of(rule: Rule, rules: Contract) -> list[str]:
-    reached, facts = list(rule.when), set[str]()
+    asked = rules.people.get(rule.approver.role or "") if rule.approver else None
+    reached, facts = [*rule.when, *filter(None, [asked])], set[str]()
     for expr in reached:  # grows as it is walked
         new = [name for name in expr.facts if name not in facts]
         facts.update(new)

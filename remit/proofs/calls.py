@@ -8,6 +8,7 @@ import z3
 from remit.expressions.readings import lightness, open_facts
 from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import CallLimit, Rule
+from remit.model.durations import contains
 from remit.model.tools import ToolSpec
 from remit.proofs import kinds, respelt, values
 from remit.proofs.theory import Theory, Wish
@@ -15,6 +16,7 @@ from remit.proofs.values import FAIL, FALSE, TRUE, Formula, Term, V
 from remit.proofs.world import Place
 
 SCALARS = ("string", "number", "integer", "boolean")
+Approval = tuple[Rule | CallLimit, Formula]
 
 
 class Gate:
@@ -56,23 +58,28 @@ class Gate:
     def tolerates(self) -> Formula:
         """Nothing in the contract stands against it. That is all that a child's call needs."""
         kept = [self.keeps(invariant) for invariant in self.invariants]
-        return z3.And(z3.Not(self.forbids), *kept, *map(self.stays_within, self.limits))
+        return z3.And(z3.Not(self.forbids), *kept, *map(self.gets_past, self.limits))
 
     def passes(self) -> Formula:
         """It is allowed, or put to a person."""
         permitted = z3.Or(*map(self.matches, self.rules("may")), *map(self.reads, self.open_facts))
         return z3.And(self.tolerates, permitted)
 
-    def approvals(self) -> list[tuple[Rule, Formula]]:
-        """Each rule that may ask for an approval, and when it does."""
+    def approvals(self) -> list[Approval]:
+        """Each sentence that may ask for an approval, and when it does."""
         free = [self.matches(rule) for rule in self.rules("may") if rule.approver is None]
         lighter = [*free, *map(self.reads, self.open_facts)]
         tiers = sorted((rule for rule in self.rules("may") if rule.approver), key=lightness)
-        asked = [(rule, self.matches(rule)) for rule in self.rules("must ask")]
+        asked = self.restrictions()
         for rule in tiers:
             asked.append((rule, z3.And(self.matches(rule), z3.Not(z3.Or(*lighter)))))
             lighter.append(self.matches(rule))
         return asked
+
+    def restrictions(self) -> list[Approval]:
+        """Those of them that ask whatever permits the call."""
+        asks: list[Approval] = [(rule, self.matches(rule)) for rule in self.rules("must ask")]
+        return asks + [(limit, z3.Not(self.stays_within(limit))) for limit in self.limits if limit.approver]
 
     @cached_property
     def invariants(self) -> list[Condition]:
@@ -84,10 +91,19 @@ class Gate:
         return z3.And(*(value != FAIL for value in predicted.values()), self.place.with_(**predicted).holds(invariant))
 
     def stays_within(self, limit: CallLimit) -> Formula:
+        total = V.number(self._amount(limit)) + used(self.theory, limit)
+        return z3.And(self._is_countable(limit), total <= values.real(limit.at_most))
+
+    def gets_past(self, limit: CallLimit) -> Formula:
+        """The limit does not deny it."""
+        return self._is_countable(limit) if limit.approver else self.stays_within(limit)
+
+    def _is_countable(self, limit: CallLimit) -> Formula:
+        return z3.And(V.is_Num(self._amount(limit)), V.number(self._amount(limit)) >= 0)
+
+    def _amount(self, limit: CallLimit) -> Term:
         theory, name = self.theory, limit.argument
-        amount = theory.constant(1) if name is None else theory.field(self.args, theory.constant(name))
-        total = V.number(amount) + used(theory, limit)
-        return z3.And(V.is_Num(amount), V.number(amount) >= 0, total <= values.real(limit.at_most))
+        return theory.constant(1) if name is None else theory.field(self.args, theory.constant(name))
 
     def reads(self, fact: Fact) -> Formula:
         """The call is the very read that gives this fact."""
@@ -122,14 +138,14 @@ class Gate:
 
 def used(theory: Theory, limit: CallLimit) -> Any:
     """How much of the limit is gone before the call. Limits that count the same things share it."""
-    gone = z3.Real(f"used {limit.argument!a} {limit.window} {limit.for_each!a} {limit.shared}")
+    gone = z3.Real(f"used {limit.argument!a} {limit.window!a} {limit.for_each!a} {limit.shared}")
     theory.law(gone >= 0, z3.IsInt(gone) if limit.argument is None else True)
     return gone
 
 
 def counts_more(one: CallLimit, other: CallLimit) -> bool:
     """Whether everything that counts towards `other` counts towards `one`."""
-    longer = one.window is None or (other.window is not None and one.window >= other.window)
+    longer = one.window is None or (other.window is not None and contains(one.window, other.window))
     broader = one.shared >= other.shared and one.for_each in (None, other.for_each)
     return one.argument == other.argument and longer and broader
 

@@ -10,7 +10,7 @@ import z3
 from remit.expressions.readings import arguments
 from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr
-from remit.model.contract import Contract, Rule, values_in
+from remit.model.contract import CallLimit, Contract, Rule, values_in
 from remit.model.failure import response_to
 from remit.model.tools import ToolSpec
 from remit.proofs.calls import counts_more, used
@@ -36,7 +36,7 @@ class Gap:
     when: Formula
     wider: str  # what to say if the lighter one is the new
     narrower: str  # and if it is the old
-    rule: Rule | None = None  # whose approval is spared
+    rule: Rule | CallLimit | None = None  # whose approval is spared
     lets_through: bool = True
 
 
@@ -158,7 +158,7 @@ def _gaps(strict: OwnCalls, light: OwnCalls) -> Iterator[Gap]:
         )
 
 
-def _demands_as_much(rule: Rule, than: Rule) -> bool:
+def _demands_as_much(rule: Rule | CallLimit, than: Rule | CallLimit) -> bool:
     assert rule.approver is not None and than.approver is not None
     return rule.approver.role == than.approver.role and rule.approver.count >= than.approver.count
 
@@ -174,7 +174,7 @@ def _grounds(found: Witness, before: OwnCalls, after: OwnCalls, gap: Gap) -> str
     if gap.rule is not None:
         return ""
     stopped = [quoted(rule) for rule in before.rules("may not") if found.is_true(before.matches(rule))]
-    stopped += [quoted(limit) for limit in before.limits if not found.is_true(before.stays_within(limit))]
+    stopped += [quoted(limit) for limit in before.limits if not found.is_true(before.gets_past(limit))]
     stopped += [quoted(each) for each in before.invariants if not found.is_true(before.keeps(each))]
     if stopped:
         return f" ({listed(stopped)} stopped them)"

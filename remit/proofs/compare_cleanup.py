@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from remit.model.contract import Contract
+from remit.model.durations import is_longer
 from remit.model.steps import AskRole, ForEach, Repeat, Step, Timer, Work, callees_of, expressions_in
 from remit.proofs.compare_calls import bearing_on
 from remit.proofs.compare_fields import meaning
@@ -34,7 +35,8 @@ def findings(
         if fact.name in old.facts and meaning(old.facts[fact.name]) != meaning(fact):
             yield Finding("unknown", f"the clean-up reads the fact `{fact.name}`, which has changed")
     was, now = old.budgets, new.budgets
-    expires_sooner = now.approval_seconds < was.approval_seconds or now.question_seconds < was.question_seconds
+    lives = ((was.approval_seconds, now.approval_seconds), (was.question_seconds, now.question_seconds))
+    expires_sooner = any(before != after and not is_longer(after, before) for before, after in lives)
     if expires_sooner and any(_cleanup_asks(member, [*family, *above], members) for member in family):
         yield Finding("unknown", "a request that a clean-up waits on may now expire sooner")
 
@@ -109,5 +111,5 @@ def _has_predictions(tool: str, *versions: Contract) -> bool:
 def _cleanup_asks(contract: Contract, rulers: Sequence[Contract], members: Members) -> bool:
     tools, children = _called_by_cleanup(contract, members), _run_by_cleanup(contract, members)
     has_task = any(step.cleanup and isinstance(step, AskRole) for step in contract.steps)
-    needs_approval = any(rule.approver and tools.intersection(rule.tools) for each in rulers for rule in each.rules)
+    needs_approval = any(tools.intersection(sentence.tools) for each in rulers for sentence, _ in each.approvals)
     return has_task or needs_approval or any(child.roles_asked - {None} for child in children)

@@ -1,7 +1,6 @@
 """How two versions' inputs, outputs, facts and tools compare."""
 
 from collections.abc import Iterator
-from math import inf
 
 from remit.expressions import canonical
 from remit.expressions.readings import open_facts, overlap
@@ -9,7 +8,7 @@ from remit.model.conditions import Expr, Fact
 from remit.model.contract import Contract, Input, InputType
 from remit.model.tools import ToolSpec
 from remit.proofs.compare_fields import meaning
-from remit.proofs.difference import Finding, Way, changed, if_so
+from remit.proofs.difference import Finding, Way, by_length, changed, if_so
 from remit.proofs.world import Place, reached
 
 MARKS = ("private", "sensitive")
@@ -23,6 +22,7 @@ TOLD_APART = {
 def findings(before: Place, after: Place, *, is_child: bool) -> Iterator[Finding]:
     old, new = before.contract, after.contract
     yield from _inputs(old, new, is_child=is_child)
+    yield from people(old, new)
     yield from _outputs(before, after, is_child=is_child)
     for name in sorted(old.facts.keys() | new.facts.keys()):
         if name not in old.facts:
@@ -33,6 +33,14 @@ def findings(before: Place, after: Place, *, is_child: bool) -> Iterator[Finding
             yield from _fact(old.facts[name], new.facts[name])
     for name in sorted(old.tools.keys() & new.tools.keys()):
         yield from _tool(old.tools[name], new.tools[name])
+
+
+def people(old: Contract, new: Contract) -> Iterator[Finding]:
+    """Where only one version names the role, the sentence that does is compared."""
+    for role in sorted((old.people.keys() | new.people.keys()) & old.roles_named & new.roles_named):
+        was, now = (f"`{canonical(one.people[role].source)}`" if role in one.people else "a role" for one in (old, new))
+        if was != now:
+            yield Finding("unknown", f"{role} was {was} and is {now}")
 
 
 def _inputs(old: Contract, new: Contract, *, is_child: bool) -> Iterator[Finding]:
@@ -123,8 +131,8 @@ def _fact(was: Fact, now: Fact) -> Iterator[Finding]:
     for mark in MARKS:
         if (was_marked := getattr(was, mark)) != getattr(now, mark):
             yield Finding(if_so(was_marked), f"{name} is {'no longer' if was_marked else 'now'} {mark}")
-    before, after = (inf if each.fresh is None else each.fresh for each in (was, now))
-    yield from changed(f"the age in seconds at which {name} is stale", was.fresh, now.fresh, if_so(after > before))
+    way = by_length(was.fresh, now.fresh, "wider", "narrower")
+    yield from changed(f"the age in seconds at which {name} is stale", was.fresh, now.fresh, way)
     for check in ("as_of", "agrees"):
         sources = (expr and expr.source for expr in (getattr(was, check), getattr(now, check)))
         yield from _safeguard(f"`{check}` of {name}", *sources)

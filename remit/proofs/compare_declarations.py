@@ -7,7 +7,7 @@ from remit.model.contract import Contract
 from remit.model.failure import response_to
 from remit.proofs.compare_fields import meaning
 from remit.proofs.compare_responses import GOING_ON
-from remit.proofs.difference import Finding, Way, changed, if_so
+from remit.proofs.difference import Finding, Way, by_length, changed, if_so
 from remit.proofs.wording import listed
 
 BUDGETS = {
@@ -29,6 +29,7 @@ def findings(old: Contract, new: Contract, family: Sequence[Contract]) -> Iterat
     yield from _front_matter(old, new)
     yield from _budgets(old, new, family)
     yield from _finish_by(old, new)
+    yield from alarms(old, new)
 
 
 def _front_matter(old: Contract, new: Contract) -> Iterator[Finding]:
@@ -61,12 +62,19 @@ def _budgets(old: Contract, new: Contract, family: Sequence[Contract]) -> Iterat
         # A request that expires sooner is not refused, so the run may go on past a person who would have said no.
         goes_on = name in ("approval_seconds", "question_seconds") and any(map(_goes_on_at_expiry, family))
         less: Way = "unknown" if goes_on else "narrower"
-        yield from changed(words, before, after, "wider" if after > before else less)
+        yield from changed(words, before, after, by_length(before, after, "wider", less))
         if was_stated != is_stated and name == "idle_proposals":  # a stated one takes the place of the check for cycles
             yield Finding("unknown", f"{words} is {'no longer' if was_stated else 'now'} stated")
         # Only a stated budget binds children, or stands beside `Finish by`.
         if was_stated != is_stated and (new.callees or (name == "seconds" and now.finish_by)):
             yield Finding("wider" if was_stated else less, f"{words} is {'no longer' if was_stated else 'now'} stated")
+
+
+def alarms(old: Contract, new: Contract) -> Iterator[Finding]:
+    """They only tell people."""
+    was, now = old.budgets, new.budgets
+    yield from changed("the time until it is late, in seconds,", was.due_within, now.due_within, "note")
+    yield from changed("the time between reminders, in seconds,", was.remind_every, now.remind_every, "note")
 
 
 def _goes_on_at_expiry(contract: Contract) -> bool:

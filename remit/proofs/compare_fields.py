@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from remit.expressions import canonical
 from remit.model.base import Json, Value
+from remit.model.calendar import Calendar
 from remit.model.conditions import Condition, Each, Expr, Fact, Sentence
 from remit.model.contract import (
     Approver,
@@ -19,6 +20,7 @@ from remit.model.contract import (
     Schedule,
     values_in,
 )
+from remit.model.durations import BusinessTime
 from remit.model.failure import FailureRule, Response
 from remit.model.steps import (
     AskRole,
@@ -47,7 +49,7 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
         "declarations": "language timezone owner started_by risk expires executor schedule review_share budgets"
         " standalone kind",
         "rules": "is_rules",
-        "data": "inputs outputs facts tools",
+        "data": "inputs outputs facts tools people",
         "conditions": "preconditions assumptions invariants goals",
         "responses": "failure",
         "steps": "steps",
@@ -59,15 +61,17 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     Condition: {"conditions": "check guard"},
     Goal: {"conditions": "condition judge closing"},
     Rule: {"calls": "kind tools when approver"},
-    Approver: {"calls": "role count"},
-    CallLimit: {"calls": "tool at_most argument window for_each shared"},
+    Approver: {"calls": "role count", "none": "people"},
+    CallLimit: {"calls": "tool at_most argument window for_each shared approver"},
     FailureRule: {"responses": "cause precondition response"},
     Response: {"responses": "action role times every lasting then"},
     Budgets: {
         "declarations": "proposals tokens dollars seconds finish_by idle_proposals approval_seconds question_seconds"
-        " escalation_seconds idle_seconds stated",
+        " escalation_seconds idle_seconds due_within remind_every stated",
         "conditions": "accept_provisional",
     },
+    BusinessTime: {"declarations": "days seconds calendar"},  # wherever it stands, by `by_length`
+    Calendar: {"declarations": "days opens closes holidays closed timezone"},
     Schedule: {"declarations": "cron timezone inputs"},
     Input: {"data": "name type presence default"},
     Result: {"results": "sourced"},
@@ -88,7 +92,7 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     Work: {"steps": "kind calls"},
     Run: {"steps": "kind callee"},
     Parallel: {"steps": "kind callees"},
-    ForEach: {"steps": "kind each where callee at_a_time"},
+    ForEach: {"steps": "kind each where callee at_a_time together"},
     Repeat: {"steps": "kind callee until times apart"},
     Wait: {"steps": "kind until at_most"},
     AskRole: {"steps": "kind role task", "results": "also"},

@@ -3,8 +3,7 @@
 import z3
 
 from remit.expressions.readings import lightness
-from remit.model.contract import Rule
-from remit.proofs.calls import Gate
+from remit.proofs.calls import Approval, Gate
 from remit.proofs.values import Formula
 
 
@@ -31,8 +30,8 @@ class ClosingCalls(OwnCalls):
     def passes(self) -> Formula:
         return self.tolerates
 
-    def approvals(self) -> list[tuple[Rule, Formula]]:
-        return [(rule, self.matches(rule)) for rule in self.rules("must ask")]
+    def approvals(self) -> list[Approval]:
+        return self.restrictions()
 
 
 class ChildCalls(ClosingCalls):
@@ -43,7 +42,7 @@ class ChildCalls(ClosingCalls):
     def is_forbidden(self) -> Formula:
         return self.forbids
 
-    def approvals(self) -> list[tuple[Rule, Formula]]:
+    def approvals(self) -> list[Approval]:
         free = [self.matches(rule) for rule in self.rules("may") if rule.approver is None]
         tiers = sorted((rule for rule in self.rules("may") if rule.approver), key=lightness)
         # The lightest that is certain is asked; failing that, all that are in doubt; and beyond them all, every one.

@@ -9,7 +9,7 @@ import z3
 from remit.model.contract import Contract
 from remit.model.failure import Cause, Response, response_to
 from remit.proofs.compare_fields import meaning
-from remit.proofs.difference import Finding, Way
+from remit.proofs.difference import Finding, Way, by_length, in_seconds
 from remit.proofs.values import FALSE, Formula
 from remit.proofs.wording import listed, quoted
 from remit.proofs.world import Place
@@ -63,11 +63,10 @@ def _of_retries(was: Response, now: Response) -> Way:
         ways.add("unknown")
     elif (tried := was.lasting or was.times) != (tries := now.lasting or now.times):
         # One that gives up sooner, and then goes on, does so without the work.
-        ways.add(
-            "wider" if tries > tried else "narrower" if now.then is None or now.then.action in ENDING else "unknown"
-        )
+        ends = now.then is None or now.then.action in ENDING
+        ways.add(by_length(tried, tries, "wider", "narrower" if ends else "unknown"))
     if was.every != now.every:  # a later try finds another world
-        ways.add("wider" if was.every and now.every and now.every < was.every else "unknown")
+        ways.add(by_length(was.every, now.every, "unknown", "wider") if was.every and now.every else "unknown")
     if was.then != now.then:
         ways.add(way_of(was.then, now.then) if was.then and now.then else "unknown")
     return "wider" if "wider" in ways else "narrower" if ways == {"narrower"} else "unknown"
@@ -120,9 +119,7 @@ def _is_skipped_on(contract: Contract, precondition: int | None) -> bool:
 
 def _said(response: Response) -> str:
     if response.action == "retry":
-        every = f" every {response.every:,.15g} seconds" if response.every else ""
-        tries = (
-            f"{every} for {response.lasting:,.15g} seconds" if response.lasting else f" {response.times} times{every}"
-        )
+        every = f" every {in_seconds(response.every)}" if response.every else ""
+        tries = f"{every} for {in_seconds(response.lasting)}" if response.lasting else f" {response.times} times{every}"
         return f"retry{tries}" + (f", then {_said(response.then)}" if response.then else "")
     return response.action + (f" to {response.role}" if response.role else "")

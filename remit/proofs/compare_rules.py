@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from remit.model.contract import Contract
-from remit.proofs import compare_calls, compare_cleanup, compare_fields, compare_sequels
-from remit.proofs.compare_declarations import BUDGETS
+from remit.proofs import compare_calls, compare_cleanup, compare_data, compare_fields, compare_sequels
+from remit.proofs.compare_declarations import BUDGETS, alarms
 from remit.proofs.compare_fields import meaning
-from remit.proofs.difference import Finding, Way, changed
+from remit.proofs.difference import Finding, Way, by_length, changed
 
 
 def findings(old: Contract, new: Contract, bound: Mapping[str, Contract]) -> list[Finding]:
@@ -15,7 +15,9 @@ def findings(old: Contract, new: Contract, bound: Mapping[str, Contract]) -> lis
         *_file(old, new),
         *compare_calls.of_every_run(old, new),
         *_budgets(old, new),
+        *alarms(old, new),
         *_readings(old, new),
+        *compare_data.people(old, new),
         *compare_fields.findings(old, new),
     ]
     return [*found, *compare_sequels.findings(found, [new], (), [old]), *compare_cleanup.of_rules(found, bound)]
@@ -33,7 +35,7 @@ def _budgets(old: Contract, new: Contract) -> Iterator[Finding]:
         was, now = (getattr(one.budgets, name) if name in one.budgets.stated else None for one in (old, new))
         # A spec may go on after a request expires, past a person who would have said no.
         less: Way = "unknown" if name in ("approval_seconds", "question_seconds") else "narrower"
-        yield from changed(words, was, now, "wider" if now is None or (was is not None and now > was) else less)
+        yield from changed(words, was, now, by_length(was, now, "wider", less))
 
 
 def _readings(old: Contract, new: Contract) -> Iterator[Finding]:

@@ -11,9 +11,10 @@ from remit.expressions.readings import exit_is_read
 from remit.expressions.tree import Literal
 from remit.model.conditions import Condition, Expr
 from remit.model.contract import Contract
+from remit.model.durations import Duration, scaled
 from remit.model.steps import AskRole, CallTemplate, Finish, ForEach, Repeat, Step, Timer, Wait, Work, callees_of
 from remit.proofs.compare_fields import meaning
-from remit.proofs.difference import Finding, Way, if_so
+from remit.proofs.difference import Finding, Way, if_so, of_length
 from remit.proofs.values import FALSE, TRUE, Term
 from remit.proofs.wording import plain_words, quoted
 from remit.proofs.world import Place, reached
@@ -134,6 +135,11 @@ def _details(before: Place, at: int, after: Place, index: int) -> Iterator[Findi
         item = after.theory.json("item")
         before, after = before.with_(**{old.each.name: item}), after.with_(**{new.each.name: item})
         yield from covers(old.where, new.where, "take an item", "wider", "unknown")
+        if old.together != new.together:
+            how = (
+                "in one approval, before any item starts" if new.together else "one at a time, as each item gets there"
+            )
+            yield Finding("wider" if new.together else "unknown", f"{name} now has its calls approved {how}")
         if old.at_a_time != new.at_a_time:
             more = new.at_a_time > old.at_a_time
             # An item that starts later has a later deadline, and finds what the earlier ones have done.
@@ -176,9 +182,8 @@ def _rounds(name: str, old: Repeat, new: Repeat, went_on: bool, goes_on: bool) -
     if goes_on != went_on:
         outcome = "lets the run go on" if goes_on else "fails"
         yield Finding(if_so(goes_on), f"{name} now {outcome} when its rounds run out")
-    if new.apart != old.apart:
-        sooner = new.apart < old.apart
-        yield Finding("wider" if sooner else "unknown", f"{name} waits {'less' if sooner else 'longer'} between rounds")
+    longer: tuple[Way, str] = ("unknown", "waits longer between rounds")
+    yield from of_length(name, old.apart, new.apart, longer, ("wider", "waits less between rounds"))
 
 
 def _wait(name: str, before: Place, old: Wait, after: Place, new: Wait, *, has_fallback: bool) -> Iterator[Finding]:
@@ -191,26 +196,24 @@ def _wait(name: str, before: Place, old: Wait, after: Place, new: Wait, *, has_f
         yield Finding("unknown", f"{name} may run out, and so lead to its `Otherwise`, in more cases")
     elif not after.theory.proves([held], holds):
         yield Finding("narrower", f"{name} may let the run go on in fewer cases")
-    if new.at_most != old.at_most:
-        longer = new.at_most > old.at_most
-        yield Finding("wider" if longer else "unknown", f"{name} {'may wait longer' if longer else 'gives up sooner'}")
+    yield from of_length(name, old.at_most, new.at_most, ("wider", "may wait longer"), ("unknown", "gives up sooner"))
 
 
 def _timer(name: str, before: Place, old: Timer, after: Place, new: Timer) -> Iterator[Finding]:
-    was, now = _seconds(old), _seconds(new)
+    was, now = _length(old), _length(new)
     if (was is None or now is None) and before.value(old.time).eq(after.value(new.time)):
         was, now = old.unit, new.unit
         if was == now:
             return
     if was is None or now is None:
         yield Finding("unknown", f"{name} may end at another time")
-    elif was != now:
-        yield Finding(if_so(now < was), f"{name} waits {'less' if now < was else 'longer'}")
+    else:
+        yield from of_length(name, was, now, ("narrower", "waits longer"), ("wider", "waits less"))
 
 
-def _seconds(timer: Timer) -> float | None:
+def _length(timer: Timer) -> Duration | None:
     """None unless it is the same in every run."""
     amount = parse(timer.time.source)
     if isinstance(amount, Literal) and isinstance(amount.value, int | float) and timer.unit:
-        return amount.value * timer.unit
+        return scaled(timer.unit, amount.value)
     return None

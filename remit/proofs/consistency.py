@@ -148,7 +148,7 @@ def _at_risk(gate: Gate, invariant: Condition) -> Iterator[Diagnostic]:
     place, contract = gate.place, gate.contract
     permitted = z3.And(gate.valid, z3.Or(*map(gate.matches, gate.rules("may"))), z3.Not(gate.forbids))
     breaks = [permitted, place.all_hold(contract.invariants), z3.Not(gate.keeps(invariant))]
-    breaks += map(gate.stays_within, gate.limits)
+    breaks += map(gate.gets_past, gate.limits)
     if gate.theory.ask(*breaks) != "possible":
         return
     if example := find_example(gate.theory, breaks, [place.holds(each) for each in contract.preconditions]):

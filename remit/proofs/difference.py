@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from remit.model.base import JsonObject, Value
+from remit.model.durations import BusinessTime, Duration, is_longer
 
 Authority = Literal["same", "narrower", "wider", "unknown"]
 Goals = Literal["same", "stronger", "weaker", "unknown"]
@@ -48,7 +49,30 @@ def changed(what: str, was: object, now: object, way: Way) -> Iterator[Finding]:
         yield Finding(way, f"{what} was {_shown(was)} and is {_shown(now)}")
 
 
+def by_length(was: Duration | None, now: Duration | None, longer: Way, shorter: Way) -> Way:
+    """Of two that differ. One that is not set has no end."""
+    is_now_longer = now is None if was is None or now is None else is_longer(now, was)
+    return "unknown" if is_now_longer is None else longer if is_now_longer else shorter
+
+
+def of_length(
+    name: str, was: Duration, now: Duration, longer: tuple[Way, str], shorter: tuple[Way, str]
+) -> Iterator[Finding]:
+    if was != now and (is_now_longer := is_longer(now, was)) is None:
+        yield from changed(f"the time in {name}", was, now, "unknown")
+    elif was != now:
+        way, words = longer if is_now_longer else shorter
+        yield Finding(way, f"{name} {words}")
+
+
+def in_seconds(length: Duration) -> str:
+    return _shown(length) + " seconds" * (not isinstance(length, BusinessTime))
+
+
 def _shown(value: object) -> str:
+    if isinstance(value, BusinessTime):
+        amounts = ((value.days, "days"), (value.seconds / 3600, "hours"))
+        return f"{' '.join(f'{amount:,.6g} business {unit}' for amount, unit in amounts if amount)} ({value.calendar})"
     return f"{value:,.15g}" if isinstance(value, int | float) else "not set" if value is None else f"`{value}`"
 
 

@@ -12,6 +12,7 @@ from remit.expressions.tree import Call, Loop
 from remit.expressions.values import TYPE_NAMES
 from remit.model.conditions import Condition, Expr, Fact
 from remit.model.contract import Contract, Result
+from remit.model.durations import BusinessTime
 from remit.model.steps import Callee
 from remit.proofs import kinds, values
 from remit.proofs.theory import Reading, Theory, Wish, opaque
@@ -242,7 +243,12 @@ class Place:
         if fact.fresh is not None:
             age = V.number(opaque(f"age by {fact.as_of and canonical(fact.as_of.source)}", answer))
             theory.wish(Wish.REAL, answer, lambda: age == 0)
-            term = z3.If(age > values.real(fact.fresh), FAIL, term)
+            if isinstance(fact.fresh, BusinessTime):  # how long that is depends on when it was read
+                fresh = V.number(opaque(f"length of {fact.fresh!r}", answer))
+                theory.law(fresh > 0)
+            else:
+                fresh = values.real(fact.fresh)
+            term = z3.If(age > fresh, FAIL, term)
         theory.wish(Wish.READABLE, answer, lambda: z3.And(term != FAIL, answer != NULL))
         if returns := tool.returns:
             schema = returns if each is None else {"items": returns}

@@ -14,6 +14,7 @@ from remit.model.base import Json, JsonObject, digest
 from remit.model.conditions import Expr, Facts
 from remit.model.contract import CallLimit, Contract
 from remit.model.decisions import Context
+from remit.model.durations import counted_after
 from remit.runtime.core.facts import observe, reached
 from remit.tools import Toolbox
 
@@ -34,7 +35,9 @@ class Usage:
     def before(self, at: float, contract: Contract, index: int, key: str, run_id: str) -> Decimal:
         limit = contract.limits[index]
         meter = self._of(contract, limit.tool).get((index, key, "" if limit.shared else run_id), Meter())
-        first = 0 if limit.window is None else bisect_right(meter.times, at - limit.window)
+        first = (
+            0 if limit.window is None else bisect_right(meter.times, counted_after(limit.window, at, contract.timezone))
+        )
         return meter.totals[bisect_left(meter.times, at)] - meter.totals[first]
 
     def _of(self, contract: Contract, tool: str) -> dict[tuple[int, str, str], Meter]:

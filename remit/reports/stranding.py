@@ -25,8 +25,8 @@ from remit.runtime.core import authority, changed_tools, organisation
 from remit.runtime.core.changed_tools import Use
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.facts import reached
-from remit.runtime.core.people import still_needed, still_standing
 from remit.runtime.core.pinning import why_not_sent
+from remit.runtime.core.seats import still_needed
 from remit.runtime.lifecycle.executors import load_executor
 
 Line = Sequence[ToCome]  # a run, those above it, and the organisation's rules
@@ -193,9 +193,9 @@ class _Survey:
 
     def _of_requests(self, run: Run, barred: Sequence[str]) -> Iterator[Reason]:
         for request in self._asked[run.id]:
-            votes = [vote for vote in request.votes if still_standing(self._settings, request.approvers, vote)]
-            roles = [seat.role for seat in still_needed(request.approvers, votes)]
-            seats = [Approver(role=role, count=roles.count(role)) for role in dict.fromkeys(roles)]
+            votes = self._deps.staff.standing(request.approvers, request.votes)
+            empty = still_needed(request.approvers, votes)
+            seats = [seat.model_copy(update={"count": empty.count(seat)}) for seat in dict.fromkeys(empty)]
             seats = seats if request.approvers else [Approver(role=request.role)]
             apart = {"approval": barred, "judgement": run.progress.people.involved}.get(request.kind, ())
             if lack := too_few(seats, self._settings, [*apart, *(vote.person for vote in votes)]):
@@ -212,11 +212,12 @@ class _Survey:
             if lack := too_few(seats, self._settings):
                 yield _unstaffed(seats, f"nobody could {duty.replace('this', 'a later')}: {lack}")
         is_asked = own.progress.turns.pending is not None and own.progress.turns.pending.gated
+        named = {role for level in line for role in level.contract.people}
         for call in own.calls[is_asked:]:  # the request for a call that has been gated is looked at itself
             rules = [rule for level in line for rule in level.rules_that_may_ask(call)]
             always = [rule.approver for rule in rules if rule.approver and rule.kind != "may" and not rule.when]
             for seats in ([rule.approver, *always] for rule in rules if rule.approver):
-                if lack := too_few(seats, self._settings, barred):
+                if lack := too_few([seat for seat in seats if seat.role not in named], self._settings, barred):
                     yield _unstaffed(seats, f"nobody could approve `{call.tool}`, for {call.where}: {lack}")
 
     def _changed(self, pinned: ToolSpec) -> bool:

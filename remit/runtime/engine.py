@@ -34,7 +34,7 @@ from remit.runtime.handlers import (
 )
 from remit.runtime.handlers.interruptions import bound_by_deadline, interrupt
 from remit.runtime.handlers.lost_history import note_workflow_ahead
-from remit.runtime.lifecycle import cleanup, incidents, moves
+from remit.runtime.lifecycle import alarms, cleanup, incidents, moves
 from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.reservations import release_reservations
@@ -128,10 +128,11 @@ def _read(deps: Dependencies, run_id: str) -> Run:
 
 
 def make_move(attempt: MoveAttempt) -> None:
-    attempt.before_commit = partial(agent_calls.before_commit, attempt)
+    attempt.on_transaction = alarms.ring
+    attempt.before_commit = partial(_before_commit, attempt)
     if interrupt(attempt) or agent_calls.hold_back(attempt):
         return
-    attempt.on_transaction, backoff = begin_work, attempt.progress.backoff
+    attempt.on_transaction, backoff = _on_work, attempt.progress.backoff
     if backoff.not_before is not None and time.time() < backoff.not_before:
         with attempt.transaction_after_wait() as tx:
             tx.set_next_move(attempt.move.after(max(backoff.not_before - tx.now, 0.05)), backoff)
@@ -153,6 +154,17 @@ def make_move(attempt: MoveAttempt) -> None:
         with attempt.transaction() as tx:
             missing = RunFailure(cause="missing information", reason=f"what is `{needed.name}`?", input=needed.name)
             tx.set_next_move(apply_failure_policy(tx, missing))
+
+
+def _before_commit(attempt: MoveAttempt, tx: RunTransaction) -> None:
+    agent_calls.before_commit(attempt, tx)
+    if attempt.move.do == "propose" and attempt.move.request and tx.run.move == attempt.move:
+        tx.run.moved_at = attempt.run.moved_at  # as after a reminder: nobody has worked on the task since then
+
+
+def _on_work(tx: RunTransaction) -> None:
+    alarms.ring(tx)
+    begin_work(tx)
 
 
 def _after_reset(deps: Dependencies, run_id: str, execution: str) -> ActivityResult:
@@ -187,6 +199,8 @@ def _result(run: Run, *, at_once: bool = False) -> ActivityResult:
         wait = 0 if at_once else move.wait
         if bound_by_deadline(run.progress, move):
             wait = min(wait, max((run.progress.checks.deadline or 0) - time.time(), 0.05))
+        if alarm := run.progress.alarms.next:
+            wait = min(wait, max(alarm - time.time(), 0.05))
         move = move.after(wait)
     return ActivityResult(
         ticket=_ticket(run),

@@ -18,6 +18,7 @@ from remit.ledger.requests import RISK_NAMES, Kind, Request
 from remit.ledger.runs import Run
 from remit.ledger.suspensions import Suspension
 from remit.model.base import Json, JsonObject, Value
+from remit.model.batch import BatchItem
 from remit.model.conditions import Facts
 from remit.model.contract import Approver, Contract, Result
 from remit.model.events import KINDS, Event
@@ -29,8 +30,9 @@ from remit.model.progress import Uncounted
 from remit.model.session import Mode
 from remit.model.turns import GoalState
 from remit.runtime.commands.deciding import command_of
-from remit.runtime.core.people import roles_awaited
 from remit.runtime.core.result_views import ResultView, results_before, results_of
+from remit.runtime.core.seats import roles_awaited
+from remit.runtime.core.staff import Staff
 from remit.runtime.core.transaction import find_run
 from remit.runtime.handlers.interruptions import bound_by_deadline
 
@@ -102,6 +104,7 @@ class RequestView(Located):
     facts: Facts
     approvers: tuple[Approver, ...]
     approved_by: tuple[str, ...]
+    items: tuple[BatchItem, ...] = ()  # of a batch, which has no `tool` or `args` of its own
     awaited: tuple[str, ...] = ()  # the roles that a task for several people still needs
     asks: tuple[Result, ...] = ()  # what a task gives
     agreed: JsonObject = {}  # the values of those, once someone has given them
@@ -150,6 +153,8 @@ class RunSummary(Located):
     workflow_id: str
     started_at: datetime
     ended_at: datetime | None
+    due_at: datetime | None = None
+    late: bool = False  # it had not ended by then
 
 
 class RunView(RunSummary):
@@ -178,6 +183,7 @@ def moment(seconds: float) -> datetime:
 
 
 def summary_of(run: Run) -> RunSummary:
+    alarms = run.progress.alarms
     return RunSummary(
         **run.model_dump(include=set(RunSummary.model_fields)),
         parent=run.parent_id,
@@ -186,10 +192,12 @@ def summary_of(run: Run) -> RunSummary:
         migrated_from=tuple(run.progress.versions),
         started_at=moment(run.created_at),
         ended_at=moment(run.moved_at) if run.ended else None,
+        due_at=moment(alarms.due) if alarms.due else None,
+        late=alarms.is_past_due(run.moved_at if run.ended else time.time()),
     )
 
 
-def view_of(db: Db, run: Run, contract: Contract) -> RunView:
+def view_of(db: Db, run: Run, contract: Contract, staff: Callable[[], Staff]) -> RunView:
     progress, spent = run.progress, run.progress.spending
     counts, line = runs.count_children(db, run), lineages(db)
     return RunView(
@@ -197,7 +205,9 @@ def view_of(db: Db, run: Run, contract: Contract) -> RunView:
         actions=tuple(_action(run, contract, one) for one in operations.of_run(db, run.id) if one.kind != "undo"),
         needs_person=needs_person(db, run),
         suspended=next(map(str, _suspensions_awaited(db, run)), None),
-        waiting=tuple(request_view(db, request, line(request.run_id)) for request in requests.open_below(db, run)),
+        waiting=tuple(
+            request_view(db, request, line(request.run_id), staff) for request in requests.open_below(db, run)
+        ),
         doing=run.move.summary if run.move else None,
         steps=tuple(_step(run, contract, position, counts) for position in range(1, len(contract.steps) + 1)),
         goals=progress.goals.states,
@@ -240,7 +250,7 @@ def lineages(db: Db) -> Callable[[str | None], list[Run]]:
     return line
 
 
-def request_view(db: Db, request: Request, line: list[Run]) -> RequestView:
+def request_view(db: Db, request: Request, line: list[Run], staff: Callable[[], Staff]) -> RequestView:
     """`line` is its run and the runs above that, since a signal to any of them may have been meant for it."""
 
     def is_about(signal: Uncounted) -> bool:
@@ -248,8 +258,12 @@ def request_view(db: Db, request: Request, line: list[Run]) -> RequestView:
         return signal.request == request.id or (signal.stray and was_open)
 
     shared = {name: getattr(request, name) for name in RequestView.model_fields.keys() & Request.model_fields.keys()}
+    is_counting = request.status == "open" and request.votes
+    votes = staff().standing(request.approvers, request.votes) if is_counting else request.votes
+    if request.is_batch:
+        shared |= {"args": None, "items": request.items}
     if request.kind == "task":
-        awaited = roles_awaited(request.approvers, request.votes)
+        awaited = roles_awaited(request.approvers, votes)
         shared |= {"args": None, "asks": request.asks, "awaited": awaited, "role": next(iter(awaited), request.role)}
         shared["agreed"] = request.edited_args if isinstance(request.edited_args, dict) else {}  # it may be erased
     return RequestView.model_validate(
@@ -262,7 +276,7 @@ def request_view(db: Db, request: Request, line: list[Run]) -> RequestView:
             "uncounted_signals": [
                 _uncounted(one) for run in line for one in run.progress.workflow.uncounted if is_about(one)
             ],
-            "approved_by": [vote.person for vote in request.votes],
+            "approved_by": [vote.person for vote in votes],
             "opened_at": moment(request.opened_at),
             "deadline": request.deadline and moment(request.deadline),
         }

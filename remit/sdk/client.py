@@ -1,7 +1,8 @@
 """The Python door. It only forwards to the service, as an operator."""
 
 from asyncio import to_thread
-from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Mapping, Sequence
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -20,8 +21,20 @@ from remit.runtime.views import RunSummary, RunView
 from remit.sdk.doors import LedgerDoor
 from remit.sdk.own_worker import OwnWorker
 from remit.sdk.session import Session
-from remit.service import handoffs, inbox, incidents, migrations, proposals, retries, runs, specs, suspensions
+from remit.service import (
+    delegations,
+    handoffs,
+    inbox,
+    incidents,
+    migrations,
+    proposals,
+    retries,
+    runs,
+    specs,
+    suspensions,
+)
 from remit.service.caller import Caller
+from remit.service.delegations import DelegationView
 from remit.service.handoffs import HandoffView
 from remit.service.inbox import InboxItem
 from remit.service.incidents import IncidentView
@@ -131,13 +144,24 @@ class Client:
         edits: Mapping[str, Json] | None = None,
         result: Json = None,
         results: Mapping[str, Json] | None = None,
+        strike: Sequence[int] = (),
     ) -> str:
         """Approve, reject, answer or resolve a request. Returns the id of its run, or of its publication."""
         edits = edits and {name: as_proposed(value) for name, value in edits.items()}
         decided = await inbox.decide(
-            self._as(by), request, verb, text=text, edits=edits, result=result, results=results
+            self._as(by), request, verb, text=text, edits=edits, result=result, results=results, strike=strike
         )
         return decided if isinstance(decided, str) else decided.id
+
+    async def delegate(self, person: str, *, to: str, until: str | date, by: str) -> DelegationView:
+        """Lets someone decide in that person's place, to the end of the day `until`."""
+        return await to_thread(delegations.delegate, self._as(by), person, to, until)
+
+    async def end_delegation(self, person: str, *, by: str) -> DelegationView:
+        return await to_thread(delegations.end, self._as(by), person)
+
+    async def delegations(self) -> list[DelegationView]:
+        return await to_thread(delegations.in_force, self._as())
 
     async def cancel(self, run: str, *, undo: bool = False, by: str | None = None) -> None:
         await runs.cancel(self._as(by), run, undo=undo)

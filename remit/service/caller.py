@@ -18,10 +18,12 @@ from remit.model.base import JsonObject
 from remit.model.contract import Contract
 from remit.model.people import Actor
 from remit.model.settings import Settings
-from remit.runtime.commands.deciding import why_not
+from remit.runtime.commands.deciders import why_not
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import roles_of, same_person
 from remit.runtime.core.published import published_family
+from remit.runtime.core.seats import fits
+from remit.runtime.core.staff import Staff
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle.custody import is_with
 from remit.service.withholding import Withholding
@@ -57,6 +59,10 @@ class Caller:
     @cached_property
     def settings(self) -> Settings:
         return self.deps.settings
+
+    @cached_property
+    def staff(self) -> Staff:
+        return self.deps.staff
 
     @cached_property
     def roles(self) -> frozenset[str]:
@@ -116,9 +122,13 @@ class Caller:
     def may_see(self, db: Db, run: Run) -> bool:
         if self.operator or self._started(run):
             return True
-        if not self.roles:
+        if self.agent_of:
             return False
         return self._is_named_in(db, run) or any(self._is_named_in(db, above) for above in runs.ancestors(db, run))
+
+    def may_see_request(self, db: Db, run: Run, request: Request) -> bool:
+        """A batch shows each approver their own items, and not the run that has them all."""
+        return self.may_see(db, run) or (not self.agent_of and self.is_asked(request))
 
     def may_start(self, contract: Contract) -> bool:
         if contract.started_by:
@@ -130,7 +140,7 @@ class Caller:
         return self.operator or self._started(run) or self.contract(run).owner in self.roles
 
     def why_not_decide(self, run: Run, request: Request) -> str | None:
-        return why_not(self.settings, run, request, self.actor, time.time())
+        return why_not(self.staff, run, request, self.actor, time.time())
 
     def why_not_work(self, run: Run) -> str | None:
         """The executor of a `human` run is whoever may take its task."""
@@ -143,13 +153,11 @@ class Caller:
         return self.why_not_decide(run, task)
 
     def is_asked(self, request: Request) -> bool:
-        waited = (request.closed_at or time.time()) - request.opened_at
-        held = roles_of(self.settings, self.actor.name, waited=waited)
-        return any(role in held for role in (request.role, *(seat.role for seat in request.approvers)))
+        holder = self.staff.holder(self.actor.name, request, request.closed_at or time.time())
+        return any(fits(holder, seat) for seat in request.seats)
 
     def is_named_by(self, contract: Contract) -> bool:
-        escalated_to = (rule.response.last.role for rule in contract.failure)
-        return not self.roles.isdisjoint([contract.owner, *contract.started_by, *contract.roles_asked, *escalated_to])
+        return not self.roles.isdisjoint(contract.roles_named)
 
     def _may_read(self, contract: Contract) -> bool:
         if self.operator or self.may_start(contract) or self.is_named_by(contract):
@@ -165,7 +173,7 @@ class Caller:
         held = (handoffs.get(db, one) for one in (run.tries if run.state == "failed" else run.earlier_tries))
         if any(custody and is_with(self.settings, custody, self.actor.name) for custody in held):
             return True
-        return any(map(self.is_asked, requests.of_run(db, run.id)))
+        return any(self.is_asked(one) for one in requests.of_run(db, run.id) if not one.is_batch)
 
 
 def hidden(what: str) -> NotFound:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import unified_diff
 from functools import partial
@@ -23,7 +23,8 @@ from remit.model.people import Verb
 from remit.model.tools import ToolSpec
 from remit.runtime import views
 from remit.runtime.commands import deciding, decision_codes
-from remit.runtime.core.people import same_person, still_needed
+from remit.runtime.core.people import same_person
+from remit.runtime.core.seats import still_needed
 from remit.runtime.core.transaction import find_run
 from remit.service.caller import Caller, hidden
 from remit.service.runs import Page, wake
@@ -59,6 +60,11 @@ def get(caller: Caller, request_id: str) -> InboxItem:
         return next(_items(caller, db, [_request(caller, request_id)[0]]))
 
 
+def sees_run(caller: Caller, request_id: str) -> bool:
+    run = _request(caller, request_id)[1]
+    return caller.read(lambda db: caller.may_see(db, run))
+
+
 def is_to_publish(request_id: str) -> bool:
     return request_id.startswith(publications.PREFIX)
 
@@ -72,15 +78,23 @@ async def decide(
     edits: Mapping[str, Json] | None = None,
     result: Json = None,
     results: Mapping[str, Json] | None = None,
+    strike: Sequence[int] = (),
 ) -> PublicationView | str:
     """Returns the publication, or the id of the request's run."""
     if is_to_publish(request_id):
+        if strike:
+            raise UsageError(deciding.ONLY_IN_A_BATCH)
         return await asyncio.to_thread(decide_publication, caller, request_id, verb, text, edits)
 
     def write() -> str:
         caller.deps.current.refresh()
         choice = deciding.Choice(
-            verb=verb, text=text, edits=dict(edits or {}), result=result, results=dict(results or {})
+            verb=verb,
+            text=text,
+            edits=dict(edits or {}),
+            result=result,
+            results=dict(results or {}),
+            strike=tuple(strike),
         )
         with _deciding(is_open=_request(caller, request_id)[0].status == "open"):
             return deciding.decide(caller.deps, request_id, caller.actor, choice).run_id
@@ -111,6 +125,8 @@ def typed_edits(caller: Caller, request_id: str, texts: Mapping[str, str]) -> Js
     if is_to_publish(request_id):
         raise UsageError("only an approval of a call can be edited", help="change the file, and publish it again")
     request, run = _request(caller, request_id)
+    if request.is_batch:
+        return dict(texts)  # to be refused, on the record
     if request.kind != "approval" or request.tool is None:
         raise UsageError("only an approval of a call can be edited")
     if (tool := caller.contract(run).tools.get(request.tool)) is None:
@@ -143,11 +159,16 @@ def context(caller: Caller, request_id: str) -> dict[str, Any]:
         publication = publication_views.shown(caller.deps, found)
         return {"item": item, "publication": publication, "edits": _diffs(caller, found)}
     asked, run = _request(caller, request_id)
+    is_theirs = sees_run(caller, request_id)
     return {
         "item": item,
         "tool": caller.contract(run).tools.get(asked.tool or "") if asked.kind == "approval" else None,
-        "inputs": caller.withhold(run, asked)(views.summary_of(run)).inputs,
-        "needed": [seat.role or run.principal for seat in still_needed(asked.approvers, asked.votes)],
+        "inputs": caller.withhold(run, asked)(views.summary_of(run)).inputs if is_theirs else {},
+        "sees_run": is_theirs,
+        "needed": [
+            seat.role or run.principal
+            for seat in still_needed(asked.approvers, caller.staff.standing(asked.approvers, asked.votes))
+        ],
         "outcome": (asked.verb, asked.decided_by, asked.answer),
         "is_work": run.executor.submitter == "person" and run.progress.turns.task == asked.id,
         "target": getattr(caller.settings.roles.get(asked.role or ""), "respond_within", None),
@@ -186,7 +207,7 @@ def _request(caller: Caller, request_id: str) -> tuple[Request, Run]:
         request = requests.get(db, request_id) if request_id.isprintable() else None
         request = request or (deciding.find_request(db, request_id) if caller.direct else None)
         run = runs.get(db, request.run_id) if request else None
-        if request is None or run is None or not caller.may_see(db, run):
+        if request is None or run is None or not caller.may_see_request(db, run, request):
             raise hidden("request")
         return request, run
 
@@ -227,10 +248,10 @@ def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None
             continue
         run = find_run(db, request.run_id)
         why_not = NOBODY if caller.name is None else caller.why_not_decide(run, request)
-        if mine not in (None, why_not is None) or not caller.may_see(db, run):
+        if mine not in (None, why_not is None) or not caller.may_see_request(db, run, request):
             continue
-        role, waited = caller.settings.roles.get(request.role or ""), time.time() - request.opened_at
-        view = views.request_view(db, request, [run, *line(run.parent_id)])
+        role = caller.settings.roles.get(request.role or "")
+        view = views.request_view(db, request, [run, *line(run.parent_id)], lambda: caller.staff)
         fields = vars(view) | {"temporal_address": address, "temporal_namespace": namespace}
         if why_not is None:
             fields["codes"] = decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct)
@@ -239,13 +260,16 @@ def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None
             title=caller.deps.contract(run.edition).title or run.spec,
             principal=run.principal,
             executor=run.executor,
-            late=request.status == "open" and bool(role and role.respond_within and waited > role.respond_within),
+            late=request.status == "open" and role is not None and role.is_late(request.opened_at, time.time()),
             fallback=role.fallback if role else None,
             why_not=why_not,
         )
         if run.root_id not in subjects:
             subjects[run.root_id] = subject_of(caller, db, [run, *line(run.parent_id)][-1])
-        yield caller.withhold(run)(item).model_copy(update={"subject": subjects[run.root_id]})
+        subject = subjects[run.root_id]
+        if subject and request.is_batch and not caller.may_see(db, run):  # its inputs may list everybody's items
+            subject = subject.model_copy(update={"inputs": {}})
+        yield caller.withhold(run)(item).model_copy(update={"subject": subject})
 
 
 def _is_for_a_role(request: Request) -> bool:

@@ -105,7 +105,7 @@ def start_code(caller: Caller, spec: str, inputs: Mapping[str, Json], workflow_i
 def get(caller: Caller, run_id: str) -> RunView:
     with caller.reading() as db:
         run = caller.run(run_id)
-        view = views.view_of(db, run, caller.contract(run)).at(*caller.server().place())
+        view = views.view_of(db, run, caller.contract(run), lambda: caller.staff).at(*caller.server().place())
         view = caller.withhold(run)(view)
         if not view.waiting:
             return view

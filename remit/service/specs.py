@@ -47,7 +47,7 @@ def summaries(caller: Caller) -> list[SpecSummary]:
 
 def detail(caller: Caller, family: list[Contract]) -> SpecDetail:
     """Of a family from `Caller.family` or `family_of_run`."""
-    enforces = explain(family[0], with_rules(caller, family))
+    enforces = explain(family[0], with_rules(caller, family), caller.settings.triggers_of(family[0].name))
     return SpecDetail(**dict(_summary(caller, family[0])), text=family[0].text, enforces=enforces)
 
 

@@ -46,7 +46,8 @@ async def receive(caller: Caller, name: str, headers: Mapping[str, str], body: b
 
 
 def _take(caller: Caller, name: str, headers: Mapping[str, str], raw: bytes) -> tuple[Taken, Run | None, list[str]]:
-    settings = caller.deps.current.refresh(specs=True).settings
+    caller.deps.current.refresh(specs=True)
+    settings = caller.deps.settings
     if (trigger := settings.triggers.get(name)) is None:
         raise NotFound("there is no such trigger")
     try:

@@ -70,7 +70,7 @@ class Withholding:
         shown: set[Part] = {"outputs"} if run is root and not is_worked_on else set()
         if request and self._decides(run, request) and not (is_worked_on and self._has_taken_part(db, root)):
             is_apart = not self._may_take_part(flow)
-            if request.tool in flow.calls and (request.kind == "approval" or is_apart):
+            if (request.is_batch or request.tool in flow.calls) and (request.kind == "approval" or is_apart):
                 shown.add("calls")
             if request.kind == "task" and is_apart:
                 shown.add("inputs")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from fastapi import Query, Request, params
 from fastapi.dependencies.utils import get_flat_params
-from pydantic import ConfigDict, Field, ValidationError, model_validator
+from pydantic import ConfigDict, Field, StrictInt, ValidationError, model_validator
 
 from remit.errors import UsageError
 from remit.gate.screening import flaw
@@ -76,6 +76,12 @@ class Decide(RequestBody):
     edits: JsonObject = Field(default={}, description="With `approve`: arguments to change. The call is gated again.")
     result: Json = Field(default=None, description="With `happened`: the receipt, which an undo may need.")
     results: JsonObject = Field(default={}, description="With `answer`: what the task gives, by name.")
+    strike: list[StrictInt] = Field(default=[], description="With `approve`: the items of a batch to leave out.")
+
+
+class Delegate(RequestBody):
+    to: str
+    until: str = Field(description="The last day, or a time.", examples=["2030-01-31"])
 
 
 class Propose(RequestBody):

@@ -169,7 +169,12 @@ def _headline(notice: NotificationBody) -> str:
     if notice.is_of_handoff:
         return one_line(f"A failed run of {notice.spec} still waits for {notice.overdue_role or 'an operator'}")
     asked = f"{notice.spec} needs {WANTED[notice.kind]} from {who}" + (f": {notice.tool}" if notice.tool else "")
-    return one_line(f"No answer from {notice.overdue_role}. {asked}" if notice.overdue_role else asked)
+    lead = (
+        f"No answer from {notice.overdue_role}. "
+        if notice.overdue_role
+        else "Reminder: " * (notice.event == "reminder")
+    )
+    return one_line(lead + asked)
 
 
 def _text(notice: NotificationBody) -> str:

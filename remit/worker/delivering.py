@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from remit.errors import Unreachable
 from remit.ledger import outbox
 from remit.ledger.outbox import Notification
-from remit.model.contract import DAY
+from remit.model.durations import DAY
 from remit.model.notifications import Notifications
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.lifecycle.notifying import still_stands

@@ -17,7 +17,7 @@ executor: steps
 1. Remove the user from the repository.
 
 Permissions:
-- May remove the user from the repository, without approval.
+- May remove the user from the repository, with approval from the user's manager.
 
 Failure:
 - Unmet precondition: skip.

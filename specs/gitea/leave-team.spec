@@ -21,7 +21,7 @@ Inputs:
 1. Remove the user from the team.
 
 Permissions:
-- May remove the user from the team, without approval.
+- May remove the user from the team, with approval from the user's manager.
 
 Failure:
 - Unmet precondition: skip.

@@ -20,9 +20,9 @@ Someone has left. Their account stays, and their access to the organisation ends
 
 ## How We Get There
 
-1. For each one in `repos`, run [Leave a repository](leave-repository.spec) with repo = `one.name`.
-2. For each one in `teams`, run [Leave a team](leave-team.spec) with team_id = `one.id`, 1 at a time.
-3. Remove the user from the organisation.
+1. For each one in `repos`, run [Leave a repository](leave-repository.spec) with repo = `one.name`, approved together.
+2. For each one in `teams`, run [Leave a team](leave-team.spec) with team_id = `one.id`, 1 at a time, approved together.
+3. If the user is in none of its teams, remove the user from the organisation.
 
 Permissions:
-- May remove the user from the organisation, without approval.
+- May remove the user from the organisation when the user is in none of its teams, without approval.

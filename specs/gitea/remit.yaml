@@ -13,8 +13,14 @@ tools:
       orgRemoveTeamMember: {idempotent: true, changes: [seat, seats, membership]}
       repoDeleteCollaborator: {idempotent: true, changes: [grant, grants]}
       orgDeleteMember: {idempotent: true, changes: [seat, seats, membership]}
+  - python: staff.py
+
+people:
+  the user's manager: manager
 
 facts:
+  manager: {read: look_up_manager, with: {user: inputs.user}}
+
   # Each of these is null where Gitea answers 404.
   account: {read: userGet, with: {username: inputs.user}}
   organisation: {read: orgGet, with: {org: inputs.org}}

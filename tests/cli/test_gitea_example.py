@@ -65,7 +65,14 @@ def test_a_member_of_more_teams_and_repositories_than_a_page_holds_is_offboarded
         before = call(project, "run", "is-gone", "-i", "org=acme", "-i", "user=eve", "--json").json
         assert [goal["status"] for goal in before["goals"]] == ["unmet"] * 3
 
-        run = call(project, "run", "offboard-member", "-i", "org=acme", "-i", "user=eve", "--json")
+        asked = call(project, "run", "offboard-member", "-i", "org=acme", "-i", "user=eve", "--as", "bo", "--json")
+        assert ([len(one["items"]) for one in asked.json["waiting"]], access(api, "eve")) == (
+            [2 * MANY],
+            (True, MANY, MANY),
+        )
+        assert "it needs the user's manager" in call(project, "approve", asked.request, "--as", "milo").err
+
+        run = call(project, "approve", asked.request, "--as", "maya", "--json")
 
         assert (run.code, run.json["verification"]) == (0, "verified")
         assert (access(api, "eve"), access(api, "bob")) == ((False, 0, 0), (True, 1, 1))

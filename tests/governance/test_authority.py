@@ -8,7 +8,7 @@ import pytest
 
 from remit import NotAllowed
 from remit.client.backend import Backend
-from remit.model.contract import DAY
+from remit.model.durations import DAY
 from remit.service import runs
 from tests.support.audited import findings
 from tests.support.governed import SPEC

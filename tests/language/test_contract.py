@@ -4,7 +4,8 @@ from datetime import date
 from pathlib import Path
 
 from remit.language import explain
-from remit.model.contract import DAY, Contract, Schedule
+from remit.model.contract import Contract, Schedule
+from remit.model.durations import DAY
 from tests.support.library import GOAL, compiled, library
 
 GOOD = Path(__file__).resolve().parent / "good"

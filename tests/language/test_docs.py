@@ -59,7 +59,7 @@ def test_every_limit_in_the_table_compiles(project):
     contract = project.compile_text(
         "---\nkind: conversation\n---\n" + GOAL + "Limits:\n" + "".join(f"- {text}\n" for text in sentences), "limits"
     )
-    assert len(contract.budgets.stated) + len(contract.limits) == len(sentences) == 13
+    assert len(contract.budgets.stated) + len(contract.limits) == len(sentences) == 15
 
 
 def test_each_step_that_is_nearly_remits_own_is_refused(project):

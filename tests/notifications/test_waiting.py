@@ -9,7 +9,7 @@ import pytest
 from remit.audit import verify_ledger
 from remit.client.backend import Backend
 from remit.ledger import incidents
-from remit.model.contract import DAY
+from remit.model.durations import DAY
 from remit.model.failure import RunFailure
 from remit.runtime import engine
 from remit.runtime.commands import handoffs

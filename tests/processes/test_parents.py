@@ -3,7 +3,7 @@
 import pytest
 
 from remit.errors import NotAllowed
-from remit.model.contract import DAY
+from remit.model.durations import DAY
 from tests.support.model_server import INPUT_TOKENS, OUTPUT_TOKENS, call
 
 RUN = "Run [One](one.spec)."

@@ -43,7 +43,7 @@ def everything(driver):
     """Every row of every table and, on SQLite, every byte of its files."""
     ledger = driver.deps.ledger
     rows = [sql(driver, f"select * from {table}") for table in inspect(ledger.engine).get_table_names()]
-    files = (driver.shop.root / ".remit").glob("ledger.db*")
+    files = driver.deps.project.state_dir.glob("ledger.db*")
     dump = "".join(str(cell) for table in rows for row in table for cell in row)
     return dump + "".join(file.read_bytes().decode("latin-1") for file in files)
 

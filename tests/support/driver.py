@@ -91,7 +91,7 @@ class Driver(driver.Driver):
     def show(self, run_id):
         with self.deps.ledger.reading() as db:
             run = find_run(db, run_id)
-            return views.view_of(db, run, self.deps.contract(run.edition))
+            return views.view_of(db, run, self.deps.contract(run.edition), lambda: self.deps.staff)
 
     def decide(self, run, verb, by="ana", *, to=None, **options):
         """Decides the run's first open request, and follows the run on."""

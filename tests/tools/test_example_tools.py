@@ -13,7 +13,9 @@ SPECS = Path(__file__).parents[2] / "specs"
 @pytest.fixture
 def folder(tmp_path):
     return shutil.copytree(
-        SPECS, tmp_path / "firm", ignore=shutil.ignore_patterns("data", ".remit", "git*", "access", "disk", "support")
+        SPECS,
+        tmp_path / "firm",
+        ignore=shutil.ignore_patterns("data", ".remit", "git*", "access", "disk", "support", "payables"),
     )
 
 

@@ -14,6 +14,7 @@ FOR_ANYONE = {
     *("GET /api/me", "GET /api/openapi.json", "GET /api/runs", "GET /api/specs"),
     *("GET /api/requests", "GET /api/handoffs"),
     *("GET /incidents", "GET /api/incidents", "GET /api/suspensions"),
+    *("GET /away", "POST /away", "GET /api/delegations"),
 }
 # Sound bodies, so that it is the caller who is refused.
 BODIES = {
@@ -23,9 +24,17 @@ BODIES = {
     "/api/runs/{run}/proposals": {"proposal": {"kind": "done"}},
     "/api/runs/{run}/handoff": {"verb": "accept"},
     "/api/requests/{request_id}/decision": {"verb": "approve"},
+    "/api/delegations/{person}": {"to": "zed", "until": "2090-01-01"},
 }
 SIGNED = "/hooks/{name}"  # test_triggers.py holds it to its signatures
-FORM = {"verb": "approve", "kind": "done", "value:amount": "5", "value:order_id": "A1"}
+FORM = {
+    "verb": "approve",
+    "kind": "done",
+    "value:amount": "5",
+    "value:order_id": "A1",
+    "to": "sue",
+    "until": "2090-01-01",
+}
 
 
 class Places(dict):

@@ -69,8 +69,13 @@ def _lines(decision: "Decision") -> Iterator[str]:
     yield f"{decision.decision:<9} {tool} {args if len(args) <= 300 else args[:300] + '...'}"
     remarks = list(decision.because)
     remarks += [
-        f"needs: {one.count} of {one.role}" if one.role else "needs: the requester" for one in decision.approvers
+        f"needs: {one.count} of {one.role}{_named(one.people)}" if one.role else "needs: the requester"
+        for one in decision.approvers
     ]
     remarks += [f"instead: {sentence}" for sentence in decision.instead]
     for remark in remarks:
         yield f"{'':10}{' '.join(remark.split())}"
+
+
+def _named(people: tuple[str, ...] | None) -> str:
+    return "" if people is None else f" ({', '.join(people) or 'nobody, so it would escalate'})"

@@ -58,7 +58,15 @@ def runs(
         page = service.runs.page(caller, spec=spec, state=state, before=before, limit=limit)
     marks = {"enforce": "", "observe": " (observed)"}
     rows = [
-        [r.id, r.spec, r.state + marks[r.mode], r.exit, r.verification, r.principal, relative(r.started_at)]
+        [
+            r.id,
+            r.spec,
+            r.state + marks[r.mode] + " (late)" * r.late,
+            r.exit,
+            r.verification,
+            r.principal,
+            relative(r.started_at),
+        ]
         for r in page.items
     ]
     print_list(as_json, page.items, "RUN, SPEC, STATE, EXIT, VERIFICATION, BY, STARTED", rows, "No runs.")

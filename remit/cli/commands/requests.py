@@ -28,12 +28,24 @@ def approve(
     edits: Annotated[
         list[str] | None, typer.Option("--edit", metavar="NAME=VALUE", help="Change an argument. It is gated afresh.")
     ] = None,
+    strike: Annotated[
+        list[int] | None, typer.Option("--strike", metavar="NUMBER", help="Leave this item of a batch out.")
+    ] = None,
     reason: Reason = "",
     detach: Detach = False,
     as_json: AsJson = False,
 ) -> None:
-    """Approve a call or a new version, or judge that a goal is met."""
-    _decide(request, "approve", person, text=reason or None, edits=edits or (), detach=detach, as_json=as_json)
+    """Approve a call, a batch or a new version, or judge that a goal is met."""
+    _decide(
+        request,
+        "approve",
+        person,
+        text=reason or None,
+        edits=edits or (),
+        strike=strike or (),
+        detach=detach,
+        as_json=as_json,
+    )
 
 
 @app.command(rich_help_panel=RUN)
@@ -133,13 +145,14 @@ def _decide(
     *,
     text: str | None,
     edits: Sequence[str] = (),
+    strike: Sequence[int] = (),
     result: str | None = None,
     results: Mapping[str, str] | None = None,
     detach: bool,
     as_json: bool,
 ) -> None:
     texts = edit_texts(edits)
-    if service.inbox.is_to_publish(request):
+    if service.inbox.is_to_publish(request) and not strike:
         with as_operator(person) as caller:
             edited = service.inbox.typed_edits(caller, request, texts)
             report_publication(caller, service.inbox.decide_publication(caller, request, verb, text, edited), as_json)
@@ -149,7 +162,7 @@ def _decide(
     async def decide(caller: "Caller") -> str:
         edited, receipt = service.inbox.typed_edits(caller, request, texts), parse_result(result)
         run_id = await service.inbox.decide(
-            caller, request, verb, text=text, edits=edited, result=receipt, results=results
+            caller, request, verb, text=text, edits=edited, result=receipt, results=results, strike=strike
         )
         return service.runs.root_id(caller, str(run_id))  # the whole process is followed, not only the child that asked
 

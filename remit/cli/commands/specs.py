@@ -101,8 +101,8 @@ def explain(spec: Spec, as_json: AsJson = False) -> None:
 
     with closing(open_project()) as project:
         contract, *below = project.family(spec)
-        rules = project.rules()
-    rows = language.explain(contract, [*below, rules] if rules else below)
+        rules, triggers = project.rules(), project.settings.triggers_of(contract.name)
+    rows = language.explain(contract, [*below, rules] if rules else below, triggers)
     if as_json:
         about = contract.model_dump(mode="json", include={"name", "version", "file", "title"})
         whole = contract.model_dump(mode="json", exclude={"text"})

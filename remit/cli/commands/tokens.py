@@ -28,7 +28,7 @@ def create(
     with as_operator() as caller:
         made, secret, has_role = service.tokens.create(caller, person, lifetime, label)
     if not has_role:
-        note(f"warning: {person} is in no role, so this token can start and decide nothing until remit.yaml gives one")
+        note(f"warning: {person} is in no role, so this token starts nothing, and decides only what names them")
     if not as_json:
         note(f"{made.id} for {person} expires at {made.expires_at}. It won't be shown again:")
     print_result(as_json, made.model_dump() | {"token": secret}, secret)

@@ -9,7 +9,7 @@ from remit.ledger import Db, tokens
 from remit.ledger.requests import Request
 from remit.model.base import Json
 from remit.model.people import Actor, Verb
-from remit.runtime.commands.deciding import why_not
+from remit.runtime.commands.deciders import why_not
 from remit.runtime.core.codes import DECISION, SEALED, seal, unseal
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import OPERATORS, is_member
@@ -29,7 +29,7 @@ class Holder(NamedTuple):
 def issue(deps: Dependencies, db: Db, request: Request, actor: Actor, *, signed_in: bool = False) -> dict[Verb, str]:
     """One for each verb. There are none if they can't decide it, or if no workflow is left to signal."""
     settings, run, now = deps.settings, find_run(db, request.run_id), time.time()
-    if run.ended or why_not(settings, run, request, actor, now):
+    if run.ended or why_not(deps.staff, run, request, actor, now):
         return {}
     # The standing that a role gives is looked up again when the code is used.
     operator = actor.operator and not is_member(settings, actor.name, OPERATORS)

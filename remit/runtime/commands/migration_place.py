@@ -10,7 +10,7 @@ from remit.runtime.commands.migration_checks import goal_at
 from remit.runtime.core import budgets
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.core.usage import count_earlier_tries
-from remit.runtime.lifecycle import cleanup
+from remit.runtime.lifecycle import alarms, batches, cleanup
 from remit.runtime.lifecycle.asking import ask, awaiting, close
 from remit.runtime.lifecycle.proposals import close_proposal, identity, open_proposal
 from remit.runtime.lifecycle.reservations import release_reservations
@@ -31,6 +31,12 @@ def carry_over(tx: RunTransaction, old: Contract) -> str | None:
             return f"it has yet to act on {request.id}, which is {request.status}"
         close(tx, request, "void", WHY)
 
+    for other in batches.awaited(tx):
+        if other.verb == "reject":
+            return f"it has yet to act on {other.id}, which is {other.status}"
+        if other.status != "void":
+            close(tx, other, "void", WHY)
+
     progress.migrate(
         old.version,
         preconditions=places_in(old.preconditions, new.preconditions),
@@ -41,6 +47,7 @@ def carry_over(tx: RunTransaction, old: Contract) -> str | None:
     if new.outline.cleanup and (progress.checks.entered or progress.cleanup.inputs is not None):
         progress.cleanup.arm(cleanup.inputs_for(new, run.inputs | (progress.cleanup.inputs or {})))
     count_earlier_tries(tx.db, run, new)
+    alarms.set_due(tx)
     budgets.count_those_below(tx)
     if run.executor.submitter and not run.executor.is_session:
         turns.rekey(tx.db, run.id, lambda proposal: identity(new, proposal)[0])
@@ -63,7 +70,8 @@ def _still_applies(tx: RunTransaction, request: Request, old: Contract) -> bool:
         return old.owner == new.owner
     if request.kind == "task":
         was, now = (contract.steps[progress.place.position] for contract in (old, new))
-        return was.model_dump(exclude={"line", "guard"}) == now.model_dump(exclude={"line", "guard"})
+        is_same_kind = all((seat.people is None) == (seat.role not in new.people) for seat in request.seats)
+        return is_same_kind and was.model_dump(exclude={"line", "guard"}) == now.model_dump(exclude={"line", "guard"})
     if request.kind == "question":
         inputs = [[one.type for one in c.inputs if one.name == request.input] for c in (old, new)]
         return inputs[0] == inputs[1] and (request.status != "open" or request.input not in tx.run.inputs)
@@ -84,7 +92,8 @@ def _propose_again(tx: RunTransaction) -> None:
 
 def _next(tx: RunTransaction, move: Move, kept: Request | None) -> Move:
     if kept and kept.kind == "escalation" and kept.status == "open" and kept.role:
-        return move if tx.deps.settings.members(kept.role) else _ask_another_role(tx, kept)
+        is_staffed = kept.role in tx.contract.people if kept.approvers else tx.deps.settings.members(kept.role)
+        return move if is_staffed else _ask_another_role(tx, kept)
     if move.suspended:  # the next gate says whether a tool's suspension still stands in its way
         return move.model_copy(update={"tool": None})
     return move if move.request or move.do == "gather" else next_work(tx)

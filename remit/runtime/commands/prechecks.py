@@ -1,18 +1,15 @@
 """Trying a correction before it is made, so that a wrong one changes nothing. The run checks it all again."""
 
-import time
-
 from remit.expressions import Failure
-from remit.gate import Ground, arguments_from, decide_on, in_play, with_defaults
+from remit.gate import arguments_from
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.cleanup import CleanUp
 from remit.model.decisions import Call
 from remit.model.steps import Work
-from remit.runtime.core import organisation
 from remit.runtime.core.attempt import MoveAttempt, Throttled, expressions_of
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.usage import Usage
+from remit.runtime.handlers.foreseen_ruling import foreseen_ruling
 from remit.runtime.lifecycle import conditions
 from remit.runtime.lifecycle.dependence import Change, has_inputs_for
 from remit.runtime.lifecycle.foresight import certain_failure
@@ -42,21 +39,13 @@ def why_not_amend(deps: Dependencies, run: Run, inputs: JsonObject) -> str | Non
 def why_denied(deps: Dependencies, run: Run, call: Call) -> str | None:
     """What the gate says of the call, on facts read now."""
     attempt = MoveAttempt(deps, run)
-    tool, grounds = attempt.contract.tools[call.tool], []
-    call, args, notes = deps.tools.prepare(tool, call)
-    if args is None:
-        return str(notes["unfit"])
-    lineage = [(run, attempt.contract), *attempt.ancestors]
-    for line in [*lineage, *organisation.above(deps.project, deps.ledger, lineage)]:
-        rules = in_play(line[1], call.tool)
-        try:
-            seen = attempt.read_facts(rules, args=with_defaults(tool, args), through=line, insist=False)
-        except Throttled:
-            return BUSY
-        with deps.ledger.glancing() as db:
-            usage = Usage(*line, call.tool, args).so_far(db, time.time())
-        grounds.append(Ground(line[1], seen.facts, seen.context.model_copy(update={"usage": usage, **notes})))
-    decision = decide_on(call, grounds)
+    prepared = deps.tools.prepare(attempt.contract.tools[call.tool], call)
+    if prepared.args is None:
+        return str(prepared.notes["unfit"])
+    try:
+        decision, _ = foreseen_ruling(attempt, [(run, attempt.contract), *attempt.ancestors], prepared, {})
+    except Throttled:
+        return BUSY
     return "; ".join(decision.because) if decision.decision == "deny" else None
 
 

@@ -16,7 +16,7 @@ from remit.model.moves import LONGEST_SIGNAL, Signal, read_argument
 from remit.model.people import Actor, Verb, check_name, check_text
 from remit.model.progress import Uncounted
 from remit.runtime.commands import decision_codes
-from remit.runtime.commands.deciding import Choice, command_of, decide_in, why_edit_is_denied
+from remit.runtime.commands.deciding import Choice, command_of, decide_in, look_before
 from remit.runtime.core import codes
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, transaction, transaction_in
@@ -51,7 +51,7 @@ def take(
         claims = [_read(deps, db, run_id, signal) for signal in signals]
     for claim in claims:
         if claim.request and claim.actor and claim.choice:
-            claim.denial = why_edit_is_denied(deps, claim.request.id, claim.actor, claim.choice)
+            claim.denial = look_before(deps, claim.request.id, claim.actor, claim.choice)
     times = {claim.signal.number: sent_at(claim.signal.number) for claim in claims if claim.why_not is None}
     with transaction(deps, run_id) as tx:
         for claim in claims:

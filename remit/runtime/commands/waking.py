@@ -21,7 +21,11 @@ class Woken(NamedTuple):
 def wake(deps: Dependencies, run: Run) -> Woken:
     """However many events come, each run reads about once a second, and once after the last of them."""
     with deps.ledger.glancing() as db:
-        planning = [one for one in waits.started_in_tree(db, run) if one.move and one.move.do == "plan"]
+        planning = [
+            one
+            for one in waits.started_in_tree(db, run)
+            if one.move and (one.move.do == "plan" or one.move.reads_people)
+        ]
         saved = wakeups.saved_up(db)
         due = [one for one in planning if one.id not in saved and not _pauses_to_retry(db, one)]
     now = []
@@ -39,4 +43,7 @@ def wake(deps: Dependencies, run: Run) -> Woken:
 
 def _pauses_to_retry(db: Db, run: Waiting) -> bool:
     """Events must not use up its tries."""
-    return bool(run.move and run.move.wait) and find_run(db, run.id).progress.place.step_began is None
+    return (
+        bool(run.move and run.move.wait and not run.move.reads_people)
+        and find_run(db, run.id).progress.place.step_began is None
+    )

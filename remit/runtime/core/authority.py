@@ -19,7 +19,7 @@ from remit.model.failure import RunFailure
 from remit.model.settings import Role, Settings
 from remit.runtime.core.people import TEMPORAL, is_member
 
-GOVERNED = ("publishing", "roles", "trust_signals", "judge", "suspend_on")
+GOVERNED = ("publishing", "roles", "trust_signals", "judge", "suspend_on", "triggers")
 KEY = "authorised settings"
 
 
@@ -143,8 +143,8 @@ def changes_of(old: Settings, new: Settings) -> Iterator[str]:
             yield f"The role `{name}` now includes {', '.join(joined)}."
         if left := sorted(set(before.members) - set(after.members)):
             yield f"The role `{name}` no longer includes {', '.join(left)}."
-        for (field, earlier), (_, later) in zip(before, after, strict=True):
-            if field != "members" and earlier != later:
+        for field, earlier in before.model_dump(mode="json", exclude={"members"}).items():
+            if earlier != (later := after.model_dump(mode="json")[field]):
                 yield f"`{field}` of the role `{name}` was {_shown(earlier)} and is {_shown(later)}."
 
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 from remit.ledger import Db, meters, runs
 from remit.ledger.runs import Run
 from remit.model.base import digest
+from remit.model.durations import seconds_from
 from remit.runtime.core import organisation
 from remit.runtime.core.transaction import Lineage, RunTransaction
 
@@ -60,10 +61,10 @@ def count_those_below(tx: RunTransaction) -> None:
             meters.charge(tx.db, tx.run.id, {meter: lacking}, tx.now)
 
 
-def expiry(tx: RunTransaction, name: Expiry) -> float:
-    """For how many seconds a request of this run stays open."""
+def expiry(tx: RunTransaction, name: Expiry, since: float | None = None) -> float:
+    """For how many seconds a request of this run stays open, from now or from `since`."""
     stating = (contract for _, contract in binding(tx.db, tx.lineage) if name in contract.budgets.stated)
-    return float(min(getattr(contract.budgets, name) for contract in (tx.contract, *stating)))
+    return min(seconds_from(getattr(one.budgets, name), since or tx.now) for one in (tx.contract, *stating))
 
 
 def is_overdue_above(ancestors: Lineage, now: float) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Protocol
 
 from remit.errors import InvalidProject
-from remit.ledger import Ledger, contracts
+from remit.ledger import Ledger, contracts, delegations
 from remit.ledger.runs import Run
 from remit.model.contract import Contract
 from remit.model.moves import ActivityInput, Receipt
@@ -15,6 +15,7 @@ from remit.model.turns import Briefing, Judgement, Reply
 from remit.project import Project
 from remit.runtime.core import authority, organisation
 from remit.runtime.core.current_project import CurrentProject
+from remit.runtime.core.staff import Staff
 from remit.tools import Toolbox
 
 CACHED_CONTRACTS = 512
@@ -87,6 +88,11 @@ class Dependencies:
         if known is None or known[0] != (project, held):
             known = self._authorised = (project, held), authority.overlay(project.settings, held)
         return known[1]
+
+    @property
+    def staff(self) -> Staff:
+        with self.ledger.glancing() as db:
+            return Staff(self.settings, delegations.latest(db))
 
     @property
     def tools(self) -> Toolbox:

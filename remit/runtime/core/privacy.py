@@ -70,6 +70,14 @@ class Screen:
         """The tools whose answers are withheld when the executor calls them."""
         return self.flow.private_reads(self.member) if self._cuts_prose else set()
 
+    @cached_property
+    def people(self) -> set[str]:
+        """The roles whose people are named by a private fact, anywhere in the process."""
+        named = ((member, *pair) for member in self.flow.members for pair in member.contract.people.items())
+        return {
+            role for member, role, expr in named if member.is_private(expr) or (self._calls and "args" in expr.uses)
+        }
+
     def over(self, view: T) -> T:
         """A view of the run, or any part of one."""
         return cast(T, self._over(view)) if self.flow.sources else view
@@ -131,6 +139,8 @@ class Screen:
         for key, names in self._names.items():
             if isinstance(values := part.get(key), dict):
                 shown[key] = _without(values, names)
+        if part.get("people") and part.get("role") in self.people:
+            shown["people"] = (WITHHELD,)
         if self._hides_timers and "ends_at" in part:
             shown["ends_at"] = None
         hidden, tool = self.member.facts, part.get("tool")

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from remit.gate import charges, measured, with_defaults
@@ -10,6 +10,7 @@ from remit.ledger import Db, contracts, meters, operations
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject, digest
 from remit.model.contract import CallLimit, Contract, Measure
+from remit.model.durations import counted_after
 from remit.model.tools import ToolSpec
 
 
@@ -17,7 +18,7 @@ class Usage:
     """One call's part in one contract's limits. A run's limits count the runs below it, and its earlier tries."""
 
     def __init__(self, run: Run, contract: Contract, tool: str, args: JsonObject) -> None:
-        self._limits = contract.limits
+        self._limits, self._timezone = contract.limits, contract.timezone
         # Rules that came into force after the run began have not counted its calls so far.
         self.joined_late = (run, contract) if contract.is_rules and run.progress.rules != contract.edition else None
         found = charges(contract, tool, args)
@@ -25,9 +26,12 @@ class Usage:
         self.amounts = {self._meters[charge.limit]: charge.amount for charge in found}
         self.shared = {self._limits[index].measure for index in self._meters if self._limits[index].shared}
 
-    def so_far(self, db: Db, now: float) -> dict[int, Decimal]:
+    def so_far(self, db: Db, now: float, besides: Mapping[str, Decimal] | None = None) -> dict[int, Decimal]:
+        """`besides` is by meter."""
         return {
-            index: meters.used(db, meter, _since(self._limits[index], now)) for index, meter in self._meters.items()
+            index: meters.used(db, meter, _since(self._limits[index], now, self._timezone))
+            + (besides or {}).get(meter, 0)
+            for index, meter in self._meters.items()
         }
 
 
@@ -65,11 +69,13 @@ def count_earlier_tries(db: Db, run: Run, contract: Contract, tool: str | None =
 def limits_left(db: Db, run: Run, contract: Contract) -> dict[str, float]:
     """Those with `for each` have no one figure, and are left out."""
     limits = (limit for limit in contract.limits if limit.for_each is None)
-    return {limit.text: float(Decimal(repr(limit.at_most)) - _used(db, run, limit)) for limit in limits}
+    return {
+        limit.text: float(Decimal(repr(limit.at_most)) - _used(db, run, limit, contract.timezone)) for limit in limits
+    }
 
 
-def _used(db: Db, run: Run, limit: CallLimit) -> Decimal:
-    meter, since = _meter_of(run, limit, ""), _since(limit, time.time())
+def _used(db: Db, run: Run, limit: CallLimit, timezone: str) -> Decimal:
+    meter, since = _meter_of(run, limit, ""), _since(limit, time.time(), timezone)
     if not limit.shared or limit.measure in meters.measures(db, limit.tool):
         return meters.used(db, meter, since)
     calls = _earlier_calls(db, limit.tool, [limit.measure])[meter].values()
@@ -102,5 +108,5 @@ def _meter(run_id: str | None, tool: str, measure: Measure, key: str) -> str:
     return digest([run_id, tool, *measure, key])[:32]
 
 
-def _since(limit: CallLimit, now: float) -> float | None:
-    return None if limit.window is None else now - limit.window
+def _since(limit: CallLimit, now: float, timezone: str) -> float | None:
+    return None if limit.window is None else counted_after(limit.window, now, timezone)

@@ -6,31 +6,36 @@ from remit.model.decisions import Ask, Call
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.model.turns import Feedback, GoalState, Judgement
-from remit.runtime.core import budgets
 from remit.runtime.core.attempt import MoveAttempt
-from remit.runtime.core.people import roles_awaited
+from remit.runtime.core.seats import roles_awaited
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.verify import reject
-from remit.runtime.lifecycle import handing_over, incidents, redoing, suspended
-from remit.runtime.lifecycle.asking import approval_digest, awaiting, close
+from remit.runtime.lifecycle import batches, handing_over, incidents, named_people, redoing, suspended
+from remit.runtime.lifecycle.asking import approval_digest, awaiting, close, usable_until, withdraw_requests
 from remit.runtime.lifecycle.failures import apply_failure_policy, fail, try_again, undo_then_fail
 from remit.runtime.lifecycle.proposals import close_proposal, open_proposal
 from remit.runtime.lifecycle.state_machine import next_work
-from remit.runtime.lifecycle.steps import end_step, own_result
-
-SHORTEST_GRANT = 60  # seconds for which a yes can be used, however soon its request would have expired
+from remit.runtime.lifecycle.steps import end_step, own_result, this_step
 
 
 def collect(attempt: MoveAttempt) -> None:
+    readings = {}
+    if attempt.move.reads_people:
+        with attempt.deps.ledger.glancing() as db:
+            request = requests.get(db, attempt.move.request)
+        readings = named_people.read_again(attempt, request) if request else {}
     with attempt.transaction_after_wait() as tx:
         if attempt.move.suspended:
             is_held = suspended.covering(tx, attempt.move.tool) is not None
             tx.set_next_move(attempt.move.after(suspended.POLL) if is_held else next_work(tx))
             return
         request = requests.get(tx.db, attempt.move.request)
-        assert request is not None and request.deadline is not None
-        if request.status == "open" and tx.now >= request.deadline:
-            close(tx, request, "expired")
+        assert request is not None
+        if request.is_batch:
+            tx.set_next_move(_batch(tx))
+            return
+        _expire_if_due(tx, request)
+        named_people.reassign(tx, request, readings)
         if request.status == "open":
             tx.set_next_move(awaiting(tx, request))
         elif request.status == "void":
@@ -39,15 +44,40 @@ def collect(attempt: MoveAttempt) -> None:
             tx.set_next_move(_BY_KIND[request.kind](tx, request))
 
 
+def _expire_if_due(tx: RunTransaction, request: Request) -> None:
+    assert request.deadline is not None
+    if request.status == "open" and tx.now >= request.deadline:
+        close(tx, request, "expired")
+
+
+def _batch(tx: RunTransaction) -> Move:
+    """No item starts until every role has approved."""
+    asked = batches.awaited(tx)
+    for request in asked:
+        _expire_if_due(tx, request)
+    if refused := next((one for one in asked if one.status == "expired" or one.verb == "reject"), None):
+        withdraw_requests(tx, f"{refused.id} was not approved")
+        return _not_approved(tx, refused, f"the calls of {this_step(tx)}")
+    if waiting := [one for one in asked if one.status == "open"]:
+        return awaiting(tx, waiting[0])
+    if asked:  # or else they were withdrawn
+        batches.settle(tx, asked)
+    return next_work(tx)
+
+
+def _not_approved(tx: RunTransaction, request: Request, what: str) -> Move:
+    if request.status == "expired":
+        return _expired(tx, f"nobody decided on {what} in time")
+    reason = f"{request.decided_by} rejected {what}" + (f": {request.answer}" if request.answer else "")
+    told = Feedback(status="rejected", message=reason)
+    return apply_failure_policy(tx, RunFailure(cause="approval refused", reason=reason), told)
+
+
 def _approval(tx: RunTransaction, request: Request) -> Move:
     pending = tx.progress.turns.pending
     assert pending is not None and request.tool is not None
-    if request.status == "expired":
-        return _expired(tx, f"nobody decided on {request.tool} in time")
-    if request.verb == "reject":
-        reason = f"{request.decided_by} rejected {request.tool}" + (f": {request.answer}" if request.answer else "")
-        told = Feedback(status="rejected", message=reason)
-        return apply_failure_policy(tx, RunFailure(cause="approval refused", reason=reason), told)
+    if request.status == "expired" or request.verb == "reject":
+        return _not_approved(tx, request, request.tool)
     args = request.args
     if request.edited_args is not None:
         args, goal = request.edited_args, pending.goal
@@ -57,7 +87,7 @@ def _approval(tx: RunTransaction, request: Request) -> Move:
         pending.goal, pending.edited_by = goal, f"{request.decided_by} edited the call, setting {changed}"
     pending.votes = request.votes
     pending.votes_digest = approval_digest(tx, request.tool, args)
-    pending.votes_expire = (request.closed_at or 0) + max(budgets.expiry(tx, "approval_seconds"), SHORTEST_GRANT)
+    pending.votes_expire = usable_until(tx, request.closed_at or 0)
     return next_work(tx)
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from remit.ledger import requests, suspensions
 from remit.model import events
+from remit.model.durations import ends
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.runtime.core import authority
@@ -114,14 +115,14 @@ def set_deadline(tx: RunTransaction, snapshot: FactSnapshot) -> RunFailure | Non
     if tx.cleaning is not None:
         return None
     began = checks.start_clock(tx.now)
-    checks.set_deadline(began + budgets.seconds)
+    checks.set_deadline(ends(budgets.seconds, began))
     if budgets.finish_by is None:
         return None
     try:
         finish_by = datetime.fromisoformat(str(snapshot.scope.evaluate(budgets.finish_by))).timestamp()
     except ValueError:
         return conditions.unmet(snapshot, f"`{budgets.finish_by.source}` gives no time to finish by", is_false=False)
-    checks.set_deadline(min(began + budgets.seconds, finish_by) if "seconds" in budgets.stated else finish_by)
+    checks.set_deadline(min(ends(budgets.seconds, began), finish_by) if "seconds" in budgets.stated else finish_by)
     return None
 
 

@@ -14,8 +14,9 @@ def approvers_needed(
 ) -> tuple[Approver, ...]:
     """`ahead_of` is a sign-off that the call may be getting ahead of."""
     for signer in approvers_for([ahead_of.role, *ahead_of.also] if ahead_of and ahead_of.role else ()):
-        if (more := signer.count - sum(one.count for one in approvers if one.role == signer.role)) > 0:
-            approvers = [*approvers, Approver(role=signer.role, count=more)]
+        same = (signer.role, ahead_of.people.get(signer.role or "") if ahead_of else None)
+        if (more := signer.count - sum(one.count for one in approvers if (one.role, one.people) == same)) > 0:
+            approvers = [*approvers, Approver(role=signer.role, count=more, people=same[1])]
     return _with_one_more(approvers) if starter_unknown else tuple(approvers)
 
 
@@ -25,7 +26,7 @@ def recorded_approvers(decided: Decided) -> tuple[Approver, ...]:
 
 def _with_one_more(approvers: Sequence[Approver]) -> tuple[Approver, ...]:
     """One more of each role, so that enough remain whichever of them started the run through Temporal."""
-    places = {approver.role: place for place, approver in enumerate(approvers) if approver.role}.values()
+    places = {(one.role, one.people): place for place, one in enumerate(approvers) if one.role}.values()
     return tuple(
         approver.model_copy(update={"count": approver.count + (place in places)})
         for place, approver in enumerate(approvers)
@@ -39,7 +40,7 @@ def why_one_more(tx: RunTransaction, root: Run, approvers: Sequence[Approver]) -
         return ""
     said = f"Nobody knows who started this run through Temporal, so it needs one more of {' and of '.join(roles)}."
     settings = tx.deps.settings
-    for role in roles:
+    for role in (role for role in roles if all(one.people is None for one in approvers if one.role == role)):
         needed = sum(approver.count for approver in approvers if approver.role == role)
         fallback = settings.roles.get(role, Role()).fallback or ""
         if (members := len({*settings.members(role), *settings.members(fallback)})) < needed:

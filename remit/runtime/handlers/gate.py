@@ -3,15 +3,16 @@
 import time
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from functools import partial
 
 from remit.expressions import Failure
 from remit.gate import REVISION, Ground, decide_on, with_defaults
+from remit.gate.naming import UNKNOWN
 from remit.ledger import leases, meters, operations, suspensions
 from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Call, Decision
+from remit.model.durations import ends
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.model.people import Vote
@@ -19,7 +20,8 @@ from remit.model.tools import ToolSpec
 from remit.model.turns import Feedback
 from remit.runtime.core import budgets
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
-from remit.runtime.core.people import still_needed, still_standing
+from remit.runtime.core.people import is_among
+from remit.runtime.core.seats import still_needed
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.core.usage import Usage, hold_meters
 from remit.runtime.handlers.extra_approvers import approvers_needed, why_one_more
@@ -27,8 +29,10 @@ from remit.runtime.handlers.grounds import Grounds, read_grounds, refilled
 from remit.runtime.handlers.obstacles import obstacle_to
 from remit.runtime.handlers.step_order import Checkpoint, is_due, next_checkpoint
 from remit.runtime.lifecycle import conditions, moves, suspended
-from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting
+from remit.runtime.lifecycle.asking import approval_digest, ask, awaiting, usable_until
+from remit.runtime.lifecycle.batches import call_digest
 from remit.runtime.lifecycle.failures import apply_failure_policy
+from remit.runtime.lifecycle.named_people import nobody_to_ask
 from remit.runtime.lifecycle.outcomes import after_outcome, await_person
 from remit.runtime.lifecycle.repeats import cleaned_already, taken_as_made, what_stands, would_repeat
 from remit.runtime.lifecycle.reservations import operation_id, release_reservations
@@ -137,14 +141,17 @@ class _Ruling:
         # A person is asked, though the contract needs none, about a call that may be early or is a repeat.
         ahead_of, duplicate = None, None
         if self.tool and decision.decision != "deny":
-            ahead_of = self.checkpoint.sign_off if self.checkpoint else None
+            ahead_of = self.checkpoint.sign_off(self.snapshots[0]) if self.checkpoint else None
             duplicate = would_repeat(tx, self.tool, decision.args) if self.tool.kind == "effect" else None
         starter_unknown = self.snapshots[-1].run.progress.people.starter_unknown
         approvers = approvers_needed(decision.approvers, ahead_of, starter_unknown)
         asks = {"decision": "escalate"} if ahead_of or duplicate else {}
         decision = decision.model_copy(update={"approvers": approvers, **asks})
 
-        bound, lapsed = approval_digest(tx, ruled.tool, ruled.args), self._drop_lapsed_votes(decision)
+        bound = approval_digest(tx, ruled.tool, ruled.args)
+        is_asking = decision.decision == "escalate" and not asks
+        batch = self._take_from_batch(decision, bound) if is_asking and attempt.has_sender else None
+        lapsed = self._drop_lapsed_votes(decision)
         valid = self.pending.votes_digest == bound and tx.now < self.pending.votes_expire
         votes = self.pending.votes if valid and (duplicate is None or self.pending.repeats == duplicate.id) else ()
         approved = decision.decision == "escalate" and bool(votes) and not still_needed(approvers, votes)
@@ -165,6 +172,7 @@ class _Ruling:
                 starter_unknown=starter_unknown,
                 ahead_of=ahead_of,
                 lapsed_votes=lapsed,
+                batch=batch,
                 cleanup=tx.cleaning is not None,
                 decision=decision.decision,
             )
@@ -177,6 +185,8 @@ class _Ruling:
         if operation.outcome == "unknown":
             return await_person(tx, operation)
         if decision.decision == "escalate":
+            if nobody := nobody_to_ask(tx, approvers, [one for one in decision.because if one.startswith(UNKNOWN)]):
+                return apply_failure_policy(tx, nobody)
             return self._ask_approval(decision, bound, votes, duplicate)
         reason = f"{shown_name(decision.tool)} was denied: {'; '.join(decision.because)}"
         denial = RunFailure(cause="forbidden action" if decision.forbidden else "denied action", reason=reason)
@@ -195,13 +205,24 @@ class _Ruling:
             attempt.agent.is_allowed = True
         return moves.gate(self.call.tool)
 
+    def _take_from_batch(self, decision: Decision, bound: str) -> events.FromBatch | None:
+        """The votes that a run above got for this very call. From here on they count as any others do."""
+        tx, pending = self.tx, self.pending
+        if not tx.progress.batch.grants or self.tool is None or pending.votes:
+            return None
+        if (grant := tx.progress.batch.take(call_digest(self.tool, decision.args))) is None:
+            return None
+        pending.votes = tuple(vote for vote in grant.votes if not is_among(vote.person, tx.progress.people.involved))
+        pending.votes_digest, pending.votes_expire = bound, usable_until(tx, grant.decided_at)
+        return events.FromBatch(requests=grant.requests, votes=tuple(vote.person for vote in pending.votes))
+
     def _drop_lapsed_votes(self, decision: Decision) -> list[str]:
         """A yes from before a suspension was lifted, or from someone who has left the role, is no yes."""
         if not (votes := self.pending.votes):
             return []
         lifted = suspensions.last_lifted(self.tx.db, suspended.specs_of(self.tx), decision.tool)
-        stands = partial(still_standing, self.tx.deps.settings, decision.approvers)
-        self.pending.votes = tuple(vote for vote in votes if vote.at > lifted and stands(vote))
+        standing = self.tx.deps.staff.standing(decision.approvers, votes)
+        self.pending.votes = tuple(vote for vote in standing if vote.at > lifted)
         return [vote.person for vote in votes if vote not in self.pending.votes]
 
     def _store(self, decision: Decision, approved_by: tuple[str, ...]) -> Operation:
@@ -239,7 +260,7 @@ class _Ruling:
     def _allowed_until(self) -> float:
         """An allow lasts no longer than the facts behind it stay fresh."""
         stale_at = [
-            seen.at.timestamp() + fresh
+            ends(fresh, seen.at.timestamp())
             for snapshot in self.snapshots
             for name, seen in snapshot.facts.items()
             if (fresh := snapshot.contract.facts[name].fresh) is not None and snapshot.scope.knows(name)

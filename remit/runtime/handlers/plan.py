@@ -10,6 +10,8 @@ from remit.ledger import operations, runs
 from remit.ledger.operations import Operation
 from remit.model import events
 from remit.model.conditions import Expr
+from remit.model.contract import approvers_for
+from remit.model.durations import ends
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.model.steps import (
@@ -31,8 +33,10 @@ from remit.runtime.core.facts import contradiction, reached
 from remit.runtime.core.pinning import pinned_tool
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers import gather
-from remit.runtime.lifecycle import choices, conditions, moves, staleness, waiting
+from remit.runtime.handlers.batch_listing import foresee
+from remit.runtime.lifecycle import batches, choices, conditions, moves, named_people, staleness, waiting
 from remit.runtime.lifecycle.asking import awaiting
+from remit.runtime.lifecycle.batches import Foreseen
 from remit.runtime.lifecycle.children import create_children, step_result, this_round
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.handing_over import ask_task
@@ -52,16 +56,18 @@ def plan(attempt: MoveAttempt) -> None:
     alternatives = choices.guards_of(contract, choices.still_open(contract, progress.place.position + 1))
     alternatives += expressions_of(choices.settled_rivals(contract, progress.place.position + 1))
     before_children = expressions_of(watched if callees_of(step) and not step.cleanup else ())
-    snapshot = attempt.read_facts([*_own_expressions(step), *alternatives, *before_children])
+    people = named_people.expressions_for(contract, step.seats if isinstance(step, AskRole) else ())
+    snapshot = attempt.read_facts([*_own_expressions(step), *alternatives, *before_children, *people])
+    foreseen = foresee(attempt) if isinstance(step, ForEach) and step.together else []
     with attempt.transaction_after_wait() as tx:
         try:
-            tx.set_next_move(_begin(tx, step, snapshot))
+            tx.set_next_move(_begin(tx, step, snapshot, foreseen))
         except StepFailed as failure:
             reason = f"{this_step(tx)}: {failure}"
             tx.set_next_move(apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason)))
 
 
-def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
+def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot, foreseen: Sequence[Foreseen]) -> Move:
     progress, position = tx.progress, tx.progress.place.position + 1
     progress.place.mark_running()
     # A wait may be for the very sources to come together, so there only its guard must be sound.
@@ -80,7 +86,12 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
         assign_steps(tx, position)
         return next_work(tx)
     if isinstance(step, AskRole):
-        return awaiting(tx, ask_task(tx, step))
+        seats = named_people.seated(tx, approvers_for(step.seats), snapshot)
+        return (
+            apply_failure_policy(tx, seats)
+            if isinstance(seats, RunFailure)
+            else awaiting(tx, ask_task(tx, step, seats))
+        )
     if isinstance(step, Wait):
         return _wait(tx, step, snapshot)
     if isinstance(step, Timer):
@@ -90,10 +101,12 @@ def _begin(tx: RunTransaction, step: Step, snapshot: FactSnapshot) -> Move:
     if not step.cleanup and (failure := _rely_on_conditions(tx, step, snapshot)):
         return apply_failure_policy(tx, failure)
     wanted, left_out = wanted_by(tx.deps, step, snapshot.scope)
+    if request := batches.ask_together(tx, foreseen):
+        return awaiting(tx, request)
     if left_out and isinstance(step, ForEach) and step.where:
         tx.record(events.LeftOut(position=position, reason=f"`{step.where.text}` does not hold", items=left_out))
     try:
-        create_children(tx, wanted)
+        create_children(tx, *batches.without_struck(tx, wanted))
     except UsageError as error:
         raise StepFailed(f"its runs can't be started: {error.message}") from error
     return gather.go_on(tx)
@@ -172,8 +185,8 @@ def _wait(tx: RunTransaction, step: Wait, snapshot: FactSnapshot) -> Move:
         tx.record(events.Waited(position=position, facts=snapshot.facts))
         end_step(tx, "done", own_result("complete"))
         return next_work(tx)
-    if waited < step.at_most:
-        return moves.plan(tx.contract, position - 1).after(waiting.pause_for(step, snapshot, waited))
+    if (left := ends(step.at_most, tx.progress.place.step_began) - tx.now) > 0:
+        return moves.plan(tx.contract, position - 1).after(waiting.pause_for(step, snapshot, waited, left))
     if choices.has_fallback(tx.contract, position, snapshot.scope):
         tx.record(events.Waited(position=position, facts=snapshot.facts, ran_out=True))
         end_step(tx, "exhausted", own_result("exhausted"))
@@ -216,7 +229,7 @@ def _between_repeats(tx: RunTransaction, step: Repeat, snapshot: FactSnapshot) -
         result = step_result(tx, this_round(tx))
         end_step(tx, "done" if done else "exhausted", result if done else result | {"exit": "exhausted"})
         return _choose_among(tx, snapshot, tx.contract.outline.fallbacks(position))
-    left = progress.place.step_began + step.apart - tx.now
+    left = ends(step.apart, progress.place.step_began) - tx.now
     if progress.place.repeats and left > 0:
         return moves.waiting(
             moves.plan(tx.contract, position - 1), left, f"{this_step(tx).capitalize()}: waiting to repeat"

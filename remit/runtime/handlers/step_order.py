@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from remit.expressions import Failure
 from remit.gate import arguments_from, with_defaults
+from remit.gate.naming import with_people
 from remit.ledger import operations
 from remit.model.base import JsonObject
 from remit.model.conditions import Expr
-from remit.model.contract import Contract
+from remit.model.contract import Approver, Contract
 from remit.model.decisions import Call
 from remit.model.events import SignOff
 from remit.model.failure import RunFailure
@@ -17,6 +18,7 @@ from remit.model.steps import AskRole, CallTemplate, Repeat, Step, Timer, Wait, 
 from remit.model.tools import ToolSpec
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt
 from remit.runtime.core.transaction import RunTransaction
+from remit.runtime.lifecycle.named_people import expressions_for
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,18 @@ class Checkpoint:
     is_certain: bool  # otherwise a step behind it is guidance, which may mean any tool
     seats: tuple[str, ...]  # the role of each person who signs off
     own_calls: tuple[CallTemplate, ...]  # of the tool, in the steps that the agent has now
+    people: tuple[Expr, ...]  # for those of the seats that come from facts
 
     @property
     def expressions(self) -> list[Expr]:
-        return [value for template in self.own_calls for value in template.args.values()]
+        return [*self.people, *(value for template in self.own_calls for value in template.args.values())]
 
-    @property
-    def sign_off(self) -> SignOff:
-        return SignOff(position=self.position, role=next(iter(self.seats), None), also=self.seats[1:])
+    def sign_off(self, snapshot: FactSnapshot) -> SignOff:
+        named = (
+            (role, with_people(Approver(role=role), snapshot.contract, snapshot.scope)[0].people) for role in self.seats
+        )
+        people = {role: names for role, names in named if names is not None}
+        return SignOff(position=self.position, role=next(iter(self.seats), None), also=self.seats[1:], people=people)
 
     @property
     def denial(self) -> RunFailure:
@@ -66,13 +72,15 @@ def next_checkpoint(attempt: MoveAttempt, tool: str) -> Checkpoint | None:
     guided = [place for place, step in enumerate(later) if isinstance(step, Work) and step.calls is None]
     if tool not in named and not guided:
         return None
-    seats = (step.seats for step in later[: max(guided, default=0)] if isinstance(step, AskRole))
+    seats = next((step.seats for step in later[: max(guided, default=0)] if isinstance(step, AskRole)), ())
     own = (
         call
         for call in _calls(contract.steps[progress.place.position : progress.place.assigned_until])
         if call.tool == tool
     )
-    return Checkpoint(index + 1, later[0].text, tool in named, next(seats, ()), tuple(own))
+    return Checkpoint(
+        index + 1, later[0].text, tool in named, seats, tuple(own), tuple(expressions_for(contract, seats))
+    )
 
 
 def is_due(

@@ -2,6 +2,7 @@
 
 from remit.ledger import turns
 from remit.model import events
+from remit.model.contract import Approver
 from remit.model.failure import Response, RunFailure
 from remit.model.moves import Move
 from remit.model.turns import Feedback, GoalState
@@ -11,7 +12,7 @@ from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.handlers.finish import end
 from remit.runtime.handlers.propose import count_use, fill_in, spending_reached, with_model
-from remit.runtime.lifecycle import conditions, moves, staleness
+from remit.runtime.lifecycle import conditions, moves, named_people, staleness
 from remit.runtime.lifecycle.asking import ask, awaiting
 from remit.runtime.lifecycle.executors import executor_of
 from remit.runtime.lifecycle.failures import apply_failure_policy
@@ -30,6 +31,7 @@ def verify_goals(attempt: MoveAttempt) -> None:
             *(value for goal in contract.goals if goal.closing for value in goal.closing.args.values()),
             *expressions_of(conditions.unseen_assumptions(contract, progress).values()),
             *expressions_of(staleness.lasting(contract, progress)),
+            *named_people.expressions_for(contract, (goal.judge for goal in contract.goals)),
         ]
     )
     verdict = verify(contract, snapshot.facts, snapshot.context, progress.goals.judgements)
@@ -127,6 +129,9 @@ def _have_judged(tx: RunTransaction, snapshot: FactSnapshot, index: int | None, 
     model = tx.deps.settings.judge or tx.run.executor.model
     if state is not None and state.status == "unjudged" and role is None and model and not spending_reached(tx):
         return moves.judge(model)
+    seats = named_people.seated(tx, [Approver(role=role)], snapshot) if role in contract.people else ()
+    if isinstance(seats, RunFailure):
+        return apply_failure_policy(tx, seats)
     steps = ", ".join(map(contract.outline.label, progress.goals.provisional))
     question = f"Is this so? {state.text}" if state else f"The result of step {steps} is only provisional. Accept it?"
     is_claimed = index is not None and contract.goals[index].condition is not None
@@ -138,6 +143,7 @@ def _have_judged(tx: RunTransaction, snapshot: FactSnapshot, index: int | None, 
         within=budgets.expiry(tx, "approval_seconds"),
         claim=(state.reason if state and not is_claimed else None) or progress.turns.account,
         facts=snapshot.public_facts,
+        approvers=seats,
     )
     return awaiting(tx, request)
 

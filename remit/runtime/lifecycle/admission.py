@@ -23,7 +23,7 @@ from remit.runtime.core.people import TEMPORAL, same_person
 from remit.runtime.core.published import check_model, why_unauthorised
 from remit.runtime.core.transaction import RunTransaction, find_run
 from remit.runtime.core.usage import count_earlier_tries
-from remit.runtime.lifecycle import moves
+from remit.runtime.lifecycle import alarms, moves
 from remit.runtime.lifecycle.executors import Executor, checked_executor
 from remit.runtime.lifecycle.state_machine import INITIAL
 
@@ -120,6 +120,7 @@ def new_run(
 
 
 def record_admission(tx: RunTransaction) -> None:
+    alarms.set_due(tx)
     tx.record(events.Admitted(**tx.run.model_dump(include=set(events.Admitted.model_fields)), rules=tx.progress.rules))
 
 

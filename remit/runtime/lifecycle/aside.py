@@ -7,6 +7,7 @@ its next move, and is taken up again when it has news.
 from remit.ledger import operations, requests
 from remit.model.calls import WaitingCall
 from remit.model.decisions import Call
+from remit.model.durations import ends
 from remit.model.moves import Move
 from remit.model.turns import Feedback
 from remit.runtime.core.processes import provably_dead, this_process
@@ -93,7 +94,7 @@ def closing_time(tx: RunTransaction) -> float | None:
         return None
     if aside.active_at is None:
         aside.note_activity(tx.now)
-    idle_at = (aside.active_at or 0) + tx.contract.budgets.idle_seconds
+    idle_at = ends(tx.contract.budgets.idle_seconds, aside.active_at or 0)
     return max([idle_at, *(call.pending.votes_expire for call in aside.calls)])
 
 

@@ -6,17 +6,20 @@ from typing import Any, Literal
 
 from remit.gate import with_defaults
 from remit.language.vetting import too_few
-from remit.ledger import requests
+from remit.ledger import requests, wakeups
 from remit.ledger.requests import RISKS, Kind, Request
 from remit.model import events
 from remit.model.base import Json, digest
 from remit.model.contract import Approver
 from remit.model.moves import Move
 from remit.model.people import Verb
+from remit.runtime.core import budgets
 from remit.runtime.core.transaction import RunTransaction
-from remit.runtime.lifecycle import moves, notifying
+from remit.runtime.lifecycle import alarms, moves, notifying
 from remit.runtime.lifecycle.state_machine import transition
 
+SHORTEST_GRANT = 60  # seconds for which a yes can be used, however soon its request would have expired
+REREAD_PEOPLE = 3600  # seconds
 VERBS: dict[Kind, tuple[Verb, ...]] = {
     "approval": ("approve", "reject"),
     "judgement": ("approve", "reject"),
@@ -34,9 +37,16 @@ def approval_digest(tx: RunTransaction, tool: str, args: Json) -> str:
     return digest([tx.run.id, tx.run.version, tool, with_defaults(spec, args) if spec else args])
 
 
+def usable_until(tx: RunTransaction, approved_at: float) -> float:
+    return approved_at + max(budgets.expiry(tx, "approval_seconds", approved_at), SHORTEST_GRANT)
+
+
 def ask(
     tx: RunTransaction, kind: Kind, text: str, *, role: str | None, within: float | None, **details: Any
 ) -> Request:
+    if kind == "escalation" and role in tx.contract.people:  # the move that waits for it reads who they are
+        details["approvers"] = (Approver(role=role, people=()),)
+        wakeups.add(tx.db, tx.run.id)
     request = Request(
         id=f"req-{secrets.token_hex(6)}",
         run_id=tx.run.id,
@@ -52,6 +62,7 @@ def ask(
     requests.add(tx.db, request)
     tx.record(events.Requested(**request.model_dump(include=set(events.Requested.model_fields))))
     notifying.of_request(tx, request)
+    alarms.remind_later(tx, request)
     return request
 
 
@@ -67,7 +78,11 @@ def awaiting(tx: RunTransaction, request: Request) -> Move:
     assert request.deadline is not None
     if request.kind != "task":
         transition(tx, "person_needed")
-    return moves.collect(request, max(request.deadline - tx.now, 0.05))
+    move = moves.collect(request, max(request.deadline - tx.now, 0.05))
+    if not request.is_for_named_people:
+        return move
+    is_unread = any(seat.people == () for seat in request.approvers)
+    return move.model_copy(update={"reads_people": True, "wait": min(move.wait, 0.05 if is_unread else REREAD_PEOPLE)})
 
 
 def close(
@@ -79,6 +94,7 @@ def close(
 ) -> None:
     request.status, request.closed_at = status, at or tx.now
     requests.save(tx.db, request)
+    tx.progress.alarms.remind(request.id, None)
     tx.record(events.RequestClosed(id=request.id, status=status, why=why))
 
 
@@ -92,4 +108,5 @@ def withdraw_requests(tx: RunTransaction, why: str) -> list[Request]:
     for request in voided:
         close(tx, request, "void", why)
     tx.progress.turns.work_under(None)
+    tx.progress.batch.forget()
     return voided

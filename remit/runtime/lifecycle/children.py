@@ -18,8 +18,11 @@ from remit.runtime.lifecycle.tries import take_over
 from remit.runtime.lifecycle.voiding import change_of, voided_by
 
 
-def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
-    """One round of the current step. An earlier round's child is kept if it stands, and otherwise gone on from."""
+def create_children(tx: RunTransaction, wanted: Sequence[Wanted], keys: Sequence[str]) -> None:
+    """One round of the current step. An earlier round's child is kept if it stands, and otherwise gone on from.
+
+    `keys` are what a batch's approval knows each by.
+    """
     parent, place = tx.run, tx.progress.place
     executors = {
         edition: load_executor(tx.deps, _executor_for(tx, contract), contract)
@@ -59,6 +62,7 @@ def create_children(tx: RunTransaction, wanted: Sequence[Wanted]) -> None:
     for old in (old for old in earlier if old.id not in followed and not old.void):
         old.void = True
         runs.save(tx.db, old, ["void"])
+    tx.progress.batch.hand_down({keys[child.item - 1]: child.progress.batch for child in new})
     runs.add(tx.db, *new)
     tx.record(events.ChildrenCreated(position=position, round=number, runs=[child.id for child in new]))
 

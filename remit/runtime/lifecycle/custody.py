@@ -18,11 +18,9 @@ REMIT = Actor(name="Remit", door="retry")
 
 def is_with(settings: Settings, custody: Custody, person: str) -> bool:
     """Whether they are in its role, or in that role's fallback once it is late. A stand-in keeps what they took."""
-    if custody.status == "open":
-        waited = time.time() - custody.since
-    else:
-        waited = math.inf if same_person(person, custody.by or "") else 0
-    return custody.role in roles_of(settings, person, waited=waited)
+    has_taken_it = same_person(person, custody.by or "")
+    now = time.time() if custody.status == "open" else math.inf if has_taken_it else 0
+    return custody.role in roles_of(settings, person, asked_at=custody.since, now=now)
 
 
 def hand_over(tx: RunTransaction) -> None:

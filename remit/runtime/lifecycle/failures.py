@@ -3,6 +3,7 @@
 from remit.ledger import operations
 from remit.model import events
 from remit.model.decisions import Ask, Call
+from remit.model.durations import ends, seconds_from
 from remit.model.failure import Action, Response, RunFailure, response_to
 from remit.model.moves import Move
 from remit.model.people import Verb
@@ -83,11 +84,11 @@ def _retry(tx: RunTransaction, failure: RunFailure, response: Response) -> Move 
     """None when the tries are used up."""
     failures, pending = tx.progress.failures, tx.progress.turns.pending
     made = failures.retries.get(failure.cause, 0)
-    pause = response.every or min(2 ** min(made, 10), LONGEST_RETRY_WAIT)
+    pause = seconds_from(response.every or 0, tx.now) or min(2 ** min(made, 10), LONGEST_RETRY_WAIT)
     if response.lasting is None and made >= response.times:
         return None
     if response.lasting is not None:
-        if (left := response.lasting - failures.retry_from(failure.cause, tx.now)) <= 0:
+        if (left := ends(response.lasting, failures.retry_from(failure.cause, tx.now)) - tx.now) <= 0:
             failures.stop_retrying(failure.cause)
             return None
         pause = min(pause, left)

@@ -11,7 +11,7 @@ from remit.ledger.operations import Operation
 from remit.ledger.requests import Request
 from remit.model import events
 from remit.model.base import Json, JsonObject, digest
-from remit.model.contract import Contract, Result, approvers_for
+from remit.model.contract import Approver, Contract, Result
 from remit.model.decisions import Done, Proposal
 from remit.model.place import Place
 from remit.model.results import Given
@@ -69,7 +69,7 @@ def asking_for(wanted: Sequence[Result]) -> Json:
     return [one.model_dump(mode="json") for one in wanted] or None
 
 
-def ask_task(tx: RunTransaction, step: AskRole) -> Request:
+def ask_task(tx: RunTransaction, step: AskRole, seats: Sequence[Approver]) -> Request:
     return ask(
         tx,
         "task",
@@ -77,7 +77,7 @@ def ask_task(tx: RunTransaction, step: AskRole) -> Request:
         role=step.role,
         within=budgets.expiry(tx, "question_seconds"),
         verbs=("approve", "reject") if step.is_sign_off else ("answer", "approve", "reject"),
-        approvers=approvers_for(step.seats) if step.also else (),
+        approvers=seats if step.also or seats[0].people else (),
         args=asking_for(declared(tx.contract, step.gives)),
     )
 

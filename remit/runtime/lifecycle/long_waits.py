@@ -11,6 +11,7 @@ from remit.language.words import spell_duration
 from remit.ledger import Db, handoffs, incidents, requests, runs, suspensions, waits
 from remit.ledger.handoffs import Custody
 from remit.ledger.waits import Waiting
+from remit.model.durations import room_for
 from remit.model.settings import IncidentKind
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import find_run, transaction
@@ -54,42 +55,54 @@ class OverdueSweep:
             about = [run.id, held.since] if held.by or run.id == run.root_id else [run.root_id, run.spec]
             who = held.role or "an operator"
             lack = f"{held.by} has not finished" if held.status == "accepted" else f"{who} has not taken up"
-            text = f"after {spell_duration(limit)}, {lack} the failed run {run.id}; see `remit handoffs`"
+            text = f"after {spell_duration(round(limit, 1))}, {lack} the failed run {run.id}; see `remit handoffs`"
             yield _Overdue(id_for("handoff", *about), run, text, "unattended handoff", held)
 
     def _live_runs(self, db: Db) -> Iterator[_Overdue]:
         page, now = waits.live(db, self._after_run, PAGE), time.time()
         self._after_run = _cursor(page)
         for run in page:
-            move, limit = run.move, self._limit(run)
+            move, limit = run.move, self._limit(run, run.created_at)
             if move is None or now - run.created_at < limit:
                 continue
-            after = f"after {spell_duration(limit)}"
-            if move.do == "propose" and move.request and now - run.moved_at >= limit:
+            after = f"after {self._spelt(run)}"
+            if move.do == "propose" and move.request and now - run.moved_at >= self._limit(run, run.moved_at):
                 text = f"{after}, nobody is working on the task {move.request}"
                 yield _Overdue(id_for("request", move.request), run, text)
             elif move.suspended:
                 specs = [run.spec, *(above.spec for above in runs.ancestors(db, find_run(db, run.id)))]
-                if (stop := suspensions.covering(db, specs, move.tool)) and now - stop.at >= limit:
+                if (stop := suspensions.covering(db, specs, move.tool)) and now - stop.at >= self._limit(run, stop.at):
                     text = f"{after}, {stop.scope} is still suspended, and runs such as {run.id} wait for a resume"
                     yield _Overdue(id_for("suspension", stop.scope, stop.at, run.spec), run, text)
             elif move.do == "enter" and move.role:
                 text = f"{after}, runs such as {run.id} still wait for room in the queue of {move.role}"
-                yield _Overdue(id_for("queue", move.role, run.spec, now // limit), run, text)
+                yield _Overdue(
+                    id_for(
+                        "queue",
+                        move.role,
+                        run.spec,
+                        now // room_for(self._deps.contract(run.edition).budgets.escalation_seconds),
+                    ),
+                    run,
+                    text,
+                )
 
     def _doubts(self, db: Db) -> Iterator[_Overdue]:
         """A run that is still open reports its own."""
         page = waits.ended_in_doubt(db, self._after_doubt, PAGE)
         self._after_doubt = _cursor(page)
         for run in page:
-            if time.time() - run.moved_at >= (limit := self._limit(run)):
+            if time.time() - run.moved_at >= self._limit(run, run.moved_at):
                 for asked in requests.of_run(db, run.id):
                     if (asked.kind, asked.status) == ("unknown-outcome", "open"):
-                        text = f"after {spell_duration(limit)}, nobody has settled the unknown outcome {asked.id}"
+                        text = f"after {self._spelt(run)}, nobody has settled the unknown outcome {asked.id}"
                         yield _Overdue(id_for("request", asked.id), run, text)
 
-    def _limit(self, run: Waiting) -> float:
-        return patience.of_spec(self._deps.contract(run.edition)).overdue
+    def _limit(self, run: Waiting, since: float) -> float:
+        return patience.of_spec(self._deps.contract(run.edition), since).overdue
+
+    def _spelt(self, run: Waiting) -> str:
+        return spell_duration(self._deps.contract(run.edition).budgets.escalation_seconds)
 
     def _report(self, overdue: _Overdue) -> None:
         run, held = overdue.run, overdue.held

@@ -11,10 +11,13 @@ from remit.ledger.outbox import Channel, Notification
 from remit.ledger.publications import Publication
 from remit.ledger.requests import RISK_NAMES, Request
 from remit.ledger.runs import Run
+from remit.model.durations import ends
 from remit.model.notifications import Email, NotificationBody, Notifications, is_address
 from remit.model.settings import Role, Settings
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.people import TEMPORAL, roles_awaited, roles_of, same_person
+from remit.runtime.core.people import TEMPORAL, is_among, roles_of, same_person
+from remit.runtime.core.privacy import executors_screen
+from remit.runtime.core.seats import roles_awaited, still_needed
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import patience
 
@@ -26,13 +29,20 @@ def of_request(tx: RunTransaction, request: Request) -> None:
             _to_role(tx, request, role)
 
 
+def remind(tx: RunTransaction, request: Request) -> None:
+    if tx.deps.project.settings.notifications is not None:
+        for role in _awaited(request):
+            again = _notice(tx, request, role).model_copy(update={"event": "reminder", "overdue_role": role})
+            _tell(tx, request, again)
+
+
 def _awaited(request: Request) -> Sequence[str | None]:
     return roles_awaited(request.approvers, request.votes) if request.is_shared_task else [request.role]
 
 
-def _to_role(tx: RunTransaction, request: Request, asked: str | None) -> None:
+def _notice(tx: RunTransaction, request: Request, asked: str | None) -> NotificationBody:
     top, its_contract = tx.lineage[-1]
-    notice = NotificationBody(
+    return NotificationBody(
         event="request",
         about=request.id,
         kind=request.kind,
@@ -45,14 +55,33 @@ def _to_role(tx: RunTransaction, request: Request, asked: str | None) -> None:
         subject=its_contract.title or top.spec,
         risk=RISK_NAMES[request.risk],
     )
-    _post(tx.deps, tx.db, notice, tx.now)
+
+
+def _to_role(tx: RunTransaction, request: Request, asked: str | None) -> None:
+    notice = _notice(tx, request, asked)
+    _tell(tx, request, notice)
     role = tx.deps.settings.roles.get(asked or "")
     if role and role.respond_within is not None and role.fallback:
         reminder = notice.model_copy(update={"event": "reminder", "role": role.fallback, "overdue_role": asked})
-        _post(tx.deps, tx.db, reminder, max(tx.now, request.opened_at + role.respond_within))
+        _post(tx.deps, tx.db, reminder, max(tx.now, ends(role.respond_within, request.opened_at)))
     elif request.deadline is None and request.kind != "review":  # no expiry will bring it to anyone's notice
         reminder = notice.model_copy(update={"event": "reminder", "overdue_role": asked})
-        _post(tx.deps, tx.db, reminder, request.opened_at + patience.of_spec(tx.contract).late)
+        _post(tx.deps, tx.db, reminder, request.opened_at + patience.of_spec(tx.contract, request.opened_at).late)
+
+
+def _tell(tx: RunTransaction, request: Request, notice: NotificationBody) -> None:
+    """The role or the people that are awaited, and whoever stands in for any of them."""
+    seats = [seat for seat in still_needed(request.seats, request.votes) if seat.role == notice.role]
+    named = [name for seat in seats for name in seat.people or ()]
+    is_named = any(seat.people is not None for seat in seats)
+    if is_named and not named:  # they are yet to be read
+        return
+    staff, barred = tx.deps.staff, [tx.run.principal, *tx.progress.people.involved]
+    asked = [name for name in named or staff.settings.members(notice.role or "") if not is_among(name, barred)]
+    people = tuple(dict.fromkeys([*asked * is_named, *staff.stand_ins(asked, tx.now)]))
+    is_private = is_named and notice.role in executors_screen(tx.deps, [run for run, _ in tx.lineage]).people
+    shown = notice.model_copy(update={"people": () if is_private else people})
+    _post(tx.deps, tx.db, shown, tx.now, people, only=is_named)
 
 
 def of_publication(deps: Dependencies, db: Db, asked: Publication) -> None:
@@ -132,21 +161,26 @@ def still_stands(db: Db, notice: NotificationBody) -> bool:
     )
 
 
-def _post(deps: Dependencies, db: Db, notice: NotificationBody, due: float) -> None:
+def _post(
+    deps: Dependencies, db: Db, notice: NotificationBody, due: float, people: Sequence[str] = (), *, only: bool = False
+) -> None:
+    """`people` are mailed besides the role or, with `only`, in its place."""
     configured = deps.project.settings.notifications
     if configured is None:
         return
-    for channel, recipient in _recipients(configured, notice, deps.settings):
+    for channel, recipient in _recipients(configured, notice, deps.settings, people, only=only):
         name = f"ntf-{secrets.token_hex(12)}"
         outbox.add(db, Notification(id=name, channel=channel, recipient=recipient, notice=notice, at=due, due_at=due))
 
 
 def _recipients(
-    configured: Notifications, notice: NotificationBody, settings: Settings
+    configured: Notifications, notice: NotificationBody, settings: Settings, people: Sequence[str], *, only: bool
 ) -> Iterator[tuple[Channel, str]]:
     roles = roles_of(settings, notice.person) if notice.person else (notice.role,)
     if configured.email and notice.event in configured.email.events:
-        theirs = settings.roles.get(notice.role or "", Role()).email or configured.email.operators
+        personal = [address for name in people for address in _addresses_of(name, configured.email, settings)]
+        shared = settings.roles.get(notice.role or "", Role()).email or configured.email.operators
+        theirs = dict.fromkeys(personal if only and personal else [*shared, *personal])
         for address in _addresses_of(notice.person, configured.email, settings) if notice.person else theirs:
             yield "email", address
     for name, webhook in configured.webhooks.items():

@@ -149,7 +149,7 @@ def await_person(tx: RunTransaction, operation: Operation, *, pause: float | Non
     waited = tx.now - request.opened_at
     if progress.failures.undoing and cleanup.is_owed(tx):
         return cleanup.begin(tx)
-    left = cleanup.longest_wait(tx, budgets.expiry(tx, "escalation_seconds") - waited)
+    left = cleanup.longest_wait(tx, budgets.expiry(tx, "escalation_seconds", request.opened_at) - waited)
     if left <= 0:
         incidents.report(tx, "unattended handoff", f"nobody answered: {request.text}")
         return fail(tx, failure.model_copy(update={"exit": "timeout"}))

@@ -2,6 +2,7 @@
 
 from remit.ledger import requests, wakeups
 from remit.ledger.requests import Request
+from remit.model.durations import Duration, scaled, seconds_from
 from remit.model.failure import Response, RunFailure, response_to
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle import incidents
@@ -21,15 +22,19 @@ def keep_trying(tx: RunTransaction, failure: RunFailure) -> float | None:
         if asked.verb == "fail":
             return None
     failing = state.note_failure(tx.now)
-    if state.request is None and (failing >= _allowed(retry) or _is_past_deadline(tx)):
+    if state.request is None and (failing >= seconds_from(_allowed(retry), tx.now - failing) or _is_past_deadline(tx)):
         state.note_overdue(report(tx, failure, "It is still being tried; `fail` gives it up.", within=None).id)
-    return retry.every or min(max(min(failing / 4, PAUSE[1]), failing / 120, PAUSE[0]), PAUSE[2])
+    return seconds_from(retry.every or 0, tx.now) or min(
+        max(min(failing / 4, PAUSE[1]), failing / 120, PAUSE[0]), PAUSE[2]
+    )
 
 
 def report(tx: RunTransaction, failure: RunFailure, outlook: str, *, within: float | None) -> Request:
     assert tx.cleaning is not None
     owners = (contract.owner for _, contract in tx.lineage[tx.cleaning :: -1])
-    role = _retry_for(tx, failure).last.role or next(filter(None, owners), None)
+    role = _retry_for(tx, failure).last.role
+    if role is None or any(role in contract.people for _, contract in tx.lineage):  # its facts may be what is down
+        role = next(filter(None, owners), None)
     text = f"Clean-up is overdue. {outlook} {failure.cause.capitalize()}: {failure.reason}"
     incidents.report(tx, "overdue clean-up", failure.reason, owner=role)
     return ask(tx, "escalation", text, role=role, within=within, verbs=("retry", "fail"))
@@ -51,8 +56,8 @@ def _retry_for(tx: RunTransaction, failure: RunFailure) -> Response:
     return next((one for one in stated if one.action == "retry"), Response(action="stop"))
 
 
-def _allowed(retry: Response) -> float:
-    return retry.lasting or (retry.times * retry.every if retry.every else OVERDUE_AFTER)
+def _allowed(retry: Response) -> Duration:
+    return retry.lasting or (scaled(retry.every, retry.times) if retry.every else OVERDUE_AFTER)
 
 
 def _is_past_deadline(tx: RunTransaction) -> bool:

@@ -1,5 +1,6 @@
 """How long a timer or a `Wait until` sleeps."""
 
+import math
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -9,6 +10,7 @@ from remit.expressions.errors import Misfit
 from remit.expressions.values import moment
 from remit.language.words import LONGEST_DURATION
 from remit.ledger import operations
+from remit.model.durations import ends, room_for, scaled
 from remit.model.steps import Timer, Wait
 from remit.runtime.core.attempt import FactSnapshot
 from remit.runtime.core.transaction import RunTransaction
@@ -37,9 +39,9 @@ def timer_due(tx: RunTransaction, step: Timer, snapshot: FactSnapshot) -> float:
     return due
 
 
-def pause_for(step: Wait, snapshot: FactSnapshot, waited: float) -> float:
+def pause_for(step: Wait, snapshot: FactSnapshot, waited: float, left: float) -> float:
     """Until the facts are worth reading again, or the clock alone makes the condition true."""
-    expressions, left = step.until.expressions, step.at_most - waited
+    expressions = step.until.expressions
     reads_world = any(expr.facts or "history" in expr.uses for expr in expressions)
     poll = min(max(waited / 10, POLL[0]), POLL[1]) if reads_world else POLL[1]
     if not any("now" in expr.uses for expr in expressions):
@@ -79,7 +81,8 @@ def _due(step: Timer, scope: Scope, began: float, zone: str) -> float | Failure:
     if step.unit is not None:
         if type(value) not in (int, float) or value < 0:
             return Failure("it is not a number, zero or more")
-        due = began + float(value) * step.unit
+        length = scaled(step.unit, float(value))
+        due = ends(length, began) if room_for(length) <= LONGEST_DURATION else math.inf
     else:
         try:
             due = moment(value, ZoneInfo(zone)).timestamp()

@@ -1,5 +1,6 @@
 """Requests to people."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query
@@ -32,7 +33,14 @@ def show_request(caller: SignedIn, request_id: str) -> InboxItem:
 
 
 @router.post("/requests/{request_id}/decision")
-async def decide(caller: SignedIn, request_id: str, body: Decide, wait: Wait = 0) -> RunView | PublicationView:
-    """`verb` is one of the request's `verbs`. Returns its run, or the version that it was to publish."""
+async def decide(
+    caller: SignedIn, request_id: str, body: Decide, wait: Wait = 0
+) -> RunView | PublicationView | InboxItem:
+    """`verb` is one of the request's `verbs`.
+
+    Returns its run, or the version that it was to publish; or the request itself, if the caller may not see its run.
+    """
     decided = await inbox.decide(caller, request_id, **dict(body))
+    if isinstance(decided, str) and not await asyncio.to_thread(inbox.sees_run, caller, request_id):
+        return await asyncio.to_thread(inbox.get, caller, request_id)
     return await runs.wait(caller, decided, wait) if isinstance(decided, str) else decided

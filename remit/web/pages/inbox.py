@@ -46,6 +46,7 @@ def request_page(request: Request, caller: SignedIn, request_id: str) -> Respons
 @router.post("/requests/{request_id}")
 async def decide_on_page(request: Request, caller: SignedIn, request_id: str, typed: Typed) -> Response:
     template, shown = await asyncio.to_thread(_gather, caller, request_id)
+    items = shown["item"].items
     try:
         body = Decide.from_form(
             verb=typed.get("verb"),
@@ -53,12 +54,13 @@ async def decide_on_page(request: Request, caller: SignedIn, request_id: str, ty
             edits=await asyncio.to_thread(inbox.typed_edits, caller, request_id, changed(shown["fields"], typed)),
             result=json_or_text(typed.get("result") or "null"),
             results={} if typed.get("verb") == "reject" else filled(shown["result_fields"], typed),
+            strike=[one.number for one in items if f"strike-{one.number}" in typed and typed.get("verb") == "approve"],
         )
         decided = await inbox.decide(caller, request_id, **dict(body))
     except RemitError as error:
         return form_again(request, error, template, typed, **shown)
-    if not isinstance(decided, str):
-        return RedirectResponse(f"/requests/{decided.id}", 303)
+    if not isinstance(decided, str) or not shown["sees_run"]:
+        return RedirectResponse(f"/requests/{shown['item'].id}", 303)
     await runs.wait(caller, decided, SETTLE_SECONDS)
     return RedirectResponse(f"/runs/{decided}?done={body.verb}", 303)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
-from remit.model.contract import DAY
+from remit.model.durations import DAY
 from remit.reports.report import Report
 from remit.reports.report_tables import as_csv, tables
 from remit.service import reports
