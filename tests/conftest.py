@@ -117,3 +117,9 @@ def provider(monkeypatch):
 def driver(shop_files, monkeypatch):
     with closing(Driver(shop_files, monkeypatch)) as driver:
         yield driver
+
+
+@pytest.fixture
+def embedded(temporal_server, monkeypatch):
+    """Every project finds the shared server as its own embedded one, so commands bring their workers."""
+    monkeypatch.setattr(EmbeddedServer, "running", lambda _: temporal_server)

@@ -7,12 +7,6 @@ from tests.support import command_line
 
 
 @pytest.fixture
-def embedded(temporal_server, monkeypatch):
-    """Every project finds the shared server as its own embedded one, so commands bring their workers."""
-    monkeypatch.setattr(EmbeddedServer, "running", lambda _: temporal_server)
-
-
-@pytest.fixture
 def remit(shop_files):
     yield partial(command_line.call, shop_files.root)
     EmbeddedServer(shop_files.root / ".remit").stop()
