@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from remit.embedded import EmbeddedServer
 from tests.support.driver import Driver
 from tests.support.model_server import ModelServer
 from tests.support.shop_project import Shop
@@ -123,3 +124,4 @@ def driver(shop_files, monkeypatch):
 def embedded(temporal_server, monkeypatch):
     """Every project finds the shared server as its own embedded one, so commands bring their workers."""
     monkeypatch.setattr(EmbeddedServer, "running", lambda _: temporal_server)
+    return temporal_server

@@ -108,6 +108,10 @@ async def _follow(caller: Caller, batch: Batch) -> None:
 
 
 def _outcome(row: RowOutcome) -> str:
+    return _ending(row) + " (late)" * row.late
+
+
+def _ending(row: RowOutcome) -> str:
     if row.exit is None:
         return "waiting" if row.is_still else "open"
     return row.verification or "complete" if row.state == "completed" else f"failed ({row.exit})"

@@ -126,7 +126,7 @@ def request_lines(request: RequestView) -> Iterator[Line]:
     if about := request.subject:
         part_of = f" (run {about.run})" * (about.run != request.run)
         yield Line("about", about.title + part_of + (f": {pairs_text(about.inputs)}" if about.inputs else ""))
-        yield Line("risk", request.risk)
+        yield Line("risk", request.risk + ", and the run is late" * about.late)
     if request.tool is not None:
         undo = {True: " (can be undone)", False: " (can't be undone)", None: ""}[request.reversible]
         yield Line("call", request.tool + undo)

@@ -19,6 +19,7 @@ from remit.expressions.values import (
     unsuited,
     whole,
 )
+from remit.model.numbers import long_decimal
 
 ORDERED = (str, bool, bytes, timedelta)
 
@@ -46,6 +47,9 @@ def equal(left: Any, right: Any, zone: tzinfo) -> bool:
         return equal(right, left, zone)
     if _are_wide(left, right):
         return int(left) == int(right)
+    if {kind, type(right)} == {Fraction, str}:  # a number that no double holds equals its digits
+        number, text = (left, right) if kind is Fraction else (right, left)
+        return bool(long_decimal(text) == number)
     return _are_times(left, right) and instant(moment(left, zone)) == instant(moment(right, zone))
 
 

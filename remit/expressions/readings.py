@@ -67,5 +67,11 @@ def exit_is_read(contract: Contract, position: int) -> bool:
     return any(node in spellings for source in sources for node in nodes_in(parse(source)))
 
 
+def needs_a_yes(contract: Contract, position: int) -> bool:
+    """Whether the step is a sign-off that nothing gets past. A spec that reads its `exit` acts on a no itself."""
+    step = contract.steps[position - 1]
+    return step.kind == "ask" and step.is_sign_off and not exit_is_read(contract, position)
+
+
 def _result(number: int) -> Call:
     return Call("[]", (Name("steps"), Literal(number)))

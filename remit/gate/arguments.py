@@ -19,7 +19,7 @@ from remit.gate.memo import per_object
 from remit.gate.screening import flaw
 from remit.model.base import Json, JsonObject
 from remit.model.formats import FORMATS, spellings
-from remit.model.numbers import TOO_MANY_DIGITS, Inexact, exact_float
+from remit.model.numbers import TOO_MANY_DIGITS, Inexact, exact_float, long_decimal
 from remit.model.schema import ALTERNATIVES, Document, flattened
 from remit.model.tools import ToolSpec
 
@@ -161,8 +161,20 @@ def _plan_of(tool: ToolSpec) -> Plan:
         fillable = ()
     elif isinstance(fields, dict) and not _MAY_FILL.search(json.dumps(root | {"properties": None})):
         fillable = tuple(name for name, field in fields.items() if _MAY_FILL.search(json.dumps(field)))
-    shape, fill = (_lazily(root, tool.zone, fills=fills) for fills in (False, True))
-    return Plan(shape, fill, _lazily(root, None, respells=False), '"integer"' in text, fillable)
+    shapers = [*(_lazily(root, tool.zone, fills=fills) for fills in (False, True)), _lazily(root, None, respells=False)]
+    shape, fill, as_spelt = (_keeping_digits(one, tool.decimals) if tool.decimals else one for one in shapers)
+    return Plan(shape, fill, as_spelt, '"integer"' in text, fillable)
+
+
+def _keeping_digits(shaper: Shaper, decimals: tuple[str, ...]) -> Shaper:
+    """The schema is shown the nearest double. The tool's own annotation then checks the number itself."""
+
+    def shape(args: Json, loose: bool) -> Json:
+        long = {name: number for name in decimals if (number := long_decimal(args.get(name)))}
+        shaped = shaper(args | {name: float(number) for name, number in long.items()}, loose)
+        return shaped | {name: f"{number:f}" for name, number in long.items()}
+
+    return shape
 
 
 def _lazily(root: JsonObject, zone: tzinfo | None, *, fills: bool = False, respells: bool = True) -> Shaper:

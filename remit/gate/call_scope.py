@@ -5,6 +5,7 @@ same value read alike. If reading alike what only may be, such as `42` and `'42'
 """
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -17,6 +18,7 @@ from remit.model.base import Json, JsonObject
 from remit.model.conditions import Expr, Facts
 from remit.model.contract import Contract
 from remit.model.decisions import Context
+from remit.model.numbers import long_decimal
 from remit.model.tools import ANY, ToolSpec
 
 LEVELS: tuple[Level, ...] = ("certain", "spellings", "numerals")
@@ -31,7 +33,8 @@ class CallScope(Scope):
     """What the rules about one call can see."""
 
     def __init__(self, contract: Contract, facts: Facts, context: Context, tool: ToolSpec, args: JsonObject) -> None:
-        super().__init__(contract, facts, context, args=args)
+        long = {name: Fraction(number) for name in tool.decimals if (number := long_decimal(args.get(name)))}
+        super().__init__(contract, facts, context, args=args | long if long else args)
         self._contract, self._context, self._tool, self._args = contract, context, tool, args
 
     def converted(self, args: JsonObject) -> JsonObject:

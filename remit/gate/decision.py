@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from remit.expressions import Failure, Scope
 from remit.gate.arguments import InvalidArguments, as_read, normalise, with_defaults
 from remit.gate.call_scope import CallScope
-from remit.gate.limits import ZERO, excess, is_countable
+from remit.gate.limits import ZERO, amount_of, excess
 from remit.gate.naming import with_people
 from remit.gate.policy import Policy, lightness, policy_for
 from remit.gate.screening import recordable
@@ -226,7 +226,7 @@ def _breaches(
     reasons, overruns = [], []
     for position, limit in policy.limits:
         if why := excess(limit, args, context.usage.get(position, ZERO), shows_sums=shows_sums):
-            if limit.approver and is_countable(limit, args):
+            if limit.approver and amount_of(limit, args) is not None:
                 overruns.append((_cite(limit, why), limit.approver))
             else:
                 reasons.append(_cite(limit, why))

@@ -10,6 +10,7 @@ from remit.gate.arguments import with_defaults
 from remit.gate.policy import policy_for
 from remit.model.base import JsonObject
 from remit.model.contract import CallLimit, Contract, Measure
+from remit.model.numbers import long_decimal
 
 ONE, ZERO = Decimal(1), Decimal(0)
 LARGEST = Decimal(2 * EXACT)  # past any cap, and small enough that a running total keeps the amounts after it
@@ -42,17 +43,18 @@ def measured(measure: Measure, args: JsonObject) -> tuple[str, Decimal]:
     return key, min(amount, LARGEST) if not amount.is_nan() and amount > 0 else ZERO
 
 
-def is_countable(limit: CallLimit, args: JsonObject) -> bool:
-    """A negative amount would buy back room under the cap."""
-    return limit.argument is None or (type(args.get(limit.argument)) in NUMBERS and args[limit.argument] >= 0)
+def amount_of(limit: CallLimit, args: JsonObject) -> Decimal | None:
+    """None unless it can be counted. A negative amount would buy back room under the cap."""
+    value = 1 if limit.argument is None else args.get(limit.argument)
+    amount = Decimal(repr(value)) if type(value) in NUMBERS else long_decimal(value)
+    return None if amount is None or amount < 0 else amount
 
 
 def excess(limit: CallLimit, args: JsonObject, used: Decimal, *, shows_sums: bool = True) -> str | None:
     """Why the call would break the limit, if it would."""
-    if not is_countable(limit, args):
+    if (amount := amount_of(limit, args)) is None:
         return f"`{limit.argument}` must be a number, and not negative"
-    amount = ONE if limit.argument is None else Decimal(repr(args[limit.argument]))
-    if used + amount > Decimal(repr(limit.at_most)):
+    if amount > Decimal(repr(limit.at_most)) - used:
         if limit.argument is not None and not shows_sums:
             return "this call would go past it"
         return f"{used.normalize():f} used, and this call adds {amount.normalize():f}"

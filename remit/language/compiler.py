@@ -11,7 +11,7 @@ from remit.language.draft import Draft, Setting
 from remit.language.failure import read_failure
 from remit.language.front_matter import read_front_matter
 from remit.language.inputs import declare_inputs
-from remit.language.limits import read_limits
+from remit.language.limits import read_limits, warn_of_one_runs_calendar
 from remit.language.lost_rules import find_lost_rules
 from remit.language.mistakes import Place, Report, in_order, quote
 from remit.language.permissions import permission
@@ -41,6 +41,7 @@ def compile_spec(text: str, *, name: str, file: str, catalogue: Catalogue, resol
             check_results(contract, draft)
         if not report.failed:
             _warn_of_unpermitted_steps(contract, report)
+            warn_of_one_runs_calendar(contract, report)
             contract = contract.model_copy(update={"version": version_of(contract)})
             return Compiled(contract, tuple(in_order(report.diagnostics)), children.below, children.height + 1)
     return Compiled(None, tuple(in_order(report.diagnostics)))

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from remit.language.approvers import approver
 from remit.language.bullets import CODE, Bullet
 from remit.language.draft import Draft
-from remit.language.mistakes import Mistake, closest, one_of, quote
+from remit.language.mistakes import Mistake, Place, Report, closest, one_of, quote
 from remit.language.people import use_approver
 from remit.language.responses import SHORTEST_PAUSE
 from remit.language.vocabulary import Code
@@ -15,7 +15,7 @@ from remit.language.words import COUNTS, NUMBER, count, duration, form, key, num
 from remit.model.base import JsonObject
 from remit.model.calendar import Calendar, Period
 from remit.model.conditions import Sentence
-from remit.model.contract import Budgets, CallLimit
+from remit.model.contract import Budgets, CallLimit, Contract
 from remit.model.durations import Window, nominal
 from remit.model.tools import ToolSpec
 
@@ -91,6 +91,14 @@ def read_limits(draft: Draft, bullets: Iterable[Bullet]) -> tuple[Budgets, list[
     return Budgets(**values, stated=stated), caps
 
 
+def warn_of_one_runs_calendar(contract: Contract, report: Report) -> None:
+    for limit in (one for one in contract.limits if isinstance(one.window, str) and not one.shared):
+        if not contract.callees and [call.tool for call in contract.planned_calls].count(limit.tool) == 1:
+            message = f"this counts one run's calls, and its steps call `{limit.tool}` only once"
+            help = f"to cap the whole {limit.window}, add `across all runs`"
+            report.warn(Place(contract.file, limit.line), "limit-of-one-run", message, help)
+
+
 def _budget(draft: Draft, bullet: Bullet) -> tuple[str, Any] | None:
     for name, (pattern, read) in BUDGETS.items():
         if match := pattern.fullmatch(bullet.words):
@@ -144,13 +152,14 @@ def _qualifiers(draft: Draft, bullet: Bullet, tool: ToolSpec, words: str) -> dic
 
 def _window(text: str, calendar: Calendar) -> Window:
     periods: dict[str, Period] = {f"calendar {period}": period for period in get_args(Period)}
-    if key(text) in periods:
-        return periods[key(text)]
+    if period := periods.get(re.sub("^(?:1|one|a) ", "", key(text))):
+        return period
     if key(text) in ("month", "quarter", "year"):
         help = f"write `per calendar {key(text)}`; or, for a window that slides, a number of days"
         raise Mistake("bad-duration", f"{quote(text)} can be read in two ways", help)
-    if "calendar" in key(text):
-        raise Mistake("bad-duration", f"{quote(text)} is not a part of the calendar", one_of(text, periods))
+    if re.search(r"calendar(?! (?:day|week)s\b)", key(text)):
+        help = f"use one of {', '.join(map(quote, periods))}; or, for a window that slides, a number of days"
+        raise Mistake("bad-duration", f"{quote(text)} is not a part of the calendar", help)
     return duration(text, calendar)
 
 

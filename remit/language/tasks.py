@@ -32,14 +32,16 @@ COUNTED = re.compile(
 )
 DAY = any_of(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day, tomorrow, tonight, noon, midnight, eod, cob, end of, close of"
+    ", business day, working day"
 )
 DEADLINE = re.compile(
     rf"(?<!due )(?<!ed )(?<!paid )(?<!sent )(?<!made )(?<!ing )\b(?:(?:within|in(?: under)?) (?:the next )?{DURATION}"
-    rf"|(?:by|before) (?:the |next )?(?:{DAY}\b|\d{{1,2}}(?::\d\d| ?[ap]m\b|st\b|nd\b|rd\b|th\b)|\d{{4}}-)"
+    rf"|(?:by|before) (?:the )?(?:next )?(?:{DAY}\b|\d{{1,2}}(?::\d\d| ?[ap]m\b|st\b|nd\b|rd\b|th\b)|\d{{4}}-)"
     r"|no later than)"
     rf"|^(?:deadline|due|sla|timeout|time limit)\b{GAP}(?:{DURATION}|{DAY})"
     rf"|^(?:at most |max |they have )?{DURATION}(?: max| turnaround|$| to )"
 )
+REMINDING = re.compile(rf"remind (?:them )?every {DURATION}")
 WAITING = re.compile(rf"wait (?:until\b|(?:for )?{DURATION})")
 THRESHOLD = re.compile(
     rf"{APPROVE} {FEW_WORDS}(?:if|when|whenever) {FEW_WORDS}(?:over|above|exceeds|(?:more|greater) than|>) ?{COUNT}"
@@ -74,6 +76,8 @@ def _refuse_count_or_time(step: AskRole, clauses: list[str]) -> None:
             help = "under `Limits:`, write `- Due within DURATION` or `- Finish within DURATION`; "
             help += "or, in remit.yaml, give the role a "
             raise _only_shown(step, found[0], "a deadline", help + "`respond_within` and a `fallback`")
+        if found := REMINDING.match(clause):
+            raise _only_shown(step, found[0], "a reminder", "under `Limits:`, write `- Remind every DURATION`")
         if THRESHOLD.match(clause):
             raise _only_shown(step, clause, "a condition for asking", f"write `If CONDITION, ask {step.role} to TASK`")
 

@@ -11,7 +11,7 @@ from remit.language.words import BUSINESS, COUNTS, NUMBER, UNIT_SPELLINGS, UNITS
 from remit.model.conditions import Expr
 from remit.model.durations import BusinessTime, Duration
 
-AMOUNT = rf"(?:{NUMBER} ?|(?:{'|'.join(COUNTS)}) )(?:{BUSINESS}[ -])?[a-z]+"
+AMOUNT = rf"(?:{NUMBER} ?|(?:{'|'.join(COUNTS)}) )(?:{BUSINESS}[ -]|calendar )?[a-z]+"
 FIXED = form(rf"wait (?:for )?({AMOUNT}(?:(?:,? and |,? )?{AMOUNT}){{0,4}})")
 COUNTED = form(rf"wait (?:for )?({CODE}) ((?:{BUSINESS}[ -])?([a-z]+))")
 UNTIL = form(rf"wait until ({CODE})")

@@ -39,7 +39,8 @@ def _meaning(value: object) -> Json:
         declared = as_stored(value) | {"changes": value.changes and sorted(value.changes)}
         declared.pop("shows_defaults", None)  # it changes what a person sees, and nothing that a rule or the tool does
         declared.pop("converts", None)  # it describes the tool's code, which is no part of a version
-        declared.pop("takes_context", None)  # as does this
+        declared.pop("takes_context", None)  # as do these
+        declared.pop("decimals", None)
         declared["resource"] = value.resource and canonical(value.resource)
         declared["predicts"] = {fact: canonical(source) for fact, source in value.predicts.items()}
         return json.dumps(declared, sort_keys=True)

@@ -98,7 +98,8 @@ def seconds_in(text: str) -> float:
     """From `2 days`, `an hour`, `day`, `30s` or `1 hour 30 minutes`."""
     if BUSINESS_UNIT.search(text.casefold()):
         raise Mistake("bad-duration", f"{quote(text)} depends on the calendar, and this can't", DURATION_HELP)
-    return _in_range(text, sum((amount * unit for amount, unit in _parts(text, tidy(text).casefold())), 0.0))
+    words = re.sub(r"(?<= )calendar (?=day|week)", "", tidy(text).casefold())
+    return _in_range(text, sum((amount * unit for amount, unit in _parts(text, words)), 0.0))
 
 
 def duration(text: str, calendar: Calendar) -> Duration:

@@ -78,7 +78,7 @@ class Request(SQLModel):
     @property
     def struck(self) -> dict[int, str]:
         """By item's number: who struck it out."""
-        return {number: vote.person for vote in reversed(self.votes) for number in vote.struck}
+        return {number: person for vote in self.votes for number, person in vote.struck.items()}
 
     @property
     def items(self) -> tuple[BatchItem, ...]:

@@ -1,7 +1,7 @@
 """One approval for the calls of many items."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from remit.model.base import Json, Part, Value
 from remit.model.people import Vote
@@ -31,19 +31,35 @@ class Grant(Value):
     decided_at: float = 0
 
 
+def key_of(position: int, item: str) -> str:
+    """What a child is known by before it exists."""
+    return f"{position} {item}"
+
+
+def item_of(key: str) -> str:
+    """Without its step, which a migration may move."""
+    return key.partition(" ")[2]
+
+
 class Batch(Part):
     asked: list[str] = []  # the requests that the run waits on
     listed: list[Grant] = []  # in those
     decided: int | None = None  # the position of a step that has asked, and has yet to start its children
     grants: list[Grant] = []
-    struck: dict[str, str] = {}  # by a child's key: who struck it out
+    struck: dict[str, str] = {}  # by item: who struck it out
 
     def ask(self, requests: list[str], listed: list[Grant]) -> None:
         self.asked, self.listed = requests, listed
 
-    def settle(self, position: int, grants: list[Grant], struck: Mapping[str, str]) -> None:
-        self.asked, self.listed, self.decided = [], [], position
-        self.grants, self.struck = [*grants, *self.grants], {**self.struck, **struck}
+    def strike(self, numbers: Container[int], person: str) -> None:
+        """For good, whatever becomes of the request."""
+        self.struck = {item_of(grant.path[0]): person for grant in self.listed if grant.item in numbers} | self.struck
+
+    def struck_by(self, key: str) -> str | None:
+        return self.struck.get(item_of(key))
+
+    def settle(self, position: int, grants: list[Grant]) -> None:
+        self.asked, self.listed, self.decided, self.grants = [], [], position, [*grants, *self.grants]
 
     def forget(self) -> None:
         """What was struck out stays so."""

@@ -1,10 +1,13 @@
 """A number is the decimal that is written. It travels as the double whose shortest form is that decimal."""
 
 import math
-from decimal import Decimal
+import re
+from decimal import Context, Decimal
 
 TOO_MANY_DIGITS = "has more digits than can be kept exactly"
 FEWER_DIGITS = "write it with at most 15 digits"
+MOST_DIGITS = 28  # of a `Decimal` argument, as many as Python's own arithmetic keeps
+DECIMAL = re.compile(r"-?[0-9]{1,40}(?:\.[0-9]{1,60})?")
 
 
 class Inexact(ValueError):
@@ -30,3 +33,11 @@ def float_or_digits(text: str) -> float | str:
     except Inexact:
         is_printed = 0 < abs(number := float(text)) < math.inf and Decimal(f"{number:.16e}") == Decimal(text)
         return number if is_printed else text
+
+
+def long_decimal(value: object) -> Decimal | None:
+    """The number that a text spells, if no double is written as it. Such a number travels as its digits."""
+    if type(value) is not str or not DECIMAL.fullmatch(value) or Decimal(repr(float(value))) == Decimal(value):
+        return None
+    number = Decimal(value).normalize(Context(MOST_DIGITS))
+    return number if number == Decimal(value) else None

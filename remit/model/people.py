@@ -38,7 +38,7 @@ class Vote(Value):
     at: float
     involved: bool = Field(default=False, exclude_if=not_)  # they steered the run
     stands_in_for: dict[str, tuple[str, ...]] = Field(default={}, exclude_if=not_)  # who is away, with their roles
-    struck: tuple[int, ...] = Field(default=(), exclude_if=not_)  # the items of a batch that it is not for
+    struck: dict[int, str] = Field(default={}, exclude_if=not_)  # the items of a batch that it is not for, and by whom
 
 
 def folded(name: str) -> str:

@@ -10,8 +10,9 @@ from remit.model.conditions import Condition, Each, Expr, Sentence
 from remit.model.durations import Duration
 
 SIGNS_OFF = re.compile(
-    r"(?:^|\b(?:and|then|or) |, )(?:please |also )?(?:approve|(?:counter|co)?-?sign(?! (?:\w+ ){0,3}(?:in|out|up)\b)"
-    r"|authori[sz]e|okay|ok|agree|consent|endorse|ratify|(?:give|grant|do|provide)\b.{0,30}\b(?:approval|sign-?off|consent|go-ahead))\b",
+    r"(?:^|\b(?:and|then|or) |, )(?:please |also )?(?:(?:pre-?|decide whether to )?approve"
+    r"|(?:counter|co)?-?sign(?! (?:\w+ ){0,3}(?:in|out|up)\b)|authori[sz]e|okay|ok|agree|consent|endorse|ratify"
+    r"|(?:give|grant|do|provide|review\b.{0,40} for)\b.{0,30}\b(?:approval|sign-?off|consent|go-ahead))\b",
     re.IGNORECASE,
 )
 

@@ -44,6 +44,7 @@ class ToolSpec(Value):
     shows_defaults: bool = False
     # What a function's annotations do to an argument that its schema does not say, by path, such as `order.iban`.
     converts: dict[str, tuple[Change, ...]] = {}
+    decimals: tuple[str, ...] = ()  # its `Decimal` parameters, which take more digits than a double has, as text
     takes_context: bool = False  # so the same arguments may get another answer in another run
     in_agent: bool = False  # an agent's own: its calls are made in that agent's process
 

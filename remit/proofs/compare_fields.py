@@ -82,7 +82,7 @@ ACCOUNTED: dict[type[Value], dict[str, str]] = {
     ToolSpec: {
         "none": "shows_defaults",
         "data": "name kind description parameters returns recovery undo resource changes predicts sensitive converts"
-        " takes_context in_agent",
+        " decimals takes_context in_agent",
     },
     Recovery: {"data": "timeout idempotent lookup settle"},
     BaseStep: {"steps": "guard otherwise depth cleanup", "results": "gives"},

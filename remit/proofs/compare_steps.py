@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 import z3
 
 from remit.expressions import parse
-from remit.expressions.readings import exit_is_read
+from remit.expressions.readings import exit_is_read, needs_a_yes
 from remit.expressions.tree import Literal
 from remit.model.conditions import Condition, Expr
 from remit.model.contract import Contract
@@ -157,6 +157,10 @@ def _details(before: Place, at: int, after: Place, index: int) -> Iterator[Findi
         calls = zip(old.calls or (), new.calls or (), strict=True)
         if not all(same_call(before, one, after, other) for one, other in calls):
             yield Finding("unknown", f"{name} makes its calls with other arguments")
+    if after.contract.tolerates_failed_steps and needs_a_yes(before.contract, at + 1) > needs_a_yes(
+        after.contract, index + 1
+    ):
+        yield Finding("wider", f"{name} now lets the run go on without a yes")
     ran, runs = (sorted(callees_of(step), key=lambda callee: callee.spec) for step in (old, new))
     if not all(_same_values(before, one.inputs, after, other.inputs) for one, other in zip(ran, runs, strict=True)):
         yield Finding("unknown", f"{name} passes other inputs")

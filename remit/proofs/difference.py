@@ -59,7 +59,7 @@ def of_length(
     name: str, was: Duration, now: Duration, longer: tuple[Way, str], shorter: tuple[Way, str]
 ) -> Iterator[Finding]:
     if was != now and (is_now_longer := is_longer(now, was)) is None:
-        yield from changed(f"the time in {name}", was, now, "unknown")
+        yield Finding("unknown", f"the time in {name} was {in_seconds(was)} and is {in_seconds(now)}")
     elif was != now:
         way, words = longer if is_now_longer else shorter
         yield Finding(way, f"{name} {words}")

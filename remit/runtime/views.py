@@ -85,6 +85,8 @@ class Subject(Value):
     spec: str
     title: str
     inputs: JsonObject  # without marked values, and with long ones cut short
+    due_at: datetime | None = None
+    late: bool = False
 
 
 class RequestView(Located):

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import NamedTuple
 
 from pydantic import Field
@@ -16,7 +17,7 @@ from remit.model.moves import Exit, State, Verification
 from remit.runtime.core.published import family_to_run
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle.admission import RUN_ID, Draft, create_run, draft_run
-from remit.runtime.views import needs_person
+from remit.runtime.views import needs_person, summary_of
 from remit.service import runs as run_service
 from remit.service.caller import Caller
 from remit.sheets.inputs import read_sheet
@@ -42,6 +43,8 @@ class RowOutcome(Value):
     is_still: bool  # it has ended, or waits for a person
     is_moving: bool = Field(exclude=True)  # it waits for nothing
     reason: str  # why it failed, or what it is doing
+    due_at: datetime | None
+    late: bool
     inputs: JsonObject
     outputs: JsonObject | None
 
@@ -97,6 +100,7 @@ def _outcome(db: Db, line: int, run: Run, is_earlier: bool) -> RowOutcome:
     reason = run.move.summary if run.move else run.handoff.reason if run.handoff and not run.succeeded else ""
     is_moving = not is_still and run.move is not None and not (run.move.wait or run.move.children)
     shown = run.model_dump(include={"state", "exit", "verification", "inputs", "outputs"})
+    shown |= summary_of(run).model_dump(include={"due_at", "late"})
     return RowOutcome(
         line=line, run=run.id, is_earlier=is_earlier, is_still=is_still, is_moving=is_moving, reason=reason, **shown
     )

@@ -78,7 +78,9 @@ def _end_of(text: str, timezone: str) -> float:
         is_day = len(text) <= len("2030-01-31")
         return (given.replace(tzinfo=given.tzinfo or ZoneInfo(timezone)) + timedelta(days=is_day)).timestamp()
     except (ValueError, OverflowError):
-        raise UsageError(f"`{text[:80]}` is not a date", help="write it as year-month-day, like 2030-01-31") from None
+        raise UsageError(
+            f"`{text[:80]}` is not a date, or is too far off", help="write it as year-month-day, like 2030-01-31"
+        ) from None
 
 
 def _shown(one: Delegation) -> DelegationView:

@@ -11,7 +11,7 @@ from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.privacy import Screen
 from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
-from remit.runtime.views import event_view
+from remit.runtime.views import event_view, summary_of
 from remit.service import handoffs as handed
 from remit.service import migrations, runs
 from remit.service.caller import Caller
@@ -50,7 +50,9 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "meters": _meters(db, run, family[0], screen),
             "deadline": None if screen.hides_deadline else run.progress.checks.deadline,
             "incidents": screen.over(incidents.newest(db, run_id=run.id, limit=LISTED)),
-            "children": [caller.withhold(child)(child) for child in some_children(db, run, LISTED)],
+            "children": [
+                (one.position, caller.withhold(one)(summary_of(one))) for one in some_children(db, run, LISTED)
+            ],
             "suspension": None if run.ended else suspensions.covering(db, [run.spec]),
             "may_work": caller.why_not_work(run) is None,
             "may_steer": not run.ended and caller.may_steer(run),

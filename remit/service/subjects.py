@@ -7,7 +7,7 @@ from remit.ledger import Db, operations, sensitive_readings
 from remit.ledger.parts import REDACTED
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject
-from remit.runtime.views import Subject
+from remit.runtime.views import Subject, summary_of
 from remit.service.caller import Caller
 
 LONGEST_VALUE = 200  # characters; each item of a long list may have a request, and each would repeat the list
@@ -18,7 +18,8 @@ def subject_of(caller: Caller, db: Db, top: Run) -> Subject | None:
         return None
     inputs = _unmarked(caller, db, top, caller.withholding.screen(top).inputs(top.inputs))
     title = caller.contract(top).title or top.spec
-    return Subject(run=top.id, spec=top.spec, title=title, inputs={name: _short(it) for name, it in inputs.items()})
+    short, summary = {name: _short(it) for name, it in inputs.items()}, summary_of(top)
+    return Subject(run=top.id, spec=top.spec, title=title, inputs=short, due_at=summary.due_at, late=summary.late)
 
 
 def _unmarked(caller: Caller, db: Db, top: Run, inputs: JsonObject) -> JsonObject:

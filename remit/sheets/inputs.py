@@ -1,6 +1,7 @@
 """A CSV's rows as the inputs of runs. One bad row refuses the whole file."""
 
 import re
+from calendar import month_abbr, month_name
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
@@ -18,9 +19,18 @@ from remit.sheets.table import Row, Table, heading_key, read_table
 MOST_PROBLEMS = 20
 IS_TOTAL = "this row looks like a total; remove it"
 TOTAL = re.compile(
-    r"\b(?:grand |sub-?|sous-|zwischen)?(?:tota+l[es]?|sum(?:me|ma|a)?|som(?:me|ma|a)|gesamt\w*|razem|合計|合计)\b:?",
+    r"\b(?:grand |sub-?|sous-|zwischen)?"
+    r"(?:tota+l[es]?|sum(?:me|ma|a)?|som(?:me|ma|a)|gesamt\w*|balance|razem|合計|合计)\b:?",
     re.IGNORECASE,
 )
+# Unlike `Total Energies`, these name nobody.
+TOTAL_LABEL = re.compile(
+    rf"{TOTAL.pattern}(?:[ :(),-]+(?:for|of|in|due|amount|payable|paid|net|gross|invoices|to pay"
+    r"|q[1-4]|\d+|[$€£]|(?-i:[A-Z]{3})"
+    rf"|{'|'.join(month_name[1:])}|{'|'.join(month_abbr[1:])})){{0,4}}[ :).]*",
+    re.IGNORECASE,
+)
+HALF_A_CENT = Decimal("0.005")
 DOTTED_DAY = re.compile(r"\d\d?\.\d\d?\.\d{4}")
 
 
@@ -102,10 +112,11 @@ class _Reader:
         return inputs
 
     def _adds_up(self, inputs: JsonObject) -> bool:
-        """Whether one of its numbers is the sum of those just above it."""
+        """Whether one of its numbers is the sum of those just above it, perhaps rounded."""
         for name in (one.name for one in self._columns.values() if type(inputs.get(one.name)) in (int, float)):
             above = (Decimal(str(row.get(name) or 0)) for row in reversed(self._above))
-            if Decimal(str(inputs[name])) in islice(accumulate(above), int(len(self._above) > 1), None):
+            sums = islice(accumulate(above), int(len(self._above) > 1), None)
+            if any(abs(total - Decimal(str(inputs[name]))) <= HALF_A_CENT for total in sums):
                 return True
         return False
 
@@ -119,7 +130,7 @@ class _Reader:
             )
         if all(heading_key(_cell(row, at)) == heading_key(header[at]) for at in self._columns):
             return "this row repeats the header; remove it"
-        if TOTAL.fullmatch(next(filter(None, row.cells))):
+        if TOTAL_LABEL.fullmatch(next(filter(None, row.cells))):
             return IS_TOTAL
         return None
 

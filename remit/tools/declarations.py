@@ -46,6 +46,7 @@ class Declarations(Recoverable):
         undo: Recovery | None = None,
         shows_defaults: bool = False,
         converts: dict[str, tuple[Change, ...]] | None = None,
+        decimals: tuple[str, ...] = (),
         takes_context: bool = False,
     ) -> ToolSpec:
         check_expression(self.committed_when, ("answer",), f"`committed_when` of `{name}`")
@@ -70,6 +71,7 @@ class Declarations(Recoverable):
             sensitive=self.sensitive,
             shows_defaults=shows_defaults,
             converts=converts or {},
+            decimals=decimals,
             takes_context=takes_context,
         )
 

@@ -117,6 +117,7 @@ def _tool(function: Function, zone: tzinfo) -> _Tool:
         undo=undo,
         shows_defaults=any("default" in field for field in arguments.schema["properties"].values()),
         converts=arguments.changes,
+        decimals=arguments.decimals,
         takes_context=arguments.takes_context,
     )
 

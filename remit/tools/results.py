@@ -17,6 +17,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from remit.model.base import Json, JsonObject
+from remit.model.numbers import MOST_DIGITS
 from remit.tools.answers import VERDICTS
 
 MAX_DEPTH = 100
@@ -190,7 +191,9 @@ def _number(value: int | float | Decimal) -> Json:
         return int(value) if abs(value) <= _LARGEST_INTEGER else str(Decimal(value))
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else str(Decimal(value))
-    return float(value) if value.is_finite() and Decimal(repr(float(value))) == value else str(value)
+    if value.is_finite() and Decimal(repr(float(value))) == value:
+        return float(value)
+    return f"{value:f}" if value.is_finite() and abs(value.adjusted()) < MOST_DIGITS else str(value)
 
 
 def _text(value: str) -> str:

@@ -6,6 +6,7 @@ import re
 import typing
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any
 
@@ -78,6 +79,7 @@ class Arguments:
             annotation = Annotated[_resolve(function, parameter.annotation), Field(alias=name)]  # type: ignore[valid-type]
             default = ... if parameter.default is parameter.empty else parameter.default
             self._fields[self._names[name]] = (annotation, default)
+        self.decimals = tuple(name for name, field in self._names.items() if _is(Decimal, self._fields[field][0]))
         try:
             model = create_model("Arguments", __config__=ConfigDict(extra="forbid"), **self._fields)
             self.schema = closed(inlined(model.model_json_schema(schema_generator=Schemas)))
@@ -131,19 +133,19 @@ class _FilledIn:
 
 def _asks_for_context(function: Function, parameter: inspect.Parameter) -> bool:
     try:
-        return _is_context(_resolve(function, parameter.annotation))
+        return _is(Context, _resolve(function, parameter.annotation))
     except ToolError:
         return False  # it is raised again wherever the type is needed
 
 
-def _is_context(annotation: Any) -> bool:
-    """`Context | None` too, which lets the function be called directly without one."""
+def _is(kind: type, annotation: Any) -> bool:
+    """Optional or annotated too, as a `Context | None` is so that the function can be called directly."""
     origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
-        return _is_context(parts[0])
+        return _is(kind, parts[0])
     if origin in (typing.Union, UnionType):
-        return all(part is NoneType or _is_context(part) for part in parts)
-    return annotation is Context
+        return all(part is NoneType or _is(kind, part) for part in parts)
+    return annotation is kind
 
 
 def result_of(function: Function) -> JsonObject | None:

@@ -33,6 +33,27 @@ async def test_one_request_lists_the_exact_calls_and_nothing_starts_before_it_is
                 await firm.decide(run, person, **more)
         assert ((await firm.decide(run, "ana")).exit, world.paid[1:]) == ("complete", ALL)
         assert (await client.show(f"{run.id}~1.2")).actions[0].approved_by == ("ana",)
+        assert (await firm.web("sam").get(f"/runs/{run.id}")).text.count(f'href="/runs/{run.id}~1.') == 4
+
+
+@pytest.mark.parametrize("how", ["expire", "reject", "amend", "migrate"])
+async def test_a_strike_outlasts_a_request_that_comes_to_nothing(firm, how):
+    firm.ask("2 of finance")
+    firm.change("bills.spec", "Inputs:", "Inputs:\n- note: text, optional")
+    firm.change("bill.spec", "## Where We Need", "Inputs:\n- note: text, optional\n\n## Where We Need")
+    async with firm.open() as client:
+        run = await firm.decide(await firm.run("bills"), "ana", strike=[2])
+        if how == "amend":
+            await client.amend(run.id, {"note": "urgent"}, by="sam")
+        elif how == "migrate":
+            firm.limit("At most 9 calls of pay")
+            await client.migrate(run.id, by="sue")
+        else:
+            await (client.advance("8 days") if how == "expire" else firm.decide(run, "ben", "reject"))
+            run = await client.show(await client.retry((await client.wait(run.id)).id, by="sam"))
+        run = await client.wait(run.id)
+        assert listed(run.waiting[0]) == [(1, "B1", 10), (3, "B3", 30)]
+        assert ((await firm.decide(await firm.decide(run, "ben"), "cy")).exit, world.paid) == ("complete", ALL[::2])
 
 
 async def test_a_call_that_differs_when_its_turn_comes_is_asked_about_alone(firm):
@@ -61,7 +82,9 @@ async def test_what_either_of_two_approvers_strikes_out_is_left_out(firm):
         run = await firm.decide(await firm.run("bills"), "ana", strike=[1])
         assert [item.struck_by for item in run.waiting[0].items] == ["ana", None, None]
         firm.change("remit.yaml", "[ana, ben", "[ben")
-        run = await firm.decide(await firm.decide(run, "ben", strike=[3]), "cy")
+        run = await firm.decide(run, "ben", strike=[3])
+        assert [item.struck_by for item in run.waiting[0].items] == ["ana", None, "ben"]
+        run = await firm.decide(run, "cy")
         assert (run.exit, world.paid, "left-out" in firm.kinds(run)) == ("complete", [("B2", 20)], True)
 
 
@@ -78,7 +101,7 @@ async def test_without_every_roles_yes_no_item_starts(firm, how):
         assert ((await client.wait(run.id)).state, world.paid, await client.inbox()) == ("failed", [], [])
 
 
-async def test_one_person_does_not_approve_a_call_for_two_roles(firm):
+async def test_someone_who_approves_a_call_for_two_roles_counts_once(firm):
     firm.change("remit.yaml", "[cora]", "[cora, ana]")
     firm.limit("At most $35 amount in pay, unless approved by controller", file="bills.spec")
     async with firm.open() as client:
@@ -86,9 +109,13 @@ async def test_one_person_does_not_approve_a_call_for_two_roles(firm):
         asked = {one.role: one for one in run.waiting}
         assert listed(asked["controller"]) == [(3, "B3", 30)]
         await client.decide(asked["finance"].id, "approve", by="ana")
-        with pytest.raises(NotAllowed, match="nobody counts twice"):
-            await client.decide(asked["controller"].id, "approve", by="ana")
-        assert ((await firm.decide(await client.wait(run.id), "cora")).exit, world.paid) == ("complete", ALL)
+        run = await firm.decide(await client.wait(run.id), "ana")
+        assert (world.paid, run.waiting[0].args, run.waiting[0].approved_by) == (
+            ALL[:2],
+            {"id": "B3", "amount": 30},
+            ("ana",),
+        )
+        assert ((await firm.decide(run, "cora")).exit, world.paid) == ("complete", ALL)
 
 
 async def test_each_named_person_gets_and_sees_only_their_own_items(firm):
@@ -157,7 +184,7 @@ async def test_a_retry_lists_only_what_is_still_to_do(firm):
         world.bills["B3"]["amount"] = 31
         run = await firm.decide(await firm.decide(run, "ana", strike=[2]), "ana", "reject")
         again = await firm.decide(run, "sue", "retry")
-        assert listed(again.waiting[0]) == [(1, "B3", 31)]
+        assert listed(again.waiting[0]) == [(3, "B3", 31)]
         assert ((await firm.decide(again, "ana")).exit, world.paid) == ("complete", [("B1", 10), ("B3", 31)])
         assert await client.inbox() == []
 

@@ -49,6 +49,7 @@ def minute(moment):
         (US, FRIDAY, "two working hours", "2040-03-09 17:00"),
         (US, FRIDAY, "1.5 business days", "2040-03-13 11:00"),
         (US, FRIDAY, "1 business day and 30 business minutes", "2040-03-12 15:30"),
+        (US, FRIDAY, "1 calendar day", "2040-03-10 15:00"),
         (US, "2040-03-10 11:00", "1 business day", "2040-03-12 17:00"),
         (US, "2040-03-12 07:00", "1 business day", "2040-03-13 09:00"),
         (US, "2040-03-12 22:00", "1 business hour", "2040-03-13 10:00"),
@@ -209,6 +210,7 @@ async def test_a_late_run_is_marked_its_owner_is_told_once_and_it_goes_on(firm, 
         (incident,) = await client.incidents()
         assert (incident.kind, incident.owner, incident.run_id) == ("late run", "clerks", run.id)
         assert [one.kind for one in firm.mail() if one.event == "incident"] == ["late run"]
+        assert (await client.inbox())[0].subject.late
         assert ">Late<" in (await firm.web("sam").get("/runs")).text
         run = await firm.decide(run, "ana")
         assert (run.exit, run.late, (await client.show(early.id)).late) == ("complete", True, False)
@@ -277,7 +279,7 @@ def test_a_calendar_as_people_type_it(firm, text, words):
         ("Due within 90,000 business days", "out of range"),
         ("Remind every 10 ms", "too often"),
         ("At most 2 calls of pay per month", "per calendar month"),
-        ("At most 2 calls of pay per calendar fortnight", "did you mean `calendar"),
+        ("At most 2 calls of pay per calendar fortnight", "use one of `calendar day`"),
         ("At most 2 calls of pay, unless approved by nobody", "no role"),
         ("At most 2 calls of pay, unless approved by 2 of controller", "2 different people"),
     ],
@@ -286,3 +288,17 @@ def test_mistakes_in_limits(firm, limit, words):
     firm.limit(limit)
     result = call(firm.root, "check")
     assert (result.code, words in result.out + result.err) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("1. Pay it.", "1. Ask finance to sign off by the next business day.\n2. Pay it.", "Due within"),
+        ("1. Pay it.", "1. Ask finance to sign off, and remind them every 2 days.\n2. Pay it.", "Remind every"),
+        ("Failure:", "Limits:\n- At most $9 amount in pay per calendar month.\n\nFailure:", "add `across all runs`"),
+    ],
+)
+def test_what_would_do_nothing_is_pointed_out(firm, old, new, words):
+    firm.change("bill.spec", old, new)
+    result = call(firm.root, "check")
+    assert words in result.out + result.err

@@ -74,7 +74,7 @@ async def test_a_vote_does_not_outlast_the_fact_that_named_the_voter(firm):
         world.bills["B1"]["holder"] = "bea"
         run = await firm.decide(run, "ana")
         assert (world.paid, run.waiting[0].role) == ([], HOLDER)
-        assert (await firm.decide(run, "bea")).actions[0].approved_by == ("bo", "ana", "bea")
+        assert (await firm.decide(run, "bea")).actions[0].approved_by == ("ana", "bea")
 
 
 async def test_a_request_is_withdrawn_once_the_fact_names_nobody_and_stays_while_it_is_unreadable(firm):

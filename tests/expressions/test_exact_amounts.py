@@ -6,11 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import remit.testing
 from remit import InvalidProject, UsageError
 from remit.expressions import Failure, evaluate
 from remit.model.base import read_json
 from remit.model.numbers import float_or_digits
 from remit.project import Project
+from remit.service import audit
 from tests.support import desk as plain
 
 LONG = "0.12345678901234567891"
@@ -110,3 +112,60 @@ async def test_an_output_is_the_nearest_number(desk):
     desk.write("mean.spec", "## Where We Need to Be\n\n- `first.total > 0`\n\nOutputs:\n- third: `first.total / 3`\n")
     async with desk.session():
         assert (await desk.client.wait(await desk.client.start("mean"))).outputs == {"third": 80 / 3}
+
+
+WIRES = """
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from remit import effect, read
+
+
+@read
+def owed(text: str) -> dict:
+    return {"total": Decimal(text), "barred": Decimal("7.000000000000000001")}
+
+
+@effect(changes=[])
+def wire(amount: Annotated[Decimal, Field(gt=0)] | None) -> None:
+    Path(__file__).with_name("sent").write_text(f"{amount:f}")
+"""
+WIRE = """
+## Where We Need to Be
+
+- `inputs.text != ''`
+
+## How We Get There
+
+1. Wire it.
+
+Permissions:
+- May call `wire` when `args.amount == double(debt.total)`, without approval.
+- May not call `wire` when `args.amount == debt.barred`.
+- May not call `wire` when `args.amount > 9 && args.amount < 10`.
+
+Limits:
+- At most 5,000,000,000,000,000 amount in wire.
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "is_sent"),
+    [
+        *((text, True) for text in ("1234567890123456.789", "0.123456789012345678", "0.0000001234567890123456789")),
+        *((text, False) for text in ("5000000000000000.01", "9.000000000000000001", "7.000000000000000001")),
+        *((text, False) for text in ("-1.000000000000000001", "1." + "1" * 28)),
+    ],
+)
+async def test_a_decimal_is_judged_and_sent_with_every_digit(tmp_path, text, is_sent):
+    facts = "facts: {debt: {read: owed, with: {text: inputs.text}}}"
+    yaml = f"tools: [{{python: wires.py}}]\n{facts}\nsteps: {{Wire it: {{call: wire, with: {{amount: debt.total}}}}}}"
+    for name, content in {"wires.py": WIRES, "wire.spec": WIRE, "remit.yaml": yaml}.items():
+        (tmp_path / name).write_text(content)
+    async with remit.testing.client(tmp_path, state=tmp_path / ".remit") as client:
+        run = await client.wait(await client.start("wire", {"text": text}))
+    assert [file.read_text() for file in tmp_path.glob("sent")] == [text] * is_sent
+    assert (run.actions[0].decision, audit.verify(tmp_path, None, ()).findings) == ("allow" if is_sent else "deny", [])

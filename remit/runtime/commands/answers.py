@@ -17,6 +17,11 @@ BEGINS_AS_NO = re.compile(
     r"|(?:(?:i|we|please) )?(?:not|never|do not|don.t|can.?t|cannot|won.t)\b",
     re.IGNORECASE,
 )
+SAYS_STOP = re.compile(
+    r"\b(?:(?:do not|don.t|never) (?:pay|send|proceed|continue|approve|go ahead)|(?:i|we) (?:reject|refuse|decline))\b"
+    r"|^(?:on )?hold$",
+    re.IGNORECASE,
+)
 EITHER = "use `remit approve` for a yes or `remit reject` for a no; each takes a `--reason`"
 
 
@@ -29,6 +34,6 @@ def verb_of_answer(contract: Contract, step: AskRole, text: str | None) -> Verb:
         return "approve" if YES.fullmatch(words) else "reject"
     # Where the spec acts on what was answered, a no is its own to act on.
     is_acted_on = step.gives or uses_steps((contract.steps, contract.goals, contract.rules))
-    if not is_acted_on and BEGINS_AS_NO.match(words):
+    if not is_acted_on and (BEGINS_AS_NO.match(words) or SAYS_STOP.search(words)):
         raise UsageError("an answer marks this task as done, and that one reads as a no", help=EITHER)
     return "answer"

@@ -18,13 +18,12 @@ def why_not(staff: Staff, run: Run, request: Request, actor: Actor, now: float) 
         return "its run is being cancelled"
     vote, votes = staff.vote(actor.name, run, request, now), staff.standing(request.approvers, request.votes)
     if request.kind == "approval":
-        return _why_not_approve(run, request, actor, vote, votes)
+        return _why_not_approve(staff, run, request, actor, vote, votes)
     as_anyone = vote.model_copy(update={"requester": False})  # only an approval is closed to whoever started the run
     if request.is_shared_task:
-        awaited = " or ".join(roles_awaited(request.approvers, votes))
-        return _counted_already(vote, votes, "done") or (
-            None if _helps(request, as_anyone, votes) else f"it needs {awaited}"
-        )
+        if (reason := _counted_already(vote, votes, "done")) or _helps(request, as_anyone, votes):
+            return reason
+        return _needs(roles_awaited(request.approvers, votes), staff, request, vote, votes)
     if request.role is not None:
         if any(fits(as_anyone, seat) for seat in request.seats):
             return None
@@ -33,7 +32,9 @@ def why_not(staff: Staff, run: Run, request: Request, actor: Actor, now: float) 
     return None if actor.operator or own else "it needs an operator"
 
 
-def _why_not_approve(run: Run, request: Request, actor: Actor, vote: Vote, votes: tuple[Vote, ...]) -> str | None:
+def _why_not_approve(
+    staff: Staff, run: Run, request: Request, actor: Actor, vote: Vote, votes: tuple[Vote, ...]
+) -> str | None:
     if reason := _counted_already(vote, votes, "approved"):
         return reason
     if _helps(request, vote, votes):
@@ -47,9 +48,15 @@ def _why_not_approve(run: Run, request: Request, actor: Actor, vote: Vote, votes
         return None
     needed = still_needed(request.approvers, votes)
     awaited = sorted({seat.role or run.principal for seat in needed}) or [request.role or "an operator"]
-    if any(fits(vote, seat) for seat in needed):
-        return f"it needs another of {' or '.join(awaited)}, since a person and their stand-in count as one"
-    return f"it needs {' or '.join(awaited)}"
+    return _needs(awaited, staff, request, vote, votes)
+
+
+def _needs(awaited: list[str], staff: Staff, request: Request, vote: Vote, votes: tuple[Vote, ...]) -> str:
+    needs = f"it needs {' or '.join(awaited)}"
+    if staff.holder(vote.person, request, vote.at).stands_in_for != vote.stands_in_for:
+        return f"{needs}, and nobody stands in on a run that they, or whom they stand in for, started or steered"
+    is_seated = any(seat.role in awaited and fits(vote, seat) for seat in request.approvers) and bool(votes)
+    return needs + ", and a person and their stand-in count as one" * is_seated
 
 
 def _counted_already(vote: Vote, votes: tuple[Vote, ...], did: str) -> str | None:

@@ -24,7 +24,7 @@ from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.processes import still_running
 from remit.runtime.core.seats import still_needed
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction, transaction_in
-from remit.runtime.lifecycle import batches, handing_over, named_people, notifying
+from remit.runtime.lifecycle import handing_over, named_people, notifying
 from remit.runtime.lifecycle.asking import close
 from remit.runtime.lifecycle.outcomes import apply_receipt, mark_absent
 
@@ -192,18 +192,16 @@ def _step_asking(tx: RunTransaction, request: Request) -> AskRole | None:
     return next(asking, None)
 
 
-def _struck(tx: RunTransaction, request: Request, actor: Actor, choice: Choice) -> tuple[int, ...]:
+def _struck(tx: RunTransaction, request: Request, actor: Actor, choice: Choice) -> dict[int, str]:
     """All that anyone has struck out, so that a yes is never for an item which its giver saw as struck."""
     if choice.strike and not (request.is_batch and choice.verb == "approve"):
         raise UsageError(ONLY_IN_A_BATCH)
     if not request.is_batch or choice.verb != "approve":
-        return ()
+        return {}
     if strays := set(choice.strike) - {item.number for item in request.items}:
         raise UsageError(f"{request.id} has no item {min(strays)}", help="`remit inbox` shows each item's number")
-    if other := batches.has_counted(tx, request, actor.name):
-        reason = f"{actor.name} has approved some of the same calls in {other.id}, and nobody counts twice"
-        raise NotAllowed(f"{actor.name} can't decide {request.id}: {reason}")
-    return tuple(sorted({*request.struck, *choice.strike}))
+    tx.progress.batch.strike(choice.strike, actor.name)
+    return dict.fromkeys(choice.strike, actor.name) | request.struck
 
 
 def _edited(tx: RunTransaction, request: Request, edits: Mapping[str, Json]) -> JsonObject | None:

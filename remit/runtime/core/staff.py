@@ -51,7 +51,7 @@ class Staff:
         return vote.model_copy(update=changes)
 
     def standing(self, approvers: Sequence[Approver], votes: Sequence[Vote]) -> tuple[Vote, ...]:
-        """Without those that rest on a role that has been left, or on a delegation that was taken back."""
+        """Without those that rest on a role that was left, a fact that has changed or a delegation that was ended."""
         return tuple(vote for vote in votes if self._stands(approvers, vote))
 
     def _stands(self, approvers: Sequence[Approver], vote: Vote) -> bool:
@@ -59,4 +59,5 @@ class Staff:
         held = [(vote.person, vote.roles), *vote.stands_in_for.items()]
         lost = {role for name, roles in held for role in set(roles) - set(roles_of(self.settings, name, now=math.inf))}
         is_in_role = not any(approver.role in lost for approver in approvers) if approvers else not lost
-        return is_in_role and all(is_among(name, kept) for name in vote.stands_in_for)
+        is_named = all(seat.people is None for seat in approvers) or any(fits(vote, seat) for seat in approvers)
+        return is_in_role and is_named and all(is_among(name, kept) for name in vote.stands_in_for)

@@ -23,8 +23,8 @@ from remit.runtime.core.transaction import Lineage
 from remit.runtime.handlers.extra_approvers import approvers_needed
 from remit.runtime.handlers.foreseen_ruling import foreseen_ruling
 from remit.runtime.lifecycle.admission import new_run
-from remit.runtime.lifecycle.batches import MOST_LISTED, Foreseen, call_digest, keys_of
-from remit.runtime.lifecycle.items import StepFailed, Wanted, pair, wanted_by
+from remit.runtime.lifecycle.batches import MOST_LISTED, Foreseen, call_digest
+from remit.runtime.lifecycle.items import StepFailed, Wanted, keys_of, pair, wanted_by
 
 
 def foresee(attempt: MoveAttempt) -> list[Foreseen]:
@@ -52,7 +52,7 @@ class _Listing:
         self._attempt = attempt
         self._lineage: Lineage = [(attempt.run, attempt.contract), *attempt.ancestors]
         self._charged: defaultdict[str, Decimal] = defaultdict(Decimal)
-        self._numbers, self._listed = count(1), 0
+        self._runs, self._items, self._listed = count(1), count(1), 0
         with attempt.deps.ledger.glancing() as db:
             made = operations.standing_below(db, attempt.run) if attempt.progress.place.has_children else []
         specs = ((attempt.deps.contract(one.edition).tool(one.tool), one.args) for one in made)
@@ -66,14 +66,15 @@ class _Listing:
         wanted = self._wanted(step, snapshot)
         with attempt.deps.ledger.glancing() as db:
             earlier = pair(step, wanted, runs.children(db, attempt.run, position))
-        for key, one, old in zip(keys_of(position, wanted), wanted, earlier, strict=True):
+        for key, one, old in zip(keys_of(step, position, wanted), wanted, earlier, strict=True):
             is_done = old is not None and old.succeeded and position not in attempt.progress.redo.steps
-            if key not in attempt.progress.batch.struck and not is_done and self._listed <= MOST_LISTED:
-                yield from self._of_child(self._lineage, (key,), one)
+            number = next(self._items)
+            if not (is_done or attempt.progress.batch.struck_by(key)) and self._listed <= MOST_LISTED:
+                yield from (call._replace(item=number) for call in self._of_child(self._lineage, (key,), one))
 
     def _of_child(self, above: Lineage, path: tuple[str, ...], wanted: Wanted) -> Iterator[Foreseen]:
         parent, contract = above[0][0], wanted.contract
-        run_id = f"{parent.id}{CHILD_MARK}0.{next(self._numbers)}"  # no step has this position
+        run_id = f"{parent.id}{CHILD_MARK}0.{next(self._runs)}"  # no step has this position
         run = new_run(contract, run_id, "", wanted.inputs, parent.principal, parent.executor)
         run.root_id = parent.root_id
         line = [(run, contract), *above]
@@ -84,7 +85,7 @@ class _Listing:
             for template in step.calls or () if isinstance(step, Work) else ():
                 yield from self._of_call(line, path, template, snapshot, closing=False)
             below = self._wanted(step, snapshot)
-            for key, one in zip(keys_of(position, below), below, strict=True):
+            for key, one in zip(keys_of(step, position, below), below, strict=True):
                 yield from self._of_child(line, (*path, key), one)
         for closing in filter(None, (goal.closing for goal in contract.goals)):
             yield from self._of_call(line, path, closing, self._read(line, list(closing.args.values())), closing=True)

@@ -1,9 +1,10 @@
 """Acting on a request once the ledger shows it decided or expired, and on a resume."""
 
+from remit.expressions.readings import needs_a_yes
 from remit.ledger import requests
 from remit.ledger.requests import Request
 from remit.model.decisions import Ask, Call
-from remit.model.failure import RunFailure
+from remit.model.failure import Response, RunFailure, response_to
 from remit.model.moves import Move
 from remit.model.turns import Feedback, GoalState, Judgement
 from remit.runtime.core.attempt import MoveAttempt
@@ -111,10 +112,10 @@ def _task(tx: RunTransaction, request: Request) -> Move:
     if request.status == "expired":
         awaited = " or ".join(roles_awaited(request.approvers, request.votes)) or request.role
         reason = f"nobody{' else' * bool(request.votes)} in {awaited} finished step {label} in time"
-        return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
+        return _not_done(tx, RunFailure(cause="failed step", reason=reason, exit="timeout"))
     if request.verb == "reject":
         reason = f"{request.decided_by} declined step {label}" + (f": {request.answer}" if request.answer else "")
-        return apply_failure_policy(tx, RunFailure(cause="failed step", reason=reason))
+        return _not_done(tx, RunFailure(cause="failed step", reason=reason))
     _remember(tx, request)
     if tx.contract.steps[position - 1].gives:
         given = handing_over.answered(request)
@@ -123,6 +124,15 @@ def _task(tx: RunTransaction, request: Request) -> Move:
         handing_over.keep(tx, position, given)
     end_step(tx, "done", own_result("complete", request.answer))
     return next_work(tx)
+
+
+def _not_done(tx: RunTransaction, failure: RunFailure) -> Move:
+    """A spec that passes over failed steps does not thereby pass over a sign-off."""
+    response, stop = response_to(tx.contract.failure, "failed step"), Response(action="stop")
+    if tx.contract.tolerates_failed_steps and needs_a_yes(tx.contract, tx.progress.place.position + 1):
+        instead = response.model_copy(update={"then": stop}) if response.then else stop
+        failure = failure.model_copy(update={"response": instead})
+    return apply_failure_policy(tx, failure)
 
 
 def _judgement(tx: RunTransaction, request: Request) -> Move:

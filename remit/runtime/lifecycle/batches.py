@@ -9,14 +9,15 @@ from remit.ledger import requests
 from remit.ledger.requests import Request
 from remit.model import events
 from remit.model.base import Json, JsonObject, digest
-from remit.model.batch import Grant, ListedCall
+from remit.model.batch import Grant, ListedCall, key_of
 from remit.model.contract import Approver, merged
 from remit.model.people import folded
+from remit.model.steps import ForEach
 from remit.model.tools import ToolSpec
 from remit.runtime.core import budgets
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.lifecycle.asking import ask, usable_until
-from remit.runtime.lifecycle.items import StepFailed, Wanted
+from remit.runtime.lifecycle.items import StepFailed, Wanted, keys_of
 from remit.runtime.lifecycle.named_people import nobody_to_ask
 
 MOST_LISTED = 5_000  # calls
@@ -28,19 +29,11 @@ class Foreseen(NamedTuple):
     call: ListedCall
     seats: tuple[Approver, ...]
     risk: int
+    item: int = 0  # its place in the list
 
 
 def call_digest(tool: ToolSpec, args: Json) -> str:
     return digest([tool.name, with_defaults(tool, args)])
-
-
-def keys_of(position: int, wanted: Sequence[Wanted]) -> list[str]:
-    """What a child is known by before it exists: its step, its contract, its inputs, and which of those alike it is."""
-    seen, keys = Counter[str](), []
-    for contract, inputs in wanted:
-        seen[same := digest([contract.edition, inputs])] += 1
-        keys.append(f"{position} {same} {seen[same]}")
-    return keys
 
 
 def ask_together(tx: RunTransaction, foreseen: Sequence[Foreseen]) -> Request | None:
@@ -50,22 +43,21 @@ def ask_together(tx: RunTransaction, foreseen: Sequence[Foreseen]) -> Request | 
     position = tx.progress.place.position + 1
     # An item that nobody could approve escalates by itself.
     due = [one for one in _not_granted(tx, foreseen) if not nobody_to_ask(tx, one.seats)]
-    if not any(one.path[0].startswith(f"{position} ") for one in due):
+    if not any(one.path[0].startswith(key_of(position, "")) for one in due):
         return None
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(one.path[0] for one in due), 1)}
     theirs = defaultdict(list)
     for one in due:
         for seat in one.seats:
             theirs[seat.role, seat.people].append(one)
     asked = {
-        (seat.role, seat.people): _ask(tx, seat, theirs[seat.role, seat.people], numbers)
+        (seat.role, seat.people): _ask(tx, seat, theirs[seat.role, seat.people])
         for seat in merged([seat for one in due for seat in one.seats])
     }
     listed = [
         Grant(
             path=one.path,
             call=one.digest,
-            item=numbers[one.path[0]],
+            item=one.item,
             requests=tuple(asked[seat.role, seat.people].id for seat in one.seats),
         )
         for one in due
@@ -81,38 +73,30 @@ def awaited(tx: RunTransaction) -> list[Request]:
 def settle(tx: RunTransaction, approved: Sequence[Request]) -> None:
     """An item that anyone has struck out gets nothing."""
     batch, by_id = tx.progress.batch, {request.id: request for request in approved}
-    struck = {number: person for request in approved for number, person in request.struck.items()}
 
     def with_votes(grant: Grant) -> Grant:
         asked = [by_id[one] for one in grant.requests]
-        votes = {folded(vote.person): vote.model_copy(update={"struck": ()}) for one in asked for vote in one.votes}
+        votes = {folded(vote.person): vote.model_copy(update={"struck": {}}) for one in asked for vote in one.votes}
         at = min(one.closed_at or 0 for one in asked)
         return grant.model_copy(update={"votes": tuple(votes.values()), "decided_at": at})
 
-    granted = [with_votes(grant) for grant in batch.listed if grant.item not in struck]
-    left_out = {grant.path[0]: struck[grant.item] for grant in batch.listed if grant.item in struck}
-    batch.settle(tx.progress.place.position + 1, granted, left_out)
+    granted = [with_votes(grant) for grant in batch.listed if batch.struck_by(grant.path[0]) is None]
+    batch.settle(tx.progress.place.position + 1, granted)
 
 
 def without_struck(tx: RunTransaction, wanted: Sequence[Wanted]) -> tuple[list[Wanted], list[str]]:
     """With the key of each."""
     batch, position = tx.progress.batch, tx.progress.place.position + 1
-    keys = keys_of(position, wanted) if batch.grants or batch.struck else [""] * len(wanted)
-    by_person = defaultdict[str, list[JsonObject]](list)
-    for number, (key, one) in enumerate(zip(keys, wanted, strict=True), 1):
-        if key in batch.struck:
-            by_person[batch.struck[key]].append({"number": number, "inputs": one.inputs})
+    step, by_person = tx.contract.steps[position - 1], defaultdict[str, list[JsonObject]](list)
+    keys = keys_of(step, position, wanted) if batch.grants or batch.struck else [""] * len(wanted)
+    strikers = [batch.struck_by(key) if isinstance(step, ForEach) else None for key in keys]
+    for number, (person, one) in enumerate(zip(strikers, wanted, strict=True), 1):
+        if person is not None:
+            by_person[person].append({"number": number, "inputs": one.inputs})
     for person, items in by_person.items():
         tx.record(events.LeftOut(position=position, reason=f"{person} struck it out", items=items))
-    kept = [at for at, key in enumerate(keys) if key not in batch.struck]
+    kept = [at for at, person in enumerate(strikers) if person is None]
     return [wanted[at] for at in kept], [keys[at] for at in kept]
-
-
-def has_counted(tx: RunTransaction, request: Request, person: str) -> Request | None:
-    """Another request of the batch, in which they have approved one of the same calls."""
-    sharing = {one for grant in tx.progress.batch.listed if request.id in grant.requests for one in grant.requests}
-    others = (other for other in awaited(tx) if other.id in sharing - {request.id})
-    return next((other for other in others if any(folded(vote.person) == folded(person) for vote in other.votes)), None)
 
 
 def _not_granted(tx: RunTransaction, foreseen: Sequence[Foreseen]) -> list[Foreseen]:
@@ -127,10 +111,10 @@ def _not_granted(tx: RunTransaction, foreseen: Sequence[Foreseen]) -> list[Fores
     return due
 
 
-def _ask(tx: RunTransaction, seat: Approver, calls: Sequence[Foreseen], numbers: dict[str, int]) -> Request:
+def _ask(tx: RunTransaction, seat: Approver, calls: Sequence[Foreseen]) -> Request:
     items = defaultdict(list)
     for one in calls:
-        items[str(numbers[one.path[0]])].append(one.call.model_dump(mode="json"))
+        items[str(one.item)].append(one.call.model_dump(mode="json"))
     counts = Counter(one.call.tool for one in calls)
     what = " and ".join(f"{times:,} call{'s' * (times > 1)} of {tool}" for tool, times in counts.items())
     request = ask(

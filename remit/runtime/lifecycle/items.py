@@ -1,6 +1,6 @@
 """The children that a step calls for, and which child of an earlier round each of them follows."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from remit.expressions import Failure, Scope, references
 from remit.gate import parse_inputs
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, digest
+from remit.model.batch import key_of
 from remit.model.conditions import Condition
 from remit.model.contract import Contract
 from remit.model.steps import Callee, ForEach, Step, callees_of
@@ -73,6 +74,15 @@ def pair(step: Step, wanted: Sequence[Wanted], earlier: Sequence[Run]) -> list[R
         taken = {child.id for child in paired if child}
         left = [child for child in left if child.id not in taken]
     return paired
+
+
+def keys_of(step: Step, position: int, wanted: Sequence[Wanted]) -> list[str]:
+    """An item is known by its spec, by the inputs that it gives that, and by which of those alike it is."""
+    own, seen, keys = _from_the_item(step) if isinstance(step, ForEach) else [], Counter[str](), []
+    for contract, inputs in wanted:
+        seen[same := digest([contract.name, {name: inputs.get(name) for name in own} or inputs])] += 1
+        keys.append(key_of(position, f"{same} {seen[same]}"))
+    return keys
 
 
 def differing(old: JsonObject, new: JsonObject) -> frozenset[str]:
