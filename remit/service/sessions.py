@@ -256,10 +256,10 @@ def _answer(caller: Caller, db: Db, found: session.Position, is_late: bool) -> A
 
 def _told(caller: Caller, db: Db, run: Run, of_run: str, turn: Turn) -> Answer | None:
     """What is known of the call itself. Its outcome can be settled after its turn has been answered."""
-    operation = operations.of_turn(db, of_run, turn.number)
+    told = feedback_for_agent(db, of_run, turn.number, caller.withholding.screen(run))
+    operation = operations.of_turn(db, of_run, turn.number)  # read second, as a receipt may come between the two
     is_doubted = operation is not None and operation.outcome == "unknown" and operation.kind != "read"
     asked = requests.open_about(db, operation.id) if operation and is_doubted else None
-    told = feedback_for_agent(db, of_run, turn.number, caller.withholding.screen(run))
     if asked is not None or (is_doubted and told is not None):
         message = "Nobody knows whether it happened, so do not make it again." + " A person has been asked." * bool(
             asked
@@ -267,7 +267,7 @@ def _told(caller: Caller, db: Db, run: Run, of_run: str, turn: Turn) -> Answer |
         return Answer(status="unknown", message=message, request=asked and asked.id)
     if told is None:
         return None
-    if told.status == "unknown" and operation is not None and operation.outcome != "unknown":
+    if told.status == "unknown" and operation is not None and operation.outcome in (None, "refused"):
         return Answer(status="failed", message="It did not happen.")
     return Answer.model_validate(dict(told))
 

@@ -2,11 +2,13 @@
 
 import asyncio
 import threading
+import time
 from datetime import date
 
 import pytest
 
 from remit import NotAllowed, Refused, UsageError
+from remit.service import sessions
 from tests.support.desk import GOAL, fails, issue_refund, refund, world
 from tests.support.shop_project import until
 
@@ -396,6 +398,26 @@ class TestFaults:
             may_end.set()
             assert (await session.call("add_note", {"text": "a"}, key="1", run=slow)).result is True
             assert desk.kinds().count("intent") == 1 and await desk.client.inbox() == []
+
+    async def test_a_receipt_that_comes_while_the_call_is_asked_about_leaves_no_doubt(self, desk, monkeypatch):
+        began, may_end, read = threading.Event(), threading.Event(), sessions.feedback_for_agent
+
+        def slow(text):
+            began.set()
+            return may_end.wait(30)
+
+        def after_the_receipt(*args):
+            may_end.set()
+            while (told := read(*args)) is None:
+                time.sleep(0.01)
+            return told
+
+        async with desk.session() as session:
+            first = asyncio.create_task(session.call("add_note", {"text": "a"}, key="1", run=slow))
+            await until(began.is_set)
+            monkeypatch.setattr(sessions, "feedback_for_agent", after_the_receipt)
+            again = await session.call("add_note", {"text": "a"}, key="1", run=slow)
+            assert (again.status, (await first).status, desk.kinds().count("intent")) == ("ok", "ok", 1)
 
     async def test_a_spec_can_have_a_refused_call_tried_again(self, desk):
         desk.add("chat.spec", "\nFailure:\n- Tool failure: retry once.\n")
