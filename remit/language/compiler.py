@@ -9,6 +9,7 @@ from remit.language.conditions import at_entry, goal, output
 from remit.language.document import GOALS, PRECONDITIONS, SECTIONS, STEPS, Document, read_document
 from remit.language.draft import Draft, Setting
 from remit.language.failure import read_failure
+from remit.language.field_wording import with_built_in_wording
 from remit.language.front_matter import read_front_matter
 from remit.language.inputs import declare_inputs
 from remit.language.limits import read_limits, warn_of_one_runs_calendar
@@ -53,6 +54,7 @@ def _contract(draft: Draft, document: Document, children: Children, text: str, f
     find_lost_rules(draft, document)
     declare_inputs(draft, lists["Inputs"], text)
     declare_results(draft, lists["Results"])
+    draft.vocabulary = with_built_in_wording(draft)
     preconditions = draft.each(lists[PRECONDITIONS], at_entry)
     draft.broken_preconditions |= len(preconditions) < len(lists[PRECONDITIONS])
     assumptions = draft.each(lists["Assume"], at_entry)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import islice
 
@@ -11,6 +12,7 @@ from remit.language.approvers import asked_for
 from remit.language.bullets import CODE, LINK, Bullet
 from remit.language.connectives import NOT, Joined, Logic, LogicReader, Not, Operand, is_understood, operands, walk
 from remit.language.draft import Draft, Setting, meaning_of
+from remit.language.field_wording import with_built_in_wording
 from remit.language.logic_mistakes import refuse_unclear
 from remit.language.mistakes import Mistake, quote
 from remit.language.people import use_people
@@ -53,7 +55,7 @@ def _is_mention(vocabulary: Vocabulary, bullet: Bullet, words: str) -> bool:
 
 def logic_of(vocabulary: Vocabulary, bullet: Bullet, words: str) -> Logic:
     is_operand, is_phrase = partial(_is_operand, vocabulary, bullet), partial(_is_phrase, vocabulary, bullet)
-    return LogicReader(is_operand, is_phrase, vocabulary.conditions.most_joints).read(words)
+    return LogicReader(is_operand, is_phrase, vocabulary.conditions.most_joints(words)).read(words)
 
 
 def is_condition(vocabulary: Vocabulary, bullet: Bullet, words: str) -> bool:
@@ -114,18 +116,23 @@ def _opens_with_condition(vocabulary: Vocabulary, bullet: Bullet, words: str) ->
 
 def check(draft: Draft, bullet: Bullet, words: str, setting: Setting) -> Expr:
     """What a CONDITION evaluates."""
-    logic = logic_of(draft.vocabulary, bullet, words)
+    vocabulary = with_built_in_wording(draft, setting)
+    logic = logic_of(vocabulary, bullet, words)
     if JUDGED.fullmatch(words) and not is_understood(logic):
         help = "only a goal can be judged; state this as a phrase from `conditions:` or as `CEL`"
         raise Mistake("unresolved-condition", f"nothing says how to check {quote(bullet.plain(words))}", help)
-    refuse_unclear(draft.vocabulary, bullet, words, logic)
+    refuse_unclear(vocabulary, bullet, words, logic)
     if isinstance(logic, Operand):
         return _operand(draft, bullet, logic.words, setting)
     for operand in operands(logic):
         if inline_code(bullet, operand.words) is not None and NOT.fullmatch(operand.words):
             message = f"in {quote(bullet.plain(operand.words))}, `not` could negate the CEL or be a part of its name"
             raise Mistake("ambiguous-condition", message, "write not (WORDS: `CEL`), or a name that begins otherwise")
-    parts = [_operand(draft, bullet, operand.words, setting) for operand in operands(logic)]
+    parts = [
+        _operand(draft, bullet, part.words, replace(setting, permits=setting.permits != is_negated))
+        for part, is_negated in walk(logic)
+        if isinstance(part, Operand)
+    ]
     trees, bound = side_by_side(parts, {*draft.vocabulary.facts, *setting.variables})
     return draft.expr(Code(render(_tree(logic, iter(trees)))), setting, bound)
 
@@ -143,9 +150,9 @@ def _tree(logic: Logic, trees: Iterator[Node]) -> Node:
 def _operand(draft: Draft, bullet: Bullet, words: str, setting: Setting) -> Expr:
     if (source := inline_code(bullet, words)) is not None:
         expr = draft.expr(Code(source), setting)
-        _refuse_phrase_in_name(draft.vocabulary, bullet, words, source)
+        _refuse_phrase_in_name(with_built_in_wording(draft, only_results=True), bullet, words, source)
         return expr
-    found = draft.vocabulary.conditions.find(bullet.plain(words))
+    found = with_built_in_wording(draft, setting).conditions.find(bullet.plain(words))
     assert found is not None
     code = meaning_of(found[0]).check
     try:

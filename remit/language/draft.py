@@ -35,6 +35,7 @@ class Setting:
 
     steps_done: int
     variables: Variables = field(default_factory=dict)  # a loop's variable; `args` and `history` in a rule
+    permits: bool = False  # a call is permitted if it holds
 
 
 def meaning_of(phrase: Phrase[T]) -> T:

@@ -81,6 +81,7 @@ def _action(draft: Draft, bullet: Bullet, words: str) -> tuple[ActionEntry, tupl
         help = "only `May` takes an approval, and it goes last: `May ACTION when CONDITION, with approval from ROLE`"
         raise Mistake("bad-permission", "the words about approval are inside the condition", help)
     bound: JsonObject = {}
+    permits = not (MAY_NOT.fullmatch(bullet.words) or MUST_ASK.fullmatch(bullet.words))
     if found := draft.vocabulary.actions.find(bullet.plain(head)):
         action, bound = meaning_of(found[0]), found[1]
         tools = [draft.use_tool(name, place) for name, place in action.tools.items()]
@@ -88,9 +89,8 @@ def _action(draft: Draft, bullet: Bullet, words: str) -> tuple[ActionEntry, tupl
         tools = [draft.use_tool(bullet.plain(call[1]))]
         action = ActionEntry({tools[0].name: bullet.place})
     else:
-        restricts = MAY_NOT.fullmatch(bullet.words) or MUST_ASK.fullmatch(bullet.words)
-        raise _unresolved(draft.vocabulary, bullet.plain(head), permits=not restricts)
-    setting = Setting(draft.at_end.steps_done, rule_variables(tools))
+        raise _unresolved(draft.vocabulary, bullet.plain(head), permits=permits)
+    setting = Setting(draft.at_end.steps_done, rule_variables(tools), permits)
     when = [draft.expr(action.when, setting, bound)] if action.when else []
     if condition:
         when.append(check(draft, bullet, condition, setting))

@@ -103,9 +103,13 @@ class Phrasebook(Generic[T]):
             index[min(phrase.words, key=frequency.__getitem__, default="")].append(phrase)
         return index
 
+    def most_joints(self, words: str) -> int:
+        """In any part of `words` that is a phrase."""
+        return self._most_joints
+
     @cached_property
-    def most_joints(self) -> int:
-        """In any text that is a phrase. A placeholder's value may look like one, as the state `OR` does."""
+    def _most_joints(self) -> int:
+        """A placeholder's value may look like one, as the state `OR` does."""
         counts = (len(JOINT.findall(phrase.text)) + len(phrase.placeholders) for phrase in self.phrases.values())
         return max(counts, default=0)
 

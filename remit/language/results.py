@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 from remit.expressions import parse
 from remit.expressions.tree import Has, Name, nodes_in
 from remit.language.bullets import Bullet
 from remit.language.draft import Draft
+from remit.language.fields import result_named
 from remit.language.inputs import read_declaration
 from remit.language.mistakes import Mistake, Place, closest, one_of, quote
-from remit.language.result_wording import ConditionsWithResults, result_named
 from remit.language.words import NAME, form
 from remit.model.conditions import Expr
 from remit.model.contract import Contract, Result, values_in
@@ -32,9 +31,6 @@ def declare_results(draft: Draft, bullets: Sequence[Bullet]) -> None:
                 draft.broken_results = True
                 raise
             draft.results[declared.name] = declared
-    if draft.results:
-        conditions = ConditionsWithResults(draft.vocabulary.conditions, draft.results)
-        draft.vocabulary = replace(draft.vocabulary, conditions=conditions)
 
 
 def _result(draft: Draft, bullet: Bullet) -> Result:

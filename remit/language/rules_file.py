@@ -6,6 +6,7 @@ from remit.language.children import Compiled
 from remit.language.compiler import predictions_of
 from remit.language.document import Document, read_document
 from remit.language.draft import Draft
+from remit.language.field_wording import with_built_in_wording
 from remit.language.inputs import declare_inputs
 from remit.language.limits import read_limits
 from remit.language.lost_rules import find_lost_rules
@@ -57,6 +58,7 @@ def no_rules(name: str) -> Contract:
 def _contract(draft: Draft, document: Document, name: str, file: str, text: str) -> Contract:
     find_lost_rules(draft, document)
     declare_inputs(draft, document.lists["Inputs"], text)
+    draft.vocabulary = with_built_in_wording(draft)
     rules = [rule for rules in draft.each(document.lists["Permissions"], _restriction) for rule in rules]
     budgets, limits = read_limits(draft, document.lists["Limits"])
     check_prose(document, [], Wording(draft.settings.askable, (), unread=False), draft.settings, draft.report)

@@ -10,6 +10,7 @@ from remit.language.children import Children
 from remit.language.choices import check_order, is_advice, opening_of, refuse_second_branch, step_before
 from remit.language.conditions import clause, is_condition, splits
 from remit.language.draft import Draft, Setting, meaning_of
+from remit.language.field_wording import with_built_in_wording
 from remit.language.mistakes import Mistake, closest, quote
 from remit.language.near_steps import SHAPES, bad_step, refuse_near_step
 from remit.language.people import use_people
@@ -222,4 +223,8 @@ class _StepReader:
                 is_named = re.fullmatch(NAME, bullet.plain(condition))
                 if is_condition(self.draft.vocabulary, bullet, condition) and not is_named:
                     message = f"{quote(bullet.plain(condition))} would not be checked, because this step is guidance"
-                    raise Mistake("bad-step", message, f"write: If CONDITION, STEP; or: {SHAPES['wait']}")
+                    help = f"write: If CONDITION, STEP; or: {SHAPES['wait']}"
+                    if is_condition(with_built_in_wording(self.draft, only_results=True), bullet, condition):
+                        raise Mistake("bad-step", message, help)
+                    # Words about a field are ordinary English, and may well be meant as advice.
+                    self.draft.report.warn(bullet.place, "bad-step", message, help)
