@@ -26,7 +26,7 @@ def latitudes(family: Sequence[Contract]) -> list[Latitude]:
         "goal": _goal(contract),
         "evidence": _evidence(contract),
         "planning": _planning(contract),
-        "tools": _tools(contract),
+        "tools": _tools(family),
         "parameters": _parameters(contract),
         "state": _state(contract),
         "communication": _communication(contract),
@@ -64,11 +64,12 @@ def _planning(contract: Contract) -> Measure:
     return "bounded" if own else "open", why
 
 
-def _tools(contract: Contract) -> Measure:
-    permitted = contract.permitted
+def _tools(family: Sequence[Contract]) -> Measure:
+    contract, permitted = family[0], family[0].permitted
     barred = [rule.text for rule in contract.rules if rule.kind == "may not"]
     why = [f"It may call: {', '.join(permitted) or 'nothing'}. Any other tool is denied.", *barred]
-    return "bounded" if permitted else "none", why
+    below = [f"Below it, `{one.name}` may call: {', '.join(one.permitted)}." for one in family[1:] if one.permitted]
+    return "bounded" if permitted or below else "none", why + below
 
 
 def _parameters(contract: Contract) -> Measure:

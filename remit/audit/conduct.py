@@ -113,6 +113,8 @@ class _Conduct:
                     self.yeses[self.asked[event.request]].add(event.person.name)
                 else:
                     self.edits.append(event)
+            case events.ApprovalWithdrawn() if event.request in self.asked:
+                self.yeses[self.asked[event.request]].discard(event.person.name)
             case events.Decided():
                 yield from self._note_revision(event.revision)
                 yield from self._recompute(number, event)

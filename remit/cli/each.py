@@ -16,11 +16,12 @@ from rich.progress import MofNCompleteColumn, Progress
 from remit.cli.following import with_worker
 from remit.cli.inputs import text_of
 from remit.cli.options import WAITING, invocation
-from remit.cli.output import counted, explained, note, print_result, table
+from remit.cli.output import explained, note, print_result, table
 from remit.cli.session import with_backend
 from remit.cli.streams import streams
 from remit.client.backend import Backend
 from remit.errors import InvalidProject, Unreachable, UsageError
+from remit.model.text import counted
 from remit.service import batches, specs
 from remit.service.batches import Batch, RowOutcome
 from remit.service.caller import Caller

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from remit.cli.options import invocation
-from remit.cli.output import counted
-from remit.model.text import one_line
+from remit.model.text import counted, one_line
 
 if TYPE_CHECKING:
     from remit.reports.stranding import OpenRuns

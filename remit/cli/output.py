@@ -66,10 +66,6 @@ def print_list(as_json: bool, found: Any, heading: str, rows: Sequence[Sequence[
     print_result(as_json, found, *(table([heading.split(", "), *rows]) if rows else [if_none]))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def relative(moment: datetime | float) -> str:
     seconds = (moment.timestamp() if isinstance(moment, datetime) else moment) - time.time()
     units = (("d", 86_400), ("h", 3600), ("min", 60))

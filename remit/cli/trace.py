@@ -103,6 +103,8 @@ def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
             words += [value_text(event.text)] if event.text else []
             words += [f"edited to {pairs_text(event.edited)}"] if event.edited else []
             yield Line(PAST.get(event.verb, "resolved"), ": ".join(words))
+        case events.ApprovalWithdrawn():
+            yield Line("withdrawn", f"the approval of {event.person.name}")
         case events.Proposed(proposal=Done() | Abstain() as said):
             yield claim(f"{said.kind}: {said.text}" if said.text else said.kind)
         case events.ResultsGiven():

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
-from remit.cli.output import counted, note, say
+from remit.cli.output import note, say
 from remit.client.backend import Backend
 from remit.client.schedules import offer_by_name
 from remit.errors import InvalidProject
+from remit.model.text import counted
 from remit.observability.moves import Observer
 from remit.runtime.core.dependencies import Dependencies
 from remit.worker.running import LOOK_EVERY, running_worker

@@ -1,10 +1,11 @@
 """Publishing, approving, retiring and restoring versions. Every step goes on the project's record."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
+from remit.errors import AlreadyClosed, InvalidProject, NotAllowed, NotFound, UsageError
+from remit.governance import pulling
 from remit.governance.revisions import assess, prompt_of
 from remit.language.rules_file import no_rules
 from remit.ledger import Db, contracts, publications, record
@@ -35,7 +36,18 @@ def publish(deps: Dependencies, spec: str | Path, actor: Actor) -> Publication:
     family = deps.project.family(spec)
     if errors := [found for found in deps.project.check([spec])[1] if found.severity == "error"]:
         raise InvalidProject(errors)
-    return _put_forward(deps, family, actor)
+    return _put_forward(deps, family, actor, lambda db, _: pulling.refuse_stale(deps, db, name, family[0].text))
+
+
+def publish_edit(deps: Dependencies, family: Sequence[Contract], base: str, actor: Actor) -> Publication:
+    """Of a text that is in no file. It was made from the edition `base`, which must still be the active one."""
+
+    def check(db: Db, active: Publication | None) -> None:
+        if active is None or active.edition != base:
+            raise AlreadyClosed("another version became active while you were editing, so yours was not sent")
+        pulling.mark_as_from_pages(db, family[0].edition)
+
+    return _put_forward(deps, family, actor, check)
 
 
 def restore(deps: Dependencies, spec: str, version: str, actor: Actor) -> Publication:
@@ -171,7 +183,13 @@ def has_other_rules(deps: Dependencies, published: Contract) -> bool:
     return deps.project.rules_file != (published.file or None)
 
 
-def _put_forward(deps: Dependencies, family: Sequence[Contract], actor: Actor) -> Publication:
+def _put_forward(
+    deps: Dependencies,
+    family: Sequence[Contract],
+    actor: Actor,
+    on_storing: Callable[[Db, Publication | None], None] = lambda *_: None,
+) -> Publication:
+    """`on_storing` is given the active version while that can't change, and may refuse."""
     deps.project.vet(family, deps.settings, deps.rules())
     contract = family[0]
     subject = RULES if contract.is_rules else contract.name
@@ -191,6 +209,7 @@ def _put_forward(deps: Dependencies, family: Sequence[Contract], actor: Actor) -
             authority.lock_publishing(db)
             if publications.active(db, subject) != active:
                 continue
+            on_storing(db, active)
             contracts.store_family(db, family)
             proposed = Publication(
                 id=authority.new_id(),

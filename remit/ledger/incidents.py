@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, tuple_
 from sqlmodel import Field, SQLModel
 
 from remit.ledger.rows import Db, Rows
@@ -36,6 +36,7 @@ def newest(
     spec: str | None = None,
     owners: Collection[str] | None = None,
     only_open: bool = False,
+    before: Incident | None = None,
     limit: int | None = None,
 ) -> list[Incident]:
     conditions: list[ColumnElement[bool]] = [rows.c.acknowledged_at.is_(None)] if only_open else []
@@ -45,4 +46,6 @@ def newest(
         conditions.append(rows.c.run_id == run_id)
     if spec:
         conditions.append(rows.c.spec == spec)
-    return rows.where(db, *conditions, order=[rows.c.at.desc()], limit=limit)
+    if before:
+        conditions.append(tuple_(rows.c.at, rows.c.id) < (before.at, before.id))
+    return rows.where(db, *conditions, order=[rows.c.at.desc(), rows.c.id.desc()], limit=limit)

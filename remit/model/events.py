@@ -294,6 +294,11 @@ class PersonDecided(Event, kind="person", public="request person verb text struc
     lapsed_votes: list[str] = _if_any([])  # of those who had approved, and no longer count
 
 
+class ApprovalWithdrawn(Event, kind="withdrawn", public="request person"):
+    request: str
+    person: Actor
+
+
 class DecisionRefused(Event, kind="refused-decision", public="request person verb why"):
     request: str
     person: Actor

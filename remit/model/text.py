@@ -17,6 +17,10 @@ def one_line(text: object) -> str:
     return visible(text).replace("\n", "\\n").replace("\t", " ")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def _shows(found: re.Match[str]) -> bool:
     character, text, at = found[0], found.string, found.start()
     before, after = text[max(at - 1, 0) : at], text[at + 1 : at + 2]

@@ -165,6 +165,19 @@ class Project:
         with self._lock:
             return self._family(self._compile_text(text, name, path or self.root / f"{name}.spec"))
 
+    def check_text(
+        self, text: str, name: str, path: Path, settings: Settings, rules: Contract | None
+    ) -> tuple[list[Contract], list[Diagnostic]]:
+        """As `check`, for a text in place of the file at `path`. Gives its family only if it has no error."""
+        with self._lock:
+            compiled = self._compile_text(text, name, path)
+        found = [*self._configuration.report.diagnostics, *self._catalogue.report.diagnostics, *compiled.diagnostics]
+        family = [compiled.contract, *compiled.below.values()] if compiled.contract else []
+        found += self._vet(family, settings, rules) if family else []
+        for contract in family:
+            found += prove(contract, {member.name: member for member in family}, self._catalogue.facts)
+        return [] if any(one.severity == "error" for one in found) else family, in_order(found)
+
     def vet(self, family: Sequence[Contract], settings: Settings, rules: Contract | None = None) -> None:
         """Raises the errors that stop a new run of contracts that compile, or that are stored. Loads no tool."""
         _raise_errors(self._vet(family, settings, rules))

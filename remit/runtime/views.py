@@ -152,6 +152,7 @@ class RunSummary(Located):
     retried_as: str | None = None
     migrated_from: tuple[str, ...] = ()  # the versions that it had before, oldest first
     void: bool = False  # its parent has run the step again without it
+    skipped: bool = False  # it was a child whose work was not needed
     workflow_id: str
     started_at: datetime
     ended_at: datetime | None
@@ -190,6 +191,7 @@ def summary_of(run: Run) -> RunSummary:
         **run.model_dump(include=set(RunSummary.model_fields)),
         parent=run.parent_id,
         mode=run.executor.mode,
+        skipped=bool(run.handoff and run.handoff.skipped),
         retry_of=next(iter(run.earlier_tries), None),
         migrated_from=tuple(run.progress.versions),
         started_at=moment(run.created_at),

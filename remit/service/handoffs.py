@@ -2,17 +2,22 @@
 
 import time
 from itertools import islice
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from remit.errors import UsageError
 from remit.ledger.handoffs import Custody, unclosed
+from remit.model.base import JsonObject
 from remit.model.people import HandoffVerb, check_text
 from remit.runtime.commands import handoffs
+from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle import patience
 from remit.runtime.lifecycle.custody import is_with
-from remit.runtime.views import RunView
+from remit.runtime.views import RunView, Subject, summary_of
 from remit.service import runs
 from remit.service.caller import Caller
+from remit.service.subjects import subject_of
+
+MOST_FOLDED = 300
 
 
 class HandoffView(Custody):
@@ -39,6 +44,30 @@ def waiting(caller: Caller, limit: int, *, accepted: bool = False) -> list[Hando
         aged = (_aged(caller, one, edition) for one, edition in found if is_theirs(one))
         listed = (one for one in aged if accepted or (one.status, one.age) != ("accepted", "new"))
         return [caller.withhold(one.run_id)(one) for one in islice(listed, limit)]
+
+
+class Handed(NamedTuple):
+    custody: HandoffView
+    subject: Subject | None  # its top run
+    parts: list[JsonObject]  # the inputs of the runs below it that failed, and that are the caller's too
+
+
+def by_process(caller: Caller, limit: int) -> list[Handed]:
+    """As `waiting`, but a child's is folded into its top run's where the caller has both."""
+    with caller.reading() as db:
+        found = [(one, find_run(db, one.run_id)) for one in waiting(caller, MOST_FOLDED, accepted=True)]
+    parts: dict[str, list[JsonObject]] = {run.id: [] for _, run in found}
+    alone = []
+    for custody, run in found:
+        if run.parent_id and run.root_id in parts:
+            parts[run.root_id].append(caller.withhold(run)(summary_of(run)).inputs)
+        else:
+            alone.append((custody, run))
+    with caller.reading() as db:
+        return [
+            Handed(custody, subject_of(caller, db, find_run(db, run.root_id)), parts[run.id])
+            for custody, run in alone[:limit]
+        ]
 
 
 def of_run(caller: Caller, run: RunView) -> HandoffView | None:

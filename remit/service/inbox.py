@@ -4,12 +4,11 @@ import asyncio
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from difflib import unified_diff
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
-from remit.errors import AlreadyClosed, NotAllowed, Unreachable, UsageError
+from remit.errors import AlreadyClosed, NotAllowed, NotFound, Unreachable, UsageError
 from remit.gate import InvalidArguments, normalise
 from remit.governance import publication_views, publishing
 from remit.governance.publication_views import PublicationView
@@ -22,11 +21,13 @@ from remit.model.executor import ExecutorRef
 from remit.model.people import Verb
 from remit.model.tools import ToolSpec
 from remit.runtime import views
-from remit.runtime.commands import deciding, decision_codes
+from remit.runtime.commands import deciding, decision_codes, withdrawing
 from remit.runtime.core.people import same_person
+from remit.runtime.core.published import published_family
 from remit.runtime.core.seats import still_needed
 from remit.runtime.core.transaction import find_run
 from remit.service.caller import Caller, hidden
+from remit.service.decisions import Said, said_about
 from remit.service.runs import Page, wake
 from remit.service.subjects import subject_of
 
@@ -108,6 +109,32 @@ async def decide(
     return run_id
 
 
+async def withdraw(caller: Caller, request_id: str) -> None:
+    """Takes the caller's own approval back."""
+
+    def write() -> None:
+        withdrawing.withdraw(caller.deps, _request(caller, request_id)[0].id, caller.actor)
+
+    await asyncio.to_thread(write)
+
+
+class OwnDecision(NamedTuple):
+    item: InboxItem
+    said: Said
+
+
+def own_decision(caller: Caller, request_id: str) -> OwnDecision | None:
+    """The last that the caller said on that request, if there is such a request."""
+    try:
+        asked, run = _request(caller, request_id)
+    except NotFound:
+        return None
+    item = get(caller, request_id)
+    said = reversed(said_about(caller, run, asked, item))
+    own = (one for one in said if one.request == asked.id and same_person(one.person, caller.actor.name))
+    return next((OwnDecision(item, one) for one in own), None)
+
+
 def decide_publication(
     caller: Caller, request_id: str, verb: Verb, text: str | None, edits: Mapping[str, Json] | None = None
 ) -> PublicationView:
@@ -136,6 +163,8 @@ def typed_edits(caller: Caller, request_id: str, texts: Mapping[str, str]) -> Js
 
 def typed_value(tool: ToolSpec, args: JsonObject, name: str, text: str) -> Json:
     """Text where the argument takes text, and otherwise JSON. One that takes anything keeps the kind that it has."""
+    if not text and name not in tool.parameters.get("required", ()):
+        return None
     try:
         parsed = read_json(text.encode() or b"null")
     except ValueError:
@@ -157,9 +186,9 @@ def context(caller: Caller, request_id: str) -> dict[str, Any]:
     if is_to_publish(request_id):
         found = _publication(caller, request_id)
         publication = publication_views.shown(caller.deps, found)
-        return {"item": item, "publication": publication, "edits": _diffs(caller, found)}
+        return {"item": item, "publication": publication, "edits": publication_views.diffs(caller.deps, found)}
     asked, run = _request(caller, request_id)
-    is_theirs = sees_run(caller, request_id)
+    is_theirs, said = sees_run(caller, request_id), said_about(caller, run, asked, item)
     return {
         "item": item,
         "tool": caller.contract(run).tools.get(asked.tool or "") if asked.kind == "approval" else None,
@@ -169,6 +198,9 @@ def context(caller: Caller, request_id: str) -> dict[str, Any]:
             seat.role or run.principal
             for seat in still_needed(asked.approvers, caller.staff.standing(asked.approvers, asked.votes))
         ],
+        "said": said,
+        "final_args": asked.edited_args if any(one.edits and one.request == asked.id for one in said) else item.args,
+        "may_withdraw": withdrawing.withdrawable(asked, caller.actor.name) is not None,
         "outcome": (asked.verb, asked.decided_by, asked.answer),
         "is_work": run.executor.submitter == "person" and run.progress.turns.task == asked.id,
         "target": getattr(caller.settings.roles.get(asked.role or ""), "respond_within", None),
@@ -225,6 +257,10 @@ def _publication(caller: Caller, request_id: str) -> Publication:
 def _may_see_publication(caller: Caller, found: Publication) -> bool:
     if caller.operator or found.role in caller.roles:
         return True
+    if found.settings is None and found.spec != publications.RULES:
+        active = published_family(caller.deps, found.spec) or [caller.deps.contract(found.edition)]
+        if active[0].owner in caller.roles:
+            return True
     return not caller.agent_of and any(same_person(caller.actor.name, n) for n in (found.author, found.decided_by) if n)
 
 
@@ -283,15 +319,3 @@ def _publication_item(caller: Caller, found: Publication) -> InboxItem:
         principal=found.author,
         why_not=NOBODY if caller.name is None else publishing.why_not(caller.settings, found, caller.actor),
     )
-
-
-def _diffs(caller: Caller, found: Publication) -> dict[str, list[str]]:
-    """For each spec of the family whose text differs from that which it was compared with."""
-    if found.settings is not None:
-        return {}
-    old = {one.name: one.text for one in caller.deps.family(found.base)} if found.base else {}
-    diffs = {
-        one.name: unified_diff(old.get(one.name, "").splitlines(), one.text.splitlines(), lineterm="")
-        for one in caller.deps.family(found.edition)
-    }
-    return {name: lines for name, diff in diffs.items() if (lines := list(diff)[2:])}

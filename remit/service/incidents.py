@@ -11,16 +11,20 @@ class IncidentView(incidents.Incident):
 
 
 def newest(
-    caller: Caller, *, spec: str | None = None, role: str | None = None, only_open: bool, limit: int
+    caller: Caller, *, spec: str | None = None, role: str | None = None, before: str = "", only_open: bool, limit: int
 ) -> list[IncidentView]:
-    """Of the specs that the caller owns, or all for an operator. `role`: only those that it owns."""
+    """Of the specs that the caller owns, or all for an operator. `role`: only those that it owns.
+
+    `before` is the id of the last one on the page before.
+    """
     owners = None if caller.operator else caller.roles
     if role:
         among = caller.settings.roles if owners is None else owners
         owners = frozenset(name for name in among if name.casefold() == role.casefold())
     name = spec and (known_spec(caller.deps, spec) if caller.direct else caller.family(spec)[0].name)
     with caller.reading() as db:
-        found = incidents.newest(db, spec=name, owners=owners, only_open=only_open, limit=limit)
+        last = incidents.get(db, before) if before and before.isprintable() else None
+        found = incidents.newest(db, spec=name, owners=owners, only_open=only_open, before=last, limit=limit)
     return [caller.withhold(one.run_id)(IncidentView(**dict(one))) for one in found]
 
 

@@ -9,7 +9,9 @@ from remit.reports.docket import Docket, Trial, docket_of
 from remit.reports.history import ended_runs
 from remit.reports.replay import Replay, replay
 from remit.reports.report import Report, report
+from remit.runtime.core.published import published_family
 from remit.service.caller import Caller
+from remit.service.specs import names as spec_names
 
 
 def figures(caller: Caller, *, since: float, before: float | None = None, specs: list[str] | None = None) -> Report:
@@ -22,13 +24,17 @@ def figures(caller: Caller, *, since: float, before: float | None = None, specs:
 
 
 def owned(caller: Caller) -> list[str]:
-    found = []
-    for name in caller.deps.project.spec_names():
+    """By the published version, if publishing is on."""
+    found: list[str] = []
+    for name in spec_names(caller):
         try:
-            if caller.deps.project.contract(name).owner in caller.roles:
-                found.append(name)
+            family = (
+                published_family(caller.deps, name) if caller.settings.publishing else caller.deps.project.family(name)
+            )
         except InvalidProject:
             continue  # until it compiles, nobody is known to own it
+        if family and family[0].owner in caller.roles:
+            found.append(name)
     return found
 
 

@@ -68,6 +68,14 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
     return shown | {"goals": brief(attempt).goals if attempt else view.goals, "checked": attempt is not None}
 
 
+def standing_effects(caller: Caller, run_id: str) -> list[operations.Operation]:
+    """Of the run and those below it."""
+    with caller.reading() as db:
+        run = caller.run(run_id)
+        found = [one for one in operations.standing_below(db, run) if one.outcome != "refused"]
+        return caller.withholding.screen(run).over(found)
+
+
 def _meters(db: Db, run: Run, contract: Contract, screen: Screen) -> list[Meter]:
     spent, checks = run.progress.spending, run.progress.checks
     budgets, left = contract.budgets, limits_left(db, run, contract)

@@ -132,8 +132,9 @@ def page(
     limit: int,
     cursor: str | None = None,
     before: str | None = None,
+    children: bool = False,
 ) -> Page[RunSummary]:
-    """Newest first, from a cursor or from before a run. Children are listed only when a spec is named."""
+    """Newest first, from a cursor or from before a run. Children are listed if asked for, or if a spec is named."""
     place = CURSOR.fullmatch(cursor or "")
     if (cursor and not place) or not (spec or "").isprintable():
         raise UsageError("that is not a cursor or a spec that this list gave", help="start from the first page")
@@ -143,7 +144,9 @@ def page(
     found: list[Run] = []
     with caller.reading() as db:
         for _ in range(0, SCANNED + limit, limit + 1):
-            batch = runs.newest(db, spec=spec, state=state, with_children=bool(spec), before=last, limit=limit + 1)
+            batch = runs.newest(
+                db, spec=spec, state=state, with_children=children or bool(spec), before=last, limit=limit + 1
+            )
             found += [run for run in batch if caller.may_see(db, run)]
             if len(found) > limit:
                 following = f"{found[limit - 1].created_at!r}_{found[limit - 1].id}"

@@ -7,6 +7,7 @@ from remit.governance import publication_views, publishing
 from remit.governance.publication_views import PublicationView as PublicationView
 from remit.language import Row, explain
 from remit.language.explanation import RULES as RULES
+from remit.ledger import publications, suspensions
 from remit.ledger.publications import SETTINGS
 from remit.model.base import Value
 from remit.model.contract import Contract, Input
@@ -26,6 +27,7 @@ class SpecSummary(Value):
     inputs: tuple[Input, ...] = ()
     may_start: bool = False
     closed: str | None = None  # why nobody can start it now
+    suspended: tuple[str, ...] = ()  # the scopes that stop any of its effects
 
 
 class SpecDetail(SpecSummary):
@@ -33,11 +35,17 @@ class SpecDetail(SpecSummary):
     enforces: list[Row]
 
 
+def names(caller: Caller) -> list[str]:
+    """Of those that have a file or an active version, whoever may see them."""
+    active = caller.read(lambda db: publications.in_state(db, "active")) if caller.settings.publishing else []
+    return sorted({*caller.deps.project.spec_names(), *(one.spec for one in active)} - {SETTINGS, publications.RULES})
+
+
 def summaries(caller: Caller) -> list[SpecSummary]:
     found = []
-    for name in sorted(caller.deps.project.spec_names()):
+    for name in names(caller):
         try:
-            found.append(_summary(caller, caller.family(name)[0]))
+            found.append(_summary(caller, caller.family(name)))
         except NotFound:
             continue  # not theirs to see
         except InvalidProject:
@@ -48,7 +56,7 @@ def summaries(caller: Caller) -> list[SpecSummary]:
 def detail(caller: Caller, family: list[Contract]) -> SpecDetail:
     """Of a family from `Caller.family` or `family_of_run`."""
     enforces = explain(family[0], with_rules(caller, family), caller.settings.triggers_of(family[0].name))
-    return SpecDetail(**dict(_summary(caller, family[0])), text=family[0].text, enforces=enforces)
+    return SpecDetail(**dict(_summary(caller, family)), text=family[0].text, enforces=enforces)
 
 
 def with_rules(caller: Caller, family: list[Contract]) -> list[Contract]:
@@ -69,6 +77,7 @@ def publish(caller: Caller, spec: str | Path | None) -> PublicationView:
     """Makes the spec's file the active version, or opens the request under `waiting`. With no spec, the settings."""
     caller.check_direct()
     deps, actor = caller.deps, caller.actor
+    deps.current.refresh(specs=True)
     found = publishing.publish_settings(deps, actor) if spec is None else publishing.publish(deps, spec, actor)
     return publication_views.shown(deps, found)
 
@@ -80,6 +89,12 @@ def versions(caller: Caller, spec: str | None) -> list[PublicationView]:
     else:
         name = caller.family(spec or "")[0].name
     return publication_views.versions(caller.deps, name)
+
+
+def text_of_edition(caller: Caller, spec: str, edition: str) -> str:
+    """Empty unless it is a version of that spec."""
+    found = caller.read(lambda db: publications.of_spec(db, spec))
+    return caller.deps.contract(edition).text if any(one.edition == edition for one in found) else ""
 
 
 def restore(caller: Caller, spec: str, version: str) -> PublicationView:
@@ -115,8 +130,12 @@ def has_unpublished_settings(caller: Caller) -> bool:
     return is_repointed or any(authority.changes_of(caller.deps.settings, caller.deps.project.settings))
 
 
-def _summary(caller: Caller, contract: Contract) -> SpecSummary:
+def _summary(caller: Caller, family: list[Contract]) -> SpecSummary:
+    contract = family[0]
+    scopes = {suspensions.EVERYTHING, *(f"spec {one.name}" for one in family)}
+    scopes |= {f"tool {tool.name}" for one in family for tool in one.effects}
     with caller.reading() as db:
+        suspended = tuple(one.scope for one in suspensions.in_force(db) if one.scope in scopes)
         refusal = published.why_unauthorised(caller.deps, db, contract)
         closed = refusal.message if refusal else closed_to_new_runs(db, contract)
         try:
@@ -130,4 +149,5 @@ def _summary(caller: Caller, contract: Contract) -> SpecSummary:
         executor=contract.executor or STEPS_EXECUTOR,
         may_start=contract.standalone and caller.may_start(contract),
         closed=closed,
+        suspended=suspended,
     )

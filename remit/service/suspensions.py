@@ -1,6 +1,7 @@
 """The kill switch, as a person uses it."""
 
 import time
+from typing import NamedTuple
 
 from remit.errors import InvalidProject, NotAllowed, NotFound, Unreachable, UsageError
 from remit.language.mistakes import suggest
@@ -63,16 +64,40 @@ def resume(caller: Caller, spec: str | None, tool: str | None, everything: bool,
 
 
 def in_force(caller: Caller) -> list[SuspensionView]:
-    def is_visible(scope: str) -> bool:
-        kind, _, name = scope.partition(" ")
-        try:
-            return caller.operator or bool(caller.family(name) if kind == "spec" else caller.roles)
-        except (NotFound, InvalidProject):
-            return False
-
     with caller.reading() as db:
         found = suspensions.in_force(db)
-    return [SuspensionView(**dict(one)) for one in found if is_visible(one.scope)]
+    return [SuspensionView(**dict(one)) for one in found if _is_visible(caller, one.scope)]
+
+
+class Switched(NamedTuple):
+    scope: str
+    is_resume: bool
+    by: str
+    reason: str
+    at: float
+
+
+def history(caller: Caller) -> list[Switched]:
+    """Each suspension and resume, newest first. One that came on top of another is only here."""
+    with caller.reading() as db:
+        entries = record.entries(db, record.PROJECT, kinds=[events.Suspended.KIND, events.Resumed.KIND])
+    found = []
+    for entry in reversed(entries):
+        event = entry.event()
+        if isinstance(event, events.Suspended):
+            found.append(Switched(event.scope, False, event.by, event.reason, event.at))
+        elif isinstance(event, events.Resumed):
+            found.append(Switched(event.scope, True, event.person.name, event.reason, entry.at))
+    visible = {scope for scope in {one.scope for one in found} if _is_visible(caller, scope)}
+    return [one for one in found if one.scope in visible]
+
+
+def _is_visible(caller: Caller, scope: str) -> bool:
+    kind, _, name = scope.partition(" ")
+    try:
+        return caller.operator or bool(caller.family(name) if kind == "spec" else caller.roles)
+    except (NotFound, InvalidProject):
+        return False
 
 
 def _check_tool(deps: Dependencies, name: str) -> None:

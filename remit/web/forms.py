@@ -79,6 +79,13 @@ def changed(fields: list[Field], typed: Mapping[str, str]) -> dict[str, str]:
     return {one.name: typed[one.key] for one in fields if typed.get(one.key) not in (None, visible(one.value))}
 
 
+def changed_inputs(fields: list[Field], typed: dict[str, str]) -> dict[str, str]:
+    """Without the spaces that a paste or a phone's keyboard leaves around a value."""
+    return changed(
+        fields, typed | {PREFIX + visible(name): text.strip() for name, text in changed(fields, typed).items()}
+    )
+
+
 def filled(fields: list[Field], typed: Mapping[str, str]) -> dict[str, str]:
     return {one.name: typed[one.key] for one in fields if one.key in typed}
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import re
 import time
 from contextlib import suppress
 from urllib.parse import quote, urlencode, urlsplit
@@ -28,6 +29,7 @@ EVEN_IF_BROKEN = PUBLIC | {"/api/suspend", "/suspend", "/sign-out"}
 # A run's token opens these, and nothing else does.
 MCP_PATHS, SESSION_PATHS = ("/mcp", "/mcp/"), "/api/session/"
 HOOK_PATHS = "/hooks/"  # each checks its own signature
+FORM_ON_ITS_PAGE = re.compile(r"/requests/[^/]+|/specs/[^/]+/edit")
 SAFE_METHODS = ("GET", "HEAD")
 HEADERS = {
     "content-security-policy": (
@@ -166,7 +168,8 @@ def _ask_to_sign_in(request: Request, *, renew: bool) -> Response:
         return problem(request, 401, "nothing was done, since your sign-in must be confirmed again", help=help)
     if _wants_page(request):
         here = quote(request.scope["path"]) + (f"?{request.url.query}" if request.url.query else "")
-        query = ({"next": here} if request.method == "GET" and here != "/" else {}) | ({"renew": "1"} if renew else {})
+        has_page = request.method == "GET" or FORM_ON_ITS_PAGE.fullmatch(here)
+        query = ({"next": here} if has_page and here != "/" else {}) | ({"renew": "1"} if renew else {})
         return RedirectResponse("/sign-in" + (f"?{urlencode(query, safe='/')}" if query else ""), 303)
     help = "send `Authorization: Bearer TOKEN`, with a personal token from `remit token create`"
     return problem(request, 401, "you are not signed in", help=help, headers={"www-authenticate": "Bearer"})

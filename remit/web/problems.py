@@ -58,7 +58,10 @@ def problem(
 ) -> Response:
     if request.scope["path"].startswith("/api/") or "text/html" not in request.headers.get("accept", ""):
         return AsciiJson({"error": message, "help": help}, status, headers)
-    page = render(request, "problem.html", status=status, message=message, help=help, code=status)
+    is_kept_out = status in (403, 404) and getattr(request.state, "login", None)
+    operators = request.app.state.backend.deps.project.settings.roles.get("operators") if is_kept_out else None
+    helpers = operators.members if operators else ()
+    page = render(request, "problem.html", status=status, message=message, help=help, code=status, helpers=helpers)
     page.headers.update(headers or {})
     return page
 

@@ -16,8 +16,9 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from remit.language.words import spell_duration, spell_number
-from remit.model.text import visible
+from remit.model.text import counted, visible
 from remit.service.caller import Caller
+from remit.web.plain_words import DID, in_words, label
 
 SPANS = ((172_800, 86_400, "days"), (7_200, 3_600, "hours"), (60, 60, "min"), (0, 1, "s"))  # from, unit, word
 
@@ -35,7 +36,15 @@ def render(request: Request, template: str, /, *, status: int = 200, **values: A
     state, login = request.app.state, getattr(request.state, "login", None)
     links = [link for link in state.nav if login and link.is_for(state.backend.signed_in(login.actor))]
     zone = ZoneInfo(state.backend.deps.project.settings.timezone)
-    shared = {"login": login, "nav": links, "path": request.scope["path"], "zone": zone, "error": None, "typed": {}}
+    shared = {
+        "login": login,
+        "nav": links,
+        "path": request.scope["path"],
+        "zone": zone,
+        "error": None,
+        "typed": {},
+        "decided": None,
+    }
     return HTMLResponse(_templates.get_template(template).render(shared | values), status)
 
 
@@ -86,11 +95,15 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_templates.globals["did"] = DID
 _templates.filters |= {
     "ago": _ago,
     "as_text": as_text,
     "clock": _clock,
     "code_spans": _code_spans,
+    "counted": counted,
+    "in_words": in_words,
+    "label": label,
     "duration": spell_duration,
     "number": spell_number,
     "segment": lambda text: quote(text, safe=""),

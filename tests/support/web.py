@@ -3,6 +3,7 @@
 import asyncio
 import re
 from contextlib import asynccontextmanager, suppress
+from html import unescape
 
 import httpx
 
@@ -19,6 +20,15 @@ def give_roles(shop):
     """sam starts runs, finance approves them, support owns them, and legal has nothing to do with them."""
     shop.change("remit.yaml", "  support: [sam, sue]\n", ROLES)
     shop.change("specs/refund.spec", "# Give", "---\nowner: support\nstarted_by: support\n---\n# Give")
+
+
+async def published(shop, door):
+    """With publishing on, and the refund spec active. finance approves its versions too."""
+    shop.add("remit.yaml", "\npublishing: {approver: finance}\n")
+    web = await door()
+    version = await shop.client.publish("refund", by="olga")
+    await shop.client.decide(version.id, "approve", by="ana", text="The first")
+    return web
 
 
 class Web:
@@ -47,6 +57,11 @@ class Web:
 
 def csrf_of(page):
     return re.search(r'name="csrf" value="(\w+)"', page.text)[1]
+
+
+def text_of(page, status=200):
+    assert page.status_code == status, page.text
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", page.text)).split())
 
 
 async def post(browser, path, values=(), **fields):

@@ -3,15 +3,10 @@ from html import unescape
 
 from remit.model.decisions import Abstain, Ask
 from tests.support.shop_project import call
-from tests.support.web import post
+from tests.support.web import post, text_of
 
 MARKUP = "<img src=x onerror=alert(1)>\"'</textarea>{{7*7}}"
 NASTY = MARKUP + "\x1b[2J\x9b\u202e"
-
-
-def text_of(page):
-    assert page.status_code == 200, page.text
-    return " ".join(unescape(re.sub(r"<[^>]*>", "", page.text)).split())
 
 
 async def test_an_approval_shows_what_is_needed_to_decide_it(shop, web):
@@ -44,7 +39,8 @@ async def test_an_edit_leaves_untouched_arguments_exactly_as_they_were(shop, web
     reason = "\ntwo\r\nlines\x1b"
     run = await shop.run("A2", 400, script=[call("issue_refund", order_id="A2", amount=400, reason=reason)])
     ana, path = await web.browser("ana"), f"/requests/{run.waiting[0].id}"
-    shown = re.search(r'name="value:reason"[^>]*>\n(.*?)</textarea>', (await ana.get(path)).text, re.S)[1]
+    form = await post(ana, path, verb="edit")
+    shown = re.search(r'name="value:reason"[^>]*>\n(.*?)</textarea>', form.text, re.S)[1]
 
     await post(ana, path, {"amount": "350", "reason": shown.replace("\n", "\r\n")}, verb="approve")
 
@@ -133,9 +129,11 @@ async def test_markup_and_terminal_escapes_come_out_as_text(shop, door):
     run = await shop.client.wait(run.id)
     ana, approval = await web.browser("ana"), f"/requests/{run.waiting[0].id}"
 
-    quoting = [await eve.get(path) for path in (question, f"/runs/{run.id}", "/?others=true")]
+    quoting = [await eve.get(path) for path in (question, f"/runs/{run.id}")]
     quoting += [await ana.get(approval), await post(ana, approval, {"amount": NASTY}, verb="approve")]
-    others = [await eve.get(path) for path in ("/runs", "/specs", "/specs/refund", f"/runs?spec={MARKUP}")]
+    others = [
+        await eve.get(path) for path in ("/?others=true", "/runs", "/specs", "/specs/refund", f"/runs?spec={MARKUP}")
+    ]
     bodies = [await eve.get(f"/api{path}") for path in (approval, f"/runs/{run.id}", f"/runs/{run.id}/record")]
 
     for page in quoting + others:

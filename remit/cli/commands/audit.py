@@ -8,9 +8,9 @@ import typer
 
 from remit import service
 from remit.cli.options import FOLDER, GOVERN, AsJson, Person, RunId, as_operator
-from remit.cli.output import counted, note, print_json, print_result
+from remit.cli.output import note, print_json, print_result
 from remit.errors import RemitError, UsageError
-from remit.model.text import one_line
+from remit.model.text import counted, one_line
 
 if TYPE_CHECKING:
     from remit.audit import Audit

@@ -11,8 +11,9 @@ import typer
 
 from remit import service
 from remit.cli.options import FOLDER, WRITE, AsJson, as_operator, invocation, open_project
-from remit.cli.output import counted, note, print_result
+from remit.cli.output import note, print_result
 from remit.errors import InvalidProject, UsageError
+from remit.model.text import counted
 
 if TYPE_CHECKING:
     from remit.authoring.draft import Drafted

@@ -6,9 +6,9 @@ import typer
 
 from remit import service
 from remit.cli.options import RUN, AsJson, Detach, PersonOrYou, invocation
-from remit.cli.output import counted, note, print_result
+from remit.cli.output import note, print_result
 from remit.errors import UsageError
-from remit.model.text import one_line
+from remit.model.text import counted, one_line
 
 if TYPE_CHECKING:
     from remit.client.backend import Backend

@@ -1,4 +1,4 @@
-"""`publish`, `versions`, `retire` and `restore`."""
+"""`publish`, `pull`, `versions`, `retire` and `restore`."""
 
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -23,6 +23,26 @@ def publish(person: Person, spec: SpecOrNone = None, settings: OfSettings = Fals
     """Make a spec's file its active version. With `publishing:`, a wider one waits for approval."""
     with as_operator(person) as caller:
         report_publication(caller, service.specs.publish(caller, _one_of(spec, settings)), as_json)
+
+
+@app.command(rich_help_panel=GOVERN)
+def pull(
+    force: Annotated[
+        bool, typer.Option("--force", help="Also replace a file with unpublished changes, and keep a copy.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write the specs that were changed on the web pages into the project's files."""
+    with as_operator() as caller:
+        found = service.editing.pull(caller, force=force)
+    said = {
+        "written": "written",
+        "unchanged": "has the change already",
+        "conflict": "not written, as it has changes that were never published; `--force` replaces it and keeps a copy",
+    }
+    lines = [f"{one.file}: {said[one.outcome]}" + (f"; yours is {one.kept_as}" if one.kept_as else "") for one in found]
+    print_result(as_json, found, *lines or ["The files have every change that was made on the pages."])
+    raise typer.Exit(any(one.outcome == "conflict" for one in found))
 
 
 @app.command(rich_help_panel=GOVERN)

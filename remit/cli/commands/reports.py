@@ -8,9 +8,9 @@ import typer
 
 from remit import service
 from remit.cli.options import GOVERN, LOOK, WRITE, AsJson, Person, Spec, as_operator, seconds_of
-from remit.cli.output import counted, note, print_json, print_result, say, table
+from remit.cli.output import note, print_json, print_result, say, table
 from remit.errors import UsageError
-from remit.model.text import one_line, visible
+from remit.model.text import counted, one_line, visible
 
 if TYPE_CHECKING:
     from remit.reports.replay import Replay

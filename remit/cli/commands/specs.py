@@ -12,9 +12,9 @@ import typer
 from remit import service
 from remit.cli.open_runs import lines as open_run_lines
 from remit.cli.options import FOLDER, RUN, WRITE, AsJson, Spec, Specs, open_project
-from remit.cli.output import counted, note, print_json, print_result, say
+from remit.cli.output import note, print_json, print_result, say
 from remit.errors import InvalidProject, UsageError
-from remit.model.text import one_line
+from remit.model.text import counted, one_line
 
 if TYPE_CHECKING:
     from remit.authoring.scenarios import Suite

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping
 
 from remit.errors import NotAllowed, NotFound, UsageError
-from remit.gate import InvalidArguments, parse_inputs
+from remit.gate import InvalidArguments, normalise, parse_inputs
 from remit.gate.results import named_in, parse_results
 from remit.ledger import Db, operations, requests, turns, wakeups
 from remit.ledger.requests import Request
@@ -16,6 +16,7 @@ from remit.model.decisions import Call, Done
 from remit.model.moves import Receipt
 from remit.model.people import Actor, Verb, check_text
 from remit.model.steps import AskRole
+from remit.model.tools import ToolSpec
 from remit.runtime.commands.answers import verb_of_answer
 from remit.runtime.commands.deciders import why_not
 from remit.runtime.commands.prechecks import why_denied
@@ -77,7 +78,7 @@ def look_before(deps: Dependencies, request_id: str, actor: Actor, choice: Choic
         return None
     if why_not(deps.staff, run, request, actor, time.time()):
         return None
-    edited = {**request.args, **choice.edits}
+    edited = _with_edits(deps.contract(run.edition).tools[request.tool], request.args, choice.edits)
     return None if edited == request.args else why_denied(deps, run, Call(tool=request.tool, args=edited))
 
 
@@ -128,6 +129,8 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
         raise UsageError(f"`{choice.verb}` does not fit this {request.kind}", help=f"use {' or '.join(ways)}")
     if reason := why_not(staff, tx.run, request, actor, at):
         raise NotAllowed(f"{actor.name} can't decide {request.id}: {reason}")
+    if (request.kind, choice.verb) == ("question", "answer") and not (choice.text or "").strip():
+        raise UsageError("the answer is empty", help="write one; the question is still open")
     doubted = operations.get(tx.db, request.operation_id) if choice.verb == "did-not-happen" else None
     if doubted and (attempt := still_running(doubted, tx.now)):
         raise NotAllowed(
@@ -208,10 +211,24 @@ def _edited(tx: RunTransaction, request: Request, edits: Mapping[str, Json]) -> 
     if not edits or request.tool is None:
         return None
     try:
-        args = tx.deps.tools.convert(tx.contract.tools[request.tool], {**request.args, **edits})
+        tool = tx.contract.tools[request.tool]
+        args = tx.deps.tools.convert(tool, _with_edits(tool, request.args, edits))
     except InvalidArguments as error:
         raise UsageError(f"the edited call is not valid: {error}") from error
     return None if args == request.args else args
+
+
+def _with_edits(tool: ToolSpec, args: JsonObject, edits: Mapping[str, Json]) -> JsonObject:
+    """Null takes an optional argument away, unless the tool takes a null there."""
+    edited, optional = (
+        {**args, **edits},
+        tool.parameters.get("properties", {}).keys() - set(tool.parameters.get("required", ())),
+    )
+    try:
+        normalise(tool, edited)
+    except InvalidArguments:
+        return {name: value for name, value in edited.items() if not (name in optional and edits.get(name, "") is None)}
+    return edited
 
 
 def _settle(tx: RunTransaction, request: Request, actor: Actor, choice: Choice) -> None:

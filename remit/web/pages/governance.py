@@ -22,12 +22,15 @@ def docket_page(request: Request, caller: SignedIn, spec: str) -> Response:
 
 
 @router.get("/incidents")
-def incidents_page(request: Request, caller: SignedIn, acknowledged: bool = False) -> Response:
+def incidents_page(request: Request, caller: SignedIn, acknowledged: bool = False, before: str = "") -> Response:
     visible = specs.summaries(caller)
+    found = incidents.newest(caller, only_open=not acknowledged, before=before, limit=LISTED + 1)
     return render(
         request,
         "incidents.html",
-        incidents=incidents.newest(caller, only_open=not acknowledged, limit=LISTED),
+        incidents=found[:LISTED],
+        has_more=len(found) > LISTED,
+        switched=suspensions.history(caller),
         acknowledged=acknowledged,
         suspensions=suspensions.in_force(caller),
         specs=[spec.name for spec in visible],

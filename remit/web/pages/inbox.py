@@ -6,9 +6,11 @@ from typing import Any
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
-from remit.errors import RemitError
+from remit.errors import NotAllowed, RemitError
+from remit.runtime.core.people import same_person
 from remit.service import handoffs, inbox, incidents, runs
 from remit.service.caller import Caller
+from remit.web.confirming import confirmation
 from remit.web.forms import Typed, argument_fields, changed, filled, input_fields, json_or_text
 from remit.web.inputs import Cursor, Decide
 from remit.web.logins import SignedIn
@@ -28,7 +30,7 @@ def inbox_page(request: Request, caller: SignedIn, cursor: Cursor = None, others
         "inbox.html",
         page=inbox.page(caller, mine=not others, cursor=cursor, limit=PAGE),
         others=others,
-        handoffs=[] if others else handoffs.waiting(caller, PAGE, accepted=True),
+        handoffs=[] if others else handoffs.by_process(caller, PAGE),
         incidents=incidents.newest(caller, only_open=True, limit=PAGE),
         queues=inbox.queues(caller),
         roles=caller.settings.roles,
@@ -37,32 +39,70 @@ def inbox_page(request: Request, caller: SignedIn, cursor: Cursor = None, others
 
 
 @router.get("/requests/{request_id}")
-def request_page(request: Request, caller: SignedIn, request_id: str) -> Response:
+def request_page(request: Request, caller: SignedIn, request_id: str, decided: str = "") -> Response:
     template, shown = _gather(caller, request_id)
     inbox.note_opened(caller, request_id)
-    return render(request, template, **shown)
+    return render(request, template, **shown, decided=inbox.own_decision(caller, decided))
 
 
 @router.post("/requests/{request_id}")
 async def decide_on_page(request: Request, caller: SignedIn, request_id: str, typed: Typed) -> Response:
     template, shown = await asyncio.to_thread(_gather, caller, request_id)
-    items = shown["item"].items
+    item, verb, here = shown["item"], typed.get("verb"), f"/requests/{shown['item'].id}"
+    if verb in ("edit", "unedit"):
+        kept = {"text": typed.get("text", "")} | ({"editing": "yes"} if verb == "edit" else {})
+        return render(request, template, typed=kept, **shown)
+    is_undo = verb == "undo" and item.why_not is None
+    if is_undo and (asked := await confirmation(request, caller, item.run, typed, undoes=True, back=here)):
+        return asked
     try:
-        body = Decide.from_form(
-            verb=typed.get("verb"),
-            text=typed.get("text") or None,
-            edits=await asyncio.to_thread(inbox.typed_edits, caller, request_id, changed(shown["fields"], typed)),
-            result=json_or_text(typed.get("result") or "null"),
-            results={} if typed.get("verb") == "reject" else filled(shown["result_fields"], typed),
-            strike=[one.number for one in items if f"strike-{one.number}" in typed and typed.get("verb") == "approve"],
-        )
-        decided = await inbox.decide(caller, request_id, **dict(body))
+        if verb == "withdraw":
+            await inbox.withdraw(caller, request_id)
+            return RedirectResponse(here, 303)
+        body = await asyncio.to_thread(_decision, caller, shown, typed)
+        await _decide_once(caller, request_id, body)
     except RemitError as error:
         return form_again(request, error, template, typed, **shown)
-    if not isinstance(decided, str) or not shown["sees_run"]:
-        return RedirectResponse(f"/requests/{shown['item'].id}", 303)
-    await runs.wait(caller, decided, SETTLE_SECONDS)
-    return RedirectResponse(f"/runs/{decided}?done={body.verb}", 303)
+    if inbox.is_to_publish(request_id):
+        return RedirectResponse(here, 303)
+    if following := (await asyncio.to_thread(inbox.page, caller, mine=True, limit=1)).items:
+        return RedirectResponse(f"/requests/{following[0].id}?decided={item.id}", 303)
+    if not shown["sees_run"]:
+        return RedirectResponse(here, 303)
+    await runs.wait(caller, item.run, SETTLE_SECONDS)
+    return RedirectResponse(f"/runs/{item.run}?decided={item.id}", 303)
+
+
+def _decision(caller: Caller, shown: dict[str, Any], typed: dict[str, str]) -> Decide:
+    item, verb = shown["item"], typed.get("verb")
+    return Decide.from_form(
+        verb=verb,
+        text=typed.get("text") or None,
+        edits={} if verb == "reject" else inbox.typed_edits(caller, item.id, changed(shown["fields"], typed)),
+        result=json_or_text(typed.get("result") or "null"),
+        results={} if verb == "reject" else filled(shown["result_fields"], typed),
+        strike=[one.number for one in item.items if f"strike-{one.number}" in typed and verb == "approve"],
+    )
+
+
+async def _decide_once(caller: Caller, request_id: str, body: Decide) -> None:
+    """A second tap sends the same form, perhaps while the first is being written."""
+
+    def is_made() -> bool:
+        own = inbox.own_decision(caller, request_id)
+        if own is None or (own.said.verb, own.said.text) != (body.verb, body.text):
+            return False
+        struck = {one.number for one in own.item.items if one.struck_by}
+        has_voted = own.item.status != "open" or any(same_person(own.said.person, one) for one in own.item.approved_by)
+        is_as_edited = {edit.name: edit.after for edit in own.said.edits} == body.edits
+        return has_voted and is_as_edited and struck >= set(body.strike) and not body.results
+
+    try:
+        if not await asyncio.to_thread(is_made):
+            await inbox.decide(caller, request_id, **dict(body))
+    except NotAllowed:
+        if not await asyncio.to_thread(is_made):
+            raise
 
 
 def _gather(caller: Caller, request_id: str) -> tuple[str, dict[str, Any]]:

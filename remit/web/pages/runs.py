@@ -10,10 +10,11 @@ from starlette.responses import RedirectResponse, Response
 from remit.analysis.graph_svg import svg
 from remit.errors import RemitError
 from remit.model.moves import State
-from remit.service import handoffs, migrations, retries, runs
+from remit.service import handoffs, inbox, migrations, retries, runs
 from remit.service.caller import Caller
 from remit.service.run_overview import run_overview
-from remit.web.forms import Typed, changed, input_fields
+from remit.web.confirming import confirmation
+from remit.web.forms import Typed, changed_inputs, input_fields
 from remit.web.inputs import LARGEST_NUMBER, Amend, Cursor, HandOff, Retry
 from remit.web.logins import SignedIn
 from remit.web.problems import form_again
@@ -29,20 +30,28 @@ Upto = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]
 def runs_page(
     request: Request, caller: SignedIn, spec: str | None = None, state: State | None = None, cursor: Cursor = None
 ) -> Response:
-    page = runs.page(caller, spec=spec, state=state, cursor=cursor, limit=PAGE)
-    return render(request, "runs.html", page=page, spec=spec, state=state)
+    page = runs.page(caller, spec=spec, state=state, cursor=cursor, limit=PAGE, children=state is not None)
+    titles = {run.id: runs.contract(caller, run.id).title for run in page.items}
+    return render(request, "runs.html", page=page, titles=titles, spec=spec, state=state)
 
 
 @router.get("/runs/{run}")
 def run_page(
-    request: Request, caller: SignedIn, run: str, upto: Upto = None, check: bool = False, done: str = ""
+    request: Request, caller: SignedIn, run: str, upto: Upto = None, check: bool = False, decided: str = ""
 ) -> Response:
-    return render(request, "run.html", **_gather(caller, run, upto=upto, check=check), done=done)
+    return render(
+        request, "run.html", **_gather(caller, run, upto=upto, check=check), decided=inbox.own_decision(caller, decided)
+    )
 
 
 @router.post("/runs/{run}/cancel")
 async def cancel_on_page(request: Request, caller: SignedIn, run: str, typed: Typed) -> Response:
     try:
+        await asyncio.to_thread(runs.steerable, caller, run)
+        if "undo" in typed and (
+            asked := await confirmation(request, caller, run, typed, undoes=True, back=f"/runs/{run}")
+        ):
+            return asked
         await runs.cancel(caller, run, undo="undo" in typed)
     except RemitError as error:
         return await asyncio.to_thread(_refused, request, error, caller, run, typed)
@@ -53,7 +62,7 @@ async def cancel_on_page(request: Request, caller: SignedIn, run: str, typed: Ty
 async def amend_on_page(request: Request, caller: SignedIn, run: str, typed: Typed) -> Response:
     fields = (await asyncio.to_thread(_gather, caller, run))["fields"]
     try:
-        await runs.amend(caller, run, Amend.from_form(inputs=changed(fields, typed)).inputs)
+        await runs.amend(caller, run, Amend.from_form(inputs=changed_inputs(fields, typed)).inputs)
     except RemitError as error:
         return await asyncio.to_thread(_refused, request, error, caller, run, typed)
     return RedirectResponse(f"/runs/{run}", 303)
@@ -63,7 +72,7 @@ async def amend_on_page(request: Request, caller: SignedIn, run: str, typed: Typ
 async def retry_on_page(request: Request, caller: SignedIn, run: str, typed: Typed) -> Response:
     fields = (await asyncio.to_thread(_gather, caller, run))["fields"]
     try:
-        inputs = Retry.from_form(inputs=changed(fields, typed)).inputs
+        inputs = Retry.from_form(inputs=changed_inputs(fields, typed)).inputs
         return RedirectResponse(f"/runs/{await retries.retry(caller, run, inputs)}", 303)
     except RemitError as error:
         return await asyncio.to_thread(_refused, request, error, caller, run, typed)
@@ -89,7 +98,7 @@ def hand_off_on_page(request: Request, caller: SignedIn, run: str, typed: Typed)
 
 
 def _refused(request: Request, error: RemitError, caller: Caller, run: str, typed: dict[str, str]) -> Response:
-    return form_again(request, error, "run.html", typed, done="", **_gather(caller, run))
+    return form_again(request, error, "run.html", typed, **_gather(caller, run))
 
 
 def _gather(caller: Caller, run_id: str, *, upto: int | None = None, check: bool = False) -> dict[str, Any]:

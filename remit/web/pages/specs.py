@@ -14,9 +14,9 @@ from remit.analysis.graph_svg import svg
 from remit.errors import RemitError
 from remit.language import Row
 from remit.model.contract import Contract
-from remit.service import runs, specs
+from remit.service import editing, runs, specs
 from remit.service.caller import Caller
-from remit.web.forms import Typed, changed, input_fields
+from remit.web.forms import Typed, changed_inputs, input_fields
 from remit.web.inputs import Start
 from remit.web.logins import SignedIn
 from remit.web.problems import form_again
@@ -25,6 +25,7 @@ from remit.web.rendering import Nav, render
 router = APIRouter()
 NAV = Nav(30, "Specs", "/specs")
 SETTLE_SECONDS = 1.5
+VERSIONS = 10
 
 
 @dataclass
@@ -48,14 +49,16 @@ def spec_page(request: Request, caller: SignedIn, spec: str) -> Response:
 
 @router.get("/runs/{run}/spec")
 def pinned_spec_page(request: Request, caller: SignedIn, run: str) -> Response:
-    return render(request, "spec.html", **_gather(caller, specs.family_of_run(caller, run)), pinned_by=run)
+    return render(
+        request, "spec.html", **_gather(caller, specs.family_of_run(caller, run), is_pinned=True), pinned_by=run
+    )
 
 
 @router.post("/specs/{spec}")
 async def start_on_page(request: Request, caller: SignedIn, spec: str, typed: Typed) -> Response:
     family = await asyncio.to_thread(caller.family, spec)
     try:
-        inputs = changed(input_fields(family[0].inputs, {}), typed)
+        inputs = changed_inputs(input_fields(family[0].inputs, {}), typed)
         body = Start.from_form(spec=spec, inputs=inputs, executor=typed.get("executor") or None)
         key = typed.get("key", "").encode(errors="replace").decode()
         run, _ = await runs.start(caller, spec, body.inputs, executor=body.executor, key=key)
@@ -66,10 +69,12 @@ async def start_on_page(request: Request, caller: SignedIn, spec: str, typed: Ty
     return RedirectResponse(f"/runs/{run}", 303)
 
 
-def _gather(caller: Caller, family: list[Contract]) -> dict[str, Any]:
+def _gather(caller: Caller, family: list[Contract], *, is_pinned: bool = False) -> dict[str, Any]:
     spec = specs.detail(caller, family)
     return {
         "spec": spec,
+        "versions": [] if is_pinned else specs.versions(caller, spec.name)[:VERSIONS],
+        "may_edit": not is_pinned and editing.may_edit(caller, spec.name),
         "may_choose_executor": specs.may_choose_executor(caller, family[0]),
         "passages": _passages(spec.text, spec.enforces),
         "unsaid": [row for row in spec.enforces if row.line is None and row.section != specs.RULES],

@@ -11,6 +11,7 @@ from remit.model.base import JsonObject
 from remit.service import proposals, runs
 from remit.service.caller import Caller
 from remit.service.inbox import typed_value
+from remit.web.confirming import confirmation
 from remit.web.forms import Typed, argument_fields, changed, filled, input_fields
 from remit.web.inputs import Propose
 from remit.web.logins import SignedIn
@@ -30,6 +31,9 @@ def work_page(request: Request, caller: SignedIn, run: str) -> Response:
 
 @router.post("/runs/{run}/work")
 async def propose_on_page(request: Request, caller: SignedIn, run: str, typed: Typed) -> Response:
+    gives_up = typed.get("kind") == "abstain" and await asyncio.to_thread(proposals.may_submit, caller, run)
+    if gives_up and (asked := await confirmation(request, caller, run, typed, undoes=False, back=f"/runs/{run}/work")):
+        return asked
     try:
         proposal = await asyncio.to_thread(_proposal, caller, run, typed)
         await proposals.submit(caller, run, Propose.from_form(proposal=proposal).proposal)

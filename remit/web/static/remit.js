@@ -1,4 +1,4 @@
-// Keeps a page up to date. Every page works without it.
+// Keeps a page up to date, and what was typed safe. Every page works without it.
 "use strict";
 
 const main = document.querySelector("main[data-live]");
@@ -60,3 +60,28 @@ if (main) {
   setInterval(soon, POLL);
   listen();
 }
+
+// A sign-in can lapse while a note is being written. The draft stays in this tab until the form has done its job.
+const draft = document.querySelector("textarea[data-draft]");
+const draftKey = `draft ${document.body.dataset.person} ${location.pathname} ${draft?.dataset.draft ?? ""}`;
+const sent = sessionStorage.getItem("sent");
+if (sent && sent !== draftKey) sessionStorage.removeItem(sent);
+sessionStorage.removeItem("sent");
+if (draft) {
+  draft.value = sessionStorage.getItem(draftKey) ?? draft.value;
+  draft.addEventListener("input", () => sessionStorage.setItem(draftKey, draft.value));
+  draft.form.addEventListener("submit", () => sessionStorage.setItem("sent", draftKey));
+}
+document.querySelector("form[action='/sign-out']")?.addEventListener("submit", () => sessionStorage.clear());
+
+document.addEventListener("click", ({ target: { dataset } }) => {
+  if (dataset.insert) {
+    draft.setRangeText(dataset.insert, draft.selectionStart, draft.selectionEnd, "end");
+    draft.dispatchEvent(new Event("input"));
+  } else if (dataset.line) {
+    const lines = draft.value.split("\n").slice(0, dataset.line);
+    const end = lines.join("\n").length;
+    draft.setSelectionRange(end - lines.at(-1).length, end);
+  } else return;
+  draft.focus();
+});
