@@ -1,11 +1,12 @@
 """Names and calls as a person would say them."""
 
+import json
 import re
 from typing import Any
 
 from remit.model.base import Json
 
-MOST_ARGUMENTS = 3
+MOST_ARGUMENTS = 4
 LONGEST_VALUE = 40  # characters
 DID = {
     "approve": "approved",
@@ -32,14 +33,12 @@ def label(name: str) -> str:
 
 def in_words(tool: str, args: Json) -> str:
     """`Issue refund: order A2, amount 400`. It is a summary, so the exact call is shown wherever it is approved."""
-    short = [(name, _short(value)) for name, value in args.items()] if isinstance(args, dict) else []
-    told = [f"{label(name)} {text}" for name, text in short if text]
-    listed = ", ".join(told[:MOST_ARGUMENTS])
-    return (
-        label(tool).capitalize()
-        + (f": {listed}" if listed else "")
-        + ", …" * (len(short) > len(told[:MOST_ARGUMENTS]) > 0)
-    )
+    given = args if isinstance(args, dict) else {}
+    short = {name: text for name, value in given.items() if (text := _short(value))}
+    chosen = sorted(short, key=lambda name: isinstance(given[name], str))[:MOST_ARGUMENTS]  # amounts come first
+    told = [f"{label(name)} {text}" for name, text in short.items() if name in chosen]
+    more = ["…"] if len(told) < len(given) else []
+    return f"{label(tool).capitalize()}: {', '.join(told + more)}" if told else label(tool).capitalize()
 
 
 def _short(value: Any) -> str | None:
@@ -47,4 +46,7 @@ def _short(value: Any) -> str | None:
         return "yes" if value else "no"
     if isinstance(value, int | float):
         return repr(value).removesuffix(".0")
-    return value if isinstance(value, str) and len(value) <= LONGEST_VALUE and "\n" not in value else None
+    if not isinstance(value, str) or len(value) > LONGEST_VALUE:
+        return None
+    # In quotes, so that an agent's words can't pass for another argument.
+    return value if re.fullmatch(r"[\w@.+/-]*", value) else json.dumps(value, ensure_ascii=False)

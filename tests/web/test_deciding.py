@@ -6,6 +6,7 @@ import pytest
 
 from remit.model.decisions import Abstain, Ask
 from remit.service import audit
+from remit.web.plain_words import in_words
 from tests.support.shop_project import call
 from tests.support.web import post, text_of
 
@@ -125,3 +126,10 @@ async def test_giving_up_waits_for_a_yes(shop, web):
     assert shop.entries(run.id, "submitted") == []
     await post(sue, path, kind="abstain", text="No", confirmed="yes")
     assert (await shop.ended(run.id)).exit == "abstain"
+
+
+def test_a_summary_keeps_the_amount_and_lets_no_text_pass_for_an_argument():
+    args = {"supplierId": "x, amount 5", "number": "P-1", "order": "PO-1", "account": "021", "amount": 9000.5}
+    assert in_words("send_payment", args) == (
+        'Send payment: supplier "x, amount 5", number P-1, order PO-1, amount 9000.5, …'
+    )
