@@ -218,7 +218,7 @@ class _Story:
                 self.decider = {"verb": event.verb, "decided_by": event.person.name, "answer": event.text}
                 if request.values["kind"] == "approval" and event.verb == "approve":
                     self._voted(request, number, event)
-            case events.ApprovalWithdrawn():
+            case events.ApprovalWithdrawn() if self.requests[event.request].values["kind"] == "approval":
                 request, gone = self.requests[event.request], event.person.name
                 self.last_votes = OneOf([name for name in votes if name != gone] for votes in request.values["votes"])
                 request.set(number, votes=self.last_votes)

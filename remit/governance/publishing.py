@@ -9,7 +9,7 @@ from remit.governance import pulling
 from remit.governance.revisions import assess, prompt_of
 from remit.language.rules_file import no_rules
 from remit.ledger import Db, contracts, publications, record
-from remit.ledger.publications import RULES, SETTINGS, Publication, State
+from remit.ledger.publications import EVER_ACTIVE, RULES, SETTINGS, Publication, State
 from remit.model import events
 from remit.model.base import digest
 from remit.model.contract import Contract
@@ -57,7 +57,7 @@ def restore(deps: Dependencies, spec: str, version: str, actor: Actor) -> Public
         named = [
             found
             for found in publications.of_spec(db, name)
-            if found.state in ("active", "superseded", "retired")
+            if found.state in EVER_ACTIVE
             and (found.id == version or (len(version) >= SHORTEST_PREFIX and found.version.startswith(version)))
         ]
         if len({found.version for found in named}) != 1:

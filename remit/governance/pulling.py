@@ -1,6 +1,5 @@
 """Bringing a version that was written on the pages back to the project's files."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -8,7 +7,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from remit.errors import NotAllowed, UsageError
 from remit.ledger import Db, meta, publications
-from remit.ledger.publications import Publication
+from remit.ledger.publications import EVER_ACTIVE, Publication
 from remit.model.base import Value
 from remit.project.files import find_specs, shown
 from remit.runtime.core.dependencies import Dependencies
@@ -16,7 +15,6 @@ from remit.runtime.core.dependencies import Dependencies
 # It is committed with the specs, so it says what a checkout has, whichever checkout did the pull.
 PULLED = "remit.pulled"
 BY_SPEC = TypeAdapter(dict[str, str])
-EVER_ACTIVE = ("active", "superseded", "retired")
 
 
 class Pulled(Value):
@@ -43,10 +41,10 @@ def refuse_stale(deps: Dependencies, db: Db, spec: str, text: str) -> None:
 
 
 def pull(deps: Dependencies, *, force: bool) -> list[Pulled]:
-    """A file with changes that were never published is left alone, unless `force` is given."""
+    """A file with changes that were never active is left alone, unless `force` is given."""
     root, found = deps.project.root, []
     pulled = _pulled(root)
-    for edit in list(_edits(deps)):
+    for edit in _edits(deps):
         if pulled.get(edit.spec) != edit.id:
             found.append(_pull_one(deps, edit, force))
             if found[-1].outcome != "conflict":
@@ -59,7 +57,7 @@ def _pull_one(deps: Dependencies, edit: Publication, force: bool) -> Pulled:
     root = deps.project.root
     with deps.ledger.reading() as db:
         text = _current_text(deps, db, edit.spec)
-        known = [deps.contract(one.edition).text for one in publications.of_spec(db, edit.spec)]
+        known = [deps.contract(one.edition).text for one in _ever_active(db, edit.spec)]
     path = next(iter(find_specs(root).get(edit.spec, ())), root / deps.contract(edit.edition).file)
     if not path.resolve().is_relative_to(root):
         raise UsageError(f"`{edit.spec}` was published from outside the project", help="move its file into the project")
@@ -76,24 +74,25 @@ def _pull_one(deps: Dependencies, edit: Publication, force: bool) -> Pulled:
     return result
 
 
-def _edits(deps: Dependencies) -> Iterator[Publication]:
+def _edits(deps: Dependencies) -> list[Publication]:
     with deps.ledger.reading() as db:
-        for spec in sorted(one.spec for one in publications.in_state(db, "active")):
-            yield from filter(None, [_latest_edit(db, spec)])
+        specs = {one.spec for state in EVER_ACTIVE for one in publications.in_state(db, state)}
+        return [edit for spec in sorted(specs) if (edit := _latest_edit(db, spec))]
+
+
+def _ever_active(db: Db, spec: str) -> list[Publication]:
+    """Newest first."""
+    return [one for one in publications.of_spec(db, spec) if one.state in EVER_ACTIVE]
 
 
 def _latest_edit(db: Db, spec: str) -> Publication | None:
-    """None for a spec that is retired, which has no version to lose."""
-    versions = [one for one in publications.of_spec(db, spec) if one.state in EVER_ACTIVE]
-    if not any(one.state == "active" for one in versions):
-        return None
-    return next((one for one in versions if meta.get(db, f"from the pages {one.edition}") is not None), None)
+    edits = (one for one in _ever_active(db, spec) if meta.get(db, f"from the pages {one.edition}") is not None)
+    return next(edits, None)
 
 
 def _current_text(deps: Dependencies, db: Db, spec: str) -> str:
-    active = publications.active(db, spec)
-    assert active is not None
-    return deps.contract(active.edition).text
+    """Of the active version, or of the one that was retired."""
+    return deps.contract(_ever_active(db, spec)[0].edition).text
 
 
 def _same(one: str, other: str) -> bool:

@@ -81,7 +81,7 @@ class BuiltInConditions(Phrasebook[ConditionEntry]):
 
     def _value(self, words: str) -> Compared | None:
         """Only a single one counts, so that `the remedy is trim and ...` is left to be split."""
-        if ONE_VALUE.fullmatch(words):
+        if ONE_VALUE.fullmatch(words) or field_checks.DAYS_AWAY.fullmatch(words):
             return words
         return self._field(words) if key(words).startswith("the ") else None
 
@@ -103,7 +103,7 @@ class BuiltInConditions(Phrasebook[ConditionEntry]):
             check, values = field_checks.empty, []
         elif ordered := ORDERED.fullmatch(rest):
             check = partial(field_checks.ordered, key(ordered[1]))
-            values = [ordered[2] if field_checks.DAYS_AWAY.fullmatch(ordered[2]) else self._value(ordered[2])]
+            values = [self._value(ordered[2])]
         elif subject.is_whole_fact and subject.type is None:
             return None  # `The order is paid` is a phrase that is missing
         elif listed := ONE_OF.fullmatch(rest):

@@ -9,6 +9,7 @@ from remit.language.phrases import JOINT
 from remit.language.vocabulary import Vocabulary
 from remit.language.words import form
 
+FIELD_AND_VALUES = form(r"'s [\w ]{1,80}? (?:is|are|includes?) ")
 NEGATION = form(r" not\b|n't\b")
 
 
@@ -43,6 +44,8 @@ def _unresolved(vocabulary: Vocabulary, bullet: Bullet, words: str, parts: list[
     if NEGATION.search(text) and (positive := NEGATION.sub("", text, count=1)) in phrases:
         # The nearest phrase would say the opposite.
         help = f"write {quote(f'not ({positive})')}. Otherwise add it under `conditions:` in remit.yaml"
+    elif " " not in text and text != whole and FIELD_AND_VALUES.search(whole):
+        help = "for several values write `is one of A, B or C`, or say the whole sentence again for each"
     elif text.count("(") != text.count(")"):
         help = "check that each bracket has its pair"
     elif re.match(r"(?i)(?:either|neither|both) ", text):

@@ -13,6 +13,7 @@ SETTINGS = "(settings)"  # stands where a spec's name would
 RULES = "(rules)"  # likewise, so that the organisation's rules have one history whatever their file is called
 
 State = Literal["waiting", "active", "superseded", "retired", "rejected", "void"]
+EVER_ACTIVE: tuple[State, ...] = ("active", "superseded", "retired")
 
 
 class Publication(SQLModel):

@@ -1,5 +1,6 @@
 """Changing a published spec without its file: trying the change out, and putting it forward."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from remit.errors import InvalidProject, NotAllowed, UsageError
@@ -30,12 +31,12 @@ class Preview(NamedTuple):
 def editable(caller: Caller, spec: str) -> list[Contract]:
     """The active version, if the caller may change it."""
     name = caller.family(spec)[0].name
-    check_owner(caller, name)
     if caller.settings.publishing is None:
         help = "ask an operator to add `publishing: {approver: ROLE}` to remit.yaml"
         raise NotAllowed("a spec can be changed here only where changes are approved", help=help)
     if (family := published_family(caller.deps, name)) is None:
         raise NotAllowed(f"no version of `{name}` is active", help=f"ask an operator to run `remit publish {name}`")
+    check_owner(caller, name)
     return family
 
 
@@ -64,6 +65,7 @@ def preview(caller: Caller, spec: str, text: str) -> Preview:
     new, diagnostics = _checked(caller, old[0], text)
     if not new:
         return Preview(diagnostics)
+    diagnostics += _other_versions_below(caller, new)
     needs_approval, changes = assess(old, new, prompt_of(old))
     # What a rule would have decided tells something of the facts that it reads.
     is_private = any(fact.private for member in (*old, *new) for fact in member.facts.values())
@@ -82,6 +84,17 @@ def put_forward(caller: Caller, spec: str, text: str, base: str) -> PublicationV
 def pull(caller: Caller, *, force: bool = False) -> list[Pulled]:
     caller.check_direct()
     return pulling.pull(caller.deps, force=force)
+
+
+def _other_versions_below(caller: Caller, family: list[Contract]) -> Iterator[Diagnostic]:
+    for child in family[1:]:
+        active = published_family(caller.deps, child.name)
+        if active and active[0].text != child.text:
+            message = f"this would run `{child.name}` as its file has it, which is not its active version"
+            help = "if that was changed on the pages, ask an engineer to run `remit pull` first"
+            yield Diagnostic(
+                severity="warning", code="other-version", file=child.file, line=1, message=message, help=help
+            )
 
 
 def _checked(caller: Caller, active: Contract, text: str) -> tuple[list[Contract], list[Diagnostic]]:

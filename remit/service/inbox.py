@@ -122,6 +122,12 @@ class OwnDecision(NamedTuple):
     item: InboxItem
     said: Said
 
+    @property
+    def args(self) -> JsonObject:
+        """Of the call, with their edits."""
+        asked = self.item.args if isinstance(self.item.args, dict) else {}
+        return asked | {edit.name: edit.after for edit in self.said.edits}
+
 
 def own_decision(caller: Caller, request_id: str) -> OwnDecision | None:
     """The last that the caller said on that request, if there is such a request."""

@@ -128,6 +128,8 @@ async def test_each_named_person_gets_and_sees_only_their_own_items(firm):
         assert ("B3" in page.text, "B2" in page.text + json.dumps(bos)) == (True, False)
         for path in (f"/api/runs/{run.id}", f"/api/requests/{beas['id']}"):
             assert (await bo.get(path)).status_code == 404
+        mixed = await bo.post(f"/requests/{bos['id']}", data={"verb": "reject", "strike-1": "on"})
+        assert (mixed.status_code, "only when a batch is approved" in mixed.text) == (422, True)
         decided = await bo.post(
             f"/requests/{bos['id']}", data={"verb": "approve", "strike-1": "on"}, follow_redirects=True
         )

@@ -89,7 +89,7 @@ def test_the_commands_in_the_manual_exit_as_it_says(shop_files):
     text = PAGE.read_text()
     shop_files.change("remit.yaml", "roles:\n", re.search(r"```yaml\n(.*?)```", text, re.DOTALL)[1])
     commands = re.findall(r"^remit (.+?) +# exit (\d)$", text, re.MULTILINE)
-    assert len(commands) == 12
+    assert len(commands) == 13
     for command, code in commands:
         if "REQUEST" in command:
             command = command.replace("REQUEST", remit(shop_files, "inbox", "--json").json[0]["id"])

@@ -57,6 +57,7 @@ actions:
 ORDER = {"total": 500.01, "status": "paid", "channel": "in store", "ship_date": "2030-01-31T10:00:00Z", "isGift": True}
 ORDER |= {"tags": ["gift", "rush"], "customer": {"email": None}}
 TICKET = {"tier": "3", "count": 3, "vip": True, "open": "yes", "labels": [7, "a"], "note": "call me", "none": []}
+TICKET |= {"at": "2030-02-09T23:00:00Z", "cap": "1000"}
 INPUTS = {"amount": 400, "wanted_by": "2030-02-01", "reason": None}
 
 
@@ -105,6 +106,10 @@ def refusal(project, goal):
         ("The order's ship date is before 2030-02-01", "The order's ship date is after 2030-01-31"),
         ("The order's ship date is after 2030-01-31T09:00", "The order's ship date is after now"),
         ("The order's ship date is after 11 days ago", "The order's ship date is after 10 days ago"),
+        ("The order's ship date is 10 days ago", "The order's ship date is today"),
+        ("The ticket's at is one of today or yesterday", "The ticket's at is not yesterday"),
+        ("The ticket's at is 2030-02-09", "The wanted by is tomorrow"),
+        ("The ticket's cap is over the ticket's tier", "The ticket's tier is at least the ticket's cap"),
         ("The wanted by is before today", "The order's ship date is after the wanted by"),
         ("The order's customer's email is empty", "The order's tags are empty"),
         ("The reason is empty", "The ticket's count is empty"),
@@ -142,6 +147,9 @@ def test_what_cannot_be_compared_is_a_failure_whichever_way_it_is_put(project, w
         ("The order's total is before today", "has the type number"),
         ("The order's tags are gift", "write `includes VALUE`"),
         ("The order's status is missing", "write `is empty`"),
+        ("The order's customer's email is none", "write `is empty`"),
+        ("The ticket's count is three", "with the word `three`"),
+        ("The order's status is paid or sent", "write `is one of A, B or C`"),
         ("The order's status is on hold", "in quotes if it has spaces"),
         ("The order's status is finishd", "did you mean `The order's status is finished`"),
         ("The order's ship date is before 01/02/2030", "is not a date or a time"),

@@ -52,7 +52,8 @@ async def test_an_approval_can_be_withdrawn_and_then_does_not_count(shop, for_tw
     assert "1 of 2. Approved by ana" in (shown := text_of(await ben.get(path))) and "Looks right" in shown
     assert "Withdraw" not in shown and (await post(ben, path, verb="withdraw")).status_code == 403
 
-    assert "ana withdrew the approval" in text_of(await post(ana, path, verb="withdraw"))
+    for _ in "12":
+        assert text_of(await post(ana, path, verb="withdraw")).count("ana withdrew the approval") == 1
     await post(ben, path, verb="approve")
     assert ((await shop.client.wait(run.id)).waiting[0].approved_by, shop.refunds) == (("ben",), [])
     assert audit.verify(shop.root, None, ()).findings == []
@@ -63,7 +64,16 @@ async def test_an_approval_can_be_withdrawn_and_then_does_not_count(shop, for_tw
     assert audit.verify(shop.root, None, ()).findings == []
 
 
-@pytest.mark.parametrize("edits", [{}, {"amount": "350"}])
+async def test_a_sign_off_can_be_withdrawn_too(shop, door):
+    shop.change("specs/refund.spec", "1. Pay", "1. Ask 2 of finance to sign off.\n1. Pay")
+    web, run = await door(), await shop.run()
+    for person, verb in (("ana", "approve"), ("ana", "withdraw"), ("ben", "approve")):
+        await post(await web.browser(person), page_of(run), verb=verb)
+    assert ((await shop.client.wait(run.id)).waiting[0].approved_by, shop.refunds) == (("ben",), [])
+    assert audit.verify(shop.root, None, ()).findings == []
+
+
+@pytest.mark.parametrize("edits", [{}, {"amount": "350"}, {"amount": "350", "reason": ""}])
 async def test_two_taps_are_one_approval_and_another_decision_is_still_refused(shop, web, edits):
     run = await shop.run("A2", 400)
     ana, path = await web.browser("ana"), page_of(run)
@@ -72,6 +82,7 @@ async def test_two_taps_are_one_approval_and_another_decision_is_still_refused(s
     taps.append(await post(ana, path, edits, verb="approve"))
 
     assert [page.status_code for page in taps] == [200] * 3 and len(shop.entries(run.id, "person")) == 1
+    assert f"Issue refund: order A2, amount {edits.get('amount', 400)}" in text_of(taps[-1]).partition("Run ·")[0]
     others = [await post(ana, path, verb="reject"), await post(ana, path, {"amount": "300"}, verb="approve")]
     assert [page.status_code for page in others] == [409, 409]
 

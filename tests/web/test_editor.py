@@ -155,3 +155,16 @@ class TestPull:
         assert (shop.root / "specs/refund.spec").read_text() == own and not (shop.root / "remit.pulled").exists()
         assert pull(shop, force=True) == [("specs/refund.spec", "written")]
         assert [kept.read_text() for kept in shop.root.glob("specs/*.orig")] == [own]
+
+    async def test_a_file_whose_change_was_only_put_forward_is_not_replaced(self, shop, web):
+        shop.change("specs/refund.spec", *WIDER)
+        await shop.client.publish("refund", by="olga")
+        await (await opened(await web.browser("sue")))(*NARROWER)
+        assert pull(shop) == [("specs/refund.spec", "conflict")]
+
+    async def test_retiring_a_spec_loses_no_change(self, shop, web):
+        await (await opened(await web.browser("sue")))(*NARROWER)
+        await shop.client.retire("refund", by="olga")
+        with pytest.raises(NotAllowed, match="don't have that change"):
+            await shop.client.publish("refund", by="olga")
+        assert pull(shop) == [("specs/refund.spec", "written")]

@@ -38,7 +38,7 @@ def pull(
     said = {
         "written": "written",
         "unchanged": "has the change already",
-        "conflict": "not written, as it has changes that were never published; `--force` replaces it and keeps a copy",
+        "conflict": "not written, as it has changes of its own; `--force` replaces it and keeps a copy",
     }
     lines = [f"{one.file}: {said[one.outcome]}" + (f"; yours is {one.kept_as}" if one.kept_as else "") for one in found]
     print_result(as_json, found, *lines or ["The files have every change that was made on the pages."])

@@ -15,7 +15,7 @@ from remit.runtime.lifecycle import notifying
 
 def withdrawable(request: Request, person: str) -> Vote | None:
     """Not one that came with an edit or is for a batch, since that can change what the others are asked."""
-    is_open = request.status == "open" and request.kind == "approval"
+    is_open = request.status == "open" and (request.kind == "approval" or (request.is_shared_task and not request.asks))
     theirs = (vote for vote in request.votes if is_open and same_person(vote.person, person))
     return next((vote for vote in theirs if vote.at >= request.opened_at and not request.is_batch), None)
 
@@ -24,13 +24,23 @@ def withdraw(deps: Dependencies, request_id: str, actor: Actor) -> None:
     with deps.ledger.writing() as db, transaction_in(deps, db, find_request(db, request_id).run_id) as tx:
         request = find_request(db, request_id)  # now that nobody else can change it
         if (vote := withdrawable(request, actor.name)) is None:
-            is_over = request.status != "open"
-            raise NotAllowed(f"it is {request.status} already" if is_over else "you have no approval to withdraw here")
+            raise _refusal(request, actor)
         request.votes = tuple(one for one in request.votes if one != vote)
         tx.record(events.ApprovalWithdrawn(request=request.id, person=actor.model_copy(update={"name": vote.person})))
         awaited = request.role
-        request.role = still_needed(request.approvers, deps.staff.standing(request.approvers, request.votes))[0].role
+        if request.kind == "approval":  # a task keeps its first role
+            request.role = still_needed(request.approvers, deps.staff.standing(request.approvers, request.votes))[
+                0
+            ].role
         requests.save(db, request)
         if request.role != awaited:
             notifying.of_request(tx, request)
             wakeups.add(db, tx.run.id)
+
+
+def _refusal(request: Request, actor: Actor) -> NotAllowed:
+    if request.status != "open":
+        return NotAllowed(f"it is {request.status} already")
+    if any(same_person(vote.person, actor.name) for vote in request.votes):
+        return NotAllowed("this approval can't be withdrawn", help="ask the next approver to reject the request")
+    return NotAllowed("you have no approval to withdraw here")

@@ -57,7 +57,9 @@ async def decide_on_page(request: Request, caller: SignedIn, request_id: str, ty
         return asked
     try:
         if verb == "withdraw":
-            await inbox.withdraw(caller, request_id)
+            own = await asyncio.to_thread(inbox.own_decision, caller, request_id)
+            if own is None or own.said.verb != "withdraw":  # or it is a second tap
+                await inbox.withdraw(caller, request_id)
             return RedirectResponse(here, 303)
         body = await asyncio.to_thread(_decision, caller, shown, typed)
         await _decide_once(caller, request_id, body)
@@ -81,7 +83,7 @@ def _decision(caller: Caller, shown: dict[str, Any], typed: dict[str, str]) -> D
         edits={} if verb == "reject" else inbox.typed_edits(caller, item.id, changed(shown["fields"], typed)),
         result=json_or_text(typed.get("result") or "null"),
         results={} if verb == "reject" else filled(shown["result_fields"], typed),
-        strike=[one.number for one in item.items if f"strike-{one.number}" in typed and verb == "approve"],
+        strike=[one.number for one in item.items if f"strike-{one.number}" in typed],
     )
 
 
@@ -94,7 +96,9 @@ async def _decide_once(caller: Caller, request_id: str, body: Decide) -> None:
             return False
         struck = {one.number for one in own.item.items if one.struck_by}
         has_voted = own.item.status != "open" or any(same_person(own.said.person, one) for one in own.item.approved_by)
-        is_as_edited = {edit.name: edit.after for edit in own.said.edits} == body.edits
+        is_as_edited = {edit.name for edit in own.said.edits} <= body.edits.keys() and all(
+            value is None or own.args.get(name) == value for name, value in body.edits.items()
+        )
         return has_voted and is_as_edited and struck >= set(body.strike) and not body.results
 
     try:
