@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
 
-from remit.errors import AlreadyClosed, NotAllowed, NotFound, Unreachable, UsageError
+from remit.errors import AlreadyClosed, NotAllowed, Unreachable, UsageError
 from remit.gate import InvalidArguments, normalise
 from remit.governance import publication_views, publishing
 from remit.governance.publication_views import PublicationView
@@ -24,10 +23,8 @@ from remit.runtime import views
 from remit.runtime.commands import deciding, decision_codes, withdrawing
 from remit.runtime.core.people import same_person
 from remit.runtime.core.published import published_family
-from remit.runtime.core.seats import still_needed
 from remit.runtime.core.transaction import find_run
 from remit.service.caller import Caller, hidden
-from remit.service.decisions import Said, said_about
 from remit.service.runs import Page, wake
 from remit.service.subjects import subject_of
 
@@ -47,7 +44,7 @@ def page(caller: Caller, *, mine: bool | None = None, cursor: str | None = None,
     """Those to publish, then the runs' own, riskiest and oldest first. `mine`: whether the caller can decide them."""
     most = None if limit is None else limit + 1
     with caller.reading() as db:
-        waiting = _waiting(db, _request(caller, cursor)[0] if cursor else None, most)
+        waiting = _waiting(db, visible_request(caller, cursor)[0] if cursor else None, most)
         found = list(islice(_items(caller, db, waiting, mine), most))
         to_publish = [] if cursor else [one for one in publishing.waiting(db) if _may_see_publication(caller, one)]
     first = [one for one in map(partial(_publication_item, caller), to_publish) if mine in (None, one.why_not is None)]
@@ -56,13 +53,13 @@ def page(caller: Caller, *, mine: bool | None = None, cursor: str | None = None,
 
 def get(caller: Caller, request_id: str) -> InboxItem:
     if is_to_publish(request_id):
-        return _publication_item(caller, _publication(caller, request_id))
+        return _publication_item(caller, visible_publication(caller, request_id))
     with caller.reading() as db:
-        return next(_items(caller, db, [_request(caller, request_id)[0]]))
+        return next(_items(caller, db, [visible_request(caller, request_id)[0]]))
 
 
 def sees_run(caller: Caller, request_id: str) -> bool:
-    run = _request(caller, request_id)[1]
+    run = visible_request(caller, request_id)[1]
     return caller.read(lambda db: caller.may_see(db, run))
 
 
@@ -97,7 +94,7 @@ async def decide(
             results=dict(results or {}),
             strike=tuple(strike),
         )
-        with _deciding(is_open=_request(caller, request_id)[0].status == "open"):
+        with _deciding(is_open=visible_request(caller, request_id)[0].status == "open"):
             return deciding.decide(caller.deps, request_id, caller.actor, choice).run_id
 
     run_id = await asyncio.to_thread(write)
@@ -113,32 +110,9 @@ async def withdraw(caller: Caller, request_id: str) -> None:
     """Takes the caller's own approval back."""
 
     def write() -> None:
-        withdrawing.withdraw(caller.deps, _request(caller, request_id)[0].id, caller.actor)
+        withdrawing.withdraw(caller.deps, visible_request(caller, request_id)[0].id, caller.actor)
 
     await asyncio.to_thread(write)
-
-
-class OwnDecision(NamedTuple):
-    item: InboxItem
-    said: Said
-
-    @property
-    def args(self) -> JsonObject:
-        """Of the call, with their edits."""
-        asked = self.item.args if isinstance(self.item.args, dict) else {}
-        return asked | {edit.name: edit.after for edit in self.said.edits}
-
-
-def own_decision(caller: Caller, request_id: str) -> OwnDecision | None:
-    """The last that the caller said on that request, if there is such a request."""
-    try:
-        asked, run = _request(caller, request_id)
-    except NotFound:
-        return None
-    item = get(caller, request_id)
-    said = reversed(said_about(caller, run, asked, item))
-    own = (one for one in said if one.request == asked.id and same_person(one.person, caller.actor.name))
-    return next((OwnDecision(item, one) for one in own), None)
 
 
 def decide_publication(
@@ -147,7 +121,7 @@ def decide_publication(
     """It has no workflow to wake."""
     caller.deps.current.refresh()
     choice = deciding.Choice(verb=verb, text=text, edits=dict(edits or {}))
-    with _deciding(is_open=_publication(caller, request_id).state == "waiting"):
+    with _deciding(is_open=visible_publication(caller, request_id).state == "waiting"):
         return publication_views.shown(caller.deps, publishing.decide(caller.deps, request_id, caller.actor, choice))
 
 
@@ -157,7 +131,7 @@ def typed_edits(caller: Caller, request_id: str, texts: Mapping[str, str]) -> Js
         return {}
     if is_to_publish(request_id):
         raise UsageError("only an approval of a call can be edited", help="change the file, and publish it again")
-    request, run = _request(caller, request_id)
+    request, run = visible_request(caller, request_id)
     if request.is_batch:
         return dict(texts)  # to be refused, on the record
     if request.kind != "approval" or request.tool is None:
@@ -186,36 +160,9 @@ def typed_value(tool: ToolSpec, args: JsonObject, name: str, text: str) -> Json:
     return readings[0]  # the whole call is checked next, and its fault is named then
 
 
-def context(caller: Caller, request_id: str) -> dict[str, Any]:
-    """The request as `item`, with what else a person needs in front of them to decide it."""
-    item = get(caller, request_id)
-    if is_to_publish(request_id):
-        found = _publication(caller, request_id)
-        publication = publication_views.shown(caller.deps, found)
-        return {"item": item, "publication": publication, "edits": publication_views.diffs(caller.deps, found)}
-    asked, run = _request(caller, request_id)
-    is_theirs, said = sees_run(caller, request_id), said_about(caller, run, asked, item)
-    return {
-        "item": item,
-        "tool": caller.contract(run).tools.get(asked.tool or "") if asked.kind == "approval" else None,
-        "inputs": caller.withhold(run, asked)(views.summary_of(run)).inputs if is_theirs else {},
-        "sees_run": is_theirs,
-        "needed": [
-            seat.role or run.principal
-            for seat in still_needed(asked.approvers, caller.staff.standing(asked.approvers, asked.votes))
-        ],
-        "said": said,
-        "final_args": asked.edited_args if any(one.edits and one.request == asked.id for one in said) else item.args,
-        "may_withdraw": withdrawing.withdrawable(asked, caller.actor.name) is not None,
-        "outcome": (asked.verb, asked.decided_by, asked.answer),
-        "is_work": run.executor.submitter == "person" and run.progress.turns.task == asked.id,
-        "target": getattr(caller.settings.roles.get(asked.role or ""), "respond_within", None),
-    }
-
-
 def note_opened(caller: Caller, request_id: str) -> None:
     """Their handling time counts from here."""
-    if not is_to_publish(request_id) and _request(caller, request_id)[0].status == "open":
+    if not is_to_publish(request_id) and visible_request(caller, request_id)[0].status == "open":
         with caller.deps.ledger.writing() as db:
             efforts.note_opened(db, request_id, caller.actor.name, time.time())
 
@@ -240,7 +187,7 @@ def _deciding(*, is_open: bool) -> Iterator[None]:
         raise AlreadyClosed(error.message) from error
 
 
-def _request(caller: Caller, request_id: str) -> tuple[Request, Run]:
+def visible_request(caller: Caller, request_id: str) -> tuple[Request, Run]:
     with caller.reading() as db:
         request = requests.get(db, request_id) if request_id.isprintable() else None
         request = request or (deciding.find_request(db, request_id) if caller.direct else None)
@@ -250,7 +197,7 @@ def _request(caller: Caller, request_id: str) -> tuple[Request, Run]:
         return request, run
 
 
-def _publication(caller: Caller, request_id: str) -> Publication:
+def visible_publication(caller: Caller, request_id: str) -> Publication:
     with caller.reading() as db:
         if caller.direct:
             return publishing.find(db, request_id)

@@ -10,6 +10,7 @@ from remit.errors import NotAllowed, RemitError
 from remit.runtime.core.people import same_person
 from remit.service import handoffs, inbox, incidents, runs
 from remit.service.caller import Caller
+from remit.service.request_overview import own_decision, request_overview
 from remit.web.confirming import confirmation
 from remit.web.forms import Typed, argument_fields, changed, filled, input_fields, json_or_text
 from remit.web.inputs import Cursor, Decide
@@ -42,7 +43,7 @@ def inbox_page(request: Request, caller: SignedIn, cursor: Cursor = None, others
 def request_page(request: Request, caller: SignedIn, request_id: str, decided: str = "") -> Response:
     template, shown = _gather(caller, request_id)
     inbox.note_opened(caller, request_id)
-    return render(request, template, **shown, decided=inbox.own_decision(caller, decided))
+    return render(request, template, **shown, decided=own_decision(caller, decided))
 
 
 @router.post("/requests/{request_id}")
@@ -57,7 +58,7 @@ async def decide_on_page(request: Request, caller: SignedIn, request_id: str, ty
         return asked
     try:
         if verb == "withdraw":
-            own = await asyncio.to_thread(inbox.own_decision, caller, request_id)
+            own = await asyncio.to_thread(own_decision, caller, request_id)
             if own is None or own.said.verb != "withdraw":  # or it is a second tap
                 await inbox.withdraw(caller, request_id)
             return RedirectResponse(here, 303)
@@ -91,7 +92,7 @@ async def _decide_once(caller: Caller, request_id: str, body: Decide) -> None:
     """A second tap sends the same form, perhaps while the first is being written."""
 
     def is_made() -> bool:
-        own = inbox.own_decision(caller, request_id)
+        own = own_decision(caller, request_id)
         if own is None or (own.said.verb, own.said.text) != (body.verb, body.text):
             return False
         struck = {one.number for one in own.item.items if one.struck_by}
@@ -110,7 +111,7 @@ async def _decide_once(caller: Caller, request_id: str, body: Decide) -> None:
 
 
 def _gather(caller: Caller, request_id: str) -> tuple[str, dict[str, Any]]:
-    shown = inbox.context(caller, request_id)
+    shown = request_overview(caller, request_id)
     tool, args = shown.get("tool"), shown["item"].args
     fields = argument_fields(tool, args) if tool and isinstance(args, dict) else []
     return "new_version.html" if "publication" in shown else "request.html", shown | {

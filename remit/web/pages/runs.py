@@ -10,8 +10,9 @@ from starlette.responses import RedirectResponse, Response
 from remit.analysis.graph_svg import svg
 from remit.errors import RemitError
 from remit.model.moves import State
-from remit.service import handoffs, inbox, migrations, retries, runs
+from remit.service import handoffs, migrations, retries, runs
 from remit.service.caller import Caller
+from remit.service.request_overview import own_decision
 from remit.service.run_overview import run_overview
 from remit.web.confirming import confirmation
 from remit.web.forms import Typed, changed_inputs, input_fields
@@ -40,7 +41,7 @@ def run_page(
     request: Request, caller: SignedIn, run: str, upto: Upto = None, check: bool = False, decided: str = ""
 ) -> Response:
     return render(
-        request, "run.html", **_gather(caller, run, upto=upto, check=check), decided=inbox.own_decision(caller, decided)
+        request, "run.html", **_gather(caller, run, upto=upto, check=check), decided=own_decision(caller, decided)
     )
 
 
