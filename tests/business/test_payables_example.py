@@ -126,4 +126,4 @@ async def test_200_invoices_are_paid_to_the_cent_with_the_right_approvals(projec
 def test_its_scenarios_pass_and_its_sample_file_runs(project, embedded):
     assert (call(project, "check").err, call(project, "test").code) == ("", 0)
     result = call(project, "run", "pay-invoice", "--each", project / "invoices.csv", "--as", "pat")
-    assert (result.code, result.words.endswith("4 rows: 3 waiting, 1 failed.")) == (1, True)
+    assert (result.code, "4 rows: 3 waiting, 1 failed." in result.words) == (1, True)

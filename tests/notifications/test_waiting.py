@@ -77,7 +77,8 @@ def test_a_childs_request_shows_the_top_run_and_its_risk_and_comes_first(driver,
 
     first, second = remit("inbox", "--json").json
     inputs = {"order_id": "A2", "amount": 102, "complaint": "late again"}
-    assert first["subject"] == {"run": run.id, "spec": "outer", "title": "Close the complaint", "inputs": inputs}
+    subject = {"run": run.id, "spec": "outer", "title": "Close the complaint", "inputs": inputs}
+    assert first["subject"] == subject | {"due_at": None, "late": False}
     assert (first["risk"], second["risk"], second["run"]) == ("high", "medium", alone.id)
     assert remit("show", run.id, "--json").json["waiting"][0]["subject"] == first["subject"]
     assert f'about Close the complaint (run {run.id}): order_id="A2"' in remit("inbox").words

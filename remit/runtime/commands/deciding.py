@@ -220,10 +220,8 @@ def _edited(tx: RunTransaction, request: Request, edits: Mapping[str, Json]) -> 
 
 def _with_edits(tool: ToolSpec, args: JsonObject, edits: Mapping[str, Json]) -> JsonObject:
     """Null takes an optional argument away, unless the tool takes a null there."""
-    edited, optional = (
-        {**args, **edits},
-        tool.parameters.get("properties", {}).keys() - set(tool.parameters.get("required", ())),
-    )
+    edited = {**args, **edits}
+    optional = tool.parameters.get("properties", {}).keys() - set(tool.parameters.get("required", ()))
     try:
         normalise(tool, edited)
     except InvalidArguments:

@@ -28,10 +28,9 @@ def withdraw(deps: Dependencies, request_id: str, actor: Actor) -> None:
         request.votes = tuple(one for one in request.votes if one != vote)
         tx.record(events.ApprovalWithdrawn(request=request.id, person=actor.model_copy(update={"name": vote.person})))
         awaited = request.role
-        if request.kind == "approval":  # a task keeps its first role
-            request.role = still_needed(request.approvers, deps.staff.standing(request.approvers, request.votes))[
-                0
-            ].role
+        needed = still_needed(request.approvers, deps.staff.standing(request.approvers, request.votes))
+        if needed and request.kind == "approval":  # a task keeps its first role
+            request.role = needed[0].role
         requests.save(db, request)
         if request.role != awaited:
             notifying.of_request(tx, request)
