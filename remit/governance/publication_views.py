@@ -57,7 +57,7 @@ def versions(deps: Dependencies, spec: str) -> list[PublicationView]:
     """Newest first."""
     with deps.ledger.reading() as db:
         found = publications.of_spec(db, spec)
-    notes = _decision_notes(deps)
+    notes = _decision_notes(deps) if found else {}
     return [shown(deps, one, notes) for one in found]
 
 

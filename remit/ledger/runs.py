@@ -62,6 +62,11 @@ class Run(Columns):
         return self.state == "completed" or (self.handoff is not None and self.handoff.skipped)
 
     @property
+    def participants(self) -> tuple[str, ...]:
+        """Whoever started or steered it, and so can't approve its calls."""
+        return self.principal, *self.progress.people.involved
+
+    @property
     def tries(self) -> tuple[str, ...]:
         """What any of these runs did counts as this one's."""
         return self.id, *self.earlier_tries

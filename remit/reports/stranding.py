@@ -81,7 +81,7 @@ class _Survey:
 
     def reasons(self, run: Run) -> Iterator[Reason]:
         line, people = self.line(run), run.progress.people
-        barred = () if people.starter_unknown else (run.principal, *people.involved)
+        barred = () if people.starter_unknown else run.participants
         yield from self._of_requests(run, barred)
         yield from self._of_undos(run)
         top = line[-1], self._deps.contract(line[-1].edition)

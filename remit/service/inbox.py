@@ -243,7 +243,9 @@ def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None
         view = views.request_view(db, request, [run, *line(run.parent_id)], lambda: caller.staff)
         fields = vars(view) | {"temporal_address": address, "temporal_namespace": namespace}
         if why_not is None:
-            fields["codes"] = decision_codes.issue(caller.deps, db, request, caller.actor, signed_in=not caller.direct)
+            fields["codes"] = decision_codes.issue(
+                caller.deps, db, caller.staff, request, caller.actor, signed_in=not caller.direct
+            )
         item = InboxItem(
             **fields,
             title=caller.deps.contract(run.edition).title or run.spec,

@@ -15,7 +15,7 @@ from remit.runtime.core.people import same_person
 from remit.runtime.core.seats import still_needed
 from remit.runtime.views import RequestView, event_view, summary_of
 from remit.service.caller import Caller
-from remit.service.inbox import InboxItem, get, is_to_publish, sees_run, visible_publication, visible_request
+from remit.service.inbox import InboxItem, get, is_to_publish, visible_publication, visible_request
 
 
 class Edit(NamedTuple):
@@ -51,7 +51,7 @@ def request_overview(caller: Caller, request_id: str) -> dict[str, Any]:
         publication = publication_views.shown(caller.deps, found)
         return {"item": item, "publication": publication, "edits": publication_views.diffs(caller.deps, found)}
     asked, run = visible_request(caller, request_id)
-    is_theirs, said = sees_run(caller, request_id), _said_about(caller, run, asked, item)
+    is_theirs, said = caller.read(lambda db: caller.may_see(db, run)), _said_about(caller, run, asked, item)
     return {
         "item": item,
         "tool": caller.contract(run).tools.get(asked.tool or "") if asked.kind == "approval" else None,

@@ -72,8 +72,7 @@ def standing_effects(caller: Caller, run_id: str) -> list[operations.Operation]:
     """Of the run and those below it."""
     with caller.reading() as db:
         run = caller.run(run_id)
-        found = [one for one in operations.standing_below(db, run) if one.outcome != "refused"]
-        return caller.withholding.screen(run).over(found)
+        return caller.withholding.screen(run).over(operations.standing_below(db, run))
 
 
 def _meters(db: Db, run: Run, contract: Contract, screen: Screen) -> list[Meter]:

@@ -85,7 +85,7 @@ class Withholding:
     def _has_taken_part(self, db: Db, root: Run) -> bool:
         """Whether they started the process, amended it or proposed a call anywhere in it."""
         if root.id not in self._took_part:
-            people = (name for run in runs.tree(db, root) for name in (run.principal, *run.progress.people.involved))
+            people = (name for run in runs.tree(db, root) for name in run.participants)
             self._took_part[root.id] = any(same_person(self._caller.actor.name, name) for name in people)
         return self._took_part[root.id]
 

@@ -27,7 +27,11 @@ PARENT = """# Refund two
 
 def codes_of(driver, request, who="ana", **options):
     actor = who if isinstance(who, Actor) else person(who)
-    return driver.read(lambda db: decision_codes.issue(driver.deps, db, requests.get(db, request.id), actor, **options))
+    return driver.read(
+        lambda db: decision_codes.issue(
+            driver.deps, db, driver.deps.staff, requests.get(db, request.id), actor, **options
+        )
+    )
 
 
 def reasons(driver, run):

@@ -25,8 +25,8 @@ from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.processes import still_running
 from remit.runtime.core.seats import still_needed
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction, transaction_in
-from remit.runtime.lifecycle import handing_over, named_people, notifying
-from remit.runtime.lifecycle.asking import close
+from remit.runtime.lifecycle import handing_over, named_people
+from remit.runtime.lifecycle.asking import await_role, close
 from remit.runtime.lifecycle.outcomes import apply_receipt, mark_absent
 
 COMMANDS = ("approve", "reject", "answer")  # every other verb goes through `resolve`
@@ -173,11 +173,7 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
         # Those who approved the call as it was have not approved it as edited.
         request.votes, request.edited_args = (vote,) if edited else (*standing, vote), edited
         if not edited and (needed := still_needed(request.approvers, request.votes)):
-            awaited, request.role = request.role, needed[0].role
-            requests.save(tx.db, request)
-            if request.role != awaited:
-                notifying.of_request(tx, request)
-                wakeups.add(tx.db, tx.run.id)  # so that Temporal names the role that is awaited now
+            await_role(tx, request, needed[0].role)
             return
     request.verb, request.decided_by, request.answer = choice.verb, actor.name, choice.text
     close(tx, request, "decided", at=at)

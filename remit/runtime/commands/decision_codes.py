@@ -13,6 +13,7 @@ from remit.runtime.commands.deciders import why_not
 from remit.runtime.core.codes import DECISION, SEALED, seal, unseal
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import OPERATORS, is_member
+from remit.runtime.core.staff import Staff
 from remit.runtime.core.transaction import find_run
 
 FORM = re.compile(f"{DECISION}([0-9a-f]{{12}})_{SEALED}")
@@ -26,10 +27,12 @@ class Holder(NamedTuple):
     signed_in_at: float | None  # when it was given, if that was to someone signed in
 
 
-def issue(deps: Dependencies, db: Db, request: Request, actor: Actor, *, signed_in: bool = False) -> dict[Verb, str]:
+def issue(
+    deps: Dependencies, db: Db, staff: Staff, request: Request, actor: Actor, *, signed_in: bool = False
+) -> dict[Verb, str]:
     """One for each verb. There are none if they can't decide it, or if no workflow is left to signal."""
     settings, run, now = deps.settings, find_run(db, request.run_id), time.time()
-    if run.ended or why_not(deps.staff, run, request, actor, now):
+    if run.ended or why_not(staff, run, request, actor, now):
         return {}
     # The standing that a role gives is looked up again when the code is used.
     operator = actor.operator and not is_member(settings, actor.name, OPERATORS)

@@ -104,7 +104,7 @@ class Migration:
                     f"{actor.name} may not migrate `{run.id}`: the new version may allow more, or ask less",
                     help=f"ask {f'{owner} or ' if owner else ''}an operator to",
                 )
-        barred = [run.principal, *run.progress.people.involved]
+        barred = run.participants
         for seats in (seats for member in self._family for seats in _approvals(member)):
             is_needed = too_few(seats, settings, [*barred, actor.name]) and not too_few(seats, settings, barred)
             if is_needed and self._widens(run.edition):

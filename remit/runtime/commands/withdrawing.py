@@ -1,7 +1,6 @@
 """Taking back an approval while its request still waits for others."""
 
 from remit.errors import NotAllowed
-from remit.ledger import requests, wakeups
 from remit.ledger.requests import Request
 from remit.model import events
 from remit.model.people import Actor, Vote
@@ -10,7 +9,7 @@ from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.people import same_person
 from remit.runtime.core.seats import still_needed
 from remit.runtime.core.transaction import transaction_in
-from remit.runtime.lifecycle import notifying
+from remit.runtime.lifecycle.asking import await_role
 
 
 def withdrawable(request: Request, person: str) -> Vote | None:
@@ -27,14 +26,9 @@ def withdraw(deps: Dependencies, request_id: str, actor: Actor) -> None:
             raise _refusal(request, actor)
         request.votes = tuple(one for one in request.votes if one != vote)
         tx.record(events.ApprovalWithdrawn(request=request.id, person=actor.model_copy(update={"name": vote.person})))
-        awaited = request.role
         needed = still_needed(request.approvers, deps.staff.standing(request.approvers, request.votes))
-        if needed and request.kind == "approval":  # a task keeps its first role
-            request.role = needed[0].role
-        requests.save(db, request)
-        if request.role != awaited:
-            notifying.of_request(tx, request)
-            wakeups.add(db, tx.run.id)
+        keeps_role = not needed or request.kind == "task"  # a task's is its first
+        await_role(tx, request, request.role if keeps_role else needed[0].role)
 
 
 def _refusal(request: Request, actor: Actor) -> NotAllowed:

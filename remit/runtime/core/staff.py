@@ -38,10 +38,9 @@ class Staff:
 
     def vote(self, person: str, run: Run, request: Request, at: float) -> Vote:
         """Whoever started or steered the run neither stands in, nor is stood in for."""
-        vote, steerers = self.holder(person, request, at), run.progress.people.involved
-        barred = [run.principal, *steerers]
+        vote, barred = self.holder(person, request, at), run.participants
         others = {name: roles for name, roles in vote.stands_in_for.items() if not is_among(name, barred)}
-        is_own_work = request.kind in OWN_WORK and is_among(person, steerers)
+        is_own_work = request.kind in OWN_WORK and is_among(person, run.progress.people.involved)
         changes = {
             "roles": () if is_own_work else vote.roles,
             "stands_in_for": {} if is_among(person, barred) else others,

@@ -68,10 +68,19 @@ def ask(
 
 def _shortage(tx: RunTransaction, approvers: Sequence[Approver]) -> str:
     """`check` counts a role's members, but can't know which of them will start a run."""
-    barred = [tx.run.principal, *tx.progress.people.involved]
+    barred = tx.run.participants
     lack = not tx.progress.people.starter_unknown and too_few(approvers, tx.deps.settings, barred)
     way_out = "Add members under `roles:`, or cancel the run and have someone else start it."
     return f" Nobody can approve this: {lack} who did not start or steer the run. {way_out}" if lack else ""
+
+
+def await_role(tx: RunTransaction, request: Request, role: str | None) -> None:
+    """Saves an open request whose votes have changed. If it now waits for another role, that is told."""
+    awaited, request.role = request.role, role
+    requests.save(tx.db, request)
+    if role != awaited:
+        notifying.of_request(tx, request)
+        wakeups.add(tx.db, tx.run.id)  # so that Temporal names the role that is awaited now
 
 
 def awaiting(tx: RunTransaction, request: Request) -> Move:

@@ -13,6 +13,7 @@ from remit.model.batch import Grant, ListedCall, key_of
 from remit.model.contract import Approver, merged
 from remit.model.people import folded
 from remit.model.steps import ForEach
+from remit.model.text import counted
 from remit.model.tools import ToolSpec
 from remit.runtime.core import budgets
 from remit.runtime.core.transaction import RunTransaction
@@ -116,7 +117,7 @@ def _ask(tx: RunTransaction, seat: Approver, calls: Sequence[Foreseen]) -> Reque
     for one in calls:
         items[str(one.item)].append(one.call.model_dump(mode="json"))
     counts = Counter(one.call.tool for one in calls)
-    what = " and ".join(f"{times:,} call{'s' * (times > 1)} of {tool}" for tool, times in counts.items())
+    what = " and ".join(f"{counted(times, 'call')} of {tool}" for tool, times in counts.items())
     request = ask(
         tx,
         "approval",

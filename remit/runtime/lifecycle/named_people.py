@@ -37,7 +37,7 @@ def nobody_to_ask(tx: RunTransaction, seats: Sequence[Approver], doubts: Sequenc
     """It gives no name, since that may come from a private fact."""
     if all(seat.people is None for seat in seats):
         return None
-    lack = too_few(seats, tx.deps.settings, _barred(tx))
+    lack = too_few(seats, tx.deps.settings, tx.run.participants)
     reason = lack and f"{lack} who did not start or steer the run"
     for seat, left in zip(seats, _impartial(tx, seats), strict=True):
         if left.people == ():
@@ -96,10 +96,6 @@ def _as_now(seat: Approver, seats: Sequence[Approver], readings: Readings) -> Ap
 
 def _impartial(tx: RunTransaction, seats: Sequence[Approver]) -> tuple[Approver, ...]:
     def others(people: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name for name in people if not is_among(name, _barred(tx)))
+        return tuple(name for name in people if not is_among(name, tx.run.participants))
 
     return tuple(seat.model_copy(update={"people": others(seat.people)}) if seat.people else seat for seat in seats)
-
-
-def _barred(tx: RunTransaction) -> list[str]:
-    return [tx.run.principal, *tx.progress.people.involved]

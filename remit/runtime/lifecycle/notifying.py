@@ -76,7 +76,7 @@ def _tell(tx: RunTransaction, request: Request, notice: NotificationBody) -> Non
     is_named = any(seat.people is not None for seat in seats)
     if is_named and not named:  # they are yet to be read
         return
-    staff, barred = tx.deps.staff, [tx.run.principal, *tx.progress.people.involved]
+    staff, barred = tx.deps.staff, tx.run.participants
     asked = [name for name in named or staff.settings.members(notice.role or "") if not is_among(name, barred)]
     people = tuple(dict.fromkeys([*asked * is_named, *staff.stand_ins(asked, tx.now)]))
     is_private = is_named and notice.role in executors_screen(tx.deps, [run for run, _ in tx.lineage]).people
