@@ -57,6 +57,10 @@ class IdTaken(UsageError):
     """Another run has that id."""
 
 
+class NotReady(UsageError):
+    """A run was not made, since one of its preconditions does not hold."""
+
+
 class InvalidProject(RemitError):
     """A spec, remit.yaml or a tools module is broken."""
 

@@ -5,19 +5,23 @@ text lies on an opaque fill and the arrows are mid-grey, so it reads on a light 
 """
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from html import escape
 from itertools import count
 from typing import NamedTuple
 
 from remit.analysis.graph import Arrow, Box, Process, Row, Shape
 from remit.model.contract import Contract
+from remit.model.plain_words import with_tools_named
 from remit.model.text import one_line
 
-WIDTH, NARROWEST, MARGIN, GAP, PADDING, LINE = 520, 252, 60, 46, 12, 18
+WIDTH, NARROWEST, MARGIN, GAP, PADDING, LINE = 288, 184, 60, 40, 12, 18  # so that it reads on a phone
+LOOP = 26  # beside a box, for the arrow that goes round
 BETWEEN = 16  # boxes side by side
 LANE, JOIN = 14, 18  # between arrows that pass rows, and above the row where they come in
-INDENT, MOST_INDENTS = 24, 4
+INDENT, MOST_INDENTS = 12, 4
+SQUARE, MOST_SQUARES = 16, 120  # one for each item
 LETTER = 7.6  # a generous width for one letter at this font size
 ARROW, INK, FAINT = "#7d8694", "#1b2230", "#454f60"
 FILLS: dict[Shape, str] = {
@@ -29,20 +33,29 @@ FILLS: dict[Shape, str] = {
     "choice": "#e3f4ef",
 }
 MARKS = {"approval": "#7d4a00", "irreversible": "#b01818"}
-STATES = {
-    **dict.fromkeys(("running", "executing"), "#1a5fd0"),
-    **dict.fromkeys(("done", "complete", "completed"), "#187a3a"),
-    **dict.fromkeys(("waiting", "escalated", "exhausted"), "#9a5b00"),
-    **dict.fromkeys(("failed", "failure"), "#c62828"),
-}
+STATES = {"running": "#1a5fd0", "done": "#187a3a", "waiting": "#9a5b00", "exhausted": "#9a5b00", "failed": "#c62828"}
+GREY, PALE = "#5d6675", "#b9bfc9"
 
 Point = tuple[int, int]
+
+
+class Standing(NamedTuple):
+    """Of one step of a run."""
+
+    state: str
+    awaited: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()  # the state of each
+
+    @property
+    def tally(self) -> str:
+        return ", ".join(f"{number:,} {state}" for state, number in Counter(self.items).items())
 
 
 class Line(NamedTuple):
     text: str
     colour: str
     bold: bool
+    items: tuple[str, ...] = ()  # drawn as squares
 
 
 class Placed(NamedTuple):
@@ -54,20 +67,26 @@ class Placed(NamedTuple):
     right: Point
 
 
-def svg(contract: Contract, contracts: Mapping[str, Contract], states: Mapping[int, str] = {}) -> str:
-    """`states` says how each step of a run stands, by its position from 1."""
+def svg(contract: Contract, contracts: Mapping[str, Contract], steps: Mapping[int, Standing] = {}) -> str:
+    """`steps` are a run's, by their position from 1. Its start is 0, and its end -1."""
     process = Process(contract, contracts)
     width = max(WIDTH, *(len(row.boxes) * (NARROWEST + BETWEEN) - BETWEEN for row in process.rows))
     lanes = _lanes(process.arrows)
-    margin = MARGIN + LANE * max(map(abs, lanes.values()), default=0)
+    margin = MARGIN + LANE * max(map(abs, lanes.values())) if lanes else LOOP
+    ends = {"n0": 0, process.rows[-1].name: -1}
+    tools = {tool for member in contracts.values() for tool in member.tools}
     middle = margin + width // 2
     parts: list[str] = []
     placed: list[Placed] = []
     for index, row in enumerate(process.rows):
         top = (
-            placed[-1].bottom + GAP + PADDING * (row.cleanup != process.rows[index - 1].cleanup) if placed else PADDING
+            placed[-1].bottom + GAP + PADDING * (row.cleanup != process.rows[index - 1].cleanup)
+            if placed
+            else 2 * PADDING
         )
-        drawn, place = _row(row, states.get(row.position or 0), middle, top)
+        position = row.position or ends.get(row.name)
+        standing = steps.get(position) if position is not None else None
+        drawn, place = _row(row, standing if standing and standing.state != "pending" else None, tools, middle, top)
         parts += drawn
         placed.append(place)
     behind = []
@@ -114,14 +133,20 @@ def _lanes(arrows: Sequence[Arrow]) -> dict[Arrow, int]:
     return lanes
 
 
-def _row(row: Row, state: str | None, middle: int, top: int) -> tuple[list[str], Placed]:
+def _row(
+    row: Row, standing: Standing | None, tools: Collection[str], middle: int, top: int
+) -> tuple[list[str], Placed]:
     parts = []
     number = len(row.boxes)
     inset = min(row.depth, MOST_INDENTS) * INDENT + INDENT * (row.boxes[0].shape == "choice")
     width = max(NARROWEST, (WIDTH - 2 * inset + BETWEEN) // number - BETWEEN)
     left = middle - (number * (width + BETWEEN) - BETWEEN) // 2
     fork = JOIN if number > 1 else 0
-    contents, y = [_lines(box, width) for box in row.boxes], top + fork
+    # Side by side, each box is one item.
+    is_split = standing is not None and number > 1 and len(standing.items) == number
+    standings = [_alone(standing, index) if standing and is_split else standing for index in range(number)]
+    contents = [_lines(box, one, tools, width) for box, one in zip(row.boxes, standings, strict=True)]
+    y = top + fork
     bottom = y + max(map(_height, contents)) + fork
     for index, (box, lines) in enumerate(zip(row.boxes, contents, strict=True)):
         x = left + index * (width + BETWEEN)
@@ -131,12 +156,16 @@ def _row(row: Row, state: str | None, middle: int, top: int) -> tuple[list[str],
             parts.append(_path([(centre, end), (centre, bottom), (middle, bottom)]))
         if row.loops:
             parts.append(_arrow([(x, end - 10), (x - 22, end - 10), (x - 22, y + 14), (x, y + 14)]))
-        parts += _card(lines, x, y, width, box.shape, state)
+        parts += _card(lines, x, y, width, box.shape, standings[index])
     if row.position is not None:
-        said = "" if state is None else f' data-state="{_text(state)}"'
+        said = "" if standing is None else f' data-state="{_text(standing.state)}"'
         parts = [f'<g data-step="{row.position}"{said}>', *parts, "</g>"]
     level = (y + bottom) // 2
     return parts, Placed(top, bottom, (left, level), (middle, bottom) if fork else (left + width, level))
+
+
+def _alone(standing: Standing, index: int) -> Standing:
+    return Standing(state := standing.items[index], standing.awaited if state == "waiting" else ())
 
 
 def _tag(text: str, x: int, y: int) -> list[str]:
@@ -147,25 +176,37 @@ def _tag(text: str, x: int, y: int) -> list[str]:
     ]
 
 
-def _lines(box: Box, width: int) -> list[Line]:
+def _lines(box: Box, standing: Standing | None, tools: Collection[str], width: int) -> list[Line]:
     lines = _wrap(box.title, INK, width, bold=True)
     for note in box.notes:
-        lines += _wrap(note, FAINT, width)
+        lines += _wrap(with_tools_named(note, tools), FAINT, width)
     for mark in box.marks:
-        lines += _wrap(str(mark), MARKS[mark.kind], width, bold=True)
+        lines += _wrap(with_tools_named(str(mark), tools), MARKS[mark.kind], width)
+    if standing and standing.awaited:
+        more = len(standing.awaited[4:])
+        who = ", ".join(standing.awaited[:4]) + f" and {more:,} more" * bool(more)
+        lines += _wrap(f"Waiting for {who}", STATES["waiting"], width, bold=True)
+    if standing and len(standing.items) > 1:
+        lines += _wrap(standing.tally, INK, width)
+        across = (width - 2 * PADDING) // LINE
+        shown = standing.items[:MOST_SQUARES]
+        lines += [Line("", INK, False, shown[at : at + across]) for at in range(0, len(shown), across)]
     return lines
 
 
 def _wrap(text: str, colour: str, width: int, *, bold: bool = False) -> list[Line]:
-    return [Line(part, colour, bold) for part in textwrap.wrap(text, int((width - 2 * PADDING) / LETTER))]
+    return [
+        Line(part, colour, bold) for part in textwrap.wrap(text.replace("`", ""), int((width - 2 * PADDING) / LETTER))
+    ]
 
 
 def _height(lines: list[Line]) -> int:
     return len(lines) * LINE + 2 * PADDING
 
 
-def _card(lines: list[Line], x: int, y: int, width: int, shape: Shape, state: str | None) -> list[str]:
-    border = ARROW if state is None else STATES.get(state, "#5d6675")
+def _card(lines: list[Line], x: int, y: int, width: int, shape: Shape, standing: Standing | None) -> list[str]:
+    state = standing.state if standing else None
+    border = ARROW if state is None else STATES.get(state, GREY)
     parts = [
         f'<rect x="{x}" y="{y}" width="{width}" height="{_height(lines)}" rx="{20 if shape == "choice" else 8}" '
         f'fill="{FILLS[shape]}" stroke="{border}" stroke-width="{1 if state is None else 3}"/>'
@@ -173,7 +214,11 @@ def _card(lines: list[Line], x: int, y: int, width: int, shape: Shape, state: st
     for index, line in enumerate(lines):
         weight = ' font-weight="600"' if line.bold else ""
         at = f'x="{x + PADDING}" y="{y + PADDING + 13 + index * LINE}"'
-        parts.append(f'<text {at} fill="{line.colour}"{weight}>{_text(line.text)}</text>')
+        parts += [f'<text {at} fill="{line.colour}"{weight}>{_text(line.text)}</text>'] if line.text else []
+        for number, item in enumerate(line.items):
+            at = f'x="{x + PADDING + number * LINE}" y="{y + PADDING + 2 + index * LINE}"'
+            at += f' width="{SQUARE}" height="{SQUARE}" rx="3" fill="{STATES.get(item, PALE)}"'
+            parts.append(f"<rect {at}><title>{_text(item)}</title></rect>")
     if state is not None:
         size = int(len(state) * LETTER) + 16
         start = x + width - size - 8

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from remit.audit.chain import Chain, Seen
 from remit.audit.marks import Marks, marks_of
 from remit.errors import NotAllowed, UsageError
-from remit.ledger import Db, auditing, operations, pieces, requests, sensitive_readings
+from remit.ledger import Db, auditing, incidents, operations, pieces, requests, sensitive_readings, terms
 from remit.ledger.parts import ERASED, canonical
 from remit.ledger.run_ids import top_of
 from remit.ledger.runs import Run
@@ -58,7 +58,14 @@ def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
                 tx.run.head = tx.run.head.model_copy(update={"seed": secrets.token_hex(32)})
                 tx.record(events.Erased(person=actor, digests=_untouched(chain, hidden[chain.run_id])))
             auditing.scrub(db, chain.run_id, partial(_cleaned, marks))
+            _unindex(db, chain.run_id)
     return Erasure(len(chains), sum(map(len, hidden.values())), auditing.purge_files(deps.ledger), workflows, unsealed)
+
+
+def _unindex(db: Db, run_id: str) -> None:
+    terms.forget(db, "run", [run_id])
+    terms.forget(db, "request", [one.id for one in requests.of_run(db, run_id)])
+    terms.forget(db, "incident", [one.id for one in incidents.newest(db, run_id=run_id)])
 
 
 def _going_with(chains: Sequence[Chain], hidden: set[str]) -> dict[str, list[str]]:

@@ -19,6 +19,7 @@ from remit.model.recent import Recent, shared_start
 from remit.model.tools import ToolSpec
 
 INVALID = "Invalid arguments"
+UNCOVERED = "No permission covers this call"
 
 
 class Reason(NamedTuple):
@@ -86,7 +87,7 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
         doubts = [
             Reason(f"{rule.text} (taken not to apply, as {doubt.reason})") for rule, doubt in permissions if doubt
         ]
-        breaches += [Reason(f"No permission covers this call of `{tool.name}`"), *doubts]
+        breaches += [Reason(f"{UNCOVERED} of `{tool.name}`"), *doubts]
     if breaches:
         return _denial(tool.name, args, breaches, policy, forbidden=not expected)
 

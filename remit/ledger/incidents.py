@@ -1,11 +1,12 @@
 """Things that a spec's owner must hear of."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import ColumnElement, select, tuple_
 from sqlmodel import Field, SQLModel
 
-from remit.ledger.rows import Db, Rows
+from remit.ledger.rows import Db
+from remit.ledger.terms import Need, Searched
 
 
 class Incident(SQLModel):
@@ -21,7 +22,7 @@ class Incident(SQLModel):
     note: str | None = None
 
 
-rows = Rows(Incident, "remit_incidents")
+rows = Searched(Incident, "remit_incidents")
 get, add, add_new, save = rows.get, rows.add, rows.add_new, rows.save
 
 
@@ -36,6 +37,7 @@ def newest(
     spec: str | None = None,
     owners: Collection[str] | None = None,
     only_open: bool = False,
+    needs: Sequence[Need] = (),
     before: Incident | None = None,
     limit: int | None = None,
 ) -> list[Incident]:
@@ -48,4 +50,6 @@ def newest(
         conditions.append(rows.c.spec == spec)
     if before:
         conditions.append(tuple_(rows.c.at, rows.c.id) < (before.at, before.id))
-    return rows.where(db, *conditions, order=[rows.c.at.desc(), rows.c.id.desc()], limit=limit)
+    return rows.where(
+        db, *rows.matching(db, needs)(*conditions), order=[rows.c.at.desc(), rows.c.id.desc()], limit=limit
+    )

@@ -1,13 +1,15 @@
 """Requests to people. One changes only under its run's lock, so it closes once."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Index, Text, cast, func, select, tuple_
 from sqlmodel import Field, SQLModel
 
 from remit.ledger import operations
-from remit.ledger.rows import Db, Rows, json_field, text_field
+from remit.ledger.rows import Db, json_field, text_field
 from remit.ledger.runs import Run, in_tree
+from remit.ledger.terms import Need, Searched
 from remit.model.base import Json, JsonObject
 from remit.model.batch import BatchItem
 from remit.model.conditions import Facts
@@ -88,7 +90,20 @@ class Request(SQLModel):
         return tuple(BatchItem(number=number, calls=calls, struck_by=struck.get(number)) for number, calls in found)
 
 
-rows = Rows(Request, "remit_requests", Index("ix_remit_requests_inbox", "status", "risk", "opened_at"))
+class Position(NamedTuple):
+    """In the inbox."""
+
+    risk: int
+    opened_at: float
+    id: str
+
+
+rows = Searched(
+    Request,
+    "remit_requests",
+    Index("ix_remit_requests_inbox", "status", "risk", "opened_at"),
+    Index("ix_remit_requests_queues", "status", "kind", "role"),
+)
 _c = rows.c
 get, add, save = rows.get, rows.add, rows.save
 _OPEN = _c.status == "open"
@@ -117,15 +132,18 @@ def open_about(db: Db, operation_id: str) -> Request | None:
     return rows.first(db, _c.operation_id == operation_id, _c.kind == "unknown-outcome", _c.closed_at.is_(None))
 
 
-def inbox(db: Db, limit: int | None = None, after: Request | None = None) -> list[Request]:
+def inbox(
+    db: Db, limit: int | None = None, after: Request | Position | None = None, needs: Sequence[Need] = ()
+) -> list[Request]:
     """Riskiest first, then oldest."""
     found: list[Request] = []
+    narrowed = rows.matching(db, needs)
     for risk in sorted(RISKS.values(), reverse=True):  # one at a time, so that the index gives the order
         room = None if limit is None else limit - len(found)
         if room == 0 or (after and risk > after.risk):
             continue
         later = [tuple_(_c.opened_at, _c.id) > (after.opened_at, after.id)] if after and risk == after.risk else []
-        found += rows.where(db, _OPEN, _c.risk == risk, *later, order=[_c.opened_at, _c.id], limit=room)
+        found += rows.where(db, *narrowed(_OPEN, _c.risk == risk, *later), order=[_c.opened_at, _c.id], limit=room)
     return found
 
 
@@ -133,4 +151,5 @@ def count_open(db: Db, role: str) -> int:
     """A task for several roles counts for each, until it is done."""
     shared = select(_c.approvers).where(_OPEN, _c.kind == "task", _c.role != role, cast(_c.approvers, Text) != "[]")
     besides = sum(any(one.role == role for one in approvers) for approvers in db.scalars(shared))
-    return besides + (db.scalar(select(func.count()).where(_OPEN, _AWAITED, _c.role == role)) or 0)
+    awaited = _c.kind.in_(set(get_args(Kind)) - {"review"})  # listed, so that only this role's are read
+    return besides + (db.scalar(select(func.count()).where(_OPEN, awaited, _c.role == role)) or 0)

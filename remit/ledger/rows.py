@@ -82,8 +82,8 @@ def insert_new(db: Db, table: Table) -> Insert:
 class Rows(Generic[T]):
     """Declares a table with a column for each field of `value`, and builds its common statements once."""
 
-    def __init__(self, value: type[T], name: str, *indexes: Index) -> None:
-        body = {"__tablename__": name, "__table_args__": indexes, "__module__": value.__module__}
+    def __init__(self, value: type[T], name: str, *indexes: Index, **options: object) -> None:
+        body = {"__tablename__": name, "__table_args__": (*indexes, options), "__module__": value.__module__}
         new_class(f"{value.__name__}Row", (value, LedgerTable), {"table": True}, lambda own: own.update(body))
         self.value, self.table = value, LedgerTable.metadata.tables[name]
         self.c = self.table.c

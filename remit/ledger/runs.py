@@ -1,15 +1,18 @@
 """Runs, and the tree that they form."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Index, bindparam, func, literal, select, true, tuple_
+from sqlalchemy import ColumnElement, Index, bindparam, case, func, literal, select, true, tuple_
 from sqlmodel import Field
 
 from remit.ledger.prepared import Prepared
 from remit.ledger.record import Head
-from remit.ledger.rows import Columns, Db, Rows, json_field, text_field
+from remit.ledger.rows import Columns, Db, json_field, text_field
 from remit.ledger.run_ids import CHILD_MARK as CHILD_MARK
 from remit.ledger.run_ids import TRY_MARK as TRY_MARK
+from remit.ledger.terms import Need, Searched
 from remit.model.base import JsonObject
 from remit.model.cleanup import Cancel
 from remit.model.executor import ExecutorRef
@@ -79,7 +82,7 @@ class Run(Columns):
         return None
 
 
-rows = Rows(
+rows = Searched(
     Run,
     "remit_runs",
     Index("ix_remit_runs_children", "parent_id", "ended", "item"),
@@ -87,6 +90,7 @@ rows = Rows(
     Index("ix_remit_runs_by_spec", "spec", "created_at", "id"),
     Index("ix_remit_runs_by_state", "state", "created_at", "id"),
     Index("ix_remit_runs_live", "ended", "id"),
+    watched=("inputs", "edition"),
 )
 _c = rows.c
 get, add, add_new, save = rows.get, rows.add, rows.add_new, rows.save
@@ -162,6 +166,22 @@ def some_children(db: Db, parent: Run, most: int) -> list[Run]:
     return rows.where(db, _c.parent_id.in_(parent.tries), order=[_c.void, *order], limit=most)
 
 
+class ChildLine(NamedTuple):
+    id: str
+    position: int
+    state: State
+    exit: Exit | None
+    abstention: Handoff | None
+
+
+def child_lines(db: Db, parent: Run) -> list[ChildLine]:
+    """Of those that count, in their order, without the cost of reading each whole."""
+    columns = (_c.id, _c.position, _c.state, _c.exit, case((_c.exit == "abstain", _c.handoff)))
+    counts = true() if parent.retried_as else ~_c.void & _c.retried_as.is_(None)
+    found = select(*columns).where(_c.parent_id.in_(parent.tries), counts).order_by(_c.round, _c.item)
+    return [ChildLine(*row) for row in db.execute(found)]
+
+
 def unfinished_children(db: Db, parent_id: str, most: int) -> list[tuple[str, str, str]]:
     """The id, spec and workflow id of the first few."""
     return list(_UNFINISHED.run(db, {"parent": parent_id, "most": most}))
@@ -223,6 +243,8 @@ def newest(
     spec: str | None = None,
     state: str | None = None,
     with_children: bool = False,
+    needs: Sequence[Need] = (),
+    since: float = 0,
     before: Run | None = None,
     limit: int | None = None,
 ) -> list[Run]:
@@ -231,6 +253,10 @@ def newest(
         conditions.append(_c.spec == spec)
     if state:
         conditions.append(_c.state == state)
+    if since:
+        conditions.append(_c.created_at >= since)
     if before:
         conditions.append(tuple_(_c.created_at, _c.id) < (before.created_at, before.id))
-    return rows.where(db, *conditions, order=[_c.created_at.desc(), _c.id.desc()], limit=limit)
+    return rows.where(
+        db, *rows.matching(db, needs)(*conditions), order=[_c.created_at.desc(), _c.id.desc()], limit=limit
+    )

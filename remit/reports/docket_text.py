@@ -21,7 +21,7 @@ def sections(docket: Docket) -> list[Section]:
         "Version": docket.version[:12],
         "Owner": docket.owner or "none",
         "Risk": docket.risk,
-        "Expires": str(docket.expires or "never"),
+        "Review by": f"{docket.expires}, when it expires" if docket.expires else "no date is set, and it never expires",
         "New runs": f"can't start: {docket.closed}" if docket.closed else "can start",
     }
     counted = [(f"Exits, among the latest {MOST_RUNS} runs", docket.runs), ("Reviews after the fact", docket.reviews)]

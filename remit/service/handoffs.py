@@ -13,7 +13,7 @@ from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle import patience
 from remit.runtime.lifecycle.custody import is_with
 from remit.runtime.views import RunView, Subject, summary_of
-from remit.service import runs
+from remit.service import denials, runs
 from remit.service.caller import Caller
 from remit.service.subjects import subject_of
 
@@ -50,6 +50,7 @@ class Handed(NamedTuple):
     custody: HandoffView
     subject: Subject | None  # its top run
     parts: list[JsonObject]  # the inputs of the runs below it that failed, and that are the caller's too
+    compared: list[str]  # the values and limits of the denial that it ended on
 
 
 def by_process(caller: Caller, limit: int) -> list[Handed]:
@@ -65,7 +66,12 @@ def by_process(caller: Caller, limit: int) -> list[Handed]:
             alone.append((custody, run))
     with caller.reading() as db:
         return [
-            Handed(custody, subject_of(caller, db, find_run(db, run.root_id)), parts[run.id])
+            Handed(
+                custody,
+                subject_of(caller, db, find_run(db, run.root_id)),
+                parts[run.id],
+                denials.behind(caller, run, custody.reason),
+            )
             for custody, run in alone[:limit]
         ]
 

@@ -1,20 +1,24 @@
 """Requests to people: those of runs, and those to publish."""
 
 import asyncio
+import re
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import islice
+
+from pydantic import Field
 
 from remit.errors import AlreadyClosed, NotAllowed, Unreachable, UsageError
 from remit.gate import InvalidArguments, normalise
+from remit.gate.currencies import currencies
 from remit.governance import publication_views, publishing
 from remit.governance.publication_views import PublicationView
 from remit.ledger import Db, efforts, publications, requests, runs
 from remit.ledger.publications import Publication
-from remit.ledger.requests import Request
+from remit.ledger.requests import Position, Request
 from remit.ledger.runs import Run
+from remit.ledger.terms import Need
 from remit.model.base import Json, JsonObject, read_json
 from remit.model.executor import ExecutorRef
 from remit.model.people import Verb
@@ -24,11 +28,14 @@ from remit.runtime.commands import deciding, decision_codes, withdrawing
 from remit.runtime.core.people import same_person
 from remit.runtime.core.published import published_family
 from remit.runtime.core.transaction import find_run
+from remit.service import denials
 from remit.service.caller import Caller, hidden
-from remit.service.runs import Page, wake
+from remit.service.runs import SCANNED, Page, wake
+from remit.service.search import EVERYTHING, Filter, may_be_for
 from remit.service.subjects import subject_of
 
 NOBODY = "you have not said who you are"
+PLACE = re.compile(r"([0-2])_([0-9]{1,12}\.[0-9]{1,12})")
 
 
 class InboxItem(views.RequestView):
@@ -38,17 +45,47 @@ class InboxItem(views.RequestView):
     late: bool = False  # past its role's response target
     fallback: str | None = None  # the role that may decide it too, once it is late
     why_not: str | None  # why the caller can't decide it; None if they can
+    # For the pages.
+    currencies: dict[str, str] = Field(default={}, exclude=True)  # by argument
+    inputs: JsonObject = Field(default={}, exclude=True)  # of its own run, if that is below another
+    compared: list[str] = Field(default=[], exclude=True)  # the values and limits of the denial that led to it
 
 
-def page(caller: Caller, *, mine: bool | None = None, cursor: str | None = None, limit: int | None) -> Page[InboxItem]:
+def page(
+    caller: Caller,
+    *,
+    mine: bool | None = None,
+    only: Filter = EVERYTHING,
+    cursor: str | None = None,
+    limit: int | None,
+) -> Page[InboxItem]:
     """Those to publish, then the runs' own, riskiest and oldest first. `mine`: whether the caller can decide them."""
+    needs = only.needs(caller, "request") + ([may_be_for(caller)] if mine else [])
     most = None if limit is None else limit + 1
+    scanned = None if mine or most is None else SCANNED + most  # nothing that is theirs is left for a later page
     with caller.reading() as db:
-        waiting = _waiting(db, visible_request(caller, cursor)[0] if cursor else None, most)
+        read: list[Request] = []
+        waiting = islice(_waiting(db, _position(caller, cursor), needs, most, read), scanned)
         found = list(islice(_items(caller, db, waiting, mine), most))
         to_publish = [] if cursor else [one for one in publishing.waiting(db) if _may_see_publication(caller, one)]
-    first = [one for one in map(partial(_publication_item, caller), to_publish) if mine in (None, one.why_not is None)]
-    return Page(items=first + found[:limit], next=found[-2].id if limit and len(found) > limit else None)
+    items = (_publication_item(caller, one) for one in to_publish)
+    first = [one for one in items if mine in (None, one.why_not is None) and _passes(one, only)]
+    if limit and len(found) > limit:
+        return Page(items=first + found[:limit], next=found[-2].id)
+    # Without the id, which they may not be meant to see.
+    return Page(items=first + found, next=f"{read[-1].risk}_{read[-1].opened_at!r}" if len(read) == scanned else None)
+
+
+def _position(caller: Caller, cursor: str | None) -> Request | Position | None:
+    if place := PLACE.fullmatch(cursor or ""):
+        return Position(int(place[1]), float(place[2]), "s")  # which is after every request's id
+    return visible_request(caller, cursor)[0] if cursor else None
+
+
+def _passes(item: InboxItem, only: Filter) -> bool:
+    """Requests to publish are few, and not in the index."""
+    is_of_kind = only.spec in ("", item.spec) and only.kind in ("", item.kind) and only.risk in ("", item.risk)
+    return is_of_kind and not only.tool and only.finds(f"{item.id} {item.title} {item.principal} {item.text}")
 
 
 def get(caller: Caller, request_id: str) -> InboxItem:
@@ -217,11 +254,15 @@ def _may_see_publication(caller: Caller, found: Publication) -> bool:
     return not caller.agent_of and any(same_person(caller.actor.name, n) for n in (found.author, found.decided_by) if n)
 
 
-def _waiting(db: Db, after: Request | None, at_first: int | None) -> Iterator[Request]:
+def _waiting(
+    db: Db, after: Request | Position | None, needs: Sequence[Need], at_first: int | None, read: list[Request]
+) -> Iterator[Request]:
     """Read as they are wanted, so that a page costs the same however many come before and after it."""
     limit = at_first
-    while batch := requests.inbox(db, limit, after):
-        yield from batch
+    while batch := requests.inbox(db, limit, after, needs):
+        for request in batch:
+            read.append(request)
+            yield request
         if limit is None or len(batch) < limit:
             return
         after, limit = batch[-1], 2 * limit
@@ -254,6 +295,9 @@ def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None
             late=request.status == "open" and role is not None and role.is_late(request.opened_at, time.time()),
             fallback=role.fallback if role else None,
             why_not=why_not,
+            currencies=currencies(caller.contract(run), request.tool or ""),
+            inputs=run.inputs if run.parent_id and not request.is_batch else {},
+            compared=denials.behind(caller, run, request.text) if request.status == "open" else [],
         )
         if run.root_id not in subjects:
             subjects[run.root_id] = subject_of(caller, db, [run, *line(run.parent_id)][-1])

@@ -4,6 +4,7 @@ from remit.ledger import incidents
 from remit.runtime.core.published import known_spec
 from remit.runtime.lifecycle import incidents as reported
 from remit.service.caller import Caller
+from remit.service.search import EVERYTHING, Filter
 
 
 class IncidentView(incidents.Incident):
@@ -11,7 +12,14 @@ class IncidentView(incidents.Incident):
 
 
 def newest(
-    caller: Caller, *, spec: str | None = None, role: str | None = None, before: str = "", only_open: bool, limit: int
+    caller: Caller,
+    *,
+    spec: str | None = None,
+    role: str | None = None,
+    only: Filter = EVERYTHING,
+    before: str = "",
+    only_open: bool,
+    limit: int,
 ) -> list[IncidentView]:
     """Of the specs that the caller owns, or all for an operator. `role`: only those that it owns.
 
@@ -22,9 +30,12 @@ def newest(
         among = caller.settings.roles if owners is None else owners
         owners = frozenset(name for name in among if name.casefold() == role.casefold())
     name = spec and (known_spec(caller.deps, spec) if caller.direct else caller.family(spec)[0].name)
+    needs = only.needs(caller, "incident")
     with caller.reading() as db:
         last = incidents.get(db, before) if before and before.isprintable() else None
-        found = incidents.newest(db, spec=name, owners=owners, only_open=only_open, before=last, limit=limit)
+        found = incidents.newest(
+            db, spec=name, owners=owners, only_open=only_open, needs=needs, before=last, limit=limit
+        )
     return [caller.withhold(one.run_id)(IncidentView(**dict(one))) for one in found]
 
 

@@ -1,7 +1,10 @@
 """What past runs show: the supervision figures, dockets, advice, replays and metrics."""
 
+from functools import partial
+
 from remit.authoring.evidence import trials_of
 from remit.errors import InvalidProject, NotAllowed
+from remit.ledger import runs
 from remit.ledger.efforts import Effort
 from remit.ledger.figures import Selection
 from remit.reports import advice, efforts
@@ -33,6 +36,9 @@ def owned(caller: Caller) -> list[str]:
             )
         except InvalidProject:
             continue  # until it compiles, nobody is known to own it
+        if family is None:  # it was retired, or is published only as a part of another
+            latest = caller.read(partial(runs.newest, spec=name, with_children=True, limit=1))
+            family = list(map(caller.contract, latest))
         if family and family[0].owner in caller.roles:
             found.append(name)
     return found

@@ -1,8 +1,10 @@
 """All that a run's own page shows, beyond the run's view."""
 
 import time
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from remit.gate.currencies import currencies
 from remit.ledger import Db, incidents, operations, record, suspensions
 from remit.ledger.runs import Run, some_children
 from remit.model.contract import Contract
@@ -12,12 +14,14 @@ from remit.runtime.core.privacy import Screen
 from remit.runtime.core.usage import limits_left
 from remit.runtime.handlers.briefing import brief
 from remit.runtime.views import event_view, summary_of
+from remit.service import denials, inbox, migrations, runs
 from remit.service import handoffs as handed
-from remit.service import migrations, runs
 from remit.service.caller import Caller
+from remit.service.run_progress import progress_of
 
 TRACE = 150  # entries on one page
 LISTED = 50  # children, effects and incidents
+REQUESTS = 5
 
 
 class Meter(NamedTuple):
@@ -43,6 +47,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "run": view,
             "family": family,
             "contract": family[0],
+            "currencies": currencies_of(family),
             "entry": event_view(entered[-1]) if entered else None,
             "spent": [family[0].preconditions[index].text for index in run.progress.checks.spent],
             "effects": screen.over(effects[-LISTED:]),
@@ -60,12 +65,21 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "custody": handed.of_run(caller, view),
             "may_take": view.custody and not handoffs.why_not(caller.settings, view.custody, caller.actor),
             "events": runs.events(caller, run.id, after=first, limit=last - first).items,
+            "compared": denials.of_entries(caller, run, after=first, upto=last),
+            "ended_on": denials.behind(caller, run, run.handoff.reason) if run.handoff else [],
+            "progress": progress_of(db, run, view, screen),
+            "requests": [inbox.get(caller, one.id) for one in view.waiting[:REQUESTS]],
             "earlier": first,
             "length": run.head.length,
             "temporal": caller.server().link(run.workflow_id),
         }
     shown["newer_version"] = migrations.newer_version(caller, run)
     return shown | {"goals": brief(attempt).goals if attempt else view.goals, "checked": attempt is not None}
+
+
+def currencies_of(family: Sequence[Contract]) -> dict[str, dict[str, str]]:
+    """By tool."""
+    return {tool: signs for member in family for tool in member.tools if (signs := currencies(member, tool))}
 
 
 def standing_effects(caller: Caller, run_id: str) -> list[operations.Operation]:

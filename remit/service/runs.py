@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from remit.audit.redaction import redacted
-from remit.errors import IdTaken, NotAllowed, UsageError
+from remit.errors import IdTaken, NotAllowed, NotReady, UsageError
 from remit.ledger import record, runs
 from remit.ledger.record import Entry
 from remit.ledger.runs import Run
@@ -17,7 +17,7 @@ from remit.model.contract import Contract
 from remit.model.events import Admitted, Migrated
 from remit.model.executor import ExecutorRef
 from remit.runtime import views
-from remit.runtime.commands import steering, waking
+from remit.runtime.commands import prechecks, steering, waking
 from remit.runtime.core.authority import check_starter
 from remit.runtime.core.people import same_person
 from remit.runtime.core.published import family_to_run
@@ -26,11 +26,12 @@ from remit.runtime.lifecycle import start_codes
 from remit.runtime.lifecycle.admission import Draft, check_starts_alone, create_run, draft_run
 from remit.runtime.views import EventView, Located, RunSummary, RunView
 from remit.service.caller import Caller, hidden
+from remit.service.search import Filter
 from remit.service.subjects import subject_of
 from remit.service.watch import wait_until
 
 T = TypeVar("T")
-SCANNED = 500  # runs looked at for one page, however few of them the person may see
+SCANNED = 500  # rows looked at for one page, however few of them the person may see
 CURSOR = re.compile(r"([0-9]{1,12}\.[0-9]{1,12})_([!-~]*)")
 
 
@@ -65,6 +66,7 @@ async def start(
     executor: str | None = None,
     run_id: str | None = None,
     key: str | None = None,
+    only_if_ready: bool = False,
 ) -> tuple[str, bool]:
     """The run's id, and whether it is new. Each person has their own idempotency keys."""
     if run_id is None and key:
@@ -72,6 +74,8 @@ async def start(
     existed = await asyncio.to_thread(_check_start, caller, spec, ExecutorRef(executor or ""), run_id)
     try:
         draft = await asyncio.to_thread(_draft, caller, spec, inputs, executor, run_id)
+        if only_if_ready and not existed:
+            await asyncio.to_thread(_check_ready, caller, draft)
         await caller.server().temporal()  # no run is stored unless Temporal answers
         run = await asyncio.to_thread(create_run, caller.deps, draft)
     except UsageError as error:
@@ -133,21 +137,41 @@ def page(
     cursor: str | None = None,
     before: str | None = None,
     children: bool = False,
+    words: str = "",
+    started: tuple[float, float] = (0, math.inf),
+    as_shown: bool = False,
 ) -> Page[RunSummary]:
-    """Newest first, from a cursor or from before a run. Children are listed if asked for, or if a spec is named."""
+    """Newest first, from a cursor or from before a run. Children are listed if asked for, or searched for.
+
+    `as_shown`: a run that was skipped or cancelled has not `failed`, and the latter has the state `cancelled`.
+    """
+
+    def is_listed(run: Run) -> bool:
+        is_told_apart = as_shown and state and run.state == "failed"
+        return not is_told_apart or (not run.succeeded and (run.exit == "cancelled") == (state == "cancelled"))
+
     place = CURSOR.fullmatch(cursor or "")
     if (cursor and not place) or not (spec or "").isprintable():
         raise UsageError("that is not a cursor or a spec that this list gave", help="start from the first page")
     mark: dict[str, Any] = {"created_at": float(place[1]), "id": place[2]} if place else {}
+    mark = mark or ({"created_at": started[1], "id": ""} if started[1] < math.inf else {})
+    needs, children = Filter(words).needs(caller, "run"), children or bool(spec or words)
     last = caller.run(before) if before else Run.model_construct(**mark) if mark else None
     following: str | None
     found: list[Run] = []
     with caller.reading() as db:
         for _ in range(0, SCANNED + limit, limit + 1):
             batch = runs.newest(
-                db, spec=spec, state=state, with_children=children or bool(spec), before=last, limit=limit + 1
+                db,
+                spec=spec,
+                state="failed" if as_shown and state == "cancelled" else state,
+                with_children=children,
+                needs=needs,
+                since=started[0],
+                before=last,
+                limit=limit + 1,
             )
-            found += [run for run in batch if caller.may_see(db, run)]
+            found += [run for run in batch if is_listed(run) and caller.may_see(db, run)]
             if len(found) > limit:
                 following = f"{found[limit - 1].created_at!r}_{found[limit - 1].id}"
                 break
@@ -269,6 +293,11 @@ def _check_start(caller: Caller, spec: str | Path, executor: ExecutorRef, run_id
         if existing is not None and not caller.may_see(db, existing):
             raise IdTaken("that id is taken", help="choose another")
     return existing is not None
+
+
+def _check_ready(caller: Caller, draft: Draft) -> None:
+    if reason := prechecks.why_not_start(caller.deps, draft.run, draft.family):
+        raise NotReady(f"no run was made: {reason}", help="correct what you typed, or start it anyway")
 
 
 def _draft(caller: Caller, spec: str | Path, inputs: Mapping[str, Json], executor: str | None, id: str | None) -> Draft:

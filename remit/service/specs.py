@@ -1,5 +1,6 @@
 """The specs that a person may see, and their published versions."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from remit.errors import InvalidProject, NotAllowed, NotFound
@@ -12,6 +13,7 @@ from remit.ledger.publications import SETTINGS
 from remit.model.base import Value
 from remit.model.contract import Contract, Input
 from remit.model.executor import STEPS_EXECUTOR, ExecutorRef
+from remit.model.steps import Work
 from remit.runtime.core import authority, organisation, published
 from remit.runtime.lifecycle.admission import closed_to_new_runs
 from remit.service.caller import Caller
@@ -39,6 +41,15 @@ def names(caller: Caller) -> list[str]:
     """Of those that have a file or an active version, whoever may see them."""
     active = caller.read(lambda db: publications.in_state(db, "active")) if caller.settings.publishing else []
     return sorted({*caller.deps.project.spec_names(), *(one.spec for one in active)} - {SETTINGS, publications.RULES})
+
+
+def titles(caller: Caller) -> dict[str, str]:
+    """By name, of those that the caller may see."""
+    found = {}
+    for name in names(caller):
+        with suppress(NotFound, InvalidProject):  # its own page says what is wrong
+            found[name] = caller.family(name)[0].title or name
+    return found
 
 
 def summaries(caller: Caller) -> list[SpecSummary]:
@@ -71,6 +82,19 @@ def family_of_run(caller: Caller, run_id: str) -> list[Contract]:
 
 def may_choose_executor(caller: Caller, contract: Contract) -> bool:
     return caller.operator or authority.may_choose_executor(caller.settings, contract, caller.actor.name)
+
+
+def why_not_by_hand(family: list[Contract]) -> str | None:
+    """Why a run with a person as its executor would still send calls by itself."""
+    for member in family:
+        has_work = not member.steps or any(isinstance(step, Work) and not step.cleanup for step in member.steps)
+        if member is not family[0] and member.effects and member.executor and member.executor.submitter != "person":
+            return f"`{member.name}` is run by {member.executor.label}"
+        if member.outline.cleanup:
+            return f"Remit itself does the clean-up of `{member.name}`"
+        if member.closing_tools and not has_work:
+            return f"Remit itself makes the last call of `{member.name}`"
+    return None
 
 
 def publish(caller: Caller, spec: str | Path | None) -> PublicationView:

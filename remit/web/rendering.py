@@ -5,8 +5,9 @@ import re
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import cache, partial
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 from zoneinfo import ZoneInfo
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
@@ -16,11 +17,29 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from remit.language.words import spell_duration, spell_number
+from remit.model.plain_words import in_words, label, with_tools_named
 from remit.model.text import counted, visible
 from remit.service.caller import Caller
-from remit.web.plain_words import DID, in_words, label
+from remit.service.inbox import InboxItem
+from remit.web.request_wording import headline
 
 SPANS = ((172_800, 86_400, "days"), (7_200, 3_600, "hours"), (60, 60, "min"), (0, 1, "s"))  # from, unit, word
+SENTENCE = re.compile(r"[A-Z][a-z]*(?: [\w$€£%.,-]+(?:&#39;s)?)+")
+DID = {
+    "approve": "approved",
+    "reject": "rejected",
+    "answer": "answered",
+    "withdraw": "withdrew the approval",
+    "happened": "said that it happened",
+    "did-not-happen": "said that it did not happen",
+    "retry": "chose to try again",
+    "undo": "chose to undo",
+    "keep": "chose to keep what was done",
+    "fail": "chose to end the run",
+    "accept": "accepted",
+    "done": "closed",
+    "pass": "passed on",
+}
 
 
 class Nav(NamedTuple):
@@ -40,12 +59,22 @@ def render(request: Request, template: str, /, *, status: int = 200, **values: A
         "login": login,
         "nav": links,
         "path": request.scope["path"],
+        "query": dict(request.query_params),
+        "here": partial(_address, request),
+        "tool_names": cache(lambda: frozenset(state.backend.deps.tools.effects)),
         "zone": zone,
         "error": None,
         "typed": {},
         "decided": None,
     }
     return HTMLResponse(_templates.get_template(template).render(shared | values), status)
+
+
+def _address(request: Request, path: str | None = None, **changes: str | None) -> str:
+    """This page's with some of its query changed, and from the start of its list."""
+    query = dict(request.query_params) | {"cursor": None, "before": None} | changes
+    kept = urlencode({name: value for name, value in query.items() if value})
+    return (path or request.scope["path"]) + f"?{kept}" * bool(kept)
 
 
 def as_text(value: Any) -> str:
@@ -62,7 +91,23 @@ def _finalize(value: Any) -> Any:
 
 
 def _code_spans(text: str) -> Markup:
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+    """Remit's messages put a spec's sentences in backticks too."""
+
+    def marked(found: re.Match[str]) -> str:
+        return f"“{found[1]}”" if SENTENCE.fullmatch(found[1]) else f"<code>{found[1]}</code>"
+
+    return Markup(re.sub("`([^`]+)`", marked, str(escape(text))))
+
+
+@pass_context
+def _plain(context: Context, text: str) -> Markup:
+    named = with_tools_named(text, context["tool_names"]())
+    return _code_spans(named[:1].upper() + named[1:])
+
+
+@pass_context
+def _headline(context: Context, item: InboxItem, args: Any = None) -> str:
+    return headline(item, context["tool_names"](), args)
 
 
 def _span(seconds: float) -> str:
@@ -102,6 +147,8 @@ _templates.filters |= {
     "clock": _clock,
     "code_spans": _code_spans,
     "counted": counted,
+    "headline": _headline,
+    "plain": _plain,
     "in_words": in_words,
     "label": label,
     "duration": spell_duration,

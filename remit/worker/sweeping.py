@@ -25,6 +25,7 @@ from remit.runtime.engine import abandon
 from remit.runtime.handlers.reconcile import reconcile_abandoned
 from remit.runtime.lifecycle.incidents import report_of_schedule
 from remit.runtime.lifecycle.long_waits import OverdueSweep
+from remit.service import search
 
 T = TypeVar("T")
 SIGNAL_OVERDUE = 1  # seconds
@@ -47,6 +48,7 @@ class Sweeper:
         self._deps = backend.deps
         self._ledger = backend.deps.ledger
         self._connection = backend.connection
+        self._caller = backend.trigger()
         self._after_run = ""
         self._after_send = 0.0
         self._overdue = OverdueSweep(backend.deps)
@@ -56,6 +58,7 @@ class Sweeper:
             every(0.5, self.resend_signals),
             every(2, self.check_workflows),
             every(2, self.report_overdue),
+            every(2, self.index_for_search),
             every(5, self.look_up_abandoned),
             every(10, self.check_schedules),
         )
@@ -83,6 +86,12 @@ class Sweeper:
 
     async def report_overdue(self) -> None:
         await asyncio.to_thread(self._overdue.report_next)
+
+    async def index_for_search(self) -> None:
+        """A search does this itself, but would have to wait for it."""
+        for kind in search.KINDS:
+            while await asyncio.to_thread(search.index_some, self._caller, kind):
+                await asyncio.sleep(0.1)
 
     async def check_run(self, run_id: str) -> None:
         run = await self._read(lambda db: find_run(db, run_id))

@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from remit.analysis.diff import as_markdown
-from remit.analysis.graph_svg import svg
+from remit.analysis.graph_svg import Standing, svg
 from remit.cli.app import build
 from remit.errors import NotFound, UsageError
 from remit.language.explanation import explain
@@ -90,7 +90,13 @@ def test_mermaid_shows_branches_and_marks(tmp_path):
 
 def test_the_svg_is_inert_and_shows_live_states(tmp_path):
     family = agency(tmp_path, process=PROCESS).family("process")
-    picture = ElementTree.fromstring(svg(family[0], {each.name: each for each in family}, {1: "done", 2: '"<x'}))
+    picture = ElementTree.fromstring(
+        svg(
+            family[0],
+            {each.name: each for each in family},
+            {1: Standing("done"), 2: Standing('"<x', ("<b>",), ("<i>", "done"))},
+        )
+    )
     assert {part.tag.split("}")[1] for part in picture.iter()} == {
         "svg",
         "title",

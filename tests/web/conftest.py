@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.browser import browsing
 from tests.support.web import Web, give_roles
 
 
@@ -18,3 +19,14 @@ def door(shop):
 @pytest.fixture
 async def web(door):
     return await door()
+
+
+@pytest.fixture
+async def browse(door, shop, program):
+    """Opens the door on a real port, and a browser, after the test has changed the shop's files."""
+    chromium = program("chromium")
+
+    async def opened(web=None):
+        return await shop.stack.enter_async_context(browsing(web or await door(), chromium))
+
+    return opened

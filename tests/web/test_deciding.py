@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from remit.model.decisions import Abstain, Ask
+from remit.model.plain_words import in_words
 from remit.service import audit
-from remit.web.plain_words import in_words
 from tests.support.shop_project import call
 from tests.support.web import post, text_of
 

@@ -1,14 +1,23 @@
-"""Trying a correction before it is made, so that a wrong one changes nothing. The run checks it all again."""
+"""Trying a start or a correction before it is made, so that a wrong one changes nothing. The run checks again."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from remit.expressions import Failure
+from remit.expressions.private_flow import PrivateFlow
 from remit.gate import arguments_from
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject
 from remit.model.cleanup import CleanUp
-from remit.model.decisions import Call
+from remit.model.contract import Contract
+from remit.model.decisions import Call, Context
+from remit.model.plain_words import in_short, label
 from remit.model.steps import Work
-from remit.runtime.core.attempt import MoveAttempt, Throttled, expressions_of
+from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, Throttled, expressions_of
+from remit.runtime.core.denials import explain
 from remit.runtime.core.dependencies import Dependencies
+from remit.runtime.core.facts import observe, reached
+from remit.runtime.core.privacy import executors_screen
 from remit.runtime.handlers.foreseen_ruling import foreseen_ruling
 from remit.runtime.lifecycle import conditions
 from remit.runtime.lifecycle.dependence import Change, has_inputs_for
@@ -39,14 +48,39 @@ def why_not_amend(deps: Dependencies, run: Run, inputs: JsonObject) -> str | Non
 def why_denied(deps: Dependencies, run: Run, call: Call) -> str | None:
     """What the gate says of the call, on facts read now."""
     attempt = MoveAttempt(deps, run)
+    lineage = [(run, attempt.contract), *attempt.ancestors]
     prepared = deps.tools.prepare(attempt.contract.tools[call.tool], call)
     if prepared.args is None:
         return str(prepared.notes["unfit"])
     try:
-        decision, _ = foreseen_ruling(attempt, [(run, attempt.contract), *attempt.ancestors], prepared, {})
+        decision, grounds, _ = foreseen_ruling(attempt, lineage, prepared, {})
     except Throttled:
         return BUSY
-    return "; ".join(decision.because) if decision.decision == "deny" else None
+    if decision.decision != "deny":
+        return None
+    # A refusal goes on the record, where an erasure might not know a marked value in these words.
+    told = [] if run.head.seed else explain(decision, grounds, executors_screen(deps, [one for one, _ in lineage]))
+    return ". ".join(["; ".join(decision.because), *(one.removesuffix(".") for one in told)])
+
+
+def why_not_start(deps: Dependencies, run: Run, family: Sequence[Contract]) -> str | None:
+    """The first precondition that does not hold now. Nothing is recorded, so no private fact is read."""
+    contract = family[0]
+    private = PrivateFlow(contract, run.executor, {one.edition: one for one in family}.__getitem__).top
+    known = (one for one in contract.preconditions if has_inputs_for(one.expressions, run.inputs))
+    checked = [one for one in known if not any(map(private.is_private, one.expressions))]
+    context = Context(inputs=run.inputs, now=datetime.now(UTC), principal=run.principal)
+    facts = observe(contract, deps.tools, context, expressions_of(checked), run=run.id)
+    snapshot = FactSnapshot(run, contract, facts, context)
+    for condition in (one for one in checked if snapshot.scope.holds(one) is not True):
+        for fact in reached(contract, condition.expressions):
+            seen = facts.get(fact.name)
+            if seen and seen.value is None and not fact.sensitive:
+                found = "could not be read" if seen.error else "was not found"
+                given = ", ".join(in_short(run.inputs.get(name)) for one in fact.args.values() for name in one.inputs)
+                return f"the {label(fact.name)} {f'for {given} ' * bool(given)}{found}"
+        return conditions.fault(snapshot, condition)
+    return None
 
 
 def _unmet(deps: Dependencies, run: Run, change: Change) -> str | None:

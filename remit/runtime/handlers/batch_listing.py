@@ -124,7 +124,7 @@ class _Listing:
         if self._made[digest := call_digest(tool, prepared.args)] > 0:  # by an earlier try
             self._made[digest] -= 1
             return
-        decision, amounts = foreseen_ruling(self._attempt, line, prepared, self._charged, closing=closing)
+        decision, _, amounts = foreseen_ruling(self._attempt, line, prepared, self._charged, closing=closing)
         for meter, amount in amounts.items() if decision.decision != "deny" else ():
             self._charged[meter] += amount
         if decision.decision == "escalate":

@@ -64,6 +64,9 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     effects = [found for found in operations.effects_below(tx.db, run) if found.kind == "effect"]
     standing = _listed(effects, "committed")
     skipped = failure is not None and failure.response is not None and failure.response.action == "skip"
+    # Whoever cancels a run that has changed nothing leaves nothing to take over.
+    is_clean = not (standing or _listed(effects, "unknown") or progress.cleanup.given_up or run.earlier_tries)
+    needs_nobody = failure is None or skipped or (failure.cause == "cancelled" and is_clean)
     success = "every goal is met" if tx.contract.goals else "the conversation is closed, and had no goal to verify"
     run.handoff = Handoff(
         reason=failure.reason + cleanup.made_already(tx) if failure else success,
@@ -76,7 +79,7 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
         undone=_listed(effects, "undone"),
         unknown=_listed(effects, "unknown"),
         questions=_open_questions(tx) if failure else (),
-        next=None if failure is None or skipped else tx.contract.owner or "an operator",
+        next=None if needs_nobody else tx.contract.owner or "an operator",
         account=progress.turns.account,
         skipped=skipped,
     )

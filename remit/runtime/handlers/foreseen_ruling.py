@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import NamedTuple
 
 from remit.gate import Ground, decide_on, in_play, with_defaults
 from remit.model.decisions import Decision
@@ -13,10 +14,16 @@ from remit.runtime.core.usage import Usage
 from remit.tools.toolbox import Prepared
 
 
+class Ruling(NamedTuple):
+    decision: Decision
+    grounds: list[Ground]
+    charges: dict[str, Decimal]  # by meter
+
+
 def foreseen_ruling(
     attempt: MoveAttempt, lineage: Lineage, prepared: Prepared, before: Mapping[str, Decimal], *, closing: bool = False
-) -> tuple[Decision, dict[str, Decimal]]:
-    """Also what it would be charged, by meter. `before` is what calls that are yet to be made will have been."""
+) -> Ruling:
+    """`before` is what calls that are yet to be made will have been."""
     (call, args, notes), deps = prepared, attempt.deps
     assert args is not None
     read, grounds, amounts = with_defaults(lineage[0][1].tools[call.tool], args), list[Ground](), dict[str, Decimal]()
@@ -28,4 +35,4 @@ def foreseen_ruling(
         amounts |= usage.amounts
         context = seen.context.model_copy(update={"usage": used, "closing": closing and not grounds, **notes})
         grounds.append(Ground(line[1], seen.facts, context))
-    return decide_on(call, grounds), amounts
+    return Ruling(decide_on(call, grounds), grounds, amounts)

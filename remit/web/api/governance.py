@@ -7,9 +7,10 @@ from fastapi import APIRouter, Query
 from remit.reports.docket import Docket
 from remit.service import incidents, reports, specs, suspensions
 from remit.service.incidents import IncidentView
+from remit.service.search import Filter
 from remit.service.specs import PublicationView
 from remit.service.suspensions import SuspensionView
-from remit.web.inputs import Limit, Remark, Switch
+from remit.web.inputs import Limit, Remark, Switch, Words
 from remit.web.logins import SignedIn
 
 router = APIRouter(tags=["governance"])
@@ -57,10 +58,11 @@ def resume(caller: SignedIn, body: Switch) -> list[SuspensionView]:
 def list_incidents(
     caller: SignedIn,
     with_old: Annotated[bool, Query(alias="all", description="Also those that were acknowledged.")] = False,
+    q: Words = "",
     limit: Limit = 50,
 ) -> list[IncidentView]:
     """Those of the specs that the caller owns, newest first."""
-    return incidents.newest(caller, only_open=not with_old, limit=limit)
+    return incidents.newest(caller, only=Filter(q), only_open=not with_old, limit=limit)
 
 
 @router.post("/incidents/{incident}/acknowledge")

@@ -9,8 +9,9 @@ from remit.runtime.views import RunView
 from remit.service import inbox, runs
 from remit.service.inbox import InboxItem
 from remit.service.runs import Page
+from remit.service.search import Filter
 from remit.service.specs import PublicationView
-from remit.web.inputs import Cursor, Decide, Limit, Wait
+from remit.web.inputs import Cursor, Decide, Limit, Wait, Words
 from remit.web.logins import SignedIn
 
 router = APIRouter(tags=["requests"])
@@ -20,11 +21,12 @@ router = APIRouter(tags=["requests"])
 def list_requests(
     caller: SignedIn,
     mine: Annotated[bool | None, Query(description="Only those that the caller can, or can't, decide.")] = None,
+    q: Words = "",
     cursor: Cursor = None,
     limit: Limit = 50,
 ) -> Page[InboxItem]:
     """Open requests, riskiest first and then oldest."""
-    return inbox.page(caller, mine=mine, cursor=cursor, limit=limit)
+    return inbox.page(caller, mine=mine, only=Filter(q), cursor=cursor, limit=limit)
 
 
 @router.get("/requests/{request_id}")

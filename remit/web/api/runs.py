@@ -21,6 +21,7 @@ from remit.web.inputs import (
     Start,
     StartByName,
     Wait,
+    Words,
 )
 from remit.web.logins import SignedIn
 
@@ -55,11 +56,12 @@ def list_runs(
     caller: SignedIn,
     spec: Annotated[str | None, Query(description="With it, runs that are children are listed too.")] = None,
     state: State | None = None,
+    q: Words = "",
     cursor: Cursor = None,
     limit: Limit = 50,
 ) -> Page[RunSummary]:
     """Newest first. A page may be short, or empty, and still have a `next`."""
-    return runs.page(caller, spec=spec, state=state, cursor=cursor, limit=limit)
+    return runs.page(caller, spec=spec, state=state, words=q, cursor=cursor, limit=limit)
 
 
 @router.get("/runs/{run}")

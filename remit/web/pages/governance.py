@@ -1,10 +1,14 @@
 """Incidents, the kill switch and dockets."""
 
+from typing import get_args
+
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
+from remit.model.settings import IncidentKind
 from remit.reports.docket_text import sections
 from remit.service import incidents, reports, specs, suspensions
+from remit.web.filters import Narrowed
 from remit.web.forms import Typed
 from remit.web.inputs import Switch
 from remit.web.logins import SignedIn
@@ -12,7 +16,7 @@ from remit.web.rendering import Nav, render
 
 router = APIRouter()
 NAV = Nav(40, "Incidents", "/incidents")
-LISTED = 100
+LISTED = 30
 
 
 @router.get("/specs/{spec}/docket")
@@ -22,14 +26,19 @@ def docket_page(request: Request, caller: SignedIn, spec: str) -> Response:
 
 
 @router.get("/incidents")
-def incidents_page(request: Request, caller: SignedIn, acknowledged: bool = False, before: str = "") -> Response:
+def incidents_page(
+    request: Request, caller: SignedIn, only: Narrowed, acknowledged: bool = False, before: str = ""
+) -> Response:
     visible = specs.summaries(caller)
-    found = incidents.newest(caller, only_open=not acknowledged, before=before, limit=LISTED + 1)
+    found = incidents.newest(caller, only=only, only_open=not acknowledged, before=before, limit=LISTED + 1)
     return render(
         request,
         "incidents.html",
         incidents=found[:LISTED],
         has_more=len(found) > LISTED,
+        only=only,
+        titles={spec.name: spec.title or spec.name for spec in visible},
+        kinds={kind: kind for kind in get_args(IncidentKind)},
         switched=suspensions.history(caller),
         acknowledged=acknowledged,
         suspensions=suspensions.in_force(caller),

@@ -1,17 +1,19 @@
 """The inbox, and the page on which a request is decided."""
 
 import asyncio
+from collections import Counter
 from typing import Any
 
 from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
-from remit.errors import NotAllowed, RemitError
-from remit.runtime.core.people import same_person
-from remit.service import handoffs, inbox, incidents, runs
+from remit.errors import RemitError
+from remit.service import handoffs, inbox, incidents, runs, specs
 from remit.service.caller import Caller
 from remit.service.request_overview import own_decision, request_overview
 from remit.web.confirming import confirmation
+from remit.web.deciding import decide_once
+from remit.web.filters import Narrowed
 from remit.web.forms import Typed, argument_fields, changed, filled, input_fields, json_or_text
 from remit.web.inputs import Cursor, Decide
 from remit.web.logins import SignedIn
@@ -25,13 +27,20 @@ SETTLE_SECONDS = 1.5  # so that the next page usually shows what came of it
 
 
 @router.get("/")
-def inbox_page(request: Request, caller: SignedIn, cursor: Cursor = None, others: bool = False) -> Response:
+def inbox_page(
+    request: Request, caller: SignedIn, only: Narrowed, cursor: Cursor = None, others: bool = False
+) -> Response:
+    page = inbox.page(caller, mine=not others, only=only, cursor=cursor, limit=PAGE)
+    alike = Counter((one.spec, one.title, one.tool) for one in page.items if one.kind == "approval" and one.tool)
     return render(
         request,
         "inbox.html",
-        page=inbox.page(caller, mine=not others, cursor=cursor, limit=PAGE),
+        page=page,
+        only=only,
+        specs=specs.titles(caller),
+        alike=[(*kind, number) for kind, number in alike.most_common(3) if number > 1 and not others],
         others=others,
-        handoffs=[] if others else handoffs.by_process(caller, PAGE),
+        handoffs=[] if others or any(only) else handoffs.by_process(caller, PAGE),
         incidents=incidents.newest(caller, only_open=True, limit=PAGE),
         queues=inbox.queues(caller),
         roles=caller.settings.roles,
@@ -63,7 +72,7 @@ async def decide_on_page(request: Request, caller: SignedIn, request_id: str, ty
                 await inbox.withdraw(caller, request_id)
             return RedirectResponse(here, 303)
         body = await asyncio.to_thread(_decision, caller, shown, typed)
-        await _decide_once(caller, request_id, body)
+        await decide_once(caller, request_id, body)
     except RemitError as error:
         return form_again(request, error, template, typed, **shown)
     if inbox.is_to_publish(request_id):
@@ -86,28 +95,6 @@ def _decision(caller: Caller, shown: dict[str, Any], typed: dict[str, str]) -> D
         results={} if verb == "reject" else filled(shown["result_fields"], typed),
         strike=[one.number for one in item.items if f"strike-{one.number}" in typed],
     )
-
-
-async def _decide_once(caller: Caller, request_id: str, body: Decide) -> None:
-    """A second tap sends the same form, perhaps while the first is being written."""
-
-    def is_made() -> bool:
-        own = own_decision(caller, request_id)
-        if own is None or (own.said.verb, own.said.text) != (body.verb, body.text):
-            return False
-        struck = {one.number for one in own.item.items if one.struck_by}
-        has_voted = own.item.status != "open" or any(same_person(own.said.person, one) for one in own.item.approved_by)
-        is_as_edited = {edit.name for edit in own.said.edits} <= body.edits.keys() and all(
-            value is None or own.args.get(name) == value for name, value in body.edits.items()
-        )
-        return has_voted and is_as_edited and struck >= set(body.strike) and not body.results
-
-    try:
-        if not await asyncio.to_thread(is_made):
-            await inbox.decide(caller, request_id, **dict(body))
-    except NotAllowed:
-        if not await asyncio.to_thread(is_made):
-            raise
 
 
 def _gather(caller: Caller, request_id: str) -> tuple[str, dict[str, Any]]:

@@ -22,7 +22,8 @@ Days = Annotated[int, Query(ge=0, le=3650, description="How far back; 0 for all 
 @router.get("/report")
 def report_page(request: Request, caller: SignedIn, days: Days = 30) -> Response:
     found = _report(caller, days)
-    return render(request, "report.html", runs=sum(one.runs for one in found.by_spec), tables=tables(found), days=days)
+    runs, completed = sum(one.runs for one in found.by_spec), sum(one.completed for one in found.by_spec)
+    return render(request, "report.html", runs=runs, completed=completed, tables=tables(found), days=days)
 
 
 @router.get("/report.csv")

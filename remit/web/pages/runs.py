@@ -1,20 +1,24 @@
 """The list of runs, and the page of one."""
 
 import asyncio
-from typing import Annotated, Any
+import math
+from datetime import date, datetime, time, timedelta
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Query, Request
 from markupsafe import Markup
 from starlette.responses import RedirectResponse, Response
 
 from remit.analysis.graph_svg import svg
-from remit.errors import RemitError
+from remit.errors import RemitError, UsageError
 from remit.model.moves import State
-from remit.service import handoffs, migrations, retries, runs
+from remit.service import handoffs, migrations, retries, runs, specs
 from remit.service.caller import Caller
 from remit.service.request_overview import own_decision
 from remit.service.run_overview import run_overview
 from remit.web.confirming import confirmation
+from remit.web.filters import Choice, Narrowed
 from remit.web.forms import Typed, changed_inputs, input_fields
 from remit.web.inputs import LARGEST_NUMBER, Amend, Cursor, HandOff, Retry
 from remit.web.logins import SignedIn
@@ -29,11 +33,42 @@ Upto = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]
 
 @router.get("/runs")
 def runs_page(
-    request: Request, caller: SignedIn, spec: str | None = None, state: State | None = None, cursor: Cursor = None
+    request: Request,
+    caller: SignedIn,
+    only: Narrowed,
+    state: State | Literal["cancelled"] | None = None,
+    since: Choice = "",
+    until: Choice = "",
+    cursor: Cursor = None,
 ) -> Response:
-    page = runs.page(caller, spec=spec, state=state, cursor=cursor, limit=PAGE, children=state is not None)
+    zone = ZoneInfo(caller.settings.timezone)
+    page = runs.page(
+        caller,
+        spec=only.spec,
+        state=state,
+        words=only.words,
+        started=(_midnight(since, zone) if since else 0, _midnight(until, zone, days_on=1) if until else math.inf),
+        as_shown=True,
+        cursor=cursor,
+        limit=PAGE,
+        children=state is not None,
+    )
     titles = {run.id: runs.contract(caller, run.id).title for run in page.items}
-    return render(request, "runs.html", page=page, titles=titles, spec=spec, state=state)
+    narrowed: dict[str, Any] = {
+        "only": only,
+        "state": state,
+        "since": since,
+        "until": until,
+        "specs": specs.titles(caller),
+    }
+    return render(request, "runs.html", page=page, titles=titles, **narrowed)
+
+
+def _midnight(day: str, zone: ZoneInfo, days_on: int = 0) -> float:
+    try:
+        return datetime.combine(date.fromisoformat(day) + timedelta(days_on), time(), zone).timestamp()
+    except (ValueError, OverflowError):
+        raise UsageError(f"`{day}` is not a date", help="write it as 2040-01-31") from None
 
 
 @router.get("/runs/{run}")
@@ -105,12 +140,11 @@ def _refused(request: Request, error: RemitError, caller: Caller, run: str, type
 def _gather(caller: Caller, run_id: str, *, upto: int | None = None, check: bool = False) -> dict[str, Any]:
     shown = run_overview(caller, run_id, upto=upto, check=check)
     run, contract = shown["run"], shown["contract"]
-    waiting = {"running": "waiting"} if run.needs_person else {}
-    states = {step.position: waiting.get(step.state, step.state) for step in run.steps if step.state != "pending"}
     labels = {step.position: step.label for step in run.steps}  # an earlier try's version may have had more steps
     return shown | {
         "fields": input_fields(contract.inputs, run.inputs),
         "label": lambda position: labels.get(position, position),
+        "titles": {member.name: member.title for member in shown["family"]},
         "roles": list(caller.settings.roles),
-        "graph": Markup(svg(contract, {member.name: member for member in shown["family"]}, states)),
+        "graph": Markup(svg(contract, {member.name: member for member in shown["family"]}, shown["progress"].steps)),
     }

@@ -8,7 +8,7 @@ from starlette.responses import RedirectResponse, Response
 
 from remit.errors import RemitError, UsageError
 from remit.model.base import JsonObject
-from remit.service import proposals, runs
+from remit.service import denials, inbox, proposals, runs
 from remit.service.caller import Caller
 from remit.service.inbox import typed_value
 from remit.web.confirming import confirmation
@@ -66,4 +66,9 @@ def _gather(caller: Caller, run_id: str) -> dict[str, Any]:
         rules = [rule for rule in contract.rules if tool.name in rule.tools]
         tools.append((tool, argument_fields(tool, known), rules))
     shown = {"briefing": briefing, "run": run, "contract": contract, "tools": tools, "length": length}
-    return shown | {"result_fields": input_fields(briefing.giving, {})}
+    return shown | {
+        "result_fields": input_fields(briefing.giving, {}),
+        "requests": [inbox.get(caller, one.id) for one in run.waiting if one.kind != "task"],
+        "compared": denials.latest(caller, caller.run(run_id)),
+        "closing": contract.closing_tools,
+    }

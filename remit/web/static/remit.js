@@ -74,6 +74,12 @@ if (draft) {
 }
 document.querySelector("form[action='/sign-out']")?.addEventListener("submit", () => sessionStorage.clear());
 
+// Only those that are on the page: without this, the page comes back ticked, to be read again.
+document.querySelector("[data-tick-all]")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  for (const box of event.target.form.querySelectorAll("[type=checkbox]")) box.checked = true;
+});
+
 document.addEventListener("click", ({ target: { dataset } }) => {
   if (dataset.insert) {
     draft.setRangeText(dataset.insert, draft.selectionStart, draft.selectionEnd, "end");
