@@ -114,9 +114,9 @@ def of_run(db: Db, run_id: str) -> list[Request]:
     return rows.where(db, _c.run_id == run_id, order=[_c.opened_at])
 
 
-def open_below(db: Db, run: Run) -> list[Request]:
+def open_below(db: Db, run: Run, limit: int | None = None) -> list[Request]:
     below = in_tree(run, _c.run_id, _c.root_id)
-    return rows.where(db, below, _c.closed_at.is_(None), _AWAITED, order=[_c.opened_at])
+    return rows.where(db, below, _c.closed_at.is_(None), _AWAITED, order=[] if limit else [_c.opened_at], limit=limit)
 
 
 def outcomes_in_doubt(db: Db, run: Run, tool: str) -> list[Request]:

@@ -241,7 +241,7 @@ def newest(
     db: Db,
     *,
     spec: str | None = None,
-    state: str | None = None,
+    states: Sequence[str] = (),
     with_children: bool = False,
     needs: Sequence[Need] = (),
     since: float = 0,
@@ -251,8 +251,8 @@ def newest(
     conditions: list[ColumnElement[bool]] = [] if with_children else [_c.parent_id.is_(None)]
     if spec:
         conditions.append(_c.spec == spec)
-    if state:
-        conditions.append(_c.state == state)
+    if states:
+        conditions.append(_c.state.in_(states))
     if since:
         conditions.append(_c.created_at >= since)
     if before:

@@ -314,7 +314,7 @@ def _is_for_a_role(request: Request) -> bool:
 def _publication_item(caller: Caller, found: Publication) -> InboxItem:
     return InboxItem(
         **dict(publication_views.request_view(found)),
-        title="remit.yaml" if found.settings else found.spec,
+        title="remit.yaml" if found.settings else caller.deps.contract(found.edition).title or found.spec,
         principal=found.author,
         why_not=NOBODY if caller.name is None else publishing.why_not(caller.settings, found, caller.actor),
     )

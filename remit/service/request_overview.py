@@ -10,7 +10,10 @@ from remit.ledger import Db, record, requests
 from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject
+from remit.model.people import Verb
+from remit.model.steps import AskRole
 from remit.runtime.commands import withdrawing
+from remit.runtime.commands.deciding import step_asking
 from remit.runtime.core.people import same_person
 from remit.runtime.core.seats import still_needed
 from remit.runtime.views import RequestView, event_view, summary_of
@@ -61,6 +64,7 @@ def request_overview(caller: Caller, request_id: str) -> dict[str, Any]:
             seat.role or run.principal
             for seat in still_needed(asked.approvers, caller.staff.standing(asked.approvers, asked.votes))
         ],
+        "verbs": _buttons(item, step_asking(run, caller.contract(run), asked)),
         "said": said,
         "final_args": asked.edited_args if any(one.edits and one.request == asked.id for one in said) else item.args,
         "may_withdraw": withdrawing.withdrawable(asked, caller.actor.name) is not None,
@@ -68,6 +72,12 @@ def request_overview(caller: Caller, request_id: str) -> dict[str, Any]:
         "is_work": run.executor.submitter == "person" and run.progress.turns.task == asked.id,
         "target": getattr(caller.settings.roles.get(asked.role or ""), "respond_within", None),
     }
+
+
+def _buttons(item: InboxItem, step: AskRole | None) -> list[Verb]:
+    """A task takes both `approve` and `answer` as a yes, and one is enough to offer."""
+    spare = "answer" if step and step.is_sign_off and not item.asks else "approve"
+    return [verb for verb in item.verbs if item.kind != "task" or verb != spare or "answer" not in item.verbs]
 
 
 def own_decision(caller: Caller, request_id: str) -> OwnDecision | None:

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from remit.audit.redaction import redacted
 from remit.errors import IdTaken, NotAllowed, NotReady, UsageError
-from remit.ledger import record, runs
+from remit.ledger import Db, record, requests, runs
 from remit.ledger.record import Entry
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value, digest
@@ -32,6 +32,8 @@ from remit.service.watch import wait_until
 
 T = TypeVar("T")
 SCANNED = 500  # rows looked at for one page, however few of them the person may see
+UNDER_WAY = ["pending", "ready", "executing", "compensating"]
+SHOWN_AS = {"cancelled": ["failed"], "executing": UNDER_WAY, "escalated": [*UNDER_WAY, "escalated"]}
 CURSOR = re.compile(r"([0-9]{1,12}\.[0-9]{1,12})_([!-~]*)")
 
 
@@ -143,13 +145,9 @@ def page(
 ) -> Page[RunSummary]:
     """Newest first, from a cursor or from before a run. Children are listed if asked for, or searched for.
 
-    `as_shown`: a run that was skipped or cancelled has not `failed`, and the latter has the state `cancelled`.
+    `as_shown`: `state` is as the pages have it. See `_shown_state`.
     """
-
-    def is_listed(run: Run) -> bool:
-        is_told_apart = as_shown and state and run.state == "failed"
-        return not is_told_apart or (not run.succeeded and (run.exit == "cancelled") == (state == "cancelled"))
-
+    states = SHOWN_AS.get(state, [state]) if as_shown and state else [state] if state else []
     place = CURSOR.fullmatch(cursor or "")
     if (cursor and not place) or not (spec or "").isprintable():
         raise UsageError("that is not a cursor or a spec that this list gave", help="start from the first page")
@@ -164,14 +162,15 @@ def page(
             batch = runs.newest(
                 db,
                 spec=spec,
-                state="failed" if as_shown and state == "cancelled" else state,
+                states=states,
                 with_children=children,
                 needs=needs,
                 since=started[0],
                 before=last,
                 limit=limit + 1,
             )
-            found += [run for run in batch if is_listed(run) and caller.may_see(db, run)]
+            wanted = (run for run in batch if not (as_shown and state) or _shown_state(db, run) == state)
+            found += [run for run in wanted if caller.may_see(db, run)]
             if len(found) > limit:
                 following = f"{found[limit - 1].created_at!r}_{found[limit - 1].id}"
                 break
@@ -180,9 +179,19 @@ def page(
                 break
             last = batch[-1]
             following = f"{last.created_at!r}_"  # without the id, which they may not be meant to see
+        waiting = {run.id for run in found if as_shown and _shown_state(db, run) == "escalated"}
     server = caller.server().place()
-    items = [caller.withhold(run)(views.summary_of(run).at(*server)) for run in found[:limit]]
-    return Page(items=items, next=following)
+    listed = (run.model_copy(update={"state": "escalated"}) if run.id in waiting else run for run in found[:limit])
+    return Page(items=[caller.withhold(run)(views.summary_of(run).at(*server)) for run in listed], next=following)
+
+
+def _shown_state(db: Db, run: Run) -> str:
+    """A run that was cancelled or skipped has not failed, and one with an open request anywhere below it waits."""
+    if run.state == "failed":
+        return "skipped" if run.succeeded else "cancelled" if run.exit == "cancelled" else "failed"
+    if run.ended or run.state == "escalated":
+        return run.state
+    return "escalated" if requests.open_below(db, run, limit=1) else "executing"
 
 
 def events(caller: Caller, run_id: str, *, after: int, limit: int) -> Events:

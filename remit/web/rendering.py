@@ -17,11 +17,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from remit.language.words import spell_duration, spell_number
-from remit.model.plain_words import in_words, label, with_tools_named
+from remit.model.plain_words import in_short, in_words, label, with_tools_named
 from remit.model.text import counted, visible
 from remit.service.caller import Caller
 from remit.service.inbox import InboxItem
-from remit.web.request_wording import headline
+from remit.web.wording import gist, headline, without_json
 
 SPANS = ((172_800, 86_400, "days"), (7_200, 3_600, "hours"), (60, 60, "min"), (0, 1, "s"))  # from, unit, word
 SENTENCE = re.compile(r"[A-Z][a-z]*(?: [\w$€£%.,-]+(?:&#39;s)?)+")
@@ -96,7 +96,7 @@ def _code_spans(text: str) -> Markup:
     def marked(found: re.Match[str]) -> str:
         return f"“{found[1]}”" if SENTENCE.fullmatch(found[1]) else f"<code>{found[1]}</code>"
 
-    return Markup(re.sub("`([^`]+)`", marked, str(escape(text))))
+    return Markup(re.sub("`+([^`]+)`+", marked, str(escape(text))))
 
 
 @pass_context
@@ -147,6 +147,9 @@ _templates.filters |= {
     "clock": _clock,
     "code_spans": _code_spans,
     "counted": counted,
+    "gist": gist,
+    "without_json": without_json,
+    "listed": in_short,
     "headline": _headline,
     "plain": _plain,
     "in_words": in_words,

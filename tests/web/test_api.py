@@ -201,7 +201,7 @@ async def test_a_request_that_can_be_read_in_two_ways_is_refused(shop, door):
     ]
 
     assert [agent.status_code, *(response.status_code for response in refused)] == [201] + [422] * 8
-    assert refused[3].json()["help"] == "it takes spec, state, cursor, limit"
+    assert refused[3].json()["help"] == "it takes spec, state, q, cursor, limit"
     assert [(run["id"], run["state"]) for run in (await sam.get("/api/runs?limit=5")).json()["items"]] == [
         ("r1", "pending")
     ]

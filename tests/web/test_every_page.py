@@ -117,7 +117,9 @@ async def faults_of(page):
 async def test_no_page_has_a_serious_fault_or_scrolls_sideways(shop, door, browse, provider, tmp_path):
     (shop.root / "specs/recall.spec").write_text(RECALL)
     shop.respond("Unmet precondition: skip.")
-    refund = (shop.root / "specs/refund.spec").read_text().replace("amount: number", "amount: number, asked when needed")
+    refund = (
+        (shop.root / "specs/refund.spec").read_text().replace("amount: number", "amount: number, asked when needed")
+    )
     (shop.root / "specs/goodwill.spec").write_text(refund.replace("Give money back", "Make a goodwill refund"))
     shop.change("specs/goodwill.spec", "---", "---\nexecutor: model:openai:scripted")
     web = await published(shop, door)

@@ -14,6 +14,7 @@ FOR_ANYONE = {
     *("GET /api/me", "GET /api/openapi.json", "GET /api/runs", "GET /api/specs"),
     *("GET /api/requests", "GET /api/handoffs"),
     *("GET /incidents", "GET /api/incidents", "GET /api/suspensions"),
+    *("GET /together", "POST /together"),
     *("GET /away", "POST /away", "GET /api/delegations"),
 }
 # Sound bodies, so that it is the caller who is refused.

@@ -12,6 +12,7 @@ from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json, JsonObject, Value
+from remit.model.contract import Contract
 from remit.model.decisions import Call, Done
 from remit.model.moves import Receipt
 from remit.model.people import Actor, Verb, check_text
@@ -122,7 +123,7 @@ def _results(tx: RunTransaction, request: Request, choice: Choice) -> JsonObject
 
 def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, at: float, denial: str | None) -> None:
     staff = tx.deps.staff
-    if choice.verb == "answer" and request.status == "open" and (step := _step_asking(tx, request)):
+    if choice.verb == "answer" and request.status == "open" and (step := step_asking(tx.run, tx.contract, request)):
         choice = choice.model_copy(update={"verb": verb_of_answer(tx.contract, step, choice.text)})
     if request.status == "open" and choice.verb not in request.verbs:
         ways = [f"remit {verb}" if verb in COMMANDS else f"remit resolve --{verb}" for verb in request.verbs]
@@ -184,11 +185,10 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
         _settle(tx, request, actor, choice)
 
 
-def _step_asking(tx: RunTransaction, request: Request) -> AskRole | None:
-    if request.kind != "task" or request.id == tx.progress.turns.task:
+def step_asking(run: Run, contract: Contract, request: Request) -> AskRole | None:
+    if request.kind != "task" or request.id == run.progress.turns.task:
         return None
-    asking = (step for step in tx.contract.steps if isinstance(step, AskRole) and step.text == request.text)
-    return next(asking, None)
+    return next((step for step in contract.steps if isinstance(step, AskRole) and step.text == request.text), None)
 
 
 def _struck(tx: RunTransaction, request: Request, actor: Actor, choice: Choice) -> dict[int, str]:
