@@ -3,13 +3,14 @@ import asyncio
 
 from benchmarks.bench.figures import report
 from benchmarks.bench.stage import staged
-from benchmarks.scale import collections, records, timers, turns, waiting, workers
+from benchmarks.scale import collections, inbox, records, timers, turns, waiting, workers
 
 PARTS = {
     "waiting": waiting.measure,
     "timers": timers.measure,
     "turns": turns.measure,
     "records": records.measure,
+    "inbox": inbox.measure,
     "workers": workers.measure,
     "collections": collections.measure,
     "killed": collections.measure_with_a_kill,

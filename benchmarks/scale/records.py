@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.bench.stage import result_of
+from benchmarks.scale.copies import copy_run
 from remit import Client
 from remit.client.backend import backend_of
 from remit.ledger import meters
@@ -17,13 +18,6 @@ from remit.worker import working
 
 SIZES = (100_000, 1_000_000)
 OPEN, ROUNDS = 20, 200
-# For each table: the column that names the run, and those that must differ between copies.
-COPIED = {
-    "remit_runs": ("id", ("id", "root_id", "workflow_id")),
-    "remit_entries": ("run_id", ("run_id",)),
-    "remit_operations": ("run_id", ("id", "run_id", "root_id")),
-    "remit_requests": ("run_id", ("id", "run_id", "root_id", "operation_id")),
-}
 Read = Callable[[], Awaitable[object]]
 
 
@@ -62,12 +56,7 @@ def _grow(ledger: Path, run: str, entries: int) -> str:
     """Every copy is also charged to the shared limit, within its window. Returns that meter."""
     with closing(sqlite3.connect(ledger)) as db, db:
         (each,) = db.execute("select count(*) from remit_entries where run_id = ?", [run]).fetchone()
-        db.execute("create temp table copies (n integer primary key)")
-        db.executemany("insert into copies values (?)", ((n,) for n in range(1, entries // each + 1)))
-        for table, (owner, distinct) in COPIED.items():
-            names = [row[1] for row in db.execute(f"pragma table_info({table})")]
-            columns = ", ".join(f"\"{name}\" || '-' || n" if name in distinct else f'"{name}"' for name in names)
-            db.execute(f"insert into {table} select {columns} from copies, {table} where {owner} = ?", [run])
+        copy_run(db, run, entries // each)
         db.execute(
             "insert into remit_charges (meter, number, operation_id, at, amount, total) "
             "select meter, number + n, operation_id || '-' || n, at, amount, total + n from copies, remit_charges"

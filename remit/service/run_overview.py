@@ -47,7 +47,7 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "run": view,
             "family": family,
             "contract": family[0],
-            "currencies": currencies_of(family),
+            "currencies": _currencies(family),
             "entry": event_view(entered[-1]) if entered else None,
             "spent": [family[0].preconditions[index].text for index in run.progress.checks.spent],
             "effects": screen.over(effects[-LISTED:]),
@@ -77,16 +77,17 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
     return shown | {"goals": brief(attempt).goals if attempt else view.goals, "checked": attempt is not None}
 
 
-def currencies_of(family: Sequence[Contract]) -> dict[str, dict[str, str]]:
+def _currencies(family: Sequence[Contract]) -> dict[str, dict[str, str]]:
     """By tool."""
     return {tool: signs for member in family for tool in member.tools if (signs := currencies(member, tool))}
 
 
-def standing_effects(caller: Caller, run_id: str) -> list[operations.Operation]:
+def standing_effects(caller: Caller, run_id: str) -> dict[str, Any]:
     """Of the run and those below it."""
     with caller.reading() as db:
         run = caller.run(run_id)
-        return caller.withholding.screen(run).over(operations.standing_below(db, run))
+        effects = caller.withholding.screen(run).over(operations.standing_below(db, run))
+    return {"effects": effects, "currencies": _currencies(caller.deps.family(run.edition))}
 
 
 def _meters(db: Db, run: Run, contract: Contract, screen: Screen) -> list[Meter]:

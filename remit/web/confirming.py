@@ -17,5 +17,5 @@ async def confirmation(
     if "confirmed" in typed:
         return None
     question = "Undo what this run has done?" if undoes else "Give up on this work?"
-    effects = await asyncio.to_thread(standing_effects, caller, run)
-    return render(request, "confirm.html", question=question, effects=effects, undoes=undoes, back=back, typed=typed)
+    shown = await asyncio.to_thread(standing_effects, caller, run)
+    return render(request, "confirm.html", question=question, undoes=undoes, back=back, typed=typed, **shown)

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from remit.ledger import record
+from remit.ledger import record, terms
 from remit.model.decisions import Call, Done
 from remit.model.people import Actor
 from remit.runtime.commands import steering
-from remit.service import inbox, proposals, runs
+from remit.service import inbox, proposals, runs, search
 from tests.support.bank import IBAN, MARK, NOTE, PAY, spec
 from tests.support.model_server import call
 
@@ -83,6 +83,11 @@ STEPS = {
         )
     },
     "a limit": {"top": spec("Pay them.", permissions=[PAY], limits=["At most 5 amount in pay."])},
+    "a denial's comparisons": {
+        "top": spec(
+            "Pay them.", permissions=["May call pay when `args.amount < 5 || 5 > acct.owed || args.to == 'x'`."]
+        )
+    },
     "wrong arguments": {"top": spec("Note the counts.", permissions=[NOTE])},
     "a step that reads it": {"top": spec("Look the account up.", goals=["`acct.owed > 0`"], permissions=[READ])},
     "children that fail": {
@@ -115,6 +120,9 @@ def is_recorded(bank):
 
 async def leaks(bank, *people):
     assert is_recorded(bank) and MARK not in bank.notifications
+    for kind in search.KINDS:
+        search.index_some(bank.backend.operator("cli"), kind)
+    assert (index := bank.driver.read(terms.rows.where)) and [one for one in index if MARK.casefold() in one.term] == []
     return [(who, path) for who in people for path, text in (await bank.seen_by(who)).items() if MARK in text]
 
 

@@ -31,9 +31,9 @@ class Browser:
 
 
 @asynccontextmanager
-async def browsing(web, chromium):
+async def browsing(web, chromium, port=0):
     expect.set_options(timeout=60_000)
-    async with serving(web.shop.backend) as (url,), async_playwright() as playwright:
+    async with serving(web.shop.backend, port=port) as (url,), async_playwright() as playwright:
         browser = Browser(web, url, await playwright.chromium.launch(executable_path=chromium))
         try:
             yield browser

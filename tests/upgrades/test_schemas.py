@@ -5,6 +5,7 @@ import sqlite3
 import time
 from contextlib import closing
 from copy import deepcopy
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -14,6 +15,9 @@ from remit import RemitError
 from remit.audit import verify_ledger
 from remit.ledger import Ledger, runs, schema
 from remit.ledger.rows import LedgerTable
+from remit.service import inbox
+from remit.service.caller import Caller
+from remit.service.search import Filter
 from tests.support.driver import Driver
 from tests.support.shop_project import Shop
 from tests.upgrades.recordings import HERE, give_known_key, keep, of_each_release
@@ -35,6 +39,9 @@ def test_a_ledger_of_each_schema_opens_verifies_and_its_waiting_run_finishes(rev
             "failed",
             "completed",
         ]
+
+        anyone = Caller(driver.deps, lambda: SimpleNamespace(place=lambda: (None, "default")), "ana", "web")
+        assert [one.run for one in inbox.page(anyone, mine=True, only=Filter("A2"), limit=9).items] == [waiting.id]
 
         driver.admit(waiting.id)
 

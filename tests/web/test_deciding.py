@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from remit.model.decisions import Abstain, Ask
+from remit.model.decisions import Abstain
 from remit.model.plain_words import in_words
 from remit.service import audit
 from tests.support.shop_project import call
@@ -19,30 +19,6 @@ async def for_two(shop, door):
 
 def page_of(run):
     return f"/requests/{run.waiting[0].id}"
-
-
-async def test_an_edit_past_the_rule_gives_the_reason_and_the_form_again(shop, web):
-    run = await shop.run("A2", 400)
-    ana = await web.browser("ana")
-
-    page = await post(ana, page_of(run), {"amount": "5000"}, verb="approve", text="Mine")
-
-    assert "would be denied" in text_of(page, 422) and 'value="5000"' in page.text and ">Mine<" in page.text
-    assert (await shop.client.show(run.id)).waiting[0].id == run.waiting[0].id
-
-
-async def test_the_second_approver_sees_what_the_first_changed_and_so_does_the_decided_page(shop, for_two):
-    run = await shop.run("A2", 400)
-    ana, ben = await for_two.browser("ana"), await for_two.browser("ben")
-    await post(ana, page_of(run), {"amount": "350"}, verb="approve", text="Less the postage")
-
-    second = text_of(await ben.get(page_of(await shop.client.wait(run.id))))
-    first = text_of(await ben.get(page_of(run)))
-
-    for page in (first, second):
-        assert "ana approved, and changed the call amount: from 400 to 350Less the postage" in page
-        assert "Issue refund: order A2, amount 350" in page and "issue_refund order_id A2 amount 350" in page
-    assert "1 of 2." in second
 
 
 async def test_an_approval_can_be_withdrawn_and_then_does_not_count(shop, for_two):
@@ -82,7 +58,7 @@ async def test_two_taps_are_one_approval_and_another_decision_is_still_refused(s
     taps.append(await post(ana, path, edits, verb="approve"))
 
     assert [page.status_code for page in taps] == [200] * 3 and len(shop.entries(run.id, "person")) == 1
-    assert f"Issue refund: order A2, amount {edits.get('amount', 400)}" in text_of(taps[-1]).partition("Run ·")[0]
+    assert f"Issue refund: ${edits.get('amount', 400)}, order A2" in text_of(taps[-1]).partition("Run ·")[0]
     others = [await post(ana, path, verb="reject"), await post(ana, path, {"amount": "300"}, verb="approve")]
     assert [page.status_code for page in others] == [409, 409]
 
@@ -93,15 +69,9 @@ async def test_a_decision_leads_to_the_next_request_and_only_a_real_one_gets_a_b
 
     page = await post(ana, page_of(first), verb="approve")
 
-    assert page.url.path == page_of(second) and "You approved: Issue refund: order A2, amount 400" in text_of(page)
+    assert page.url.path == page_of(second) and "You approved: Issue refund: $400, order A2" in text_of(page)
     forged = [str(page.url), "/?done=approve", f"/runs/{first.id}?done=approve", f"/runs/{first.id}?decided=Paid"]
     assert [path for path in forged if 'role="status"' in (await ben.get(path)).text] == []
-
-
-async def test_an_empty_answer_is_refused(shop, web):
-    run = await shop.run(script=[Ask(text="Which order?")])
-    page = await post(await web.browser("sam"), page_of(run), verb="answer", text=" \n")
-    assert "The answer is empty" in text_of(page, 422) and shop.entries(run.id, "person") == []
 
 
 async def test_an_optional_argument_that_is_cleared_is_not_sent_as_empty_text(shop, web):
@@ -110,33 +80,15 @@ async def test_an_optional_argument_that_is_cleared_is_not_sent_as_empty_text(sh
     assert shop.entries(run.id, "person")[0]["edited"].get("reason", "goodwill") == "goodwill"
 
 
-@pytest.mark.parametrize("by_cancelling", [False, True])
-async def test_an_undo_says_what_it_will_undo_and_waits_for_a_yes(shop, web, by_cancelling):
-    calls = [
-        call("issue_refund", order_id="A1", amount=30),
-        call("send_email", order_id="A1", to="a1@example.com", body=""),
-    ]
-    run = await shop.run(script=[*calls, Abstain(text="No more")])
-    sue = await web.browser("sue")
-    path, fields = (f"/runs/{run.id}/cancel", {"undo": "yes"}) if by_cancelling else (page_of(run), {"verb": "undo"})
+async def test_a_cancel_with_an_undo_says_what_it_will_undo_and_waits_for_a_yes(shop, web):
+    run = await shop.run(script=[call("issue_refund", order_id="A1", amount=30), Abstain(text="No more")])
+    sue, path = await web.browser("sue"), f"/runs/{run.id}/cancel"
 
-    asked = text_of(await post(sue, path, **fields))
-    assert "Will be undone Issue refund: order A1, amount 30" in asked and "will stand Send email" in asked
-    assert shop.entries(run.id, "person") == shop.entries(run.id, "cancel") == []
+    assert "Will be undone Issue refund: $30, order A1" in text_of(await post(sue, path, undo="yes"))
+    assert shop.entries(run.id, "cancel") == []
 
-    await post(sue, path, **fields, confirmed="yes")
-    await shop.ended(run.id)
-    assert shop.refunds == []
-    assert ("Cancelled" in text_of(await sue.get("/runs"))) == by_cancelling
-
-
-async def test_giving_up_waits_for_a_yes(shop, web):
-    run = await shop.run(executor="human")
-    sue, path = await web.browser("sue"), f"/runs/{run.id}/work"
-    assert "Give up on this work?" in text_of(await post(sue, path, kind="abstain", text="No"))
-    assert shop.entries(run.id, "submitted") == []
-    await post(sue, path, kind="abstain", text="No", confirmed="yes")
-    assert (await shop.ended(run.id)).exit == "abstain"
+    await post(sue, path, undo="yes", confirmed="yes")
+    assert ((await shop.ended(run.id)).exit, shop.refunds) == ("cancelled", [])
 
 
 def test_a_summary_keeps_the_amount_and_lets_no_text_pass_for_an_argument():

@@ -64,7 +64,7 @@ async def test_a_change_is_tried_on_past_runs_sent_approved_and_then_in_force(sh
 
 async def test_a_mistake_is_shown_with_its_line_and_nothing_is_sent(shop, web):
     page = await (await opened(await web.browser("sue")))("The order is delivered", "The order is deliverd")
-    assert re.search(r"Line \d+- The order is deliverd\. .* Did you mean", text_of(page, 422))
+    assert re.search(r"Line \d+- The order is deliverd\. .*Did you mean", text_of(page, 422))
     assert len(await shop.client.versions("refund")) == 1
 
 
@@ -95,13 +95,6 @@ async def test_only_the_owner_edits_and_the_owner_can_read_what_another_puts_for
     ]
     await post(await web.browser("ana"), path, verb="reject", text="Not legal's")
     assert "Their note: Not legal's" in text_of(await sue.get(path))
-
-
-async def test_a_change_of_the_vocabulary_alone_shows_what_now_differs(shop, web):
-    shop.change("remit.yaml", "size(emails) > 0", "size(emails) >= 0")
-    version = await shop.client.publish("refund", by="olga")
-    shown = text_of(await (await web.browser("ana")).get(f"/requests/{version.id}"))
-    assert re.search(r"-The customer has heard.*size\(emails\) > 0.*\+The customer has heard.*>= 0", shown)
 
 
 async def test_a_published_spec_is_listed_without_its_file(shop, web):

@@ -1,12 +1,19 @@
-"""What the pages tell the owner of a spec about its runs, incidents and suspensions."""
+"""In a real browser: starting runs, following them, and what a spec's owner is told."""
 
 import re
 
+import pytest
+from playwright.async_api import expect
+
 from remit.ledger import incidents
-from tests.support.web import post, text_of
+from remit.model.decisions import Abstain, Done
+from tests.support.browser import press, words_on
+from tests.support.shop_project import call, until
+from tests.support.web import post, published
 
 EACH = """---
 owner: support
+expires: 2090-06-30
 ---
 # Refund several
 
@@ -21,66 +28,222 @@ Inputs:
 
 ## How We Get There
 
-1. For each one in `inputs.orders`, run [Refund](refund.spec) with order_id = `one` and amount = `30`.
+1. For each id in `inputs.orders` where `id != 'A3'`, run [Refund](refund.spec) with order_id = `id` and amount = `150`.
 """
 
 
-async def test_a_space_around_an_input_is_dropped(shop, web):
-    await post(await web.browser("sam"), "/specs/refund", {"order_id": " A1 ", "amount": "30 "}, key="k")
+@pytest.fixture
+def several(shop):
+    (shop.root / "specs/several.spec").write_text(EACH)
+    return lambda *orders: shop.run(spec="several", inputs={"orders": list(orders)})
+
+
+async def start(page, order, amount="30", by=None):
+    await page.get_by_text("Start a run").click()
+    await page.get_by_label("Order").fill(order)
+    await page.get_by_label("Amount").fill(amount)
+    if by:
+        await page.get_by_label("Who does the work").select_option(label=by)
+    await press(page, "Start")
+
+
+async def test_an_unknown_order_is_told_before_a_run_is_made_and_a_space_is_dropped(shop, browse):
+    page = await (await browse()).open("sam", "/specs/refund")
+    await start(page, "A77")
+    await expect(page.get_by_role("alert")).to_contain_text("No run was made: the order for A77 was not found")
+    await page.get_by_label("Order").fill("A3")
+    await press(page, "Start")
+    await expect(page.get_by_role("alert")).to_contain_text("“The order is delivered.” does not hold")
+    assert await shop.client.runs() == []
+
+    await page.get_by_label("Order").fill(" A1 ")
+    await press(page, "Start")
     (run,) = await shop.client.runs()
-    assert (await shop.ended(run.id)).exit == "complete"
+    assert ((await shop.ended(run.id)).exit, shop.refunds) == ("complete", [30])
+
+    await page.goto("/specs/refund")
+    await start(page, "A3")
+    await press(page, "Start it anyway")
+    assert len(await shop.client.runs()) == 2
 
 
-async def test_a_child_that_fails_is_found_by_the_filter_and_named_in_one_handoff(shop, door):
-    (shop.root / "specs/several.spec").write_text(EACH)
-    web = await door()
-    shop.fault("issue_refund", "refuse")
-    run = await shop.ended(await shop.start(spec="several", inputs={"orders": ["A1", "nothing"]}))
-    sue = await web.browser("sue")
-
-    inbox, failed = text_of(await sue.get("/")), text_of(await sue.get("/runs?state=failed"))
-
-    assert inbox.count("Handoff ·") == 1 and "A part that failed: order A1" in inbox
-    assert "Give money backFailed" in failed and f"part of {run.id}" in failed
-    assert "Below it, refund may call: " in text_of(await sue.get("/specs/several/docket"))
+async def test_a_second_tap_on_start_finds_the_run_whose_work_has_ended_its_precondition(shop, web):
+    sam, order = await web.browser("sam"), {"order_id": "A1", "amount": "30"}
+    first = await post(sam, "/specs/refund", order, key="k")
+    await shop.ended(first.url.path.removeprefix("/runs/"))
+    assert (await post(sam, "/specs/refund", order, key="k")).url == first.url
 
 
-async def test_a_child_that_was_not_needed_is_shown_as_skipped(shop, door):
-    (shop.root / "specs/several.spec").write_text(EACH)
+async def test_no_private_fact_is_read_to_say_that_a_run_cant_start(shop, door):
+    shop.change("remit.yaml", "{read: list_orders}", "{read: list_orders, private: true}")
+    shop.change("specs/refund.spec", "- The order is on file.", "- `orders[4].total < inputs.amount`")
+    page = await post(await (await door()).browser("sam"), "/specs/refund", {"order_id": "A1", "amount": "30"}, key="k")
+    assert page.url.path.startswith("/runs/")
+
+
+async def test_with_a_person_as_executor_nothing_is_sent_unless_they_send_it(shop, browse, several):
+    shop.change("specs/refund.spec", "- The amount has gone back.\n- The customer has heard.", "- The case is closed.")
+    shop.change("specs/refund.spec", "owner:", "executor: steps\nowner:")
+    browser = await browse()
+    page = await browser.open("sue", "/specs/refund")
+    await start(page, "A1", by="A person")
+    await page.get_by_role("link", name="Do the work", exact=True).click()
+    await expect(page.get_by_role("main")).to_contain_text("finishing also sends: Add tag")
+    assert shop.log == []
+    await press(page, "Done: verify it, and send that")
+    assert await until(lambda: shop.log) == ["tag closed"]
+
+    await page.goto("/specs/several")  # whose children would follow their own steps
+    assert await page.get_by_label("Who does the work").locator("option").count() == 1
+    refused = await post(await browser.web.browser("sue"), "/specs/several", {"orders": "A2"}, executor="human")
+    assert (refused.status_code, len(await shop.client.runs())) == (422, 1)
+
+
+async def test_the_picture_says_where_each_item_stands_and_who_is_awaited(shop, browse, several):
     shop.respond("Missing order: skip.")
-    web = await door()
-    run = await shop.ended(await shop.start(spec="several", inputs={"orders": ["nothing"]}))
-    shown = text_of(await (await web.browser("sue")).get(f"/runs/{run.id}"))
-    assert "amount 30 Skipped" in shown and "Failed" not in shown
+    browser = await browse()
+    run = await several("A2", "nothing", "A3", "A4")
+    page = await browser.open("sue", f"/runs/{run.id}")
+
+    step = page.locator("svg [data-step='1']")
+    await expect(step).to_contain_text("Waiting for finance")
+    assert await step.locator("rect title").all_text_contents() == ["waiting", "skipped", "waiting", "left out"]
+    shown = await words_on(page)
+    assert "order nothing amount 150 Skipped" in shown and re.search("Item 3 A3 .* does not hold Left out", shown)
+    assert "Failed" not in shown and "Verif" not in await page.locator("#heading").inner_text()
+
+    await shop.client.decide(next(one.id for one in run.waiting if one.args["order_id"] == "A2"), "approve", by="ana")
+    await page.reload()
+    await expect(step).to_contain_text("1 done, 1 skipped, 1 waiting")
 
 
-async def test_each_suspension_keeps_its_reason_and_marks_the_specs_that_it_stops(web):
-    olga, sue = await web.browser("olga"), await web.browser("sue")
+async def test_children_are_found_by_state_and_one_that_fails_is_named_in_one_handoff(shop, browse, several):
+    browser = await browse()
+    failed = await shop.ended((await several("nothing")).id)
+    waiting = await several("A2")
+    page = await browser.open("sue")
+    inbox = await words_on(page)
+    assert inbox.count("Handoff ·") == 1 and "A part that failed: order nothing" in inbox
+
+    await page.goto("/runs")
+    for tab, run in (("Failed", failed), ("Waiting", waiting)):
+        await press(page, tab, "link")
+        assert await page.locator("#runs a").count() == 2 and f"part of {run.id}" in await words_on(page)
+
+
+async def test_a_cancelled_run_has_a_handoff_only_if_something_stands(shop, browse):
+    page = await (await browse()).open("sue")
+    clean = await shop.run("A2", 400)
+    half_done = await shop.run(script=[call("issue_refund", order_id="A1", amount=30), Abstain(text="No more")])
+    for run in (clean, half_done):
+        await page.goto(f"/runs/{run.id}")
+        await page.get_by_text("Cancel the run").click()
+        await press(page, "Cancel; effects stand")
+        await expect(page.locator("#heading .badges")).to_have_text("Cancelled")
+
+    assert [one.run_id for one in await shop.client.handoffs()] == [half_done.id]
+    await page.goto("/runs")
+    for tab, number in (("Failed", 0), ("Cancelled", 2)):
+        await press(page, tab, "link")
+        assert await page.locator("#runs a.card").count() == number
+
+
+async def test_a_run_that_has_not_been_verified_has_no_verdict(shop, browse):
+    browser = await browse()
+    run = await shop.run(executor="human")
+    await (await shop.client.submit(run.id, Done(text="Too early"), by="sue"))
+    page = await browser.open("sue", f"/runs/{run.id}")
+    assert (await shop.client.show(run.id)).verification == "rejected"
+    assert await page.locator("#heading .badges").inner_text() == "Waiting" and "rejected" not in await words_on(page)
+
+
+async def test_a_denial_names_the_value_and_the_limit(shop, browse):
+    browser = await browse()
+    run = await shop.run("A4", 1250.5)
+    page = await browser.open("sue")
+    said = "“Issue refund” was denied The amount is $1,250.50, and may be at most $1,000."
+    assert said in await words_on(page)
+    await page.goto(f"/runs/{run.id}")
+    assert said in await words_on(page)
+
+
+async def test_a_spec_reads_as_a_document_with_its_expressions_folded_away(shop, browse):
+    shop.change(
+        "specs/refund.spec",
+        "Permissions:",
+        "<!-- - May refund up to $9. -->\nSee [the\nwiki](https://example.com).\n\nPermissions:",
+    )
+    page = await (await browse()).open("sue", "/specs/refund")
+    document = " ".join((await page.get_by_role("article").inner_text()).split())
+    assert (
+        "1. Pay the amount back. 2. Write to the customer. See the wiki. Permissions • May refund up to $100."
+        in document
+    )
+    assert (
+        not re.search(r"args\.|\$9|#|---", document)
+        and await page.get_by_role("article").get_by_role("link").count() == 0
+    )
+    await page.get_by_role("article").get_by_text("May refund up to $100.").click()
+    assert "args.amount <= " in await words_on(page)
+
+
+async def test_each_suspension_keeps_its_reason_and_marks_the_specs_that_it_stops(browse):
+    browser = await browse()
+    olga, sue = await browser.open("olga", "/incidents"), await browser.open("sue")
     for reason in ("The bank is down", "And the rates are wrong"):
-        await post(olga, "/suspend", scope="tool issue_refund", reason=reason)
+        await olga.get_by_text("Suspend: stop effects now").click()
+        await olga.get_by_role("combobox", name="What").select_option("tool issue_refund")
+        await olga.get_by_label("it goes on the record").fill(reason)
+        await press(olga, "Suspend")
 
-    in_force = text_of(await sue.get("/incidents")).partition("Suspensions so far")[0]
-    assert "The bank is down" in in_force and "And by olga: And the rates are wrong" in in_force
-    for path in ("/specs", "/specs/refund"):
-        assert "Suspended: tool issue_refund" in text_of(await sue.get(path))
+    await sue.goto("/incidents")
+    assert re.search("The bank is down.*And by olga: And the rates are wrong", await words_on(sue))
+    for path in ("/specs/refund", "/specs"):
+        await sue.goto(path)
+        assert "Suspended: tool issue_refund" in await words_on(sue)
 
-    history = text_of(await post(olga, "/resume", scope="tool issue_refund", reason="Mended"))
-    assert re.search("olga resumed tool issue_refundMended.*rates are wrong.*bank is down", history)
-    assert "Suspended:" not in text_of(await sue.get("/specs"))
+    await olga.get_by_label("Why it can go on").fill("Mended")
+    await press(olga, "Resume")
+    await olga.get_by_text("Suspensions so far").click()
+    assert re.search("olga resumed tool issue_refund Mended.*rates are wrong.*bank is down", await words_on(olga))
+    await sue.reload()
+    assert "Suspended:" not in await words_on(sue)
 
 
-async def test_every_incident_can_be_reached(web):
-    with web.deps.ledger.writing() as db:
-        for number in range(230):
+async def test_the_report_counts_every_run_for_the_published_owner(shop, door, browse):
+    browser = await browse(await published(shop, door))
+    orders = [("A1", 30), ("A2", 400), ("A4", 400), *[("nothing", 5)] * 27]
+    started = [await shop.start(*order) for order in orders]
+    await shop.client.cancel(started[2], by="sam")
+    await shop.ended(started[0])
+    shop.change("specs/refund.spec", "owner: support", "owner: legal")
+
+    sue, lee = await browser.open("sue", "/report"), await browser.open("lee", "/report")
+    assert "30 runs in this period, of which 1 completed" in await words_on(sue)
+    assert "ask an operator: olga" in await words_on(lee)
+    await shop.client.retire("refund", by="olga")
+    await sue.reload()
+    assert "30 runs in this period" in await words_on(sue)
+
+
+async def test_a_docket_says_what_the_children_may_do_and_when_it_is_to_be_reviewed(browse, several):
+    shown = await words_on(await (await browse()).open("sue", "/specs/several/docket"))
+    assert "Below it, refund may call: issue_refund" in shown and "Review by 2090-06-30" in shown
+
+
+async def test_every_incident_can_be_reached_or_searched_for(browse):
+    browser = await browse()
+    with browser.web.deps.ledger.writing() as db:
+        for number in range(130):
             fields = {"run_id": "", "spec": "refund", "kind": "long wait", "owner": "support", "at": 1 + number // 7}
-            incidents.add(db, incidents.Incident(id=f"inc-{number}", text=f"Number {number}.", **fields))
-    sue, path, seen = await web.browser("sue"), "/incidents", []
-    while path:
-        page = (await sue.get(path)).text
-        seen += re.findall(r"Number (\d+)\.", page)
-        path = "".join(re.findall(r'href="([^"]+)">Older', page)).replace("&amp;", "&")
-    assert sorted(map(int, seen)) == list(range(230))
+            incidents.add(db, incidents.Incident(id=f"inc-x{number}", text=f"Number {number}.", **fields))
+    page = await browser.open("sue", "/incidents")
+    seen = re.findall(r"Number (\d+)\.", await words_on(page))
+    while await page.get_by_role("link", name="Older").count():
+        await press(page, "Older", "link")
+        seen += re.findall(r"Number (\d+)\.", await words_on(page))
+    assert sorted(map(int, seen)) == list(range(130))
 
-
-async def test_a_forbidden_page_says_who_can_help(web):
-    assert "ask an operator: olga" in text_of(await (await web.browser("lee")).get("/report"), 403)
+    await page.get_by_label("Search incidents").fill("numb 12")
+    await press(page, "Search")
+    assert re.findall(r"Number (\d+)\.", await words_on(page)) == ["12"]

@@ -32,7 +32,7 @@ async def test_an_approval_shows_what_is_needed_to_decide_it(shop, web):
     assert (mistyped.status_code, "must be a number" in mistyped.text, "4oo" in mistyped.text) == (422, True, True)
     await post(ana, path, verb="reject", text="Too much")
     await shop.ended(run.id)
-    assert "ana rejected issue_refund: Too much" in text_of(await ana.get(f"/runs/{run.id}"))
+    assert "Ana rejected “Issue refund”: Too much" in text_of(await ana.get(f"/runs/{run.id}"))
 
 
 async def test_an_edit_leaves_untouched_arguments_exactly_as_they_were(shop, web):
@@ -60,14 +60,14 @@ async def test_the_run_page_and_the_spec_page_tell_the_whole_story(shop, web, mo
     for part in (
         *(f"version {run.version[:12]}", "The order is delivered. Held", "May not change the address"),
         *("Proposals 3 of", "The amount has gone back. Met", "The customer has heard. Not met"),
-        *("Denied: change_address", "Committed: issue_refund", "Stands", "Forbidden action", "Exit: abstain"),
+        *("Denied: “Change address”", "Committed: “Issue refund”", "Stands", "Forbidden action", "Gave up"),
         *("which Remit has not checkedAll is well", "Accepted by sue", "scripted"),
     ):
         assert part in text_of(page)
     assert 'data-step="1" data-state=' in page.text
     assert "http://localhost:8233/namespaces/" in page.text
     for path in ("/specs/refund", f"/runs/{run.id}/spec"):
-        assert "May not change the address. Deny change_address" in text_of(await sue.get(path))
+        assert "May not change the address.Deny change_address" in text_of(await sue.get(path))
 
 
 async def test_a_person_as_executor_meets_the_gate_and_the_verifier_and_no_private_fact(shop, door):
