@@ -44,11 +44,11 @@ class Standing(NamedTuple):
 
     state: str
     awaited: tuple[str, ...] = ()
-    items: tuple[str, ...] = ()  # the state of each
+    items: tuple["Standing", ...] = ()
 
     @property
     def tally(self) -> str:
-        return ", ".join(f"{number:,} {state}" for state, number in Counter(self.items).items())
+        return ", ".join(f"{number:,} {state}" for state, number in Counter(one.state for one in self.items).items())
 
 
 class Line(NamedTuple):
@@ -144,7 +144,7 @@ def _row(
     fork = JOIN if number > 1 else 0
     # Side by side, each box is one item.
     is_split = standing is not None and number > 1 and len(standing.items) == number
-    standings = [_alone(standing, index) if standing and is_split else standing for index in range(number)]
+    standings = [standing.items[index] if standing and is_split else standing for index in range(number)]
     contents = [_lines(box, one, tools, width) for box, one in zip(row.boxes, standings, strict=True)]
     y = top + fork
     bottom = y + max(map(_height, contents)) + fork
@@ -162,10 +162,6 @@ def _row(
         parts = [f'<g data-step="{row.position}"{said}>', *parts, "</g>"]
     level = (y + bottom) // 2
     return parts, Placed(top, bottom, (left, level), (middle, bottom) if fork else (left + width, level))
-
-
-def _alone(standing: Standing, index: int) -> Standing:
-    return Standing(state := standing.items[index], standing.awaited if state == "waiting" else ())
 
 
 def _tag(text: str, x: int, y: int) -> list[str]:
@@ -189,7 +185,7 @@ def _lines(box: Box, standing: Standing | None, tools: Collection[str], width: i
     if standing and len(standing.items) > 1:
         lines += _wrap(standing.tally, INK, width)
         across = (width - 2 * PADDING) // LINE
-        shown = standing.items[:MOST_SQUARES]
+        shown = tuple(one.state for one in standing.items[:MOST_SQUARES])
         lines += [Line("", INK, False, shown[at : at + across]) for at in range(0, len(shown), across)]
     return lines
 
@@ -218,6 +214,7 @@ def _card(lines: list[Line], x: int, y: int, width: int, shape: Shape, standing:
         for number, item in enumerate(line.items):
             at = f'x="{x + PADDING + number * LINE}" y="{y + PADDING + 2 + index * LINE}"'
             at += f' width="{SQUARE}" height="{SQUARE}" rx="3" fill="{STATES.get(item, PALE)}"'
+            at += f' fill-opacity="0" stroke="{GREY}"' * (item == "left out")
             parts.append(f"<rect {at}><title>{_text(item)}</title></rect>")
     if state is not None:
         size = int(len(state) * LETTER) + 16

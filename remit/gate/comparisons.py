@@ -16,10 +16,10 @@ from remit.model.plain_words import in_short, label
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==", "in": "not in"}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-NEEDS = {
-    **{"<": "must be under", "<=": "may be at most", ">": "must be over", ">=": "must be at least"},
-    **{"==": "must be", "!=": "may not be", "in": "must be one of", "not in": "may not be one of"},
-}
+# Only what is so, and never what would pass: another rule, or one that can't be shown, may have its say.
+OF_NUMBERS = {"<": "under", "<=": "not over", ">": "over", ">=": "not under"}
+OF_TIMES = {"<": "before", "<=": "not after", ">": "after", ">=": "not before"}
+OF_ANY = {"==": "the same as", "!=": "not", "in": "one of", "not in": "not one of"}
 MOST_TOLD = 4
 
 
@@ -30,7 +30,7 @@ class Side(NamedTuple):
 
 
 class Miss(NamedTuple):
-    """A comparison that had to hold, and did not."""
+    """A comparison that holds, and counted against the call."""
 
     subject: Side
     operator: str
@@ -45,14 +45,22 @@ def comparisons(decision: Decision, grounds: Iterable[Ground]) -> list[str]:
         scope = Scope(contract, facts, context, args=decision.args)
         cited = [why for why in decision.because if "(taken to apply" not in why and "might break" not in why]
         bans = [rule for rule in policy.prohibitions if any(why.startswith(rule.text) for why in cited)]
-        misses = [miss for rule in bans for miss in _misses(rule.when, scope, wanted=False)]
+        # Before a ban's own condition come those that only say which calls its action is.
+        misses = [miss for rule in bans for miss in _misses(rule.when[-1:], scope, wanted=False)]
         if number == 0 and any(why.startswith(UNCOVERED) for why in cited):
             misses += _nearest([_misses(rule.when, scope, wanted=True) for rule in policy.permissions])
-        told += [_sentence(miss, "is", signs) for miss in misses]
+        of_the_call = [miss for miss in misses if "args" in _roots(miss.subject.node)]
+        told += [_sentence(miss, "is", signs) for miss in misses if not _repeats(miss, of_the_call)]
         broken = [one.check for one in policy.invariants if any(why.startswith(one.text) for why in cited)]
         afterwards = scope.with_(**predict(policy.predictions, scope)) if broken else scope
         told += [_sentence(miss, "would be", signs) for miss in _misses(broken, afterwards, wanted=True)]
     return list(dict.fromkeys(told))[:MOST_TOLD]
+
+
+def _repeats(miss: Miss, others: list[Miss]) -> bool:
+    """In a permission, `the amount` is both the input and the argument."""
+    said = miss.subject.value, miss.operator, miss.limit
+    return miss not in others and any((one.subject.value, one.operator, one.limit) == said for one in others)
 
 
 def _nearest(by_permission: list[list[Miss]]) -> list[Miss]:
@@ -88,7 +96,7 @@ def _within(node: Node, expr: Expr, scope: Scope, wanted: bool) -> Iterator[Miss
                 left, operator, right = right, MIRRORED[operator], left
             is_told = _roots(node).isdisjoint(("history", "steps", "results"))  # those are not screened
             if is_told and left.name and not any(isinstance(one.value, Failure) for one in (left, right)):
-                yield Miss(left, operator if wanted else OPPOSITE[operator], right)
+                yield Miss(left, OPPOSITE[operator] if wanted else operator, right)
 
 
 def _roots(node: Node) -> set[object]:
@@ -101,7 +109,7 @@ def _rank(side: Side) -> tuple[bool, bool]:
 
 def _name(node: Node, expr: Expr) -> str | None:
     match node:
-        case _ if _roots(node) <= expr.bound.keys():
+        case _ if _roots(node) <= {*expr.bound, "now"}:
             return None
         case Select(Name("args"), field):
             return f"the {label(field)}"
@@ -111,7 +119,7 @@ def _name(node: Node, expr: Expr) -> str | None:
             return f"the {label(field)} of {_name(whole, expr)}"
         case Name(name):
             return f"the {label(name)}"
-        case Call("round" | "double" | "int", (inner,) | (inner, Literal())):
+        case Call("round" | "double" | "int" | "day" | "timestamp", (inner,) | (inner, Literal())):
             return _name(inner, expr)
     return f"`{render(node)}`"
 
@@ -120,6 +128,7 @@ def _sentence(miss: Miss, verb: str, signs: Mapping[str, str]) -> str:
     subject, limit = miss.subject, miss.limit
     sign = next((sign for name, sign in signs.items() if subject.node == Select(Name("args"), name)), "")
     bound = ", ".join(filter(None, [limit.name, in_short(limit.value, sign)]))
-    needs = "is not permitted" if miss.operator == "!=" and not limit.name else f"{NEEDS[miss.operator]} {bound}"
-    said = f"{subject.name} {verb} {in_short(subject.value, sign)}, {'which' if needs[0] == 'i' else 'and'} {needs}."
+    relation = (OF_ANY | (OF_TIMES if isinstance(subject.value, str) else OF_NUMBERS))[miss.operator]
+    said = f"{subject.name} {verb} {in_short(subject.value, sign)}"
+    said += "." if miss.operator == "==" and not limit.name else f", which is {relation} {bound}."
     return said[0].upper() + said[1:]

@@ -70,6 +70,14 @@ def parse_values(
     return values, problems
 
 
+def parse_amount(text: str) -> Json:
+    """As a number is read in an input, such as `$1,250`. None if it is no number, or can be read in two ways."""
+    try:
+        return _typed(text, InputType(kind="number"), ZoneInfo("UTC"))
+    except ValueError:
+        return None
+
+
 def _unknown(name: str, declared: Mapping[str, Input], noun: str) -> str:
     shown = str(recordable(name))[:80]
     close = get_close_matches(shown, declared, n=1)

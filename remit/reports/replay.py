@@ -100,6 +100,33 @@ def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | Non
     )
 
 
+def since(before: Replay, after: Replay) -> Replay:
+    """What `after` alone changes, where some runs were made under a version older than `before`."""
+    earlier, later = ({(one.run, one.entry): one for one in each.differences} for each in (before, after))
+    found = [
+        one
+        for key, one in later.items()
+        if key not in earlier or (earlier[key].now, earlier[key].approvers) != (one.now, one.approvers)
+    ]
+    # These go back to what the record has.
+    found += [
+        one.model_copy(update={"now": one.was}) for key, one in earlier.items() if key not in later and one.changed
+    ]
+    counts = Counter(one.now for one in found)
+    changes: dict[str, object] = {
+        "now_denied": counts["deny"],
+        "now_allowed": counts["allow"],
+        "now_asked": counts["escalate"],
+    }
+    changes |= {"unknown": counts["unknown"], "same": after.proposals - len(found), "differences": tuple(found)}
+    for name in ("preconditions", "goals"):
+        known = {(one.run, one.now) for one in getattr(before, name).differences}
+        changes[name] = Rechecks.of(
+            [one for one in getattr(after, name).differences if (one.run, one.now) not in known]
+        )
+    return after.model_copy(update=changes)
+
+
 def _redacted(redactor: Redactor, replayed: Replayed) -> Replayed:
     quoting = replayed.model_dump(mode="json", include={"tool", "args", "because"})
     return Replayed(**dict(replayed) | {name: redactor.field(replayed.run, name, it) for name, it in quoting.items()})

@@ -107,7 +107,7 @@ class RequestView(Located):
     approvers: tuple[Approver, ...]
     approved_by: tuple[str, ...]
     items: tuple[BatchItem, ...] = ()  # of a batch, which has no `tool` or `args` of its own
-    awaited: tuple[str, ...] = ()  # the roles that a task for several people still needs
+    awaited: tuple[str, ...] = ()  # the roles still needed, by a task or an approval for several
     asks: tuple[Result, ...] = ()  # what a task gives
     agreed: JsonObject = {}  # the values of those, once someone has given them
     results: tuple[ResultView, ...] = ()  # of earlier steps, while it is open
@@ -266,6 +266,8 @@ def request_view(db: Db, request: Request, line: list[Run], staff: Callable[[], 
     votes = staff().standing(request.approvers, request.votes) if is_counting else request.votes
     if request.is_batch:
         shared |= {"args": None, "items": request.items}
+    if request.kind == "approval" and request.status == "open" and len(request.approvers) > 1:
+        shared["awaited"] = roles_awaited(request.approvers, votes)
     if request.kind == "task":
         awaited = roles_awaited(request.approvers, votes)
         shared |= {"args": None, "asks": request.asks, "awaited": awaited, "role": next(iter(awaited), request.role)}

@@ -12,7 +12,7 @@ from remit.language.document import LARGEST_SPEC
 from remit.language.phrases import Phrasebook
 from remit.model.contract import Contract
 from remit.model.diagnostics import Diagnostic
-from remit.reports.replay import Replay, replay
+from remit.reports.replay import Replay, replay, since
 from remit.runtime.core.published import published_family
 from remit.service.caller import Caller
 from remit.service.specs import check_owner
@@ -69,7 +69,7 @@ def preview(caller: Caller, spec: str, text: str) -> Preview:
     needs_approval, changes = assess(old, new, prompt_of(old))
     # What a rule would have decided tells something of the facts that it reads.
     is_private = any(fact.private for member in (*old, *new) for fact in member.facts.values())
-    replayed = None if is_private else replay(caller.deps, new, limit=REPLAYED)
+    replayed = None if is_private else since(*(replay(caller.deps, one, limit=REPLAYED) for one in (old, new)))
     return Preview(diagnostics, True, needs_approval, changes, replayed)
 
 

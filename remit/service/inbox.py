@@ -12,6 +12,7 @@ from pydantic import Field
 from remit.errors import AlreadyClosed, NotAllowed, Unreachable, UsageError
 from remit.gate import InvalidArguments, normalise
 from remit.gate.currencies import currencies
+from remit.gate.inputs import parse_amount
 from remit.governance import publication_views, publishing
 from remit.governance.publication_views import PublicationView
 from remit.ledger import Db, efforts, publications, requests, runs
@@ -185,7 +186,8 @@ def typed_value(tool: ToolSpec, args: JsonObject, name: str, text: str) -> Json:
     try:
         parsed = read_json(text.encode() or b"null")
     except ValueError:
-        return text
+        if (parsed := parse_amount(text)) is None:
+            return text
     readings = [text, parsed] if isinstance(args.get(name), str | None) else [parsed, text]
     lenient = tool.model_copy(update={"parameters": tool.parameters | {"required": []}})  # a new call has no others yet
     for reading in readings:

@@ -56,7 +56,8 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "deadline": None if screen.hides_deadline else run.progress.checks.deadline,
             "incidents": screen.over(incidents.newest(db, run_id=run.id, limit=LISTED)),
             "children": [
-                (one.position, caller.withhold(one)(summary_of(one))) for one in some_children(db, run, LISTED)
+                (one.position, caller.withhold(one)(summary_of(one)))
+                for one in sorted(some_children(db, run, LISTED), key=lambda one: (one.void, one.round, one.item))
             ],
             "suspension": None if run.ended else suspensions.covering(db, [run.spec]),
             "may_work": caller.why_not_work(run) is None,

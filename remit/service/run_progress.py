@@ -32,15 +32,19 @@ def progress_of(db: Db, run: Run, view: RunView, screen: Screen) -> Progress:
     awaited: defaultdict[str, list[str]] = defaultdict(list)
     for request in view.waiting:
         awaited[run.child_above(request.run) or ""] += _awaited(request, run.principal)
-    items: defaultdict[int, list[str]] = defaultdict(list)
+    items: defaultdict[int, list[Standing]] = defaultdict(list)
     people: defaultdict[int, list[str]] = defaultdict(list)
     for child in runs.child_lines(db, run):
-        items[child.position].append("waiting" if child.id in awaited and not child.exit else _state(child))
-        people[child.position] += awaited.get(child.id, [])
+        own = tuple(dict.fromkeys(awaited.get(child.id, ())))
+        items[child.position].append(Standing("waiting" if own and not child.exit else _state(child), own))
+        people[child.position] += own
     left_out = dict(_left_out(db, run, screen))
     running = [step.position for step in view.steps if step.state == "running"]
     has_entered = any(step.state != "pending" for step in view.steps) or run.progress.checks.entered
-    people[running[-1] if running else -1 if has_entered else 0] += awaited.get("", [])
+    # An executor that chooses its calls has several steps in hand at once.
+    in_hand = running[-1:] if run.executor.follows_steps else running
+    for position in in_hand or [-1 if has_entered else 0]:
+        people[position] += awaited.get("", [])
 
     states = {step.position: step.state for step in view.steps}
     states |= {0: "done" if has_entered else "failed" if run.ended else "running", -1: "pending"}
@@ -50,7 +54,7 @@ def progress_of(db: Db, run: Run, view: RunView, screen: Screen) -> Progress:
         at: Standing(
             "waiting" if people[at] and not run.ended else state,
             tuple(dict.fromkeys(people[at])),
-            (*items[at], *["left out"] * len(left_out.get(at, ()))),
+            (*items[at], *[Standing("left out")] * len(left_out.get(at, ()))),
         )
         for at, state in states.items()
     }

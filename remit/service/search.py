@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from anyascii import anyascii
+
 from remit.errors import RemitError, UsageError
 from remit.ledger import Db, incidents, requests, terms
 from remit.ledger.database import lock
@@ -27,6 +29,7 @@ LONGEST_WORD = 40
 BATCH = 200
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chinese, where each letter counts as a word
 WORD = re.compile(rf"[{UNSPACED}]|\d+\.\d+(?!\w)|[^\W_{UNSPACED}]+")
+SPELT = re.compile(rf"(?:[^\W{UNSPACED}]|[\u00ad\u0300-\u036f\u0900-\u0dff])+")  # a word, with its marks
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 UNREAD = ":unread"
 log = logging.getLogger(__name__)
@@ -69,7 +72,7 @@ EVERYTHING = Filter()
 
 def words_of(text: str) -> list[str]:
     """Without case or accents, and with `1,250.50` as `1250.5`."""
-    bare = "".join(one for one in unicodedata.normalize("NFKD", text).casefold() if not unicodedata.combining(one))
+    bare = SPELT.sub(lambda found: anyascii(found[0]), unicodedata.normalize("NFKC", text).casefold()).lower()
     found = WORD.findall(THOUSANDS.sub("", bare))
     return [(word.rstrip("0").rstrip(".") if "." in word else word)[:LONGEST_WORD] for word in found]
 
@@ -102,8 +105,14 @@ def _terms(anyone: Caller, db: Db, kind: str, row_id: str) -> set[str]:
     except (RemitError, ValueError) as error:  # one damaged row must not stop every search
         log.warning("the %s %s can't be searched for: %s", kind, row_id, type(error).__name__)
         return {UNREAD}
-    words = (word for text in _texts(shown) for word in words_of(text[:4000])[:MOST_OF_A_VALUE])
+    readings = (words_of(one) for text in _texts(shown) for one in _readings(text[:4000]))
+    words = (word for reading in readings for word in reading[:MOST_OF_A_VALUE])
     return {*labels, *islice(dict.fromkeys(words), MOST_KEPT)}
+
+
+def _readings(text: str) -> list[str]:
+    """`101,102` may be one number or two."""
+    return [text, text.replace(",", " ")] if re.search(r"\d{3},\d{3}", text) else [text]
 
 
 def _of_run(anyone: Caller, db: Db, run_id: str) -> tuple[list[str], Json]:

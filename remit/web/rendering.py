@@ -24,6 +24,7 @@ from remit.service.inbox import InboxItem
 from remit.web.wording import gist, headline, without_json
 
 SPANS = ((172_800, 86_400, "days"), (7_200, 3_600, "hours"), (60, 60, "min"), (0, 1, "s"))  # from, unit, word
+NESTED = re.compile(r"`([^`]*`[^`]+`\.?)`(?= )")  # a sentence that ends in an expression
 SENTENCE = re.compile(r"[A-Z][a-z]*(?: [\w$€£%.,-]+(?:&#39;s)?)+")
 DID = {
     "approve": "approved",
@@ -96,12 +97,13 @@ def _code_spans(text: str) -> Markup:
     def marked(found: re.Match[str]) -> str:
         return f"“{found[1]}”" if SENTENCE.fullmatch(found[1]) else f"<code>{found[1]}</code>"
 
-    return Markup(re.sub("`+([^`]+)`+", marked, str(escape(text))))
+    unnested = NESTED.sub(r"“\1”", text)
+    return Markup(re.sub("`([^`]+)`", marked, str(escape(unnested))))
 
 
 @pass_context
 def _plain(context: Context, text: str) -> Markup:
-    named = with_tools_named(text, context["tool_names"]())
+    named = with_tools_named(NESTED.sub(r"“\1”", text), context["tool_names"]())
     return _code_spans(named[:1].upper() + named[1:])
 
 

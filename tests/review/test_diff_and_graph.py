@@ -94,7 +94,7 @@ def test_the_svg_is_inert_and_shows_live_states(tmp_path):
         svg(
             family[0],
             {each.name: each for each in family},
-            {1: Standing("done"), 2: Standing('"<x', ("<b>",), ("<i>", "done"))},
+            {1: Standing("done"), 2: Standing('"<x', ("<b>",), (Standing("<i>"), Standing("done")))},
         )
     )
     assert {part.tag.split("}")[1] for part in picture.iter()} == {

@@ -49,10 +49,12 @@ def refund(driver, id, amount=400, reason="late", **options):
 
 def test_words_are_found_as_people_type_them(driver):
     refund(driver, "one", 950.5, "For José O'Neil-Straße, ticket T20, total 1,250.00")
-    refund(driver, "two", 400, "山田太郎 100%_sure")
+    refund(
+        driver, "two", 400, "山田太郎 100%_sure Łukasz S\u00f8ren \u0131rmak soft\u00adhyphen 101,102,103 नमस्ते Жизнь"
+    )
     for words, ids in {
         **dict.fromkeys(["JOSE", "josé strasse", "o\u2019nei", "$950.50", "t20", "1250", "1,250 ticket"], "one"),
-        **dict.fromkeys(["山田", "400", "100%"], "two"),
+        **dict.fromkeys(["山田", "400", "100%", "lukasz soren IRMAK", "softhyphen", "102", "नमस्ते", "ЖИЗ"], "two"),
         **dict.fromkeys(["issue refund", "order A4", "money", "sam", "finance", " "], "one two"),
         **dict.fromkeys(["T2", "40", "jose 400", "%", "_", "\0", ":role:'finance' zed", "' or 1=1"], ""),
     }.items():
@@ -108,7 +110,9 @@ def test_a_request_is_in_the_inbox_of_everyone_who_can_decide_it_before_and_afte
     )
     shop.add("remit.yaml", "\npeople:\n  the customer: order.email\n")
     shop.change("specs/refund.spec", "May tag the order.", "May tag the order, with approval from the customer.")
-    shop.change("specs/refund.spec", "May read the catalogue.", "May read the catalogue, with confirmation from the requester.")
+    shop.change(
+        "specs/refund.spec", "May read the catalogue.", "May read the catalogue, with confirmation from the requester."
+    )
     shop.change("specs/refund.spec", "owner: support\n", "")
     driver.reopen()
     refund(driver, "role")

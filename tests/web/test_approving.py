@@ -75,7 +75,7 @@ async def test_a_wrong_edit_gives_the_reason_and_the_form_again_and_a_cleared_fi
     await press(page, "Edit before approving")
 
     for field, wrong, reason, right in [
-        ("Amount", "4000", "The amount is $4,000, and may be at most $1,000", "400"),
+        ("Amount", "4000", "The amount is $4,000, which is over $1,000", "400"),
         ("Pay on", "31/02/2040", "pay_on", ""),
     ]:
         await page.get_by_label(field).fill(wrong)

@@ -62,6 +62,19 @@ async def test_a_change_is_tried_on_past_runs_sent_approved_and_then_in_force(sh
     assert "Approved by ben: Fine for the sale" in shown and "Approved by ana: The first" in shown
 
 
+async def test_past_runs_are_held_against_the_active_version_and_not_their_own(shop, web):
+    await shop.decide(await shop.run("A2", 400), "reject")
+    await changed(web, *WIDER)
+    send = await opened(await web.browser("sue"))
+    unrelated, back = text_of(await send(*NARROWER, verb="check")), text_of(await send(*reversed(WIDER), verb="check"))
+    assert (
+        "1 decided the same way" in unrelated
+        and "0 would go without" in unrelated
+        and "-- May tag the order." in unrelated
+    )
+    assert "0 decided the same way, 1 would now need approval" in back
+
+
 async def test_a_mistake_is_shown_with_its_line_and_nothing_is_sent(shop, web):
     page = await (await opened(await web.browser("sue")))("The order is delivered", "The order is deliverd")
     assert re.search(r"Line \d+- The order is deliverd\. .*Did you mean", text_of(page, 422))

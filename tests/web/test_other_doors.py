@@ -6,7 +6,6 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from playwright.async_api import expect
 
-from remit.service import tokens
 from remit.web import guard
 from tests.support import model_server
 from tests.support.browser import press, words_on
@@ -69,14 +68,15 @@ async def test_a_scripted_models_run_is_approved_and_followed(shop, browse, prov
 
     await expect(page.locator("#heading")).to_contain_text("Verified")
     shown = await words_on(page)
-    for part in ("The amount is $4,000, and may be at most $1,000.", "not checked All <b>done</b>.", "Tokens 480 of"):
+    for part in ("The amount is $4,000, which is over $1,000.", "not checked All <b>done</b>.", "Tokens 480 of"):
         assert part in shown
 
 
 async def test_an_outside_agents_run_is_approved_and_followed(shop, browse):
     browser = await browse()
     run = await shop.run("A2", 400, executor="mcp")
-    bearer = {"authorization": f"Bearer {tokens.issue(browser.web.deps, run=run.id, lifetime=600)}"}
+    issued = await browser.web.api("sue").post(f"/api/runs/{run.id}/token")
+    bearer = {"authorization": f"Bearer {issued.json()['token']}"}
     async with (
         httpx2.AsyncClient(headers=bearer, trust_env=False, timeout=90) as http,
         Client(streamable_http_client(f"{browser.url}/mcp", http_client=http)) as agent,

@@ -50,7 +50,7 @@ async def start(page, order, amount="30", by=None):
 async def test_an_unknown_order_is_told_before_a_run_is_made_and_a_space_is_dropped(shop, browse):
     page = await (await browse()).open("sam", "/specs/refund")
     await start(page, "A77")
-    await expect(page.get_by_role("alert")).to_contain_text("No run was made: the order for A77 was not found")
+    await expect(page.get_by_role("alert")).to_contain_text("No run was made: the order for “A77” was not found")
     await page.get_by_label("Order").fill("A3")
     await press(page, "Start")
     await expect(page.get_by_role("alert")).to_contain_text("“The order is delivered.” does not hold")
@@ -87,6 +87,7 @@ async def test_with_a_person_as_executor_nothing_is_sent_unless_they_send_it(sho
     browser = await browse()
     page = await browser.open("sue", "/specs/refund")
     await start(page, "A1", by="A person")
+    await expect(page.locator("[data-state=waiting]")).to_have_count(2)
     await page.get_by_role("link", name="Do the work", exact=True).click()
     await expect(page.get_by_role("main")).to_contain_text("finishing also sends: Add tag")
     assert shop.log == []
@@ -97,6 +98,39 @@ async def test_with_a_person_as_executor_nothing_is_sent_unless_they_send_it(sho
     assert await page.get_by_label("Who does the work").locator("option").count() == 1
     refused = await post(await browser.web.browser("sue"), "/specs/several", {"orders": "A2"}, executor="human")
     assert (refused.status_code, len(await shop.client.runs())) == (422, 1)
+
+
+async def test_a_slip_in_a_persons_call_is_no_proposal_and_enter_sends_nothing(shop, browse):
+    browser = await browse()
+    run = await shop.run("A4", 50, executor="human")
+    page = await browser.open("sue", f"/runs/{run.id}/work")
+    await page.get_by_text("Issue refund").click()
+    form = page.get_by_role("form", name="issue_refund")
+    for typed in ("1,5", "$50"):
+        assert shop.entries(run.id, "submitted") == []
+        await form.get_by_label("Amount").fill(typed)
+        await form.get_by_label("Amount").press("Enter")
+        await form.get_by_label("Reason").fill("typed after Enter")
+        async with page.expect_navigation():
+            await form.get_by_role("button", name="Send it").click()
+    assert await until(lambda: shop.refunds) == [50]
+    assert shop.entries(run.id, "proposal")[0]["proposal"]["args"]["reason"] == "typed after Enter"
+
+
+async def test_each_branch_names_all_whom_it_waits_for_and_nobody_else(shop, door):
+    shop.change(
+        "specs/refund.spec",
+        "- May tag",
+        "- Must ask legal before they call issue_refund when `args.amount > 500`.\n- May tag",
+    )
+    branch = "[Refund](refund.spec) with order_id = `'{}'` and amount = `{}`".format
+    step = f"In parallel, run {branch('A2', 200)} and {branch('A4', 600)}."
+    (shop.root / "specs/both.spec").write_text(EACH.partition("1. For")[0] + f"1. {step}\n")
+    web, run = await door(), await shop.run(spec="both", inputs={"orders": []})
+    page = (await (await web.browser("sue")).get(f"/runs/{run.id}")).text
+    drawn = " ".join(re.findall(r"<text[^>]*>([^<]*)", page))
+    assert re.findall(r"Waiting for (finance(?:, legal)?)", drawn) == ["finance", "finance, legal"]
+    assert "For finance and legal" in (await (await web.browser("lee")).get("/")).text
 
 
 async def test_the_picture_says_where_each_item_stands_and_who_is_awaited(shop, browse, several):
@@ -161,7 +195,7 @@ async def test_a_denial_names_the_value_and_the_limit(shop, browse):
     browser = await browse()
     run = await shop.run("A4", 1250.5)
     page = await browser.open("sue")
-    said = "“Issue refund” was denied The amount is $1,250.50, and may be at most $1,000."
+    said = "“Issue refund” was denied The amount is $1,250.50, which is over $1,000."
     assert said in await words_on(page)
     await page.goto(f"/runs/{run.id}")
     assert said in await words_on(page)
@@ -219,7 +253,7 @@ async def test_the_report_counts_every_run_for_the_published_owner(shop, door, b
     shop.change("specs/refund.spec", "owner: support", "owner: legal")
 
     sue, lee = await browser.open("sue", "/report"), await browser.open("lee", "/report")
-    assert "30 runs in this period, of which 1 completed" in await words_on(sue)
+    assert re.search(r"30 runs in this period, of which \d+ ended and 1 completed", await words_on(sue))
     assert "ask an operator: olga" in await words_on(lee)
     await shop.client.retire("refund", by="olga")
     await sue.reload()

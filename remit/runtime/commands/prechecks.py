@@ -11,7 +11,7 @@ from remit.model.base import JsonObject
 from remit.model.cleanup import CleanUp
 from remit.model.contract import Contract
 from remit.model.decisions import Call, Context
-from remit.model.plain_words import in_short, label
+from remit.model.plain_words import label
 from remit.model.steps import Work
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, Throttled, expressions_of
 from remit.runtime.core.denials import explain
@@ -60,7 +60,9 @@ def why_denied(deps: Dependencies, run: Run, call: Call) -> str | None:
         return None
     # A refusal goes on the record, where an erasure might not know a marked value in these words.
     told = [] if run.head.seed else explain(decision, grounds, executors_screen(deps, [one for one, _ in lineage]))
-    return ". ".join(["; ".join(decision.because), *(one.removesuffix(".") for one in told)])
+    return ". ".join(
+        ["; ".join(decision.because).removesuffix("." * bool(told)), *(one.removesuffix(".") for one in told)]
+    )
 
 
 def why_not_start(deps: Dependencies, run: Run, family: Sequence[Contract]) -> str | None:
@@ -77,7 +79,7 @@ def why_not_start(deps: Dependencies, run: Run, family: Sequence[Contract]) -> s
             seen = facts.get(fact.name)
             if seen and seen.value is None and not fact.sensitive:
                 found = "could not be read" if seen.error else "was not found"
-                given = ", ".join(in_short(run.inputs.get(name)) for one in fact.args.values() for name in one.inputs)
+                given = ", ".join(f"“{run.inputs.get(name)}”"[:80] for one in fact.args.values() for name in one.inputs)
                 return f"the {label(fact.name)} {f'for {given} ' * bool(given)}{found}"
         return conditions.fault(snapshot, condition)
     return None

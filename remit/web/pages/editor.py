@@ -43,14 +43,18 @@ def _gather(caller: Caller, spec: str, typed: dict[str, str]) -> dict[str, Any]:
     active = editing.editable(caller, spec)[0]
     text, base = typed.get("text", active.text), typed.get("base", active.edition)
     began_with = specs.text_of_edition(caller, active.name, base)
-    theirs = [] if base == active.edition else [*unified_diff(began_with.splitlines(), active.text.splitlines(), n=0)]
     return {
         "spec": active,
         "text": _as_written(text, began_with),
-        "theirs": [line for line in theirs[2:] if not line.startswith("@@")],
+        "theirs": [] if base == active.edition else _changed_lines(began_with, active.text),
+        "own": _changed_lines(began_with, _as_written(text, began_with)),
         "base": base,
         "phrases": editing.phrases(caller),
     }
+
+
+def _changed_lines(old: str, new: str) -> list[str]:
+    return [line for line in [*unified_diff(old.splitlines(), new.splitlines(), n=0)][2:] if not line.startswith("@@")]
 
 
 def _as_written(text: str, original: str) -> str:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import RedirectResponse, Response
 
 from remit.errors import RemitError, UsageError
+from remit.gate import InvalidArguments, normalise
 from remit.model.base import JsonObject
 from remit.service import denials, inbox, proposals, runs
 from remit.service.caller import Caller
@@ -53,6 +54,10 @@ def _proposal(caller: Caller, run_id: str, typed: dict[str, str]) -> JsonObject:
     if tool is None:
         raise UsageError("the contract has no such tool")
     args = {name: typed_value(tool, {}, name, text) for name, text in changed(argument_fields(tool, {}), typed).items()}
+    try:
+        normalise(tool, args)
+    except InvalidArguments as error:  # a slip of the hand is no proposal, and uses up none
+        raise UsageError(f"nothing was sent: {error}") from None
     return {"kind": "call", "tool": tool.name, "args": args}
 
 
