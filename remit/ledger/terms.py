@@ -80,7 +80,9 @@ class Searched(Rows[T]):
 
 
 def _fits(pattern: Pattern) -> ColumnElement[bool]:
-    return _c.term.between(pattern.text, pattern.text + "\U0010ffff") if pattern.is_prefix else _c.term == pattern.text
+    if pattern.is_prefix:
+        return and_(_c.term >= pattern.text, _c.term < pattern.text + "\U0010ffff")
+    return _c.term == pattern.text
 
 
 def mark_due(db: Db, kind: str, ids: Collection[str]) -> None:

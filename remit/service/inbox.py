@@ -298,7 +298,7 @@ def _items(caller: Caller, db: Db, waiting: Iterable[Request], mine: bool | None
             fallback=role.fallback if role else None,
             why_not=why_not,
             currencies=currencies(caller.contract(run), request.tool or ""),
-            inputs=run.inputs if run.parent_id and not request.is_batch else {},
+            inputs=caller.withholding.screen(run).inputs(run.inputs) if run.parent_id and not request.is_batch else {},
             compared=denials.behind(caller, run, request.text) if request.status == "open" else [],
         )
         if run.root_id not in subjects:

@@ -15,9 +15,10 @@ from remit.model.decisions import Proposal
 from remit.model.people import LONGEST_ANSWER, HandoffVerb, Verb
 
 LARGEST_NUMBER = 2**31 - 1  # that an integer column takes
+LONGEST_SEARCH = 200  # characters
 
 Cursor = Annotated[str | None, Query(max_length=1000, description="The `next` of the page before.")]
-Words = Annotated[str, Query(max_length=200, description="Only those that show each of these words.")]
+Words = Annotated[str, Query(max_length=LONGEST_SEARCH, description="Only those that show each of these words.")]
 Limit = Annotated[int, Query(ge=1, le=200)]
 After = Annotated[int, Query(ge=0, le=LARGEST_NUMBER, description="Only entries with a higher number.")]
 Wait = Annotated[float, Query(ge=0, le=60, description="Seconds to wait for the run to end or need a person.")]

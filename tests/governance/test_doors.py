@@ -83,7 +83,7 @@ async def test_over_http_only_another_member_of_the_authorised_role_activates_it
     (item,) = (await web.api("rita").get("/api/requests", params={"mine": True})).json()["items"]
     assert (item["id"], item["kind"]) == (request, "approval")
     rita = await web.browser("rita")
-    assert "Publish version" in (await rita.get("/")).text
+    assert "s change to" in (await rita.get("/")).text
     assert "+- May refund up to $500." in (await rita.get(f"/requests/{request}")).text
     assert "rita approved it. It is active." in (await post(rita, f"/requests/{request}", verb="approve")).text
     assert (await web.api("rob").post(path, json={"verb": "reject"})).status_code == 409

@@ -133,7 +133,7 @@ async def test_on_a_server_a_run_is_bound_and_its_page_shows_the_rules(shop):
     assert "(in company.spec)" in (await shop.run()).handoff.reason
     async with Web(shop).api("sam") as api:
         page = (await api.get("/specs/refund", headers={"accept": "text/html"})).text
-    assert "rules say" in page and "company.spec:4" in page and "Bound by company.spec" in page
+    assert "s rules</h2>" in page and "company.spec:4" in page and "Bound by company.spec" in page
 
 
 def test_decide_and_scenarios_apply_the_rules(shop_files):

@@ -1,5 +1,6 @@
 """How nested steps, timers and clean-up appear in the commands, the pages and the reports."""
 
+import re
 import time
 from datetime import datetime
 
@@ -88,7 +89,7 @@ async def test_the_run_page_shows_the_steps(bank, shop, driver):
 
     page = (await browser.get(f"/runs/{run}")).text
 
-    assert '<li class="depth-1"><span>1.2. Wait 8 hours.<small>Ends <time' in page
+    assert re.search(r'<li class="depth-1"><span>1.2. Wait 8 hours.\s*<small>Ends <time', page)
     assert "<h3>Whatever happens</h3>" in page and "Set the timer of step 1.2" in page
     driver.advance(run)
     later = await Web(shop).browser("lea")

@@ -208,7 +208,10 @@ class Reference:
         self.gone.add(ending.run)
         process_cleanup.check_ended(self, ending.run, spec)
         require(ending.exit in EXITS, "every run ends in a named state", ending)
-        require(ending.exit in ("complete", "abstain") or ending.next, "a failure names a next step", ending)
+        left_nothing = ending.cause == "cancelled" and not (ending.standing or ending.unknown)
+        require(
+            ending.exit in ("complete", "abstain") or ending.next or left_nothing, "a failure names a next step", ending
+        )
         family = [member for top in self.versions for member in top.family]
         steps = [step for member in family for step in member.steps]
         is_timed = any(step.cleanup for step in steps) and any(step.kind in ("timer", "wait") for step in steps)

@@ -127,7 +127,7 @@ async def test_a_start_that_waited_for_the_run_before_counts_however_late_and_dr
         await Sweeper(shop.backend).check_schedules()
     (incident,) = [one for one in await shop.client.incidents() if one.kind == "dropped run"]
     assert (incident.owner, "since the run before was still open" in incident.text) == ("support", True)
-    assert incident.text in (await (await Web(shop).browser("sue")).get("/incidents")).text
+    assert incident.text.capitalize() in (await (await Web(shop).browser("sue")).get("/incidents")).text
 
     async def next_run():
         return [request for request in await shop.client.inbox() if request.run != first.run]

@@ -262,5 +262,5 @@ class TestTogether:
         assert [page.status_code for page in refused] == [404, 422, 422, 422]
         for _ in "12":
             shown = text_of(await send(ana, "reject", own, other))
-            assert "You rejected 1 request." in shown and "ana started the run" in shown
+            assert "You rejected 1 request." in shown and "was not rejected: ana started the run" in shown
         assert [len(shop.entries(run.id, "person")) for run in (own, other, unticked)] == [0, 1, 0]

@@ -14,7 +14,7 @@ FOR_ANYONE = {
     *("GET /api/me", "GET /api/openapi.json", "GET /api/runs", "GET /api/specs"),
     *("GET /api/requests", "GET /api/handoffs"),
     *("GET /incidents", "GET /api/incidents", "GET /api/suspensions"),
-    *("GET /together", "POST /together"),
+    "GET /together",
     *("GET /away", "POST /away", "GET /api/delegations"),
 }
 # Sound bodies, so that it is the caller who is refused.
@@ -57,7 +57,9 @@ async def send(client, method, path, places):
     if path.startswith("/api/"):
         headers = {"x-csrf-token": getattr(client, "csrf", "")}
         return await client.request(method, url, json=BODIES.get(path, {}), headers=headers)
-    return await client.request(method, url, data=FORM | {"csrf": getattr(client, "csrf", "")})
+    return await client.request(
+        method, url, data=FORM | {f"request:{places['request_id']}": "on", "csrf": getattr(client, "csrf", "")}
+    )
 
 
 async def test_every_route_as_nobody_with_a_run_token_and_in_the_wrong_role(shop, door):

@@ -66,7 +66,7 @@ def end(tx: RunTransaction, failure: RunFailure | None, snapshot: FactSnapshot |
     skipped = failure is not None and failure.response is not None and failure.response.action == "skip"
     # Whoever cancels a run that has changed nothing leaves nothing to take over.
     is_clean = not (standing or _listed(effects, "unknown") or progress.cleanup.given_up or run.earlier_tries)
-    needs_nobody = failure is None or skipped or (failure.cause == "cancelled" and is_clean)
+    needs_nobody = failure is None or skipped or (failure.cause == "cancelled" and is_clean and not run.parent_id)
     success = "every goal is met" if tx.contract.goals else "the conversation is closed, and had no goal to verify"
     run.handoff = Handoff(
         reason=failure.reason + cleanup.made_already(tx) if failure else success,

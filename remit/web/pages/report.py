@@ -22,7 +22,7 @@ Days = Annotated[int, Query(ge=0, le=3650, description="How far back; 0 for all 
 @router.get("/report")
 def report_page(request: Request, caller: SignedIn, days: Days = 30, detail: bool = False) -> Response:
     found = _report(caller, days)
-    return render(request, "report.html", total=found.total, tables=tables(found), days=days, detail=detail)
+    return render(request, "report.html", specs=found.by_spec, tables=tables(found), days=days, detail=detail)
 
 
 @router.get("/report.csv")
