@@ -1,6 +1,7 @@
 """Where each step of a run and each of its items stands, and who is awaited."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from remit.model.base import Json
 from remit.runtime.core.privacy import Screen
 from remit.runtime.views import RequestView, RunView
 
+AGENTS_TASK = re.compile(r": waiting for (an? \w+ agent) to do the work$")
 STATES = {"completed": "done", "failed": "failed", "pending": "not begun"}
 
 
@@ -62,6 +64,8 @@ def progress_of(db: Db, run: Run, view: RunView, screen: Screen) -> Progress:
 
 
 def _awaited(request: RequestView, principal: str) -> list[str]:
+    if request.kind == "task" and (agent := AGENTS_TASK.search(request.text)):  # its role only looks after it
+        return [agent[1]]
     if request.role is None:
         is_theirs = request.kind in ("question", "task") or bool(request.approvers)
         return [principal if is_theirs else "an operator"]

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.async_playwright import Axe
 from fastapi.routing import iter_route_contexts
 
-from remit.model.decisions import Ask
+from remit.model.decisions import Abstain, Ask
 from tests.support import model_server
 from tests.support.browser import DESKTOP, PHONE, press
 from tests.support.shop_project import call
@@ -70,6 +70,12 @@ async def stage(shop, provider):
     recall = await shop.run(spec="recall", inputs={"product": "Kettle K2", "orders": ["A1", "A2", "A3", "B2"]})
     pages["task"] = ("sue", asked(await shop.run(spec="recall", inputs={"product": "Toaster", "orders": ["A2"]})))
     recall = await shop.decide(recall, "approve", by="sue")
+    batch = await shop.run(spec="batch", inputs={"product": "Lamp L1", "orders": ["A5", "B5"]})
+    pages["batch"] = ("ana", asked(await shop.decide(batch, "approve", by="sue")))
+    stuck = await shop.run(
+        "B5", 20, script=[call("issue_refund", order_id="B5", amount=20), Abstain(text="No address")]
+    )
+    pages["escalation"] = ("sue", asked(stuck))
     shop.change("specs/refund.spec", "up to $100.", "up to $250.")
     version = await client.publish("refund", by="sue")
     await client.suspend(tool="add_tag", reason="Tags are being renamed", by="olga")
@@ -116,6 +122,7 @@ async def faults_of(page):
 @pytest.mark.postgres
 async def test_no_page_has_a_serious_fault_or_scrolls_sideways(shop, door, browse, provider, tmp_path):
     (shop.root / "specs/recall.spec").write_text(RECALL)
+    (shop.root / "specs/batch.spec").write_text(RECALL.replace("`120`", "`120`, approved together"))
     shop.respond("Unmet precondition: skip.")
     refund = (
         (shop.root / "specs/refund.spec").read_text().replace("amount: number", "amount: number, asked when needed")
@@ -123,7 +130,7 @@ async def test_no_page_has_a_serious_fault_or_scrolls_sideways(shop, door, brows
     (shop.root / "specs/goodwill.spec").write_text(refund.replace("Give money back", "Make a goodwill refund"))
     shop.change("specs/goodwill.spec", "---", "---\nexecutor: model:openai:scripted")
     web = await published(shop, door)
-    for spec in ("recall", "goodwill"):
+    for spec in ("recall", "goodwill", "batch"):
         await shop.client.decide((await shop.client.publish(spec, by="olga")).id, "approve", by="ana")
     pages, browser = await stage(shop, provider), await browse(web)
     people = {

@@ -81,6 +81,8 @@ async def test_an_outside_agents_run_is_approved_and_followed(shop, browse):
         httpx2.AsyncClient(headers=bearer, trust_env=False, timeout=90) as http,
         Client(streamable_http_client(f"{browser.url}/mcp", http_client=http)) as agent,
     ):
+        sue = await browser.open("sue", f"/runs/{run.id}")
+        await expect(sue.locator("[data-step='1']")).to_contain_text("Waiting for an outside agent")
         await agent.call_tool("issue_refund", {"order_id": "A2", "amount": 400})
         page = await approve_and_follow(browser, "an outside agent")
         await agent.call_tool("send_email", EMAIL)
