@@ -94,7 +94,9 @@ class Activities:
         if not self._observers:
             return make(self._deps, message, execution)
         info = activity.info()
-        report = MoveReport(move, spec=info.workflow_type or "", attempt=info.attempt, run=run)
+        report = MoveReport(
+            move, spec=info.workflow_type or "", attempt=info.attempt, run=run, tool=getattr(message, "tool", None)
+        )
         with reporting(report, self._observers):
             result = make(self._deps, message, execution)
             report.run, report.state = result.ticket.run, result.state

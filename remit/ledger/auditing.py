@@ -96,12 +96,15 @@ def purge_files(ledger: Ledger) -> bool:
         return not db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
 
 
-def _tables_of_runs() -> Collection[tuple[Table, Column[str]]]:
-    # Found, not listed, so that a new table can't be forgotten.
+def all_tables() -> list[Table]:
+    """Found, not listed, so that a new table can't be forgotten."""
     for module in pkgutil.iter_modules(remit.ledger.__path__):
         import_module(f"remit.ledger.{module.name}")
-    chain = (record.rows.table, pieces.rows.table)
-    ours = LedgerTable.metadata.tables.values()
+    return LedgerTable.metadata.sorted_tables
+
+
+def _tables_of_runs() -> Collection[tuple[Table, Column[str]]]:
+    chain, ours = (record.rows.table, pieces.rows.table), all_tables()
     return [
         (_RUNS, _RUNS.c.id),
         *((table, table.c.run_id) for table in ours if "run_id" in table.c and table not in chain),

@@ -75,53 +75,16 @@ class Reserve:
         return False
 
 
-class Ledger:
-    def __init__(self, state_dir: Path, url: str | None = None, *, as_found: bool = False) -> None:
+class Database:
+    """Connections and transactions, whatever the database holds."""
+
+    def __init__(self, state_dir: Path, url: str | URL | None = None) -> None:
         self.engine = _engine(url or os.environ.get("REMIT_DATABASE_URL"), state_dir)
         self._sqlite = self.engine.dialect.name == "sqlite"
         self.place = self.engine.url.set(query={}).render_as_string(hide_password=True)
-        self.home = Home(self.engine.url, state_dir)
-        if self._sqlite and not Path(self.engine.url.database or "").exists():
-            self.home.refuse_a_new_ledger(self.place)
-            if as_found:
-                raise NoLedger(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
-        if not as_found:
-            make_state_dir(state_dir)
-            for file in (Path(self.engine.url.database or ""), *self.home.files) if self._sqlite else ():
-                keep_out_of_git(file, state_dir)
         # SQLite has one writer; queueing here is much quicker than its sleep-and-retry.
         self._writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
         self._open = _OpenConnections()
-        self._reserve = Reserve(Path(self.engine.url.database or "")) if self._sqlite else None
-        try:
-            self.id, self.provenance = self._prepare(as_found)
-        except RemitError:
-            self.close()
-            raise
-        self.signer = Signer(state_dir)
-
-    def _prepare(self, as_found: bool) -> tuple[str, Provenance]:
-        with self.reading() as db:
-            found = meta.get(db, "id") if schema.is_current(db) else None
-            if found is not None and (as_found or self.home.is_settled(db)):
-                return found, provenance(db)
-        if as_found:
-            raise LedgerNotReady(
-                f"the ledger at {self.place} is empty, or has an older schema",
-                help="back it up if it has runs; the next run or worker brings it up to date",
-            )
-        if found is None:
-            with self.writing() as db:
-                lock(db, "schema")
-                schema.upgrade(db)
-                if meta.get(db, "id") is None:
-                    self.home.refuse_a_new_ledger(self.place)
-                    meta.put(db, "id", secrets.token_hex(6))
-        with self.writing() as db:
-            lock(db, "schema")
-            if self.home.settle(db):  # so that it has its own task queue, schedules and operation ids
-                meta.put(db, "id", secrets.token_hex(6))
-            return str(meta.get(db, "id")), provenance(db)
 
     @contextmanager
     def reading(self) -> Iterator[Db]:
@@ -158,6 +121,53 @@ class Ledger:
         """For a read by code that can't know whether its thread is in a transaction: that one, if there is one."""
         return nullcontext(self._open.all[-1]) if self._open.all else self.reading()
 
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+class Ledger(Database):
+    def __init__(self, state_dir: Path, url: str | None = None, *, as_found: bool = False) -> None:
+        super().__init__(state_dir, url)
+        self.home = Home(self.engine.url, state_dir)
+        if self._sqlite and not Path(self.engine.url.database or "").exists():
+            self.home.refuse_a_new_ledger(self.place)
+            if as_found:
+                raise NoLedger(f"there is no ledger at {self.place} yet", help="the first run or worker makes it")
+        if not as_found:
+            make_state_dir(state_dir)
+            for file in (Path(self.engine.url.database or ""), *self.home.files) if self._sqlite else ():
+                keep_out_of_git(file, state_dir)
+        self._reserve = Reserve(Path(self.engine.url.database or "")) if self._sqlite else None
+        try:
+            self.id, self.provenance = self._prepare(as_found)
+        except RemitError:
+            self.close()
+            raise
+        self.signer = Signer(state_dir)
+
+    def _prepare(self, as_found: bool) -> tuple[str, Provenance]:
+        with self.reading() as db:
+            found = meta.get(db, "id") if schema.is_current(db) else None
+            if found is not None and (as_found or self.home.is_settled(db)):
+                return found, provenance(db)
+        if as_found:
+            raise LedgerNotReady(
+                f"the ledger at {self.place} is empty, or has an older schema",
+                help="back it up if it has runs; the next run or worker brings it up to date",
+            )
+        if found is None:
+            with self.writing() as db:
+                lock(db, "schema")
+                schema.upgrade(db)
+                if meta.get(db, "id") is None:
+                    self.home.refuse_a_new_ledger(self.place)
+                    meta.put(db, "id", secrets.token_hex(6))
+        with self.writing() as db:
+            lock(db, "schema")
+            if self.home.settle(db):  # so that it has its own task queue, schedules and operation ids
+                meta.put(db, "id", secrets.token_hex(6))
+            return str(meta.get(db, "id")), provenance(db)
+
     def keep_room(self) -> None:
         """Before a call is sent, so that the disk can't be too full for its receipt."""
         try:
@@ -171,9 +181,6 @@ class Ledger:
         """Gives up the room that was kept. False if there is none, or room is not what is lacking."""
         return self._reserve is not None and self._reserve.release()
 
-    def close(self) -> None:
-        self.engine.dispose()
-
 
 def lock(db: Db, name: str, *, shared: bool = False) -> None:
     """Hold `name` until the transaction ends. On SQLite a writer already holds everything."""
@@ -181,7 +188,7 @@ def lock(db: Db, name: str, *, shared: bool = False) -> None:
         (_SHARED_LOCK if shared else _LOCK).run(db, {"name": name})
 
 
-def _engine(given: str | None, state_dir: Path) -> Engine:
+def _engine(given: str | URL | None, state_dir: Path) -> Engine:
     wrong = UsageError(
         "REMIT_DATABASE_URL names no database that Remit can use",
         help="write postgresql://USER:PASSWORD@HOST/NAME, or unset it for SQLite in .remit/",

@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+from collections.abc import Collection
 from pathlib import Path
 
 from sqlalchemy import URL, text
@@ -15,6 +16,7 @@ from remit.model import events
 from remit.model.base import Value, digest
 
 KEY = "home"
+LOST = "lost run "
 log = logging.getLogger(__name__)
 
 
@@ -33,6 +35,8 @@ class Provenance(Value):
     # Runs from before this time belong to the original, which was still there.
     copied_at: float = 0
     original: str = ""
+    recovered_at: float = 0
+    doubts_ids: bool = False  # the ids of the runs that were started after its backup are not known
 
 
 def provenance(db: Db) -> Provenance:
@@ -61,7 +65,7 @@ class Home:
         if self._was_here:
             raise LedgerMissing(
                 f"the ledger at {place} is missing or empty, and a new one would not know what was sent",
-                help=f"put it back from a backup; or, to forget every run and limit, delete {self._marker}",
+                help=f"put it back with `remit recover FILE`; or, to forget every run and limit, delete {self._marker}",
             )
 
     def is_settled(self, db: Db) -> bool:
@@ -91,6 +95,21 @@ class Home:
         meta.put(db, KEY, found.model_dump_json())
         return copied
 
+    def knows_all_since(self, db: Db, at: float) -> bool:
+        """Whether this ledger has every run that was started since then, or at least its id."""
+        known = provenance(db)
+        has_no_gap = known.replaced_at <= at or known.replaced_at == known.recovered_at
+        return self.is_settled(db) and has_no_gap and not known.doubts_ids
+
+    def note_recovery(self, db: Db, backup_at: float, lost: Collection[str] | None) -> None:
+        """`lost` are the ids of the runs that were started after the backup, if those are known."""
+        known, now = provenance(db), time.time()
+        changes = {"replaced_at": now, "recovered_at": now, "doubts_ids": lost is None or known.doubts_ids}
+        changes["is_behind"] = known.is_behind or self._last_sent > backup_at
+        meta.put(db, KEY, known.model_copy(update=changes).model_dump_json())
+        for run_id in lost or ():
+            meta.put(db, LOST + run_id, "")
+
     def note_sent(self, at: float) -> None:
         """After an effect's intent is committed. Never truncated, so that a reader finds a whole time."""
         try:
@@ -107,6 +126,23 @@ class Home:
 
     def _is_ahead_of(self, db: Db, known: Provenance) -> bool:
         return self._last_sent > known.replaced_at and not operations.any_sent_since(db, self._last_sent)
+
+
+def lost_runs(db: Db) -> list[str]:
+    return [one.key.removeprefix(LOST) for one in meta.rows.where(db, meta.rows.c.key.startswith(LOST))]
+
+
+def may_have_had(db: Db, run_id: str) -> bool:
+    """Whether a run with this id may have been started after the backup that the ledger was recovered from."""
+    known = provenance(db)
+    return known.doubts_ids or (known.recovered_at > 0 and meta.get(db, LOST + run_id) is not None)
+
+
+def trust_new_ids(db: Db) -> bool:
+    """False if they were trusted already."""
+    known = provenance(db)
+    meta.put(db, KEY, known.model_copy(update={"doubts_ids": False}).model_dump_json())
+    return known.doubts_ids
 
 
 def vouch_for_move(db: Db, signer: Signer, person: str) -> bool:

@@ -85,10 +85,12 @@ class Signer:
         return self._key.sign(message).hex()
 
     def _generate(self) -> None:
-        if self.path.exists():
-            return
+        if not self.path.exists():
+            self.install(Ed25519PrivateKey.generate().private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
+
+    def install(self, key: bytes) -> None:
+        """Unless there is one already."""
         keep_out_of_git(self.path, self._state_dir)
-        key = Ed25519PrivateKey.generate().private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
         try:
             with FileLock(f"{self.path}.lock"):
                 if not self.path.exists():

@@ -470,6 +470,15 @@ class LedgerMoved(Event, kind="ledger-moved", chain="project"):
     by: str
 
 
+class Recovered(Event, kind="recovered", chain="project"):
+    by: str
+    backup_at: float
+
+
+class RecoveryFinished(Event, kind="recovery-finished", chain="project"):
+    by: str
+
+
 class TokenRevoked(Event, kind="token-revoked", chain="project"):
     id: str
     person: str | None

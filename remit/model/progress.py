@@ -301,7 +301,7 @@ class Workflow(Part):
 
     retired: list[str] = []  # those that carried it before
     reset: bool = False  # its workflow was reset, and nobody has been told yet
-    is_behind: bool = False  # its workflow has seen a later ledger than this one
+    is_behind: bool = False  # it may have gone further in a later ledger than this one
     last_signal: tuple[str, int] = ("", 0)  # the execution and number of the last one taken
     signals_refused: int = 0
     uncounted: list[Uncounted] = []  # the latest few

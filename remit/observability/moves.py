@@ -12,6 +12,7 @@ class MoveReport:
     spec: str
     attempt: int
     run: str | None = None  # an admission learns it only by succeeding
+    tool: str | None = None
     state: str | None = None  # of the run, afterwards
     error: str | None = None  # the class alone, since a message may quote data
     started_ns: int = 0

@@ -1,11 +1,12 @@
-"""An OpenTelemetry span for each move, sent where the standard OTEL_* variables say."""
+"""One OpenTelemetry trace for a run and all below it, sent where the standard OTEL_* variables say."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from remit.errors import UsageError
-from remit.observability.moves import MoveReport, Observer
+from remit.ledger import Ledger
+from remit.observability.moves import Observer
 from remit.tools.clear_text import may_carry_secrets
 from remit.tools.credentials import is_secret_name
 
@@ -19,7 +20,7 @@ def wants_traces() -> bool:
 
 
 @contextmanager
-def tracing() -> Iterator[Observer]:
+def tracing(ledger: Ledger) -> Iterator[Observer]:
     """The provider is not made global, as libraries would then send spans of their own, with users' data in them."""
     exporter = _setting("TRACES_EXPORTER") or "otlp"
     protocol = _setting("EXPORTER_OTLP_TRACES_PROTOCOL", "EXPORTER_OTLP_PROTOCOL") or "http/protobuf"
@@ -40,7 +41,8 @@ def tracing() -> Iterator[Observer]:
         from opentelemetry.sdk.resources import OTELResourceDetector, Resource
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
-        from opentelemetry.trace import StatusCode
+
+        from remit.observability.spans import ChosenIds, RunSpans
     except ImportError:
         raise UsageError(
             "the OTEL_* variables ask for traces, and OpenTelemetry is not installed",
@@ -48,26 +50,10 @@ def tracing() -> Iterator[Observer]:
         ) from None
 
     resource = Resource.create({"service.name": "remit"}).merge(OTELResourceDetector().detect())
-    provider = TracerProvider(resource=resource, shutdown_on_exit=False)
+    provider = TracerProvider(resource=resource, shutdown_on_exit=False, id_generator=ChosenIds())
     provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-    tracer = provider.get_tracer("remit")
-
-    def trace_move(report: MoveReport) -> None:
-        known = {
-            "remit.run": report.run,
-            "remit.spec": report.spec,
-            "remit.attempt": report.attempt,
-            "remit.state": report.state,
-            "error.type": report.error,
-        }
-        attributes = {name: value for name, value in known.items() if value is not None}
-        span = tracer.start_span(f"remit.{report.move}", attributes=attributes, start_time=report.started_ns)
-        if report.error:
-            span.set_status(StatusCode.ERROR)
-        span.end(report.started_ns + round(report.seconds * 1e9))
-
     try:
-        yield trace_move
+        yield RunSpans(provider, ledger).note
     finally:
         provider.shutdown()
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from remit.service import audit, handoffs, inbox, incidents, reports, retries, runs, specs, suspensions, tokens  # noqa: F401, I001
-    from remit.service import batches, delegations, drafts, editing, migrations, open_runs  # noqa: F401
+    from remit.service import backups, batches, delegations, drafts, editing, migrations, open_runs  # noqa: F401
 else:
 
     def __getattr__(name: str) -> object:

@@ -64,7 +64,7 @@ async def running_worker(
     searchable = await search_attributes.ensure(temporal)
     with ExitStack() as exporters, ThreadPoolExecutor(2 * slots, "remit-move") as threads:
         if wants_traces():
-            observers = [*observers, exporters.enter_context(tracing())]
+            observers = [*observers, exporters.enter_context(tracing(deps.ledger))]
         if wants_json():
             observers = [*observers, log_move]
         worker = Worker(

@@ -131,7 +131,7 @@ async def test_temporal_s_key_goes_only_over_tls_or_to_this_machine(tmp_path, mo
 def test_a_collector_of_traces_gets_no_key_over_plain_http(monkeypatch):
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", AWAY)
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_HEADERS", "tenant=a,api-key=k")
-    with pytest.raises(UsageError, match="in clear text"), tracing():
+    with pytest.raises(UsageError, match="in clear text"), tracing(None):
         pass
 
 

@@ -16,6 +16,7 @@ from remit.cli.session import logs
 from remit.errors import UsageError
 from remit.observability.moves import MoveReport, reporting
 from remit.observability.traces import tracing, wants_traces
+from tests.support import model_server
 from tests.support.command_line import call
 from tests.support.web import Web, give_roles
 
@@ -75,14 +76,58 @@ async def test_each_move_is_a_span_that_holds_none_of_the_runs_data(collector, s
     assert [span.name for span in spans].count("remit.dispatch") == 2
     for span in spans:
         attributes = {each.key: each.value.string_value for each in span.attributes}
-        assert attributes.keys() == {"remit.run", "remit.spec", "remit.attempt", "remit.state"}
+        assert attributes.keys() <= {f"remit.{name}" for name in ("run", "spec", "attempt", "state", "tool", "exit")}
         assert (attributes["remit.run"], attributes["remit.spec"]) == ("traced", "refund")
     assert b"remit-in-the-shop" in sent
     assert b"31.25" not in sent
 
 
+async def test_a_run_is_one_trace_with_its_children_and_their_calls_across_workers(collector, shop, provider):
+    step = "1. Run [Refund](refund.spec) with order_id = `'A2'` and amount = `400`."
+    (shop.root / "specs/top.spec").write_text(
+        f"# Top\n## Where We Are\n## Where We Need to Be\n- `true`\n## How We Get There\n{step}\n"
+    )
+    shop.change("specs/refund.spec", "# Give", "---\nexecutor: model:openai:scripted\n---\n# Give")
+    email = model_server.call("send_email", order_id="A2", to="a2@example.com", body="Refunded.")
+    provider.script(model_server.call("issue_refund", order_id="A2", amount=400), email, "Done.")
+    run = await shop.run(spec="top", inputs={})
+    await shop.stop_worker()
+    await shop.start_worker()
+    assert (await shop.decide(run, "approve")).exit == "complete"
+    await shop.stop_worker()
+
+    spans = spans_in(collector)
+    top, child = sorted(
+        (span for span in spans if span.name == "remit.run"), key=lambda span: span.start_time_unix_nano
+    )
+    assert (len({span.trace_id for span in spans}), top.parent_span_id, child.parent_span_id) == (1, b"", top.span_id)
+    assert {span.parent_span_id for span in spans if span is not top} == {top.span_id, child.span_id}
+    below = [span for span in spans if span.parent_span_id == child.span_id]
+    tools = [
+        one.value.string_value
+        for span in below
+        if span.name == "remit.dispatch"
+        for one in span.attributes
+        if one.key == "remit.tool"
+    ]
+    assert (tools, [span.name for span in below].count("remit.consult")) == (["issue_refund", "send_email"], 3)
+
+
+async def test_a_run_is_sampled_whole_or_not_at_all(collector, shop, monkeypatch):
+    monkeypatch.setenv("OTEL_TRACES_SAMPLER", "parentbased_traceidratio")
+    monkeypatch.setenv("OTEL_TRACES_SAMPLER_ARG", "0.5")
+    for run in [await shop.start("nothing") for _ in range(24)]:
+        await shop.ended(run)
+    await shop.stop_worker()
+    spans = spans_in(collector)
+    whole, parts = (
+        {span.trace_id for span in spans if (span.name == "remit.run") == is_run} for is_run in (True, False)
+    )
+    assert whole == parts and 0 < len(whole) < 24
+
+
 def test_a_failed_move_gives_the_class_of_its_error_and_not_the_message(collector):
-    with tracing() as observer, pytest.raises(KeyError), reporting(MoveReport("gate", "refund", 1), [observer]):
+    with tracing(None) as observer, pytest.raises(KeyError), reporting(MoveReport("gate", "refund", 1), [observer]):
         raise KeyError("ada@example.com")
     (span,) = spans_in(collector)
     assert span.status.code == span.status.STATUS_CODE_ERROR
@@ -92,12 +137,12 @@ def test_a_failed_move_gives_the_class_of_its_error_and_not_the_message(collecto
 
 def test_traces_that_can_not_be_sent_are_an_error_with_the_way_out(collector, monkeypatch):
     monkeypatch.setitem(sys.modules, "opentelemetry.sdk.trace", None)
-    with pytest.raises(UsageError) as missing, tracing():
+    with pytest.raises(UsageError) as missing, tracing(None):
         pass
     assert "pip install 'remit[otel]'" in missing.value.help
 
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")
-    with pytest.raises(UsageError, match="not as otlp over grpc"), tracing():
+    with pytest.raises(UsageError, match="not as otlp over grpc"), tracing(None):
         pass
 
     assert wants_traces()

@@ -78,6 +78,8 @@ commands:
   init: ""
   mcp: -i --inputs --id --as
   moved: --as
+  backup: --no-key
+  recover: --finish --replace-key --as
   publish: --as --settings --json
   reject: --as --reason --detach --json
   replay: --runs-of --limit --json

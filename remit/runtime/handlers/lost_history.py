@@ -10,7 +10,7 @@ from remit.model import events
 from remit.model.moves import ActivityInput, Move
 from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
-from remit.runtime.core.transaction import RunTransaction, transaction
+from remit.runtime.core.transaction import RunTransaction, find_run, transaction
 from remit.runtime.lifecycle import moves
 
 ELSEWHERE = "another copy"  # the sender of an attempt that this ledger did not make
@@ -31,6 +31,7 @@ def may_have_gone(attempt: MoveAttempt, tx: RunTransaction, operation: Operation
     if operation.kind == "read" or operation.outcome == "unknown" or tx.progress.sending.presumed == operation.id:
         return False
     line = [tx.run, *(above for above, _ in attempt.ancestors)]
+    line += [find_run(tx.db, one) for one in line[-1].earlier_tries]  # the other ledger may have retried it too
     return any(run.progress.workflow.is_behind for run in line) or _began(line[-1]) < home.provenance(tx.db).replaced_at
 
 

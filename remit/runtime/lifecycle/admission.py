@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from remit.errors import NotAllowed, UsageError
 from remit.gate import parse_inputs
-from remit.ledger import Db, contracts, publications, runs, suspensions
+from remit.ledger import Db, contracts, home, publications, runs, suspensions
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json, JsonObject, digest
@@ -34,6 +34,7 @@ class Draft(NamedTuple):
     run: Run
     family: Sequence[Contract]
     executor: Executor
+    is_named: bool = False  # its starter chose its id, and so may have used it before
 
 
 def draft_run(
@@ -65,11 +66,16 @@ def draft_run(
         family = [contract := deps.project.for_observing(contract), *family[1:]]
     checked = checked_executor(deps, executor, family)
     run_id = run_id or new_run_id(contract.name)
-    return Draft(new_run(contract, run_id, deps.workflow_id(run_id), inputs, principal, executor), family, checked)
+    run = new_run(contract, str(run_id), deps.workflow_id(run_id), inputs, principal, executor)
+    return Draft(run, family, checked, is_named=not isinstance(run_id, RandomId))
 
 
-def new_run_id(spec: str) -> str:
-    return f"{spec[:40] if RUN_ID.fullmatch(spec) else 'run'}-{secrets.token_hex(5)}"
+class RandomId(str):
+    """No other ledger can have had a run by this id."""
+
+
+def new_run_id(spec: str) -> RandomId:
+    return RandomId(f"{spec[:40] if RUN_ID.fullmatch(spec) else 'run'}-{secrets.token_hex(5)}")
 
 
 def create_run(deps: Dependencies, draft: Draft) -> Run:
@@ -78,7 +84,7 @@ def create_run(deps: Dependencies, draft: Draft) -> Run:
         if not runs.add_new(db, draft.run):
             return _same_run(find_run(db, draft.run.id), draft.run.origin)
         contracts.store_family(db, draft.family)
-        admit_new(deps, db, draft.run, draft.executor)
+        admit_new(deps, db, draft.run, draft.executor, is_named=draft.is_named)
         return draft.run
 
 
@@ -154,6 +160,7 @@ def admit_new(
     executor: Executor,
     *,
     scheduled: bool = False,
+    is_named: bool = False,
     retried_by: Actor | None = None,
 ) -> None:
     contract = executor.contract
@@ -166,6 +173,8 @@ def admit_new(
     # Where signals are trusted, a client can give any names that it likes, and one more would stop nobody.
     unknown = same_person(run.principal, TEMPORAL) and not (scheduled or deps.settings.trust_signals)
     run.progress.people.note_start(scheduled=scheduled, starter_unknown=unknown)
+    if is_named and home.may_have_had(db, run.id):
+        run.progress.workflow.note_behind()
     if not scheduled:
         check_starter(deps.settings, contract, run.principal)
     check_children(deps, run, contract)

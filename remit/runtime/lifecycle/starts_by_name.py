@@ -52,7 +52,7 @@ def _create_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput) ->
     start = _read_start(deps, db, contract, admit_input)
     run = new_run(contract, run_id, admit_input.workflow_id, start.inputs, start.principal, executor.ref)
     if runs.add_new(db, run):
-        admit_new(deps, db, run, executor, scheduled=start.scheduled)
+        admit_new(deps, db, run, executor, scheduled=start.scheduled, is_named=not start.scheduled)
     return find_run(db, run_id)
 
 

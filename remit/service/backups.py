@@ -1,0 +1,45 @@
+"""Backing the ledger up and bringing it back, for whoever has the project's folder. Neither reads remit.yaml."""
+
+from contextlib import closing
+from pathlib import Path
+
+from remit.errors import UsageError
+from remit.ledger import Ledger, auditing, backups, home, record, recovery
+from remit.ledger.recovery import Recovery
+from remit.model.events import RecoveryFinished
+from remit.model.people import Actor
+from remit.project import Project
+from remit.state import keep_out_of_git, state_dir_of
+
+
+def back_up(folder: Path, file: Path, *, with_key: bool = True) -> bool:
+    """Whether the key is in it. One that is kept outside the state folder is somebody else's to look after."""
+    if file.exists() and not (file.is_file() and backups.is_backup(file)):
+        raise UsageError(f"{file} exists, and is no backup", help="give another name")
+    state_dir = _state_dir(folder)
+    with closing(Ledger(state_dir, as_found=True)) as ledger, ledger.reading() as db:
+        key = ledger.signer.path
+        has_key = with_key and key.exists() and key.resolve().is_relative_to(state_dir.resolve())
+        keep_out_of_git(file, state_dir)
+        about = backups.about_now(key if has_key else None)
+        auditing.hold_still(db)
+        backups.write(db, file, about)
+    return has_key
+
+
+def recover(folder: Path, file: Path, person: Actor, *, replace_key: bool = False) -> Recovery:
+    found = recovery.recover(_state_dir(folder), file, person, replace_key=replace_key)
+    Ledger(_state_dir(folder)).close()  # which notes where it now is
+    return found
+
+
+def finish_recovery(folder: Path, person: Actor) -> bool:
+    """Whether new runs were in doubt."""
+    with closing(Ledger(_state_dir(folder))) as ledger, ledger.writing() as db:
+        if was_in_doubt := home.trust_new_ids(db):
+            record.append_to_project(db, ledger.signer, RecoveryFinished(by=person.name))
+    return was_in_doubt
+
+
+def _state_dir(folder: Path) -> Path:
+    return state_dir_of(Project.root_of(folder))
