@@ -17,7 +17,7 @@ from remit.model.plain_words import in_short, label
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "==", "in": "not in"}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 # Only what is so, and never what would pass: another rule, or one that can't be shown, may have its say.
-OF_NUMBERS = {"<": "under", "<=": "not over", ">": "over", ">=": "not under"}
+OF_NUMBERS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
 OF_TIMES = {"<": "before", "<=": "not after", ">": "after", ">=": "not before"}
 OF_ANY = {"==": "the same as", "!=": "not", "in": "one of", "not in": "not one of"}
 MOST_TOLD = 4
@@ -64,13 +64,15 @@ def _repeats(miss: Miss, others: list[Miss]) -> bool:
 
 
 def _nearest(by_permission: list[list[Miss]]) -> list[Miss]:
-    """Of the permission that the call comes closest to: of several tiers, the highest."""
+    """Of the permission that the call comes closest to; or of one on each side, where it falls between two tiers."""
 
     def distance(misses: list[Miss]) -> tuple[int, float]:
         pairs = [(miss.subject.value, miss.limit.value) for miss in misses]
         return len(misses), sum(abs(a - b) for a, b in pairs if type(a) in NUMBERS and type(b) in NUMBERS)
 
-    return min(filter(None, by_permission), key=distance, default=[])
+    ranked = sorted(filter(None, by_permission), key=distance)
+    sides = {tuple(miss.operator[0] for miss in one): one for one in reversed(ranked) if len(one) == len(ranked[0])}
+    return [miss for one in ranked if one in sides.values() for miss in one]
 
 
 def _misses(expressions: Iterable[Expr], scope: Scope, *, wanted: bool) -> list[Miss]:

@@ -27,6 +27,13 @@ def assess(
         return True, ("Wider: no version of it is active.",)
     before, after = ({member.name: member for member in family[1:]} for family in (old, [*new, *bound]))
     found = compare(old[0], new[0], before, after)
+    changes = (*found.changes, *_restrictions_added(old[0], new[0])) if found.widens else found.changes
     if prompt_of(new) in (None, old_prompt):
-        return found.widens, found.changes
-    return True, ("Prompt: Remit's own instructions to the model are not those that were authorised.", *found.changes)
+        return found.widens, changes
+    return True, ("Prompt: Remit's own instructions to the model are not those that were authorised.", *changes)
+
+
+def _restrictions_added(old: Contract, new: Contract) -> list[str]:
+    """Once some calls of a tool are found to be freer, the comparison does not look for others that are less so."""
+    had = {rule.text for rule in old.rules}
+    return [f"New rule: {rule.text}" for rule in new.rules if rule.kind != "may" and rule.text not in had]

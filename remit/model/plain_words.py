@@ -22,11 +22,12 @@ def in_words(tool: str, args: Json, currencies: Mapping[str, str] = {}) -> str:
     given = args if isinstance(args, dict) else {}
     money = [name for name in currencies if type(given.get(name)) in (int, float)]
     short = [name for name, value in given.items() if _is_short(value)]
-    chosen = sorted(short, key=lambda name: isinstance(given[name], str))[:MOST_ARGUMENTS]  # amounts come first
+    # A currency comes first, and then amounts.
+    chosen = sorted(short, key=lambda name: ("currency" not in name.casefold(), isinstance(given[name], str)))
     told = [
         ("" if money == [name] == ["amount"] else f"{label(name)} ") + in_short(given[name], currencies.get(name, ""))
         for name in sorted(short, key=lambda name: name not in money)
-        if name in chosen
+        if name in chosen[:MOST_ARGUMENTS]
     ]
     more = ["…"] if len(told) < len(given) else []
     return f"{label(tool).capitalize()}: {', '.join(told + more)}" if told else label(tool).capitalize()

@@ -103,15 +103,12 @@ def replay(deps: Dependencies, family: Sequence[Contract], *, runs_of: str | Non
 def since(before: Replay, after: Replay) -> Replay:
     """What `after` alone changes, where some runs were made under a version older than `before`."""
     earlier, later = ({(one.run, one.entry): one for one in each.differences} for each in (before, after))
-    found = [
-        one
-        for key, one in later.items()
-        if key not in earlier or (earlier[key].now, earlier[key].approvers) != (one.now, one.approvers)
-    ]
-    # These go back to what the record has.
-    found += [
-        one.model_copy(update={"now": one.was}) for key, one in earlier.items() if key not in later and one.changed
-    ]
+    found = [one for key, one in later.items() if key not in earlier]
+    for key, old in earlier.items():
+        # One that `after` does not list goes back to what the record has.
+        new = later.get(key) or old.model_copy(update={"now": old.was, "approvers": (), "missing": ()})
+        if (old.now, old.approvers) != (new.now, new.approvers) and (key in later or old.changed):
+            found.append(new if old.now == "unknown" else new.model_copy(update={"was": old.now}))
     counts = Counter(one.now for one in found)
     changes: dict[str, object] = {
         "now_denied": counts["deny"],

@@ -21,7 +21,7 @@ from remit.model.plain_words import in_short, in_words, label, with_tools_named
 from remit.model.text import counted, visible
 from remit.service.caller import Caller
 from remit.service.inbox import InboxItem
-from remit.web.wording import gist, headline, without_json
+from remit.web.wording import gist, headline, without_example, without_json
 
 SPANS = ((172_800, 86_400, "days"), (7_200, 3_600, "hours"), (60, 60, "min"), (0, 1, "s"))  # from, unit, word
 NESTED = re.compile(r"`([^`]*`[^`]+`\.?)`(?= )")  # a sentence that ends in an expression
@@ -150,6 +150,7 @@ _templates.filters |= {
     "code_spans": _code_spans,
     "counted": counted,
     "gist": gist,
+    "without_example": without_example,
     "without_json": without_json,
     "listed": in_short,
     "headline": _headline,

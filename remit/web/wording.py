@@ -37,6 +37,11 @@ def gist(reason: str, compared: Sequence[str]) -> str:
     return "".join(reason.partition(" was denied")[:2]) if compared else reason
 
 
+def without_example(change: str) -> str:
+    """The example has only a call's arguments, and misleads where the rule turns on an input or a fact."""
+    return re.sub(r", such as \{.*\}(?=\.$)", "", change)
+
+
 def without_json(text: str) -> str:
     """`{"amount": 101, "note": "some-note"}` is `(amount 101)`: the prover makes such a value up where any would do."""
 

@@ -38,8 +38,8 @@ def told(*rules, above=None, **args):
     ("rules", "sentence"),
     [
         ([up_to("$100", 100), up_to("$500", 500), up_to("$50", 50)], "The amount is $900.50, which is over $500."),
-        ([rule("may", "100 > args.amount")], "The amount is 900.5, which is not under 100."),
-        ([rule("may", "!(args.amount >= 100)")], "The amount is 900.5, which is not under 100."),
+        ([rule("may", "100 > args.amount")], "The amount is 900.5, which is at least 100."),
+        ([rule("may", "!(args.amount >= 100)")], "The amount is 900.5, which is at least 100."),
         (
             [rule("may", "args.amount > 0 && args.to == inputs.payee")],
             "The to is bob, which is not the run\u2019s payee, ann.",
@@ -57,6 +57,10 @@ def told(*rules, above=None, **args):
         ([OPEN, rule("may not", "args.amount > unread.total")], ""),
         ([rule("may", "size(history) > 0")], ""),
         (
+            [rule("may", "args.amount < 900"), rule("may", "args.amount > 1000")],
+            "The amount is 900.5, which is at least 900. The amount is 900.5, which is at most 1000.",
+        ),
+        (
             [OPEN, rule("may not", "args.amount > 900 && args.amount < 901")],
             "The amount is 900.5, which is over 900. The amount is 900.5, which is under 901.",
         ),
@@ -69,7 +73,7 @@ def test_it_names_the_value_and_the_limit(rules, sentence):
 
 
 def test_a_parents_ban_is_explained_too():
-    assert told(OPEN, above=rule("may not", "args.amount >= 10")) == "The amount is 900.5, which is not under 10."
+    assert told(OPEN, above=rule("may not", "args.amount >= 10")) == "The amount is 900.5, which is at least 10."
 
 
 def test_an_argument_is_money_only_where_the_spec_leaves_no_doubt_of_its_currency():
@@ -106,3 +110,8 @@ def test_a_date_is_before_or_after(driver):
     run = driver.read(runs.get, driver.start(executor="human"))
     proposed = Call(tool="issue_refund", args={"order_id": "A1", "amount": 5, "pay_on": "2039-12-01"})
     assert why_denied(driver.deps, run, proposed).endswith("The pay on is 2039-12-01, which is before 2040-01-31")
+
+
+def test_a_summary_always_has_the_currency_that_a_call_names():
+    args = {"payee": "bob", "amount": 5, "fee": 0, "quantity": 1, "days": 2, "currency": "JPY"}
+    assert in_words("wire", args) == "Wire: amount 5, fee 0, quantity 1, currency JPY, …"

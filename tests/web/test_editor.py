@@ -75,6 +75,17 @@ async def test_past_runs_are_held_against_the_active_version_and_not_their_own(s
     assert "0 decided the same way, 1 would now need approval" in back
 
 
+async def test_a_change_of_approvers_is_not_called_a_new_approval_and_a_new_ban_is_named(shop, web):
+    await shop.run("A2", 400)
+    send = await opened(await web.browser("sue"))
+    tried = await send("approval from finance.", "approval from legal.\n- May not refund up to $5.", verb="check")
+    shown = text_of(tried)
+    assert "0 would now need approval, 1 would have a change of approvers" in shown and re.search(
+        "Now needs .*legal", shown
+    )
+    assert "New rule: May not refund up to $5." in shown and "such as" not in shown
+
+
 async def test_a_mistake_is_shown_with_its_line_and_nothing_is_sent(shop, web):
     page = await (await opened(await web.browser("sue")))("The order is delivered", "The order is deliverd")
     assert re.search(r"Line \d+- The order is deliverd\. .*Did you mean", text_of(page, 422))

@@ -28,6 +28,7 @@ from remit.web.rendering import Nav, render
 router = APIRouter()
 NAV = Nav(20, "Runs", "/runs")
 PAGE = 30
+LAST_DAY = date(9999, 1, 1)  # which still has a day after it
 Upto = Annotated[int | None, Query(ge=1, le=LARGEST_NUMBER)]
 
 
@@ -66,7 +67,7 @@ def runs_page(
 
 def _midnight(day: str, zone: ZoneInfo, days_on: int = 0) -> float:
     try:
-        return datetime.combine(date.fromisoformat(day) + timedelta(days_on), time(), zone).timestamp()
+        return datetime.combine(min(date.fromisoformat(day), LAST_DAY) + timedelta(days_on), time(), zone).timestamp()
     except (ValueError, OverflowError):
         raise UsageError(f"`{day}` is not a date", help="write it as 2040-01-31") from None
 
