@@ -48,6 +48,9 @@ def write(source: Db, file: Path, about: About) -> None:
         os.close(directory)
     except OSError as error:
         raise UsageError(f"{file} can't be written: {error.strerror}") from error
+    except LedgerUnavailable as error:  # which would name the draft
+        cause = str(getattr(error.__cause__, "orig", error)).strip()
+        raise UsageError(f"{file} was not written: {cause}", help="check its disk's room, and the ledger") from error
 
 
 @contextmanager
@@ -68,14 +71,15 @@ def opened(file: Path, scratch: Path) -> Iterator[Backup]:
                 yield Backup(about, db)
 
 
-def is_backup(file: Path) -> bool:
-    """Without changing it, since it may be anything."""
+def ledger_of(file: Path) -> str | None:
+    """The id of the ledger that it is a backup of, if it is one. It is not changed, since it may be anything."""
     with closing(_at(file, read_only=True)) as database:
         try:
             with database.reading() as db:
-                return inspect(db).has_table(meta.rows.table.name) and meta.get(db, ABOUT) is not None
+                is_backup = inspect(db).has_table(meta.rows.table.name) and meta.get(db, ABOUT) is not None
+                return meta.get(db, "id") if is_backup else None
         except LedgerUnavailable:
-            return False
+            return None
 
 
 def copy_rows(source: Db, target: Db) -> None:

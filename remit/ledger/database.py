@@ -106,6 +106,8 @@ class Database:
                 cause += " (the disk may be full)"
             if self._sqlite:
                 help = "check that its disk has room, that it can be written, and that no other program holds it"
+            if self._sqlite and not outage:
+                help = "it may be damaged: `remit recover FILE` brings a backup back"
             raise LedgerUnavailable(f"the ledger at {self.place} can't be used: {cause}", help=help) from error
 
     @contextmanager

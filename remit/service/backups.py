@@ -14,10 +14,11 @@ from remit.state import keep_out_of_git, state_dir_of
 
 def back_up(folder: Path, file: Path, *, with_key: bool = True) -> bool:
     """Whether the key is in it. One that is kept outside the state folder is somebody else's to look after."""
-    if file.exists() and not (file.is_file() and backups.is_backup(file)):
-        raise UsageError(f"{file} exists, and is no backup", help="give another name")
     state_dir = _state_dir(folder)
     with closing(Ledger(state_dir, as_found=True)) as ledger, ledger.reading() as db:
+        # After a loss, a schedule must not put a new and empty ledger in the place of the only good copy.
+        if file.exists() and not (file.is_file() and backups.ledger_of(file) == ledger.id):
+            raise UsageError(f"{file} exists, and is no backup of this ledger", help="give another name")
         key = ledger.signer.path
         has_key = with_key and key.exists() and key.resolve().is_relative_to(state_dir.resolve())
         keep_out_of_git(file, state_dir)

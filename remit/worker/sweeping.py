@@ -146,8 +146,9 @@ class Sweeper:
             return
         if described.status not in ALIVE:
             await self._abandon(run, f"its workflow is {described.status.name.lower() if described.status else 'gone'}")
-        elif run.execution is not None and described.run_id != run.execution:
-            await self._connection.wake(run.workflow_id)  # a reset workflow may be asleep on an old timer
+        elif (run.execution or self._ledger.provenance.replaced_at) and described.run_id != run.execution:
+            # A workflow that was reset, or is that of a lost run with this id, may be asleep on an old timer.
+            await self._connection.wake(run.workflow_id)
 
     async def _is_due(self, child: Run) -> bool:
         move = (await self._read(lambda db: find_run(db, child.parent_id or ""))).move
@@ -161,6 +162,9 @@ class Sweeper:
         return await asyncio.to_thread(read)
 
     async def _abandon(self, run: Run, reason: str) -> None:
+        known = self._ledger.provenance
+        if known.replaced_at > known.copied_at and (run.created_at < known.replaced_at or run.execution is None):
+            reason += "; this ledger was put back, so the run may have had effects that are not listed here"
         await asyncio.to_thread(abandon, self._deps, run.id, RunFailure(cause="abandoned", reason=reason))
 
 

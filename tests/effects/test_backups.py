@@ -1,5 +1,6 @@
 """A backup is taken, effects happen, and it is recovered: each effect still happens once."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -69,7 +70,7 @@ async def test_on_a_live_project_each_effect_happens_once(shop, file):
     shop.client = await shop.stack.enter_async_context(Client(shop.root))
     await shop.start("A4", 30, id=later.id)
     for run_id in (run.id, later.id):  # their workflows have closed, so each is handed off
-        assert (await shop.ended(run_id)).state == "failed"
+        assert "effects that are not listed" in (await shop.ended(run_id)).handoff.reason
         again = await shop.client.wait(await shop.client.retry(run_id, by="sam"))
         while again.waiting:
             is_approval = again.waiting[0].kind == "approval"
@@ -79,6 +80,20 @@ async def test_on_a_live_project_each_effect_happens_once(shop, file):
     assert (await shop.run("A5", 30, id="new")).exit == "complete"
     assert shop.log == [*sent, "refund 30", "email a5@example.com"] and len(sent) == 4
     assert audit.verify(shop.root, None, ()).findings == []
+
+
+async def test_a_lost_run_whose_workflow_is_still_open_comes_to_a_person_when_it_is_started_again(shop, file):
+    await shop.run("A1")
+    backups.back_up(shop.root, file)
+    await shop.run("A2", 400, id="lost")
+    await shop.stop_worker()
+    backups.recover(shop.root, file, OLGA)
+    shop.client = await shop.stack.enter_async_context(Client(shop.root))
+
+    async with asyncio.timeout(60):
+        run = await shop.run("A2", 400, id="lost")
+
+    assert (len(run.waiting), shop.refunds, audit.verify(shop.root, None, ()).findings) == (1, [30], [])
 
 
 @pytest.mark.parametrize("lose", [False, True])
@@ -100,7 +115,7 @@ def test_an_open_run_a_retry_and_a_run_begun_since_send_nothing_again(driver, fi
         driver.retry(failed.id),
         driver.run("A4", 30, id="later"),
     ]
-    assert [run.waiting[0].kind for run in again] == ["unknown-outcome"] * 3
+    assert ["look for it by its arguments" in run.waiting[0].text for run in again] == [True] * 3
     assert ([settled(driver, run).verification for run in again], shop.log) == (["verified"] * 3, sent)
     assert (found.open_runs, found.lost_runs) == (1, None if lose else 1)
     assert audit.verify(shop.root, None, ()).findings == []
@@ -178,6 +193,15 @@ class TestRefusals:
         for other in ("shop.db", "remit.yaml", "specs"):
             with pytest.raises(UsageError, match="is no backup"):
                 backups.back_up(driver.shop.root, driver.shop.root / other)
+
+    def test_a_new_ledger_is_not_backed_up_over_the_lost_one(self, file, tmp_path, monkeypatch):
+        monkeypatch.delenv("REMIT_DATABASE_URL", raising=False)
+        good = file.read_bytes()
+        with closing(Driver(Shop(tmp_path / "new"), monkeypatch)) as new:
+            new.run()
+        with pytest.raises(UsageError, match="no backup of this ledger"):
+            backups.back_up(new.shop.root, file)
+        assert file.read_bytes() == good
 
     def test_another_ledger_is_not_replaced(self, file, tmp_path, monkeypatch):
         monkeypatch.delenv("REMIT_DATABASE_URL", raising=False)

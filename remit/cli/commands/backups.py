@@ -58,5 +58,6 @@ def recover(
     elif found.lost_runs:
         lines.append(f"So is each effect of the {counted(found.lost_runs, 'run')} begun since, if started again by id.")
     lines += [f"The ledger that was here is in {aside}. Delete it when you no longer need it."] if aside else []
+    lines += ["To verify, give the old key and the new, each with --public-key."] if replace_key else []
     lines.append("Limits, versions and erasures are as they were then: publish and erase again what you had since.")
     return print_result(as_json, found._asdict() | {"backup_at": taken.isoformat(), "set_aside": aside}, *lines)

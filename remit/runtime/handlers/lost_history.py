@@ -39,7 +39,10 @@ def presume_sent(tx: RunTransaction, operation: Operation) -> Move:
     """Shadowed, since the other copy may have given the call another id: a lookup that finds nothing proves nothing."""
     operation.outcome, operation.attempts, operation.shadowed = "unknown", operation.attempts + 1, True
     operation.sender, operation.sent_at, operation.ended_at = ELSEWHERE, tx.now, tx.now
-    operation.error = "this ledger was put back or copied, and another may have sent it"
+    operation.error = (
+        "this ledger was put back or copied, and another may have sent it, perhaps under another operation id, "
+        "so look for it by its arguments"
+    )
     operations.save(tx.db, operation)
     tx.progress.sending.presume(operation.id)
     tx.record(
