@@ -19,11 +19,11 @@ app = typer.Typer()
 @app.command(rich_help_panel=OPERATE)
 def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An earlier backup there is replaced.")],
-    key: Annotated[bool, typer.Option(help="Put the signing key in it, if that is in .remit.")] = True,
+    no_key: Annotated[bool, typer.Option("--no-key", help="Leave the signing key out.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Copy the ledger to one file, while workers go on."""
-    has_key = service.backups.back_up(FOLDER.get(), file, with_key=key)
+    has_key = service.backups.back_up(FOLDER.get(), file, with_key=not no_key)
     holds = "It has the signing key, so keep it private." if has_key else "It has no signing key: back that up too."
     print_result(as_json, {"file": str(file), "signing_key": has_key}, f"Wrote {file}. {holds}")
 
