@@ -6,3 +6,6 @@ system.enableActivityEagerExecution:
   - value: true
 history.transferProcessorMaxPollRPS:
   - value: 1000
+# After repeated failures Temporal would wait up to ten minutes for a task that a dead worker had taken.
+history.workflowTaskRetryMaxInterval:
+  - value: 5s

@@ -27,6 +27,7 @@ RETENTION = timedelta(days=3650)
 DYNAMIC_CONFIG = (
     "system.enableActivityEagerExecution=true",
     "history.transferProcessorMaxPollRPS=1000",
+    'history.workflowTaskRetryMaxInterval="5s"',  # or a dead worker's task may be waited for ten minutes
     "history.transferProcessorEnsureCloseBeforeDelete=false",  # or erasing a run that has just ended waits a minute
 )
 ATTEMPTS = 3

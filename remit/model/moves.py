@@ -34,6 +34,8 @@ Origin = Literal["client", "schedule", "impostor"]
 
 WAKE_SIGNAL = "wake"
 STATUS_QUERY = "status"
+SIGNATURE = "remit-signature"  # in the metadata of an activity's answer
+IS_SIGNED = "remit_is_signed"  # the function that a worker lends its workflows to check one
 LONGEST_SIGNAL = 100_000  # bytes of its argument
 SEARCH_ATTRIBUTES = ("RemitState", "RemitVerification", "RemitExit")
 

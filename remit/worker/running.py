@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from temporalio.client import Client as TemporalClient
 from temporalio.worker import UnsandboxedWorkflowRunner, Worker
 
-from remit.activities import Activities
+from remit.activities import Activities, Authentication
 from remit.client import search_attributes
 from remit.client.backend import Backend, backend_of
 from remit.client.schedule_starts import origin_of
@@ -67,15 +67,16 @@ async def running_worker(
             observers = [*observers, exporters.enter_context(tracing(deps.ledger))]
         if wants_json():
             observers = [*observers, log_move]
+        authentication = Authentication(deps.ledger)
         worker = Worker(
             temporal,
             task_queue=deps.task_queue,
             workflows=[SpecRun],
             workflow_runner=UnsandboxedWorkflowRunner(),
             activities=Activities(
-                deps, threads, ServerFacts(deps, temporal), searchable=searchable, observers=observers
+                deps, threads, ServerFacts(deps, temporal), authentication, searchable=searchable, observers=observers
             ).all(),
-            interceptors=[health],
+            interceptors=[health, authentication],
             max_concurrent_activities=slots,
             max_concurrent_local_activities=slots,
             max_cached_workflows=CACHED_WORKFLOWS,

@@ -40,6 +40,7 @@ class SpecRun:
         self._woken = False
         self._unread: list[tuple[Literal["signal", "cancel"], list[Signal]]] = []
         self._signals = 0
+        self._moves = 0
         self._children: set[str] = set()
         self._searchable = False
         self._last: ActivityResult | None = None
@@ -133,7 +134,8 @@ class SpecRun:
         while self._unread:
             kind, signals = self._unread.pop(0)
             await stubs.notify(ExternalEvent(run=result.ticket.run, kind=kind, signals=tuple(signals)))
-        return await stubs.make(result, move)
+        self._moves += 1
+        return await stubs.make(result, move, self._moves)
 
     async def _start(self, child: Child) -> None:
         self._children.add(child.run)
