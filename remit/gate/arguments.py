@@ -73,12 +73,19 @@ def with_defaults(tool: ToolSpec, args: JsonObject) -> JsonObject:
     plan = _plan_of(tool)
     if type(args) is not dict:  # those of a call that was denied for it
         return args
-    if plan.fillable is not None and not any(type(args.get(name, {})) in (dict, list) for name in plan.fillable):
+    if plan.fillable is not None and not _may_lack_defaults(args, plan.fillable):
         return args
     try:
         return dict(_narrowed(_shaped(plan.fill, args)))
     except InvalidArguments:  # recorded under another schema; whatever reads an absent one is then in doubt
         return args
+
+
+def _may_lack_defaults(args: JsonObject, names: tuple[str, ...]) -> bool:
+    for name in names:  # noqa: SIM110  # `any` takes three times as long, in every decision
+        if name not in args or type(args[name]) in (dict, list):
+            return True
+    return False
 
 
 def without_formats(tool: ToolSpec, args: Json) -> JsonObject:
@@ -208,7 +215,8 @@ class Builder:
                 return _first_of([self.build({"allOf": [rest, one]} if rest else one) for one in schema[keyword]])
         declared = schema.get("type")
         kinds = [declared] if isinstance(declared, str) else declared
-        return _typed(kinds, {dict: self._object(schema), list: self._array(schema), str: self._text(schema)})
+        containers = {dict: self._object(schema), list: self._array(schema), str: self._text(schema)}
+        return _typed(kinds, {kind: shaper for kind, shaper in containers.items() if shaper is not _anything})
 
     def _text(self, schema: JsonObject) -> Shaper:
         name = schema.get("format")

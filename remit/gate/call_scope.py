@@ -4,6 +4,7 @@ An argument has been converted, and what it is compared with has not. The rule i
 same value read alike. If reading alike what only may be, such as `42` and `'42'`, would change that, it is in doubt.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from zoneinfo import ZoneInfo
 from remit.expressions import ExpressionError, Failure, Scope, parse
 from remit.expressions.comparisons import Level, Path, Rewriting
 from remit.expressions.respelling import core, spelt
+from remit.expressions.shortcut import UNREADABLE, Shortcut, shortcut
 from remit.expressions.tree import render
 from remit.gate.memo import per_object
 from remit.model.base import Json, JsonObject
@@ -29,13 +31,22 @@ class Rewritten(NamedTuple):
     tables: dict[str, tuple[list[Path], str | None]]
 
 
+class Compiled(NamedTuple):
+    """What is known of an expression before any call, for the calls of one tool."""
+
+    expr: Expr  # kept, so that no other takes its `id`
+    readings: list[Expr]  # the certain one, and then each possible one
+    shortcut: Shortcut
+    with_written: list[Rewritten]  # made when it is first needed
+
+
 class CallScope(Scope):
     """What the rules about one call can see."""
 
     def __init__(self, contract: Contract, facts: Facts, context: Context, tool: ToolSpec, args: JsonObject) -> None:
-        long = {name: Fraction(number) for name in tool.decimals if (number := long_decimal(args.get(name)))}
-        super().__init__(contract, facts, context, args=args | long if long else args)
+        super().__init__(contract, facts, context, args=_with_fractions(tool, args) if tool.decimals else args)
         self._contract, self._context, self._tool, self._args = contract, context, tool, args
+        self._known = _known(contract)[tool.name]
 
     def converted(self, args: JsonObject) -> JsonObject:
         """Other arguments for the same tool, converted where they are written as this call's were."""
@@ -46,6 +57,13 @@ class CallScope(Scope):
         return super().evaluate(self._readings(expr)[0] if "args" in expr.uses else expr, nearest=nearest)
 
     def test(self, expr: Expr) -> bool | Failure:
+        compiled = self._known.get(id(expr)) or self._compile(expr)
+        if not self._context.written:
+            try:
+                if (settled := compiled.shortcut(self._names)) is not None:
+                    return settled
+            except UNREADABLE:
+                pass  # the evaluation below says why
         certain, *possible = self._readings(expr)
         outcome = super().test(certain)
         if isinstance(outcome, Failure):
@@ -59,15 +77,21 @@ class CallScope(Scope):
 
     def _readings(self, expr: Expr) -> list[Expr]:
         """The certain one, and then each possible one."""
-        plain = [one.expr for one in _rewritten(self._contract, self._tool, expr, with_written=False)]
+        _, plain, _, found = self._known.get(id(expr)) or self._compile(expr)
         if not self._context.written:
             return plain
-        found = _rewritten(self._contract, self._tool, expr, with_written=True)
+        if not found:
+            found[:] = _rewritten(self._contract, self._tool, expr, with_written=True)
         tables = [{name: self._table(*wanted) for name, wanted in one.tables.items()} for one in found]
         if not any(table for each in tables for table in each.values()):
             return plain
         pairs = zip(found, tables, strict=True)
         return [one.expr.model_copy(update={"bound": expr.bound | each}) for one, each in pairs]
+
+    def _compile(self, expr: Expr) -> Compiled:
+        readings = [one.expr for one in _rewritten(self._contract, self._tool, expr, with_written=False)]
+        self._known[id(expr)] = Compiled(expr, readings, shortcut([one.source for one in readings], expr.bound), [])
+        return self._known[id(expr)]
 
     def _table(self, paths: list[Path], how: str | None) -> dict[str, str]:
         """The conversions that `how` does not account for; or without it, all of them backwards."""
@@ -87,24 +111,26 @@ class CallScope(Scope):
 
 
 @per_object
-def _known(_: Contract) -> dict[tuple[str, str, str, bool], list[Rewritten]]:
-    return {}
+def _known(_: Contract) -> defaultdict[str, dict[int, Compiled]]:
+    """By tool, and by the `id` of one of the contract's own expressions."""
+    return defaultdict(dict)
 
 
 def _rewritten(contract: Contract, tool: ToolSpec, expr: Expr, *, with_written: bool) -> list[Rewritten]:
-    known, key = _known(contract), (tool.name, expr.source, repr(expr.bound), with_written)
-    if key not in known:
-        try:
-            tree = parse(expr.source)
-        except ExpressionError:  # it fails when it is evaluated, and the decision says so
-            return [Rewritten(expr, {})]
-        by_source: dict[str, Rewritten] = {}
-        for level in LEVELS:
-            rewriting = Rewriting(contract, tool, expr, level, with_written=with_written)
-            source = expr.source if (read := rewriting.of(tree)) == tree else render(read)
-            by_source.setdefault(source, Rewritten(expr.model_copy(update={"source": source}), rewriting.tables))
-        known[key] = list(by_source.values())
-    return known[key]
+    try:
+        tree = parse(expr.source)
+    except ExpressionError:  # it fails when it is evaluated, and the decision says so
+        return [Rewritten(expr, {})]
+    by_source: dict[str, Rewritten] = {}
+    for level in LEVELS:
+        rewriting = Rewriting(contract, tool, expr, level, with_written=with_written)
+        source = expr.source if (read := rewriting.of(tree)) == tree else render(read)
+        by_source.setdefault(source, Rewritten(expr.model_copy(update={"source": source}), rewriting.tables))
+    return list(by_source.values())
+
+
+def _with_fractions(tool: ToolSpec, args: JsonObject) -> JsonObject:
+    return args | {name: Fraction(number) for name in tool.decimals if (number := long_decimal(args.get(name)))}
 
 
 def _texts(value: Json, path: Sequence[str]) -> Iterator[str]:

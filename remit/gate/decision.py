@@ -96,6 +96,8 @@ def decide(contract: Contract, call: Call, facts: Facts, context: Context) -> De
         approvers += [ask.rule.approver for ask in asks]
     grounds += [reason for reason, _ in overruns]
     approvers += [approver for _, approver in overruns]
+    if not approvers:
+        return _decision(tool.name, args, "allow", grounds)
     seats, unknown = _named(approvers, contract, scope)
     return _decision(tool.name, args, "escalate" if seats else "allow", grounds + unknown, approvers=merged(seats))
 
@@ -143,7 +145,7 @@ def _named(
     approvers: Sequence[Approver | None], contract: Contract, scope: Scope
 ) -> tuple[list[Approver], list[Reason]]:
     """With the people that the facts name, and why any of those are unknown."""
-    found = [with_people(approver, contract, scope) for approver in merged(approvers)] if approvers else []
+    found = [with_people(approver, contract, scope) for approver in merged(approvers)]
     return [seat for seat, _ in found], [Reason(why) for _, why in found if why]
 
 
