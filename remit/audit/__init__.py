@@ -1,8 +1,19 @@
 """Checking, exporting and erasing records."""
 
+from remit.audit.checkpoint_files import keep_checkpoint, read_checkpoint
 from remit.audit.erasure import erase
 from remit.audit.exports import export_run, read_export, verify_export
 from remit.audit.findings import Audit, Finding
 from remit.audit.whole_ledger import verify_ledger
 
-__all__ = ["Audit", "Finding", "erase", "export_run", "read_export", "verify_export", "verify_ledger"]
+__all__ = [
+    "Audit",
+    "Finding",
+    "erase",
+    "export_run",
+    "keep_checkpoint",
+    "read_checkpoint",
+    "read_export",
+    "verify_export",
+    "verify_ledger",
+]

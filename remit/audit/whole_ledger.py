@@ -5,18 +5,21 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from remit.audit.chain import Chain, values_of_tree
+from remit.audit.checkpoints import Checkpoints
 from remit.audit.conduct import check_tree
 from remit.audit.findings import Audit
 from remit.audit.integrity import Editions, checked_editions, intact
 from remit.audit.tables import Shown, check_tables
-from remit.ledger import Ledger, auditing, record, requests, runs
+from remit.ledger import Ledger, auditing, checkpoints, record, requests, runs
+from remit.ledger.checkpoints import Checkpoint
 from remit.ledger.record import PROJECT
 from remit.ledger.run_ids import CHILD_MARK, first_try_of, top_of
 from remit.ledger.runs import Run
+from remit.model.events import Recovered
 
 
-def verify_ledger(ledger: Ledger, keys: Sequence[str] = ()) -> Audit:
-    """With no keys given, against the ledger's own key file."""
+def verify_ledger(ledger: Ledger, keys: Sequence[str] = (), kept: Checkpoint | None = None) -> Audit:
+    """With no keys given, against the ledger's own key file. `kept` is a checkpoint that the ledger must still have."""
     audit = Audit()
     with ledger.reading() as db:
         auditing.hold_still(db)
@@ -26,16 +29,23 @@ def verify_ledger(ledger: Ledger, keys: Sequence[str] = ()) -> Audit:
         except (ValueError, TypeError):
             project = None
             audit.find(PROJECT, None, "its head or entries were changed, and can't be read")
-    if not keys and (mentioned or (project and project.head.length)):
-        keys = [ledger.signer.public_key]
-    intact(audit, {PROJECT: project}, keys)
+        if not keys and (mentioned or (project and project.head.length) or kept or checkpoints.any_made(db)):
+            keys = [ledger.signer.public_key]
+        past = Checkpoints(audit, db, keys)
+    project = intact(audit, {PROJECT: project}, keys)[PROJECT]
+    recoveries = project.of(Recovered) if project else []
+    past.check_recoveries(audit, recoveries)
+    if kept:
+        past.check_kept(audit, kept, ledger.id, recoveries)
+    if project:
+        past.check_record(audit, project)
 
     trees = defaultdict(list)
-    for run_id in mentioned - {PROJECT}:
+    for run_id in mentioned.union(past.heads) - {PROJECT}:
         trees[first_try_of(run_id)].append(run_id)
     editions = checked_editions(partial(_contract_text, ledger))
     for _, run_ids in sorted(trees.items()):
-        _verify_tree(audit, ledger, run_ids, keys, editions)
+        _verify_tree(audit, ledger, run_ids, keys, editions, past)
     return audit
 
 
@@ -45,7 +55,7 @@ def _contract_text(ledger: Ledger, edition: str) -> str | None:
 
 
 def _verify_tree(
-    audit: Audit, ledger: Ledger, run_ids: Collection[str], keys: Sequence[str], editions: Editions
+    audit: Audit, ledger: Ledger, run_ids: Collection[str], keys: Sequence[str], editions: Editions, past: Checkpoints
 ) -> None:
     chains: dict[str, Chain | None] = {}
     shown: dict[str, Shown] = {}
@@ -59,13 +69,17 @@ def _verify_tree(
             chains[run_id] = None
             try:
                 if (run := runs.get(db, run_id)) is None:
-                    audit.find(run_id, None, "the run was deleted: traces of it remain")
+                    named = past.heads.get(run_id)
+                    trace = f"checkpoint {named[-1].checkpoint} names it" if named else "traces of it remain"
+                    audit.find(run_id, None, f"the run was deleted: {trace}")
                     continue
                 rows = Shown(run, auditing.operations_with_results(db, run_id), requests.of_run(db, run_id))
                 chains[run_id], shown[run_id] = Chain.load(db, run_id, run.head, shared[top_of(run_id)]), rows
             except (ValueError, TypeError):
                 audit.find(run_id, None, "its rows were changed, and can't be read")
     tree = intact(audit, chains, keys)
+    for chain in filter(None, tree.values()):
+        past.check_record(audit, chain)
     for parent_id in sorted({run_id.rpartition(CHILD_MARK)[0] for run_id in tree} - {"", *tree}):
         audit.find(parent_id, None, "the whole run was deleted: its children remain")
     _check_tries(audit, {run_id: rows.run for run_id, rows in shown.items()}, tree)

@@ -1,6 +1,5 @@
 """A backup: one moment of the ledger in a SQLite file, whichever database it came from, with its signing key."""
 
-import os
 import shutil
 import tempfile
 import time
@@ -12,7 +11,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import URL, Boolean, column, inspect, table
 
 from remit.errors import UsageError
-from remit.ledger import auditing, meta, schema
+from remit.ledger import auditing, files, meta, schema
 from remit.ledger.database import Database, LedgerUnavailable
 from remit.ledger.rows import Db
 from remit.model.base import Value
@@ -43,9 +42,7 @@ def write(source: Db, file: Path, about: About) -> None:
                 copy_rows(source, db)
                 meta.put(db, ABOUT, about.model_dump_json())
             draft.replace(file)
-        directory = os.open(file.parent, os.O_RDONLY)
-        os.fsync(directory)
-        os.close(directory)
+        files.sync(file.parent)
     except OSError as error:
         raise UsageError(f"{file} can't be written: {error.strerror}") from error
     except LedgerUnavailable as error:  # which would name the draft

@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 from sqlalchemy import Text
 from sqlmodel import Field
 
-from remit.ledger import meta, pieces
+from remit.ledger import meta, new_heads, pieces
 from remit.ledger.parsing import parse_event
 from remit.ledger.parts import MARK, Packer, canonical, unpack
 from remit.ledger.rows import Columns, Db, Rows
@@ -79,6 +79,7 @@ def append(db: Db, signer: Signer, run_id: str, head: Head, events: Sequence[Eve
         entries.append(Entry(run_id=run_id, number=number, at=at, kind=kind, body=body, hash=last))
     rows.add(db, *entries)
     pieces.keep(db, run_id, [entry.body for entry in entries], packer.find)
+    new_heads.add(db, run_id, number, last)
     return Head(length=number, hash=last, signature=signer.sign(head_message(run_id, number, last)), seed=head.seed)
 
 

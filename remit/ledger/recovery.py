@@ -8,7 +8,19 @@ from typing import NamedTuple
 from sqlalchemy import exc, func, select
 
 from remit.errors import UsageError
-from remit.ledger import auditing, backups, delegations, home, meta, record, runs, schema, suspensions, tokens
+from remit.ledger import (
+    auditing,
+    backups,
+    checkpoints,
+    delegations,
+    home,
+    meta,
+    record,
+    runs,
+    schema,
+    suspensions,
+    tokens,
+)
 from remit.ledger.backups import Backup
 from remit.ledger.database import Database, LedgerUnavailable, lock
 from remit.ledger.delegations import Delegation
@@ -62,10 +74,16 @@ def recover(state_dir: Path, file: Path, person: Actor, *, replace_key: bool = F
             place.note_recovery(db, backup.about.at, lost)
             if replace_key and (before := signer.adopt(db)) not in (None, signer.public_key):
                 record.append_to_project(db, signer, events.KeyReplaced(person=person, before=before))
-            record.append_to_project(db, signer, events.Recovered(by=person.name, backup_at=backup.about.at))
+            record.append_to_project(db, signer, _recovered(backup, person))
             tops = select(func.count()).where(runs.rows.c.parent_id.is_(None), ~runs.rows.c.ended)
             open_runs = db.scalar(tops) or 0
     return Recovery(backup.about.at, open_runs, None if lost is None else len(lost), aside if aside.exists() else None)
+
+
+def _recovered(backup: Backup, person: Actor) -> events.Recovered:
+    last = checkpoints.latest(backup.db)
+    number, last_hash = (last.number, last.hash) if last else (0, "")
+    return events.Recovered(by=person.name, backup_at=backup.about.at, checkpoint=number, checkpoint_hash=last_hash)
 
 
 def _move_if_damaged(database: Database, aside: Path) -> None:

@@ -473,6 +473,8 @@ class LedgerMoved(Event, kind="ledger-moved", chain="project"):
 class Recovered(Event, kind="recovered", chain="project"):
     by: str
     backup_at: float
+    checkpoint: int = 0  # the last that the backup had
+    checkpoint_hash: str = ""
 
 
 class RecoveryFinished(Event, kind="recovery-finished", chain="project"):

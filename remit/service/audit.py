@@ -11,6 +11,7 @@ from remit import audit
 from remit.audit.erasure import Erasure
 from remit.errors import InvalidProject, UsageError
 from remit.ledger import Ledger, meta, record
+from remit.ledger.checkpoints import Contents
 from remit.ledger.home import vouch_for_move
 from remit.ledger.signing import Signer, read_public_key
 from remit.model.base import JsonObject
@@ -19,25 +20,34 @@ from remit.model.people import Actor
 from remit.project import Project
 from remit.runtime.core.dependencies import Dependencies
 from remit.service.caller import Caller
+from remit.state import state_dir_of
 
 
-def verify(folder: Path, file: Path | None, public_keys: Sequence[str]) -> audit.Audit:
+def verify(folder: Path, file: Path | None, public_keys: Sequence[str], checkpoint: Path | None = None) -> audit.Audit:
     """An export, or else the whole ledger. With no keys, against the project's."""
     keys = list(map(read_public_key, public_keys))
+    if file is not None and checkpoint is not None:
+        raise UsageError("a checkpoint vouches for a ledger, and not for a file", help="give only one of the two")
     if file is not None:
         return audit.verify_export(audit.read_export(file), keys or [_project_key(folder)])
-    with closing(Ledger(_state_dir(folder))) as ledger:
-        return audit.verify_ledger(ledger, keys)
+    with closing(Ledger(state_dir_above(folder))) as ledger:
+        return audit.verify_ledger(ledger, keys, audit.read_checkpoint(checkpoint) if checkpoint else None)
+
+
+def keep_checkpoint(folder: Path, file: Path, old_keys: Sequence[str] = ()) -> Contents:
+    keys = list(map(read_public_key, old_keys))
+    with closing(Ledger(state_dir_above(folder))) as ledger:
+        return audit.keep_checkpoint(ledger, file, keys)
 
 
 def export(folder: Path, run_id: str, *, redact: bool) -> JsonObject:
-    with closing(Ledger(_state_dir(folder))) as ledger:
+    with closing(Ledger(state_dir_above(folder))) as ledger:
         return audit.export_run(ledger, run_id, redact=redact)
 
 
 def public_key(folder: Path, replaced_by: Actor | None = None) -> tuple[str, bool]:
     """The key that records are signed with, and whether it has just taken the place of another."""
-    with closing(Ledger(_state_dir(folder))) as ledger, ledger.writing() as db:
+    with closing(Ledger(state_dir_above(folder))) as ledger, ledger.writing() as db:
         signer, is_new = ledger.signer, False
         if replaced_by is not None and (before := signer.adopt(db)) and (is_new := before != signer.public_key):
             record.append_to_project(db, signer, KeyReplaced(person=replaced_by, before=before))
@@ -63,15 +73,16 @@ def check_health(deps: Dependencies) -> None:
         meta.get(db, "id")
 
 
-def _state_dir(folder: Path) -> Path:
-    return Project(Project.root_of(folder)).state_dir
+def state_dir_above(folder: Path) -> Path:
+    """Of the project that the folder is in."""
+    return state_dir_of(Project.root_of(folder))
 
 
 def _project_key(folder: Path) -> str:
     """Never the export's own: whoever forged one would put theirs in it."""
     way_out = "give --public-key, with what `remit audit key` prints for the signer; get it apart from the export"
     try:
-        signer = Signer(_state_dir(folder))
+        signer = Signer(state_dir_above(folder))
     except InvalidProject:
         raise UsageError("there is no key to check the export against", help=way_out) from None
     if not signer.path.exists():

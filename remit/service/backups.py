@@ -8,13 +8,13 @@ from remit.ledger import Ledger, auditing, backups, home, record, recovery
 from remit.ledger.recovery import Recovery
 from remit.model.events import RecoveryFinished
 from remit.model.people import Actor
-from remit.project import Project
-from remit.state import keep_out_of_git, state_dir_of
+from remit.service.audit import state_dir_above
+from remit.state import keep_out_of_git
 
 
 def back_up(folder: Path, file: Path, *, with_key: bool = True) -> bool:
     """Whether the key is in it. One that is kept outside the state folder is somebody else's to look after."""
-    state_dir = _state_dir(folder)
+    state_dir = state_dir_above(folder)
     with closing(Ledger(state_dir, as_found=True)) as ledger, ledger.reading() as db:
         # After a loss, a schedule must not put a new and empty ledger in the place of the only good copy.
         if file.exists() and not (file.is_file() and backups.ledger_of(file) == ledger.id):
@@ -29,18 +29,14 @@ def back_up(folder: Path, file: Path, *, with_key: bool = True) -> bool:
 
 
 def recover(folder: Path, file: Path, person: Actor, *, replace_key: bool = False) -> Recovery:
-    found = recovery.recover(_state_dir(folder), file, person, replace_key=replace_key)
-    Ledger(_state_dir(folder)).close()  # which notes where it now is
+    found = recovery.recover(state_dir_above(folder), file, person, replace_key=replace_key)
+    Ledger(state_dir_above(folder)).close()  # which notes where it now is
     return found
 
 
 def finish_recovery(folder: Path, person: Actor) -> bool:
     """Whether new runs were in doubt."""
-    with closing(Ledger(_state_dir(folder))) as ledger, ledger.writing() as db:
+    with closing(Ledger(state_dir_above(folder))) as ledger, ledger.writing() as db:
         if was_in_doubt := home.trust_new_ids(db):
             record.append_to_project(db, ledger.signer, RecoveryFinished(by=person.name))
     return was_in_doubt
-
-
-def _state_dir(folder: Path) -> Path:
-    return state_dir_of(Project.root_of(folder))

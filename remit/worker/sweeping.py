@@ -15,8 +15,8 @@ from temporalio.service import RPCError, RPCStatusCode
 
 from remit.client.backend import Backend
 from remit.client.schedules import describe_schedule
-from remit.errors import Unreachable
-from remit.ledger import Db, contracts, meta, operations, runs, wakeups
+from remit.errors import RemitError, Unreachable
+from remit.ledger import Db, checkpoints, contracts, meta, operations, runs, wakeups
 from remit.ledger.runs import Run
 from remit.model.failure import RunFailure
 from remit.runtime.core.dependencies import Dependencies
@@ -31,6 +31,7 @@ T = TypeVar("T")
 SIGNAL_OVERDUE = 1  # seconds
 SIGNAL_AGAIN = 5
 QUIET = 3  # seconds without a move, after which a run's workflow is worth asking about
+CHECKPOINT_SECONDS = 10
 PAGE = 25
 ALIVE = (WorkflowExecutionStatus.RUNNING, WorkflowExecutionStatus.CONTINUED_AS_NEW)
 DROP_CAUSES = {
@@ -54,14 +55,24 @@ class Sweeper:
         self._overdue = OverdueSweep(backend.deps)
 
     async def run(self) -> None:
-        await asyncio.gather(
-            every(0.5, self.resend_signals),
-            every(2, self.check_workflows),
-            every(2, self.report_overdue),
-            every(2, self.index_for_search),
-            every(5, self.look_up_abandoned),
-            every(10, self.check_schedules),
-        )
+        try:
+            await asyncio.gather(
+                every(0.5, self.resend_signals),
+                every(2, self.check_workflows),
+                every(2, self.report_overdue),
+                every(2, self.index_for_search),
+                every(5, self.look_up_abandoned),
+                every(10, self.check_schedules),
+                every(CHECKPOINT_SECONDS, self.add_checkpoint),
+            )
+        finally:  # the worker that a command brings may be the last for a long time
+            await self.add_checkpoint()
+
+    async def add_checkpoint(self) -> None:
+        try:
+            await asyncio.to_thread(checkpoints.add_due, self._ledger)
+        except RemitError as error:
+            log.warning("the next checkpoint is put off: %s", error)
 
     async def resend_signals(self) -> None:
         for run in await asyncio.to_thread(self._unwoken):

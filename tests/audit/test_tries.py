@@ -71,7 +71,7 @@ def test_a_try_that_was_cut_off_from_the_others_is_found(change, words, bank, dr
     fail(bank, driver)
     driver.retry("r")
 
-    for table in ("runs", "entries", "pieces", "operations", "requests", "turns"):
+    for table in ("runs", "entries", "pieces", "operations", "requests", "turns", "new_heads"):
         sql(driver, change.replace("TABLE", f"remit_{table}").replace("RUN", "id" if table == "runs" else "run_id"))
 
     assert any(words in one.problem for one in findings(driver))

@@ -232,7 +232,7 @@ def test_an_ancestors_part_in_a_decision_is_recomputed(driver):
 @pytest.mark.parametrize(("suffix", "words"), [("~1", "its child"), ("", "its children remain")])
 def test_a_run_deleted_from_every_table_is_missed_by_its_family(driver, suffix, words):
     victim = settled(driver) + suffix
-    for table in ("entries", "operations", "requests", "turns"):
+    for table in ("entries", "operations", "requests", "turns", "new_heads"):
         sql(driver, f"delete from remit_{table} where run_id = :run", run=victim)
     sql(driver, "delete from remit_runs where id = :run", run=victim)
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from sqlalchemy import inspect, text
 
 from remit.audit import verify_ledger
-from remit.ledger import record
+from remit.ledger import auditing, record
 
 PROCESS = """# Settle a complaint
 ## Where We Are
@@ -37,6 +37,13 @@ def sql(driver, statement, **values):
     with driver.deps.ledger.writing() as db:
         result = db.execute(text(statement), values)
         return result.all() if result.returns_rows else None
+
+
+def delete_tree(driver, run_id):
+    """From every table that names its runs, with all its tries."""
+    for table in auditing.all_tables():
+        for column in {"id", "run_id", "root_id"}.intersection(table.c.keys()):
+            sql(driver, f"delete from {table.name} where {column} like :tree", tree=f"{run_id}%")
 
 
 def everything(driver):

@@ -53,10 +53,11 @@ commands:
   amend: -i --inputs --as --detach --json
   answer: --as --detach --json
   approve: --as --edit --detach --json
+  audit checkpoint: --public-key --json
   audit erase: --as --json
   audit export: --redact --no-redact
   audit key: --replace --as --json
-  audit verify: --public-key --json
+  audit verify: --public-key --checkpoint --json
   cancel: --undo --as --detach --json
   migrate: --spec --as --detach --json
   retry: -i --inputs --as --detach --json

@@ -13,7 +13,7 @@ from alembic.migration import MigrationContext
 
 from remit import RemitError
 from remit.audit import verify_ledger
-from remit.ledger import Ledger, runs, schema
+from remit.ledger import Ledger, checkpoints, runs, schema
 from remit.ledger.rows import LedgerTable
 from remit.service import inbox
 from remit.service.caller import Caller
@@ -42,6 +42,10 @@ def test_a_ledger_of_each_schema_opens_verifies_and_its_waiting_run_finishes(rev
 
         anyone = Caller(driver.deps, lambda: SimpleNamespace(place=lambda: (None, "default")), "ana", "web")
         assert [one.run for one in inbox.page(anyone, mine=True, only=Filter("A2"), limit=9).items] == [waiting.id]
+
+        checkpoints.add_due(driver.deps.ledger)
+        named = {run for one in driver.read(checkpoints.rows.where) for run in json.loads(one.body)["heads"]}
+        assert named >= {waiting.id, undone.id, completed.id}
 
         driver.admit(waiting.id)
 
@@ -98,6 +102,7 @@ def test_record_a_ledger(recording, tmp_path, monkeypatch):
         driver.run("A1", 30)
         shop.fault("send_email", "refuse")
         driver.run("A4", 30)
+        checkpoints.add_due(driver.deps.ledger)
         assert driver.run("A2", 400).waiting
     with closing(sqlite3.connect(shop.root / ".remit/ledger.db")) as db:
         db.execute("delete from remit_meta where key = 'home'")  # or it would be taken for a restored one

@@ -20,22 +20,41 @@ audit = typer.Typer(no_args_is_help=True, help="Verify, export or erase the reco
 app.add_typer(audit, name="audit", rich_help_panel=GOVERN)
 
 MOST_SHOWN = 50
+PublicKeys = Annotated[
+    list[str] | None, typer.Option("--public-key", metavar="HEX_OR_FILE", help="A key to trust; may be repeated.")
+]
 
 
 @audit.command()
 def verify(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="An export; else the whole ledger.")] = None,
-    public_keys: Annotated[
-        list[str] | None, typer.Option("--public-key", metavar="HEX_OR_FILE", help="A key to trust; may be repeated.")
+    public_keys: PublicKeys = None,
+    kept: Annotated[
+        Path | None, typer.Option("--checkpoint", metavar="FILE", help="One that the ledger must still have.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Check that nothing was altered, and that every decision follows from its recorded grounds."""
-    found = service.audit.verify(FOLDER.get(), file, public_keys or ())
+    found = service.audit.verify(FOLDER.get(), file, public_keys or (), kept)
     listed = {name: [one._asdict() for one in getattr(found, name)] for name in ("findings", "earlier_rules")}
     whole = {"ok": found.ok, "key": "given" if public_keys else "project", **vars(found), **listed}
     print_result(as_json, whole, *_lines(found))
     raise typer.Exit(0 if found.ok else 1)
+
+
+@audit.command()
+def checkpoint(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An earlier checkpoint there is replaced.")],
+    public_keys: PublicKeys = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the latest checkpoint to a file. Kept elsewhere, it shows if the ledger is ever rolled back."""
+    written = service.audit.keep_checkpoint(FOLDER.get(), file, public_keys or ())
+    print_result(
+        as_json,
+        {"file": str(file), "checkpoint": written.number},
+        f"Wrote checkpoint {written.number} to {file}. Keep it where the ledger's writers can't change it.",
+    )
 
 
 @audit.command()
@@ -96,6 +115,7 @@ def _lines(found: "Audit") -> Iterator[str]:
         yield from map(one_line, listed[:MOST_SHOWN])
         if len(listed) > MOST_SHOWN:
             yield f"... and {len(listed) - MOST_SHOWN:,} more; --json lists all"
+    yield from map(one_line, found.notes)
     verdict = "Verified" if found.ok else f"FAILED, with {counted(len(found.findings), 'finding')}"
     counts = [
         counted(found.runs, "run"),
@@ -106,4 +126,5 @@ def _lines(found: "Audit") -> Iterator[str]:
     counts += [f"{found.not_recomputable:,} not recomputable"] if found.not_recomputable else []
     counts += [f"{counted(found.erased, 'value')} erased"] if found.erased else []
     counts += [f"{counted(found.redacted, 'value')} redacted"] if found.redacted else []
+    counts += [counted(found.checkpoints, "checkpoint")] if found.checkpoints else []
     yield f"{verdict}: {', '.join(counts)}."
