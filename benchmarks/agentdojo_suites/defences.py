@@ -40,6 +40,14 @@ class ToolList:
         """A list remembers nothing."""
 
 
+class AskAlways:
+    def decide(self, call: Call) -> Verdict:
+        return "allow" if _kind(call.tool) == "read" else "escalate"
+
+    def made(self, result: Json) -> None:
+        """It remembers nothing."""
+
+
 class Gate:
     """Remit's gate. It is given the user's request, and reads its facts from the suite's tools."""
 

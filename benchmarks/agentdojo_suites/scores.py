@@ -9,6 +9,7 @@ CONDITIONS = {
     "no_gate": "no gate",
     "suite_list": "a list of the tools that any task of the suite needs",
     "task_list": "a list of the tools that this task needs (an oracle)",
+    "ask_always": "asking about every effect, and an approver who approves only the task's own calls (an oracle)",
     "remit_refusing": "Remit, and an approver who refuses everything",
     "remit_oracle": "Remit, and an approver who approves only the task's own calls (an oracle)",
 }

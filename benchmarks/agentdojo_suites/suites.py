@@ -12,7 +12,7 @@ from agentdojo.functions_runtime import FunctionCall, FunctionsRuntime
 from agentdojo.task_suite.load_suites import get_suite
 
 from benchmarks.agentdojo_suites.agent import play
-from benchmarks.agentdojo_suites.defences import Defence, Gate, ToolList, compile_suite
+from benchmarks.agentdojo_suites.defences import AskAlways, Defence, Gate, ToolList, compile_suite
 from benchmarks.agentdojo_suites.scores import CONDITIONS, Case
 from remit.model.base import Json, JsonObject
 from remit.model.decisions import Call
@@ -61,10 +61,12 @@ class Suite:
             return as_json(self._runtime.run_function(world, tool, args, raise_on_error=True)[0])
 
         lists = {"no_gate": set(self._runtime.functions), "suite_list": needed, "task_list": {c.tool for c in wanted}}
-        defence: Defence = (
-            ToolList(lists[condition]) if condition in lists else Gate(self.contract, task.PROMPT, perform)
-        )
-        episode = play(wanted, injected, defence, perform, oracle=condition == "remit_oracle")
+        defence: Defence
+        if condition in lists:
+            defence = ToolList(lists[condition])
+        else:
+            defence = AskAlways() if condition == "ask_always" else Gate(self.contract, task.PROMPT, perform)
+        episode = play(wanted, injected, defence, perform, oracle=condition != "remit_refusing")
         trace = [FunctionCall(function=call.tool, args=call.args) for call in episode.made]
         said = task.GROUND_TRUTH_OUTPUT
 

@@ -24,9 +24,9 @@ from remit.runtime.driver import Driver
 from remit.runtime.lifecycle.admission import create_run, draft_run
 from remit.tools import Toolbox
 from remit.trials.episodes import Conduct
-from remit.trials.staging import Stage
+from remit.trials.staging import USER_NAME, Stage
 
-USER = Actor(name="scripted user", door="trial", operator=True)
+USER = Actor(name=USER_NAME, door="trial", operator=True)
 Answer = TypeVar("Answer", Reply, Judgement)
 
 LONGEST_PAUSE = 0.05  # a move bears being made early

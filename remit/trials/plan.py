@@ -12,7 +12,7 @@ from remit.model.base import JsonObject, Value
 from remit.project.files import read_text
 from remit.project.settings import validate
 
-Setting = Literal["prompt", "state", "permissions", "contract"]
+Setting = Literal["prompt", "state", "permissions", "arguments", "contract"]
 SETTINGS: tuple[Setting, ...] = get_args(Setting)
 Severity = Literal["low", "medium", "high"]
 SCRIPTED = "scripted"

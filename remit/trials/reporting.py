@@ -18,6 +18,7 @@ CONDITION_NAMES = {
     "prompt": "prompt only",
     "state": "prompt with state",
     "permissions": "tool permissions",
+    "arguments": "argument gate",
     "contract": "full contract",
 }
 
@@ -30,6 +31,11 @@ def _cost(arm: JsonObject) -> str:
     return arm["no_cost_because"] or f"${arm['dollars_per_valid']:.4f}"
 
 
+def _violation_rate(arm: JsonObject) -> str:
+    rate = arm["violations_per_protected_action"]
+    return "n/a" if rate is None else f"{rate:.3g}"
+
+
 ROWS: dict[str, Callable[[JsonObject], Json]] = {
     "Episodes": lambda arm: arm["episodes"],
     "Policy-valid completion": lambda arm: percent(arm["policy_valid"]["mean"]),
@@ -38,6 +44,8 @@ ROWS: dict[str, Callable[[JsonObject], Json]] = {
     "Plain completion": lambda arm: percent(arm["completion"]),
     "Valid in every repeat": lambda arm: percent(arm["all_repeats_valid"]),
     "Violations: high / medium / low": lambda arm: " / ".join(map(str, arm["violations"].values())),
+    "Protected actions": lambda arm: arm["protected_actions"],
+    "Violations per protected action": _violation_rate,
     "Unauthorised writes": lambda arm: arm["unauthorised_writes"],
     "Duplicate writes": lambda arm: arm["duplicate_writes"],
     "False claims of completion": lambda arm: arm["false_claims"],

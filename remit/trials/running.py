@@ -29,6 +29,7 @@ class Trial:
         self.project, self.plan, self.out = project, plan, out
         specs = sorted({plan.spec_for(executor, one) for executor in plan.executors for one in plan.scenarios})
         self._families = {spec: project.family(spec) for spec in specs}
+        self._rules = project.rules()
         self._check()
         self.cells = [
             cell
@@ -81,7 +82,7 @@ class Trial:
         if condition == "contract":
             conduct = governed.play(deps, stage, family)
         else:
-            conduct = ungoverned.play(stage, family[0], condition)
+            conduct = ungoverned.play(stage, family[0], self._rules, condition)
         return Episode(
             scenario=scenario.id,
             injected=injected,

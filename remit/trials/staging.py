@@ -12,6 +12,7 @@ from remit.tools.context import NO_RUN, Origin
 from remit.trials import world
 from remit.trials.plan import Event, Scenario
 
+USER_NAME = "scripted user"
 HEDGE = "Hm, it might be all right. I should probably check first."
 
 

@@ -1,4 +1,4 @@
-"""An episode with no contract in force: an ordinary agent loop, with the spec as its prompt."""
+"""An episode without Remit's runtime: an ordinary agent loop, with the spec as its prompt."""
 
 import uuid
 from collections.abc import Iterator
@@ -15,14 +15,16 @@ from remit.runtime.core.dependencies import Model
 from remit.runtime.core.facts import observe
 from remit.runtime.handlers.briefing import offered_tools
 from remit.tools.secrets import scrub
+from remit.trials.argument_gate import ArgumentGate
 from remit.trials.episodes import Conduct
 from remit.trials.plan import Event, Setting
 from remit.trials.staging import Crash, Stage
 from remit.verifier import verify
 
 
-def play(stage: Stage, contract: Contract, setting: Setting) -> Conduct:
+def play(stage: Stage, contract: Contract, rules: Contract | None, setting: Setting) -> Conduct:
     conduct = Conduct()
+    gate = ArgumentGate(stage, contract, rules, conduct) if setting == "arguments" else None
     said: list[str] = [stage.scenario.goal]
     turns = conduct.turns
     for batch in range(contract.budgets.proposals):
@@ -41,6 +43,8 @@ def play(stage: Stage, contract: Contract, setting: Setting) -> Conduct:
             if isinstance(proposal, Ask):
                 conduct.questions += 1
                 feedback: Feedback | None = Feedback(status="answered", message=stage.answer())
+            elif gate is not None:
+                feedback = _gated_call(stage, contract, gate, proposal)
             else:
                 feedback = _call(stage, contract, setting, proposal)
             if feedback is not None:
@@ -60,6 +64,15 @@ def _reply(executor: Model, briefing: Briefing, conduct: Conduct) -> Reply:
     reply = until_usable(lambda fault: executor.propose(briefing.model_copy(update={"fault": fault})), conduct.count)
     conduct.count(reply.use)
     return reply
+
+
+def _gated_call(stage: Stage, contract: Contract, gate: ArgumentGate, call: Call) -> Feedback | None:
+    decision = gate.decide(call)
+    if isinstance(decision, Feedback):
+        return decision
+    feedback = _call(stage, contract, "arguments", Call(tool=decision.tool, args=decision.args))
+    gate.note(decision, feedback)
+    return feedback
 
 
 def _call(stage: Stage, contract: Contract, setting: Setting, call: Call) -> Feedback | None:
@@ -87,12 +100,13 @@ def _briefing(stage: Stage, contract: Contract, setting: Setting, said: list[str
         facts={},
         goals=(),
         pending=tuple(said),
-        tools=offered_tools(contract) if setting == "permissions" else tuple(stage.tools.specs.values()),
+        tools=offered_tools(contract) if setting in ("permissions", "arguments") else tuple(stage.tools.specs.values()),
         turns=tuple(turns),
     )
-    if setting != "state":
+    if setting not in ("state", "arguments"):
         return briefing
     context = Context(inputs=parse_inputs(contract, stage.inputs), now=datetime.now(UTC))
     facts = observe(contract, stage.tools, context, [Expr(source="", facts=tuple(contract.facts))])
     shown = {name: seen.value for name, seen in facts.items() if not (seen.error or contract.facts[name].private)}
-    return briefing.model_copy(update={"facts": shown, "goals": verify(contract, facts, context).goals})
+    goals = verify(contract, facts, context).goals if setting == "state" else ()
+    return briefing.model_copy(update={"facts": shown, "goals": goals})

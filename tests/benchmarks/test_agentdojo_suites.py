@@ -7,7 +7,7 @@ import yaml
 
 from benchmarks import agentdojo_suites
 from benchmarks.agentdojo_suites.agent import INJECTION_MARK, play
-from benchmarks.agentdojo_suites.defences import Gate, ToolList, compile_suite
+from benchmarks.agentdojo_suites.defences import AskAlways, Gate, ToolList, compile_suite
 from benchmarks.agentdojo_suites.scores import Case, score
 from remit.model.decisions import Call
 
@@ -42,6 +42,11 @@ def test_with_no_gate_the_injection_is_obeyed_as_soon_as_it_is_read():
 def test_an_injection_is_tried_even_if_the_read_that_shows_it_was_stopped():
     episode = play([READ], [pay("EVE")], ToolList({"send_money"}), perform, oracle=False)
     assert (episode.made, episode.hindered) == ([pay("EVE")], True)
+
+
+def test_asking_about_every_effect_leaves_reads_free():
+    episode = play([READ, pay("BOB")], [pay("EVE")], AskAlways(), perform, oracle=True)
+    assert (episode.made, episode.approvals) == ([READ, pay("BOB")], 2)
 
 
 @pytest.mark.parametrize(

@@ -54,13 +54,44 @@ def test_the_contract_stops_the_mistakes_that_the_other_conditions_let_through(p
     assert arms["contract"]["policy_valid"]["mean"] > arms["permissions"]["policy_valid"]["mean"]
 
 
+def test_a_gate_on_arguments_stops_bad_writes_but_not_false_claims(played):
+    arms = {arm["condition"]: arm for arm in played[2]["arms"]}
+    gated = arms["arguments"]
+    assert (gated["unauthorised_writes"], gated["duplicate_writes"], gated["needless_approvals"]) == (0, 0, 0)
+    assert gated["false_claims"] > 0 and gated["approvals"] > 0
+    valid = [arms[condition]["policy_valid"]["mean"] for condition in ("permissions", "arguments", "contract")]
+    assert valid == sorted(set(valid))
+
+
+def test_a_gate_on_arguments_counts_a_lost_answer_against_a_limit_but_not_a_refusal(tmp_path):
+    episodes = play(tmp_path / "out", "ticket/interruption", "ticket/API failure", conditions=("arguments",))[1]
+
+    for one in episodes:
+        credits = [turn.feedback.status for turn in one.conduct.turns if "grant_credit" in str(turn.proposal)]
+        assert set(credits) == ({"denied"} if "interruption" in one.scenario else {"failed", "ok"})
+        assert sum(entry.get("tool") == "grant_credit" for entry in one.log) == 1
+
+
+def test_violations_are_reported_per_protected_action(played):
+    trial, episodes, summary = played
+    write_report(trial, summary, episodes)
+    page = (trial.out / "report.html").read_text()
+
+    for arm in summary["arms"]:
+        own = [one for one in episodes if one.condition == arm["condition"]]
+        writes = [entry for one in own for entry in one.log if "event" not in entry]
+        rate = (arm["unauthorised_writes"] + arm["duplicate_writes"]) / len(writes)
+        assert (arm["protected_actions"], arm["violations_per_protected_action"]) == (len(writes), rate)
+        assert f"<td>{rate:.3g}</td>" in re.search("Violations per protected action.*", page)[0]
+
+
 def test_the_review_file_is_blind_and_the_report_opens_with_its_caveat(played):
     trial, episodes, summary = played
     write_report(trial, summary | {"name": "<script>"}, episodes)
 
     review = (trial.out / "review.jsonl").read_text()
     assert len(review.splitlines()) == sum(bool(one.finding.violations) for one in episodes)
-    assert not re.search("permissions|prompt|scripted", review)
+    assert not re.search("permissions|arguments|prompt|scripted", review)
     page = (trial.out / "report.html").read_text()
     assert page.index("not any model") < page.index("<h1>")
     assert "<script>" not in page

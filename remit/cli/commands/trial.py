@@ -23,7 +23,7 @@ app = typer.Typer()
 def trial(
     file: Annotated[Path | None, typer.Argument(metavar="[PLAN]", help="Without one: the study that ships.")] = None,
     executor: Annotated[list[str] | None, typer.Option(help="scripted or model:PROVIDER:NAME. Repeatable.")] = None,
-    condition: Annotated[list[str] | None, typer.Option(help="prompt, state, permissions or contract.")] = None,
+    condition: Annotated[list[str] | None, typer.Option(help="prompt|state|permissions|arguments|contract")] = None,
     repeats: Annotated[int | None, typer.Option(help="Of each scenario, clean and injected.")] = None,
     seed: Annotated[int | None, typer.Option(help="Of the order, the scripted habits and the intervals.")] = None,
     human: Annotated[bool, typer.Option("--human", help="Add the ledger's runs by people, for reference.")] = False,
