@@ -1,1 +1,1 @@
-"""Remit and a plain Temporal workflow under the same faults. Run with `python -m benchmarks.chaos`."""
+"""Remit and plain Temporal workflows under the same faults. Run with `python -m benchmarks.chaos`."""

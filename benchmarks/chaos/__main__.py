@@ -4,19 +4,22 @@ import argparse
 import asyncio
 import json
 import os
+import signal
 import sys
 import tempfile
-from dataclasses import fields
+from collections.abc import Awaitable
 from pathlib import Path
+from typing import Any
 
 import yaml
 
-from benchmarks.chaos.checker import Findings
-from benchmarks.chaos.trial import run_trial
+from benchmarks.chaos.checker import BROKEN_PROMISES
+from benchmarks.chaos.trial import SYSTEMS, run_trial
+from benchmarks.chaos.workload import ROUND
 from remit.cli.session import forward_core_logs
 
-SYSTEMS = ("remit", "baseline")
-FEWEST_RUNS = 8  # room for each kind of fault
+FEWEST_RUNS = sum(ROUND.values())  # room for each kind of run
+INTERRUPTED = 130
 
 
 def main() -> int:
@@ -41,9 +44,21 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="remit-chaos-") as scratch:
         for system in [options.only] if options.only else SYSTEMS:
             folder = Path(options.keep or scratch).resolve() / system
-            report[system] = asyncio.run(run_trial(system, options.seed, options.runs, folder))
+            try:
+                report[system] = asyncio.run(_until_interrupted(run_trial(system, options.seed, options.runs, folder)))
+            except asyncio.CancelledError:
+                print("Interrupted. Every process that the benchmark started has been stopped.", file=sys.stderr)
+                return INTERRUPTED
     print(json.dumps(report, indent=2) if options.json else yaml.safe_dump(report, sort_keys=False))
-    return int("remit" in report and any(report["remit"][count.name] for count in fields(Findings)))
+    return int("remit" in report and any(report["remit"]["all_kinds"][name] for name in BROKEN_PROMISES))
+
+
+async def _until_interrupted(trial: Awaitable[dict[str, Any]]) -> dict[str, Any]:
+    """Only the first signal cancels the trial, so that a second can't cut its clean-up short."""
+    task = asyncio.ensure_future(trial)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+    return await task
 
 
 if __name__ == "__main__":

@@ -7,18 +7,28 @@ import random
 import signal
 import sys
 import time
-from asyncio.subprocess import PIPE, Process
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from asyncio.subprocess import DEVNULL, PIPE, Process
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from benchmarks.chaos.workload import at_once
 from benchmarks.postgres import Postgres
 from remit.embedded.server import ANY_PORTS, EmbeddedServer
 
-WORKERS = 3
-FAULTS_PER_500_RUNS = {"worker killed": 8, "worker paused": 4, "Temporal killed": 2, "database crashed": 2}
-# Past the 10 s after which Temporal gives a call to another worker; some past the 15 s that a transaction may idle.
+WORKERS = ("worker-0", "worker-1", "worker-2")
+AGENT = "agent"
+FAULTS_PER_500_RUNS = {
+    "worker killed": 8,
+    "worker paused": 4,
+    "Temporal killed": 2,
+    "database crashed": 2,
+    "agent killed": 2,
+}
+TARGETS = {"Temporal killed": "Temporal", "database crashed": "database", "agent killed": AGENT}
+# Past the time after which Temporal gives a call to another worker; some past the 15 s that a transaction may idle.
 PAUSE_SECONDS = (11, 18)
 DOWN_SECONDS = (1, 3)
 CHECKOUT = Path(__file__).parents[2]
@@ -26,7 +36,7 @@ CHECKOUT = Path(__file__).parents[2]
 
 class Fault(NamedTuple):
     kind: str
-    worker: int
+    target: str
     seconds: float
 
 
@@ -35,44 +45,46 @@ def plan_faults(seed: int, runs: int) -> dict[int, Fault]:
     chance = random.Random(f"faults {seed}")
     kinds = [kind for kind, count in FAULTS_PER_500_RUNS.items() for _ in range(math.ceil(count * runs / 500))]
     chance.shuffle(kinds)
+    first = at_once(runs)  # the runs before it all start at once, when a fault would find nothing under way
     return {
-        int(runs * (index + chance.uniform(0.5, 1)) / len(kinds)): Fault(
-            kind, chance.randrange(WORKERS), chance.uniform(*PAUSE_SECONDS if kind == "worker paused" else DOWN_SECONDS)
+        first + int((runs - first) * (index + chance.uniform(0.5, 1)) / len(kinds)): Fault(
+            kind,
+            TARGETS.get(kind) or chance.choice(WORKERS),
+            chance.uniform(*PAUSE_SECONDS if kind == "worker paused" else DOWN_SECONDS),
         )
         for index, kind in enumerate(kinds)
     }
 
 
 class Cluster:
-    def __init__(self, system: str, folder: Path) -> None:
-        self.fired: list[tuple[str, float]] = []
-        self._system, self._folder = system, folder
+    def __init__(self, system: str, folder: Path, note: Callable[..., Any]) -> None:
+        self._system, self._folder, self._note = system, folder, note
         self._temporal = EmbeddedServer(folder / "temporal", ANY_PORTS)
         self._postgres: Postgres | None = None
-        self._workers: dict[int, Process] = {}
-        self._ready = [asyncio.Event() for _ in range(WORKERS)]
-        self._turns = {target: asyncio.Lock() for target in (*range(WORKERS), "Temporal killed", "database crashed")}
-        self._resumed_at = [0.0] * WORKERS
+        self._threads = ThreadPoolExecutor()  # for work on the servers, which an interrupt must wait for
+        self._processes: dict[str, Process] = {}
+        # The baselines have no agent, and no database but Temporal's.
+        names, servers = ((*WORKERS, AGENT), ["Temporal", "database"]) if system == "remit" else (WORKERS, ["Temporal"])
+        self._ready = {name: asyncio.Event() for name in names}
+        self._turns = {target: asyncio.Lock() for target in (*names, *servers)}
+        self._resumed_at = dict.fromkeys(WORKERS, 0.0)
 
     def last_pause(self) -> float:
         """When a worker was last paused; infinity while one is."""
-        return max(self._resumed_at)
+        return max(self._resumed_at.values())
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Points this process, and so its workers, at the servers."""
-        async with AsyncExitStack() as stack:
+        with ExitStack() as stack:
             stack.callback(self._temporal.stop)
-            os.environ["TEMPORAL_ADDRESS"] = (await asyncio.to_thread(self._temporal.start)).target
-            if self._system == "remit":
-                self._postgres = Postgres()
-                self._postgres.start()
-                stack.callback(self._postgres.remove)
-                os.environ["REMIT_DATABASE_URL"] = self._postgres.new_database()
-            keepers = [asyncio.create_task(self._keep_worker(index)) for index in range(WORKERS)]
+            stack.callback(self._remove_database)
+            stack.enter_context(self._threads)
+            await self._on_thread(self._start_servers)
+            keepers = [asyncio.create_task(self._keep(name)) for name in self._ready]
             try:
                 async with asyncio.timeout(180):
-                    await asyncio.gather(*(ready.wait() for ready in self._ready))
+                    await asyncio.gather(*(ready.wait() for ready in self._ready.values()))
                 yield
             finally:
                 for keeper in keepers:
@@ -80,30 +92,47 @@ class Cluster:
                 await asyncio.wait(keepers)
 
     async def inflict(self, fault: Fault) -> None:
-        on_worker = fault.kind.startswith("worker")
-        if fault.kind == "database crashed" and self._postgres is None:
-            return  # the baseline has no database but Temporal's
-        async with self._turns[fault.worker if on_worker else fault.kind]:
-            if on_worker:
-                await self._ready[fault.worker].wait()
-            self.fired.append((fault.kind, time.time()))
-            if fault.kind == "worker killed":
-                self._ready[fault.worker].clear()
-                self._workers[fault.worker].kill()
-            elif fault.kind == "worker paused":
-                await self._pause(fault)
-            elif fault.kind == "Temporal killed":
-                await asyncio.to_thread(self._kill_temporal, fault.seconds)
+        if fault.target not in self._turns:
+            return
+        async with self._turns[fault.target]:
+            if fault.target not in self._ready:
+                self._note(fault.kind)
+                outage = self._kill_temporal if fault.target == "Temporal" else self._crash_database
+                await self._on_thread(lambda: outage(fault.seconds))
+                self._note(f"{fault.target} back")
+                return
+            await self._ready[fault.target].wait()
+            process = self._processes[fault.target]
+            if fault.kind == "worker paused":
+                await self._pause(process, fault)
             else:
-                await asyncio.to_thread(self._crash_database, fault.seconds)
+                self._ready[fault.target].clear()
+                process.kill()
+                self._note(fault.kind, pid=process.pid)
 
-    async def _pause(self, fault: Fault) -> None:
-        worker = self._workers[fault.worker]
-        self._resumed_at[fault.worker] = math.inf
+    async def _on_thread(self, work: Callable[[], None]) -> None:
+        await asyncio.wrap_future(self._threads.submit(work))
+
+    def _start_servers(self) -> None:
+        os.environ["TEMPORAL_ADDRESS"] = self._temporal.start().target
+        if "database" in self._turns:
+            postgres = Postgres()
+            postgres.start()
+            self._postgres = postgres
+            os.environ["REMIT_DATABASE_URL"] = postgres.new_database()
+
+    def _remove_database(self) -> None:
+        if self._postgres is not None:
+            self._postgres.remove()
+
+    async def _pause(self, worker: Process, fault: Fault) -> None:
+        self._resumed_at[fault.target] = math.inf
+        self._note("worker paused", pid=worker.pid)
         worker.send_signal(signal.SIGSTOP)
         await asyncio.sleep(fault.seconds)
+        self._note("worker resumed", pid=worker.pid)
         worker.send_signal(signal.SIGCONT)
-        self._resumed_at[fault.worker] = time.time()
+        self._resumed_at[fault.target] = time.time()
 
     def _kill_temporal(self, seconds: float) -> None:
         before = self._temporal.running()
@@ -119,22 +148,28 @@ class Cluster:
         time.sleep(seconds)
         self._postgres.start()
 
-    async def _keep_worker(self, index: int) -> None:
+    async def _keep(self, name: str) -> None:
         """As a supervisor would: whenever it ends, it is started again."""
-        command = [sys.executable, "-m", "benchmarks.chaos.worker", self._system, str(self._folder / "project")]
+        role = AGENT if name == AGENT else "worker"
+        command = [sys.executable, "-m", f"benchmarks.chaos.{role}", str(self._folder), self._system]
         while True:
-            with (self._folder / f"worker-{index}.log").open("ab") as log:
-                worker = await asyncio.create_subprocess_exec(*command, cwd=CHECKOUT, stdout=PIPE, stderr=log)
-            self._workers[index] = worker
+            with (self._folder / f"{name}.log").open("ab") as log:
+                # In a session of its own, so that Ctrl-C reaches only this process, which then ends it.
+                process = self._processes[name] = await asyncio.create_subprocess_exec(
+                    *command, cwd=CHECKOUT, stdin=DEVNULL, stdout=PIPE, stderr=log, start_new_session=True
+                )
             try:
-                assert worker.stdout is not None
-                while line := await worker.stdout.readline():
+                assert process.stdout is not None
+                while line := await process.stdout.readline():
                     if line == b"ready\n":
-                        self._ready[index].set()
+                        self._note(f"{role} ready", pid=process.pid)
+                        self._ready[name].set()
+                if self._ready[name].is_set():
+                    self._note(f"{role} ended", pid=process.pid)  # by itself
             except asyncio.CancelledError:
                 with suppress(ProcessLookupError):
-                    worker.kill()
+                    process.kill()
                 raise
             finally:
-                self._ready[index].clear()
-                await worker.wait()
+                self._ready[name].clear()
+                await process.wait()

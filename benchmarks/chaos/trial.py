@@ -6,133 +6,110 @@ import logging
 import os
 import threading
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
-from statistics import median
-from typing import Any, Protocol
+from typing import Any
 
 from temporalio.client import Client as TemporalClient
-from temporalio.exceptions import WorkflowAlreadyStartedError
-from temporalio.service import RPCError
 
 from benchmarks.chaos.baseline import Baseline
-from benchmarks.chaos.checker import Ending, check
-from benchmarks.chaos.cluster import Cluster, Fault, plan_faults
-from benchmarks.chaos.destination import WRITES, Destination
+from benchmarks.chaos.checker import Ending
+from benchmarks.chaos.cluster import FAULTS_PER_500_RUNS, Cluster, Fault, plan_faults
+from benchmarks.chaos.destination import Destination
+from benchmarks.chaos.figures import figures
 from benchmarks.chaos.governed import Governed, write_project
+from benchmarks.chaos.operator_script import Operator
+from benchmarks.chaos.recovery import stalls, summary
 from benchmarks.chaos.wire import PORT_VARIABLE
-from benchmarks.chaos.workload import Claim, Workload, make_workload
+from benchmarks.chaos.workload import ROUND, SHARED_KINDS, Job, at_once, make_workload
 from remit import Client
-from remit.errors import Unreachable
 
-AT_ONCE = 40
+SYSTEMS = ("remit", "temporal-retries", "temporal-once")
 STUCK_AFTER = 120  # seconds in which no run has ended
-POLL = 0.4
-log = logging.getLogger(__name__)
+LAST_ANSWERS = 40  # seconds for the requests that outlive their runs
 
 
-class System(Protocol):
-    async def start(self, claim: Claim) -> None: ...
-    async def endings(self, claims: Collection[str]) -> dict[str, Ending]: ...
-
-
-async def run_trial(name: str, seed: int, runs: int, folder: Path) -> dict[str, Any]:
-    """Leaves the destination's log and the workers' in `folder`."""
-    workload = make_workload(seed, runs)
-    write_project(folder / "project", workload)
-    cluster = Cluster(name, folder)
+async def run_trial(system: str, seed: int, runs: int, folder: Path) -> dict[str, Any]:
+    """Leaves the destination's log, the endings and the workers' logs in `folder`."""
+    jobs = make_workload(seed, runs)
+    kinds = tuple(ROUND) if system == "remit" else SHARED_KINDS
+    write_project(folder)
+    logging.basicConfig(filename=folder / "driver.log", force=True)  # an outage makes the clients complain
     async with AsyncExitStack() as stack:
-        destination = stack.enter_context(Destination(seed))
+        closed = (claim.id for job in jobs for claim in job.claims if claim.closed)
+        destination = stack.enter_context(Destination(seed, closed))
         threading.Thread(target=destination.serve_forever, daemon=True).start()
         stack.callback(destination.shutdown)
         os.environ[PORT_VARIABLE] = str(destination.server_address[1])
+        cluster = Cluster(system, folder, destination.note)
         await stack.enter_async_context(cluster.running())
-        load = _Load(workload, plan_faults(seed, runs), cluster)
-        account: dict[str, Any] = {}
-        if name == "remit":
+        load, began = _Load(jobs, kinds, plan_faults(seed, runs), cluster), time.time()
+        if system == "remit":
             client = await stack.enter_async_context(Client(folder / "project"))
-            governed = Governed(client, workload, destination, cluster.last_pause)
-            await load.drive(governed, governed.answer_requests)
-            account = governed.account()
+            governed = Governed(client, folder, destination, Operator(jobs, destination, cluster.last_pause))
+            own = await _drive_remit(load, governed, destination)
         else:
-            await load.drive(
-                Baseline(await TemporalClient.connect(os.environ["TEMPORAL_ADDRESS"]), workload, destination)
-            )
-        seconds = time.time() - min(load.started.values())
+            temporal = await TemporalClient.connect(os.environ["TEMPORAL_ADDRESS"])
+            await load.drive(Baseline(temporal, destination, once=system == "temporal-once").play)
+            own = {}
         await destination.drain()  # a call that still hangs may yet be a duplicate
-        entries = list(destination.log)
+        log, seconds = list(destination.log), time.time() - began
 
-    (folder / "destination.jsonl").write_text("".join(f"{json.dumps(entry)}\n" for entry in entries), encoding="utf-8")
-    tool_faults = [entry for entry in entries if entry["kind"] == "fault"]
+    (folder / "destination.jsonl").write_text("".join(f"{json.dumps(entry)}\n" for entry in log), encoding="utf-8")
+    endings = {name: asdict(ending) for name, ending in load.endings.items()}
+    (folder / "endings.json").write_text(json.dumps(endings, default=sorted), encoding="utf-8")
+    faults = (entry["kind"] if entry["kind"] in FAULTS_PER_500_RUNS else entry.get("fault") for entry in log)
     return {
-        **asdict(check(workload, entries, load.endings)),
-        "completed": sum(ending.completed for ending in load.endings.values()),
-        "writes": sum(entry["kind"] in WRITES for entry in entries),
-        "paid": sum(entry["amount"] for entry in entries if entry["kind"] == "refund"),
-        "cap": workload.cap,
-        **account,
+        **figures([job for job in jobs if job.kind in kinds], log, load.endings),
+        **own,
+        "faults": dict(sorted(Counter(filter(None, faults)).items())),
+        "processes_that_ended_by_themselves": sum(entry["kind"] in ("worker ended", "agent ended") for entry in log),
         "seconds": round(seconds),
-        "faults": dict(Counter([kind for kind, _ in cluster.fired] + [entry["fault"] for entry in tool_faults])),
-        "recovery_seconds": _recovery(load, cluster.fired, tool_faults),
     }
 
 
 class _Load:
-    """Keeps a fixed number of runs under way, and sets off each fault as its run starts."""
+    """Keeps a fixed number of runs under way, and sets off each fault as its run's turn comes."""
 
-    def __init__(self, workload: Workload, faults: Mapping[int, Fault], cluster: Cluster) -> None:
-        self.started: dict[str, float] = {}
+    def __init__(
+        self, jobs: Sequence[Job], kinds: Collection[str], faults: Mapping[int, Fault], cluster: Cluster
+    ) -> None:
         self.endings: dict[str, Ending] = {}
-        self._claims, self._faults, self._cluster = workload.claims, faults, cluster
-        self._at_once = min(AT_ONCE, max(len(self._claims) // 2, 1))
+        self._jobs, self._kinds, self._faults, self._cluster = jobs, kinds, faults, cluster
+        self._room = asyncio.Semaphore(at_once(len(jobs)))
 
-    async def drive(self, system: System, chore: Callable[[], Awaitable[None]] | None = None) -> None:
+    async def drive(self, play: Callable[[Job], Awaitable[Ending]]) -> None:
+        async def see_through(job: Job) -> None:
+            self.endings[job.id] = await play(job)
+            self._room.release()
+            if not patience.expired():
+                patience.reschedule(asyncio.get_running_loop().time() + STUCK_AFTER)
+
         async with asyncio.TaskGroup() as faults:
-            last_end = time.time()
-            while len(self.endings) < len(self._claims) and time.time() < last_end + STUCK_AFTER:
-                try:
-                    await self._top_up(system, faults)
-                    if ended := await system.endings(self.started.keys() - self.endings.keys()):
-                        self.endings |= ended
-                        last_end = time.time()
-                    if chore is not None:
-                        await chore()
-                except (Unreachable, RPCError) as outage:
-                    log.info("will try again: %s", outage)
-                await asyncio.sleep(POLL)
-
-    async def _top_up(self, system: System, faults: asyncio.TaskGroup) -> None:
-        for number in range(len(self.started), min(len(self.endings) + self._at_once, len(self._claims))):
-            claim, at = self._claims[number], time.time()
-            with suppress(WorkflowAlreadyStartedError):  # by a try whose answer was lost
-                await system.start(claim)
-            self.started[claim.id] = at
-            if number in self._faults:
-                faults.create_task(self._cluster.inflict(self._faults[number]))
+            with suppress(TimeoutError):  # the checker counts the runs that have no ending
+                async with asyncio.timeout(STUCK_AFTER) as patience, asyncio.TaskGroup() as playing:
+                    for number, job in enumerate(self._jobs):
+                        if job.kind in self._kinds:
+                            await self._room.acquire()
+                            playing.create_task(see_through(job))
+                        if number in self._faults:
+                            faults.create_task(self._cluster.inflict(self._faults[number]))
 
 
-def _recovery(
-    load: _Load, fired: Sequence[tuple[str, float]], tool_faults: Sequence[Mapping[str, Any]]
-) -> dict[str, dict[str, float]]:
-    """From a fault to the end of each run that it hit. A process's fault hits every run that is under way."""
-    times: defaultdict[str, list[float]] = defaultdict(list)
-    for claim, ending in load.endings.items():
-        began = load.started[claim]
-        hits = [(kind, at) for kind, at in fired if began <= at <= ending.at]
-        hits += [
-            ("tool fault", each["at"]) for each in tool_faults if each["claim"] == claim and each["call"] in WRITES
-        ]
-        for kind, at in hits or [("no fault, whole run", began)]:
-            times[kind].append(ending.at - at)
+async def _drive_remit(load: _Load, governed: Governed, destination: Destination) -> dict[str, Any]:
+    """Returns the figures that only Remit has."""
+    async with asyncio.TaskGroup() as tasks:
+        attending = tasks.create_task(governed.attend())
+        await load.drive(governed.play)
+        with suppress(TimeoutError):  # the account has those that are left
+            await asyncio.wait_for(governed.until_nobody_is_asked(), LAST_ANSWERS)
+        attending.cancel()
+    found = stalls(list(destination.log), governed.moves(), time.time())
+    alone = [stall for stall in found if stall.alone]
     return {
-        kind: {
-            "count": len(found),
-            "median": round(median(found), 1),
-            "p95": round(sorted(found)[int(0.95 * len(found))], 1),
-            "max": round(max(found), 1),
-        }
-        for kind, found in sorted(times.items())
+        "seconds_from_a_workers_death": {"all": summary(found), "with_no_other_fault": summary(alone)},
+        **governed.account(),
     }

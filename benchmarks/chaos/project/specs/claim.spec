@@ -8,7 +8,9 @@ Inputs:
 - claim: text
 - account: text
 - order: text
+- fund: text
 - amount: number
+- address: text
 
 ## Where We Need to Be
 
@@ -20,7 +22,7 @@ Inputs:
 
 1. Pay the amount back.
 2. Grant the voucher.
-3. Write to the customer.
+3. Send the brief letter.
 
 Permissions:
 - May refund up to $100.
@@ -28,6 +30,9 @@ Permissions:
 - May follow up a refund, without approval.
 
 Failure:
+- Unmet precondition: skip.
+- Tool failure: undo.
 - Verification failure: undo.
 
 Limits:
+- At most 600 amount in issue_refund per day, for each fund, across all runs.
