@@ -38,8 +38,10 @@ FIELDS = {
     "id": {"type": "string", "format": "uuid"},
     "day": {"type": "string", "format": "date"},
     "lowered": {"type": "string"},
+    "checked": {"type": "string"},
 }
-TOOL = ToolSpec(name="pay", kind="effect", parameters={"properties": FIELDS}, converts={"lowered": ("lower",)})
+CONVERTS = {"lowered": ("lower",), "checked": ("custom",)}
+TOOL = ToolSpec(name="pay", kind="effect", parameters={"properties": FIELDS}, converts=CONVERTS)
 PATHS = [
     *(f"args.{name}" for name in FIELDS),
     "order.a",
@@ -115,8 +117,9 @@ def test_a_term_that_uses_up_the_budget_is_not_passed_over(monkeypatch):
     assert "steps" in outcome.reason
 
 
-@pytest.mark.parametrize(("name", "given"), [("id", ID), ("lowered", "ana")])
+@pytest.mark.parametrize(("name", "given"), [("id", ID), ("lowered", "ana"), ("checked", "ana")])
 def test_text_that_is_read_as_its_argument_is_left_to_the_full_evaluation(name, given):
     spec = contract(tools=[TOOL], facts=[fact("order")])
     scope = CallScope(spec, observed(order={"a": given.upper()}), context(), TOOL, {name: given})
-    assert scope.test(expr(f"args.{name} == order.a")) is True
+    outcome = scope.test(expr(f"args.{name} == order.a"))
+    assert "the spelling" in outcome.reason if name == "checked" else outcome is True
