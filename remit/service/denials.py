@@ -24,11 +24,13 @@ def of_entries(caller: Caller, run: Run, *, after: int, upto: int) -> dict[int, 
     return told
 
 
-def behind(caller: Caller, run: Run, reason: str) -> list[str]:
+def behind(caller: Caller, run: Run, reason: str, told: dict[int, list[str]] | None = None) -> list[str]:
     """Of the run's latest denial, if that is what the reason is about."""
-    return latest(caller, run) if " was denied" in reason else []
+    return latest(caller, run, told) if " was denied" in reason else []
 
 
-def latest(caller: Caller, run: Run) -> list[str]:
-    told = of_entries(caller, run, after=max(0, run.head.length - LATEST), upto=run.head.length)
-    return told[max(told)] if told else []
+def latest(caller: Caller, run: Run, told: dict[int, list[str]] | None = None) -> list[str]:
+    """`told` is what `of_entries` has given already, for at least the `LATEST` entries."""
+    after = max(0, run.head.length - LATEST)
+    told = of_entries(caller, run, after=after, upto=run.head.length) if told is None else told
+    return told[last] if (last := max(told, default=0)) > after else []

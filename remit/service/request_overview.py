@@ -48,12 +48,16 @@ class OwnDecision(NamedTuple):
 
 def request_overview(caller: Caller, request_id: str) -> dict[str, Any]:
     """The request as `item`, with what else a person needs in front of them to decide it."""
-    item = get(caller, request_id)
-    if is_to_publish(request_id):
-        found = visible_publication(caller, request_id)
+    return overview_of(caller, get(caller, request_id))
+
+
+def overview_of(caller: Caller, item: InboxItem) -> dict[str, Any]:
+    """For an item that this caller's inbox gave."""
+    if is_to_publish(item.id):
+        found = visible_publication(caller, item.id)
         publication = publication_views.shown(caller.deps, found)
         return {"item": item, "publication": publication, "edits": publication_views.diffs(caller.deps, found)}
-    asked, run = visible_request(caller, request_id)
+    asked, run = visible_request(caller, item.id)
     is_theirs, said = caller.read(lambda db: caller.may_see(db, run)), _said_about(caller, run, asked, item)
     return {
         "item": item,

@@ -43,6 +43,8 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
         first = max(0, last - TRACE)
         is_retriable = run.state == "failed" and run.parent_id is None and run.retried_as is None
         screen = caller.withholding.screen(run)
+        compared = denials.of_entries(caller, run, after=first, upto=last)
+        at_the_end = compared if last == run.head.length else None
         shown = {
             "run": view,
             "family": family,
@@ -66,8 +68,8 @@ def run_overview(caller: Caller, run_id: str, *, upto: int | None = None, check:
             "custody": handed.of_run(caller, view),
             "may_take": view.custody and not handoffs.why_not(caller.settings, view.custody, caller.actor),
             "events": runs.events(caller, run.id, after=first, limit=last - first).items,
-            "compared": denials.of_entries(caller, run, after=first, upto=last),
-            "ended_on": denials.behind(caller, run, run.handoff.reason) if run.handoff else [],
+            "compared": compared,
+            "ended_on": denials.behind(caller, run, run.handoff.reason, at_the_end) if run.handoff else [],
             "progress": progress_of(db, run, view, screen),
             "requests": [inbox.get(caller, one.id) for one in view.waiting[:REQUESTS]],
             "earlier": first,

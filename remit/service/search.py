@@ -11,7 +11,7 @@ from typing import NamedTuple
 from anyascii import anyascii
 
 from remit.errors import RemitError, UsageError
-from remit.ledger import Db, incidents, requests, terms
+from remit.ledger import Db, LedgerUnavailable, incidents, requests, terms
 from remit.ledger.database import lock
 from remit.ledger.requests import RISK_NAMES, Request
 from remit.ledger.runs import Run
@@ -102,6 +102,8 @@ def index_some(caller: Caller, kind: str) -> bool:
 def _terms(anyone: Caller, db: Db, kind: str, row_id: str) -> set[str]:
     try:
         labels, shown = KINDS[kind](anyone, db, row_id)
+    except LedgerUnavailable:
+        raise  # the row is sound, so it stays due
     except (RemitError, ValueError) as error:  # one damaged row must not stop every search
         log.warning("the %s %s can't be searched for: %s", kind, row_id, type(error).__name__)
         return {UNREAD}

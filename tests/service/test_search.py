@@ -7,7 +7,7 @@ import pytest
 
 from remit.audit.erasure import erase
 from remit.errors import UsageError
-from remit.ledger import requests, terms
+from remit.ledger import LedgerUnavailable, requests, terms
 from remit.service import delegations, inbox, runs, search
 from remit.service.caller import Caller
 from remit.service.search import Filter
@@ -160,3 +160,15 @@ def test_a_damaged_row_stops_no_search(driver, caplog):
     with driver.deps.ledger.writing() as db:
         db.execute(requests.rows.table.update().where(requests.rows.c.id == broken).values(kind="nonsense"))
     assert asked(driver, words="late") == ["one"] and broken in caplog.text
+
+
+def test_a_row_that_an_outage_kept_from_the_index_is_found_afterwards(driver, monkeypatch):
+    def unreachable(*_):
+        raise LedgerUnavailable("every connection to the ledger is busy")
+
+    refund(driver, "one")
+    with monkeypatch.context() as patched:
+        patched.setattr(search, "find_run", unreachable)
+        with pytest.raises(LedgerUnavailable):
+            found(driver, "A4")
+    assert found(driver, "A4") == ["one"]

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from remit.errors import RemitError, UsageError
 from remit.service import inbox
 from remit.service.caller import Caller
-from remit.service.request_overview import request_overview
+from remit.service.request_overview import overview_of
 from remit.service.search import Filter
 from remit.web.deciding import decide_once
 from remit.web.filters import Narrowed
@@ -67,5 +67,5 @@ async def _refusal(caller: Caller, request_id: str, body: Decide) -> RemitError 
 
 def _gather(caller: Caller, only: Filter) -> dict[str, Any]:
     page = inbox.page(caller, mine=True, only=only._replace(kind="approval"), limit=MOST)
-    found = [request_overview(caller, item.id) for item in page.items if item.tool]
+    found = [overview_of(caller, item) for item in page.items if item.tool]
     return {"requests": found, "has_more": page.next is not None, "only": only}
