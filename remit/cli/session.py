@@ -66,7 +66,7 @@ def signals_that_stop() -> list[int]:
 
 
 @contextmanager
-def stop_signals() -> Iterator["asyncio.Future[int]"]:
+def stop_signals(*, quiet: bool = False) -> Iterator["asyncio.Future[int]"]:
     """The first such signal sets the future to the shell's exit code for it. A second ends the process."""
     streams.are_incidental = True
     loop = asyncio.get_running_loop()
@@ -77,7 +77,8 @@ def stop_signals() -> Iterator["asyncio.Future[int]"]:
         if not stop.done():
             streams.is_hurried = True
             stop.set_result(128 + number)
-            note("Stopping once the effects under way have finished. Ctrl-C again leaves their outcomes unknown.")
+            if not quiet:
+                note("Stopping once the effects under way have finished. Ctrl-C again leaves their outcomes unknown.")
 
     def handler(number: int, _frame: object) -> None:
         # A closed terminal sends two hang-ups, its own and the shell's, and a session's end may add a SIGTERM.

@@ -25,6 +25,12 @@ async def long_lived_worker(backend: Backend, observers: Sequence[Observer] = ()
         yield
 
 
+async def prepare_for_workers(backend: Backend) -> None:
+    """So that a fault in the set-up is reported once, and only one process starts the embedded server."""
+    await asyncio.to_thread(lambda: backend.deps.tools)
+    await backend.connection.temporal()
+
+
 async def _offer_after_edits(deps: Dependencies) -> None:
     """A worker that has loaded the project again does what it did at its start."""
     offered = deps.project

@@ -55,13 +55,26 @@ def worker(
     metrics_port: Annotated[
         int | None, typer.Option(min=0, max=65535, metavar="N", help="Serve Prometheus metrics on loopback; 0 is any.")
     ] = None,
+    processes: Annotated[
+        str, typer.Option("--processes", metavar="N", help="How many workers to run; `all` is one for each core.")
+    ] = "1",
+    supervised: Annotated[bool, typer.Option("--supervised", hidden=True)] = False,
 ) -> None:
-    """Run one worker until SIGTERM or Ctrl-C, then let its effects finish."""
+    """Run a worker until SIGTERM or Ctrl-C, then let its effects finish."""
+    import asyncio
+
     from remit.cli.session import stop_signals, with_backend
-    from remit.cli.worker import long_lived_worker
+    from remit.cli.worker import long_lived_worker, prepare_for_workers
+    from remit.cli.worker_processes import arguments_of_each, stop_with_supervisor, supervise
+
+    if len(each := arguments_of_each(processes, metrics_port)) > 1:
+        with_backend(prepare_for_workers)
+        raise typer.Exit(asyncio.run(supervise(each)))
 
     async def work(backend: "Backend") -> None:
-        with stop_signals() as stop, ExitStack() as stack:
+        with stop_signals(quiet=supervised) as stop, ExitStack() as stack:
+            if supervised:
+                stop_with_supervisor(stop)
             observers = []
             if metrics_port is not None:
                 from remit.observability.metrics import serving_worker_metrics
