@@ -87,7 +87,7 @@ class Activities:
         admit_input = AdmitInput.model_validate_json(message)
         admit_input = admit_input.model_copy(update={"origin": self._server.origin(admit_input, execution)})
         try:
-            result = self._observed("admit", None, engine.admit, admit_input, execution)
+            result = self._observed("admit", None, partial(engine.admit, entering=True), admit_input, execution)
         except RemitError as error:
             if not isinstance(error, LedgerUnavailable):
                 incidents.report_refused_start(self._deps, admit_input, error)

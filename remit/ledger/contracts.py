@@ -3,8 +3,10 @@
 import time
 from collections.abc import Collection, Iterable
 
+from sqlalchemy import bindparam, select
 from sqlmodel import Field, SQLModel
 
+from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Db, Rows, json_field
 from remit.model.base import JsonObject
 from remit.model.contract import Contract, as_stored
@@ -25,9 +27,12 @@ class Active(SQLModel):
 
 rows = Rows(Stored, "remit_contracts")
 _active = Rows(Active, "remit_active")
+_IS_STORED = Prepared(select(rows.c.spec).where(rows.c.edition == bindparam("edition")))
 
 
 def store(db: Db, contract: Contract) -> None:
+    if _IS_STORED.run(db, {"edition": contract.edition}).fetchall():
+        return
     stored = Stored(
         edition=contract.edition,
         spec=contract.name,

@@ -1,5 +1,6 @@
 """Each call that was gated, and what became of it. An effect's row is its intent."""
 
+import json
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
@@ -84,6 +85,12 @@ get, add = rows.get, rows.add
 _WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
 _EFFECTS = _WITHOUT_RESULTS.where(_c.kind != "read", _c.outcome != "refused").order_by(_c.sent_at, _c.serial)
 _OWN_EFFECTS = Prepared(_EFFECTS.where(_c.run_id == bindparam("run")))
+_LATEST_EFFECTS = Prepared(
+    select(_c.serial, _c.tool, _c.args)
+    .where(_c.run_id == bindparam("run"), _c.outcome == "committed", _c.kind == "effect")
+    .order_by(_c.serial.desc())
+    .limit(bindparam("most"))
+)
 _OF_TURN = Prepared(
     rows.table.select().where(_c.run_id == bindparam("run"), _c.turn == bindparam("turn")).order_by(_c.serial.desc())
 )
@@ -128,8 +135,8 @@ def made(db: Db, run: Run, *, effects_of: str | None = None, among: Collection[s
 
 
 def latest_effects(db: Db, run: Run, limit: int) -> tuple[JsonObject, ...]:
-    found = select(_c.tool, _c.args).where(_c.run_id.in_(run.tries), _c.outcome == "committed", _c.kind == "effect")
-    return tuple(dict(row) for row in db.execute(found.order_by(_c.serial.desc()).limit(limit)).mappings())[::-1]
+    found = [row for one in run.tries for row in _LATEST_EFFECTS.run(db, {"run": one, "most": limit})]
+    return tuple({"tool": tool, "args": json.loads(args)} for _, tool, args in sorted(found)[-limit:])
 
 
 def effects_below(db: Db, run: Run) -> list[Operation]:

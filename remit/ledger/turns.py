@@ -28,6 +28,7 @@ _c = rows.c
 _OF_RUN = _c.run_id == bindparam("run")
 _COUNT = Prepared(select(func.max(_c.number)).where(_OF_RUN))
 _AFTER = Prepared(rows.table.select().where(_OF_RUN, _c.number > bindparam("after")).order_by(_c.number))
+_DROP = Prepared(rows.table.update().where(_OF_RUN, _c.feedback.is_(None)), ["feedback"])
 _WITH_KEY = Prepared(rows.table.select().where(_OF_RUN, _c.key == bindparam("key")).order_by(_c.number.desc()).limit(1))
 
 
@@ -63,7 +64,7 @@ def tell(db: Db, run_id: str, number: int, feedback: Feedback) -> None:
 
 
 def drop_unanswered(db: Db, run_id: str, feedback: Feedback) -> None:
-    db.execute(rows.table.update().where(_c.run_id == run_id, _c.feedback.is_(None)), {"feedback": feedback})
+    _DROP.run(db, {"run": run_id, "feedback": feedback.model_dump_json()})
 
 
 def after(db: Db, run_id: str, number: int) -> list[Turn]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Set
 
+from pydantic import Field
+
 from remit.model.base import Json, Part, Value, digest
 from remit.model.batch import Batch
 from remit.model.calls import Aside, Backoff, PendingProposal, Sending, WaitingCall
@@ -346,22 +348,22 @@ class People(Part):
 class Progress(Part):
     """Each part is changed only by its own methods."""
 
-    checks: Checks = Checks()
-    alarms: Alarms = Alarms()
-    place: Place = Place()
-    batch: Batch = Batch()
-    redo: Redo = Redo()
-    cleanup: CleanUp = CleanUp()
-    turns: Turns = Turns()
-    idling: Idling = Idling()
-    sending: Sending = Sending()
-    backoff: Backoff = Backoff()
-    aside: Aside = Aside()
-    spending: Spending = Spending()
-    goals: Goals = Goals()
-    failures: Failures = Failures()
-    workflow: Workflow = Workflow()
-    people: People = People()
+    checks: Checks = Field(default_factory=Checks)
+    alarms: Alarms = Field(default_factory=Alarms)
+    place: Place = Field(default_factory=Place)
+    batch: Batch = Field(default_factory=Batch)
+    redo: Redo = Field(default_factory=Redo)
+    cleanup: CleanUp = Field(default_factory=CleanUp)
+    turns: Turns = Field(default_factory=Turns)
+    idling: Idling = Field(default_factory=Idling)
+    sending: Sending = Field(default_factory=Sending)
+    backoff: Backoff = Field(default_factory=Backoff)
+    aside: Aside = Field(default_factory=Aside)
+    spending: Spending = Field(default_factory=Spending)
+    goals: Goals = Field(default_factory=Goals)
+    failures: Failures = Field(default_factory=Failures)
+    workflow: Workflow = Field(default_factory=Workflow)
+    people: People = Field(default_factory=People)
     rules: str | None = None  # of a top run: the edition of the organisation's rules that it began under
     versions: list[str] = []  # that it was migrated from, oldest first
 

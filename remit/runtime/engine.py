@@ -38,7 +38,7 @@ from remit.runtime.lifecycle import alarms, cleanup, incidents, moves
 from remit.runtime.lifecycle.admission import record_admission
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.reservations import release_reservations
-from remit.runtime.lifecycle.starts_by_name import run_for_workflow
+from remit.runtime.lifecycle.starts_by_name import known_run, run_for_workflow
 from remit.runtime.lifecycle.state_machine import begin_work
 
 MOVES: dict[Activity, Callable[[MoveAttempt], None]] = {
@@ -62,19 +62,42 @@ LARGEST_CARRIED_RECEIPT = 1_000_000  # bytes; Temporal's own limit is 2 MiB
 log = logging.getLogger(__name__)
 
 
-def admit(deps: Dependencies, admit_input: AdmitInput, execution: str) -> ActivityResult:
+def admit(deps: Dependencies, admit_input: AdmitInput, execution: str, *, entering: bool = False) -> ActivityResult:
+    """`entering` makes a new run's first move too, in the same commit."""
+    if entering and (entered := _admit_on_entry(deps, admit_input, execution)):
+        deps.run_cache.keep(entered)
+        return _result(entered)
     with deps.ledger.writing() as db:
         run = run_for_workflow(deps, db, admit_input, execution)
         with transaction_in(deps, db, run.id) as tx:
             run = tx.run
-            if run.execution is None and run.parent_id and not run.ended:
-                record_admission(tx)
-            if run.execution in (None, admit_input.continues):
-                _hand_to(tx, execution)
-            else:
-                _take_over(tx, execution)
+            _admit(tx, admit_input, execution)
     deps.run_cache.keep(run)
     return _result(run, at_once=True)
+
+
+def _admit(tx: RunTransaction, admit_input: AdmitInput, execution: str) -> None:
+    run = tx.run
+    if run.execution is None and run.parent_id and not run.ended:
+        record_admission(tx)
+    if run.execution in (None, admit_input.continues):
+        _hand_to(tx, execution)
+    else:
+        _take_over(tx, execution)
+
+
+def _admit_on_entry(deps: Dependencies, admit_input: AdmitInput, execution: str) -> Run | None:
+    """None unless a client or a parent made the run, and nothing has happened to it since."""
+    with deps.ledger.reading() as db:
+        run = known_run(deps, db, admit_input, execution)
+    if run is None or run.execution is not None or run.move != moves.enter():
+        return None
+    attempt = MoveAttempt(deps, run, admit=partial(_admit, admit_input=admit_input, execution=execution))
+    try:
+        make_move(attempt)
+    except StaleAttempt:
+        return None
+    return attempt.after
 
 
 def perform(deps: Dependencies, ticket: ActivityInput, execution: str) -> ActivityResult:
@@ -158,6 +181,8 @@ def make_move(attempt: MoveAttempt) -> None:
 
 def _before_commit(attempt: MoveAttempt, tx: RunTransaction) -> None:
     agent_calls.before_commit(attempt, tx)
+    if attempt.move.do == "check":
+        propose.propose_ahead(tx)
     if attempt.move.do == "propose" and attempt.move.request and tx.run.move == attempt.move:
         tx.run.moved_at = attempt.run.moved_at  # as after a reminder: nobody has worked on the task since then
 

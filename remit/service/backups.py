@@ -5,6 +5,7 @@ from pathlib import Path
 
 from remit.errors import UsageError
 from remit.ledger import Ledger, auditing, backups, home, record, recovery
+from remit.ledger.database import LedgerNotReady, NoLedger
 from remit.ledger.recovery import Recovery
 from remit.model.events import RecoveryFinished
 from remit.model.people import Actor
@@ -15,7 +16,7 @@ from remit.state import keep_out_of_git
 def back_up(folder: Path, file: Path, *, with_key: bool = True) -> bool:
     """Whether the key is in it. One that is kept outside the state folder is somebody else's to look after."""
     state_dir = state_dir_above(folder)
-    with closing(Ledger(state_dir, as_found=True)) as ledger, ledger.reading() as db:
+    with closing(_to_back_up(state_dir)) as ledger, ledger.reading() as db:
         # After a loss, a schedule must not put a new and empty ledger in the place of the only good copy.
         if file.exists() and not (file.is_file() and backups.ledger_of(file) == ledger.id):
             raise UsageError(f"{file} exists, and is no backup of this ledger", help="give another name")
@@ -26,6 +27,15 @@ def back_up(folder: Path, file: Path, *, with_key: bool = True) -> bool:
         auditing.hold_still(db)
         backups.write(db, file, about)
     return has_key
+
+
+def _to_back_up(state_dir: Path) -> Ledger:
+    try:
+        return Ledger(state_dir, as_found=True)
+    except NoLedger:
+        raise
+    except LedgerNotReady as error:
+        raise LedgerNotReady(error.message, help="back it up with the release of Remit that last used it") from error
 
 
 def recover(folder: Path, file: Path, person: Actor, *, replace_key: bool = False) -> Recovery:

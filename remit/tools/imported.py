@@ -31,7 +31,7 @@ class Imported:
     def version(self) -> int:
         """It rises when one of them has changed. All are then forgotten, since one may hold names from another."""
         with self._lock:
-            self._look()
+            self._look_if_grown()
             if any(stamp(path) != seen for path, seen in self._files.values()):
                 for name, (path, _) in self._files.items():
                     _forget(name, path)
@@ -53,6 +53,16 @@ class Imported:
         finally:
             with self._lock:
                 self._look(anywhere=True)
+
+    def _look_if_grown(self) -> None:
+        """Every move asks, and there are thousands of modules. One that is imported always goes to the end."""
+        now = time.time_ns()
+        with suppress(RuntimeError, StopIteration):  # another thread is importing, or there has been no look yet
+            newest, known = next(reversed(sys.modules.values())), next(reversed(self._modules.values()))
+            if newest is known and len(sys.modules) == len(self._modules):
+                self._looked_at = now
+                return
+        self._look()
 
     def _look(self, *, anywhere: bool = False) -> None:
         now, modules = time.time_ns(), sys.modules.copy()

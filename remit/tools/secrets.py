@@ -18,6 +18,7 @@ from remit.tools.credentials import REFERENCE, Use, in_use, in_variable, is_comm
 
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]{0,256}:)([^/\s]{1,1024})@")
 _MASKED_ANYWHERE = re.compile(r"://[^/\s:@]{0,256}:\*\*\*@|\[(access|refresh) token\]")  # whichever worker masked it
+_MASK_BEGINS = re.compile(r"\$\{|\[[a-z]")  # much quicker to rule out than to work out the masks
 _LABEL = r"(?i:bearer |(?:api.?key|token|secret|password|passwd|authorization)[\"']?\s?[:=]\s?[\"']?)"
 _IS_LABEL = re.compile(_LABEL + "$")
 _SHORTEST = 4  # masking `1` or `eu` would protect nothing
@@ -81,8 +82,9 @@ def scrub_result(result: Json) -> Json:
 def mask_in(value: Json) -> str | None:
     """A mask that the value holds, at any depth."""
     text = json.dumps(value, ensure_ascii=False)
-    found = _MASKED_ANYWHERE.search(text)
-    return found[0] if found else next((mask for mask in _masks().shown if mask in text), None)
+    if found := _MASKED_ANYWHERE.search(text):
+        return found[0]
+    return next((mask for mask in _masks().shown if mask in text), None) if _MASK_BEGINS.search(text) else None
 
 
 def refuse_masks(args: Mapping[str, Json]) -> None:

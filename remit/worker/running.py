@@ -83,6 +83,9 @@ async def running_worker(
             # Commands bring workers that soon leave, and their runs should not wait long for another.
             sticky_queue_schedule_to_start_timeout=timedelta(seconds=2),
             graceful_shutdown_timeout=GRACE,
+            # Workflow code never blocks. This runs it with no hop to a thread, and drops the two-second deadlock
+            # check, which on a starved machine fails sound tasks until Temporal backs off for minutes.
+            debug_mode=True,
         )
         async with (
             _keeping_receipts(deps),

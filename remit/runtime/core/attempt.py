@@ -85,11 +85,19 @@ class Agent:
 
 
 class MoveAttempt:
-    def __init__(self, deps: Dependencies, run: Run, agent: Agent | None = None) -> None:
+    def __init__(
+        self,
+        deps: Dependencies,
+        run: Run,
+        agent: Agent | None = None,
+        admit: Callable[[RunTransaction], None] | None = None,
+    ) -> None:
+        """`admit` gives the run to its workflow, in the first transaction of its first move."""
         assert run.move is not None
         self.deps = deps
         self.run = run
         self.agent = agent
+        self._admit = admit
         self.number = run.tick
         self.move: Move = run.move
         self.progress = run.progress
@@ -125,6 +133,8 @@ class MoveAttempt:
             if (found.tick, found.execution, found.revision, found.cancel) != seen:
                 raise StaleAttempt
             tx.ancestors = self.ancestors
+            if self._admit:
+                self._admit(tx)
             if self.on_transaction:
                 self.on_transaction(tx)
             yield tx

@@ -23,6 +23,7 @@ from remit.runtime.core.pinning import pinned_tool, recovery_in, recovery_of, se
 from remit.runtime.core.processes import this_process
 from remit.runtime.core.transaction import RunTransaction, transaction
 from remit.runtime.handlers.lost_history import may_have_gone, presume_sent
+from remit.runtime.handlers.propose import propose_ahead
 from remit.runtime.lifecycle import aside, moves, suspended
 from remit.runtime.lifecycle.failures import apply_failure_policy
 from remit.runtime.lifecycle.outcomes import after_outcome, apply_receipt, await_person, end_attempt
@@ -96,6 +97,7 @@ def record_receipt(deps: Dependencies, run_id: str, tick: int, receipt: Receipt)
         take_receipt(tx, receipt, current=(current := tx.run.tick == tick))
         if current:
             aside.put_aside_if_waiting(tx)
+            propose_ahead(tx)
     return tx
 
 

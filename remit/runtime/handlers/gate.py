@@ -25,7 +25,7 @@ from remit.runtime.core.seats import still_needed
 from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.core.usage import Usage, hold_meters
 from remit.runtime.handlers.extra_approvers import approvers_needed, why_one_more
-from remit.runtime.handlers.grounds import Grounds, read_grounds, refilled
+from remit.runtime.handlers.grounds import Grounds, read_grounds, refilled, take_leases
 from remit.runtime.handlers.obstacles import obstacle_to
 from remit.runtime.handlers.step_order import Checkpoint, is_due, next_checkpoint
 from remit.runtime.lifecycle import conditions, moves, suspended
@@ -62,6 +62,8 @@ def gate(attempt: MoveAttempt) -> None:
     with attempt.transaction() as tx:
         pending, unsafe = tx.progress.turns.pending, grounds.unleased
         assert pending is not None
+        if grounds.to_lease and not take_leases(attempt, tx, pending, grounds.to_lease):
+            return
         if isinstance(current, Failure):
             unsafe = unsafe or f"its arguments can't be worked out again: {current.reason}"
         elif current != call and not pending.refilled:

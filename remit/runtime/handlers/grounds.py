@@ -1,7 +1,7 @@
 """Reading the facts that a decision rests on. For an effect they are leased first."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from remit.expressions import Failure, evaluate
@@ -20,6 +20,7 @@ from remit.runtime.core import organisation
 from remit.runtime.core.attempt import FactSnapshot, MoveAttempt, expressions_of
 from remit.runtime.core.changed_tools import as_leased
 from remit.runtime.core.facts import reached
+from remit.runtime.core.transaction import RunTransaction
 from remit.runtime.handlers.leasing import lease_or_wait, shown, wanted_by
 from remit.runtime.lifecycle import conditions, staleness
 from remit.runtime.lifecycle.reservations import operation_id
@@ -32,6 +33,7 @@ class Grounds:
     snapshots: list[FactSnapshot]  # of the run, each ancestor, and then the organisation's rules
     resource: str | None = None
     unleased: str | None = None  # why an effect's leases can't be named
+    to_lease: Mapping[str, Mode] = field(default_factory=dict)  # no reading rests on these, so the ruling takes them
 
 
 def read_grounds(
@@ -74,16 +76,22 @@ def read_grounds(
     # Where a fact's arguments come from another fact, only a reading shows what to lease, and then it is read again.
     wanted = needed_for([attempt.read_facts([], through=line) for line in lines])
     for _ in range(MOST_READINGS):
-        if wanted and not _take(attempt, pending, wanted):
+        is_taken = not set(wanted.values()) <= {"write"}
+        if is_taken and not _take(attempt, pending, wanted):
             return None
         snapshots = read()
-        needed = needed_for(snapshots)
+        needed = needed_for(snapshots) if any(map(_knows_more, snapshots)) else wanted
         more = {name: mode for name, mode in needed.items() if wanted.get(name) not in (mode, "exclusive")}
         wanted |= more
-        if set(more.values()) <= {"write"}:  # which no reading depends on
-            return Grounds(snapshots, resource) if not more or _take(attempt, pending, wanted) else None
+        if set(more.values()) <= {"write"}:
+            return Grounds(snapshots, resource, to_lease=wanted if more or not is_taken else {})
     reason = f"`{shown(min(more))}` is read with other arguments each time; give `{tool.name}` a `resource`"
     return Grounds(snapshots, unleased=reason)
+
+
+def _knows_more(snapshot: FactSnapshot) -> bool:
+    """Than one that was taken with no expressions."""
+    return bool(snapshot.facts or snapshot.context.steps or snapshot.context.results or snapshot.context.history)
 
 
 def _reach(run: Run, contract: Contract, tool: str) -> list[Expr]:
@@ -121,9 +129,14 @@ def _from_facts(attempt: MoveAttempt, pending: PendingProposal) -> dict[str, Exp
     return {name: expr for name, expr in step.calls[progress.place.call].args.items() if expr.facts}
 
 
-def _take(attempt: MoveAttempt, pending: PendingProposal, wanted: dict[str, Mode]) -> bool:
+def _take(attempt: MoveAttempt, pending: PendingProposal, wanted: Mapping[str, Mode]) -> bool:
     with attempt.transaction() as tx:
-        move = lease_or_wait(tx, operation_id(attempt.deps, attempt.run.id, pending.serial), wanted, attempt.move)
-        if move is not None:
-            tx.set_next_move(move)
+        return take_leases(attempt, tx, pending, wanted)
+
+
+def take_leases(attempt: MoveAttempt, tx: RunTransaction, pending: PendingProposal, wanted: Mapping[str, Mode]) -> bool:
+    """False while another run holds one, in which case the next move is already chosen."""
+    move = lease_or_wait(tx, operation_id(tx.deps, tx.run.id, pending.serial), wanted, attempt.move)
+    if move is not None:
+        tx.set_next_move(move)
     return move is None

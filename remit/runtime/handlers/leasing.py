@@ -1,7 +1,7 @@
 """What an effect leases, so that no two runs act on the same reading of a fact; and waiting for it."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from remit.expressions import Failure, Scope, references
 from remit.gate import arguments_from, with_defaults
@@ -78,7 +78,7 @@ def wanted_by(
     return wanted
 
 
-def lease_or_wait(tx: RunTransaction, operation: str, wanted: dict[str, Mode], retry: Move) -> Move | None:
+def lease_or_wait(tx: RunTransaction, operation: str, wanted: Mapping[str, Mode], retry: Move) -> Move | None:
     """None once the operation holds them all. Otherwise the move that waits for them, or gives up."""
     progress = tx.progress
     progress.sending.take(operation)

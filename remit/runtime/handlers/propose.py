@@ -1,6 +1,7 @@
 """Getting the next proposal from the executor."""
 
 from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
 from typing import TypeVar
 
 from remit.errors import UsageError
@@ -9,8 +10,10 @@ from remit.expressions import Failure
 from remit.gate import arguments_from
 from remit.ledger import requests, turns
 from remit.model import events
+from remit.model.base import JsonObject
 from remit.model.calls import Backoff
-from remit.model.decisions import Abstain, Ask, Call, Done
+from remit.model.conditions import Expr
+from remit.model.decisions import Abstain, Ask, Call, Context, Done
 from remit.model.failure import RunFailure
 from remit.model.moves import Move
 from remit.model.results import Given
@@ -40,6 +43,26 @@ def propose(attempt: MoveAttempt) -> None:
     else:
         with attempt.transaction_after_wait() as tx:
             tx.set_next_move(next_turn(tx))
+
+
+def propose_ahead(tx: RunTransaction) -> None:
+    """A step's call that is filled in from the inputs alone needs no move, and so no commit, of its own."""
+    run, progress = tx.run, tx.progress
+    if run.move != moves.propose() or run.state != "executing" or tx.takes_calls_at_once or tx.cleaning is not None:
+        return
+    if tx.is_interrupted or progress.workflow.reset or progress.backoff.not_before is not None:
+        return
+    template = executor_of(tx).fixed_call(progress.place)
+    if template is None or not all(_needs_only(run.inputs, one) for one in template.args.values()):
+        return
+    context = Context(inputs=run.inputs, now=datetime.now(UTC), principal=run.principal)
+    call = fill_in(template, FactSnapshot(run, tx.contract, {}, context))
+    if isinstance(call, Call) and not _out_of_proposals(tx):  # a failure is left to the move
+        tx.set_next_move(_take_call(tx, call))
+
+
+def _needs_only(inputs: JsonObject, expression: Expr) -> bool:
+    return not (expression.facts or expression.uses) and set(expression.inputs) <= inputs.keys()
 
 
 def consult(attempt: MoveAttempt) -> None:

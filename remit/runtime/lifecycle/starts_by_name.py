@@ -25,10 +25,14 @@ class Start(NamedTuple):
 
 
 def run_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput, execution: str) -> Run:
+    return known_run(deps, db, admit_input, execution) or _create_for_workflow(deps, db, admit_input)
+
+
+def known_run(deps: Dependencies, db: Db, admit_input: AdmitInput, execution: str) -> Run | None:
     """Temporal lets a closed workflow's id be used again, and other work must not be given the first run's result."""
     run = runs.by_workflow(db, admit_input.workflow_id)
     if run is None:
-        return _create_for_workflow(deps, db, admit_input)
+        return None
     is_fresh = admit_input.continues is None and execution != run.execution
     gives_inputs = is_fresh and (admit_input.arguments or run.id == _id_by_name(admit_input))
     inputs = _inputs_of(deps.contract(run.edition), admit_input) if gives_inputs else None
