@@ -53,6 +53,10 @@ class NotFound(UsageError):
     """No run, request or spec has that name."""
 
 
+class RunArchived(NotFound):
+    """The run has been moved from the ledger to a file."""
+
+
 class IdTaken(UsageError):
     """Another run has that id."""
 

@@ -14,7 +14,7 @@ from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 
 from remit.activities.authentication import Authentication
-from remit.errors import RemitError
+from remit.errors import RemitError, RunArchived
 from remit.ledger import LedgerUnavailable
 from remit.model.base import Value
 from remit.model.failure import RunFailure
@@ -184,6 +184,7 @@ def _for_temporal(error: Exception, name: str, attempt: int) -> ApplicationError
         return ApplicationError(describe(error), type=type(error).__name__, non_retryable=True)
     if isinstance(error, RemitError):
         # At admission it is a refusal. Later it is this worker's set-up, such as its tools, which can be put right.
-        return ApplicationError(describe(error), type=type(error).__name__, non_retryable=name == "admit")
+        is_final = name == "admit" or isinstance(error, RunArchived)
+        return ApplicationError(describe(error), type=type(error).__name__, non_retryable=is_final)
     log.error("%s failed", name, exc_info=error)
     return ApplicationError(describe(error), type="Fault", non_retryable=attempt >= TRIES_AFTER_A_FAULT)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from remit.audit.chain import Chain
 from remit.audit.findings import CHECKPOINTS, Audit, when
 from remit.ledger import Db, checkpoints
+from remit.ledger.archived import Marker
 from remit.ledger.checkpoints import Checkpoint, Contents
 from remit.ledger.record import Recorded
 from remit.model.events import Recovered
@@ -44,6 +45,18 @@ class Checkpoints:
             if length > 0 and chain.entries[length - 1].hash != last_hash:
                 problem = f"the record was rewritten at or before this entry: checkpoint {number} has another"
                 return audit.find(chain.run_id, length, problem)
+        return None
+
+    def check_marker(self, audit: Audit, marker: Marker) -> None:
+        """A true one from before a recovery must not stand in for what the run has done since."""
+        if not marker.is_signed(self._keys):
+            problem = "it is marked as archived, but the marker is not signed by the key: it was forged or changed"
+            return audit.find(marker.run_id, None, f"{problem}, or has another key")
+        audit.archived += 1
+        found = marker.summary
+        for length, last_hash, number in self.heads.get(marker.run_id, ()):
+            if length > found.length or (length == found.length and last_hash != found.hash):
+                return audit.find(marker.run_id, length, f"checkpoint {number} has this entry, and its archive has not")
         return None
 
     def check_recoveries(self, audit: Audit, recoveries: Sequence[Recorded[Recovered]]) -> None:

@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 from remit.audit.chain import Chain, Seen
 from remit.audit.marks import Marks, marks_of
-from remit.errors import NotAllowed, UsageError
-from remit.ledger import Db, auditing, incidents, operations, pieces, requests, sensitive_readings, terms
+from remit.errors import NotAllowed, RunArchived, UsageError
+from remit.ledger import (
+    Db,
+    archived,
+    auditing,
+    incidents,
+    operations,
+    pieces,
+    record,
+    requests,
+    sensitive_readings,
+    terms,
+)
 from remit.ledger.parts import ERASED, canonical
-from remit.ledger.run_ids import top_of
+from remit.ledger.run_ids import first_try_of, top_of
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json
@@ -28,23 +39,29 @@ class Erasure(NamedTuple):
     purged: bool  # false if old bytes may remain in SQLite's log
     workflows: dict[str, str | None]  # for `erase_histories`
     unsealed: list[str]  # earlier tries that began before anything was marked, and keep their values
+    file: str | None = None  # the archive that still has them
 
 
 def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
+    try:
+        return _erase_live(deps, run_id, actor)
+    except RunArchived:
+        return _erase_archived(deps, run_id, actor)
+
+
+def _erase_live(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
     with deps.ledger.writing() as db:
         auditing.allow_pauses(db)
-        _check_is_top(find_run(db, run_id))
+        _check_is_top(find_run(db, run_id).id)
         tries = auditing.tries(db, run_id, lock=True)
+        find_run(db, run_id)  # it may have been archived while this waited for the locks
         for top in tries:
             _check_settled(db, top)
         marks, chains = marks_of(db, run_id)
         # An entry that was stored whole can't lose a value, and the tables must go on agreeing with it.
         unsealed = [top.id for top in tries if not top.head.seed]
         if not marks.declared or run_id in unsealed:
-            raise UsageError(
-                f"the contracts of `{run_id}` mark no argument or fact as sensitive, so nothing of it can be erased",
-                help="only what was marked when the run started is sealed",
-            )
+            raise _nothing_marked(run_id)
         chains = [chain for chain in chains if top_of(chain.run_id) not in unsealed]
         for top in tries:
             sensitive_readings.delete(db, top.id)
@@ -60,6 +77,19 @@ def erase(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
             auditing.scrub(db, chain.run_id, partial(_cleaned, marks))
             _unindex(db, chain.run_id)
     return Erasure(len(chains), sum(map(len, hidden.values())), auditing.purge_files(deps.ledger), workflows, unsealed)
+
+
+def _erase_archived(deps: Dependencies, run_id: str, actor: Actor) -> Erasure:
+    """The ledger has kept only the arguments of its calls. Its file is signed whole, and is the owner's to delete."""
+    _check_is_top(run_id)
+    with deps.ledger.writing() as db:
+        markers = archived.of_tree(db, first_try_of(run_id))
+        if not any(marker.summary.is_sealed for marker in markers):
+            raise _nothing_marked(run_id)
+        values = archived.erase_marked(db, first_try_of(run_id))
+        record.append_to_project(db, deps.ledger.signer, events.ErasedAfterArchiving(person=actor, run=run_id))
+    workflows = {marker.workflow_id: marker.summary.execution for marker in markers}
+    return Erasure(len(markers), values, auditing.purge_files(deps.ledger), workflows, [], markers[0].summary.file)
 
 
 def _unindex(db: Db, run_id: str) -> None:
@@ -87,11 +117,16 @@ def _untouched(chain: Chain, digests: list[str]) -> list[str]:
     return [digest for digest in digests if not (values.changed and is_changed(digest))]
 
 
-def _check_is_top(root: Run) -> None:
-    if root.parent_id is not None:
-        raise UsageError(
-            f"`{root.id}` shares its values with the runs above it", help=f"erase the whole of `{root.root_id}`"
-        )
+def _check_is_top(run_id: str) -> None:
+    if (top := top_of(run_id)) != run_id:
+        raise UsageError(f"`{run_id}` shares its values with the runs above it", help=f"erase the whole of `{top}`")
+
+
+def _nothing_marked(run_id: str) -> UsageError:
+    return UsageError(
+        f"the contracts of `{run_id}` mark no argument or fact as sensitive, so nothing of it can be erased",
+        help="only what was marked when the run started is sealed",
+    )
 
 
 def _check_settled(db: Db, root: Run) -> None:

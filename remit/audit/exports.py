@@ -84,7 +84,7 @@ class Export(Strict):
     signature: str  # of all the rest
 
 
-def export_run(ledger: Ledger, run_id: str, *, redact: bool = True) -> JsonObject:
+def export_run(ledger: Ledger, run_id: str, *, redact: bool = True, at: float | None = None) -> JsonObject:
     with ledger.reading() as db:
         auditing.hold_still(db)
         try:
@@ -108,7 +108,7 @@ def export_run(ledger: Ledger, run_id: str, *, redact: bool = True) -> JsonObjec
         "format": FORMAT,
         "ledger": ledger.id,
         "run": run_id,
-        "exported_at": time.time(),
+        "exported_at": time.time() if at is None else at,
         "public_key": ledger.signer.public_key,
         "contracts": contracts,
         "runs": exported,

@@ -31,6 +31,7 @@ class Audit:
     erased: int = 0  # values
     redacted: int = 0
     checkpoints: int = 0
+    archived: int = 0  # runs, of which only the marker was checked
 
     @property
     def ok(self) -> bool:
@@ -38,6 +39,10 @@ class Audit:
 
     def find(self, run: str, entry: int | None, problem: str) -> None:
         self.findings.append(Finding(run, entry, problem))
+
+    def include(self, other: "Audit") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
 
 
 def when(at: float) -> str:

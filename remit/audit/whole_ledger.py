@@ -10,7 +10,7 @@ from remit.audit.conduct import check_tree
 from remit.audit.findings import Audit
 from remit.audit.integrity import Editions, checked_editions, intact
 from remit.audit.tables import Shown, check_tables
-from remit.ledger import Ledger, auditing, checkpoints, record, requests, runs
+from remit.ledger import Ledger, archived, auditing, checkpoints, record, requests, runs
 from remit.ledger.checkpoints import Checkpoint
 from remit.ledger.record import PROJECT
 from remit.ledger.run_ids import CHILD_MARK, first_try_of, top_of
@@ -43,10 +43,14 @@ def verify_ledger(ledger: Ledger, keys: Sequence[str] = (), kept: Checkpoint | N
     trees = defaultdict(list)
     for run_id in mentioned.union(past.heads) - {PROJECT}:
         trees[first_try_of(run_id)].append(run_id)
-    editions = checked_editions(partial(_contract_text, ledger))
+    editions = editions_of(ledger)
     for _, run_ids in sorted(trees.items()):
-        _verify_tree(audit, ledger, run_ids, keys, editions, past)
+        verify_tree(audit, ledger, run_ids, keys, editions, past)
     return audit
+
+
+def editions_of(ledger: Ledger) -> Editions:
+    return checked_editions(partial(_contract_text, ledger))
 
 
 def _contract_text(ledger: Ledger, edition: str) -> str | None:
@@ -54,7 +58,7 @@ def _contract_text(ledger: Ledger, edition: str) -> str | None:
         return auditing.contract_text(db, edition)
 
 
-def _verify_tree(
+def verify_tree(
     audit: Audit, ledger: Ledger, run_ids: Collection[str], keys: Sequence[str], editions: Editions, past: Checkpoints
 ) -> None:
     chains: dict[str, Chain | None] = {}
@@ -64,7 +68,12 @@ def _verify_tree(
         tops = auditing.with_later_tries(db, set(map(top_of, run_ids)))
         born_since = [run_id for top in tops for run_id in auditing.members(db, top) if top_of(run_id) == top]
         shared = {top: values_of_tree(db, top) for top in tops}
-        for run_id in sorted({*run_ids, *born_since}):
+        markers = {one.run_id: one for one in archived.of_tree(db, first_try_of(min(run_ids)))}
+        for marker in markers.values():
+            past.check_marker(audit, marker)
+        for run_id in sorted(markers.keys() & born_since):
+            audit.find(run_id, None, "it is marked as archived, and yet the ledger has a run with its id")
+        for run_id in sorted(set(run_ids).difference(markers).union(born_since)):
             audit.runs += 1
             chains[run_id] = None
             try:
@@ -80,7 +89,7 @@ def _verify_tree(
     tree = intact(audit, chains, keys)
     for chain in filter(None, tree.values()):
         past.check_record(audit, chain)
-    for parent_id in sorted({run_id.rpartition(CHILD_MARK)[0] for run_id in tree} - {"", *tree}):
+    for parent_id in sorted({run_id.rpartition(CHILD_MARK)[0] for run_id in tree} - {"", *tree, *markers}):
         audit.find(parent_id, None, "the whole run was deleted: its children remain")
     _check_tries(audit, {run_id: rows.run for run_id, rows in shown.items()}, tree)
     found = len(audit.findings)

@@ -35,6 +35,9 @@ InputsFile = Annotated[Path | None, typer.Option("--inputs", metavar="FILE", hel
 RunId = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, as `remit runs` lists it.")]
 PersonOrYou = Annotated[str | None, typer.Option("--as", metavar="NAME", help="Who you are; else your account's name.")]
 Detach = Annotated[bool, typer.Option("--detach", help="Return at once, without following the run.")]
+PublicKeys = Annotated[
+    list[str] | None, typer.Option("--public-key", metavar="HEX_OR_FILE", help="A key to trust; may be repeated.")
+]
 Person = Annotated[str, typer.Option("--as", metavar="NAME", help="Who you are. Recorded as your claim.")]
 
 

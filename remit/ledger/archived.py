@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from sqlalchemy import Text, bindparam, select
 from sqlmodel import Field
 
-from remit.errors import RemitError
-from remit.ledger.parts import canonical
+from remit.errors import IdTaken, RemitError, RunArchived
+from remit.ledger.parts import ERASED, canonical
 from remit.ledger.prepared import Prepared
 from remit.ledger.rows import Columns, Db, Rows, json_field
 from remit.ledger.signing import Signer, is_signed
@@ -29,6 +30,8 @@ class Summary(Value):
     exit: Exit | None
     verification: Verification | None
     retried_as: str | None
+    execution: str | None  # Temporal's
+    is_sealed: bool  # it had marked values
     is_written_off: bool  # it failed with no effect, and nobody was waiting to retry it
 
 
@@ -51,6 +54,15 @@ class Marker(Columns):
     def message(self) -> bytes:
         body = hashlib.sha256(self.body.encode()).hexdigest()
         return canonical([FORMAT, self.run_id, self.workflow_id, self.tree_id, body]).encode()
+
+    def error(self) -> RunArchived:
+        """For whoever asks for the run."""
+        found = self.summary
+        return RunArchived(
+            f"the run `{self.run_id}` {found.state}, and was archived on "
+            f"{datetime.fromtimestamp(found.at, UTC):%Y-%m-%d} to {found.file}",
+            help=f"that file holds its record, and `remit audit verify FILE` checks it; its SHA-256 is {found.sha256}",
+        )
 
     def is_signed(self, keys: Sequence[str]) -> bool:
         return is_signed(self.message, self.signature, keys)
@@ -84,8 +96,12 @@ def add(db: Db, signer: Signer, run_id: str, workflow_id: str, tree_id: str, sum
     rows.add(db, marker)
 
 
-def with_either_id(db: Db, run_id: str, workflow_id: str) -> Marker | None:
-    return next(iter(rows.fetch(db, _NAMED, run=run_id, workflow=workflow_id)), None)
+def check_ids_are_free(db: Db, run_id: str, workflow_id: str) -> None:
+    if found := rows.fetch(db, _NAMED, run=run_id, workflow=workflow_id):
+        raise IdTaken(
+            f"the run `{found[0].run_id}` has ended and was archived, so it is not run again",
+            help=f"choose another id for other work; `remit show {found[0].run_id}` says where it went",
+        )
 
 
 def of_tree(db: Db, tree_id: str) -> list[Marker]:
@@ -100,6 +116,17 @@ def latest_try(db: Db, run_id: str) -> Marker | None:
 
 def tree_ids(db: Db, prefix: str = "") -> set[str]:
     return set(db.scalars(select(_c.tree_id).where(_c.tree_id.startswith(prefix, autoescape=True))))
+
+
+def erase_marked(db: Db, tree_id: str) -> int:
+    """How many arguments went."""
+    count = 0
+    for call in (call for call in calls.where(db, calls.c.tree_id == tree_id) if call.marked):
+        count += len(call.marked)
+        is_all = len(call.marked) == len(call.args)  # then their names may be marked values too
+        call.args, call.marked = ERASED if is_all else call.args | dict.fromkeys(call.marked, ERASED), ()
+        calls.save(db, call, ["args", "marked"])
+    return count
 
 
 def calls_of(db: Db, tool: str) -> list[Call]:

@@ -9,7 +9,7 @@ from sqlalchemy import Column, Table, Text, select, type_coerce
 from sqlmodel import AutoString
 
 import remit.ledger
-from remit.ledger import contracts, new_heads, operations, pieces, record, requests, runs, turns
+from remit.ledger import archived, contracts, new_heads, operations, pieces, record, requests, runs, turns
 from remit.ledger.database import Ledger
 from remit.ledger.operations import Operation
 from remit.ledger.rows import Db, JsonText, LedgerTable
@@ -34,7 +34,7 @@ def allow_pauses(db: Db) -> None:
 
 def mentioned_runs(db: Db) -> set[str]:
     """Every run that has left a trace, whether or not it still has a row."""
-    traces = [table.rows.c.run_id for table in (record, pieces, operations, requests, turns, new_heads)]
+    traces = [table.rows.c.run_id for table in (record, pieces, operations, requests, turns, new_heads, archived)]
     return {str(run_id) for column in (_RUNS.c.id, *traces) for run_id in db.scalars(select(column).distinct())}
 
 

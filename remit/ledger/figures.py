@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Select, case, select
 
-from remit.ledger import operations, record, requests, runs
+from remit.ledger import archived, operations, record, requests, runs
 from remit.ledger.record import Head
 from remit.ledger.rows import Db
 from remit.model.base import Json
@@ -81,4 +81,6 @@ def calls_made(db: Db, tool: str) -> list[tuple[str, float, Json]]:
         _operations.kind != "undo",
         _operations.outcome.in_(["committed", "unknown", "undone"]),
     )
-    return [(row[0], row[1], row[2]) for row in db.execute(found.order_by(_operations.sent_at))]
+    kept = archived.calls.c
+    both = found.union_all(select(kept.tree_id, kept.sent_at, kept.args).where(kept.tool == tool))
+    return [(row[0], row[1], row[2]) for row in db.execute(both.order_by("sent_at"))]

@@ -17,6 +17,7 @@ from remit.model.base import Value, digest
 
 KEY = "home"
 LOST = "lost run "
+ARCHIVED_SENT = "last sent by an archived run"
 log = logging.getLogger(__name__)
 
 
@@ -125,7 +126,14 @@ class Home:
         return str(db.scalar(text("select 'remit_meta'::regclass::oid")))
 
     def _is_ahead_of(self, db: Db, known: Provenance) -> bool:
-        return self._last_sent > known.replaced_at and not operations.any_sent_since(db, self._last_sent)
+        if self._last_sent <= known.replaced_at or operations.any_sent_since(db, self._last_sent):
+            return False
+        return self._last_sent > float(meta.get(db, ARCHIVED_SENT) or 0)
+
+
+def note_archived(db: Db, last_sent: float) -> None:
+    """Or a ledger whose last call was archived would seem to be one from before that call."""
+    meta.put(db, ARCHIVED_SENT, repr(max(last_sent, float(meta.get(db, ARCHIVED_SENT) or 0))))
 
 
 def lost_runs(db: Db) -> list[str]:

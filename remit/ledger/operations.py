@@ -84,6 +84,10 @@ _c = rows.c
 get, add = rows.get, rows.add
 _WITHOUT_RESULTS = select(*(column for column in _c if column.name != "result"))
 _EFFECTS = _WITHOUT_RESULTS.where(_c.kind != "read", _c.outcome != "refused").order_by(_c.sent_at, _c.serial)
+_COUNTS = (
+    _c.kind != "undo",
+    _c.outcome.in_(["committed", "unknown", "undone"]) | (_c.outcome.is_(None) & _c.allowed_until.is_not(None)),
+)
 _OWN_EFFECTS = Prepared(_EFFECTS.where(_c.run_id == bindparam("run")))
 _LATEST_EFFECTS = Prepared(
     select(_c.serial, _c.tool, _c.args)
@@ -190,6 +194,10 @@ def in_doubt(db: Db, *, sent_after: float, limit: int) -> list[Operation]:
 
 def counted(db: Db, tool: str, below: Run | None = None) -> list[Operation]:
     """The tool's calls that count towards a limit: made, in doubt, or allowed and about to be sent. Without results."""
-    made = _c.outcome.in_(["committed", "unknown", "undone"]) | (_c.outcome.is_(None) & _c.allowed_until.is_not(None))
     whose = true() if below is None else in_tree(below, _c.run_id, _c.root_id)
-    return rows.fetch(db, _WITHOUT_RESULTS.where(whose, _c.tool == tool, _c.kind != "undo", made))
+    return rows.fetch(db, _WITHOUT_RESULTS.where(whose, _c.tool == tool, *_COUNTS))
+
+
+def counted_in_trees(db: Db, root_ids: Collection[str]) -> list[Operation]:
+    """The same, of every tool."""
+    return rows.fetch(db, _WITHOUT_RESULTS.where(_c.root_id.in_(root_ids), *_COUNTS))

@@ -28,6 +28,11 @@ _c = rows.c
 add = rows.add
 
 
+def waiting(db: Db) -> list[Notification]:
+    """Not those that were given up."""
+    return rows.where(db, _c.due_at.is_not(None))
+
+
 def any_due(db: Db, now: float, but: Collection[str]) -> bool:
     return db.scalar(_first_due(now, but)) is not None
 

@@ -9,6 +9,7 @@ from sqlalchemy import exc, func, select
 
 from remit.errors import UsageError
 from remit.ledger import (
+    archived,
     auditing,
     backups,
     checkpoints,
@@ -128,8 +129,12 @@ def _check_key(signer: Signer, backup: Backup, replace_key: bool) -> None:
 def _later(db: Db, place: home.Home, backup: Backup) -> Later | None:
     if not place.knows_all_since(db, backup.about.at):
         return None
-    started = db.scalars(select(runs.rows.c.id).where(runs.rows.c.parent_id.is_(None)))
-    return Later({*map(first_try_of, started), *home.lost_runs(db)}, tokens.rows.where(db), delegations.rows.where(db))
+    return Later({*_started(db), *home.lost_runs(db)}, tokens.rows.where(db), delegations.rows.where(db))
+
+
+def _started(db: Db) -> set[str]:
+    tops = db.scalars(select(runs.rows.c.id).where(runs.rows.c.parent_id.is_(None)))
+    return {*map(first_try_of, tops), *archived.tree_ids(db)}
 
 
 def _catch_up(db: Db, later: Later | None) -> set[str] | None:
@@ -141,4 +146,4 @@ def _catch_up(db: Db, later: Later | None) -> set[str] | None:
     tokens.rows.delete(db)
     tokens.rows.add(db, *later.tokens)
     delegations.rows.add(db, *later.delegations)
-    return later.run_ids - set(db.scalars(select(runs.rows.c.id).where(runs.rows.c.parent_id.is_(None))))
+    return later.run_ids - _started(db)

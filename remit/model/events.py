@@ -477,6 +477,18 @@ class Recovered(Event, kind="recovered", chain="project"):
     checkpoint_hash: str = ""
 
 
+class Archived(Event, kind="archived", chain="project"):
+    by: str
+    before: float
+    to: str  # the folder
+    runs: int
+
+
+class ErasedAfterArchiving(Event, kind="archived-erased", chain="project"):
+    person: Actor
+    run: str
+
+
 class RecoveryFinished(Event, kind="recovery-finished", chain="project"):
     by: str
 

@@ -1,14 +1,18 @@
-"""Verifying, exporting and erasing records, and looking after the ledger and its key.
+"""Verifying, exporting, archiving and erasing records, and looking after the ledger and its key.
 
 Those that take a folder are for whoever has it. They read no settings, so a broken remit.yaml hides no record.
 """
 
+import time
 from collections.abc import Sequence
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 from remit import audit
+from remit.audit.archiving import Archival
 from remit.audit.erasure import Erasure
+from remit.audit.findings import when
 from remit.errors import InvalidProject, UsageError
 from remit.ledger import Ledger, meta, record
 from remit.ledger.checkpoints import Contents
@@ -24,10 +28,12 @@ from remit.state import state_dir_of
 
 
 def verify(folder: Path, file: Path | None, public_keys: Sequence[str], checkpoint: Path | None = None) -> audit.Audit:
-    """An export, or else the whole ledger. With no keys, against the project's."""
+    """An export or a folder of archived runs, or else the whole ledger. With no keys, against the project's."""
     keys = list(map(read_public_key, public_keys))
     if file is not None and checkpoint is not None:
         raise UsageError("a checkpoint vouches for a ledger, and not for a file", help="give only one of the two")
+    if file is not None and file.is_dir():
+        return audit.verify_folder(file, keys or [_project_key(folder)])
     if file is not None:
         return audit.verify_export(audit.read_export(file), keys or [_project_key(folder)])
     with closing(Ledger(state_dir_above(folder))) as ledger:
@@ -43,6 +49,12 @@ def keep_checkpoint(folder: Path, file: Path, old_keys: Sequence[str] = ()) -> C
 def export(folder: Path, run_id: str, *, redact: bool) -> JsonObject:
     with closing(Ledger(state_dir_above(folder))) as ledger:
         return audit.export_run(ledger, run_id, redact=redact)
+
+
+def archive(folder: Path, before: str, to: Path, person: Actor, old_keys: Sequence[str] = ()) -> Archival:
+    at, keys = _past_time(before), list(map(read_public_key, old_keys))
+    with closing(Ledger(state_dir_above(folder))) as ledger:
+        return audit.archive(ledger, at, to, person, keys)
 
 
 def public_key(folder: Path, replaced_by: Actor | None = None) -> tuple[str, bool]:
@@ -76,6 +88,18 @@ def check_health(deps: Dependencies) -> None:
 def state_dir_above(folder: Path) -> Path:
     """Of the project that the folder is in."""
     return state_dir_of(Project.root_of(folder))
+
+
+def _past_time(text: str) -> float:
+    try:
+        given = datetime.fromisoformat(text)
+        at = given.replace(tzinfo=given.tzinfo or UTC).timestamp()
+    except (ValueError, OverflowError):
+        help = "write it as year-month-day, like 2025-01-31, or with a time, like 2025-01-31T18:00+01:00"
+        raise UsageError(f"`{text[:80]}` is not a date", help=help) from None
+    if at > time.time():  # a slip in the year would take every run
+        raise UsageError(f"`{text[:80]}` is in the future", help=f"it is now {when(time.time())}")
+    return at
 
 
 def _project_key(folder: Path) -> str:

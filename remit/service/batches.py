@@ -10,13 +10,15 @@ from typing import NamedTuple
 from pydantic import Field
 
 from remit.errors import UsageError
-from remit.ledger import Db, handoffs, operations, runs
+from remit.ledger import Db, archived, runs
+from remit.ledger.archived import Marker
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value, digest
 from remit.model.moves import Exit, State, Verification
 from remit.runtime.core.published import family_to_run
 from remit.runtime.core.transaction import find_run
 from remit.runtime.lifecycle.admission import RUN_ID, Draft, create_run, draft_run
+from remit.runtime.lifecycle.custody import is_written_off
 from remit.runtime.views import needs_person, summary_of
 from remit.service import runs as run_service
 from remit.service.caller import Caller
@@ -69,10 +71,11 @@ def plan(
             caller.deps, family, inputs, principal=name, operator=True, executor=executor, run_id=run_id
         )
     with caller.reading() as db:
-        started = {one for one in runs.ids_beginning(db, id) if re.fullmatch(re.escape(id) + ROW_MARK, one)}
+        known = [*runs.ids_beginning(db, id), *archived.tree_ids(db, id)]
+        started = {one for one in known if re.fullmatch(re.escape(id) + ROW_MARK, one)}
         missing = {line for line, draft in rows.items() if draft.run.id not in started}
         lost = sorted(started - {draft.run.id for draft in rows.values()}) if missing else []
-        for run_id in (one for one in lost if not _is_written_off(db, runs.latest_try(db, find_run(db, one)))):
+        for run_id in (one for one in lost if not _is_written_off(db, one)):
             raise UsageError(
                 f"{file}:{min(missing)}: this row is new, and no row is that of the run {run_id} any more, "
                 "so it may be that row changed; nothing was started",
@@ -90,9 +93,15 @@ async def start_row(caller: Caller, batch: Batch, line: int) -> None:
 
 def outcomes(caller: Caller, batch: Batch, lines: Iterable[int]) -> list[RowOutcome]:
     """Of those that have a run."""
+    found = []
     with caller.reading() as db:
-        found = ((line, runs.get(db, batch.rows[line].run.id)) for line in lines)
-        return [_outcome(db, line, runs.latest_try(db, run), line not in batch.missing) for line, run in found if run]
+        for line in lines:
+            drafted = batch.rows[line].run
+            if run := runs.get(db, drafted.id):
+                found.append(_outcome(db, line, runs.latest_try(db, run), line not in batch.missing))
+            elif marker := archived.latest_try(db, drafted.id):
+                found.append(_archived_outcome(line, marker, drafted.inputs))
+    return found
 
 
 def _outcome(db: Db, line: int, run: Run, is_earlier: bool) -> RowOutcome:
@@ -106,8 +115,12 @@ def _outcome(db: Db, line: int, run: Run, is_earlier: bool) -> RowOutcome:
     )
 
 
-def _is_written_off(db: Db, run: Run) -> bool:
-    """It did nothing, and nobody is waiting to retry it."""
-    did = any(effect.outcome in ("committed", "unknown") for effect in operations.effects_below(db, run))
-    custody = handoffs.get(db, run.id)
-    return run.state == "failed" and not did and (custody is None or custody.status == "done")
+def _archived_outcome(line: int, marker: Marker, inputs: JsonObject) -> RowOutcome:
+    shown = marker.summary.model_dump(include={"state", "exit", "verification"})
+    shown |= {"is_earlier": True, "is_still": True, "is_moving": False, "due_at": None, "late": False, "outputs": None}
+    return RowOutcome(line=line, run=marker.run_id, reason=f"archived to {marker.summary.file}", inputs=inputs, **shown)
+
+
+def _is_written_off(db: Db, run_id: str) -> bool:
+    marker = archived.latest_try(db, run_id)
+    return marker.summary.is_written_off if marker else is_written_off(db, runs.latest_try(db, find_run(db, run_id)))

@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from remit.audit.redaction import redacted
 from remit.errors import IdTaken, NotAllowed, NotReady, UsageError
-from remit.ledger import Db, record, requests, runs
+from remit.ledger import Db, archived, record, requests, runs
 from remit.ledger.record import Entry
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, Value, digest
@@ -299,7 +299,8 @@ def _check_start(caller: Caller, spec: str | Path, executor: ExecutorRef, run_id
         return False
     with caller.reading() as db:
         existing = runs.get(db, run_id)
-        if existing is not None and not caller.may_see(db, existing):
+        is_hidden = not caller.may_see(db, existing) if existing else not caller.operator and archived.get(db, run_id)
+        if is_hidden:
             raise IdTaken("that id is taken", help="choose another")
     return existing is not None
 

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from remit.errors import IdTaken, InvalidProject, NotAllowed, NotFound, RemitError, Unreachable, UsageError
 from remit.expressions import Failure, evaluate
 from remit.gate import parse_inputs
-from remit.ledger import runs
+from remit.ledger import archived, runs
 from remit.ledger.runs import Run
 from remit.model.base import Json, Value, digest, read_json
 from remit.model.numbers import float_or_digits
@@ -76,7 +76,7 @@ def _take(caller: Caller, name: str, headers: Mapping[str, str], raw: bytes) -> 
 
 def _start(
     caller: Caller, name: str, trigger: Trigger, run_id: str, value: Callable[[str, str], Json]
-) -> tuple[Taken, Run, list[str]]:
+) -> tuple[Taken, Run | None, list[str]]:
     assert trigger.spec is not None
     given = {one: value(f"inputs.{one}", source) for one, source in trigger.inputs.items()}
     run = caller.read(lambda db: runs.get(db, run_id))
@@ -85,6 +85,8 @@ def _start(
         if not is_its_spec or run.origin != digest([run.spec, parse_inputs(caller.contract(run), given)]):
             raise IdTaken(f"the run `{run_id}` exists, with another spec or other inputs")
         return Taken(outcome="already started", run=run_id), run, []
+    if caller.read(lambda db: archived.get(db, run_id)):
+        return Taken(outcome="already started", run=run_id), None, []
     try:
         family = family_to_run(caller.deps, trigger.spec)
     except NotFound as error:

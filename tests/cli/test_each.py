@@ -2,6 +2,7 @@
 
 import csv
 import re
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -137,6 +138,16 @@ def test_running_it_again_starts_only_what_is_missing(root, each):
     }
     edited = each("A,1,\nB,20,\nC,3,")
     assert edited.code == 2 and "may be that row changed" in edited.err and paid(root)["B"] == [2]
+
+
+def test_a_row_whose_run_was_archived_is_not_started_again(root, each, tmp_path):
+    assert each("A,1,").code == 0
+    now = datetime.now(UTC).isoformat()
+    assert command_line.call(root, "archive", "--before", now, "--to", tmp_path / "old", "--json").json["runs"] == 1
+    assert "may be that row changed" in each("A,10,").err
+    old, new = each("A,1,\nB,2,", "--json").json["runs"]
+    assert (old["verification"], "archived to" in old["reason"], new["is_earlier"]) == ("verified", True, False)
+    assert paid(root) == {"A": [1], "B": [2]}
 
 
 def test_the_outcomes_are_saved_as_text_and_a_row_that_did_nothing_can_be_corrected(root, each):

@@ -53,6 +53,7 @@ commands:
   amend: -i --inputs --as --detach --json
   answer: --as --detach --json
   approve: --as --edit --detach --json
+  archive: --before --to --public-key --as --json
   audit checkpoint: --public-key --json
   audit erase: --as --json
   audit export: --redact --no-redact

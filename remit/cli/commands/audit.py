@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from remit import service
-from remit.cli.options import FOLDER, GOVERN, AsJson, Person, RunId, as_operator
+from remit.cli.options import FOLDER, GOVERN, AsJson, Person, PublicKeys, RunId, as_operator
 from remit.cli.output import note, print_json, print_result
 from remit.errors import RemitError, UsageError
 from remit.model.text import counted, one_line
@@ -20,14 +20,14 @@ audit = typer.Typer(no_args_is_help=True, help="Verify, export or erase the reco
 app.add_typer(audit, name="audit", rich_help_panel=GOVERN)
 
 MOST_SHOWN = 50
-PublicKeys = Annotated[
-    list[str] | None, typer.Option("--public-key", metavar="HEX_OR_FILE", help="A key to trust; may be repeated.")
-]
 
 
 @audit.command()
 def verify(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="An export; else the whole ledger.")] = None,
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="An export, or a folder of archived runs; else the whole ledger."),
+    ] = None,
     public_keys: PublicKeys = None,
     kept: Annotated[
         Path | None, typer.Option("--checkpoint", metavar="FILE", help="One that the ledger must still have.")
@@ -79,6 +79,8 @@ def erase(run_id: RunId, person: Person, as_json: AsJson = False) -> None:
     histories = asyncio.run(erase_histories(caller.deps.project.state_dir, erased.workflows, note))
     for earlier in erased.unsealed:
         note(f"`{earlier}` keeps its values: that try began before anything was marked as sensitive")
+    if erased.file:
+        note(f"The run was archived, and {erased.file} is unchanged: delete it and its copies to finish the erasure.")
     if not erased.purged:
         raise RemitError(
             "the values are erased, but a reader kept SQLite from emptying its log, where they may linger",
@@ -86,7 +88,7 @@ def erase(run_id: RunId, person: Person, as_json: AsJson = False) -> None:
         )
     print_result(
         as_json,
-        {"run": run_id, "runs": erased.runs, "values": erased.values, "histories": histories},
+        {"run": run_id, "runs": erased.runs, "values": erased.values, "histories": histories, "file": erased.file},
         f"Erased {counted(erased.values, 'value')} from {counted(erased.runs, 'run')}, "
         f"and {counted(histories, 'workflow execution')} from Temporal. The erasure is recorded.",
     )
@@ -126,5 +128,6 @@ def _lines(found: "Audit") -> Iterator[str]:
     counts += [f"{found.not_recomputable:,} not recomputable"] if found.not_recomputable else []
     counts += [f"{counted(found.erased, 'value')} erased"] if found.erased else []
     counts += [f"{counted(found.redacted, 'value')} redacted"] if found.redacted else []
+    counts += [f"{counted(found.archived, 'run')} archived"] if found.archived else []
     counts += [counted(found.checkpoints, "checkpoint")] if found.checkpoints else []
     yield f"{verdict}: {', '.join(counts)}."

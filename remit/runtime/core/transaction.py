@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 
 from remit.errors import NotFound
-from remit.ledger import Db, record, runs
+from remit.ledger import Db, archived, record, runs
 from remit.ledger.runs import Run
 from remit.model.calls import Backoff
 from remit.model.contract import Contract
@@ -109,6 +109,8 @@ def takes_calls_at_once(run: Run, contract: Contract) -> bool:
 def find_run(db: Db, run_id: str, *, lock: bool = False) -> Run:
     run = runs.get(db, run_id, lock=lock) if run_id.isprintable() else None
     if run is None:
+        if run_id.isprintable() and (marker := archived.get(db, run_id)):
+            raise marker.error()
         raise NotFound(f"there is no run `{run_id}`", help="`remit runs` lists them")
     return run
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from remit.gate import charges, measured, with_defaults
-from remit.ledger import Db, contracts, meters, operations
+from remit.ledger import Db, archived, contracts, meters, operations
+from remit.ledger.operations import Operation
 from remit.ledger.runs import Run
 from remit.model.base import JsonObject, digest
 from remit.model.contract import CallLimit, Contract, Measure
@@ -85,7 +86,9 @@ def _used(db: Db, run: Run, limit: CallLimit, timezone: str) -> Decimal:
 def _earlier_calls(db: Db, tool: str, measures: Iterable[Measure]) -> dict[str, dict[str, tuple[float, Decimal]]]:
     """By meter and operation, the time and amount of each call that the ledger holds."""
     found: dict[str, dict[str, tuple[float, Decimal]]] = defaultdict(dict)
-    calls, now = operations.counted(db, tool), time.time()
+    # In this order, so that a call that is archived between the two readings is in both, and not in neither.
+    calls: list[Operation | archived.Call] = [*operations.counted(db, tool), *archived.calls_of(db, tool)]
+    now = time.time()
     pinned = {edition: contracts.get(db, edition).tool(tool) for edition in {call.edition for call in calls}}
     for call in calls:
         args = call.args if isinstance(call.args, dict) else {}  # they may have been erased

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from remit.errors import NotAllowed, UsageError
 from remit.gate import parse_inputs
-from remit.ledger import Db, contracts, home, publications, runs, suspensions
+from remit.ledger import Db, archived, contracts, home, publications, runs, suspensions
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.base import Json, JsonObject, digest
@@ -164,6 +164,8 @@ def admit_new(
     retried_by: Actor | None = None,
 ) -> None:
     contract = executor.contract
+    # Only once its row is added, since that waits for an archiving that is deleting the row before it.
+    archived.check_ids_are_free(db, run.id, run.workflow_id)
     if refusal := why_unauthorised(deps, db, contract):
         raise refusal
     rules = organisation.for_new_runs(deps.project, db)

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Iterable
 
-from remit.ledger import Db, handoffs, runs
+from remit.ledger import Db, handoffs, operations, runs
 from remit.ledger.handoffs import Custody
 from remit.ledger.runs import Run
 from remit.model.people import Actor
@@ -56,6 +56,13 @@ def is_covered(db: Db, run_id: str, root_id: str) -> bool:
         return not find_run(db, root_id).ended
     latest = runs.latest_try(db, find_run(db, root_id))
     return not (latest.ended and latest.succeeded)
+
+
+def is_written_off(db: Db, run: Run) -> bool:
+    """It did nothing, and nobody is waiting to retry it."""
+    did = any(effect.outcome in ("committed", "unknown") for effect in operations.effects_below(db, run))
+    custody = handoffs.get(db, run.id)
+    return run.state == "failed" and not did and (custody is None or custody.status == "done")
 
 
 def _close_made_up_for(tx: RunTransaction) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from remit.errors import InvalidProject, NotAllowed, NotFound, UsageError
 from remit.gate import parse_inputs
-from remit.ledger import Db, contracts, publications, runs
+from remit.ledger import Db, archived, contracts, publications, runs
 from remit.ledger.runs import Run
 from remit.model.base import Json, JsonObject, digest
 from remit.model.contract import Contract
@@ -48,6 +48,7 @@ def _id_by_name(admit_input: AdmitInput) -> str:
 def _create_for_workflow(deps: Dependencies, db: Db, admit_input: AdmitInput) -> Run:
     """For a workflow that was started by name. Only the inputs and a start code are taken from its caller."""
     spec, run_id = admit_input.spec, _id_by_name(admit_input)
+    archived.check_ids_are_free(db, run_id, admit_input.workflow_id)  # before its inputs can be found wanting
     edition = _edition_by_name(deps, db, spec)
     if edition is None:
         raise NotFound(f"no version of `{spec}` is active", help=f"run `remit publish {spec}`")
