@@ -16,7 +16,7 @@ class Token(SQLModel):
     hash: str = Field(unique=True)
     use: Use = text_field(default="bearer")
     person: str | None = None
-    run: str | None = None
+    run: str | None = Field(default=None, index=True)
     operator: bool = False
     label: str = ""
     parent_id: str | None = Field(default=None, index=True)  # the token that a session was opened with

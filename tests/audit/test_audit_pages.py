@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,9 @@ def test_every_command_on_the_page_works(page, driver, remit, monkeypatch):
     mark_email(driver.shop, "to")
     run = driver.run()
     monkeypatch.chdir(driver.shop.root)
-    lines = re.search(r"```sh\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)[1].splitlines()
+    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+    text = "".join(blocks if page == "record.md" else blocks[:1])
+    lines = text.replace("--before 2026-01-01", f"--before {datetime.now(UTC).isoformat()}").splitlines()
 
     for line in lines:
         command, _, file = line.split("#")[0].replace("RUN", run.id).partition(">")

@@ -10,10 +10,12 @@ import httpx
 import pytest
 
 from remit import Client, Unreachable
+from remit.audit import archive
 from remit.client.backend import backend_of
 from remit.project import Project
 from remit.web.app import create_app
 from remit.worker import working
+from tests.support.driver import person
 from tests.support.payments import paid, payments
 from tests.support.shop_project import until
 
@@ -77,6 +79,15 @@ async def test_an_event_starts_one_run_however_often_it_comes(hooks, scheme, has
         (run,) = await hooks.client.runs()
         assert ((await hooks.client.wait(run.id)).verification, run.principal) == ("verified", "trigger:new-invoice")
     assert paid(hooks.root) == {"7": [19.99]} and (run.id == "invoice-7") == has_id
+
+
+async def test_an_event_whose_run_was_archived_is_acknowledged_and_starts_nothing(hooks):
+    await hooks.send()
+    async with working(hooks.client):
+        await hooks.client.wait("invoice-7")
+    ledger = backend_of(hooks.client).deps.ledger
+    assert archive(ledger, time.time(), hooks.root / "old", person("olga")).runs == 1
+    assert ((await hooks.send()).json()["outcome"], await hooks.client.runs()) == ("already started", [])
 
 
 @pytest.mark.parametrize("scheme", ["github", "stripe", "standard"])

@@ -44,3 +44,4 @@ def upgrade() -> None:
         sa.Column("args", sa.Text()),
         sa.Column("marked", sa.Text()),
     )
+    op.create_index("ix_remit_tokens_run", "remit_tokens", ["run"])
