@@ -276,6 +276,17 @@ def test_a_backup_keeps_what_archived_runs_left(driver, move, tmp_path):
     assert findings(driver) == []
 
 
+def test_runs_that_a_recovery_brought_back_go_to_the_same_files(driver, move, remit, tmp_path):
+    driver.run(id="old")
+    backups.back_up(driver.shop.root, tmp_path / "backup")
+    move()
+    backups.recover(driver.shop.root, tmp_path / "backup", OLGA)
+    driver.reopen()
+    assert (driver.show("old").state, move().runs, findings(driver)) == ("completed", 1, [])
+    for result in (remit("show", "old"), remit("audit", "export", "old")):
+        assert (result.code, "old.remit.json" in result.err) == (2, True)
+
+
 def test_after_a_crash_nothing_is_lost_and_running_it_again_finishes(driver, move, folder, monkeypatch):
     monkeypatch.setattr(archiving, "BATCH", 1)
     for order in ("A1", "A4"):
