@@ -5,8 +5,9 @@ import json
 import logging
 import shutil
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,7 +22,7 @@ from benchmarks.chaos.workload import NEW_LETTER, OLD_LETTER, Job
 from remit import Client, NotAllowed
 from remit.client.backend import backend_of
 from remit.errors import Unreachable
-from remit.ledger import incidents, leases, requests, runs
+from remit.ledger import Db, incidents, leases, requests, runs
 from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model.base import Json
@@ -29,6 +30,7 @@ from remit.model.base import Json
 T = TypeVar("T")
 PROJECT = Path(__file__).with_name("project")
 POLL = 0.4
+ENDED = ("completed", "failed")
 CLAIM_INPUTS = ("account", "order", "fund", "amount")
 log = logging.getLogger(__name__)
 
@@ -54,14 +56,14 @@ class Governed:
         was_refused = job.kind == "retry" and any(claim.id in self._destination.refused for claim in job.claims)
         if tries[0].state == "failed" and (was_refused or job.id in self._operator.undid_for_amend):
             tries.append(await self._end_of(await self._retry(job)))
-        return await _through_outages(lambda: asyncio.to_thread(self._ending, tries))
+        return await self._read(lambda db: _ending(db, tries))
 
     async def attend(self) -> None:
         """Notices the runs that end, and has the operator answer requests, until it is cancelled."""
         deciding: dict[str, asyncio.Task[None]] = {}
         async with asyncio.TaskGroup() as tasks:
             while True:
-                ended, inbox = await _through_outages(lambda: asyncio.to_thread(self._look, list(self._awaited)))
+                ended, inbox = await self._read(partial(_look, awaited=list(self._awaited)))
                 for run in ended:
                     if not (waiter := self._awaited.pop(run.id)).cancelled():
                         waiter.set_result(run)
@@ -72,35 +74,35 @@ class Governed:
 
     async def until_nobody_is_asked(self) -> None:
         """A request about an unknown outcome outlives its run."""
-        while (await asyncio.to_thread(self._look, []))[1]:
+        while await self._read(requests.inbox):
             await asyncio.sleep(POLL)
 
-    def account(self) -> dict[str, Json]:
+    async def account(self) -> dict[str, Json]:
         """From the ledger: what people were asked, and what was left behind. No promise is judged by this."""
-        with self._ledger.reading() as db:
-            asked = requests.rows.where(db)
-            causes = Counter(run.handoff.cause or "complete" for run in runs.newest(db) if run.handoff)
-            held, raised = len(leases.held(db)), Counter(found.kind for found in incidents.newest(db))
+        asked = await self._read(requests.rows.where)
+        causes = Counter(run.handoff.cause or "complete" for run in await self._read(runs.newest) if run.handoff)
+        raised = Counter(found.kind for found in await self._read(incidents.newest))
         subjects = Counter(f"{one.kind}: {one.tool or one.text.partition(':')[0]}" for one in asked)
         return {
             "requests": dict(sorted(subjects.items())),
             "requests_settled_by_remit": sum(request.status == "void" for request in asked),
             "requests_left": sum(request.status == "open" for request in asked),
-            "leases_left": held,
+            "leases_left": len(await self._read(leases.held)),
             "endings": dict(sorted(causes.items())),
             "incidents": dict(sorted(raised.items())),
         }
 
-    def moves(self) -> Iterator[Sign]:
-        """The start and the end of each move. Not a parent's or a session's, which wait for others than a worker."""
-        with self._ledger.reading() as db:
-            every = runs.newest(db, with_children=True)
-        claims = {run.id: run.inputs["claim"] for run in every if run.spec not in ("batch", "assisted")}
+    async def moves(self) -> AsyncIterator[Sign]:
+        """The start and the end of each move. Not a session's, since its agent moves it."""
+        every = await self._read(partial(runs.newest, with_children=True))
+        inputs = {run.id: run.inputs for run in every if run.spec != "assisted"}
         for line in (self._folder / MOVES).read_bytes().splitlines():
             run, _, pid, began, seconds, state = json.loads(line)
-            if run in claims:
-                yield Sign(began, claims[run], pid)
-                yield Sign(began + seconds, claims[run], pid, idle=state in ("escalated", "completed", "failed"))
+            # A parent mostly waits for its children. It works on their claims only as it undoes them, and ends.
+            if run in inputs and ("claim" in inputs[run] or state in ("compensating", *ENDED)):
+                for claim in inputs[run].get("claims") or [inputs[run]["claim"]]:
+                    yield Sign(began, claim, pid)
+                    yield Sign(began + seconds, claim, pid, idle=state in ("escalated", *ENDED))
 
     async def _start(self, job: Job) -> None:
         if job.kind == "session":
@@ -160,9 +162,12 @@ class Governed:
         self._awaited[run_id] = asyncio.get_running_loop().create_future()
         return await self._awaited[run_id]
 
-    def _look(self, awaited: list[str]) -> tuple[list[Run], list[Request]]:
-        with self._ledger.reading() as db:
-            return runs.rows.where(db, runs.rows.c.id.in_(awaited), runs.rows.c.ended), requests.inbox(db)
+    async def _read(self, query: Callable[[Db], T]) -> T:
+        def read() -> T:
+            with self._ledger.reading() as db:
+                return query(db)
+
+        return await _through_outages(lambda: asyncio.to_thread(read))
 
     async def _decide(self, request: Request) -> None:
         verb, result = self._operator.answer(request)
@@ -170,20 +175,24 @@ class Governed:
             with suppress(NotAllowed, Unreachable):  # if it is still open, it is looked at again
                 await self._client.decide(request.id, verb, by=OPERATOR, result=result)
 
-    def _ending(self, tries: list[Run]) -> Ending:
-        last = tries[-1]
-        assert last.handoff is not None
-        with self._ledger.reading() as db:
-            asked = requests.rows.where(db, requests.rows.c.root_id.in_(last.tries))
-        return Ending(
-            completed=last.state == "completed",
-            at=last.moved_at,
-            cancelled=last.exit == "cancelled",
-            needed_a_person=any(request.kind != "approval" for request in asked),
-            undone={one.operation: run.moved_at for run in tries[::-1] if run.handoff for one in run.handoff.undone},
-            listed=frozenset(one.operation for one in (*last.handoff.standing, *last.handoff.unknown)),
-            reason=last.handoff.reason,
-        )
+
+def _look(db: Db, awaited: list[str]) -> tuple[list[Run], list[Request]]:
+    return runs.rows.where(db, runs.rows.c.id.in_(awaited), runs.rows.c.ended), requests.inbox(db)
+
+
+def _ending(db: Db, tries: list[Run]) -> Ending:
+    last = tries[-1]
+    assert last.handoff is not None
+    asked = requests.rows.where(db, requests.rows.c.root_id.in_(last.tries))
+    return Ending(
+        completed=last.state == "completed",
+        at=last.moved_at,
+        cancelled=last.exit == "cancelled",
+        needed_a_person=any(request.kind != "approval" for request in asked),
+        undone={one.operation: run.moved_at for run in tries[::-1] if run.handoff for one in run.handoff.undone},
+        listed=frozenset(one.operation for one in (*last.handoff.standing, *last.handoff.unknown)),
+        reason=last.handoff.reason,
+    )
 
 
 def _inputs(job: Job) -> dict[str, Any]:

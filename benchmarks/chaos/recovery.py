@@ -35,8 +35,10 @@ def stalls(log: Sequence[Entry], moves: Iterable[Sign], end: float) -> list[Stal
     signs: defaultdict[str, list[Sign]] = defaultdict(list)
     for move in moves:
         signs[move.claim].append(move)
+    # A lookup may come after its run has ended.
+    busy_until = {claim: last.at if (last := max(its)).idle else math.inf for claim, its in signs.items()}
     for call in log:
-        if call["kind"] == "call" and call["pid"] in workers and call["claim"] in signs:
+        if call["kind"] == "call" and call["pid"] in workers and call["at"] < busy_until.get(call["claim"], 0):
             signs[call["claim"]].append(Sign(call["at"], call["claim"], call["pid"]))
     for of_claim in signs.values():
         of_claim.sort()

@@ -107,9 +107,9 @@ async def _drive_remit(load: _Load, governed: Governed, destination: Destination
         with suppress(TimeoutError):  # the account has those that are left
             await asyncio.wait_for(governed.until_nobody_is_asked(), LAST_ANSWERS)
         attending.cancel()
-    found = stalls(list(destination.log), governed.moves(), time.time())
+    found = stalls(list(destination.log), [sign async for sign in governed.moves()], time.time())
     alone = [stall for stall in found if stall.alone]
     return {
         "seconds_from_a_workers_death": {"all": summary(found), "with_no_other_fault": summary(alone)},
-        **governed.account(),
+        **await governed.account(),
     }

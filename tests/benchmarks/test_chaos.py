@@ -85,6 +85,7 @@ DEATH = (10, "worker killed", 1)
         ([DEATH], [(9, 1)], [(90, True)]),
         ([DEATH], [(8, 1), (9, 2), (30, 2)], []),
         ([DEATH], [(9, 1, True), (30, 2)], []),
+        ([(9, "call", 1), DEATH], [(8, 2, True)], []),
         ([(9, "call", 1), DEATH], [(8, 2), (30, 2)], [(20, True)]),
         ([DEATH, (11, "call", 1), (12, "call", 99)], [(9, 1), (30, 2)], [(20, True)]),
         ([DEATH, (12, "Temporal killed", 0), (17, "Temporal back", 0)], [(9, 1), (30, 2)], [(15, False)]),
