@@ -26,6 +26,7 @@ from remit.workflows import stubs
 KEYS = [SearchAttributeKey.for_keyword(name) for name in SEARCH_ATTRIBUTES]
 BRIEF_RUN = 20  # moves; one that ends within them, and never waits, publishes only its end
 LONGEST_HISTORY = 2000  # events, all of which a worker replays when it takes the run over
+LONGEST_LULL = 5  # seconds for which it starts no child, so that those under way end before it continues as new
 BATCH_SIGNALS = 200  # for one activity
 BATCH_BYTES = 200_000
 MOST_UNBATCHED = 100  # unread signals, in a history from before batches
@@ -42,6 +43,7 @@ class SpecRun:
         self._signals = 0
         self._moves = 0
         self._children: set[str] = set()
+        self._running = 0  # of the children that this execution started
         self._searchable = False
         self._last: ActivityResult | None = None
         self._published: list[str | None] = [None] * len(KEYS)
@@ -118,6 +120,10 @@ class SpecRun:
     async def _make(self, result: ActivityResult, move: Move) -> ActivityResult:
         info = workflow.info()
         long = info.is_continue_as_new_suggested() or info.get_current_history_length() > LONGEST_HISTORY
+        if long and self._running and workflow.patched("children-end-first"):
+            # News of a child fails the task that continues as new, and the worker then replays the whole history.
+            with suppress(TimeoutError):
+                await workflow.wait_condition(lambda: not self._running or bool(self._unread), timeout=LONGEST_LULL)
         if long and not self._unread and move.do != "record":
             workflow.continue_as_new(args=[])
         if move.wait or (move.do in stubs.REGULAR and (result.ticket.tick > BRIEF_RUN or self._is_stale(result))):
@@ -150,11 +156,13 @@ class SpecRun:
                 parent_close_policy=workflow.ParentClosePolicy.ABANDON,
                 static_summary=stubs.as_text(f"{child.spec}: run {child.run}"),
             )
+            self._running += 1
             handle.add_done_callback(self._child_ended)
 
     def _child_ended(self, handle: "asyncio.Task[Any]") -> None:
         if not handle.cancelled():
             handle.exception()  # how it ended is read from the ledger
+        self._running -= 1
         self._woken = True
 
     def _is_stale(self, result: ActivityResult) -> bool:

@@ -3,10 +3,12 @@
 import asyncio
 
 import pytest
+from temporalio.api.enums.v1 import EventType
 
 from remit.ledger import requests
 from remit.runtime.commands import deciding
 from remit.service import watch
+from remit.workflows import spec_run
 from tests.support import payroll
 from tests.support.audited import sql
 from tests.support.driver import person
@@ -62,3 +64,39 @@ def test_a_costly_reading_is_repeated_less_often(monkeypatch):
     monkeypatch.setattr(asyncio, "sleep", sleep)
 
     assert (asyncio.run(watch.wait_until(lambda: next(readings))), pauses) == (True, [18, 18])
+
+
+async def earlier_histories(shop, run_id):
+    """The kinds of event in each execution that was continued as new, the latest first."""
+    workflow, temporal, found = await shop.workflow(run_id), await shop.backend.connection.temporal(), []
+    events = (await workflow.fetch_history()).events
+    while earlier := events[0].workflow_execution_started_event_attributes.continued_execution_run_id:
+        events = (await temporal.get_workflow_handle(workflow.id, run_id=earlier).fetch_history()).events
+        found.append([EventType.Name(event.event_type).removeprefix("EVENT_TYPE_") for event in events])
+    return found
+
+
+async def test_a_parent_lets_its_children_end_before_it_continues_as_new(shop, monkeypatch):
+    monkeypatch.setattr(spec_run, "LONGEST_HISTORY", 40)
+    monkeypatch.setattr(spec_run, "LONGEST_LULL", 600)
+    payroll.write(shop, pace=", 4 at a time")
+
+    run = await shop.run(spec="all", inputs={"lines": payroll.lines(12)})
+
+    histories = await earlier_histories(shop, run.id)
+    assert run.state == "completed" and histories
+    for kinds in histories:
+        assert kinds.count("CHILD_WORKFLOW_EXECUTION_STARTED") == kinds.count("CHILD_WORKFLOW_EXECUTION_COMPLETED")
+
+
+async def test_a_child_that_waits_does_not_keep_its_parent_from_continuing_as_new(shop, monkeypatch):
+    monkeypatch.setattr(spec_run, "LONGEST_HISTORY", 25)
+    monkeypatch.setattr(spec_run, "LONGEST_LULL", 0.1)
+    payroll.write(shop, pace=", 3 at a time", rule=ASKS[:-1] + " when `args.account == 'acct0'`.")
+
+    run = await shop.run(spec="all", inputs={"lines": payroll.lines(8)})
+
+    assert run.steps[0].children == {"completed": 7, "escalated": 1}
+    assert await earlier_histories(shop, run.id)
+    await shop.client.decide(run.waiting[0].id, "approve", by="ana")
+    assert (await shop.ended(run.id)).state == "completed"
