@@ -4,8 +4,7 @@ An argument has been converted, and what it is compared with has not. The rule i
 same value read alike. If reading alike what only may be, such as `42` and `'42'`, would change that, it is in doubt.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -46,7 +45,7 @@ class CallScope(Scope):
     def __init__(self, contract: Contract, facts: Facts, context: Context, tool: ToolSpec, args: JsonObject) -> None:
         super().__init__(contract, facts, context, args=_with_fractions(tool, args) if tool.decimals else args)
         self._contract, self._context, self._tool, self._args = contract, context, tool, args
-        self._known = _known(contract)[tool.name]
+        self._known = _known(contract)(tool)
 
     def converted(self, args: JsonObject) -> JsonObject:
         """Other arguments for the same tool, converted where they are written as this call's were."""
@@ -111,9 +110,9 @@ class CallScope(Scope):
 
 
 @per_object
-def _known(_: Contract) -> defaultdict[str, dict[int, Compiled]]:
-    """By tool, and by the `id` of one of the contract's own expressions."""
-    return defaultdict(dict)
+def _known(_: Contract) -> Callable[[ToolSpec], dict[int, Compiled]]:
+    """By the `id` of one of the contract's own expressions. Runs below it may have different tools of one name."""
+    return per_object(lambda _: {})
 
 
 def _rewritten(contract: Contract, tool: ToolSpec, expr: Expr, *, with_written: bool) -> list[Rewritten]:

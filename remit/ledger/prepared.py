@@ -29,5 +29,7 @@ class Prepared:
             for parameters in each or ({},):
                 cursor.execute(sql, {**constants, **parameters})
         except dialect.loaded_dbapi.Error as error:
+            if dialect.is_disconnect(error, db.connection, None):
+                db.invalidate(error)  # or the pool would try to roll it back, and log that failure
             raise exc.DBAPIError.instance(sql, None, error, dialect.loaded_dbapi.Error, dialect=dialect) from error
         return cursor

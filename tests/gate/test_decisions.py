@@ -11,6 +11,7 @@ from remit.model.base import digest
 from remit.model.conditions import Each
 from remit.model.contract import Approver, CallLimit
 from remit.model.decisions import Call
+from remit.model.tools import ToolSpec
 from tests.support.contracts import NOW, PAY, condition, context, contract, expr, fact, observed, rule
 
 MAY = rule("may")
@@ -176,3 +177,12 @@ def test_a_rule_knows_a_64_bit_id_however_each_side_writes_it(when, given):
     spec = contract(rule("may", tool="look"), rule("may not", when, tool="look"))
     assert look(spec, id=given).because == (spec.rules[1].text,)
     assert look(spec, id=19999999999999999).decision == "allow"
+
+
+def test_a_ban_reads_each_tool_of_one_name_by_its_own_schema():
+    ban = contract(rule("may not", "args.to == 'Eve@Example.com'"))
+    as_typed = ToolSpec(name="pay", kind="effect", parameters={"properties": {"to": {"type": "string"}}})
+    lowered = as_typed.model_copy(update={"converts": {"to": ("lower",)}})
+    own = pay(contract(MAY, tools=[as_typed]), to="eve@example.com")
+    decided = [restrict(ban, own, tool, {}, context()).decision for tool in (as_typed, lowered, as_typed)]
+    assert decided == ["allow", "deny", "allow"]
