@@ -166,6 +166,9 @@ class Play:
         if verdict.result != scenario.verdict:
             goals = [f"{g.text} ({g.status}{g.reason and ': '}{g.reason})" for g in verdict.goals if g.status != "met"]
             why = " / ".join([*goals, *verdict.faults]) or "every goal is met"
+            closed = {goal.line for goal in self.contract.goals if goal.closing}
+            if any(goal.status == "unmet" and goal.line in closed for goal in verdict.goals):
+                why += ". A scenario does not make a goal's `finally` call: give that call's result under `afterwards:`"
             raise Unexpected(scenario.place, f"expected {scenario.verdict}, but got {verdict.result}: {why}")
         self.lines.update(goal.line for goal in verdict.goals if goal.status == "unmet")
         for name, value in scenario.outputs.items():

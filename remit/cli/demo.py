@@ -108,14 +108,14 @@ async def _play(backend: Backend, example: Example, folder: Path, attended: bool
         people = backend.deps.settings.members(request.role)
         person, verb = next(one for one in people if one not in request.approved_by), request.verbs[0]
         playing = Line("scripted", f"there is no terminal, so the demo plays {person}")
-        screen.write([Line(), *report.request_lines(request), playing, Line()])
+        screen.write([Line(), *report.request_lines(principal, request), playing, Line()])
         text = "Done (played by the demo)." if verb == "answer" else None
         await inbox.decide(backend.operator("cli", person), request.id, verb, text=text)
         return True
 
     decider = Prompter(backend, screen) if attended else play_the_person
     run, interrupted = await Follower(backend, run_id, screen, decider).follow()
-    screen.write(report.outcome(run))
+    screen.write(report.outcome(principal, run))
     _close(run, folder)
     return interrupted or exit_code(run)
 

@@ -65,7 +65,7 @@ def act_and_follow(
             run, interrupted = await Follower(backend, run.id, screen, decider, since=since).follow()
         token = tokens.for_agent(caller, run.id, _web_origin()) if for_agent and not run.exit else None
         if screen:
-            screen.write([*report.outcome(run), *(report.agent_token(token) if token else ())])
+            screen.write([*report.outcome(caller, run), *(report.agent_token(token) if token else ())])
         else:
             print_json(run.model_dump(mode="json") | ({"mcp": token} if token else {}))
         if not run.exit and (detach or interrupted):

@@ -28,7 +28,7 @@ class Prompter:
 
     async def __call__(self, request: RequestView) -> bool:
         """False if they leave it for later."""
-        self._screen.write([Line(), *request_lines(request), Line()])
+        self._screen.write([Line(), *request_lines(self._backend.operator("cli"), request), Line()])
         try:
             while choice := await self._choose(request):
                 try:

@@ -11,7 +11,9 @@ from remit.model.conditions import Observation
 from remit.model.handoff import Effect, Handoff
 from remit.model.people import Verb
 from remit.runtime.core.result_views import ResultView
-from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, StepView, UncountedView
+from remit.runtime.views import ActionView, RequestView, RunSummary, RunView, StepView, Subject, UncountedView
+from remit.service.caller import Caller
+from remit.service.subjects import child_that_asks
 from remit.service.tokens import RunToken
 
 DECISIONS = {"allow": "allowed", "deny": "denied", "escalate": "held"}
@@ -23,7 +25,7 @@ LONGEST_FACT = 200
 LONGEST_SOURCE = 1000
 
 
-def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
+def whole_run(caller: Caller, run: RunView, link: str | None) -> Iterator[Line]:
     yield from heading(run, link)
     yield Line("started", f"by {run.principal}, {relative(run.started_at)}; version {run.version[:12]}")
     if run.migrated_from:
@@ -50,7 +52,7 @@ def whole_run(run: RunView, link: str | None) -> Iterator[Line]:
     if others := [signal for signal in run.uncounted_signals if signal not in on_requests]:
         yield Line()
         yield from _uncounted(others)
-    yield from outcome(run)
+    yield from outcome(caller, run)
 
 
 def heading(run: RunSummary, link: str | None) -> Iterator[Line]:
@@ -67,7 +69,7 @@ def heading(run: RunSummary, link: str | None) -> Iterator[Line]:
         yield Line("temporal", link, whole=True)
 
 
-def outcome(run: RunView) -> Iterator[Line]:
+def outcome(caller: Caller, run: RunView) -> Iterator[Line]:
     """Where the run stands, and what to type next."""
     yield Line()
     if run.handoff is None:
@@ -90,7 +92,7 @@ def outcome(run: RunView) -> Iterator[Line]:
         yield from custody(run)
     for request in run.waiting[:MOST_REQUESTS]:
         yield Line()
-        yield from request_with_commands(request)
+        yield from request_with_commands(caller, request)
     if len(run.waiting) > MOST_REQUESTS:
         yield Line("and", f"{len(run.waiting) - MOST_REQUESTS:,} more requests: {invocation()} inbox")
 
@@ -119,13 +121,14 @@ def custody(run: RunView) -> Iterator[Line]:
         yield Line("", f"{invocation()} retry {run.id} --as NAME", whole=True)
 
 
-def request_lines(request: RequestView) -> Iterator[Line]:
+def request_lines(caller: Caller, request: RequestView) -> Iterator[Line]:
     """An approval binds to its arguments, so they are shown in full."""
     yield Line("waiting", f"for {_awaited(request)}: {request.text}")
     yield Line("request", f"{request.id} ({request.kind}{request.run and f', in run {request.run}'})")
     if about := request.subject:
-        part_of = f" (run {about.run})" * (about.run != request.run)
-        yield Line("about", about.title + part_of + (f": {pairs_text(about.inputs)}" if about.inputs else ""))
+        if child := child_that_asks(caller, request):
+            yield Line("about", _subject(child, request))
+        yield Line("part of" if child else "about", _subject(about, request))
         yield Line("risk", request.risk + ", and the run is late" * about.late)
     if request.tool is not None:
         undo = {True: " (can be undone)", False: " (can't be undone)", None: ""}[request.reversible]
@@ -153,11 +156,16 @@ def request_lines(request: RequestView) -> Iterator[Line]:
         yield Line("expires", relative(request.deadline))
 
 
+def _subject(about: Subject, request: RequestView) -> str:
+    other = f" (run {about.run})" * (about.run != request.run)
+    return about.title + other + (f": {pairs_text(about.inputs)}" if about.inputs else "")
+
+
 def _in_full(args: JsonObject) -> str:
     return ", ".join(f"{name} = {value_text(value, most=None)}" for name, value in args.items())
 
 
-def request_with_commands(request: RequestView) -> Iterator[Line]:
+def request_with_commands(caller: Caller, request: RequestView) -> Iterator[Line]:
     def command(verb: str) -> str:
         if verb in ("approve", "reject"):
             return f"{invocation()} {verb} {request.id} --as NAME"
@@ -166,7 +174,7 @@ def request_with_commands(request: RequestView) -> Iterator[Line]:
             return f"{invocation()} answer {request.id} {values or 'TEXT'} --as NAME"
         return f"{invocation()} resolve {request.id} --{verb} --as NAME"
 
-    yield from request_lines(request)
+    yield from request_lines(caller, request)
     commands = [*map(command, useful_verbs(request)), *[f"{command('approve')} --strike NUMBER"] * bool(request.items)]
     yield from (line._replace(whole=True) for line in labelled("next", commands))
     signals = (text for verb in request.codes for text in (f"{verb}:", f"  {request.signal_command(verb)}"))

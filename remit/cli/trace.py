@@ -22,6 +22,7 @@ TOLD_TROUBLES = ("denied action", "forbidden action", "approval refused", "verif
 class _Followed:
     contract: Contract
     depth: int
+    has_siblings: bool = False  # it, or a run above it, may be working beside others
     read: int = 0  # entries
     undos: set[str] = field(default_factory=set)  # operations
 
@@ -47,12 +48,21 @@ class Trace:
                     case events.UndoBegan():
                         run.undos.add(event.operation)
                     case events.ChildrenCreated() if len(event.runs) <= MOST_CHILDREN_TOLD:
-                        below = {one: _Followed(runs.contract(self._caller, one), run.depth + 1) for one in event.runs}
+                        several = run.has_siblings or len(event.runs) > 1
+                        below = {
+                            one: _Followed(runs.contract(self._caller, one), run.depth + 1, several)
+                            for one in event.runs
+                        }
                         self._open |= below
                         unread += below.items()
                 if entry.at >= self._since:
-                    told += [(entry.at, line._replace(depth=run.depth)) for line in _lines(event, run)]
+                    told += [(entry.at, _placed(line, run_id, run)) for line in _lines(event, run)]
         return [line for _, line in sorted(told, key=lambda pair: pair[0])]
+
+
+def _placed(line: Line, run_id: str, run: _Followed) -> Line:
+    text = f"{line.text} [{run_id}]".lstrip() if run.has_siblings and line.label else line.text
+    return line._replace(text=text, depth=run.depth)
 
 
 def _lines(event: events.Event, run: _Followed) -> Iterator[Line]:
@@ -151,7 +161,7 @@ def _receipt(event: events.ReceiptTaken, run: _Followed) -> Iterator[Line]:
     elif event.operation in run.undos:
         yield Line("undone", event.tool)
     elif tool is None or tool.kind == "effect":
-        yield Line("committed", event.tool)
+        yield Line("committed", event.tool + ": found by its lookup, and not sent again" * (event.source == "lookup"))
 
 
 def _verification(event: events.GoalsVerified, contract: Contract) -> Iterator[Line]:

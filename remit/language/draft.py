@@ -1,12 +1,13 @@
 """What the sentences of one spec share while it is compiled: its names, and what its expressions reach."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
 from remit.expressions.analysis import compared_texts
+from remit.expressions.values import TYPE_NAMES
 from remit.language.bullets import Bullet
 from remit.language.catalogue import ALWAYS_IN_SCOPE, Catalogue, Variables, expressions_of
 from remit.language.document import MOST_BULLETS
@@ -90,6 +91,7 @@ class Draft:
             if name not in setting.variables and any(path[0] == name for path in paths):
                 message = f"{quote(code.source)} uses `{name}`, which only a permission can see"
                 raise Mistake("misplaced-name", message, "use it after `when` in a permission, or use inputs and facts")
+        self._refuse_bare_inputs(code, [*setting.variables, *(bound or ())])
         named = sorted({path[1] for path in paths if path[0] == "inputs" and len(path) > 1})
         if code.place is None:
             self._refuse_misspelt_inputs(named)
@@ -139,6 +141,13 @@ class Draft:
         for name, value in compared_texts(expr, "results") if expr.results else ():
             if (choices := self.results[name].type.choices) and value not in choices:
                 raise Mistake("bad-result", f"the result `{name}` can never be {quote(value)}", one_of(value, choices))
+
+    def _refuse_bare_inputs(self, code: Code, variables: Collection[str]) -> None:
+        scopes = (variables, self.vocabulary.facts, ALWAYS_IN_SCOPE, TYPE_NAMES, ["results"])
+        for name in sorted({path[0] for path in code.paths()}):
+            if name in self.inputs and not any(name in scope for scope in scopes):
+                help = f"did you mean `inputs.{name}`?"
+                raise Mistake("bad-expression", f"`{name}` is not known here", help, code.place)
 
     def _refuse_misspelt_inputs(self, names: Iterable[str]) -> None:
         declared = [name for name, given in self.inputs.items() if given.line]

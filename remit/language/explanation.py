@@ -53,9 +53,11 @@ def explain(
     said: dict[str, list[tuple[Sentence, str]]] = {
         "Front matter": list(_front_matter(contract)),
         "Triggers": [_unsaid(name, _trigger(name, one)) for name, one in (triggers or {}).items()],
-        "Inputs": [(given, _input(given)) for given in contract.inputs],
-        PRECONDITIONS: [(c, f"checked at entry: {_condition(c)}") for c in contract.preconditions],
-        "Assume": [(c, f"taken as true by proofs, checked at entry: {_condition(c)}") for c in contract.assumptions],
+        "Inputs": [(given if given.line else Sentence(text=given.name), _input(given)) for given in contract.inputs],
+        PRECONDITIONS: [
+            (c, f"checked at entry and before each effect: {_condition(c)}") for c in contract.preconditions
+        ],
+        "Assume": [(c, _assumption(c, contract)) for c in contract.assumptions],
         GOALS: [(goal, _goal(goal, contract)) for goal in contract.goals],
         "Outputs": [(out, f"computed at verification: {_expr(out.value)}") for out in contract.outputs],
         "Results": [(result, _result(result, contract)) for result in contract.results],
@@ -103,6 +105,11 @@ def _expr(expr: Expr) -> str:
 
 def _condition(condition: Condition) -> str:
     return (f"if {_expr(condition.guard)}, " if condition.guard else "") + _expr(condition.check)
+
+
+def _assumption(assumption: Condition, contract: Contract) -> str:
+    when = "only at entry" if assumption in contract.entry_assumptions else "only until it has held once"
+    return f"taken as true by proofs, checked {when}: {_condition(assumption)}"
 
 
 def _call(name: str, args: Mapping[str, Expr]) -> str:
@@ -324,20 +331,25 @@ def _budgets(contract: Contract) -> Iterator[tuple[Sentence, str]]:
         yield (budgets.stated[name], became) if name in budgets.stated else _unsaid(subject, f"{became} (default)")
 
 
-def _response(response: Response, contract: Contract) -> str:
+def _response(response: Response, cause: str, contract: Contract) -> str:
+    if response.action == "continue" and cause != "failed step" and not contract.is_conversation:
+        if contract.executor is None:
+            return f"{RESPONSES['continue']}; under the `steps` executor, {RESPONSES['stop']}"
+        if contract.executor.follows_steps:
+            return f"{RESPONSES['stop']}, since the `steps` executor has no other way to try"
     if response.action == "escalate":
         return f"escalate to {response.role or contract.owner or 'any operator'}"
     if response.action == "retry":
         tries = "once" if response.times == 1 else f"up to {response.times} times"
         parts = [f"retry {f'for up to {spell_duration(response.lasting)}' if response.lasting else tries}"]
         parts += [f"every {spell_duration(response.every)}"] if response.every else []
-        return ", ".join([*parts, f"then {_response(response.then, contract)}"] if response.then else parts)
+        return ", ".join([*parts, f"then {_response(response.then, cause, contract)}"] if response.then else parts)
     return RESPONSES[response.action]
 
 
 def _failure(rule: FailureRule, contract: Contract) -> str:
     about = "" if rule.precondition is None else f" ({contract.preconditions[rule.precondition].text.rstrip('.')})"
-    became = _response(rule.response, contract)
+    became = _response(rule.response, rule.cause, contract)
     return f"on {rule.cause}{about}: {became}" if rule.line else f"{became} (default)"
 
 
@@ -346,7 +358,7 @@ def _default_responses(contract: Contract) -> Iterator[tuple[Sentence, str]]:
     for cause in CAUSES:
         if cause not in stated and (cause in DEFAULT_ACTIONS or cause == ANY_OTHER):
             response = Response(action=DEFAULT_ACTIONS.get(cause, "stop"))
-            yield _unsaid(cause.capitalize(), f"{_response(response, contract)} (default)")
+            yield _unsaid(cause.capitalize(), f"{_response(response, cause, contract)} (default)")
 
 
 def _people(expr: Expr, contract: Contract) -> str:

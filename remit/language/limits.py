@@ -46,6 +46,7 @@ BUDGETS: dict[str, tuple[re.Pattern[str], Callable[..., Any]]] = {
     "accept_provisional": (form(r"(provisional results are accepted)"), bool),
 }
 CAP = form(rf"at most {N} (?:calls? (?:of|to)|{WORD} in) {WORD}((?:,| ).*)?")
+CAP_WITHOUT_ARGUMENT = form(rf"at most {N} in {WORD}(?:(?:,| ).*)?")
 QUALIFIER = form(
     rf",? ?(?:per (?P<window>.+?)(?=,| for each | across | unless |$)|for each (?P<for_each>{CODE}|[\w.-]+)"
     r"|(?P<shared>across all runs)|unless approved by (?P<approver>.+?)(?=,? (?:per|for each|across all) |$))"
@@ -112,6 +113,12 @@ def _budget(draft: Draft, bullet: Bullet) -> tuple[str, Any] | None:
 
 def _cap(draft: Draft, bullet: Bullet) -> CallLimit:
     match = CAP.fullmatch(bullet.words)
+    if not match and (bare := CAP_WITHOUT_ARGUMENT.fullmatch(bullet.words)):
+        tool = draft.use_tool(_spelling(bullet.plain(bare[2]), draft.catalogue.tools))
+        numeric = [name for name, schema in tool.parameters.get("properties", {}).items() if _may_be_number(schema)]
+        ways = [quote(f"At most {bare[1]} {name} in {tool.name}") for name in numeric[:3] or ["ARGUMENT"]]
+        message = f"{quote(bullet.plain(bullet.words))} does not say what to add up"
+        raise Mistake("bad-limit", message, f"name the argument to add up: {' or '.join(ways)}")
     if not match:
         text = bullet.plain(bullet.words)
         nearest = closest(re.sub(NUMBER, " N", text).replace("  ", " "), EXAMPLES, 0.5)

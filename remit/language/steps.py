@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from remit.language.approvers import asked_for, find_seats, spelling
-from remit.language.bullets import CODE, LINK, Bullet
+from remit.language.bullets import CODE, FIRST_CODE, LINK, Bullet
 from remit.language.children import Children
 from remit.language.choices import check_order, is_advice, opening_of, refuse_second_branch, step_before
 from remit.language.conditions import clause, is_condition, splits
@@ -47,6 +47,7 @@ UNLINKED_RUN = form(
     r"(?:^|[,.;] |then |and )(?:run|repeat) (?:the )?([\w -]{1,60}?)(?: process)?(?:$|,| with | until )"
 )
 GUARD_WORD = r"\b(?:if|when|whenever|unless|once|until|while|provided(?: that)?|as long as|as soon as) "
+BARE_VALUE = re.compile(r"(?:(?<==)|(?<== ))[\w.'\"-]+|(?<= in )\w+(?:\.\w+)+(?=,? (?:run|where) )")
 MOST_LINKS = 5
 
 
@@ -193,6 +194,7 @@ class _StepReader:
             refuse_second_branch(bullet, words)
         names_spec = any(bullet.link(mark)[1].casefold().endswith(".spec") for mark in re.findall(LINK, words))
         if names_spec or MEANT_AS_OWN.fullmatch(words) or re.search(r"\w\.spec\b", text):
+            self.refuse_bare_values(words)
             opening = re.sub(rf"(?i)^(?:{LEAD_IN},? )+", "", text)
             raise bad_step(text, closest(opening.split(" ")[0], SHAPES) or "run")
         refuse_near_step(bullet.shown(words), draft.settings.askable)
@@ -202,6 +204,14 @@ class _StepReader:
             message = f"{quote(text)} is only guidance, because it is not a phrase from `steps:`"
             draft.report.warn(bullet.place, "unresolved-step", message, f"did you mean {quote(nearest)}?")
         return Work(**self.common)
+
+    def refuse_bare_values(self, words: str) -> None:
+        """Where backticks are all that it lacks."""
+        bare = [match[0] for match in BARE_VALUE.finditer(words)]
+        if bare and is_own_step(self.bullet, BARE_VALUE.sub(chr(FIRST_CODE), words)):
+            message = f"{quote(self.bullet.plain(words))} lacks only backticks"
+            help = f"a value is an expression, so put backticks around it: {', '.join(map(quote, bare))}"
+            raise Mistake("bad-step", message, help)
 
     def refuse_unlinked_spec(self, words: str) -> None:
         """`Run notify`, where there is such a spec, and `Start [Notify](notify)`."""

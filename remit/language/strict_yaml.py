@@ -185,7 +185,9 @@ class _Reader:
             self.report.error(place, "yaml-tag", message, 'put quotes around the whole value, as in "!order.paid"')
         if isinstance(event, yaml.ScalarEvent):
             quoted = bool(event.style or tag)
-            node = Node(None if event.value in NULLS and not quoted else event.value, place, quoted)
+            # With the `!` that was meant, so that the rest is checked as it will be once it has its quotes.
+            text = f"{tag} {event.value}".strip() if tag and tag.startswith("!") else event.value
+            node = Node(None if text in NULLS and not quoted else text, place, quoted)
         else:
             before = self.values
             inner = self.children(depth + 1)

@@ -210,6 +210,15 @@ class Contract(Value):
         return list(dict.fromkeys(tool for rule in self.rules if rule.kind == "may" for tool in rule.tools))
 
     @property
+    def entry_assumptions(self) -> list[Condition]:
+        """Those that must hold at the start. In a process, one that can change may come true between its steps."""
+        return [
+            one
+            for one in self.assumptions
+            if not (self.callees and any(expression.facts or expression.uses for expression in one.expressions))
+        ]
+
+    @property
     def goal_conditions(self) -> list[Condition]:
         return [goal.condition for goal in self.goals if goal.condition]
 

@@ -244,21 +244,32 @@ class Knowledge:
         return f" For example, {listed(found)}{though}." if found else ""
 
     def _help(self, need: Need, later: int | None) -> str:
-        phrase = quoted(need.condition)
-        ways = [
-            f"add a step that establishes {phrase} (`Wait until` does)",
-            "write it under `Assume:`, to have it checked at run time",
-            "or have a person see to it, with a step `Ask ROLE to ...`",
-        ]
-        if need.is_in_cleanup:
-            ways = [f"begin the step with `If`, and the condition {phrase}"]
+        """The fixes that keep every check come first."""
+        phrase, here, child = quoted(need.condition), self.contract.file, need.place.contract.file
+        move = []
         if later is not None:
             step = self.contract.steps[later - 1]
-            ways[0] = f"step {self.label(later)}, {quoted(step)}, establishes it: move that step earlier"
-        if not need.is_goal:
-            child = need.place.contract.name
-            ways.append(f"if `{child}` has nothing to do without it, give that spec `Unmet precondition: skip`")
-        return "; ".join(ways)
+            move = [f"step {self.label(later)}, {quoted(step)}, establishes it: move that step earlier"]
+        establish = [] if move else [f"add a step that establishes {phrase} (`Wait until` does)"]
+        ask = "have a person see to it, with a step `Ask ROLE to ...`"
+        if need.is_goal:
+            return "; ".join(
+                [*move, *establish, "write it under `Assume:`, to have it checked at run time", f"or {ask}"]
+            )
+        skip = (
+            f"in {child}, add `Unmet precondition: skip` under `Failure:`. That spec is then skipped when this is "
+            "false, and still checks it before each effect"
+        )
+        if need.is_in_cleanup:
+            return ". Or ".join([*move, skip, f"in {here}, begin the step with `If`, and the condition {phrase}"])
+        ways = [*establish, ask]
+        if not isinstance(self.contract.steps[need.position - 1], ForEach):  # whose items an assumption can't name
+            ways.append("write it under `Assume:` as well, if it reads the same facts there")
+        assume = (
+            f"in {child}, move it under `Assume:`. That gives up the check before each effect: if it stops being true "
+            "after the start, such as while an approval waits, the effect still happens"
+        )
+        return ". Or ".join([*move, skip, f"in {here}, {', or '.join(ways)}", assume])
 
     def _left_to_a_person(self, need: Need, person: int) -> Diagnostic:
         message = f"{self._needs(need)}; only the person asked in step {self.label(person)} can see to that"

@@ -35,6 +35,7 @@ from remit.runtime.core.seats import roles_awaited
 from remit.runtime.core.staff import Staff
 from remit.runtime.core.transaction import find_run
 from remit.runtime.handlers.interruptions import bound_by_deadline
+from remit.runtime.handlers.lost_history import warning_for
 
 
 class ActionView(Value):
@@ -79,7 +80,7 @@ class Located(Value):
 
 
 class Subject(Value):
-    """The top run that a request is part of."""
+    """A run that a request is part of."""
 
     run: str
     spec: str
@@ -276,6 +277,7 @@ def request_view(db: Db, request: Request, line: list[Run], staff: Callable[[], 
         shared
         | {
             "run": request.run_id,
+            "text": request.text + warning_for(db, line, request),
             "risk": RISK_NAMES[request.risk],
             "results": results_before(db, line[0]) if request.status == "open" else (),
             "workflow_id": line[0].workflow_id,

@@ -223,7 +223,7 @@ def _deciding(*, is_open: bool) -> Iterator[None]:
     except NotAllowed as error:
         if is_open:
             raise
-        raise AlreadyClosed(error.message) from error
+        raise AlreadyClosed(error.message, help=error.help) from error
 
 
 def visible_request(caller: Caller, request_id: str) -> tuple[Request, Run]:

@@ -156,7 +156,8 @@ class Sweeper:
                 await self._connection.start(run, self._deps.task_queue)
             return
         if described.status not in ALIVE:
-            await self._abandon(run, f"its workflow is {described.status.name.lower() if described.status else 'gone'}")
+            status = described.status.name.lower() if described.status else "gone"
+            await self._abandon(run, f"Temporal says that its workflow is {status}")
         elif (run.execution or self._ledger.provenance.replaced_at) and described.run_id != run.execution:
             # A workflow that was reset, or is that of a lost run with this id, may be asleep on an old timer.
             await self._connection.wake(run.workflow_id)
@@ -175,7 +176,10 @@ class Sweeper:
     async def _abandon(self, run: Run, reason: str) -> None:
         known = self._ledger.provenance
         if known.replaced_at > known.copied_at and (run.created_at < known.replaced_at or run.execution is None):
-            reason += "; this ledger was put back, so the run may have had effects that are not listed here"
+            reason = (
+                f"the ledger was put back from a backup that does not show how this run ended ({reason}). "
+                "Remit has closed the run here, but it may have had effects that are not listed"
+            )
         await asyncio.to_thread(abandon, self._deps, run.id, RunFailure(cause="abandoned", reason=reason))
 
 

@@ -216,3 +216,17 @@ def test_a_scenarios_name_cannot_print_a_false_ok(line_break):
 
     verdicts = [line.split()[0] for line in result.output.splitlines() if line.split()[0] in ("ok", "FAIL")]
     assert (result.exit_code, verdicts, "\x1b" in result.output) == (1, ["FAIL"], False)
+
+
+def test_an_unmet_goal_that_a_closing_call_would_meet_says_to_give_its_result():
+    closing = "{check: refunds.total > 9, finally: {call: issue_refund, with: {order_id: inputs.order_id, amount: 10}}}"
+    Path("remit.yaml").write_text(f"{SETTINGS}conditions:\n  It is settled: {closing}\n")
+    extend_spec("`refunds.total > 0`", "- It is settled.")
+    failed = play("afterwards: {refunds: {total: 5}}, verdict: verified")
+    assert "give that call's result under `afterwards:`" in failed.stdout
+    assert play("afterwards: {refunds: {total: 15}}, verdict: verified").exit_code == 0
+
+
+def test_an_unquoted_negation_is_one_error():
+    Path("remit.yaml").write_text(f"{SETTINGS}conditions:\n  It is unpaid: !order.paid\n")
+    assert re.findall(r"error\[(.*?)\]", remit("check").output) == ["yaml-tag"]

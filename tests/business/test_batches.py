@@ -260,3 +260,11 @@ async def test_on_temporal_with_a_stand_in_a_due_date_and_reminders(firm, tempor
         run = await firm.run("bills")
         await until(lambda: {"late", "reminder"} <= set(firm.kinds(run)))
         assert ((await firm.decide(run, "dan", strike=[2])).exit, world.paid) == ("complete", ALL[::2])
+
+
+async def test_no_call_is_listed_for_an_item_whose_assumption_is_false(firm):
+    firm.add("bill.spec", "\nAssume:\n- `bill.amount != 20`\n")
+    async with firm.open():
+        run = await firm.run("bills")
+        assert listed(run.waiting[0]) == [(1, "B1", 10), (3, "B3", 30)]
+        assert ((await firm.decide(run, "ana")).exit, world.paid) == ("complete", ALL[::2])

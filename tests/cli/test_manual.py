@@ -34,7 +34,11 @@ def printed_by(command, folder):
 
 def test_the_tutorial_prints_what_it_says(tmp_path, embedded):
     spec = tmp_path / "specs/welcome.spec"
+    files = iter([spec.with_stem("welcome-all"), spec])
     for kind, text in blocks("tutorial.md"):
+        if kind == "markdown":
+            next(files).write_text(text)
+            continue
         if kind == "diff":
             old, new = (line[1:] for line in text.splitlines())
             spec.write_text(spec.read_text().replace(old, new))
@@ -43,7 +47,7 @@ def test_the_tutorial_prints_what_it_says(tmp_path, embedded):
             command, *expected = step.splitlines()
             printed = printed_by(command, tmp_path)
             assert set(expected) <= set(printed.splitlines()), f"{command}\n{printed}"
-    assert sorted(letter.stem for letter in (tmp_path / "letters").iterdir()) == ["Ada", "Cy"]
+    assert sorted(letter.stem for letter in (tmp_path / "letters").iterdir()) == ["Ada", "Cy", "Di", "Ed"]
 
 
 async def test_the_python_examples_run(tmp_path, temporal, monkeypatch):

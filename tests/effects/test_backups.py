@@ -70,10 +70,12 @@ async def test_on_a_live_project_each_effect_happens_once(shop, file):
     shop.client = await shop.stack.enter_async_context(Client(shop.root))
     await shop.start("A4", 30, id=later.id)
     for run_id in (run.id, later.id):  # their workflows have closed, so each is handed off
-        assert "effects that are not listed" in (await shop.ended(run_id)).handoff.reason
+        reason = (await shop.ended(run_id)).handoff.reason
+        assert "does not show how this run ended" in reason and "effects that are not listed" in reason
         again = await shop.client.wait(await shop.client.retry(run_id, by="sam"))
         while again.waiting:
             is_approval = again.waiting[0].kind == "approval"
+            assert ("may already have gone" in again.waiting[0].text) == is_approval
             await shop.client.decide(again.waiting[0].id, "approve" if is_approval else "happened", by="ana")
             again = await shop.client.wait(again.id)
         assert again.verification == "verified"
@@ -110,6 +112,8 @@ def test_an_open_run_a_retry_and_a_run_begun_since_send_nothing_again(driver, fi
     driver, found = recover(driver, lose=lose)
 
     driver.admit(waiting.id)
+    assert "may already have gone" not in waiting.waiting[0].text
+    assert "recovered or copied, so this call may already have gone" in driver.show(waiting.id).waiting[0].text
     again = [
         driver.decide(driver.show(waiting.id), "approve"),
         driver.retry(failed.id),
@@ -130,6 +134,8 @@ def test_new_ids_are_doubted_only_where_the_lost_ones_are_unknown_and_until_some
     driver, found = recover(driver)  # which knows no more than the first time
     assert (found.lost_runs, backups.finish_recovery(driver.shop.root, OLGA)) == (None, True)
     assert driver.run("A5", id="other").exit == "complete"
+    said = call(driver.shop.root, "recover", "--finish").out
+    assert "new ids were not being held back" in said and "retries of its runs, are still checked" in said
 
 
 def test_a_second_recovery_still_knows_the_runs_that_the_first_lost(driver, file, recover):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from remit.errors import InvalidProject
+from remit.language import explain
 from remit.project import Project
 from tests.support.library import GOAL, LIBRARY, mistakes
 
@@ -105,3 +107,32 @@ def test_otherwise_between_two_pieces_of_guidance_is_guidance(compile):
 )
 def test_a_mistake_is_named(steps, code, compile):
     assert code in [found[0] for found in mistakes(lambda: compile(steps))]
+
+
+NAMES = "\n\nInputs:\n- people: list of text"
+EACH = "1. For each one in {}, run [Notify](notify.spec) with member_id = {}." + NAMES
+
+
+@pytest.mark.parametrize(
+    ("text", "help"),
+    [
+        (EACH.format("people", "one"), "put backticks around it: `one`"),
+        (EACH.format("inputs.people", "one"), "put backticks around it: `inputs.people`, `one`"),
+        (EACH.format("`people`", "`one`"), "did you mean `inputs.people`?"),
+        ("Always:\n- `size(people) > 0`" + NAMES, "did you mean `inputs.people`?"),
+        ("Limits:\n- At most $5,000 in charge per day.", "to add up: `At most $5,000 amount in charge`"),
+    ],
+)
+def test_the_help_names_the_one_thing_that_is_missing(text, help, compile):
+    with pytest.raises(InvalidProject) as raised:
+        compile(text)
+    assert [found.help[-len(help) :] for found in raised.value.diagnostics] == [help]
+
+
+def test_explain_says_what_continue_comes_to_under_the_steps_executor():
+    def told(executor):
+        contract = Project.find(LIBRARY).compile_text(f"---\nexecutor: {executor}\n---\n{GOAL}1. Charge 5.\n", "forms")
+        return {row.sentence: row.became for row in explain(contract)}["Tool failure"]
+
+    assert told("steps").startswith("fail if no effect stands, else escalate")
+    assert told("human") == "go on; the executor is told (default)"

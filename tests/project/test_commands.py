@@ -88,5 +88,5 @@ def test_explain_shows_what_each_sentence_became(remit):
         "section": "Where We Are",
         "line": 7,
         "sentence": "No letter has been written yet.",
-        "became": "checked at entry: `letter == null`",
+        "became": "checked at entry and before each effect: `letter == null`",
     } in rows

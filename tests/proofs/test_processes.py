@@ -230,3 +230,11 @@ def test_the_example_lifecycle_out_of_order_gets_a_counterexample(order):
     found = prove(shuffled, {each.name: each for each in below})
     assert {each.code for each in found} == set(NEEDS)
     assert all("For example" in each.message for each in found)
+
+
+def test_the_help_puts_the_safe_fix_first_and_says_where_each_goes_and_what_assuming_gives_up(check):
+    (found,) = check(spec([], [], [EACH.format("", "sign")]))
+    skip, parent, assume = found.help.split(". Or ")
+    assert skip.startswith("in sign.spec, add `Unmet precondition: skip`")
+    assert parent.startswith("in trial.spec, ") and "Assume" not in parent
+    assert assume.startswith("in sign.spec, move it under `Assume:`. That gives up the check before each effect")

@@ -44,8 +44,13 @@ def recover(
         raise UsageError("give a backup's file, or else --finish")
     if file is None:
         lifted = service.backups.finish_recovery(FOLDER.get(), actor)
-        said = "Runs that start from now on send their effects without asking." if lifted else "Nothing was in doubt."
-        return print_result(as_json, {"finished": lifted}, said)
+        said = (
+            "A run that starts from now on, under a new id, sends its effects without asking."
+            if lifted
+            else "Runs under new ids were not being held back, so nothing has changed."
+        )
+        still = "Runs that were open at a backup that you recovered, and retries of its runs, are still checked first."
+        return print_result(as_json, {"finished": lifted}, said, still)
     found = service.backups.recover(FOLDER.get(), file, actor, replace_key=replace_key)
     taken, aside = datetime.fromtimestamp(found.backup_at, UTC), found.set_aside and str(found.set_aside)
     lines = [

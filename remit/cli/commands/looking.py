@@ -28,11 +28,12 @@ def show(
     with as_operator() as caller:
         run = service.runs.get(caller, run_id)
         entries = service.runs.entries(caller, run_id) if with_record else []
+        lines = [] if as_json else list(whole_run(caller, run, caller.server().link(run.workflow_id)))
     if as_json:
         listed = [entry.model_dump() | {"body": json.loads(entry.body)} for entry in entries]
         print_json(run.model_dump(mode="json") | ({"record": listed} if with_record else {}))
         return
-    Screen().write(whole_run(run, caller.server().link(run.workflow_id)))
+    Screen().write(lines)
     if entries:
         say()
     for entry in entries:
@@ -88,14 +89,14 @@ def inbox(
 
     with as_operator(person) as caller:
         found = service.inbox.page(caller, limit=None).items
-    if role is not None:
-        found = [one for one in found if role.casefold() in map(str.casefold, (one.role or "", *one.awaited))]
-    if as_json:
-        print_json(found)
-        return
-    screen = Screen()
-    for request in found:
-        screen.write([*request_with_commands(request), Line()])
+        if role is not None:
+            found = [one for one in found if role.casefold() in map(str.casefold, (one.role or "", *one.awaited))]
+        if as_json:
+            print_json(found)
+            return
+        screen = Screen()
+        for request in found:
+            screen.write([*request_with_commands(caller, request), Line()])
     say({0: "Nothing is waiting.", 1: "1 request is waiting."}.get(len(found), f"{len(found):,} requests are waiting."))
 
 

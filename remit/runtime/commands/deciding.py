@@ -2,12 +2,12 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from remit.errors import NotAllowed, NotFound, UsageError
 from remit.gate import InvalidArguments, normalise, parse_inputs
 from remit.gate.results import named_in, parse_results
-from remit.ledger import Db, operations, requests, turns, wakeups
+from remit.ledger import Db, operations, record, requests, runs, turns, wakeups
 from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model import events
@@ -31,6 +31,7 @@ from remit.runtime.lifecycle.asking import await_role, close
 from remit.runtime.lifecycle.outcomes import apply_receipt, mark_absent
 
 COMMANDS = ("approve", "reject", "answer")  # every other verb goes through `resolve`
+MOST_NAMED = 3  # open requests, in a message
 ONLY_IN_A_BATCH = "items can be struck out only when a batch is approved"
 
 
@@ -50,9 +51,34 @@ def command_of(verb: str) -> str:
 
 def find_request(db: Db, request_id: str) -> Request:
     request = requests.get(db, request_id) if request_id.isprintable() else None
+    if request is None and request_id.isprintable() and (run := runs.get(db, request_id)):
+        waits = _named(requests.open_below(db, run, MOST_NAMED + 1))
+        help = f"it waits on {waits}" if waits else "it waits on no request"
+        raise NotFound(f"`{request_id}` is a run, not a request", help=help)
     if request is None:
         raise NotFound(f"there is no request `{request_id}`", help="`remit inbox` lists those that are open")
     return request
+
+
+def _named(found: Sequence[Request]) -> str:
+    named = ", ".join(f"{one.id} ({one.kind})" for one in found[:MOST_NAMED])
+    return named + ", and more that `remit inbox` lists" * (len(found) > MOST_NAMED)
+
+
+def _void(tx: RunTransaction, request: Request, actor: Actor, at: float) -> NotAllowed:
+    """Says why, and what there is to decide instead. Only an operator is told of other people's requests."""
+    closings = (entry.event() for entry in record.entries(tx.db, tx.run.id, kinds=[events.RequestClosed.KIND]))
+    why = next((one.why for one in closings if isinstance(one, events.RequestClosed) and one.id == request.id), "")
+    nearest = (requests.open_below(tx.db, run, MOST_NAMED + 1) for run in (tx.run, *runs.ancestors(tx.db, tx.run)))
+    theirs = [
+        one
+        for one in next(filter(None, nearest), [])
+        if actor.operator or not why_not(tx.deps.staff, find_run(tx.db, one.run_id), one, actor, at)
+    ]
+    return NotAllowed(
+        f"{actor.name} can't decide {request.id}: it is void" + f" ({why})" * bool(why),
+        help=f"the run now waits on {_named(theirs)}" if theirs else "`remit inbox` lists the requests that are open",
+    )
 
 
 def decide(deps: Dependencies, request_id: str, actor: Actor, choice: Choice) -> Request:
@@ -128,6 +154,8 @@ def _decide(tx: RunTransaction, request: Request, actor: Actor, choice: Choice, 
     if request.status == "open" and choice.verb not in request.verbs:
         ways = [f"remit {verb}" if verb in COMMANDS else f"remit resolve --{verb}" for verb in request.verbs]
         raise UsageError(f"`{choice.verb}` does not fit this {request.kind}", help=f"use {' or '.join(ways)}")
+    if request.status == "void":
+        raise _void(tx, request, actor, at)
     if reason := why_not(staff, tx.run, request, actor, at):
         raise NotAllowed(f"{actor.name} can't decide {request.id}: {reason}")
     if (request.kind, choice.verb) == ("question", "answer") and not (choice.text or "").strip():

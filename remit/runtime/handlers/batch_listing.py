@@ -78,8 +78,9 @@ class _Listing:
         run = new_run(contract, run_id, "", wanted.inputs, parent.principal, parent.executor)
         run.root_id = parent.root_id
         line = [(run, contract), *above]
-        entry = self._read(line, expressions_of(contract.preconditions))
-        if any(entry.scope.holds(condition) is False for condition in contract.preconditions):
+        needed = [*contract.preconditions, *contract.entry_assumptions]
+        entry = self._read(line, expressions_of(needed))
+        if any(entry.scope.holds(condition) is False for condition in needed):
             return
         for position, step, snapshot in self._steps_taken(line):
             for template in step.calls or () if isinstance(step, Work) else ():

@@ -138,7 +138,7 @@ def claim(
         return apply_failure_policy(tx, RunFailure.escalate("tool changed", reason))
     if not _allow_stands(tx, operation):
         return _lapse(tx, operation)
-    if may_have_gone(attempt, tx, operation):
+    if may_have_gone(tx.db, [tx.run, *(above for above, _ in attempt.ancestors)], operation):
         return presume_sent(tx, operation)
     operation.claimed_tick = attempt.number
     commit_intent(tx, operation, process)

@@ -1,14 +1,15 @@
 """Runs that may have gone further than this ledger knows, because it is a copy or an older one."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
-from remit.ledger import home, operations
+from remit.ledger import Db, home, operations
 from remit.ledger.operations import Operation
+from remit.ledger.requests import Request
 from remit.ledger.runs import Run
 from remit.model import events
 from remit.model.moves import ActivityInput, Move
-from remit.runtime.core.attempt import MoveAttempt
 from remit.runtime.core.dependencies import Dependencies
 from remit.runtime.core.transaction import RunTransaction, find_run, transaction
 from remit.runtime.lifecycle import moves
@@ -26,13 +27,32 @@ def note_workflow_ahead(deps: Dependencies, ticket: ActivityInput) -> Run:
     return tx.run
 
 
-def may_have_gone(attempt: MoveAttempt, tx: RunTransaction, operation: Operation) -> bool:
-    """Whether the call must be looked up or asked about first. One that is in doubt already is settled as any other."""
-    if operation.kind == "read" or operation.outcome == "unknown" or tx.progress.sending.presumed == operation.id:
+def may_have_gone(db: Db, line: Sequence[Run], operation: Operation) -> bool:
+    """Whether the call must be looked up or asked about first. One that is in doubt already is settled as any other.
+
+    `line` is its run and the runs above that.
+    """
+    if operation.kind == "read" or operation.outcome == "unknown" or line[0].progress.sending.presumed == operation.id:
         return False
-    line = [tx.run, *(above for above, _ in attempt.ancestors)]
-    line += [find_run(tx.db, one) for one in line[-1].earlier_tries]  # the other ledger may have retried it too
-    return any(run.progress.workflow.is_behind for run in line) or _began(line[-1]) < home.provenance(tx.db).replaced_at
+    return may_be_further(db, line)
+
+
+def may_be_further(db: Db, line: Sequence[Run]) -> bool:
+    line = [*line, *(find_run(db, one) for one in line[-1].earlier_tries)]  # the other ledger may have retried it too
+    return any(run.progress.workflow.is_behind for run in line) or _began(line[-1]) < home.provenance(db).replaced_at
+
+
+def warning_for(db: Db, line: Sequence[Run], request: Request) -> str:
+    """Not stored with the request, which may be older than the backup."""
+    if request.kind != "approval" or request.status != "open" or not may_be_further(db, line):
+        return ""
+    operation = operations.get(db, request.operation_id) if request.operation_id else None
+    if operation is not None and not may_have_gone(db, line, operation):
+        return ""
+    return (
+        f" This ledger was recovered or copied, so {'these calls' if request.is_batch else 'this call'} may already "
+        "have gone. Before it sends anything, Remit will look the call up, or ask whether it happened."
+    )
 
 
 def presume_sent(tx: RunTransaction, operation: Operation) -> Move:

@@ -61,9 +61,8 @@ def note_assumptions(snapshot: FactSnapshot, progress: Progress, *, last_chance:
     """An assumption in a process may come true between its steps, but a run can't complete on one that never did."""
     for index, assumption in unseen_assumptions(snapshot.contract, progress).items():
         reason = fault(snapshot, assumption)
-        can_change = any(expression.facts or expression.uses for expression in assumption.expressions)
         if reason is None:
             progress.checks.assume(index)
-        elif last_chance or not (snapshot.contract.callees and can_change):
+        elif last_chance or assumption in snapshot.contract.entry_assumptions:
             return unmet(snapshot, f"the assumption {reason}", is_false=snapshot.scope.holds(assumption) is False)
     return None
