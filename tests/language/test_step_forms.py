@@ -136,3 +136,8 @@ def test_explain_says_what_continue_comes_to_under_the_steps_executor():
 
     assert told("steps").startswith("fail if no effect stands, else escalate")
     assert told("human") == "go on; the executor is told (default)"
+
+
+def test_explain_gives_the_type_of_an_undeclared_input_once(compile):
+    rows = [f"{row.sentence}: {row.became}" for row in explain(compile("1. Charge 5.")) if row.section == "Inputs"]
+    assert rows == ["member_id: text, required (used, but not declared)"]
