@@ -1,5 +1,7 @@
 """A folder of archived runs: one export, with all its values, for each tree."""
 
+import hashlib
+import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,7 +19,7 @@ ENDING = ".remit.json"
 def prepare_folder(folder: Path) -> Path:
     """Finds out before any work is done whether files can be kept there."""
     try:
-        folder = folder.resolve()
+        folder = Path(os.path.realpath(folder))  # `resolve` would raise another kind of error for a loop of links
         made = [one for one in (folder, *folder.parents) if not one.exists()]
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for one in made:
@@ -32,7 +34,9 @@ def prepare_folder(folder: Path) -> Path:
 
 
 def file_of(folder: Path, tree_id: str) -> Path:
-    return folder / (quote(tree_id, safe="") + ENDING)
+    """Two ids may differ only in case, which some disks ignore."""
+    mark = "" if tree_id == tree_id.lower() else f"+{hashlib.sha256(tree_id.encode()).hexdigest()[:8]}"
+    return folder / (quote(tree_id, safe="") + mark + ENDING)
 
 
 def store(file: Path, content: bytes) -> bool:

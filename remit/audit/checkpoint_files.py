@@ -25,7 +25,7 @@ def read_checkpoint(file: Path) -> Checkpoint:
     except OSError as error:
         raise UsageError(f"{file} can't be read: {error.strerror}") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        way_out = "name a file that `remit audit checkpoint FILE` wrote, unchanged"
+        way_out = "name a file that `remit audit checkpoint FILE` wrote, still in UTF-8; it writes over no other file"
         raise UsageError(f"{file} holds no checkpoint", help=way_out) from error
 
 

@@ -66,8 +66,8 @@ def signals_that_stop() -> list[int]:
 
 
 @contextmanager
-def stop_signals(*, quiet: bool = False) -> Iterator["asyncio.Future[int]"]:
-    """The first such signal sets the future to the shell's exit code for it. A second ends the process."""
+def stop_signals(*, quiet: bool = False, at_once: Callable[[], None] = lambda: None) -> Iterator["asyncio.Future[int]"]:
+    """The first such signal sets the future to the shell's exit code for it. A second calls `at_once`, and exits."""
     streams.are_incidental = True
     loop = asyncio.get_running_loop()
     stop: asyncio.Future[int] = loop.create_future()
@@ -84,6 +84,7 @@ def stop_signals(*, quiet: bool = False) -> Iterator["asyncio.Future[int]"]:
         # A closed terminal sends two hang-ups, its own and the shell's, and a session's end may add a SIGTERM.
         if number != HANG_UP:
             if insisted:
+                at_once()
                 os._exit(128 + number)
             insisted.append(number)
         loop.call_soon_threadsafe(heard, number)

@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import select
+import socket
 import sys
 import threading
-import time
+from asyncio.subprocess import Process
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -15,7 +17,6 @@ from remit.errors import UsageError
 
 MOST_PROCESSES = 256
 LAST_PORT = 65535
-STARTING = 30  # seconds, within which an error means that a worker can't start
 RESTART_AFTER = 1  # second
 
 
@@ -33,33 +34,46 @@ def arguments_of_each(processes: str, metrics_port: int | None) -> list[list[str
 
 async def supervise(each: Sequence[Sequence[str]]) -> int:
     """Until it is told to stop, or a worker can't start. Gives the exit code, once all have ended."""
-    with stop_signals() as stop:
-        return max(await asyncio.gather(*(_keep_running(arguments, stop) for arguments in each)))
+    workers: set[Process] = set()
+
+    def kill_all() -> None:
+        for worker in workers:
+            with suppress(ProcessLookupError):
+                worker.kill()
+
+    with stop_signals(at_once=kill_all) as stop:
+        return max(await asyncio.gather(*(_keep_running(arguments, stop, workers) for arguments in each)))
 
 
-def stop_with_supervisor(stop: "asyncio.Future[int]") -> None:
-    """It closes this worker's input to stop it. So does its death, however sudden."""
+def report_to_supervisor(stop: "asyncio.Future[int]") -> None:
+    """This worker's input is a socket. A byte on it says that it has started, and its closing says to stop.
+
+    So the supervisor's death stops it too, however sudden.
+    """
 
     def wait() -> None:
-        os.read(0, 1)
+        with suppress(ConnectionError):
+            os.write(0, b".")
+            os.read(0, 1)
         with suppress(RuntimeError):  # this worker has stopped already
             stop.get_loop().call_soon_threadsafe(_set, stop)
 
     threading.Thread(target=wait, name="remit-supervisor", daemon=True).start()
 
 
-async def _keep_running(arguments: Sequence[str], stop: "asyncio.Future[int]") -> int:
+async def _keep_running(arguments: Sequence[str], stop: "asyncio.Future[int]", workers: set[Process]) -> int:
     # -P, or a file in the project could take the place of a module that Remit imports.
     command = [sys.executable, "-P", "-m", "remit", "-C", str(FOLDER.get()), "worker", "--supervised", *arguments]
     while not stop.done():
-        started = time.monotonic()
-        worker = await asyncio.create_subprocess_exec(*command, stdin=asyncio.subprocess.PIPE)
-        ended = asyncio.create_task(worker.wait())
-        await asyncio.wait([ended, stop], return_when=asyncio.FIRST_COMPLETED)
-        assert worker.stdin is not None
-        worker.stdin.close()
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            workers.add(worker := await asyncio.create_subprocess_exec(*command, stdin=theirs.fileno()))
+            ended = asyncio.create_task(worker.wait())
+            await asyncio.wait([ended, stop], return_when=asyncio.FIRST_COMPLETED)
+            has_started = bool(select.select([ours], [], [], 0)[0])
         code = await ended
-        if code > 0 and time.monotonic() - started < STARTING and not stop.done():
+        workers.remove(worker)
+        if code > 0 and not has_started and not stop.done():
             _set(stop)
             return code
         await asyncio.wait([stop], timeout=RESTART_AFTER)

@@ -9,10 +9,11 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+from filelock import FileLock
+
 from remit import audit
 from remit.audit.archiving import Archival
 from remit.audit.erasure import Erasure
-from remit.audit.findings import when
 from remit.errors import InvalidProject, UsageError
 from remit.ledger import Ledger, meta, record
 from remit.ledger.checkpoints import Contents
@@ -53,7 +54,9 @@ def export(folder: Path, run_id: str, *, redact: bool) -> JsonObject:
 
 def archive(folder: Path, before: str, to: Path, person: Actor, old_keys: Sequence[str] = ()) -> Archival:
     at, keys = _past_time(before), list(map(read_public_key, old_keys))
-    with closing(Ledger(state_dir_above(folder))) as ledger:
+    state_dir = state_dir_above(folder)
+    # One at a time, or the slower would leave copies of runs in a folder that no marker names.
+    with closing(Ledger(state_dir)) as ledger, FileLock(state_dir / "archive.lock"):
         return audit.archive(ledger, at, to, person, keys)
 
 
@@ -97,9 +100,7 @@ def _past_time(text: str) -> float:
     except (ValueError, OverflowError):
         help = "write it as year-month-day, like 2025-01-31, or with a time, like 2025-01-31T18:00+01:00"
         raise UsageError(f"`{text[:80]}` is not a date", help=help) from None
-    if at > time.time():  # a slip in the year would take every run
-        raise UsageError(f"`{text[:80]}` is in the future", help=f"it is now {when(time.time())}")
-    return at
+    return min(at, time.time())
 
 
 def _project_key(folder: Path) -> str:

@@ -76,12 +76,16 @@ def plan(
         missing = {line for line, draft in rows.items() if draft.run.id not in started}
         lost = sorted(started - {draft.run.id for draft in rows.values()}) if missing else []
         for run_id in (one for one in lost if not _is_written_off(db, one)):
+            correct = (
+                "since its run is archived, and can't be corrected"
+                if archived.get(db, run_id)
+                else "and correct its run with `remit amend` or `remit retry`; or, if that failed with no effect, "
+                f"close it with `remit handoff {run_id} --done`"
+            )
             raise UsageError(
                 f"{file}:{min(missing)}: this row is new, and no row is that of the run {run_id} any more, "
                 "so it may be that row changed; nothing was started",
-                help="if this file is other work, give it an `--id` of its own. Otherwise put the row back, and "
-                "correct its run with `remit amend` or `remit retry`; or, if that failed with no effect, close it "
-                f"with `remit handoff {run_id} --done`",
+                help=f"if this file is other work, give it an `--id` of its own. Otherwise put the row back, {correct}",
             )
     return Batch(id, rows, missing, sheet.unused)
 

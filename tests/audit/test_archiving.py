@@ -301,10 +301,10 @@ def test_after_a_crash_nothing_is_lost_and_running_it_again_finishes(driver, mov
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(rows_of_trees, "delete", dying)
         move()
-    written = (folder / "A4.remit.json").stat().st_ino
+    written = archive_files.file_of(folder, "A4").stat().st_ino
     assert ([run.id for run in driver.read(runs.newest)], findings(driver)) == (["A4"], [])
 
-    assert (move().runs, (folder / "A4.remit.json").stat().st_ino, findings(driver)) == (1, written, [])
+    assert (move().runs, archive_files.file_of(folder, "A4").stat().st_ino, findings(driver)) == (1, written, [])
 
 
 def test_another_file_is_never_replaced(driver, command, folder):
@@ -385,10 +385,18 @@ def test_bad_dates_and_folders_get_clear_errors(driver, remit, command, folder):
     assert command().code == 0
     driver.run(id="r")
     assert "holds no archived runs" in remit("audit", "verify", folder).err
-    for date, words in [("last week", "not a date"), ("2025-02-30", "not a date"), ("9999-01-01", "in the future")]:
+    for date, words in [("last week", "not a date"), ("2025-02-30", "not a date")]:
         result = command(before=date)
         assert (result.code, words in result.err) == (2, True)
-    for to in (folder / ".gitignore", folder / ".gitignore/below"):
+    (folder / "loop").symlink_to("loop")
+    for to in (folder / "loop", folder / ".gitignore", folder / ".gitignore/below"):
         result = remit("archive", "--before", "2020-01-01", "--to", to)
         assert (result.code, "can't be archived to" in result.err) == (2, True)
     assert (command(before="0001-01-01").code, driver.show("r").state) == (0, "completed")
+
+
+def test_a_date_to_come_takes_all_and_ids_that_differ_in_case_get_names_that_differ_otherwise(driver, command, folder):
+    driver.run("A1", id="one")
+    driver.run("A4", id="One")
+    assert command("--json", before="9999-12-31").json["runs"] == 2
+    assert len({file.name.lower() for file in folder.glob("*.json")}) == 2

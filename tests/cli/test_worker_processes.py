@@ -43,6 +43,18 @@ def test_none_outlives_a_supervisor_that_is_killed(temporal, spawn):
     assert "Traceback" not in finish(supervisor).err  # which waits for all who hold its output
 
 
+def test_a_second_signal_ends_them_all_at_once(temporal, remit, spawn, shop_files):
+    supervisor = spawn("worker", "--processes", "2")
+    started(supervisor, 2)
+    shop_files.fault("issue_refund", "hang before")
+    remit(*refund("A1", 30), "--detach")
+    eventually(lambda: "hanging" in shop_files.log)
+    supervisor.terminate()
+    assert "Stopping" in supervisor.stderr.readline()
+    supervisor.terminate()
+    assert (finish(supervisor).code, shop_files.refunds) == (143, [])
+
+
 def test_all_stop_if_one_can_not_start(temporal, spawn):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         ended = finish(spawn("worker", "--processes", "2", "--metrics-port", str(taken.getsockname()[1])))

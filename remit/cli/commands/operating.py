@@ -65,7 +65,7 @@ def worker(
 
     from remit.cli.session import stop_signals, with_backend
     from remit.cli.worker import long_lived_worker, prepare_for_workers
-    from remit.cli.worker_processes import arguments_of_each, stop_with_supervisor, supervise
+    from remit.cli.worker_processes import arguments_of_each, report_to_supervisor, supervise
 
     if len(each := arguments_of_each(processes, metrics_port)) > 1:
         with_backend(prepare_for_workers)
@@ -73,8 +73,6 @@ def worker(
 
     async def work(backend: "Backend") -> None:
         with stop_signals(quiet=supervised) as stop, ExitStack() as stack:
-            if supervised:
-                stop_with_supervisor(stop)
             observers = []
             if metrics_port is not None:
                 from remit.observability.metrics import serving_worker_metrics
@@ -83,6 +81,8 @@ def worker(
                 observers.append(count_move)
                 say(f"Metrics are at {address}")
             async with long_lived_worker(backend, observers):
+                if supervised:
+                    report_to_supervisor(stop)
                 await stop
 
     with_backend(work)
