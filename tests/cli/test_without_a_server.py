@@ -78,4 +78,4 @@ def test_help_loads_nothing_heavy():
 
 
 def test_the_worker_launcher_is_remit_worker():
-    assert "Run one worker" in help_of("worker.py").stdout
+    assert "Run a worker" in help_of("worker.py").stdout

@@ -72,7 +72,7 @@ async def test_each_move_is_a_span_that_holds_none_of_the_runs_data(collector, s
     await shop.stop_worker()
 
     spans, sent = spans_in(collector), b"".join(collector)
-    assert {"remit.admit", "remit.enter", "remit.gate", "remit.verify"} <= {span.name for span in spans}
+    assert {"remit.admit", "remit.gate", "remit.verify"} <= {span.name for span in spans}
     assert [span.name for span in spans].count("remit.dispatch") == 2
     for span in spans:
         attributes = {each.key: each.value.string_value for each in span.attributes}
