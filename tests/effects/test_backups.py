@@ -177,7 +177,9 @@ def test_a_backup_moves_a_ledger_to_the_other_database_and_another_folder(driver
     elsewhere = Shop(tmp_path / "elsewhere")
     backups.recover(elsewhere.root, file, OLGA)
     with closing(Driver(elsewhere, monkeypatch)) as moved:
-        assert moved.show(run.id).waiting == run.waiting
+        (request,) = moved.show(run.id).waiting
+    assert request.text.startswith("Approve issue_refund? This ledger was recovered or copied")
+    assert request.model_copy(update={"text": "Approve issue_refund?"}) == run.waiting[0]
     assert (audit.verify(elsewhere.root, None, ()).ok, stat.S_IMODE(file.stat().st_mode)) == (True, 0o600)
 
 

@@ -81,7 +81,7 @@ def test_a_childs_request_shows_the_top_run_and_its_risk_and_comes_first(driver,
     assert first["subject"] == subject | {"due_at": None, "late": False}
     assert (first["risk"], second["risk"], second["run"]) == ("high", "medium", alone.id)
     assert remit("show", run.id, "--json").json["waiting"][0]["subject"] == first["subject"]
-    assert f'about Close the complaint (run {run.id}): order_id="A2"' in remit("inbox").words
+    assert f'part of Close the complaint (run {run.id}): order_id="A2"' in remit("inbox").words
     assert f"About: Close the complaint (run {run.id})\nRisk: high" in hook.calls[1].text
     assert b"late again" not in hook.calls[1].body
 
